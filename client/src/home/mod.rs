@@ -1,0 +1,121 @@
+//! What the client keeps between runs: secrets, seats to come back to, and the last server.
+
+mod bookmarks;
+mod files;
+
+use std::collections::HashMap;
+use std::fs;
+use std::io::ErrorKind;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use nim_protocol::{Secret, ServerId};
+use nim_server::Storage;
+use serde::{Deserialize, Serialize};
+
+pub(crate) use self::bookmarks::Bookmark;
+use crate::console::Screen;
+use crate::failure::Failure;
+
+/// Where a game was played, as it is written in the data folder.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Place {
+    /// On the server inside the client.
+    Private,
+    /// On the server inside the client, open to guests on this port.
+    Hosted {
+        port: u16,
+    },
+    Remote {
+        address: String,
+        id: String,
+        one_room: bool,
+    },
+}
+
+/// The data folder. Without one the client still plays, and keeps nothing.
+#[derive(Clone, Default)]
+pub(crate) struct Home {
+    folder: Option<PathBuf>,
+    /// The secrets in use, so that a reconnection never depends on the disk.
+    secrets: Arc<Mutex<HashMap<ServerId, Secret>>>,
+}
+
+impl Home {
+    /// `NIM_HOME`, or else the platform's data folder.
+    pub(crate) fn find() -> Self {
+        let named = std::env::var_os("NIM_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
+        let platform = || {
+            directories::ProjectDirs::from("", "", "nim").map(|dirs| dirs.data_local_dir().into())
+        };
+        Self { folder: named.or_else(platform), ..Self::default() }
+    }
+
+    /// Where the server inside the client keeps its games.
+    pub(crate) fn private_storage(&self) -> Storage {
+        let Some(folder) = &self.folder else { return Storage::None };
+        let private = folder.join("private");
+        match files::create_private_folder(&private) {
+            Ok(()) => Storage::Shared(private),
+            Err(error) => {
+                let folder = folder.display();
+                Screen::default().notice(&format!("Cannot use {folder} ({error}), so nothing will be kept; NIM_HOME can name another folder."));
+                Storage::None
+            }
+        }
+    }
+
+    /// The secret kept for `server`. If there is none, the one `offered` is kept first,
+    /// so that a link which drops in mid-handshake never leaves a player behind.
+    pub(crate) fn secret_for(&self, server: ServerId, offered: Secret) -> Result<Secret, Failure> {
+        let mut secrets = self.secrets.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(&secret) = secrets.get(&server) {
+            return Ok(secret);
+        }
+        let secret = match self.path("secrets").map(|folder| folder.join(server.to_string())) {
+            None => offered,
+            Some(path) => {
+                match files::read_or_create(&path, &offered.to_string()) {
+                    Ok(text) => text.trim().parse().map_err(|_| damaged_secret(&path))?,
+                    Err(error) if error.kind() == ErrorKind::InvalidData => {
+                        return Err(damaged_secret(&path));
+                    }
+                    Err(error) => {
+                        let path = path.display();
+                        Screen::default().notice(&format!("Cannot keep your secret in {path} ({error}), so you play as someone new."));
+                        offered
+                    }
+                }
+            }
+        };
+        secrets.insert(server, secret);
+        Ok(secret)
+    }
+
+    /// Where the latest game was played.
+    pub(crate) fn last_place(&self) -> Option<Place> {
+        serde_json::from_slice(&fs::read(self.path("last-server.json")?).ok()?).ok()
+    }
+
+    /// Notes where a game is being played. `--server` can always stand in for the note.
+    pub(crate) fn set_last_place(&self, place: &Place) {
+        if self.last_place().as_ref() != Some(place)
+            && let (Some(path), Ok(json)) =
+                (self.path("last-server.json"), serde_json::to_string(place))
+        {
+            let _ = files::replace(&path, &json);
+        }
+    }
+
+    fn path(&self, name: &str) -> Option<PathBuf> {
+        self.folder.as_ref().map(|folder| folder.join("client").join(name))
+    }
+}
+
+fn damaged_secret(path: &std::path::Path) -> Failure {
+    Failure::Unfinished(format!(
+        "The secret in {} is damaged; restore it, or delete it to start as a new player.",
+        path.display()
+    ))
+}

@@ -1,0 +1,104 @@
+//! Where a server is, as a person writes it.
+
+use std::fmt;
+use std::io;
+use std::net::{IpAddr, SocketAddr};
+use std::str::FromStr;
+
+use nim_protocol::DEFAULT_PORT;
+
+/// A host and a port.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Address {
+    Ip(SocketAddr),
+    Name(String, u16),
+}
+
+impl Address {
+    /// The socket addresses to try, IPv4 first.
+    pub(super) async fn resolve(&self) -> io::Result<Vec<SocketAddr>> {
+        let mut found = match self {
+            Self::Ip(address) => vec![*address],
+            Self::Name(host, port) => {
+                tokio::net::lookup_host((host.as_str(), *port)).await?.collect()
+            }
+        };
+        found.sort_by_key(SocketAddr::is_ipv6);
+        Ok(found)
+    }
+}
+
+impl FromStr for Address {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, &'static str> {
+        // The address of the web page will do as well.
+        let text = text
+            .strip_prefix("http://")
+            .map_or(text, |link| link.split('/').next().unwrap_or(link));
+        let (host, port) = match text.strip_prefix('[').and_then(|rest| rest.split_once(']')) {
+            Some((host, "")) => (host, None),
+            Some((host, rest)) => (host, Some(rest.strip_prefix(':').unwrap_or_default())),
+            None if text.matches(':').count() > 1 => (text, None),
+            None => text.split_once(':').map_or((text, None), |(host, port)| (host, Some(port))),
+        };
+        let port = match port {
+            None => DEFAULT_PORT,
+            Some(port) => port
+                .parse()
+                .ok()
+                .filter(|&port| port > 0)
+                .ok_or("its port must be from 1 to 65535")?,
+        };
+        let with_zone = host.split_once('%').is_some_and(|(ip, _)| ip.parse::<IpAddr>().is_ok());
+        if let Ok(ip) = host.parse::<IpAddr>() {
+            Ok(Self::Ip(SocketAddr::new(ip, port)))
+        } else if with_zone
+            || (!host.is_empty() && host.chars().all(|c| c.is_alphanumeric() || "-._".contains(c)))
+        {
+            Ok(Self::Name(host.into(), port))
+        } else {
+            Err("write a name or an IP address, and a port after a colon if need be")
+        }
+    }
+}
+
+impl fmt::Display for Address {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Ip(address) => address.fmt(f),
+            Self::Name(host, port) if host.contains(':') => write!(f, "[{host}]:{port}"),
+            Self::Name(host, port) => write!(f, "{host}:{port}"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_form_of_address_is_read_and_written_back() {
+        for (text, expected) in [
+            ("den", "den:6460"),
+            ("den.local:80", "den.local:80"),
+            ("10.0.0.7", "10.0.0.7:6460"),
+            ("::1", "[::1]:6460"),
+            ("[::1]", "[::1]:6460"),
+            ("[::1]:7", "[::1]:7"),
+            ("fe80::1%eth0", "[fe80::1%eth0]:6460"),
+            ("[fe80::1%2]:7", "[fe80::1%2]:7"),
+            ("http://10.0.0.7:7/join/KXQMB", "10.0.0.7:7"),
+        ] {
+            assert_eq!(text.parse::<Address>().unwrap().to_string(), expected);
+        }
+    }
+
+    #[test]
+    fn what_is_no_address_is_refused() {
+        for text in [":80", "den:", "den:0", "den:65536", "den:x", "a b", "[::1]7", "[::1", "a:b:c"]
+        {
+            assert!(text.parse::<Address>().is_err(), "{text}");
+        }
+    }
+}

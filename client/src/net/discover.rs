@@ -1,0 +1,161 @@
+//! Searches the LAN, and this computer, for servers.
+
+use std::collections::HashSet;
+use std::net::{Ipv4Addr, SocketAddr, SocketAddrV6};
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+use futures_util::StreamExt;
+use futures_util::stream::FuturesUnordered;
+use mdns_sd::{ResolvedService, ScopedIp, ServiceDaemon, ServiceEvent};
+use nim_protocol::{
+    ClientMessage, DEFAULT_PORT, RoomCode, RoomState, SERVICE_TYPE, ServerInfo, ServerMessage,
+};
+use tokio::time::{Instant, sleep, sleep_until};
+
+use super::{Address, Caller, Connection};
+use crate::failure::Failure;
+use crate::home::Home;
+
+/// Long enough for a second query, should the first be lost, and for its answer.
+const SHORTEST_SEARCH: Duration = Duration::from_millis(1_400);
+const LONGEST_SEARCH: Duration = Duration::from_millis(2_500);
+/// How long an IPv6 address waits, so that the same server's IPv4 address is the one that is used.
+const IPV6_DELAY: Duration = Duration::from_millis(150);
+/// A bound on what a chatty LAN can make the client connect to.
+const MOST_PROBES: usize = 512;
+
+/// A server that answered.
+#[derive(Clone)]
+pub(crate) struct Found {
+    pub(crate) address: Address,
+    pub(crate) server: ServerInfo,
+    announced: bool,
+    room: Option<RoomState>,
+}
+
+/// Every server that answers, in the order in which every client prefers them.
+pub(crate) async fn find_all() -> Result<Vec<Found>, Failure> {
+    let mut found = search(None).await;
+    // A server that only this computer can see comes last, or two people might not meet.
+    found.sort_by_key(|found| (found.server.one_room, !found.announced, found.server.id));
+    if found.is_empty() { Err(nothing_found("No Nim server was found")) } else { Ok(found) }
+}
+
+/// The server on which everyone on this LAN looks for a match.
+pub(crate) async fn find_server() -> Result<Address, Failure> {
+    let open_to_all = find_all().await?.into_iter().find(|found| !found.server.one_room);
+    open_to_all
+        .map(|found| found.address)
+        .ok_or_else(|| nothing_found("Only private rooms were found"))
+}
+
+/// The server that has the room.
+pub(crate) async fn find_room(code: RoomCode) -> Result<Address, Failure> {
+    let found = search(Some(code)).await;
+    let with_room =
+        found.iter().filter(|found| found.room.is_some()).min_by_key(|found| found.room);
+    with_room.map(|found| found.address.clone()).ok_or_else(|| {
+        let cause = if found.is_empty() { "No Nim server was found" } else { "No server that was found has the room" };
+        Failure::Unfinished(format!(
+            "{cause} on this network for {code}; check the code, or add the --server that nim-client host printed."
+        ))
+    })
+}
+
+fn nothing_found(cause: &str) -> Failure {
+    Failure::Unfinished(format!(
+        "{cause} on this network; open a room with nim-client host, or name a server with --server."
+    ))
+}
+
+/// Ends the search's thread.
+struct Browser(ServiceDaemon);
+
+impl Drop for Browser {
+    fn drop(&mut self) {
+        let _ = self.0.shutdown();
+    }
+}
+
+async fn search(code: Option<RoomCode>) -> Vec<Found> {
+    let started = Instant::now();
+    // Where multicast cannot be had at all, this computer is still worth trying.
+    let browser = ServiceDaemon::new().ok().map(Browser);
+    let mut events = browser.as_ref().and_then(|browser| browser.0.browse(SERVICE_TYPE).ok());
+    let mut tried = HashSet::new();
+    let mut probes = FuturesUnordered::new();
+    probes.push(probe((Ipv4Addr::LOCALHOST, DEFAULT_PORT).into(), false, code));
+    let mut found: Vec<Found> = Vec::new();
+    loop {
+        let satisfied = found.iter().any(|found| {
+            if code.is_some() { found.room.is_some() } else { !found.server.one_room }
+        });
+        tokio::select! {
+            event = async { events.as_ref()?.recv_async().await.ok() }, if events.is_some() => match event {
+                Some(ServiceEvent::ServiceResolved(service)) => {
+                    for address in addresses_of(&service) {
+                        if tried.len() < MOST_PROBES && tried.insert(address) {
+                            probes.push(probe(address, true, code));
+                        }
+                    }
+                }
+                Some(_) => {}
+                None => events = None,
+            },
+            Some(answer) = probes.next() => {
+                if answer.is_some_and(|answer| note(&mut found, answer).is_break()) {
+                    return found;
+                }
+            }
+            () = sleep_until(started + if satisfied { SHORTEST_SEARCH } else { LONGEST_SEARCH }) => return found,
+        }
+    }
+}
+
+/// Adds a server once, however many addresses it has, and says whether the search is over.
+fn note(found: &mut Vec<Found>, answer: Found) -> ControlFlow<()> {
+    let port = |found: &Found| match found.address {
+        Address::Ip(address) => address.port(),
+        Address::Name(_, port) => port,
+    };
+    let done = answer.room == Some(RoomState::Open);
+    match found
+        .iter_mut()
+        .find(|known| known.server.id == answer.server.id && port(known) == port(&answer))
+    {
+        // The LAN address replaces loopback, since links and QR codes are made from it.
+        Some(known) if !known.announced => *known = answer,
+        Some(known) => known.room = answer.room.or(known.room),
+        None => found.push(answer),
+    }
+    if done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+}
+
+fn addresses_of(service: &ResolvedService) -> impl Iterator<Item = SocketAddr> {
+    service.addresses.iter().map(|ip| match ip {
+        ScopedIp::V6(ip) if ip.addr().is_unicast_link_local() => {
+            SocketAddrV6::new(*ip.addr(), service.port, 0, ip.scope_id().index).into()
+        }
+        other => SocketAddr::new(other.to_ip_addr(), service.port),
+    })
+}
+
+async fn probe(address: SocketAddr, announced: bool, code: Option<RoomCode>) -> Option<Found> {
+    if address.is_ipv6() {
+        sleep(IPV6_DELAY).await;
+    }
+    let announced = announced && !address.ip().is_loopback();
+    let address = Address::Ip(address);
+    // A stranger, so that no secret goes to a server that will not be used.
+    let stranger = Caller { home: Home::default(), name: None, expects: None };
+    let mut connection = Connection::open(&address, &stranger).await.ok()?;
+    let room = match code {
+        Some(code) => match connection.ask(&ClientMessage::FindRoom { code }).await {
+            Ok(ServerMessage::Room { state }) => Some(state),
+            _ => None,
+        },
+        None => None,
+    };
+    Some(Found { address, server: connection.server, announced, room })
+}

@@ -1,0 +1,11 @@
+//! Sitting at a table, from asking for a seat to leaving it.
+
+mod ending;
+mod entrance;
+mod from_player;
+mod from_server;
+mod sitting;
+mod transcript;
+mod view;
+
+pub(crate) use self::entrance::start;

@@ -1,0 +1,239 @@
+//! A running program: one line in for each turn, one line out.
+
+use std::io;
+use std::process::Stdio;
+use std::time::Duration;
+
+use futures_util::FutureExt;
+use nim_protocol::{Rules, Take, Wish, printable};
+use serde::Serialize;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
+use tokio::task::JoinHandle;
+use tokio::time::timeout;
+
+use super::{Program, homework};
+use crate::input::{self, Input, MOST_LINE_BYTES};
+
+const ANSWER_PATIENCE: Duration = Duration::from_secs(5);
+/// How long a program has to exit by itself once its input or its output has ended.
+const EXIT_PATIENCE: Duration = Duration::from_millis(300);
+const COMPLAINT_BYTES_KEPT: usize = 2_048;
+const MOST_QUOTED: usize = 60;
+const MOST_REPORTED: usize = 200;
+
+/// What a bot is told. Its keys and their order are fixed.
+#[derive(Serialize)]
+struct Question<'a> {
+    piles: &'a [u32],
+    take: serde_json::Value,
+    last: String,
+}
+
+/// A move, and how the program spelled it.
+pub(crate) struct Reply {
+    pub(crate) said: String,
+    pub(crate) wish: Wish,
+}
+
+/// Why there is no move.
+#[derive(Clone)]
+pub(crate) struct Trouble {
+    /// What the program printed, cut short; empty if nothing.
+    pub(crate) said: String,
+    /// Reads on from "it".
+    pub(crate) what: String,
+    /// Whether it can still be asked about other positions.
+    pub(crate) survived: bool,
+}
+
+impl Trouble {
+    fn fatal(said: &str, what: String) -> Self {
+        Self { said: said.into(), what, survived: false }
+    }
+}
+
+/// A program and all that it starts, which die when this is dropped.
+pub(crate) struct Bot {
+    child: Child,
+    group: Option<u32>,
+    stdin: Option<ChildStdin>,
+    stdout: ChildStdout,
+    last_complaint: JoinHandle<String>,
+    is_homework: bool,
+    has_answered: bool,
+}
+
+impl Bot {
+    /// Starts the program.
+    pub(crate) fn start(program: &Program) -> Result<Self, Trouble> {
+        let mut child = match program {
+            Program::Command(line) => {
+                let (shell, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("sh", "-c") };
+                spawn(Command::new(shell).args([flag, line]))
+            }
+            Program::Homework { file, function } => homework::spawn_with(spawn, file, function),
+        }
+        .map_err(|error| Trouble::fatal("", format!("could not be started ({error})")))?;
+        let (Some(stdout), Some(stderr)) = (child.stdout.take(), child.stderr.take()) else {
+            return Err(Trouble::fatal("", "could not be given pipes".into()));
+        };
+        Ok(Self {
+            group: child.id(),
+            stdin: child.stdin.take(),
+            stdout,
+            last_complaint: tokio::spawn(last_line(stderr)),
+            is_homework: matches!(program, Program::Homework { .. }),
+            has_answered: false,
+            child,
+        })
+    }
+
+    /// Asks for a move.
+    pub(crate) async fn ask(&mut self, rules: &Rules, piles: &[u32]) -> Result<Reply, Trouble> {
+        let mut output = Vec::new();
+        if self.has_answered {
+            self.stdout.read_buf(&mut output).now_or_never();
+            if !output.trim_ascii().is_empty() {
+                let said = quote(&output);
+                return Err(Trouble::fatal(
+                    &said,
+                    format!("printed \"{said}\" before it was asked: one line a turn is all"),
+                ));
+            }
+        }
+        let ended =
+            timeout(ANSWER_PATIENCE, self.exchange(&question(rules, piles), &mut output)).await;
+        self.has_answered = true;
+        let text = output.trim_ascii_start();
+        let (line, rest) =
+            text.split_at(text.iter().position(|&byte| byte == b'\n').unwrap_or(text.len()));
+        let said = quote(line);
+        if self.is_homework
+            && let Some(error) = line.strip_prefix(b"!")
+        {
+            return Err(Trouble {
+                said: String::new(),
+                what: shorten(error, MOST_REPORTED),
+                survived: true,
+            });
+        }
+        let what = match (ended, input::parse(line)) {
+            (Err(_), _) if said.is_empty() => {
+                format!("gave no answer in {} seconds", ANSWER_PATIENCE.as_secs())
+            }
+            (Err(_), _) => format!(
+                "printed \"{said}\" but did not end the line in {} seconds",
+                ANSWER_PATIENCE.as_secs()
+            ),
+            (Ok(true), _) if said.is_empty() => self.cause_of_death().await,
+            (_, Ok(Input::Move(wish))) if rest.trim_ascii().is_empty() => {
+                return Ok(Reply { said, wish });
+            }
+            (_, Ok(Input::Move(_))) => {
+                format!("said \"{said}\" and went on printing: one line a turn is all")
+            }
+            _ if output.len() > MOST_LINE_BYTES => {
+                format!("flooded its output, starting with \"{said}\"")
+            }
+            _ => format!("said \"{said}\", which is not a move"),
+        };
+        Err(Trouble::fatal(&said, what))
+    }
+
+    /// Ends the program's input, and gives it a moment to exit by itself.
+    pub(crate) async fn dismiss(mut self) {
+        self.stdin = None;
+        let _ = timeout(EXIT_PATIENCE, self.child.wait()).await;
+    }
+
+    /// Sends `question` and reads a line, or too much, into `output`. Says whether the output ended.
+    async fn exchange(&mut self, question: &str, output: &mut Vec<u8>) -> bool {
+        if let Some(stdin) = &mut self.stdin {
+            // A program that has closed its input may have left an answer all the same.
+            let _ = stdin.write_all(question.as_bytes()).await;
+        }
+        while output.len() <= MOST_LINE_BYTES && !output.trim_ascii_start().contains(&b'\n') {
+            output.reserve(MOST_LINE_BYTES);
+            if !self.stdout.read_buf(output).await.is_ok_and(|count| count > 0) {
+                return true;
+            }
+        }
+        false
+    }
+
+    async fn cause_of_death(&mut self) -> String {
+        let status = timeout(EXIT_PATIENCE, self.child.wait()).await.ok().and_then(Result::ok);
+        let complaint =
+            timeout(EXIT_PATIENCE, &mut self.last_complaint).await.ok().and_then(Result::ok);
+        let how = match status.map(|status| status.code()) {
+            None => "closed its output without an answer".into(),
+            Some(None) => "crashed without an answer".into(),
+            Some(Some(code)) => format!("exited with code {code} and no answer"),
+        };
+        match complaint.filter(|complaint| !complaint.is_empty()) {
+            Some(complaint) if self.is_homework => complaint,
+            Some(complaint) => format!("{how} ({complaint})"),
+            None => how,
+        }
+    }
+}
+
+impl Drop for Bot {
+    fn drop(&mut self) {
+        self.last_complaint.abort();
+        #[cfg(unix)]
+        if let Some(group) = self.group.and_then(|id| rustix::process::Pid::from_raw(id as i32)) {
+            // An error means that the whole group has exited already.
+            let _ = rustix::process::kill_process_group(group, rustix::process::Signal::KILL);
+        }
+    }
+}
+
+fn spawn(command: &mut Command) -> io::Result<Child> {
+    #[cfg(unix)]
+    command.process_group(0);
+    // Python holds back what it prints into a pipe, and a beginner does not know to flush.
+    command.env("PYTHONUNBUFFERED", "1");
+    command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .kill_on_drop(true)
+        .spawn()
+}
+
+fn question(rules: &Rules, piles: &[u32]) -> String {
+    let take = match &rules.take {
+        Take::Any => "any".into(),
+        Take::UpTo(most) => (1..=(*most).min(u16::MAX.into())).collect(),
+        Take::List(counts) => counts.as_slice().into(),
+    };
+    let question = Question { piles, take, last: rules.last.to_string() };
+    serde_json::to_string(&question).unwrap_or_default() + "\n"
+}
+
+/// Reads standard error to its end, so that the program never blocks on it.
+async fn last_line(mut stderr: ChildStderr) -> String {
+    let mut tail = Vec::with_capacity(16 * COMPLAINT_BYTES_KEPT);
+    while stderr.read_buf(&mut tail).await.is_ok_and(|count| count > 0) {
+        tail.drain(..tail.len().saturating_sub(COMPLAINT_BYTES_KEPT));
+    }
+    shorten(
+        tail.trim_ascii().rsplit(|&byte| byte == b'\n').next().unwrap_or_default(),
+        MOST_REPORTED,
+    )
+}
+
+fn quote(output: &[u8]) -> String {
+    shorten(output, MOST_QUOTED)
+}
+
+fn shorten(output: &[u8], most: usize) -> String {
+    let text = printable(&String::from_utf8_lossy(output));
+    let text = text.trim();
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text.into(),
+    }
+}

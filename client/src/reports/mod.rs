@@ -1,0 +1,42 @@
+//! The commands that only report: as text for a person, or as one JSON document.
+
+mod grade;
+mod lobby;
+mod records;
+mod solve;
+mod table;
+
+pub(crate) use self::grade::grade;
+pub(crate) use self::lobby::lobby;
+pub(crate) use self::records::{history, leaderboard, review};
+pub(crate) use self::solve::solve;
+use crate::command::Invocation;
+use crate::console::Screen;
+use crate::failure::Failure;
+
+/// Prints `json` if it was asked for, and otherwise `lines`, which must be printable.
+fn print(
+    invocation: &Invocation,
+    json: impl FnOnce() -> serde_json::Value,
+    lines: impl FnOnce() -> Vec<String>,
+) -> Result<(), Failure> {
+    let mut screen = Screen::default();
+    screen.line(&if invocation.json {
+        escape_unprintable(&json().to_string())
+    } else {
+        lines().join("\n")
+    });
+    screen.check()
+}
+
+/// JSON escapes only the oldest control characters, and a document may end up on a terminal.
+fn escape_unprintable(json: &str) -> String {
+    if nim_protocol::printable(json) == json {
+        return json.into();
+    }
+    let escape = |c: char| match c.to_string() {
+        text if nim_protocol::printable(&text) == text => text,
+        text => text.encode_utf16().map(|unit| format!("\\u{unit:04x}")).collect(),
+    };
+    json.chars().map(escape).collect()
+}

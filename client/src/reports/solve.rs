@@ -1,0 +1,24 @@
+//! `solve`: who wins from a position, and why.
+
+use nim_protocol::{ClientMessage, Move, ServerMessage};
+use serde_json::json;
+
+use crate::command::Invocation;
+use crate::draw;
+use crate::failure::Failure;
+use crate::net::{Caller, Site};
+
+/// Asks the server, and prints its reasoning.
+pub(crate) async fn solve(invocation: &Invocation) -> Result<(), Failure> {
+    let mut site = Site::open(invocation.server.as_ref(), Caller::default()).await?;
+    let question = ClientMessage::Solve { setup: invocation.setup.clone() };
+    let ServerMessage::Solution(solution) = site.connection.ask(&question).await? else {
+        return Err(Failure::confused());
+    };
+    let lines = draw::explanation(&solution.explanation);
+    let json = || {
+        let moves: Vec<String> = solution.moves.iter().map(Move::to_string).collect();
+        json!({"winning": solution.winning, "moves": moves, "explanation": lines.join("\n")})
+    };
+    super::print(invocation, json, || lines.clone())
+}

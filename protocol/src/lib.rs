@@ -1,0 +1,41 @@
+//! What both ends of a Nim connection agree on: the messages, the values in
+//! them and the frames that carry them. No game logic lives here.
+//!
+//! The encoding is positional, so a released struct or variant never gains,
+//! loses or reorders a field. Enums that may gain variants at their end are
+//! `#[non_exhaustive]`.
+
+mod client_message;
+mod codec;
+mod game;
+mod ids;
+mod reasons;
+mod reports;
+mod rules;
+mod server_message;
+mod text;
+
+pub use client_message::ClientMessage;
+pub use codec::{ClientCodec, Codec, FrameError, MAX_CLIENT_FRAME, MAX_SERVER_FRAME, ServerCodec};
+pub use game::{Ending, Move, Outcome, Pair, Presence, SeatView, Side, Snapshot, Wish};
+pub use ids::{GameId, RoomCode, SeatToken, Secret, Seed, ServerId};
+pub use reasons::{CloseReason, Refusal};
+pub use reports::{
+    Answer, Fault, HistoryEntry, MAX_ANSWERS, Passage, PublicGame, Review, ReviewedMove, RoomState,
+    Seeker, Solution, Standing,
+};
+pub use rules::{First, GameKind, InvalidValue, Last, Level, Rules, Setup, Take, TimeControl};
+pub use server_message::{ServerInfo, ServerMessage};
+pub use text::{MAX_NAME_CHARS, clean_name, printable};
+
+/// What a client's first frame says, to tell it from other traffic.
+pub const MAGIC: &str = "nim";
+
+/// The newest version of the protocol that this crate describes.
+pub const VERSION: u16 = 1;
+
+/// The TCP port that a server listens on unless told otherwise.
+pub const DEFAULT_PORT: u16 = 6460;
+
+/// The DNS-SD service type under which servers announce themselves.
+pub const SERVICE_TYPE: &str = "_nim._tcp.local.";

@@ -1,0 +1,176 @@
+//! What a server may say.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    CloseReason, Fault, GameKind, HistoryEntry, Level, Move, Outcome, Pair, Presence, PublicGame,
+    Refusal, Review, RoomCode, RoomState, Rules, SeatToken, Secret, Seeker, ServerId, Side,
+    Snapshot, Solution, Standing,
+};
+
+/// What a server says about itself.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ServerInfo {
+    /// The id of its store.
+    pub id: ServerId,
+    /// Its name, for a person.
+    pub name: String,
+    /// Whether players may chat.
+    pub chat: bool,
+    /// Whether it serves the web page.
+    pub web: bool,
+    /// Whether games outlive the server's process.
+    pub stores: bool,
+    /// Whether it is inside someone's client, open for one room alone.
+    pub one_room: bool,
+}
+
+/// A message from a server to a client.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum ServerMessage {
+    /// Answers `Hello`.
+    Welcome {
+        /// The protocol version that both ends now speak.
+        version: u16,
+        /// The server.
+        server: ServerInfo,
+        /// A fresh secret, for a client that keeps none for this server.
+        secret: Secret,
+    },
+    /// Answers a `Hello` that shares no version with the server, and closes.
+    Incompatible {
+        /// The oldest protocol version that the server speaks.
+        oldest: u16,
+        /// The newest.
+        newest: u16,
+    },
+    /// Answers `Identify`.
+    Identified {
+        /// The name as the server made it unique, if the player has one.
+        name: Option<String>,
+    },
+    /// Asks for a `Pong`.
+    Ping,
+    /// The last message on a connection that the server closes.
+    Closing {
+        /// Why.
+        reason: CloseReason,
+        /// The same for a person.
+        text: String,
+    },
+    /// A request changed nothing.
+    Refused {
+        /// Why.
+        reason: Refusal,
+        /// The same for a person.
+        text: String,
+    },
+    /// The game needs a start: ask again with `piles` filled in.
+    AskStart {
+        /// The named game.
+        game: GameKind,
+    },
+    /// The receiver waits for an opponent, or watches someone who does.
+    Waiting {
+        /// The receiver's seat, unless it watches.
+        token: Option<SeatToken>,
+        /// The room, unless it waits for a match.
+        code: Option<RoomCode>,
+        /// The rules.
+        rules: Rules,
+    },
+    /// A game as it stands.
+    Snapshot(Box<Snapshot>),
+    /// A move has been played and stored.
+    Moved {
+        /// The turn on which it was played.
+        turn: u32,
+        /// The move.
+        play: Move,
+        /// Whether it ends the game, in which case `Ended` follows.
+        last: bool,
+        /// Milliseconds left on each clock.
+        clocks: Option<Pair<u32>>,
+    },
+    /// The game is over.
+    Ended {
+        /// The result.
+        outcome: Outcome,
+        /// Games won at this table, this one included.
+        score: Pair<u32>,
+    },
+    /// The game or room is called off, unrecorded.
+    Cancelled,
+    /// A player came or went.
+    Presence {
+        /// Who.
+        side: Side,
+        /// Where they are now.
+        presence: Presence,
+    },
+    /// The opponent would like to play again.
+    RematchOffered,
+    /// A player said something.
+    Chat {
+        /// Who.
+        side: Side,
+        /// What.
+        text: String,
+    },
+    /// The store has stopped or started again, and with it every game.
+    Paused {
+        /// Whether games are paused.
+        paused: bool,
+    },
+    /// Answers `Solve` and `Hint`.
+    Solution(Solution),
+    /// Answers `Lobby`.
+    Lobby {
+        /// Who has waited longest.
+        waiting: Vec<Seeker>,
+        /// The newest public games.
+        games: Vec<PublicGame>,
+        /// How many public games there are in all.
+        total_games: u32,
+    },
+    /// Answers `FindRoom`.
+    Room {
+        /// What joining it would find.
+        state: RoomState,
+    },
+    /// Answers `History`.
+    History {
+        /// The games, newest first.
+        games: Vec<HistoryEntry>,
+        /// What to send as `before` for older games, if there are any.
+        next: Option<u64>,
+    },
+    /// Answers `Review`.
+    Review(Box<Review>),
+    /// Answers `Leaderboard`.
+    Leaderboard {
+        /// The rows, best first.
+        players: Vec<Standing>,
+        /// Where the next page starts, if there is one.
+        next: Option<u32>,
+    },
+    /// Answers `Exam`.
+    Exam {
+        /// The rules.
+        rules: Rules,
+        /// The standard for this game unless another is named.
+        level: Level,
+        /// Whether the positions are a sample rather than all of them.
+        sampled: bool,
+        /// The positions of this page.
+        positions: Vec<Vec<u32>>,
+        /// Where the next page starts, if there is one.
+        next: Option<u32>,
+    },
+    /// Answers `Judge`.
+    Judged {
+        /// The answers that fall short.
+        faults: Vec<Fault>,
+    },
+}

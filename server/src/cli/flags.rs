@@ -1,0 +1,112 @@
+//! The command line of `nim-server`.
+
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Parser, ValueEnum, value_parser};
+use nim_protocol::DEFAULT_PORT;
+
+use crate::limits::Limits;
+use crate::{Settings, Storage};
+
+const EXAMPLES: &str = "\
+Examples:
+  nim-server                           serve the LAN on port 6460
+  nim-server --name 'Room 12' --no-chat
+  nim-server --listen 127.0.0.1:0 --no-store
+                                       a throwaway server for this computer alone
+
+Environment:
+  NIM_HOME   the folder for all that Nim keeps
+  RUST_LOG   how much to log, such as warn or debug (default: info)";
+
+/// Serves Nim to terminals and browsers, and keeps every rule.
+#[derive(Parser)]
+#[command(name = "nim-server", version, after_help = EXAMPLES, args_override_self = true, allow_negative_numbers = true)]
+pub(super) struct Flags {
+    /// Where to listen; port 0 picks a free one [default: port 6460 on every interface]
+    #[arg(long, value_name = "ADDR", value_parser = parse_address)]
+    listen: Option<SocketAddr>,
+    /// What the LAN sees [default: this computer's name]
+    #[arg(long)]
+    name: Option<String>,
+    /// The folder for games and records [default: in the platform's data folder]
+    #[arg(long, value_name = "DIR", conflicts_with = "no_store")]
+    data: Option<PathBuf>,
+    /// Keep nothing on disk
+    #[arg(long)]
+    no_store: bool,
+    /// How long after a player drops the other may claim the win
+    #[arg(long, value_name = "SECONDS", default_value_t = 60, value_parser = value_parser!(u32).range(..=86_400))]
+    grace: u32,
+    /// The most connections at once
+    #[arg(long, value_name = "N", default_value_t = Limits::default().connections, value_parser = value_parser!(u32).range(1..))]
+    max_connections: u32,
+    /// Change another limit, such as connections-per-address=5000; may be repeated
+    #[arg(long, value_name = "NAME=N", value_parser = check_limit)]
+    limit: Vec<String>,
+    /// Do not announce the server on the LAN
+    #[arg(long)]
+    no_announce: bool,
+    /// Turn chat off
+    #[arg(long)]
+    no_chat: bool,
+    /// Do not serve the web page
+    #[arg(long)]
+    no_web: bool,
+    /// How to write the log on standard error
+    #[arg(long, value_name = "FORMAT", default_value = "text")]
+    pub(super) log_format: LogFormat,
+}
+
+/// The shapes that a line of the log can take.
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum LogFormat {
+    Text,
+    Json,
+}
+
+impl Flags {
+    /// The settings that the flags ask for, or a sentence on why there are none.
+    pub(super) fn into_settings(self) -> Result<Settings, String> {
+        let storage = match self.data.or_else(data_folder) {
+            _ if self.no_store => Storage::None,
+            Some(folder) => Storage::Own(folder),
+            None => {
+                return Err("There is no data folder on this system; name one with --data.".into());
+            }
+        };
+        let mut settings = Settings::new(storage);
+        settings.listen = self.listen;
+        settings.name = self.name.unwrap_or(settings.name);
+        settings.grace = Duration::from_secs(self.grace.into());
+        settings.announce = !self.no_announce;
+        settings.chat = !self.no_chat;
+        settings.web = !self.no_web;
+        settings.limits.connections = self.max_connections;
+        self.limit.iter().try_for_each(|assignment| settings.limits.set(assignment))?;
+        Ok(settings)
+    }
+}
+
+fn data_folder() -> Option<PathBuf> {
+    let home = std::env::var_os("NIM_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
+    let platform =
+        || directories::ProjectDirs::from("", "", "nim").map(|dirs| dirs.data_local_dir().into());
+    home.or_else(platform).map(|home| home.join("server"))
+}
+
+fn parse_address(text: &str) -> Result<SocketAddr, String> {
+    let text = text.replacen("localhost", &Ipv4Addr::LOCALHOST.to_string(), 1);
+    let bare = || {
+        text.trim_matches(['[', ']']).parse().map(|ip: IpAddr| SocketAddr::new(ip, DEFAULT_PORT))
+    };
+    text.parse()
+        .or_else(|_| bare())
+        .map_err(|_| "write an IP address and a port, such as 0.0.0.0:6460".into())
+}
+
+fn check_limit(assignment: &str) -> Result<String, String> {
+    Limits::default().set(assignment).map(|()| assignment.into())
+}

@@ -1,0 +1,190 @@
+//! Owns the hub: feeds it events and the time, and carries out its effects.
+
+use std::collections::HashMap;
+use std::net::IpAddr;
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use nim_protocol::{ClientMessage, CloseReason, ServerMessage};
+use tokio::sync::mpsc::error::TrySendError;
+use tokio::sync::mpsc::{Receiver, Sender, UnboundedReceiver};
+use tokio::time::{Instant, sleep_until, timeout};
+
+use crate::hub::{ConnId, Effect, Event, Hub, Visitor};
+use crate::net::Gate;
+use crate::store::Store;
+
+/// The most inputs handled before their effects are carried out.
+const BATCH: usize = 256;
+/// While a clock or a grace runs, the driver wakes at least this often...
+const PULSE: Duration = Duration::from_secs(1);
+/// ...so that waking this much too late can only mean that the process was suspended.
+const OVERSLEPT: Duration = Duration::from_secs(2);
+/// A deadline this far off can wait without a pulse, which keeps an idle server idle.
+const FAR_OFF: Duration = Duration::from_secs(2 * 24 * 60 * 60);
+const LAST_COMMIT_PATIENCE: Duration = Duration::from_secs(2);
+
+/// What connections, and the server's owner, tell the driver.
+pub(crate) enum Input {
+    Joined(ConnId, Visitor, Outbox),
+    Request(ConnId, ClientMessage),
+    Gone(ConnId),
+    Stop,
+}
+
+/// The way to one connection. Dropping it closes the connection.
+pub(crate) struct Outbox {
+    pub(crate) messages: Sender<Arc<ServerMessage>>,
+    pub(crate) address: IpAddr,
+}
+
+/// The hub and all that it acts on.
+pub(crate) struct Driver {
+    hub: Hub,
+    store: Store,
+    gate: Arc<Gate>,
+    outboxes: HashMap<ConnId, Outbox>,
+    effects: Vec<Effect>,
+    started: Instant,
+}
+
+impl Driver {
+    /// A driver whose time starts now.
+    pub(crate) fn new(hub: Hub, store: Store, gate: Arc<Gate>) -> Self {
+        Self {
+            hub,
+            store,
+            gate,
+            outboxes: HashMap::new(),
+            effects: Vec::new(),
+            started: Instant::now(),
+        }
+    }
+
+    /// Runs until told to stop, and then says goodbye to every connection.
+    pub(crate) async fn run(
+        mut self,
+        mut inputs: Receiver<Input>,
+        mut from_store: UnboundedReceiver<Event>,
+    ) {
+        let mut batch = Vec::with_capacity(BATCH);
+        let mut sleeper = pin!(sleep_until(self.started));
+        let mut alarm: Option<Instant> = None;
+        let mut stopping = false;
+        while !stopping {
+            let now = Instant::now();
+            if let Some(wanted) = self.next_alarm(now)
+                && alarm.is_none_or(|set| wanted < set)
+            {
+                sleeper.as_mut().reset(wanted);
+                alarm = Some(wanted);
+            }
+            let event = tokio::select! {
+                biased;
+                Some(event) = from_store.recv() => Some(event),
+                () = &mut sleeper, if alarm.is_some() => Some(Event::Tick),
+                count = inputs.recv_many(&mut batch, BATCH) => {
+                    stopping = count == 0;
+                    None
+                }
+            };
+
+            let woken = Instant::now();
+            let now = woken - self.started;
+            if let Some(due) = alarm.take_if(|due| *due <= woken)
+                && woken - due > OVERSLEPT
+            {
+                tracing::info!(
+                    seconds = (woken - due).as_secs(),
+                    "woke from a pause, which costs nobody time"
+                );
+                self.hub.handle(now, Event::Slept(woken - due));
+            }
+            if let Some(event) = event {
+                self.hub.handle(now, event);
+            }
+            for input in batch.drain(..) {
+                match self.event_for(input) {
+                    Some(event) => self.hub.handle(now, event),
+                    None => stopping = true,
+                }
+            }
+            self.carry_out(now);
+        }
+        self.say_goodbye(&mut from_store).await;
+    }
+
+    fn next_alarm(&self, now: Instant) -> Option<Instant> {
+        let deadline = self.started + self.hub.wake_at()?;
+        Some(if deadline > now + FAR_OFF { deadline } else { deadline.min(now + PULSE) })
+    }
+
+    fn event_for(&mut self, input: Input) -> Option<Event> {
+        Some(match input {
+            Input::Joined(conn, visitor, outbox) => {
+                self.outboxes.insert(conn, outbox);
+                Event::Connected(conn, visitor)
+            }
+            Input::Request(conn, request) => Event::Request(conn, request),
+            Input::Gone(conn) => {
+                self.outboxes.remove(&conn);
+                Event::Disconnected(conn)
+            }
+            Input::Stop => return None,
+        })
+    }
+
+    /// Carries out effects until they cause no more.
+    fn carry_out(&mut self, now: Duration) {
+        let mut effects = std::mem::take(&mut self.effects);
+        self.hub.drain_into(&mut effects);
+        while !effects.is_empty() {
+            for effect in effects.drain(..) {
+                if let Some(event) = self.perform(effect) {
+                    self.hub.handle(now, event);
+                }
+            }
+            self.hub.drain_into(&mut effects);
+        }
+        self.effects = effects;
+    }
+
+    fn perform(&mut self, effect: Effect) -> Option<Event> {
+        match effect {
+            Effect::Send(conn, message) => {
+                if let Err(TrySendError::Full(_)) =
+                    self.outboxes.get(&conn)?.messages.try_send(message)
+                {
+                    tracing::info!(conn = conn.0, reason = ?CloseReason::NotReading, "outbox full");
+                    self.outboxes.remove(&conn);
+                    return Some(Event::Disconnected(conn));
+                }
+            }
+            Effect::Close(conn) => drop(self.outboxes.remove(&conn)),
+            Effect::Store(writes) => return self.store.commit(writes),
+            Effect::Load(load) => self.store.load(load),
+            Effect::CodeKnown(conn) => self.gate.refund_guess(self.outboxes.get(&conn)?.address),
+        }
+        None
+    }
+
+    /// Lets the last commit land, so that a result which is stored is also sent.
+    async fn say_goodbye(&mut self, from_store: &mut UnboundedReceiver<Event>) {
+        while self.hub.is_committing()
+            && let Ok(Some(event)) = timeout(LAST_COMMIT_PATIENCE, from_store.recv()).await
+        {
+            let now = self.started.elapsed();
+            self.hub.handle(now, event);
+            self.carry_out(now);
+        }
+        let goodbye = Arc::new(ServerMessage::Closing {
+            reason: CloseReason::ShuttingDown,
+            text: "The server is shutting down.".into(),
+        });
+        for (_, outbox) in self.outboxes.drain() {
+            // A connection that cannot take the goodbye is closed all the same.
+            let _ = outbox.messages.try_send(Arc::clone(&goodbye));
+        }
+    }
+}

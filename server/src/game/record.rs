@@ -1,0 +1,129 @@
+//! What the hub and the store tell each other about a game.
+
+use nim_protocol::{First, GameId, Level, Move, Outcome, Pair, RoomCode, SeatToken, Side};
+
+use crate::nim::Terms;
+
+/// A player, as the store numbers them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct PlayerId(pub(crate) i64);
+
+/// Names a seat for as long as its table lasts, rematches included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct SeatKey {
+    pub(crate) player: PlayerId,
+    pub(crate) token: SeatToken,
+}
+
+/// Who has a seat.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Occupant {
+    /// The free seat of a room.
+    Nobody,
+    Computer,
+    Person {
+        key: SeatKey,
+        name: String,
+    },
+}
+
+impl Occupant {
+    /// The seat's key, if a person has it.
+    pub(crate) fn key(&self) -> Option<SeatKey> {
+        match self {
+            Self::Person { key, .. } => Some(*key),
+            Self::Nobody | Self::Computer => None,
+        }
+    }
+
+    /// What to call them.
+    pub(crate) fn name(&self) -> &str {
+        match self {
+            Self::Nobody => "",
+            Self::Computer => "Computer",
+            Self::Person { name, .. } => name,
+        }
+    }
+}
+
+/// How the players came together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Venue {
+    Computer {
+        level: Level,
+        seed: u64,
+        first: First,
+        /// Whether a win without a hint earns a coin.
+        for_coin: bool,
+    },
+    Match,
+    Room,
+}
+
+/// All of a game that its moves do not change.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Header {
+    pub(crate) id: GameId,
+    pub(crate) terms: Terms,
+    pub(crate) venue: Venue,
+    pub(crate) code: Option<RoomCode>,
+    /// Which game at its table this is, from 1.
+    pub(crate) round: u32,
+    /// Games won at the table before this one.
+    pub(crate) score: Pair<u32>,
+    pub(crate) seats: Pair<Occupant>,
+    pub(crate) start: Vec<u32>,
+    pub(crate) hinted: bool,
+}
+
+impl Header {
+    /// The keys of the seats that people have.
+    pub(crate) fn keys(&self) -> impl Iterator<Item = SeatKey> {
+        self.seats.0.iter().filter_map(Occupant::key)
+    }
+
+    /// The side whose seat has this key.
+    pub(crate) fn side_of(&self, key: SeatKey) -> Option<Side> {
+        Side::BOTH.into_iter().find(|&side| self.seats[side].key() == Some(key))
+    }
+
+    /// The free seat, while a room waits for its guest.
+    pub(crate) fn vacancy(&self) -> Option<Side> {
+        Side::BOTH.into_iter().find(|&side| self.seats[side] == Occupant::Nobody)
+    }
+
+    /// The two names.
+    pub(crate) fn names(&self) -> Pair<String> {
+        Pair(self.seats.0.each_ref().map(|seat| seat.name().to_string()))
+    }
+}
+
+/// A whole game, at rest.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Record {
+    pub(crate) header: Header,
+    pub(crate) moves: Vec<Move>,
+    /// Milliseconds left after the last move.
+    pub(crate) clocks: Option<Pair<u32>>,
+    pub(crate) outcome: Option<Outcome>,
+}
+
+/// One move of one game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct LoggedMove {
+    pub(crate) game: GameId,
+    pub(crate) turn: u32,
+    pub(crate) play: Move,
+    pub(crate) clocks: Option<Pair<u32>>,
+}
+
+/// A change that must be stored before anyone is told of it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Write {
+    /// A new game, or a change to an unfinished one's header.
+    Save(Box<Header>),
+    Move(LoggedMove),
+    Finish(Box<Record>),
+    /// A game that is called off.
+    Discard(GameId),
+}

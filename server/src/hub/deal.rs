@@ -1,0 +1,74 @@
+//! Draws who goes first, and lays out the header of a table's first game.
+
+use nim_protocol::{First, GameId, Pair, Side};
+use rand::RngExt;
+
+use crate::game::{Header, Occupant, Venue};
+use crate::nim::{Dice, Terms, dice_for};
+
+/// The side of someone who asked for `first`.
+pub(super) fn side(first: First, dice: &mut Dice) -> Side {
+    match first {
+        First::Me => Side::First,
+        First::Random if dice.random() => Side::First,
+        First::Random | First::Opponent => Side::Second,
+    }
+}
+
+/// The side of the one who asked for `mine`. Wishes that clash go to the lot.
+pub(super) fn side_in_match(mine: First, theirs: First, dice: &mut Dice) -> Side {
+    match (mine, theirs) {
+        _ if mine == theirs => side(First::Random, dice),
+        (First::Random, _) => side(theirs, dice).other(),
+        _ => side(mine, dice),
+    }
+}
+
+/// The start and the person's side, which the seed and the round alone decide.
+pub(super) fn against_computer(
+    terms: &Terms,
+    first: First,
+    seed: u64,
+    round: u32,
+) -> (Vec<u32>, Side) {
+    let mut dice = dice_for(seed, round, 0);
+    (terms.draw_start(&mut dice), side(first, &mut dice))
+}
+
+/// `mine` on `side`, and `theirs` on the other.
+pub(super) fn pair<T>(side: Side, mine: T, theirs: T) -> Pair<T> {
+    Pair(if side == Side::First { [mine, theirs] } else { [theirs, mine] })
+}
+
+/// The header of a first game, without a room code.
+pub(super) fn header(
+    terms: Terms,
+    venue: Venue,
+    seats: Pair<Occupant>,
+    start: Vec<u32>,
+    dice: &mut Dice,
+) -> Header {
+    let id = GameId(dice.random());
+    let mut header = Header {
+        id,
+        terms,
+        venue,
+        code: None,
+        round: 1,
+        score: Pair::default(),
+        seats,
+        start,
+        hinted: false,
+    };
+    tell_names_apart(&mut header.seats, Side::Second);
+    header
+}
+
+/// Renames the `newcomer` when one person has both seats under one name.
+pub(super) fn tell_names_apart(seats: &mut Pair<Occupant>, newcomer: Side) {
+    if seats[newcomer].name() == seats[newcomer.other()].name()
+        && let Occupant::Person { name, .. } = &mut seats[newcomer]
+    {
+        *name = crate::names::numbered(name, if name.ends_with(" 2") { 3 } else { 2 });
+    }
+}

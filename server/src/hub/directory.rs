@@ -1,0 +1,91 @@
+//! Finding games: by code, in the lobby, and to watch.
+
+use nim_protocol::{PublicGame, Refusal, RoomCode, RoomState, ServerMessage};
+
+use super::lobby::MOST_LISTED;
+use super::session::Place;
+use super::table::TableId;
+use super::{ConnId, Effect, Hub, Refused};
+
+impl Hub {
+    /// The table that `code` names, and what it is doing.
+    pub(super) fn find_room(
+        &mut self,
+        conn: ConnId,
+        code: RoomCode,
+    ) -> Result<(TableId, RoomState), Refused> {
+        let room = match self.lobby.room(code) {
+            Some(id) => Ok((id, self.table(id)?.room_state())),
+            None if self.lobby.was_room(code) => Err(finished(code)),
+            None => {
+                let text = format!("There is no room {code} here; check the code with its host.");
+                return Err(Refused(Refusal::NoSuchRoom, text));
+            }
+        };
+        self.ledger.emit_now(Effect::CodeKnown(conn));
+        room
+    }
+
+    /// Says what someone who joined `code` would find.
+    pub(super) fn report_room(&mut self, conn: ConnId, code: RoomCode) -> Result<(), Refused> {
+        let state = match self.find_room(conn, code) {
+            Ok((_, state)) => state,
+            Err(Refused(Refusal::RoomFinished, _)) => RoomState::Finished,
+            Err(unknown) => return Err(unknown),
+        };
+        self.ledger.send_now(conn, ServerMessage::Room { state });
+        Ok(())
+    }
+
+    /// Lists who waits and what is being played in public.
+    pub(super) fn report_lobby(&mut self, conn: ConnId) {
+        let public_game = |id: &TableId| {
+            let header = &self.tables.get(id)?.game.header;
+            Some(PublicGame {
+                code: header.code?,
+                game: header.terms.game,
+                players: header.names(),
+            })
+        };
+        let lobby = ServerMessage::Lobby {
+            waiting: self.lobby.seekers(),
+            games: self
+                .lobby
+                .public
+                .iter()
+                .rev()
+                .filter_map(public_game)
+                .take(MOST_LISTED)
+                .collect(),
+            total_games: self.lobby.public.len() as u32,
+        };
+        self.ledger.send_now(conn, lobby);
+    }
+
+    /// Lets `conn` watch a room, or the newest public game.
+    pub(super) fn watch(&mut self, conn: ConnId, code: Option<RoomCode>) -> Result<(), Refused> {
+        let id = match code {
+            Some(code) => self.find_room(conn, code)?.0,
+            None => self.lobby.public.last().copied().ok_or_else(|| {
+                let text = "No public game is being played; name a room's code to watch it.";
+                Refused::new(Refusal::NoSuchGame, text)
+            })?,
+        };
+        self.require_free(conn)?;
+        self.leave(conn, true);
+        // Leaving may have closed the very table that was asked for.
+        self.table(id)?;
+        self.set_place(conn, Place::Watching(id));
+        self.at_table(id, |table, _, scene| {
+            table.watchers.push(conn);
+            let view = table.view(None, scene);
+            scene.ledger.send(conn, view);
+        });
+        Ok(())
+    }
+}
+
+/// The refusal for a room that is no longer of use.
+pub(super) fn finished(code: RoomCode) -> Refused {
+    Refused(Refusal::RoomFinished, format!("Room {code} has finished; ask its host for a new one."))
+}

@@ -1,0 +1,75 @@
+//! Store, then confirm: holds each effect until the writes before it are committed.
+
+use std::mem;
+use std::sync::Arc;
+
+use nim_protocol::ServerMessage;
+
+use super::{ConnId, Effect};
+use crate::game::Write;
+
+/// The hub's one way out.
+#[derive(Default)]
+pub(super) struct Ledger {
+    ready: Vec<Effect>,
+    /// What waits for the commit under way, if there is one.
+    behind_commit: Option<Vec<Effect>>,
+    /// The next commit.
+    writes: Vec<Write>,
+    behind_writes: Vec<Effect>,
+}
+
+impl Ledger {
+    /// Adds to the next commit. Every later effect waits for it.
+    pub(super) fn write(&mut self, write: Write) {
+        self.writes.push(write);
+    }
+
+    /// Queues an effect behind all that has been written so far.
+    pub(super) fn emit(&mut self, effect: Effect) {
+        if !self.writes.is_empty() {
+            self.behind_writes.push(effect);
+        } else {
+            self.behind_commit.as_mut().unwrap_or(&mut self.ready).push(effect);
+        }
+    }
+
+    /// Queues a message behind all that has been written so far.
+    pub(super) fn send(&mut self, conn: ConnId, message: impl Into<ServerMessage>) {
+        self.emit(Effect::Send(conn, Arc::new(message.into())));
+    }
+
+    /// Lets an effect jump the queue. It must confirm nothing.
+    pub(super) fn emit_now(&mut self, effect: Effect) {
+        self.ready.push(effect);
+    }
+
+    /// Sends a message that confirms nothing, ahead of the queue.
+    pub(super) fn send_now(&mut self, conn: ConnId, message: impl Into<ServerMessage>) {
+        self.emit_now(Effect::Send(conn, Arc::new(message.into())));
+    }
+
+    /// Releases what waited for the commit that has just succeeded.
+    pub(super) fn committed(&mut self) {
+        self.ready.extend(self.behind_commit.take().into_iter().flatten());
+    }
+
+    /// Whether the store knows all that the hub does.
+    pub(super) fn is_settled(&self) -> bool {
+        self.writes.is_empty() && self.behind_commit.is_none()
+    }
+
+    /// How many effects are waiting.
+    pub(super) fn held(&self) -> usize {
+        self.behind_writes.len() + self.behind_commit.as_ref().map_or(0, Vec::len)
+    }
+
+    /// Moves all that may be done now into `effects`, the next commit first.
+    pub(super) fn drain_into(&mut self, effects: &mut Vec<Effect>) {
+        if self.behind_commit.is_none() && !self.writes.is_empty() {
+            self.behind_commit = Some(mem::take(&mut self.behind_writes));
+            effects.push(Effect::Store(mem::take(&mut self.writes)));
+        }
+        effects.append(&mut self.ready);
+    }
+}

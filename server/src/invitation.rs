@@ -1,0 +1,94 @@
+//! What to type or open on another computer.
+
+use std::net::{IpAddr, Ipv4Addr, SocketAddr, UdpSocket};
+
+use nim_protocol::{DEFAULT_PORT, RoomCode};
+use qrcode::render::unicode::Dense1x2;
+use qrcode::{EcLevel, QrCode};
+
+/// More addresses than this are noise: bridges, containers and tunnels.
+const MOST_ADDRESSES: usize = 4;
+
+/// The addresses at which others can reach a server.
+#[derive(Clone, Debug)]
+pub struct Invitation {
+    likeliest: SocketAddr,
+    others: Vec<SocketAddr>,
+}
+
+impl Invitation {
+    /// For a server that is reached at `address`.
+    pub fn to(address: SocketAddr) -> Self {
+        Self { likeliest: address, others: Vec::new() }
+    }
+
+    /// For a listener on this computer, which may be bound to every interface.
+    pub(crate) fn for_listener(address: SocketAddr) -> Self {
+        if !address.ip().is_unspecified() {
+            return Self::to(address);
+        }
+        let mut ips: Vec<IpAddr> = if_addrs::get_if_addrs()
+            .unwrap_or_default()
+            .into_iter()
+            .filter(|interface| !interface.is_loopback())
+            .map(|interface| interface.ip())
+            // A link-local IPv6 address is of no use without the other computer's interface name.
+            .filter(|ip| match ip {
+                IpAddr::V4(_) => true,
+                IpAddr::V6(ip) => address.is_ipv6() && !ip.is_unicast_link_local(),
+            })
+            .collect();
+        let outward = outward_address();
+        ips.sort_by_key(|&ip| (Some(ip) != outward, ip.is_ipv6()));
+        let mut addresses =
+            ips.into_iter().take(MOST_ADDRESSES).map(|ip| SocketAddr::new(ip, address.port()));
+        let likeliest = addresses.next().unwrap_or((Ipv4Addr::LOCALHOST, address.port()).into());
+        Self { likeliest, others: addresses.collect() }
+    }
+
+    /// The port.
+    pub fn port(&self) -> u16 {
+        self.likeliest.port()
+    }
+
+    /// Lines that say how to reach the server, or its `room`, from a terminal.
+    pub fn commands(&self, room: Option<RoomCode>) -> Vec<String> {
+        let command = room.map_or_else(|| "match".into(), |code| format!("join {code}"));
+        let line = |address: &SocketAddr| match address {
+            SocketAddr::V4(address) if address.port() == DEFAULT_PORT => address.ip().to_string(),
+            _ => address.to_string(),
+        };
+        let addresses = std::iter::once(&self.likeliest).chain(&self.others);
+        addresses
+            .map(|address| format!("nim-client {command} --server {}", line(address)))
+            .collect()
+    }
+
+    /// The address of the web page, or of its `room`.
+    pub fn link(&self, room: Option<RoomCode>) -> String {
+        let path = room.map(|code| format!("join/{code}")).unwrap_or_default();
+        format!("http://{}/{path}", self.likeliest)
+    }
+
+    /// The link as a QR code in block characters, for light text on a dark
+    /// ground. There is none for loopback, which no phone can reach.
+    pub fn qr_code(&self, room: Option<RoomCode>) -> Option<String> {
+        if self.likeliest.ip().is_loopback() {
+            return None;
+        }
+        let code = QrCode::with_error_correction_level(self.link(room), EcLevel::L).ok()?;
+        Some(
+            code.render::<Dense1x2>()
+                .dark_color(Dense1x2::Light)
+                .light_color(Dense1x2::Dark)
+                .build(),
+        )
+    }
+}
+
+/// The address on the default route. Connecting a UDP socket picks it and sends nothing.
+fn outward_address() -> Option<IpAddr> {
+    let socket = UdpSocket::bind((Ipv4Addr::UNSPECIFIED, 0)).ok()?;
+    socket.connect((Ipv4Addr::new(192, 0, 2, 1), 9)).ok()?;
+    socket.local_addr().ok().map(|address| address.ip())
+}

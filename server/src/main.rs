@@ -1,0 +1,5 @@
+//! The `nim-server` program.
+
+fn main() -> std::process::ExitCode {
+    nim_server::run()
+}

@@ -1,0 +1,133 @@
+//! Listens, and sorts each new socket: a Nim client, a browser, or one too many.
+
+use std::io;
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::sync::Arc;
+use std::time::Duration;
+
+use nim_protocol::{CloseReason, ServerMessage};
+use socket2::{Domain, Socket, Type};
+use tokio::io::AsyncWriteExt;
+use tokio::net::{TcpListener, TcpStream};
+use tokio::sync::Semaphore;
+use tokio::time::{Instant, sleep, timeout, timeout_at};
+use tracing::Instrument;
+
+use super::link::{TcpLink, hang_up};
+use super::{Arrival, HANDSHAKE_LIMIT, Link, Pass, Services, converse};
+use crate::web;
+
+const BACKLOG: i32 = 4_096;
+/// Caps what the kernel holds for a client that never reads.
+const SEND_BUFFER: usize = 64 * 1024;
+const ACCEPT_RETRY: Duration = Duration::from_millis(50);
+/// How many sockets may be told at once that the server is full; the rest are just closed.
+const MOST_TURNED_AWAY: usize = 32;
+const FIRST_BYTE_PATIENCE: Duration = Duration::from_millis(250);
+const FULL: &str = "The server is full; try again in a moment.";
+
+/// Listens on `address`. The IPv6 wildcard takes IPv4 too.
+pub(crate) fn bind(address: SocketAddr) -> io::Result<std::net::TcpListener> {
+    let socket = Socket::new(Domain::for_address(address), Type::STREAM, None)?;
+    if address.is_ipv6() {
+        socket.set_only_v6(false)?;
+    }
+    // Lets a restarted server have its port back at once. Windows gives the option another meaning.
+    socket.set_reuse_address(cfg!(unix))?;
+    socket.set_send_buffer_size(SEND_BUFFER)?;
+    socket.set_nonblocking(true)?;
+    socket.bind(&address.into())?;
+    socket.listen(BACKLOG)?;
+    Ok(socket.into())
+}
+
+/// Listens on every interface, by IPv4 alone where there is no IPv6.
+pub(crate) fn bind_everywhere(port: u16) -> io::Result<std::net::TcpListener> {
+    bind((Ipv6Addr::UNSPECIFIED, port).into()).or_else(|error| match error.kind() {
+        io::ErrorKind::AddrInUse => Err(error),
+        _ => bind((Ipv4Addr::UNSPECIFIED, port).into()),
+    })
+}
+
+/// Serves each socket that comes, as a `guest` or not, in a task of its own.
+pub(crate) async fn accept_forever(listener: TcpListener, services: Arc<Services>, guest: bool) {
+    let turning_away = Arc::new(Semaphore::new(MOST_TURNED_AWAY));
+    let mut failing = false;
+    loop {
+        let (socket, peer) = match listener.accept().await {
+            Ok(accepted) => accepted,
+            Err(error) => {
+                // Usually the process is out of files, and only a closing socket will help.
+                if !std::mem::replace(&mut failing, true) {
+                    tracing::warn!(%error, "cannot accept connections just now");
+                }
+                sleep(ACCEPT_RETRY).await;
+                continue;
+            }
+        };
+        failing = false;
+        // A socket that refuses the option is only slower.
+        let _ = socket.set_nodelay(true);
+        let (conn, address) = (services.next_conn(), peer.ip().to_canonical());
+        if let Some(pass) = services.gate.admit(conn, address) {
+            let arrival =
+                Arrival { conn, address, guest, deadline: Instant::now() + HANDSHAKE_LIMIT };
+            let span = tracing::info_span!("connection", id = conn.0, peer = %address);
+            tokio::spawn(serve(socket, arrival, pass, Arc::clone(&services)).instrument(span));
+        } else if let Ok(permit) = Arc::clone(&turning_away).try_acquire_owned() {
+            tracing::debug!(peer = %address, "turned away: the server is full");
+            tokio::spawn(async move {
+                turn_away(socket).await;
+                drop(permit);
+            });
+        }
+    }
+}
+
+async fn serve(socket: TcpStream, arrival: Arrival, mut pass: Pass, services: Arc<Services>) {
+    let is_http = tokio::select! {
+        is_http = timeout_at(arrival.deadline, speaks_http(&socket)) => is_http.unwrap_or(false),
+        () = pass.evicted() => return,
+    };
+    if is_http && services.info.web {
+        // Boxed, so that a game's connection does not carry the size of an HTTP server.
+        Box::pin(web::serve(socket, arrival, pass, &services)).await;
+    } else if is_http {
+        Box::pin(answer_http(
+            socket,
+            "404 Not Found",
+            "This Nim server has its web page turned off.",
+        ))
+        .await;
+    } else {
+        converse(&mut TcpLink::new(socket), arrival, &mut pass, &services).await;
+    }
+}
+
+/// A frame starts with a zero byte, and an HTTP request with a capital letter.
+async fn speaks_http(socket: &TcpStream) -> bool {
+    let mut first = [0];
+    socket.peek(&mut first).await.is_ok() && first[0].is_ascii_uppercase()
+}
+
+async fn turn_away(socket: TcpStream) {
+    if timeout(FIRST_BYTE_PATIENCE, speaks_http(&socket)).await.unwrap_or(false) {
+        return answer_http(socket, "503 Service Unavailable", FULL).await;
+    }
+    let mut link = TcpLink::new(socket);
+    link.queue(&ServerMessage::Closing { reason: CloseReason::Full, text: FULL.into() });
+    if link.flush().await.is_ok() {
+        link.close().await;
+    }
+}
+
+/// Answers a request that is not worth reading.
+async fn answer_http(mut socket: TcpStream, status: &str, text: &str) {
+    let response = format!(
+        "HTTP/1.1 {status}\r\nContent-Type: text/plain\r\nContent-Length: {}\r\nConnection: close\r\n\r\n{text}",
+        text.len()
+    );
+    if socket.write_all(response.as_bytes()).await.is_ok() {
+        hang_up(&mut socket).await;
+    }
+}

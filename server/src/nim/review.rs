@@ -1,0 +1,54 @@
+//! Replays a finished game and marks the moves that threw a win away.
+
+use nim_protocol::{Move, ReviewedMove};
+
+use super::{Solver, Terms, after, explain};
+
+/// What a page may weigh, leaving room in the frame for the game's details.
+const PAGE_BYTES: usize = 12 * 1024;
+const BYTES_PER_MOVE: usize = 12;
+
+/// As many of the legal `moves` as fit a page, after skipping `from` of them.
+pub(crate) fn page(terms: &Terms, start: &[u32], moves: &[Move], from: usize) -> Vec<ReviewedMove> {
+    let solver = Solver::new(&terms.rules, start);
+    let mut piles = start.to_vec();
+    for play in moves.iter().take(from) {
+        piles[usize::from(play.pile)] -= play.count;
+    }
+    let mut page = Vec::new();
+    let mut bytes = 0;
+    for &play in moves.iter().skip(from) {
+        let left = after(&piles, play);
+        let opponent_wins = solver.is_winning(&left);
+        let best = opponent_wins.then(|| solver.winning_moves(&piles).first().copied()).flatten();
+        let better = best.map(|best| (best, explain::reason(terms, &solver, &piles, best)));
+        bytes += BYTES_PER_MOVE + better.as_ref().map_or(0, |(_, why)| why.len());
+        if bytes > PAGE_BYTES {
+            break;
+        }
+        page.push(ReviewedMove { play, better });
+        piles = left;
+    }
+    page
+}
+
+#[cfg(test)]
+mod tests {
+    use nim_protocol::{GameKind, Setup};
+
+    use super::*;
+
+    #[test]
+    fn only_a_move_from_won_to_lost_is_a_mistake() {
+        let setup = Setup { game: Some(GameKind::Balls), ..Setup::default() };
+        let terms = Terms::for_game(&setup).unwrap();
+        let moves = [2, 4, 3, 4, 3].map(|count| Move { pile: 0, count });
+        let reasons = |from| -> Vec<_> {
+            page(&terms, &[16], &moves, from).into_iter().map(|m| m.better.map(|b| b.1)).collect()
+        };
+        let first = Some("take 1 to leave 15, a multiple of 5".to_string());
+        let fourth = Some("take 2 to leave 5, a multiple of 5".to_string());
+        assert_eq!(reasons(0), [first, None, None, fourth.clone(), None]);
+        assert_eq!(reasons(3), [fourth, None]);
+    }
+}

@@ -1,0 +1,227 @@
+//! How games are spelled in the store. These types are the store's own, so
+//! that the wire and the hub can change without touching what is on disk.
+
+use std::fmt::Display;
+use std::str::FromStr;
+
+use nim_protocol::{Ending, GameId, Move, Outcome, Pair, Setup, Side};
+use serde::{Deserialize, Serialize};
+
+use super::StoreError;
+use crate::game::{Header, LoggedMove, Occupant, PlayerId, SeatKey, Venue};
+use crate::nim::Terms;
+
+const MOVE_BYTES: usize = 3;
+const LOGGED_MOVE_BYTES: usize = 8 + 4 + MOVE_BYTES + 1 + 8;
+
+#[derive(Serialize, Deserialize)]
+struct StoredHeader {
+    game: String,
+    piles: Option<Vec<u32>>,
+    take: String,
+    last: String,
+    clock: Option<String>,
+    venue: StoredVenue,
+    code: Option<String>,
+    round: u32,
+    score: [u32; 2],
+    seats: [StoredSeat; 2],
+    start: Vec<u32>,
+    hinted: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum StoredVenue {
+    Computer { level: String, seed: u64, first: String, for_coin: bool },
+    Match,
+    Room,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum StoredSeat {
+    Nobody,
+    Computer,
+    Person { player: i64, token: String, name: String },
+}
+
+/// Reads a value that the store keeps as the word that people type.
+pub(super) fn parse<T: FromStr<Err: Display>>(text: &str) -> Result<T, StoreError> {
+    text.parse().map_err(StoreError::damaged)
+}
+
+/// A header as JSON.
+pub(super) fn encode_header(header: &Header) -> Result<String, StoreError> {
+    let terms = &header.terms;
+    let stored = StoredHeader {
+        game: terms.game.to_string(),
+        piles: terms.piles.clone(),
+        take: terms.rules.take().to_string(),
+        last: terms.rules.last().to_string(),
+        clock: terms.clock.map(|clock| clock.to_string()),
+        venue: match header.venue {
+            Venue::Computer { level, seed, first, for_coin } => StoredVenue::Computer {
+                level: level.to_string(),
+                seed,
+                first: first.to_string(),
+                for_coin,
+            },
+            Venue::Match => StoredVenue::Match,
+            Venue::Room => StoredVenue::Room,
+        },
+        code: header.code.map(|code| code.to_string()),
+        round: header.round,
+        score: header.score.0,
+        seats: header.seats.0.each_ref().map(|seat| match seat {
+            Occupant::Nobody => StoredSeat::Nobody,
+            Occupant::Computer => StoredSeat::Computer,
+            Occupant::Person { key, name } => StoredSeat::Person {
+                player: key.player.0,
+                token: key.token.to_string(),
+                name: name.clone(),
+            },
+        }),
+        start: header.start.clone(),
+        hinted: header.hinted,
+    };
+    serde_json::to_string(&stored).map_err(StoreError::damaged)
+}
+
+/// The header of game `id`, checked as strictly as a client's request.
+pub(super) fn decode_header(id: &str, json: &str) -> Result<Header, StoreError> {
+    let stored: StoredHeader = serde_json::from_str(json).map_err(StoreError::damaged)?;
+    let setup = Setup {
+        game: Some(parse(&stored.game)?),
+        piles: stored.piles,
+        take: Some(parse(&stored.take)?),
+        last: Some(parse(&stored.last)?),
+        first: None,
+        clock: stored.clock.as_deref().map(parse).transpose()?,
+    };
+    Setup { piles: Some(stored.start.clone()), ..Setup::default() }
+        .check(1)
+        .map_err(StoreError::damaged)?;
+    let [first, second] = stored.seats.map(|seat| match seat {
+        StoredSeat::Nobody => Ok(Occupant::Nobody),
+        StoredSeat::Computer => Ok(Occupant::Computer),
+        StoredSeat::Person { player, token, name } => parse(&token).map(|token| Occupant::Person {
+            key: SeatKey { player: PlayerId(player), token },
+            name,
+        }),
+    });
+    Ok(Header {
+        id: parse(id)?,
+        terms: Terms::for_game(&setup).map_err(StoreError::damaged)?,
+        venue: match stored.venue {
+            StoredVenue::Computer { level, seed, first, for_coin } => {
+                Venue::Computer { level: parse(&level)?, seed, first: parse(&first)?, for_coin }
+            }
+            StoredVenue::Match => Venue::Match,
+            StoredVenue::Room => Venue::Room,
+        },
+        code: stored.code.as_deref().map(parse).transpose()?,
+        round: stored.round,
+        score: Pair(stored.score),
+        seats: Pair([first?, second?]),
+        start: stored.start,
+        hinted: stored.hinted,
+    })
+}
+
+/// An outcome as words: the winner, the ending and, if earned, `coin`.
+pub(super) fn encode_outcome(outcome: Outcome) -> String {
+    let winner = if outcome.winner == Side::First { "first" } else { "second" };
+    let ending = match outcome.ending {
+        Ending::Resigned => "resigned",
+        Ending::OutOfTime => "out-of-time",
+        Ending::Left => "left",
+        _ => "played-out",
+    };
+    format!("{winner} {ending}{}", if outcome.coin { " coin" } else { "" })
+}
+
+/// The outcome that [`encode_outcome`] spelled.
+pub(super) fn decode_outcome(text: &str) -> Result<Outcome, StoreError> {
+    let mut words = text.split(' ');
+    let unknown = || StoreError::damaged("a game has an unknown result");
+    let winner = match words.next() {
+        Some("first") => Side::First,
+        Some("second") => Side::Second,
+        _ => return Err(unknown()),
+    };
+    let ending = match words.next() {
+        Some("played-out") => Ending::PlayedOut,
+        Some("resigned") => Ending::Resigned,
+        Some("out-of-time") => Ending::OutOfTime,
+        Some("left") => Ending::Left,
+        _ => return Err(unknown()),
+    };
+    Ok(Outcome { winner, ending, coin: words.next() == Some("coin") })
+}
+
+fn pack_move(play: Move) -> [u8; MOVE_BYTES] {
+    let [low, high, ..] = play.count.to_le_bytes();
+    [play.pile, low, high]
+}
+
+fn unpack_move([pile, low, high]: [u8; MOVE_BYTES]) -> Move {
+    Move { pile, count: u16::from_le_bytes([low, high]).into() }
+}
+
+fn whole_chunks<const N: usize>(bytes: &[u8]) -> Result<&[[u8; N]], StoreError> {
+    match bytes.as_chunks() {
+        (chunks, []) => Ok(chunks),
+        _ => Err(StoreError::damaged("a list of moves is cut short")),
+    }
+}
+
+/// Moves at three bytes each: the pile, then the count, low byte first.
+pub(super) fn pack_moves(moves: &[Move]) -> Vec<u8> {
+    moves.iter().copied().flat_map(pack_move).collect()
+}
+
+/// The moves that [`pack_moves`] packed.
+pub(super) fn unpack_moves(bytes: &[u8]) -> Result<Vec<Move>, StoreError> {
+    Ok(whole_chunks(bytes)?.iter().copied().map(unpack_move).collect())
+}
+
+/// Appends a move of any game: its id, turn, move, whether it has clocks, and both clocks.
+pub(super) fn pack_logged(logged: &LoggedMove, bytes: &mut Vec<u8>) {
+    bytes.extend(logged.game.0);
+    bytes.extend(logged.turn.to_le_bytes());
+    bytes.extend(pack_move(logged.play));
+    bytes.push(logged.clocks.is_some().into());
+    bytes.extend(logged.clocks.unwrap_or_default().0.map(u32::to_le_bytes).as_flattened());
+}
+
+/// The moves that [`pack_logged`] packed.
+pub(super) fn unpack_logged(bytes: &[u8]) -> Result<impl Iterator<Item = LoggedMove>, StoreError> {
+    fn field<const N: usize>(entry: &[u8; LOGGED_MOVE_BYTES], at: usize) -> [u8; N] {
+        std::array::from_fn(|i| entry[at + i])
+    }
+    Ok(whole_chunks(bytes)?.iter().map(|entry| LoggedMove {
+        game: GameId(field(entry, 0)),
+        turn: u32::from_le_bytes(field(entry, 8)),
+        play: unpack_move(field(entry, 12)),
+        clocks: (entry[15] != 0)
+            .then(|| Pair([16, 20].map(|at| u32::from_le_bytes(field(entry, at))))),
+    }))
+}
+
+/// Both clocks as two columns.
+pub(super) fn clock_columns(clocks: Option<Pair<u32>>) -> [Option<u32>; 2] {
+    Side::BOTH.map(|side| clocks.map(|clocks| clocks[side]))
+}
+
+/// Both clocks from the `first_millis` and `second_millis` of a row.
+pub(super) fn read_clocks(row: &rusqlite::Row<'_>) -> Result<Option<Pair<u32>>, StoreError> {
+    let (first, second): (Option<u32>, Option<u32>) =
+        (row.get("first_millis")?, row.get("second_millis")?);
+    Ok(first.zip(second).map(|(first, second)| Pair([first, second])))
+}
+
+/// The header in the `id` and `header` of a row.
+pub(super) fn read_header(row: &rusqlite::Row<'_>) -> Result<Header, StoreError> {
+    decode_header(&row.get::<_, String>("id")?, &row.get::<_, String>("header")?)
+}

@@ -1,0 +1,182 @@
+//! SQLite on its own thread. It answers the hub with events: stored, failed, loaded.
+
+mod error;
+mod flusher;
+mod format;
+mod live;
+mod locks;
+mod open;
+pub(crate) mod players;
+pub(crate) mod records;
+mod schema;
+#[cfg(test)]
+mod tests;
+mod writer;
+
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use nim_protocol::{Refusal, ServerId};
+use rusqlite::Connection;
+use tokio::sync::mpsc::UnboundedSender;
+use tokio::sync::oneshot;
+
+pub(crate) use self::error::StoreError;
+use self::flusher::Flusher;
+pub(crate) use self::open::{file_of, reader};
+use self::writer::Writer;
+use crate::Storage;
+use crate::game::{Game, Write};
+use crate::hub::{Event, Load};
+
+const RETRY_PAUSE: Duration = Duration::from_millis(500);
+
+enum Job {
+    Commit(Vec<Write>),
+    Load(Load),
+    Run(Box<dyn FnOnce(&Connection) + Send>),
+    Stop,
+}
+
+/// A handle on the store's thread.
+#[derive(Clone)]
+pub(crate) struct Store {
+    jobs: Sender<Job>,
+    on_disk: bool,
+}
+
+/// A store that has just been opened.
+pub(crate) struct Started {
+    pub(crate) store: Store,
+    pub(crate) id: ServerId,
+    pub(crate) unfinished: Vec<Game>,
+    pub(crate) thread: JoinHandle<()>,
+}
+
+impl Store {
+    /// Opens the store and starts its thread, which reports to `events`.
+    pub(crate) fn start(
+        storage: &Storage,
+        events: UnboundedSender<Event>,
+    ) -> Result<Started, StoreError> {
+        let opened = open::open(storage)?;
+        let flusher =
+            file_of(storage).map(|file| Flusher::start(&open::wal_of(&file))).transpose()?;
+        let (jobs, inbox) = mpsc::channel();
+        let store = Self { jobs, on_disk: flusher.is_some() };
+        let worker = Worker { writer: opened.writer, flusher, events, failing: None };
+        let thread =
+            thread::Builder::new().name("nim-store".into()).spawn(move || worker.run(&inbox))?;
+        Ok(Started { store, id: opened.id, unfinished: opened.unfinished, thread })
+    }
+
+    /// Commits `writes`. Returns the answer if it is immediate; if not, it comes as an event.
+    pub(crate) fn commit(&self, mut writes: Vec<Write>) -> Option<Event> {
+        if !self.on_disk {
+            // Nothing outlives the process, so only results are worth keeping.
+            writes.retain(|write| matches!(write, Write::Finish(_)));
+        }
+        if !writes.is_empty() {
+            self.send(Job::Commit(writes));
+        }
+        (!self.on_disk).then_some(Event::Stored)
+    }
+
+    /// Looks for a seat. The answer comes as an event.
+    pub(crate) fn load(&self, load: Load) {
+        self.send(Job::Load(load));
+    }
+
+    /// Runs `work` on the writing connection, after all that was sent before.
+    pub(crate) async fn run<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Connection) -> Result<T, StoreError> + Send + 'static,
+    ) -> Result<T, StoreError> {
+        let (answer, answered) = oneshot::channel();
+        self.send(Job::Run(Box::new(move |db| drop(answer.send(work(db))))));
+        answered
+            .await
+            .unwrap_or_else(|_| Err(StoreError::Unusable("the server is stopping".into())))
+    }
+
+    /// Ends the thread once it has done all that was sent before.
+    pub(crate) fn stop(&self) {
+        self.send(Job::Stop);
+    }
+
+    fn send(&self, job: Job) {
+        // The thread is gone only while the server stops.
+        let _ = self.jobs.send(job);
+    }
+}
+
+struct Worker {
+    writer: Writer,
+    /// `None` for a store in memory, whose commits nobody waits for.
+    flusher: Option<Flusher>,
+    events: UnboundedSender<Event>,
+    /// The batch that failed, and when to try it again.
+    failing: Option<(Vec<Write>, Instant)>,
+}
+
+impl Worker {
+    fn run(mut self, inbox: &Receiver<Job>) {
+        loop {
+            if let Some((writes, _)) = self.failing.take_if(|(_, at)| *at <= Instant::now()) {
+                self.commit(writes, true);
+            }
+            let job = match &self.failing {
+                Some((_, at)) => inbox.recv_timeout(at.saturating_duration_since(Instant::now())),
+                None => inbox.recv().map_err(RecvTimeoutError::from),
+            };
+            match job {
+                Ok(Job::Commit(writes)) => self.commit(writes, false),
+                Ok(Job::Load(load)) => self.load(load),
+                Ok(Job::Run(work)) => {
+                    work(&self.writer.db);
+                    self.flusher.iter().for_each(Flusher::changed);
+                }
+                Err(RecvTimeoutError::Timeout) => {}
+                Ok(Job::Stop) | Err(RecvTimeoutError::Disconnected) => return,
+            }
+        }
+    }
+
+    fn commit(&mut self, writes: Vec<Write>, again: bool) {
+        match (self.writer.commit(&writes), &self.flusher) {
+            (Ok(()), None) => {}
+            (Err(error), None) => tracing::error!("the store in memory {error}"),
+            (Ok(()), Some(flusher)) => {
+                self.report(Event::Stored);
+                flusher.changed();
+                if again {
+                    tracing::info!("the store works again; games go on");
+                }
+                if let Err(error) = self.writer.tidy() {
+                    tracing::warn!("the store {error}");
+                }
+            }
+            (Err(error), Some(_)) => {
+                if !again {
+                    tracing::error!("the store {error}; games are paused until it works");
+                    self.report(Event::StoreFailed);
+                }
+                self.failing = Some((writes, Instant::now() + RETRY_PAUSE));
+            }
+        }
+    }
+
+    fn load(&mut self, load: Load) {
+        let found = self.writer.load(load).unwrap_or_else(|error| {
+            tracing::error!("the store {error}");
+            Err(Refusal::StoreFailing)
+        });
+        self.report(Event::Loaded(load, found.map(Box::new)));
+    }
+
+    fn report(&self, event: Event) {
+        // The hub is gone only while the server stops.
+        let _ = self.events.send(event);
+    }
+}

@@ -1,0 +1,140 @@
+//! Opens a store, or refuses it without changing it.
+
+use std::fs::{self, DirBuilder, File};
+use std::io::{ErrorKind, Read};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use nim_protocol::ServerId;
+use rusqlite::config::DbConfig;
+use rusqlite::{Connection, OpenFlags};
+
+use super::locks::{self, GameLocks};
+use super::writer::{Tenure, Writer};
+use super::{StoreError, live, schema};
+use crate::Storage;
+use crate::game::Game;
+
+const FILE_NAME: &str = "nim.sqlite";
+const SQLITE_MAGIC: &[u8] = b"SQLite format 3\0";
+/// How long to wait for another process that shares the store.
+const SHARING_PATIENCE: Duration = Duration::from_secs(5);
+/// How long to wait for a server that is still exiting.
+const EXIT_PATIENCE: Duration = Duration::from_millis(500);
+/// Every page is checked only in a store small enough for that to be quick:
+/// quick for a server's start, and far quicker for a client's.
+const LARGEST_CHECKED_OWN: u64 = 64 << 20;
+const LARGEST_CHECKED_SHARED: u64 = 4 << 20;
+
+/// A store that is fit for use.
+pub(super) struct Opened {
+    pub(super) writer: Writer,
+    pub(super) id: ServerId,
+    /// The games to take up at once. A shared store's wait for `resume`.
+    pub(super) unfinished: Vec<Game>,
+}
+
+/// The database file, if `storage` has one.
+pub(crate) fn file_of(storage: &Storage) -> Option<PathBuf> {
+    match storage {
+        Storage::Own(folder) | Storage::Shared(folder) => Some(folder.join(FILE_NAME)),
+        Storage::None => None,
+    }
+}
+
+/// The write-ahead log beside a database file.
+pub(super) fn wal_of(file: &Path) -> PathBuf {
+    file.with_file_name(format!("{FILE_NAME}-wal"))
+}
+
+/// Opens or creates the store that `storage` names.
+pub(super) fn open(storage: &Storage) -> Result<Opened, StoreError> {
+    let (folder, shared) = match storage {
+        Storage::Own(folder) => (folder, false),
+        Storage::Shared(folder) => (folder, true),
+        Storage::None => {
+            let mut db = Connection::open_in_memory()?;
+            schema::migrate(&mut db, 0)?;
+            let id = schema::server_id(&db)?;
+            return Ok(Opened {
+                writer: Writer::new(db, Tenure::Memory),
+                id,
+                unfinished: Vec::new(),
+            });
+        }
+    };
+    create_private_folder(folder)?;
+    let lock = lock_folder(folder, if shared { SHARING_PATIENCE } else { EXIT_PATIENCE })?;
+    let file = folder.join(FILE_NAME);
+    let size = check_file(&file)?;
+    let had_wal = wal_of(&file).exists();
+
+    let mut db =
+        Connection::open_with_flags(&file, OpenFlags::default() - OpenFlags::SQLITE_OPEN_URI)?;
+    db.busy_timeout(SHARING_PATIENCE)?;
+    // Closing would otherwise copy the log into a file that we are about to refuse.
+    db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, had_wal)?;
+    let version = schema::version(&db)?;
+    if size <= if shared { LARGEST_CHECKED_SHARED } else { LARGEST_CHECKED_OWN } {
+        let verdict: String = db.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
+        if verdict != "ok" {
+            return Err(StoreError::damaged("its pages do not add up"));
+        }
+    }
+    db.execute_batch(
+        "PRAGMA synchronous = NORMAL; PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 4000;",
+    )?;
+    schema::migrate(&mut db, version)?;
+    let id = schema::server_id(&db)?;
+    let (tenure, unfinished) = if shared {
+        (Tenure::Shared(GameLocks::new(folder.join("running"))?), Vec::new())
+    } else {
+        (Tenure::Sole { _lock: lock }, live::all(&db)?)
+    };
+    db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
+    Ok(Opened { writer: Writer::new(db, tenure), id, unfinished })
+}
+
+/// A connection that only reads, for queries beside the writer.
+pub(crate) fn reader(file: &Path) -> Result<Connection, StoreError> {
+    let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+    let db = Connection::open_with_flags(file, flags)?;
+    db.busy_timeout(SHARING_PATIENCE)?;
+    // The first read opens the log, which must not be left until files may have run out.
+    schema::server_id(&db)?;
+    Ok(db)
+}
+
+fn create_private_folder(folder: &Path) -> std::io::Result<()> {
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)
+}
+
+fn lock_folder(folder: &Path, patience: Duration) -> Result<File, StoreError> {
+    let deadline = Instant::now() + patience;
+    loop {
+        match locks::try_lock(&folder.join("lock"))? {
+            Some(lock) => return Ok(lock),
+            None if Instant::now() >= deadline => return Err(StoreError::Held),
+            None => std::thread::sleep(Duration::from_millis(5)),
+        }
+    }
+}
+
+/// The file's size, unless SQLite would tidy away the evidence of its damage.
+fn check_file(file: &Path) -> Result<u64, StoreError> {
+    let size_of = |path: &Path| match fs::metadata(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(0),
+        other => other.map(|metadata| metadata.len()),
+    };
+    let size = size_of(file)?;
+    if size == 0 {
+        let orphaned = size_of(&wal_of(file))? > 0;
+        return if orphaned { Err(StoreError::damaged("only its log is left")) } else { Ok(0) };
+    }
+    let mut start = Vec::new();
+    File::open(file)?.take(SQLITE_MAGIC.len() as u64).read_to_end(&mut start)?;
+    if start == SQLITE_MAGIC { Ok(size) } else { Err(StoreError::damaged("it is not a database")) }
+}

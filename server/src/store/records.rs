@@ -1,0 +1,182 @@
+//! Finished games, and the standings that they add up to.
+
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use nim_protocol::{GameId, HistoryEntry, Outcome, Standing};
+use rusqlite::{Connection, Params, Row, params};
+
+use super::{StoreError, format};
+use crate::game::{Game, Header, PlayerId, Record, SeatKey};
+
+/// How many rows a page has: as many as fit a frame with the longest names.
+const PAGE: usize = 64;
+/// How far back in a player's games a seat's token is looked for.
+const GAMES_SEARCHED_FOR_A_SEAT: u32 = 1_000;
+
+/// Adds a finished game to its players' histories and standings, once.
+pub(super) fn insert(db: &Connection, record: &Record, outcome: Outcome) -> Result<(), StoreError> {
+    let header = &record.header;
+    let ended_at =
+        SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs() as i64);
+    let [first, second] = format::clock_columns(record.clocks);
+    let inserted = db
+        .prepare_cached(
+            "INSERT OR IGNORE INTO games (id, header, outcome, ended_at, first_millis, second_millis, moves)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)",
+        )?
+        .execute(params![
+            header.id.to_string(),
+            format::encode_header(header)?,
+            format::encode_outcome(outcome),
+            ended_at,
+            first,
+            second,
+            format::pack_moves(&record.moves),
+        ])?;
+    if inserted == 0 {
+        return Ok(());
+    }
+    let seq = db.last_insert_rowid();
+    for key in header.keys() {
+        db.prepare_cached("INSERT OR IGNORE INTO played VALUES (?1, ?2, ?3)")?.execute(params![
+            key.player.0,
+            seq,
+            key.token.to_string()
+        ])?;
+    }
+
+    let player_on = |side| header.seats[side].key().map(|key| key.player.0);
+    let (winner, loser) = (player_on(outcome.winner), player_on(outcome.winner.other()));
+    if winner != loser {
+        db.prepare_cached("UPDATE players SET wins = wins + 1, coins = coins + ?2 WHERE id = ?1")?
+            .execute(params![winner, outcome.coin])?;
+        db.prepare_cached("UPDATE players SET losses = losses + 1 WHERE id = ?1")?
+            .execute([loser])?;
+    }
+    Ok(())
+}
+
+/// Forgets all but the latest `count` games, once there are twice as many.
+pub(super) fn keep_latest(db: &Connection, count: i64) -> Result<(), StoreError> {
+    let (oldest, newest): (Option<i64>, Option<i64>) = db
+        .prepare_cached("SELECT (SELECT min(seq) FROM games), (SELECT max(seq) FROM games)")?
+        .query_row([], |row| Ok((row.get(0)?, row.get(1)?)))?;
+    if let Some((oldest, newest)) = oldest.zip(newest)
+        && newest - oldest >= 2 * count
+    {
+        db.execute("DELETE FROM played WHERE game <= ?1", [newest - count])?;
+        db.execute("DELETE FROM games WHERE seq <= ?1", [newest - count])?;
+    }
+    Ok(())
+}
+
+/// A page of a player's games, newest first, and where the next page starts.
+pub(crate) fn history(
+    db: &Connection,
+    player: PlayerId,
+    before: Option<u64>,
+) -> Result<(Vec<HistoryEntry>, Option<u64>), StoreError> {
+    let before = before.and_then(|seq| i64::try_from(seq).ok()).unwrap_or(i64::MAX);
+    let mut rows = db
+        .prepare_cached(
+            "SELECT seq, id, header, outcome, ended_at FROM games WHERE seq IN (
+                 SELECT DISTINCT game FROM played WHERE player = ?1 AND game < ?2 ORDER BY game DESC LIMIT ?3
+             ) ORDER BY seq DESC",
+        )?
+        .query_and_then([player.0, before, PAGE as i64 + 1], |row| {
+            Ok((row.get::<_, i64>("seq")?, entry(row, &format::read_header(row)?)?))
+        })?
+        .collect::<Result<Vec<_>, StoreError>>()?;
+    let next = (rows.len() > PAGE).then(|| rows[PAGE - 1].0 as u64);
+    rows.truncate(PAGE);
+    Ok((rows.into_iter().map(|(_, entry)| entry).collect(), next))
+}
+
+/// A page of the standings, and where the next page starts.
+pub(crate) fn standings(
+    db: &Connection,
+    from: u32,
+) -> Result<(Vec<Standing>, Option<u32>), StoreError> {
+    let mut rows = db
+        .prepare_cached(
+            "SELECT name, wins, losses, coins FROM players WHERE wins + losses > 0
+             ORDER BY wins DESC, coins DESC, losses, id LIMIT ?1 OFFSET ?2",
+        )?
+        .query_map([PAGE as u32 + 1, from], |row| {
+            Ok(Standing {
+                name: row.get(0)?,
+                wins: row.get(1)?,
+                losses: row.get(2)?,
+                coins: row.get(3)?,
+            })
+        })?
+        .collect::<Result<Vec<_>, _>>()?;
+    let next = (rows.len() > PAGE).then(|| from.saturating_add(PAGE as u32));
+    rows.truncate(PAGE);
+    Ok((rows, next))
+}
+
+/// The finished game with this id.
+pub(crate) fn by_id(
+    db: &Connection,
+    id: GameId,
+) -> Result<Option<(HistoryEntry, Game)>, StoreError> {
+    find(db, "SELECT * FROM games WHERE id = ?1", [id.to_string()])
+}
+
+/// The game that a player finished last.
+pub(crate) fn latest_of(
+    db: &Connection,
+    player: PlayerId,
+) -> Result<Option<(HistoryEntry, Game)>, StoreError> {
+    find(
+        db,
+        "SELECT * FROM games WHERE seq = (SELECT max(game) FROM played WHERE player = ?1)",
+        [player.0],
+    )
+}
+
+/// The game that was finished last in this seat.
+pub(super) fn latest_in_seat(db: &Connection, key: SeatKey) -> Result<Option<Game>, StoreError> {
+    let sql = "SELECT * FROM games WHERE seq = (
+                   SELECT max(game) FROM (SELECT * FROM played WHERE player = ?1 ORDER BY game DESC LIMIT ?3)
+                   WHERE token = ?2
+               )";
+    let found =
+        find(db, sql, params![key.player.0, key.token.to_string(), GAMES_SEARCHED_FOR_A_SEAT])?;
+    Ok(found.map(|(_, game)| game))
+}
+
+fn find(
+    db: &Connection,
+    sql: &str,
+    params: impl Params,
+) -> Result<Option<(HistoryEntry, Game)>, StoreError> {
+    let mut statement = db.prepare_cached(sql)?;
+    let mut games = statement.query_and_then(params, |row| {
+        let header = format::read_header(row)?;
+        let entry = entry(row, &header)?;
+        let moves = format::unpack_moves(&row.get::<_, Vec<u8>>("moves")?)?;
+        let record = Record {
+            header,
+            moves,
+            clocks: format::read_clocks(row)?,
+            outcome: Some(entry.outcome),
+        };
+        match Game::restore(record) {
+            Some(game) => Ok((entry, game)),
+            None => Err(StoreError::damaged(format!("game {} breaks its own rules", entry.id))),
+        }
+    })?;
+    games.next().transpose()
+}
+
+fn entry(row: &Row<'_>, header: &Header) -> Result<HistoryEntry, StoreError> {
+    Ok(HistoryEntry {
+        id: header.id,
+        game: header.terms.game,
+        players: header.names(),
+        outcome: format::decode_outcome(&row.get::<_, String>("outcome")?)?,
+        ended_at: row.get::<_, i64>("ended_at")?.max(0) as u64,
+    })
+}

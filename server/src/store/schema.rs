@@ -1,0 +1,89 @@
+//! The tables, and the path from each version of them to the next.
+
+use nim_protocol::ServerId;
+use rusqlite::{Connection, TransactionBehavior};
+
+use super::StoreError;
+
+/// Marks the file as ours: "Nim!" in ASCII.
+const APPLICATION_ID: u32 = 0x4e69_6d21;
+
+/// Entry `n` takes a store from version `n` to `n + 1`. Only ever append.
+const MIGRATIONS: &[&str] = &["
+    CREATE TABLE server (id TEXT NOT NULL) STRICT;
+    INSERT INTO server VALUES (lower(hex(randomblob(16))));
+
+    CREATE TABLE players (
+        id INTEGER PRIMARY KEY,
+        secret_hash BLOB NOT NULL UNIQUE,
+        asked_name TEXT NOT NULL,
+        name TEXT NOT NULL,
+        name_key TEXT NOT NULL UNIQUE,
+        wins INTEGER NOT NULL DEFAULT 0,
+        losses INTEGER NOT NULL DEFAULT 0,
+        coins INTEGER NOT NULL DEFAULT 0
+    ) STRICT;
+    CREATE INDEX standings ON players (wins DESC, coins DESC, losses) WHERE wins + losses > 0;
+
+    CREATE TABLE live (
+        id TEXT NOT NULL UNIQUE,
+        header TEXT NOT NULL,
+        first_millis INTEGER,
+        second_millis INTEGER,
+        moves BLOB NOT NULL DEFAULT x''
+    ) STRICT;
+    CREATE TABLE log (seq INTEGER PRIMARY KEY, moves BLOB NOT NULL) STRICT;
+
+    CREATE TABLE games (
+        seq INTEGER PRIMARY KEY,
+        id TEXT NOT NULL UNIQUE,
+        header TEXT NOT NULL,
+        outcome TEXT NOT NULL,
+        ended_at INTEGER NOT NULL,
+        first_millis INTEGER,
+        second_millis INTEGER,
+        moves BLOB NOT NULL
+    ) STRICT;
+    CREATE TABLE played (
+        player INTEGER NOT NULL,
+        game INTEGER NOT NULL,
+        token TEXT NOT NULL,
+        PRIMARY KEY (player, game, token)
+    ) STRICT, WITHOUT ROWID;
+"];
+
+/// The store's version, 0 for an empty file, if this program can open it.
+pub(super) fn version(db: &Connection) -> Result<usize, StoreError> {
+    let pragma = |name: &str| db.pragma_query_value(None, name, |row| row.get::<_, u32>(0));
+    let (application, version) = (pragma("application_id")?, pragma("user_version")?);
+    let tables: u32 = db.query_row("SELECT count(*) FROM sqlite_schema", [], |row| row.get(0))?;
+    if version as usize > MIGRATIONS.len() {
+        Err(StoreError::Newer(version))
+    } else if (application, version, tables) == (0, 0, 0)
+        || (application == APPLICATION_ID && version > 0)
+    {
+        Ok(version as usize)
+    } else {
+        Err(StoreError::damaged("it is not a Nim store"))
+    }
+}
+
+/// Brings the store from version `from` to the newest, all or nothing.
+pub(super) fn migrate(db: &mut Connection, from: usize) -> Result<(), StoreError> {
+    if from < MIGRATIONS.len() {
+        let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        for migration in &MIGRATIONS[from..] {
+            transaction.execute_batch(migration)?;
+        }
+        transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
+        transaction.pragma_update(None, "user_version", MIGRATIONS.len() as u32)?;
+        transaction.commit()?;
+    }
+    Ok(())
+}
+
+/// The id under which clients keep their secrets for this store.
+pub(super) fn server_id(db: &Connection) -> Result<ServerId, StoreError> {
+    let id: String = db.query_row("SELECT id FROM server", [], |row| row.get(0))?;
+    id.parse().map_err(StoreError::damaged)
+}

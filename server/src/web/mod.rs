@@ -1,0 +1,109 @@
+//! HTTP on the game's own port: the built-in page, and the upgrade to a WebSocket.
+
+mod assets;
+mod socket;
+
+use std::convert::Infallible;
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use http_body_util::Full;
+use hyper::body::{Bytes, Incoming};
+use hyper::header::{self, HeaderValue};
+use hyper::server::conn::http1;
+use hyper::service::service_fn;
+use hyper::upgrade::OnUpgrade;
+use hyper::{Method, Request, Response, StatusCode};
+use hyper_util::rt::{TokioIo, TokioTimer};
+use tokio::net::TcpStream;
+use tokio::time::{Instant, timeout};
+use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
+
+use self::socket::WebLink;
+use crate::net::{Arrival, HANDSHAKE_LIMIT, Pass, Services, converse};
+
+/// The most bytes in a request's line and headers. Cookies for the whole host count too.
+const MOST_HEAD_BYTES: usize = 16 * 1024;
+/// How long one connection may go on fetching files.
+const LONGEST_VISIT: Duration = Duration::from_secs(30);
+const CONTENT_SECURITY_POLICY: &str = "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+
+type Page = Response<Full<Bytes>>;
+
+/// Serves one browser's connection, and plays over it if it becomes a WebSocket.
+pub(crate) async fn serve(
+    socket: TcpStream,
+    arrival: Arrival,
+    mut pass: Pass,
+    services: &Services,
+) {
+    let upgrade = OnceLock::new();
+    let service =
+        service_fn(|request| std::future::ready(Ok::<_, Infallible>(respond(request, &upgrade))));
+    let http = http1::Builder::new()
+        .timer(TokioTimer::new())
+        .header_read_timeout(HANDSHAKE_LIMIT)
+        .max_buf_size(MOST_HEAD_BYTES)
+        .serve_connection(TokioIo::new(socket), service)
+        .with_upgrades();
+    let served = tokio::select! {
+        served = timeout(LONGEST_VISIT, Box::pin(http)) => matches!(served, Ok(Ok(()))),
+        () = pass.evicted() => false,
+    };
+    if served
+        && let Some(upgrade) = upgrade.into_inner()
+        && let Ok(stream) = upgrade.await
+    {
+        let arrival = Arrival { deadline: Instant::now() + HANDSHAKE_LIMIT, ..arrival };
+        converse(&mut WebLink::new(stream).await, arrival, &mut pass, services).await;
+    }
+}
+
+fn respond(mut request: Request<Incoming>, upgrade: &OnceLock<OnUpgrade>) -> Page {
+    let mut response = if !matches!(*request.method(), Method::GET | Method::HEAD) {
+        let mut refusal = plain(StatusCode::METHOD_NOT_ALLOWED, "Only GET and HEAD are served.");
+        refusal.headers_mut().insert(header::ALLOW, HeaderValue::from_static("GET, HEAD"));
+        refusal
+    } else if request.uri().path() != "/ws" {
+        match assets::find(request.uri().path()) {
+            Some(asset) => page(StatusCode::OK, asset.content_type, asset.text),
+            None => plain(StatusCode::NOT_FOUND, "There is no such page. The game is at /"),
+        }
+    } else if !is_same_origin(&request) {
+        plain(StatusCode::FORBIDDEN, "Only this server's own page may open its WebSocket.")
+    } else if let Ok(accepted) = create_response_with_body(&request, Full::default) {
+        upgrade.get_or_init(|| hyper::upgrade::on(&mut request));
+        accepted
+    } else {
+        plain(StatusCode::BAD_REQUEST, "This address is for a WebSocket.")
+    };
+    for (name, value) in [
+        (header::CONTENT_SECURITY_POLICY, CONTENT_SECURITY_POLICY),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (header::REFERRER_POLICY, "same-origin"),
+        (header::CACHE_CONTROL, "no-cache"),
+    ] {
+        response.headers_mut().insert(name, HeaderValue::from_static(value));
+    }
+    response
+}
+
+/// A browser always names the page that opens a WebSocket; other programs need not.
+fn is_same_origin(request: &Request<Incoming>) -> bool {
+    let Some(origin) = request.headers().get(header::ORIGIN) else { return true };
+    let origin = origin.as_bytes();
+    let authority = origin.strip_prefix(b"http://").or_else(|| origin.strip_prefix(b"https://"));
+    let host = request.headers().get(header::HOST).map(HeaderValue::as_bytes);
+    authority.zip(host).is_some_and(|(authority, host)| authority.eq_ignore_ascii_case(host))
+}
+
+fn plain(status: StatusCode, text: &'static str) -> Page {
+    page(status, "text/plain; charset=utf-8", text)
+}
+
+fn page(status: StatusCode, content_type: &'static str, text: &'static str) -> Page {
+    let mut response = Response::new(Full::new(Bytes::from_static(text.as_bytes())));
+    *response.status_mut() = status;
+    response.headers_mut().insert(header::CONTENT_TYPE, HeaderValue::from_static(content_type));
+    response
+}
