@@ -19,6 +19,13 @@ macro_rules! assets {
 
 const ASSETS: &[Asset] = assets! {
     "text/html": ["index.html"],
+    "image/svg+xml": ["icon.svg"],
+    "text/css": ["base.css", "board.css", "screens.css"],
+    "text/javascript": [
+        "board.js", "chooser.js", "dom.js", "home.js", "link.js", "main.js",
+        "memory.js", "review.js", "screen.js", "seats.js", "setup.js", "sidebar.js",
+        "sitting.js", "table.js", "words.js"
+    ],
 };
 
 /// The file to serve at `path`. A room's link gets the page, which reads the code itself.

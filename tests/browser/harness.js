@@ -1,0 +1,145 @@
+// Starts the real server, real terminal clients and real Chromium, all on loopback.
+
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
+import { delimiter, join, resolve } from "node:path";
+import { chromium } from "playwright-core";
+
+const binaries = resolve(import.meta.dirname, "../..", process.env.CARGO_TARGET_DIR ?? "target", "debug");
+const axeSource = readFileSync(createRequire(import.meta.url).resolve("axe-core"), "utf8");
+
+/** Launches the Chromium that CHROMIUM names, or the one on the path. */
+export function launchBrowser() {
+  const candidates = process.env.PATH.split(delimiter).flatMap((folder) => ["chromium", "chromium-browser"].map((name) => join(folder, name)));
+  const executablePath = process.env.CHROMIUM ?? candidates.find(existsSync);
+  assert.ok(executablePath, "install Chromium, or name it in CHROMIUM");
+  // No name resolves, so the browser can reach nothing but the server under test.
+  return chromium.launch({ executablePath, args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"] });
+}
+
+/** One test's server, clients and pages, all ended with the test. */
+export class World {
+  #folder = mkdtempSync(join(tmpdir(), "nim-page-"));
+  #programs = [];
+  #contexts = [];
+  #errors = [];
+
+  /** Starts a server for the test `t`. */
+  static async create(t, browser, ...flags) {
+    const world = new World();
+    Object.assign(world, { browser, flags, address: "127.0.0.1:0" });
+    t.after(() => world.#end());
+    await world.startServer();
+    return world;
+  }
+
+  /** Starts the server, on the same port and store as before if there was one. */
+  async startServer() {
+    this.server = this.#run("nim-server", "server", ["--listen", this.address, "--name", "Room 12", ...this.flags]);
+    this.address = (await this.server.waitFor(/Listening on (\S+)\n/))[1];
+  }
+
+  /** Starts a terminal client with piped input. */
+  client(name, ...words) {
+    return this.#run("nim-client", name, ["--server", this.address, "--name", name, ...words]);
+  }
+
+  /** Opens `path` as someone new. Any error on the page fails the test. */
+  async page(path = "/", options = {}) {
+    const context = await this.browser.newContext(options);
+    this.#contexts.push(context);
+    const page = await context.newPage();
+    page.on("pageerror", (error) => this.#errors.push(error.stack));
+    page.on("console", (line) => line.type() === "error" && !line.text().startsWith("WebSocket") && this.#errors.push(line.text()));
+    await page.goto(`http://${this.address}${path}`);
+    await page.getByText("on Room 12").waitFor({ state: "attached" });
+    return page;
+  }
+
+  #run(binary, home, words) {
+    const child = spawn(join(binaries, binary), words, { env: { PATH: process.env.PATH, NIM_HOME: join(this.#folder, home) } });
+    let output = "";
+    for (const stream of [child.stdout, child.stderr]) {
+      stream.setEncoding("utf8").on("data", (text) => {
+        output += text;
+        child.emit("output");
+      });
+    }
+    const exited = once(child, "close");
+    const program = {
+      exited,
+      type: (line) => child.stdin.write(`${line}\n`),
+      async kill() {
+        child.kill("SIGKILL");
+        await exited;
+      },
+      async waitFor(pattern) {
+        const signal = AbortSignal.timeout(30000);
+        while (!pattern.test(output)) await once(child, "output", { signal }).catch(() => assert.fail(`no ${pattern} in:\n${output}`));
+        return pattern.exec(output);
+      },
+    };
+    this.#programs.push(program);
+    return program;
+  }
+
+  async #end() {
+    await Promise.all([...this.#contexts.map((context) => context.close()), ...this.#programs.map((program) => program.kill())]);
+    rmSync(this.#folder, { recursive: true });
+    assert.deepEqual(this.#errors, []);
+  }
+}
+
+/** The button with exactly this name. */
+export function button(page, name) {
+  return page.getByRole("button", { name, exact: true });
+}
+
+/** Waits for a heading with exactly this text. */
+export function heading(page, name) {
+  return page.getByRole("heading", { name, exact: true }).waitFor();
+}
+
+/** Fills in the form for a new game, and presses `action`. */
+export async function startGame(page, game, { action = "Play the computer", level, ...rules } = {}) {
+  await page.locator(`[name=game][value=${game}]`).check();
+  if (level) await page.getByLabel(level, { exact: true }).check();
+  if (!(await page.locator("[name=piles]").isVisible()) && Object.keys(rules).length > 0) await page.getByText("Change the rules").click();
+  for (const [name, value] of Object.entries(rules)) {
+    const field = page.locator(`[name=${name}]`);
+    await (["first", "last"].includes(name) ? field.selectOption(value) : field.fill(value));
+  }
+  await button(page, action).click();
+}
+
+/** The size of each pile, as a screen reader is told it. */
+export async function piles(page) {
+  const labels = await page.locator("#board .pile").evaluateAll((all) => all.map((pile) => pile.ariaLabel));
+  return labels.map((label) => Number(/: ([\d,]+)/.exec(label)[1].replace(",", "")));
+}
+
+/** Plays perfectly with the mouse until the game is over. The last piece must win. */
+export async function playToWin(page) {
+  for (;;) {
+    await page.locator("#status", { hasText: /Your turn|win/ }).waitFor();
+    const sizes = await piles(page);
+    const sum = sizes.reduce((a, b) => a ^ b);
+    if (sum === 0) return;
+    const pile = sizes.findIndex((size) => (size ^ sum) < size);
+    const piece = await page.locator(`#board button[data-pile="${pile}"][data-count="${sizes[pile] - (sizes[pile] ^ sum)}"]`).elementHandle();
+    await piece.click();
+    await piece.waitForElementState("hidden");
+  }
+}
+
+/** Fails if axe finds anything wrong, or the page is wider than the window. */
+export async function assertAccessible(page) {
+  await page.evaluate(axeSource);
+  const { violations } = await page.evaluate(() => window.axe.run());
+  assert.deepEqual(violations.map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.html).join(" ")}`), []);
+  assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), "the page scrolls sideways");
+}
