@@ -70,7 +70,7 @@ export function offer(next) {
   const first = buttonsByPile()[0]?.at(-1);
   if (first) first.tabIndex = 0;
   // Focusing the field on a phone would bring its keyboard up over the piles.
-  const target = usesForm && matches("(hover: hover)") ? countField : first;
+  const target = usesForm && matchMedia("(hover: hover)").matches ? countField : first;
   if (next.playable && focusIsFree) target?.focus({ preventScroll: true });
 }
 
@@ -82,11 +82,6 @@ export function choose(move) {
   countField.value = move ? String(move.count) : "";
   if (move) pileField.selectedIndex = move.pile;
   show(move);
-}
-
-/** @param {string} query */
-function matches(query) {
-  return matchMedia(query).matches;
 }
 
 /** @param {Move | null} move */

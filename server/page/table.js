@@ -191,6 +191,7 @@ function draw() {
     "chat-card": you && !game.level && chatIsOn,
     "open-review": outcome,
     coin: outcome?.coin,
+    board: !outcome?.coin,
     hint: playing && game.level,
     resign: playing,
     claim: playing && opponent?.presence === "Overdue",

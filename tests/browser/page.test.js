@@ -177,7 +177,7 @@ for (const [device, options] of Object.entries({
     await button(page, "Hint").click();
     await page.getByText("Write each pile in binary").waitFor();
     await assertAccessible(page);
-    await page.getByLabel("Take", { exact: true }).fill("5000");
+    await page.getByLabel("Number", { exact: true }).fill("5000");
     await page.keyboard.press("Enter");
     await page.locator("#latest", { hasText: "Computer took" }).waitFor();
     await button(page, "Resign").click();

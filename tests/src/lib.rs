@@ -1,1 +1,26 @@
-//! x
+//! Starts the real server and the real client, for the tests and the benchmark.
+//!
+//! All traffic stays on loopback, or inside network namespaces that are made here.
+
+mod binaries;
+mod crowd;
+mod lan;
+mod process;
+mod proxy;
+mod raw;
+mod server;
+mod user;
+
+use std::time::Duration;
+
+pub use binaries::{client_binary, server_binary, workspace};
+pub use crowd::crowd_of_bad_connections;
+pub use lan::{Lan, Machine};
+pub use process::{Finished, Process, Stream, resident_bytes};
+pub use proxy::Proxy;
+pub use raw::{Raw, one_pile, random_token};
+pub use server::Server;
+pub use user::User;
+
+/// How long a test waits for an event before it fails. It is no measure of speed.
+pub const PATIENCE: Duration = Duration::from_secs(60);

@@ -1,0 +1,270 @@
+//! The load: two-person games, each with one move under way at a time.
+
+use std::cell::{Cell, RefCell};
+use std::io;
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use futures_util::{StreamExt, stream};
+use nim_protocol::{
+    ClientCodec, ClientMessage, First, GameId, MAGIC, Secret, ServerMessage, Setup, VERSION, Wish,
+};
+use nim_tests::{Raw, random_token};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::TcpStream;
+use tokio::task::LocalSet;
+use tokio::time::MissedTickBehavior;
+use tokio_util::bytes::BytesMut;
+use tokio_util::codec::Decoder;
+
+const SEATED_AT_ONCE: usize = 64;
+
+/// How the games are played. Every move takes one piece.
+#[derive(Clone, Copy)]
+pub struct Style {
+    piles: &'static [u32],
+    /// The time between one game's moves; `None` answers at once.
+    pub pace: Option<Duration>,
+}
+
+pub const FLAT_OUT: Style = Style { piles: &[10_000; 16], pace: None };
+pub const PACED: Style = Style { pace: Some(Duration::from_millis(100)), ..FLAT_OUT };
+pub const SHORT: Style = Style { piles: &[4; 3], pace: None };
+
+struct Player {
+    socket: TcpStream,
+    unread: BytesMut,
+}
+
+impl Player {
+    async fn connect(address: &str) -> io::Result<Self> {
+        let socket = TcpStream::connect(address).await?;
+        socket.set_nodelay(true)?;
+        Ok(Self { socket, unread: BytesMut::new() })
+    }
+
+    async fn enter(address: &str, name: String) -> io::Result<Self> {
+        let mut player = Self::connect(address).await?;
+        player
+            .send(&ClientMessage::Hello { magic: MAGIC.into(), oldest: VERSION, newest: VERSION })
+            .await?;
+        player
+            .send(&ClientMessage::Identify { secret: Secret(rand::random()), name: Some(name) })
+            .await?;
+        player
+            .wait_for(|message| matches!(message, ServerMessage::Identified { .. }).then_some(()))
+            .await?;
+        Ok(player)
+    }
+
+    async fn send(&mut self, message: &ClientMessage) -> io::Result<()> {
+        self.socket.write_all(&Raw::frame(message)).await
+    }
+
+    async fn read(&mut self) -> io::Result<()> {
+        self.unread.reserve(256);
+        match self.socket.read_buf(&mut self.unread).await? {
+            0 => Err(io::ErrorKind::UnexpectedEof.into()),
+            _ => Ok(()),
+        }
+    }
+
+    /// Reads on to the message that `pick` wants. A refusal is an error.
+    async fn wait_for<T>(&mut self, pick: impl Fn(&ServerMessage) -> Option<T>) -> io::Result<T> {
+        loop {
+            match ClientCodec::default().decode(&mut self.unread).map_err(io::Error::other)? {
+                None => self.read().await?,
+                Some(ServerMessage::Ping) => self.send(&ClientMessage::Pong).await?,
+                Some(ServerMessage::Refused { text, .. } | ServerMessage::Closing { text, .. }) => {
+                    return Err(io::Error::other(text));
+                }
+                Some(message) => match pick(&message) {
+                    Some(picked) => return Ok(picked),
+                    None => continue,
+                },
+            }
+        }
+    }
+
+    async fn new_game(&mut self) -> io::Result<GameId> {
+        self.wait_for(|message| {
+            if let ServerMessage::Snapshot(snapshot) = message { Some(snapshot.game) } else { None }
+        })
+        .await
+    }
+
+    /// Waits to see the move of `turn`: from the relay, that is the very frame that was sent.
+    async fn see(&mut self, turn: u32, relayed: Option<&[u8]>) -> io::Result<()> {
+        let Some(frame) = relayed else {
+            return self
+                .wait_for(|message| {
+                    matches!(*message, ServerMessage::Moved { turn: seen, .. } if seen == turn)
+                        .then_some(())
+                })
+                .await;
+        };
+        while self.unread.len() < frame.len() {
+            self.read().await?;
+        }
+        let intact = self.unread == frame;
+        self.unread.clear();
+        if intact { Ok(()) } else { Err(io::ErrorKind::InvalidData.into()) }
+    }
+}
+
+struct Game {
+    /// The first mover, and the second.
+    players: [Player; 2],
+    /// `None` on the relay.
+    id: Option<GameId>,
+    piles: &'static [u32],
+    moves: u32,
+}
+
+impl Game {
+    async fn seat(
+        address: &str,
+        number: usize,
+        on_relay: bool,
+        piles: &'static [u32],
+    ) -> io::Result<Self> {
+        if on_relay {
+            return Ok(Self {
+                players: [Player::connect(address).await?, Player::connect(address).await?],
+                id: None,
+                piles,
+                moves: 0,
+            });
+        }
+        let mut host = Player::enter(address, format!("Host {number}")).await?;
+        let mut guest = Player::enter(address, format!("Guest {number}")).await?;
+        let setup = Setup {
+            piles: Some(piles.into()),
+            first: Some(First::Me),
+            clock: "300+2".parse().ok(),
+            ..Setup::default()
+        };
+        host.send(&ClientMessage::Host { token: random_token(), setup, bot: true }).await?;
+        let code =
+            host.wait_for(|message| {
+                if let ServerMessage::Waiting { code, .. } = message { *code } else { None }
+            })
+            .await?;
+        guest.send(&ClientMessage::Join { token: random_token(), code }).await?;
+        host.new_game().await?;
+        Ok(Self { id: Some(guest.new_game().await?), players: [host, guest], piles, moves: 0 })
+    }
+
+    /// Plays one move, and returns how long the opponent took to see it.
+    async fn play(&mut self) -> io::Result<Duration> {
+        let (turn, pile) = (self.moves + 1, Some((self.moves as usize % self.piles.len()) as u8));
+        let game = self.id.unwrap_or(GameId([0; 8]));
+        let frame = Raw::frame(&ClientMessage::Move { game, turn, wish: Wish { pile, count: 1 } });
+        let relayed = self.id.is_none().then_some(&frame[..]);
+        let [first, second] = &mut self.players;
+        let (mover, opponent) = if turn % 2 == 1 { (first, second) } else { (second, first) };
+        let sent = Instant::now();
+        mover.socket.write_all(&frame).await?;
+        opponent.see(turn, relayed).await?;
+        let latency = sent.elapsed();
+        mover.see(turn, relayed).await?;
+
+        self.moves = turn;
+        if self.id.is_some() && turn == self.piles.iter().sum::<u32>() {
+            mover.send(&ClientMessage::Rematch { game }).await?;
+            opponent.send(&ClientMessage::Rematch { game }).await?;
+            mover.new_game().await?;
+            (self.id, self.moves) = (Some(opponent.new_game().await?), 0);
+            self.players.reverse();
+        }
+        Ok(latency)
+    }
+}
+
+/// What the games have seen.
+#[derive(Default)]
+pub struct Tally {
+    pub latencies: RefCell<Vec<Duration>>,
+    pub errors: Cell<u32>,
+    stopping: Cell<bool>,
+}
+
+impl Tally {
+    fn fail(&self, error: &io::Error) {
+        if self.errors.replace(self.errors.get() + 1) == 0 {
+            eprintln!("a game failed: {error}");
+        }
+    }
+}
+
+/// Games that are seated and ready to play.
+pub struct Games {
+    games: Vec<Game>,
+    style: Style,
+    pub tally: Rc<Tally>,
+}
+
+impl Games {
+    /// Seats two connections a game, and plays `opening_moves` in each.
+    pub async fn seat(
+        address: &str,
+        connections: usize,
+        on_relay: bool,
+        style: Style,
+        opening_moves: u32,
+    ) -> Self {
+        let tally = Rc::<Tally>::default();
+        let seating = stream::iter(0..connections / 2).map(|number| async move {
+            let mut game = Game::seat(address, number, on_relay, style.piles).await?;
+            for _ in 0..opening_moves {
+                game.play().await?;
+            }
+            Ok(game)
+        });
+        // The relay pairs by order of arrival, so its games come one at a time.
+        let seated: Vec<io::Result<Game>> =
+            seating.buffer_unordered(if on_relay { 1 } else { SEATED_AT_ONCE }).collect().await;
+        let games = seated
+            .into_iter()
+            .filter_map(|game| game.inspect_err(|error| tally.fail(error)).ok())
+            .collect();
+        Self { games, style, tally }
+    }
+
+    /// Plays every game for as long as `observer` runs. A game that hangs is an error.
+    pub async fn play_during<T>(self, observer: impl Future<Output = T>) -> T {
+        let (tasks, count) = (LocalSet::new(), self.games.len() as u32);
+        let running = Rc::new(Cell::new(count));
+        for (number, mut game) in (0..).zip(self.games) {
+            let (tally, running) = (Rc::clone(&self.tally), Rc::clone(&running));
+            let mut ticks = self.style.pace.map(|pace| {
+                let mut ticks = tokio::time::interval_at(
+                    tokio::time::Instant::now() + pace * number / count,
+                    pace,
+                );
+                ticks.set_missed_tick_behavior(MissedTickBehavior::Skip);
+                ticks
+            });
+            tasks.spawn_local(async move {
+                while !tally.stopping.get() {
+                    if let Some(ticks) = &mut ticks {
+                        ticks.tick().await;
+                    }
+                    match game.play().await {
+                        Ok(latency) => tally.latencies.borrow_mut().push(latency),
+                        Err(error) => {
+                            tally.fail(&error);
+                            break;
+                        }
+                    }
+                }
+                running.set(running.get() - 1);
+            });
+        }
+        let observed = tasks.run_until(observer).await;
+        self.tally.stopping.set(true);
+        let _ = tokio::time::timeout(Duration::from_secs(10), tasks).await;
+        (0..running.get()).for_each(|_| self.tally.fail(&io::ErrorKind::TimedOut.into()));
+        observed
+    }
+}

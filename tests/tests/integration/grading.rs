@@ -1,0 +1,147 @@
+//! `grade`, and homework as it is handed in.
+
+use nim_tests::User;
+use serde_json::{Value, json};
+
+use crate::bots::example;
+
+const BASIC: &str = "import random\n\ndef computer_turn(stones_in_pile: int) -> int:\n    return random.randint(1, min(3, stones_in_pile - 1))\n";
+const ADVANCED: &str = "from hw5_basic import computer_turn\n\ndef smart_computer_turn(n):\n    return n - 1 if n <= 4 else computer_turn(n)\n";
+
+fn bot(user: &User, name: &str, expression: &str) -> String {
+    let source = format!(
+        "import json, random, sys\nfor line in sys.stdin:\n    n = json.loads(line)['piles'][0]\n    print({expression})\n"
+    );
+    user.write(name, &source);
+    format!("--bot 'python3 {name}'")
+}
+
+fn column(report: &Value, key: &str) -> Value {
+    report["bots"].as_array().unwrap().iter().map(|bot| bot[key].clone()).collect()
+}
+
+#[test]
+fn each_standard_passes_just_the_bots_that_meet_it() {
+    let teacher = User::new("Teacher");
+    let bots = [
+        bot(&teacher, "greedy.py", "min(n, 3)"),
+        bot(&teacher, "legal.py", "1"),
+        example(),
+        bot(&teacher, "perfect.py", "(n - 1) % 4 or 1"),
+    ];
+    for (level, passed) in [
+        ("random", [false, true, true, true]),
+        ("smart", [false, false, true, true]),
+        ("perfect", [false, false, false, true]),
+    ] {
+        let report = teacher
+            .run(&format!("grade --json --level {level} {}", bots.join(" ")), "")
+            .exits(1)
+            .notes("[4/4]")
+            .json();
+        assert_eq!(
+            (column(&report, "passed"), column(&report, "positions")),
+            (json!(passed), json!([14; 4].as_slice()))
+        );
+        let fault = &report["bots"][0]["faults"][0];
+        assert_eq!((&fault["piles"], &fault["answer"]), (&json!([2]), &json!("2")));
+    }
+    teacher
+        .run(&format!("grade {}", bots[0]), "")
+        .exits(1)
+        .prints("with 3 stones it took 3, which leaves none");
+    teacher.run(&format!("grade --level perfect {}", bots[3]), "").exits(0).prints("passed all 14");
+}
+
+#[test]
+fn a_fault_that_shows_only_now_and_then_is_found() {
+    let teacher = User::new("Teacher");
+    teacher.write("rare.py", "import sys\nfor asked, line in enumerate(sys.stdin):\n    print(4 if asked == 500 else 1)\n");
+    teacher.run("grade --level random --bot 'python3 rare.py'", "").exits(1).prints("it took 4");
+}
+
+#[test]
+fn a_large_game_is_sampled_and_says_so() {
+    let run = User::new("Teacher")
+        .run(&format!("grade nimatron --level smart --json {}", example()), "")
+        .exits(0)
+        .notes("a fixed sample of 500");
+    assert_eq!(run.json()["sampled"], true);
+}
+
+#[test]
+fn one_bad_program_never_stops_the_rest() {
+    let arguments = format!(
+        "grade --json --bot 'sleep 100' --bot 'exit 3' --bot yes --bot 'kill -SEGV $$' {}",
+        example()
+    );
+    let report = User::new("Teacher").run(&arguments, "").exits(1).json();
+    assert_eq!(column(&report, "passed"), json!([false, false, false, false, true]));
+}
+
+#[test]
+fn a_folder_of_homework_is_graded_as_it_was_handed_in() {
+    let teacher = User::new("Teacher");
+    let game = "\ndef main():\n    while True:\n        try:\n            print('Stones: ●', int(input('How many? ')))\n        except:\n            print('Invalid input')\n";
+    let class = [
+        ("Ana Díaz/hw5_advanced.py", ADVANCED.to_string(), ""),
+        ("Ana Díaz/hw5_basic.py", format!("{BASIC}{game}main()\n"), ""),
+        ("asks/hw5_basic.py", "def computer_turn(n):\n    return int(input())\n".into(), "called input()"),
+        ("chatty/hw5_basic.py", "\u{feff}print('hi')\r\nname = input()\r\nimport sys\r\nsys.exit()\r\ndef computer_turn(n):\r\n    print(3)\r\n    return 1\r\n".into(), ""),
+        ("crash/hw5_basic.py", "def computer_turn(n):\n    return 1 + 0 // (n - 5)\n".into(), "with 5 stones it raised ZeroDivisionError in hw5_basic.py line 2"),
+        ("forgot/hw5_basic.py", "def computer_turn(n):\n    print(1)\n".into(), "returned None"),
+        ("hangs/hw5_basic.py", "def computer_turn(n):\n    while True:\n        pass\n".into(), "gave no answer"),
+        ("helper/hw5_basic.py", "import util\nBEST = {}\nfor n in range(99):\n    BEST[n] = util.ONE\ndef computer_turn(n):\n    return BEST[n]\n".into(), ""),
+        ("lazy/hw5_advanced.py", "def smart_computer_turn(n):\n    return 1\n".into(), "with 3 stones it took 1, when it could take 2 and win at once"),
+        ("loops/hw5_basic.py", format!("import time\nwhile True:\n    time.sleep(1)\n{BASIC}"), ""),
+        ("misnamed/hw5_basic.py", "def computerTurn(n):\n    return 1\n".into(), "has no function named computer_turn"),
+        ("orphan/hw5_advanced.py", ADVANCED.into(), "No module named 'hw5_basic'"),
+        ("typo/hw5_basic.py", "def computer_turn(n)\n    return 1\n".into(), "SyntaxError in hw5_basic.py line 1"),
+    ];
+    class
+        .iter()
+        .for_each(|(path, source, _)| drop(teacher.write(&format!("my class/{path}"), source)));
+    teacher.write("my class/helper/util.py", "ONE = 1\n");
+
+    let report = teacher
+        .run("grade --json --homework 'my class'", "")
+        .exits(1)
+        .notes("runs the students' code on this computer")
+        .json();
+    assert_eq!(
+        column(&report, "command"),
+        class.iter().map(|(path, ..)| format!("my class/{path}")).collect::<Value>()
+    );
+    for (row, (_, _, fault)) in report["bots"].as_array().unwrap().iter().zip(&class) {
+        assert_eq!(row["passed"], fault.is_empty(), "{row}");
+        assert!(row["faults"][0]["reason"].as_str().unwrap_or("").contains(fault), "{row}");
+    }
+    assert!(!teacher.home().join("my class/Ana Díaz/__pycache__").exists());
+    teacher.run("grade --homework 'my class/lazy' --level random", "").exits(0);
+    teacher
+        .run("grade --homework 'my class/misnamed' --function computerTurn --level random", "")
+        .exits(0);
+}
+
+#[test]
+fn a_student_plays_against_their_own_homework_or_lets_it_play() {
+    let student = User::new("Ana");
+    student.write("hw5_basic.py", BASIC);
+    student.write("hw5_advanced.py", ADVANCED);
+    student.write("broken.py", "def computer_turn(n):\n    return 7\n");
+    let game = student.run("--against hw5_advanced.py --piles 5 --first me", "1\n").exits(0);
+    assert!(
+        game.out.starts_with("-- Turn 1 --")
+            && game
+                .out
+                .ends_with("hw5_advanced.py removes 3\n\nGame Over!\nhw5_advanced.py wins\n")
+    );
+    student
+        .run("--against broken.py --piles 9 --first opponent", "")
+        .exits(1)
+        .notes("With 9 stones the bot said \"7\"");
+    student
+        .run("--homework hw5_advanced.py --piles 4 --first me", "")
+        .exits(0)
+        .prints("Player wins");
+}

@@ -1,0 +1,168 @@
+//! Clients that ask for too much.
+
+use std::io::{Read, Write};
+use std::net::TcpStream;
+
+use nim_protocol::ClientMessage::{FindRoom, Lobby, Solve};
+use nim_protocol::{CloseReason, Refusal, Secret, ServerMessage, Setup};
+use nim_tests::{Raw, Server, crowd_of_bad_connections, one_pile};
+
+fn turned_away(server: &Server, secret: u8) -> Option<CloseReason> {
+    match Raw::identify(&server.address, Secret([secret; 16]), "Eve") {
+        Err(Some(ServerMessage::Closing { reason, .. })) => Some(reason),
+        _ => None,
+    }
+}
+
+fn a_game_is_played(server: &Server) {
+    server.user("Ana").run("--piles 3 --first me", "2\n").exits(0).prints("Player wins");
+}
+
+#[test]
+fn a_full_server_says_so_and_then_has_room_again() {
+    for flags in ["--max-connections 2", "--limit connections-per-address=2"] {
+        let server = Server::start(flags);
+        let mut seated = ["A", "B"].map(|name| Raw::new_player(&server.address, name));
+        assert_eq!(turned_away(&server, 1), Some(CloseReason::Full));
+        server.user("Ana").run("", "").exits(1).notes("try again");
+        seated[0].socket.shutdown(std::net::Shutdown::Write).unwrap();
+        assert_eq!(seated[0].next_message(), None);
+        a_game_is_played(&server);
+    }
+}
+
+#[test]
+fn new_players_are_limited_and_known_ones_are_not() {
+    let server = Server::start("--limit new-players-per-address=2");
+    assert_eq!(
+        [1, 2, 3, 1].map(|secret| turned_away(&server, secret)),
+        [None, None, Some(CloseReason::TooManyPlayers), None]
+    );
+}
+
+#[test]
+fn a_handshake_that_never_finishes_is_closed() {
+    let server = Server::start("");
+    let [silent, mut halfway, mut http] = [(); 3].map(|()| Raw::connect(&server.address).unwrap());
+    halfway.socket.write_all(b"\0\0\0\x07\0").unwrap();
+    http.socket.write_all(b"GET / HTTP/1.1\r\n").unwrap();
+    for mut raw in [silent, halfway] {
+        assert!(matches!(
+            raw.receive(),
+            ServerMessage::Closing { reason: CloseReason::TimedOut, .. }
+        ));
+    }
+    http.socket.read_to_end(&mut Vec::new()).unwrap();
+}
+
+/// Whether all of `count` answers have come by the time that another client has played a whole game.
+fn all_answered_during_a_game(server: &Server, raw: &mut Raw, count: usize) -> bool {
+    a_game_is_played(server);
+    raw.socket.set_nonblocking(true).unwrap();
+    let mut bytes = tokio_util::bytes::BytesMut::zeroed(1 << 20);
+    let length = raw.socket.read(&mut bytes).unwrap();
+    bytes.truncate(length);
+    let decode = || {
+        tokio_util::codec::Decoder::decode(&mut nim_protocol::ClientCodec::default(), &mut bytes)
+            .unwrap()
+    };
+    std::iter::from_fn(decode).count() >= count
+}
+
+#[test]
+fn a_flood_is_slowed_and_nobody_else_is() {
+    let server = Server::start("--limit messages-per-second=5");
+    let mut flooder = Raw::new_player(&server.address, "Eve");
+    flooder.socket.write_all(&Raw::frame(&Lobby).repeat(300)).unwrap();
+    assert!(!all_answered_during_a_game(&server, &mut flooder, 300));
+}
+
+#[test]
+fn wrong_codes_are_slowed_right_ones_cost_nothing_and_nobody_is_locked_out() {
+    let server = Server::start("--limit wrong-codes-per-address=2");
+    let [mut host, mut guest, mut guesser] =
+        ["A", "B", "Eve"].map(|name| Raw::new_player(&server.address, name));
+    let right = FindRoom { code: Raw::pair(&mut host, &mut guest, one_pile(9)).code.unwrap() };
+    let wrong = FindRoom { code: "AAAAA".parse().unwrap() };
+    // At two a second these would outlast the test's patience.
+    guesser.socket.write_all(&Raw::frame(&right).repeat(300)).unwrap();
+    let deadline = std::time::Instant::now() + nim_tests::PATIENCE;
+    assert!((0..300).all(|_| matches!(guesser.receive(), ServerMessage::Room { .. })
+        && std::time::Instant::now() < deadline));
+
+    assert!((0..3).all(|_| guesser.refusal(&wrong) == Refusal::NoSuchRoom));
+    assert!(matches!(guesser.ask(&right), ServerMessage::Room { .. }));
+    guesser.socket.write_all(&Raw::frame(&wrong).repeat(150)).unwrap();
+    assert!(!all_answered_during_a_game(&server, &mut guesser, 150));
+}
+
+#[test]
+fn a_client_that_never_reads_is_dropped_alone() {
+    let server = Server::start("--limit messages-per-second=100000");
+    let mut deaf = Raw::new_player(&server.address, "Eve");
+    let solve =
+        Solve { setup: Setup { piles: Some((9_985..=10_000).collect()), ..Setup::default() } };
+    deaf.socket.write_all(&Raw::frame(&solve).repeat(1_000)).unwrap();
+    a_game_is_played(&server);
+    server.process.err.wait_for("NotReading");
+}
+
+#[test]
+fn a_watcher_whose_outbox_fills_is_dropped_and_the_game_goes_on() {
+    let server = Server::start("--limit messages-per-second=100000 --limit outbox=16");
+    let [mut ana, mut ben, mut deaf] =
+        ["Ana", "Ben", "Eve"].map(|name| Raw::new_player(&server.address, name));
+    let game = Raw::pair(&mut ana, &mut ben, one_pile(10_000));
+    deaf.ask(&nim_protocol::ClientMessage::Watch { code: game.code });
+    let solve =
+        Solve { setup: Setup { piles: Some((9_985..=10_000).collect()), ..Setup::default() } };
+    deaf.socket.write_all(&Raw::frame(&solve).repeat(1_000)).unwrap();
+    for turn in 1..9_000 {
+        if turn % 2 == 1 { &mut ana } else { &mut ben }.send(&Raw::take(game.game, turn, 1));
+        assert!(
+            [&mut ana, &mut ben]
+                .into_iter()
+                .all(|player| matches!(player.receive(), ServerMessage::Moved { .. }))
+        );
+        if server.process.err.wait_for("").contains("outbox full") {
+            return;
+        }
+    }
+    panic!("the outbox never filled");
+}
+
+#[test]
+fn games_go_on_among_800_silent_and_2000_mangled_connections() {
+    let server = Server::start("");
+    let _crowd = crowd_of_bad_connections(&server.address);
+    a_game_is_played(&server);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_server_raises_its_limit_on_files_and_survives_running_out() {
+    use rustix::process::{Resource, Rlimit, prlimit};
+
+    let operator = nim_tests::User::new("operator");
+    let mut command = operator.command("sh");
+    command
+        .args(["-c", "ulimit -Sn 100; exec \"$0\" --listen 127.0.0.1:0"])
+        .arg(nim_tests::server_binary());
+    let server = nim_tests::Process::start(&mut command);
+    let address = server.out.after("Listening on ");
+    let [mut ana, mut ben] = ["Ana", "Ben"].map(|name| Raw::new_player(&address, name));
+    let game = Raw::pair(&mut ana, &mut ben, one_pile(9)).game;
+
+    let before = prlimit(
+        Some(server.pid()),
+        Resource::Nofile,
+        Rlimit { current: Some(40), maximum: Some(40) },
+    )
+    .unwrap();
+    assert!(before.current > Some(100));
+    let crowd: Vec<_> = (0..60).map(|_| TcpStream::connect(&address).unwrap()).collect();
+    server.err.wait_for("cannot accept connections");
+    assert!(matches!(ana.ask(&Raw::take(game, 1, 1)), ServerMessage::Moved { .. }));
+    drop(crowd);
+    Raw::new_player(&address, "Cleo");
+}
