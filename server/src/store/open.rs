@@ -75,6 +75,7 @@ pub(super) fn open(storage: &Storage) -> Result<Opened, StoreError> {
     // Closing would otherwise copy the log into a file that we are about to refuse.
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, had_wal)?;
     let version = schema::version(&db)?;
+    schema::check_whole(&db, version)?;
     if size <= if shared { LARGEST_CHECKED_SHARED } else { LARGEST_CHECKED_OWN } {
         let verdict: String = db.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
         if verdict != "ok" {

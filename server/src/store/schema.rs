@@ -68,6 +68,20 @@ pub(super) fn version(db: &Connection) -> Result<usize, StoreError> {
     }
 }
 
+/// Refuses a store that lacks any table or index of its `version`.
+pub(super) fn check_whole(db: &Connection, version: usize) -> Result<(), StoreError> {
+    let names = |db: &Connection| -> rusqlite::Result<Vec<String>> {
+        db.prepare("SELECT name FROM sqlite_schema")?.query_map([], |row| row.get(0))?.collect()
+    };
+    let model = Connection::open_in_memory()?;
+    model.execute_batch(&MIGRATIONS[..version].concat())?;
+    let present = names(db)?;
+    match names(&model)?.into_iter().find(|name| !present.contains(name)) {
+        Some(missing) => Err(StoreError::damaged(format!("its {missing} table is missing"))),
+        None => Ok(()),
+    }
+}
+
 /// Brings the store from version `from` to the newest, all or nothing.
 pub(super) fn migrate(db: &mut Connection, from: usize) -> Result<(), StoreError> {
     if from < MIGRATIONS.len() {

@@ -28,9 +28,10 @@ fn bad_input_is_refused_and_changes_nothing() {
         (long.as_bytes(), "longer than any buffer, and must count as one line"),
     ];
     let server = Server::start("");
+    let ana = server.user("Ana");
     for (line, why) in cases {
         let game =
-            server.user("Ana").run("--piles 3 --first me", [line, b"\n2\n"].concat()).exits(0);
+            ana.run("--piles 3 --first me", [line, b"\n2\n"].concat()).exits(0);
         let rest =
             format!("\nInvalid input\n{PROMPT}2\nPlayer removes 2\n\nGame Over!\nPlayer wins\n");
         assert!(
