@@ -7,12 +7,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use nim_protocol::{ClientMessage, CloseReason, ServerMessage};
-use tokio::sync::mpsc::error::TrySendError;
-use tokio::sync::mpsc::{Receiver, Sender, UnboundedReceiver};
+use tokio::sync::mpsc::{Receiver, UnboundedReceiver};
 use tokio::time::{Instant, sleep_until, timeout};
 
 use crate::hub::{ConnId, Effect, Event, Hub, Visitor};
-use crate::net::Gate;
+use crate::net::{Gate, Outbox};
 use crate::store::Store;
 
 /// The most inputs handled before their effects are carried out.
@@ -27,16 +26,22 @@ const LAST_COMMIT_PATIENCE: Duration = Duration::from_secs(2);
 
 /// What connections, and the server's owner, tell the driver.
 pub(crate) enum Input {
-    Joined(ConnId, Visitor, Outbox),
+    Joined(ConnId, Visitor, Recipient),
     Request(ConnId, ClientMessage),
     Gone(ConnId),
     Stop,
 }
 
 /// The way to one connection. Dropping it closes the connection.
-pub(crate) struct Outbox {
-    pub(crate) messages: Sender<Arc<ServerMessage>>,
+pub(crate) struct Recipient {
+    pub(crate) outbox: Arc<Outbox>,
     pub(crate) address: IpAddr,
+}
+
+impl Drop for Recipient {
+    fn drop(&mut self) {
+        self.outbox.close();
+    }
 }
 
 /// The hub and all that it acts on.
@@ -44,19 +49,24 @@ pub(crate) struct Driver {
     hub: Hub,
     store: Store,
     gate: Arc<Gate>,
-    outboxes: HashMap<ConnId, Outbox>,
+    recipients: HashMap<ConnId, Recipient>,
+    outbox_limit: usize,
+    /// The outboxes that the effects in hand have added to.
+    filled: Vec<Arc<Outbox>>,
     effects: Vec<Effect>,
     started: Instant,
 }
 
 impl Driver {
     /// A driver whose time starts now.
-    pub(crate) fn new(hub: Hub, store: Store, gate: Arc<Gate>) -> Self {
+    pub(crate) fn new(hub: Hub, store: Store, gate: Arc<Gate>, outbox_limit: usize) -> Self {
         Self {
             hub,
             store,
             gate,
-            outboxes: HashMap::new(),
+            recipients: HashMap::new(),
+            outbox_limit,
+            filled: Vec::new(),
             effects: Vec::new(),
             started: Instant::now(),
         }
@@ -122,13 +132,13 @@ impl Driver {
 
     fn event_for(&mut self, input: Input) -> Option<Event> {
         Some(match input {
-            Input::Joined(conn, visitor, outbox) => {
-                self.outboxes.insert(conn, outbox);
+            Input::Joined(conn, visitor, recipient) => {
+                self.recipients.insert(conn, recipient);
                 Event::Connected(conn, visitor)
             }
             Input::Request(conn, request) => Event::Request(conn, request),
             Input::Gone(conn) => {
-                self.outboxes.remove(&conn);
+                self.recipients.remove(&conn);
                 Event::Disconnected(conn)
             }
             Input::Stop => return None,
@@ -148,23 +158,27 @@ impl Driver {
             self.hub.drain_into(&mut effects);
         }
         self.effects = effects;
+        // Only now, so that all that one connection is told shares one write.
+        self.filled.drain(..).for_each(|outbox| outbox.dispatch());
     }
 
     fn perform(&mut self, effect: Effect) -> Option<Event> {
         match effect {
             Effect::Send(conn, message) => {
-                if let Err(TrySendError::Full(_)) =
-                    self.outboxes.get(&conn)?.messages.try_send(message)
-                {
+                let outbox = &self.recipients.get(&conn)?.outbox;
+                let waiting = outbox.queue(&message);
+                if waiting == 0 {
+                    self.filled.push(Arc::clone(outbox));
+                } else if waiting > self.outbox_limit {
                     tracing::info!(conn = conn.0, reason = ?CloseReason::NotReading, "outbox full");
-                    self.outboxes.remove(&conn);
+                    self.recipients.remove(&conn);
                     return Some(Event::Disconnected(conn));
                 }
             }
-            Effect::Close(conn) => drop(self.outboxes.remove(&conn)),
+            Effect::Close(conn) => drop(self.recipients.remove(&conn)),
             Effect::Store(writes) => return self.store.commit(writes),
             Effect::Load(load) => self.store.load(load),
-            Effect::CodeKnown(conn) => self.gate.refund_guess(self.outboxes.get(&conn)?.address),
+            Effect::CodeKnown(conn) => self.gate.refund_guess(self.recipients.get(&conn)?.address),
         }
         None
     }
@@ -178,13 +192,10 @@ impl Driver {
             self.hub.handle(now, event);
             self.carry_out(now);
         }
-        let goodbye = Arc::new(ServerMessage::Closing {
-            reason: CloseReason::ShuttingDown,
-            text: "The server is shutting down.".into(),
-        });
-        for (_, outbox) in self.outboxes.drain() {
-            // A connection that cannot take the goodbye is closed all the same.
-            let _ = outbox.messages.try_send(Arc::clone(&goodbye));
+        let text = "The server is shutting down.".into();
+        let goodbye = ServerMessage::Closing { reason: CloseReason::ShuttingDown, text };
+        for (_, recipient) in self.recipients.drain() {
+            recipient.outbox.queue(&goodbye);
         }
     }
 }

@@ -14,7 +14,7 @@ pub(crate) struct Limits {
     pub(crate) wrong_codes_per_address: u32,
     pub(crate) rooms_per_player: u32,
     pub(crate) games_per_player: u32,
-    pub(crate) outbox: u32,
+    pub(crate) outbox_bytes: u32,
 }
 
 impl Default for Limits {
@@ -27,7 +27,7 @@ impl Default for Limits {
             wrong_codes_per_address: 30,
             rooms_per_player: 100,
             games_per_player: 200,
-            outbox: 1_024,
+            outbox_bytes: 128 * 1024,
         }
     }
 }
@@ -42,7 +42,7 @@ impl Limits {
             ("wrong-codes-per-address", &mut self.wrong_codes_per_address),
             ("rooms-per-player", &mut self.rooms_per_player),
             ("games-per-player", &mut self.games_per_player),
-            ("outbox", &mut self.outbox),
+            ("outbox-bytes", &mut self.outbox_bytes),
         ];
         let (name, value) = assignment.split_once('=').unwrap_or((assignment, ""));
         let Some((_, limit)) = limits.iter_mut().find(|(known, _)| *known == name) else {

@@ -119,6 +119,7 @@ impl Server {
             Hub::new(policy, rand::make_rng(), opened.unfinished),
             store.clone(),
             Arc::clone(&gate),
+            limits.outbox_bytes as usize,
         );
         let (hub, inputs) = mpsc::channel(HUB_QUEUE);
 

@@ -66,14 +66,16 @@ impl Lan {
         };
         let (first, first_holder) = hold(&mut unshare());
         let (second, second_holder) = hold(first.command("unshare").arg("--net"));
-        first.configure(&format!("ip link add name lan type veth peer name lan netns {}", second.0));
+        first
+            .configure(&format!("ip link add name lan type veth peer name lan netns {}", second.0));
         for (number, machine) in [(1, first), (2, second)] {
             machine.configure(&format!(
                 "ip link set lo up; ip addr add 10.77.0.{number}/24 dev lan; ip link set dev lan up"
             ));
         }
         for machine in [first, second] {
-            machine.configure("until ip link show dev lan | grep -q 'state UP'; do sleep 0.02; done");
+            machine
+                .configure("until ip link show dev lan | grep -q 'state UP'; do sleep 0.02; done");
         }
         Some(Self { machines: [first, second], _holders: [first_holder, second_holder] })
     }

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use nim_protocol::{ClientMessage, CloseReason, ServerMessage};
-use tokio::sync::mpsc::{self, Receiver};
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 
+use super::outbox::Call;
 use super::{Arrival, Link, LinkError, Pass, Services, handshake};
-use crate::driver::{Input, Outbox};
+use crate::driver::{Input, Recipient};
 use crate::hub::Visitor;
 use crate::limits::Limits;
 use crate::queries::is_query;
@@ -24,8 +24,6 @@ const BEATS_BEFORE_CLOSE: u8 = 6;
 const WRITE_PATIENCE: Duration = Duration::from_secs(10);
 const FAREWELL_PATIENCE: Duration = Duration::from_secs(1);
 const GUESS_RETRY: Duration = Duration::from_millis(250);
-/// How many queued messages share one write.
-const WRITE_BATCH: usize = 16;
 
 /// How a connection ends.
 pub(super) enum Farewell {
@@ -66,13 +64,13 @@ pub(crate) async fn converse(
 ) {
     // The rare steps are boxed, so that a connection's task is only as large as its main loop.
     let farewell = match Box::pin(arrive(link, arrival, pass, services)).await {
-        Ok((visitor, outbox)) => {
+        Ok(visitor) => {
             // A private server lifts the rate for its owner, not for the LAN.
             let rate =
                 if arrival.guest { Limits::default() } else { services.limits }.message_rate();
             let mut connection =
                 Connection { arrival, visitor, services, rate, allowance: Allowance::default() };
-            let Err(farewell) = connection.exchange(link, outbox).await;
+            let Err(farewell) = connection.exchange(link).await;
             // The hub is gone only while the server stops.
             let _ = services.hub.send(Input::Gone(arrival.conn)).await;
             farewell
@@ -87,7 +85,7 @@ async fn arrive(
     arrival: Arrival,
     pass: &mut Pass,
     services: &Services,
-) -> Result<(Visitor, Receiver<Arc<ServerMessage>>), Farewell> {
+) -> Result<Visitor, Farewell> {
     let visitor = tokio::select! {
         shaken = timeout_at(arrival.deadline, handshake::shake(link, arrival, services)) => {
             shaken.map_err(|_| Farewell::because(CloseReason::TimedOut, "The handshake took too long."))??
@@ -100,14 +98,13 @@ async fn arrive(
     }
     let name = visitor.player.as_ref().map(|player| player.name.clone());
     tracing::info!(name, "connected");
-    link.queue(&ServerMessage::Identified { name });
+    link.outbox().queue(&ServerMessage::Identified { name });
     flush(link).await?;
 
-    let (messages, receiver) = mpsc::channel(services.limits.outbox as usize);
-    let joined =
-        Input::Joined(arrival.conn, visitor.clone(), Outbox { messages, address: arrival.address });
+    let recipient = Recipient { outbox: Arc::clone(link.outbox()), address: arrival.address };
+    let joined = Input::Joined(arrival.conn, visitor.clone(), recipient);
     services.hub.send(joined).await.map_err(|_| Farewell::Dismissed)?;
-    Ok((visitor, receiver))
+    Ok(visitor)
 }
 
 async fn depart(link: &mut impl Link, farewell: Farewell) {
@@ -119,7 +116,7 @@ async fn depart(link: &mut impl Link, farewell: Farewell) {
                 ServerMessage::Closing { reason, .. } => tracing::info!(?reason, "closed"),
                 _ => tracing::info!("closed: no protocol version in common"),
             }
-            link.queue(&message);
+            link.outbox().queue(&message);
         }
     }
     let part = async {
@@ -148,45 +145,39 @@ impl<'a> Connection<'a> {
     async fn exchange(
         &mut self,
         link: &mut impl Link,
-        mut outbox: Receiver<Arc<ServerMessage>>,
     ) -> Result<std::convert::Infallible, Farewell> {
+        let outbox = Arc::clone(link.outbox());
         let mut beat = pin!(sleep(BEAT));
         let (mut beats_unheard, mut beats_unspoken) = (0, 0);
         let mut slow: Option<Slow<'a>> = None;
         loop {
+            // The outbox comes first, so nothing is read from a client that does not read.
             tokio::select! {
                 biased;
-                message = outbox.recv() => {
-                    link.queue(&*message.ok_or(Farewell::Dismissed)?);
-                    for message in std::iter::from_fn(|| outbox.try_recv().ok()).take(WRITE_BATCH) {
-                        link.queue(&message);
-                    }
-                }
+                call = outbox.call() => match call {
+                    Call::Flush => Box::pin(flush(link)).await?,
+                    Call::Close => return Err(Farewell::Dismissed),
+                },
                 () = &mut beat => {
                     beat.as_mut().reset(Instant::now() + BEAT);
                     // A client is not silent just because we have stopped listening.
                     beats_unheard += u8::from(slow.is_none());
-                    beats_unspoken += 1;
+                    beats_unspoken = if outbox.take_spoken() { 1 } else { beats_unspoken + 1 };
                     if beats_unheard >= BEATS_BEFORE_CLOSE {
                         return Err(Farewell::because(CloseReason::TimedOut, "Closed because the link fell silent."));
-                    } else if beats_unheard.max(beats_unspoken) < BEATS_BEFORE_PING {
-                        continue;
+                    } else if beats_unheard.max(beats_unspoken) >= BEATS_BEFORE_PING {
+                        outbox.queue(&ServerMessage::Ping);
                     }
-                    link.queue(&ServerMessage::Ping);
                 }
                 answer = async { slow.as_mut()?.await }, if slow.is_some() => {
                     slow = None;
-                    let Some(answer) = answer else { continue };
-                    link.queue(&answer);
+                    answer.map(|answer| outbox.queue(&answer));
                 }
                 request = link.receive(), if slow.is_none() => {
                     beats_unheard = 0;
                     slow = self.dispatch(request?);
-                    continue;
                 }
             }
-            beats_unspoken = 0;
-            flush(link).await?;
         }
     }
 

@@ -36,7 +36,11 @@ pub(super) async fn shake(
         })));
     };
     let server = ServerInfo { one_room: arrival.guest, ..services.info.clone() };
-    link.queue(&ServerMessage::Welcome { version, server, secret: Secret(rand::random()) });
+    link.outbox().queue(&ServerMessage::Welcome {
+        version,
+        server,
+        secret: Secret(rand::random()),
+    });
     link.flush().await?;
 
     let ClientMessage::Identify { secret, name } = link.receive().await? else {

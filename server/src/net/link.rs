@@ -1,15 +1,21 @@
 //! A two-way stream of messages, whatever carries it.
 
 use std::io;
+use std::net::Shutdown;
+use std::sync::Arc;
 use std::time::Duration;
 
-use nim_protocol::{ClientMessage, FrameError, ServerCodec, ServerMessage};
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use nim_protocol::{ClientMessage, FrameError, ServerCodec};
+use socket2::SockRef;
+use tokio::io::AsyncReadExt;
 use tokio::net::TcpStream;
+use tokio::net::tcp::OwnedReadHalf;
 use tokio_util::bytes::BytesMut;
-use tokio_util::codec::{Decoder, Encoder};
+use tokio_util::codec::Decoder;
 
-/// Enough for a move many times over. A buffer grows past it only for as long as it must.
+use super::Outbox;
+
+/// Enough for a move many times over. The buffer grows only for a frame that needs it.
 const BUFFER: usize = 128;
 /// How long a closing socket listens on, so that unread input cannot reset away our last words.
 const LINGER: Duration = Duration::from_millis(500);
@@ -32,10 +38,10 @@ pub(crate) trait Link: Send {
     /// The next message. Cancelling it loses nothing.
     fn receive(&mut self) -> impl Future<Output = Result<ClientMessage, LinkError>> + Send;
 
-    /// Adds a message to what the next flush writes.
-    fn queue(&mut self, message: &ServerMessage);
+    /// Where messages wait to be written.
+    fn outbox(&self) -> &Arc<Outbox>;
 
-    /// Writes all that is queued.
+    /// Writes all that is in the outbox.
     fn flush(&mut self) -> impl Future<Output = Result<(), LinkError>> + Send;
 
     /// Ends the link in an orderly way.
@@ -44,15 +50,16 @@ pub(crate) trait Link: Send {
 
 /// Frames over TCP, with far smaller buffers than `Framed` keeps.
 pub(super) struct TcpLink {
-    socket: TcpStream,
+    socket: OwnedReadHalf,
     incoming: BytesMut,
-    outgoing: BytesMut,
+    outbox: Arc<Outbox>,
 }
 
 impl TcpLink {
     /// Wraps a socket from which nothing has been read.
     pub(super) fn new(socket: TcpStream) -> Self {
-        Self { socket, incoming: BytesMut::new(), outgoing: BytesMut::new() }
+        let (socket, writer) = socket.into_split();
+        Self { socket, incoming: BytesMut::new(), outbox: Arc::new(Outbox::for_frames(writer)) }
     }
 }
 
@@ -72,19 +79,12 @@ impl Link for TcpLink {
         }
     }
 
-    fn queue(&mut self, message: &ServerMessage) {
-        if let Err(error) = ServerCodec::default().encode(message, &mut self.outgoing) {
-            tracing::error!(%error, "cannot send a message");
-        }
+    fn outbox(&self) -> &Arc<Outbox> {
+        &self.outbox
     }
 
     async fn flush(&mut self) -> Result<(), LinkError> {
-        let grown = self.outgoing.len() > BUFFER;
-        self.socket.write_all_buf(&mut self.outgoing).await?;
-        if grown {
-            self.outgoing = BytesMut::new();
-        }
-        Ok(())
+        Ok(self.outbox.write_all().await?)
     }
 
     async fn close(&mut self) {
@@ -93,8 +93,8 @@ impl Link for TcpLink {
 }
 
 /// Says that no more will be written, and gives the peer a moment to read what was.
-pub(super) async fn hang_up(socket: &mut TcpStream) {
-    if socket.shutdown().await.is_ok() {
+pub(super) async fn hang_up(socket: &mut OwnedReadHalf) {
+    if SockRef::from(socket.as_ref()).shutdown(Shutdown::Write).is_ok() {
         let mut unread = vec![0; 512];
         let drain = async {
             // A flood is not worth listening to.

@@ -115,19 +115,20 @@ async fn turn_away(socket: TcpStream) {
         return answer_http(socket, "503 Service Unavailable", FULL).await;
     }
     let mut link = TcpLink::new(socket);
-    link.queue(&ServerMessage::Closing { reason: CloseReason::Full, text: FULL.into() });
+    link.outbox().queue(&ServerMessage::Closing { reason: CloseReason::Full, text: FULL.into() });
     if link.flush().await.is_ok() {
         link.close().await;
     }
 }
 
 /// Answers a request that is not worth reading.
-async fn answer_http(mut socket: TcpStream, status: &str, text: &str) {
+async fn answer_http(socket: TcpStream, status: &str, text: &str) {
     let response = format!(
         "HTTP/1.1 {status}\r\nContent-Type: text/plain\r\nContent-Length: {}\r\nConnection: close\r\n\r\n{text}",
         text.len()
     );
-    if socket.write_all(response.as_bytes()).await.is_ok() {
-        hang_up(&mut socket).await;
+    let (mut reader, mut writer) = socket.into_split();
+    if writer.write_all(response.as_bytes()).await.is_ok() {
+        hang_up(&mut reader).await;
     }
 }

@@ -5,6 +5,7 @@ mod gate;
 mod handshake;
 mod link;
 mod listener;
+mod outbox;
 
 use std::net::IpAddr;
 use std::sync::Arc;
@@ -19,6 +20,7 @@ pub(crate) use self::connection::converse;
 pub(crate) use self::gate::{Gate, Pass};
 pub(crate) use self::link::{Link, LinkError};
 pub(crate) use self::listener::{accept_forever, bind, bind_everywhere};
+pub(crate) use self::outbox::Outbox;
 use crate::driver::Input;
 use crate::hub::ConnId;
 use crate::limits::Limits;

@@ -1,14 +1,16 @@
 //! The protocol's messages as JSON, one to a WebSocket text message.
 
+use std::sync::Arc;
+
 use futures_util::{SinkExt, StreamExt};
 use hyper::upgrade::Upgraded;
 use hyper_util::rt::TokioIo;
-use nim_protocol::{ClientMessage, MAX_CLIENT_FRAME, ServerMessage};
+use nim_protocol::{ClientMessage, MAX_CLIENT_FRAME};
 use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
 use tokio_tungstenite::tungstenite::{Error, Message};
 
-use crate::net::{Link, LinkError};
+use crate::net::{Link, LinkError, Outbox};
 
 /// JSON is wordier than a frame.
 const MOST_MESSAGE_BYTES: usize = 4 * MAX_CLIENT_FRAME;
@@ -20,7 +22,7 @@ const MOST_CONTROL_FRAMES_IN_A_ROW: u32 = 64;
 /// A WebSocket that has finished its HTTP handshake.
 pub(super) struct WebLink {
     socket: WebSocketStream<TokioIo<Upgraded>>,
-    queued: Vec<Message>,
+    outbox: Arc<Outbox>,
     control_frames: u32,
 }
 
@@ -35,7 +37,7 @@ impl WebLink {
         let socket =
             WebSocketStream::from_raw_socket(TokioIo::new(stream), Role::Server, Some(config))
                 .await;
-        Self { socket, queued: Vec::new(), control_frames: 0 }
+        Self { socket, outbox: Arc::new(Outbox::for_json()), control_frames: 0 }
     }
 }
 
@@ -60,16 +62,14 @@ impl Link for WebLink {
         Err(malformed("there were too many WebSocket pings"))
     }
 
-    fn queue(&mut self, message: &ServerMessage) {
-        match serde_json::to_string(message) {
-            Ok(json) => self.queued.push(Message::text(json)),
-            Err(error) => tracing::error!(%error, "cannot send a message"),
-        }
+    fn outbox(&self) -> &Arc<Outbox> {
+        &self.outbox
     }
 
     async fn flush(&mut self) -> Result<(), LinkError> {
-        for message in std::mem::take(&mut self.queued) {
-            self.socket.feed(message).await.map_err(|_| LinkError::Closed)?;
+        let lines = self.outbox.take_lines();
+        for json in String::from_utf8_lossy(&lines).lines() {
+            self.socket.feed(Message::text(json)).await.map_err(|_| LinkError::Closed)?;
         }
         self.socket.flush().await.map_err(|_| LinkError::Closed)
     }

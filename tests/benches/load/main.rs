@@ -42,7 +42,7 @@ struct Flags {
     #[arg(long, value_delimiter = ',', default_value = "100,1000,10000")]
     connections: Vec<usize>,
     /// How many times to repeat each run; the median is reported
-    #[arg(long, default_value = "3")]
+    #[arg(long, default_value = "5")]
     repeats: std::num::NonZeroUsize,
     /// Be the relay
     #[arg(long, hide = true)]

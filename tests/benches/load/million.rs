@@ -45,7 +45,7 @@ pub async fn measure(repeats: usize) -> Vec<Value> {
     for command in ["history", "history --json", "leaderboard", "leaderboard --json", "review"] {
         rows.push(timed(command, &mut || drop(ana.run(command, "").exits(0))));
     }
-    rows.extend(beside_pests(&server, 2 * repeats + 1).await);
+    rows.extend(beside_pests(&server, repeats).await);
     rows
 }
 

@@ -11,8 +11,8 @@ use crate::games::{Games, Style};
 use crate::measure::{Window, median, rounded, window};
 
 const SERVERS: [&str; 3] = ["floor", "no-store", "store"];
-const WARM_UP: Duration = Duration::from_millis(700);
-const WINDOW: Duration = Duration::from_secs(3);
+const WARM_UP: Duration = Duration::from_millis(500);
+const WINDOW: Duration = Duration::from_secs(2);
 /// Memory is read once each game is this far along.
 const OPENING_MOVES: u32 = 10;
 /// One address plays the whole school, far faster than people do. The limits are still counted.

@@ -109,7 +109,7 @@ fn a_client_that_never_reads_is_dropped_alone() {
 
 #[test]
 fn a_watcher_whose_outbox_fills_is_dropped_and_the_game_goes_on() {
-    let server = Server::start("--limit messages-per-second=100000 --limit outbox=16");
+    let server = Server::start("--limit messages-per-second=100000 --limit outbox-bytes=8000");
     let [mut ana, mut ben, mut deaf] =
         ["Ana", "Ben", "Eve"].map(|name| Raw::new_player(&server.address, name));
     let game = Raw::pair(&mut ana, &mut ben, one_pile(10_000));

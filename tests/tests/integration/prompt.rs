@@ -30,8 +30,7 @@ fn bad_input_is_refused_and_changes_nothing() {
     let server = Server::start("");
     let ana = server.user("Ana");
     for (line, why) in cases {
-        let game =
-            ana.run("--piles 3 --first me", [line, b"\n2\n"].concat()).exits(0);
+        let game = ana.run("--piles 3 --first me", [line, b"\n2\n"].concat()).exits(0);
         let rest =
             format!("\nInvalid input\n{PROMPT}2\nPlayer removes 2\n\nGame Over!\nPlayer wins\n");
         assert!(

@@ -1,0 +1,20 @@
+//! Any bytes, as a line at the prompt.
+
+#![no_main]
+
+// Included by path, so that the client need not make its parser public.
+#[path = "../../client/src/input.rs"]
+mod input;
+
+use input::{Input, parse};
+use nim_protocol::Move;
+
+libfuzzer_sys::fuzz_target!(|line: &[u8]| {
+    if let Ok(Input::Move(wish)) = parse(line) {
+        let plain = match wish.pile {
+            Some(pile) => Move { pile, count: wish.count }.to_string(),
+            None => wish.count.to_string(),
+        };
+        assert_eq!(parse(plain.as_bytes()), Ok(Input::Move(wish)));
+    }
+});

@@ -1,0 +1,148 @@
+//! What has yet to be written to one connection.
+//!
+//! The driver writes to a TCP socket itself whenever the socket has room, which
+//! is nearly always and saves waking two tasks for each move. The connection's
+//! own task is woken only for what is left over, and for a WebSocket.
+
+use std::future::poll_fn;
+use std::io::{self, ErrorKind};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::task::{Poll, Waker};
+
+use nim_protocol::{ServerCodec, ServerMessage};
+use tokio::net::tcp::OwnedWriteHalf;
+use tokio_util::bytes::{Buf, BufMut, BytesMut};
+use tokio_util::codec::Encoder;
+
+/// A buffer that has grown past this is given back once it is empty.
+const BUFFER_KEPT: usize = 128;
+
+/// Encoded messages, in order, whoever queued them.
+pub(crate) struct Outbox {
+    /// The socket that takes the backlog as frames. Without one, it is lines of JSON.
+    socket: Option<OwnedWriteHalf>,
+    backlog: Mutex<Backlog>,
+}
+
+#[derive(Default)]
+struct Backlog {
+    bytes: BytesMut,
+    /// Whether anything was queued since [`Outbox::take_spoken`].
+    spoken: bool,
+    closed: bool,
+    task: Option<Waker>,
+}
+
+/// Why the connection's task is needed.
+#[derive(PartialEq, Eq)]
+pub(super) enum Call {
+    Flush,
+    Close,
+}
+
+impl Outbox {
+    /// For frames over TCP.
+    pub(super) fn for_frames(socket: OwnedWriteHalf) -> Self {
+        Self { socket: Some(socket), backlog: Mutex::default() }
+    }
+
+    /// For lines of JSON, which the connection's task takes out and sends.
+    pub(crate) fn for_json() -> Self {
+        Self { socket: None, backlog: Mutex::default() }
+    }
+
+    /// Adds a message, and returns how many bytes were waiting before it.
+    pub(crate) fn queue(&self, message: &ServerMessage) -> usize {
+        let mut backlog = self.backlog();
+        backlog.spoken = true;
+        let waiting = backlog.bytes.len();
+        let encoded = match self.socket {
+            Some(_) => {
+                ServerCodec::default().encode(message, &mut backlog.bytes).map_err(io::Error::other)
+            }
+            None => serde_json::to_writer((&mut backlog.bytes).writer(), message)
+                .map(|()| backlog.bytes.put_u8(b'\n'))
+                .map_err(io::Error::other),
+        };
+        if let Err(error) = encoded {
+            backlog.bytes.truncate(waiting);
+            tracing::error!(%error, "cannot send a message");
+        }
+        waiting
+    }
+
+    /// Writes what can be written without waiting, and leaves the rest to the connection's task.
+    pub(crate) fn dispatch(&self) {
+        if !matches!(self.try_write(), Ok(true)) {
+            self.wake_task();
+        }
+    }
+
+    /// Tells the connection's task to write what is left and hang up.
+    pub(crate) fn close(&self) {
+        self.backlog().closed = true;
+        self.wake_task();
+    }
+
+    /// Resolves when the connection's task has something to do here.
+    pub(super) async fn call(&self) -> Call {
+        poll_fn(|context| {
+            let mut backlog = self.backlog();
+            if backlog.closed {
+                return Poll::Ready(Call::Close);
+            } else if !backlog.bytes.is_empty() {
+                return Poll::Ready(Call::Flush);
+            }
+            backlog.task.get_or_insert_with(|| context.waker().clone()).clone_from(context.waker());
+            Poll::Pending
+        })
+        .await
+    }
+
+    /// Writes all of the frames, however long that takes.
+    pub(super) async fn write_all(&self) -> io::Result<()> {
+        while !self.try_write()?
+            && let Some(socket) = &self.socket
+        {
+            socket.writable().await?;
+        }
+        Ok(())
+    }
+
+    /// Takes out all of the lines of JSON.
+    pub(crate) fn take_lines(&self) -> BytesMut {
+        std::mem::take(&mut self.backlog().bytes)
+    }
+
+    /// Whether anything has been queued since this was last asked.
+    pub(super) fn take_spoken(&self) -> bool {
+        std::mem::take(&mut self.backlog().spoken)
+    }
+
+    /// Says whether the backlog is now empty.
+    fn try_write(&self) -> io::Result<bool> {
+        let bytes = &mut self.backlog().bytes;
+        let grown = bytes.len() > BUFFER_KEPT;
+        while let Some(socket) = self.socket.as_ref().filter(|_| !bytes.is_empty()) {
+            match socket.try_write(bytes) {
+                Ok(count) => bytes.advance(count),
+                Err(error) if error.kind() == ErrorKind::WouldBlock => break,
+                Err(error) => return Err(error),
+            }
+        }
+        if grown && bytes.is_empty() {
+            *bytes = BytesMut::new();
+        }
+        Ok(bytes.is_empty())
+    }
+
+    fn wake_task(&self) {
+        if let Some(task) = self.backlog().task.take() {
+            task.wake();
+        }
+    }
+
+    fn backlog(&self) -> MutexGuard<'_, Backlog> {
+        self.backlog.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
