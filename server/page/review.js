@@ -5,7 +5,7 @@
 import { drawBoard } from "./board.js";
 import { get, make, onPress } from "./dom.js";
 import { send } from "./link.js";
-import { showScreen } from "./screen.js";
+import { notify, showScreen } from "./screen.js";
 import { isolated, result, taking } from "./words.js";
 
 /** @type {Review | null} */
@@ -28,6 +28,7 @@ export function startReview(goBack) {
  */
 export function askForReview(game, from = 0) {
   if (send({ Review: { game, from } })) askedFrom = from;
+  else notify("The review comes from the server, which is out of reach.");
 }
 
 /**

@@ -1,6 +1,9 @@
 //! Line editing and history, with output printed above the line being typed.
 
+use std::future::poll_fn;
 use std::io::{self, Write};
+use std::pin::pin;
+use std::task::Poll;
 
 use anstream::{AutoStream, ColorChoice};
 use rustyline_async::{Readline, ReadlineEvent, SharedWriter};
@@ -13,6 +16,8 @@ pub(super) struct Editor {
     writer: SharedWriter,
     /// Output is gathered here, since the writer's queue is short and empties only while reading.
     unshown: String,
+    /// A prompt that waits for that output, so that no question comes before its piles.
+    next_prompt: Option<String>,
     colour: bool,
 }
 
@@ -21,6 +26,8 @@ impl Editor {
     pub(super) fn start() -> Option<Self> {
         #[cfg(unix)]
         let before = rustix::termios::tcgetattr(io::stdin()).ok()?;
+        #[cfg(unix)]
+        unix::assume_size_if_unknown();
         let Ok((mut readline, writer)) = Readline::new(String::new()) else {
             // The editor can fail after it has switched to raw mode.
             #[cfg(unix)]
@@ -35,7 +42,7 @@ impl Editor {
         #[cfg(unix)]
         unix::adapt_terminal();
         let colour = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
-        Some(Self { readline, writer, unshown: String::new(), colour })
+        Some(Self { readline, writer, unshown: String::new(), next_prompt: None, colour })
     }
 
     /// Prints a line above the prompt.
@@ -48,16 +55,34 @@ impl Editor {
         self.unshown.push_str("\r\n");
     }
 
-    /// Changes the prompt, and keeps what has been typed after it.
-    pub(super) fn set_prompt(&mut self, prompt: &str) {
+    /// Shows a prompt below all that has been printed, and keeps what has been typed after it.
+    pub(super) fn show_prompt(&mut self, prompt: &str) {
+        self.next_prompt = Some(prompt.into());
+    }
+
+    /// Takes the prompt away, and keeps what has been typed.
+    pub(super) fn hide_prompt(&mut self) {
+        self.next_prompt = None;
         // A terminal that cannot be written cannot be read either, which ends the game.
-        let _ = self.readline.update_prompt(prompt);
+        let _ = self.readline.update_prompt("");
     }
 
     /// The next line. Cancelling it loses nothing.
     pub(super) async fn read(&mut self) -> Typed {
         self.show();
-        match self.readline.readline().await {
+        // The editor prints only while it is polled.
+        let event = match poll_fn(|context| {
+            Poll::Ready(pin!(self.readline.readline()).poll(context))
+        })
+        .await
+        {
+            Poll::Ready(event) => event,
+            Poll::Pending => {
+                self.next_prompt.take().map(|prompt| self.readline.update_prompt(&prompt));
+                self.readline.readline().await
+            }
+        };
+        match event {
             Ok(ReadlineEvent::Line(line)) => {
                 if !line.trim().is_empty() {
                     self.readline.add_history_entry(line.clone());
@@ -79,7 +104,7 @@ impl Editor {
 
 impl Drop for Editor {
     fn drop(&mut self) {
-        self.set_prompt("");
+        self.hide_prompt();
         self.show();
         let _ = self.readline.flush();
     }
@@ -91,7 +116,18 @@ mod unix {
 
     use rustix::event::{PollFd, PollFlags, poll};
     use rustix::io::retry_on_intr;
-    use rustix::termios::{InputModes, OptionalActions, tcgetattr, tcsetattr};
+    use rustix::termios::{
+        InputModes, OptionalActions, Winsize, tcgetattr, tcgetwinsize, tcsetattr, tcsetwinsize,
+    };
+
+    /// A serial line may report no size, which the editor would take for one column.
+    pub(super) fn assume_size_if_unknown() {
+        if let Ok(size) = tcgetwinsize(stdin())
+            && size.ws_col == 0
+        {
+            let _ = tcsetwinsize(stdin(), Winsize { ws_col: 80, ws_row: 24, ..size });
+        }
+    }
 
     /// Makes up for two gaps in the editor. Neither is worth failing for.
     pub(super) fn adapt_terminal() {

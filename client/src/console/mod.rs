@@ -102,7 +102,7 @@ impl Console {
     pub(crate) fn prompt(&mut self, prompt: &str) {
         if !std::mem::replace(&mut self.prompting, true) {
             match &mut self.keyboard {
-                Keyboard::Editor(editor) => editor.set_prompt(prompt),
+                Keyboard::Editor(editor) => editor.show_prompt(prompt),
                 Keyboard::Unseen => {}
                 _ => self.screen.write(prompt),
             }
@@ -118,7 +118,7 @@ impl Console {
     pub(crate) fn answer(&mut self, text: &str) {
         if std::mem::take(&mut self.prompting) {
             match &mut self.keyboard {
-                Keyboard::Editor(editor) => editor.set_prompt(""),
+                Keyboard::Editor(editor) => editor.hide_prompt(),
                 _ => self.line(
                     &printable(text.trim_end_matches('\r'))
                         .chars()

@@ -4,8 +4,10 @@ mod ending;
 mod entrance;
 mod from_player;
 mod from_server;
+mod progress;
 mod sitting;
 mod transcript;
 mod view;
+mod waiting;
 
 pub(crate) use self::entrance::start;

@@ -23,6 +23,9 @@ from typing import Any, Callable, NoReturn
 
 SECONDS_PER_STATEMENT = 0.7
 STOP_NAME = "_nim_stop"
+FILE = os.path.abspath(sys.argv[1])
+FOLDER = os.path.dirname(FILE)
+FUNCTION = sys.argv[2]
 
 
 class Stop(BaseException):
@@ -80,7 +83,7 @@ def stop_after(seconds: float) -> Callable[[FrameType, str, Any], Any]:
 
 def is_students(path: str) -> bool:
     """Whether a source file is in the folder that is being graded."""
-    return path.startswith(sys.path[0])
+    return path.startswith(FOLDER)
 
 
 def refuse_input(*_prompt: object) -> NoReturn:
@@ -98,22 +101,21 @@ def describe(error: BaseException) -> str:
     return f"{type(error).__name__}{place}: {error}"
 
 
-def load(path: str, name: str) -> Callable[[int], object] | str:
+def load() -> Callable[[int], object] | str:
     """Returns the student's function, or why it cannot be had."""
-    folder = os.path.dirname(path)
-    sys.path.insert(0, folder)
-    sys.path_importer_cache[folder] = FileFinder(folder, (CarefulLoader, [".py"]))
-    sys.argv = [path]
+    sys.path.insert(0, FOLDER)
+    sys.path_importer_cache[FOLDER] = FileFinder(FOLDER, (CarefulLoader, [".py"]))
+    sys.argv = [FILE]
     module = ModuleType("homework")
-    module.__file__ = path
+    module.__file__ = FILE
     sys.modules[module.__name__] = module
     try:
-        os.chdir(folder)
-        CarefulLoader(module.__name__, path).exec_module(module)
+        os.chdir(FOLDER)
+        CarefulLoader(module.__name__, FILE).exec_module(module)
     except (OSError, SyntaxError, ValueError) as error:
         return f"could not be loaded ({describe(error)})"
-    function: object = getattr(module, name, None)
-    return function if callable(function) else f"has no function named {name}{earlier_error()}"
+    function: object = getattr(module, FUNCTION, None)
+    return function if callable(function) else f"has no function named {FUNCTION}{earlier_error()}"
 
 
 def earlier_error() -> str:
@@ -141,7 +143,6 @@ def answer(function: Callable[[int], object], stones: int) -> str:
 
 def main() -> None:
     """Answers each position on standard input."""
-    path, name = os.path.abspath(sys.argv[1]), sys.argv[2]
     # The student's code gets streams that lead nowhere, so its prints are not answers.
     questions = os.fdopen(os.dup(0))
     answers, complaints = (os.fdopen(os.dup(fd), "w", 1, "utf-8", "replace") for fd in (1, 2))
@@ -152,7 +153,7 @@ def main() -> None:
     vars(builtins).update({STOP_NAME: Stop, "input": refuse_input})
     vars(time).update(sleep=lambda _seconds: None)
 
-    function = load(path, name)
+    function = load()
     for line in questions:
         piles: list[int] = json.loads(line)["piles"]
         if isinstance(function, str) or len(piles) > 1:

@@ -8,6 +8,7 @@ mod directory;
 mod event;
 mod ledger;
 mod lobby;
+mod resuming;
 mod seating;
 mod session;
 mod table;

@@ -26,8 +26,12 @@ fn render(output: &str) -> String {
 
 impl Terminal {
     fn start(user: &User, arguments: &str) -> Self {
+        Self::with_columns(COLUMNS, user, arguments)
+    }
+
+    fn with_columns(cols: u16, user: &User, arguments: &str) -> Self {
         let pty = native_pty_system()
-            .openpty(PtySize { rows: ROWS, cols: COLUMNS, ..PtySize::default() })
+            .openpty(PtySize { rows: ROWS, cols, ..PtySize::default() })
             .unwrap();
         let mut command = CommandBuilder::new(client_binary());
         command.args(shlex::split(arguments).unwrap());
@@ -148,4 +152,13 @@ fn editing_text_in_any_script_does_not_crash_the_client() {
     terminal.press("say 李小龙 é\x17\x17\x1b[3~\x1b[1;5D\x17e\u{301}\x7f\x1b[3~\r");
     terminal.press("quit\r");
     terminal.exits(0);
+}
+
+#[test]
+fn the_piles_come_before_the_prompt_even_on_a_terminal_of_no_size() {
+    let ana = User::new("Ana");
+    let terminal = Terminal::with_columns(0, &ana, "--piles 9 --first me");
+    let output = terminal.output.wait_for(PROMPT);
+    assert!(output[..output.find(PROMPT).unwrap()].contains("OOOOOOOOO"));
+    assert!(!output.contains("\x1b[41A"), "each column was taken for a row");
 }
