@@ -84,7 +84,7 @@ impl Queries {
 fn work(db: Option<&Connection>, inbox: &Mutex<Receiver<Job>>) {
     // On Linux a priority belongs to one thread, so moves get the processor first.
     #[cfg(target_os = "linux")]
-    let _ = rustix::process::nice(5);
+    let _ = rustix::process::nice(10);
     while let Some(job) = inbox.lock().ok().and_then(|inbox| inbox.recv().ok()) {
         job(db);
     }

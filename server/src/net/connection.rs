@@ -8,12 +8,12 @@ use nim_protocol::{ClientMessage, CloseReason, ServerMessage};
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 
 use super::outbox::Call;
+use super::pace::Pace;
 use super::{Arrival, Link, LinkError, Pass, Services, handshake};
 use crate::driver::{Input, Recipient};
 use crate::hub::Visitor;
 use crate::limits::Limits;
 use crate::queries::is_query;
-use crate::rate::{Allowance, Rate};
 
 const BEAT: Duration = Duration::from_secs(2);
 /// A link is pinged once it has been quiet in either direction for this many beats...
@@ -66,10 +66,10 @@ pub(crate) async fn converse(
     let farewell = match Box::pin(arrive(link, arrival, pass, services)).await {
         Ok(visitor) => {
             // A private server lifts the rate for its owner, not for the LAN.
-            let rate =
-                if arrival.guest { Limits::default() } else { services.limits }.message_rate();
-            let mut connection =
-                Connection { arrival, visitor, services, rate, allowance: Allowance::default() };
+            let pace = Pace::new(
+                if arrival.guest { Limits::default() } else { services.limits }.message_rate(),
+            );
+            let mut connection = Connection { arrival, visitor, services, pace };
             let Err(farewell) = connection.exchange(link).await;
             // The hub is gone only while the server stops.
             let _ = services.hub.send(Input::Gone(arrival.conn)).await;
@@ -137,8 +137,7 @@ struct Connection<'a> {
     arrival: Arrival,
     visitor: Visitor,
     services: &'a Services,
-    rate: Rate,
-    allowance: Allowance,
+    pace: Pace,
 }
 
 impl<'a> Connection<'a> {
@@ -183,10 +182,9 @@ impl<'a> Connection<'a> {
 
     /// Passes a request on at once if it may and can, and otherwise returns the rest of the job.
     fn dispatch(&mut self, request: ClientMessage) -> Option<Slow<'a>> {
-        use ClientMessage::{FindRoom, Hint, Join, Lobby, Pong, Resume, Watch};
+        use ClientMessage::{FindRoom, Join, Pong, Watch};
         let (services, arrival) = (self.services, self.arrival);
-        let costly = is_query(&request) || matches!(request, Hint | Lobby | Resume { .. });
-        let wait = self.allowance.spend(self.rate, 1 + u32::from(costly), services.gate.now());
+        let wait = self.pace.charge(&request, services.gate.now());
         let guess = matches!(request, Join { .. } | FindRoom { .. } | Watch { code: Some(_) });
         if wait.is_zero() && !guess && !is_query(&request) {
             if request == Pong {

@@ -6,6 +6,7 @@ mod handshake;
 mod link;
 mod listener;
 mod outbox;
+mod pace;
 
 use std::net::IpAddr;
 use std::sync::Arc;

@@ -153,7 +153,7 @@ impl Worker {
                 if again {
                     tracing::info!("the store works again; games go on");
                 }
-                if let Err(error) = self.writer.tidy() {
+                if let Err(error) = self.writer.tidy(flusher.take_synced()) {
                     tracing::warn!("the store {error}");
                 }
             }

@@ -82,8 +82,9 @@ pub(super) fn open(storage: &Storage) -> Result<Opened, StoreError> {
             return Err(StoreError::damaged("its pages do not add up"));
         }
     }
+    // The writer picks its own moments to checkpoint, so SQLite's threshold is only a backstop.
     db.execute_batch(
-        "PRAGMA synchronous = NORMAL; PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 4000;",
+        "PRAGMA synchronous = NORMAL; PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 30000;",
     )?;
     schema::migrate(&mut db, version)?;
     let id = schema::server_id(&db)?;

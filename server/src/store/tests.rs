@@ -53,7 +53,7 @@ fn moves_come_back_whether_folded_logged_or_written_twice() {
     writer.commit(&[Write::Save(Box::new(header(1, [1, 2]))), logged(1, 1, big)]).unwrap();
     for turn in 2..=9_000 {
         writer.commit(&[logged(1, turn, ONE)]).unwrap();
-        writer.tidy().unwrap();
+        writer.tidy(turn == 5_000).unwrap();
     }
     writer.commit(&[logged(1, 9_000, ONE)]).unwrap();
     let log_rows: u32 =

@@ -13,6 +13,8 @@ use crate::hub::Load;
 /// The log is folded at whichever of these it reaches first.
 const MOST_LOG_ROWS: i64 = 8_192;
 const MOST_LOG_BYTES: usize = 4 << 20;
+/// How many writes make a checkpoint worth its three syncs.
+const WRITES_PER_CHECKPOINT: usize = 2_000;
 /// How many finished games a server without a store is sure to remember.
 const GAMES_KEPT_IN_MEMORY: i64 = 1_000;
 
@@ -29,12 +31,13 @@ pub(super) struct Writer {
     tenure: Tenure,
     log_rows: i64,
     log_bytes: usize,
+    writes_since_checkpoint: usize,
 }
 
 impl Writer {
     /// Wraps a connection whose schema is up to date.
     pub(super) fn new(db: Connection, tenure: Tenure) -> Self {
-        Self { db, tenure, log_rows: 0, log_bytes: 0 }
+        Self { db, tenure, log_rows: 0, log_bytes: 0, writes_since_checkpoint: 0 }
     }
 
     /// Stores all of `writes` or none. Repeating a batch does no harm.
@@ -66,6 +69,7 @@ impl Writer {
         })?;
         self.log_rows = log_rows.unwrap_or(self.log_rows);
         self.log_bytes += packed.len();
+        self.writes_since_checkpoint += writes.len();
 
         if let Tenure::Shared(locks) = &mut self.tenure {
             for write in writes {
@@ -79,8 +83,15 @@ impl Writer {
         Ok(())
     }
 
-    /// Folds the log if it has grown long.
-    pub(super) fn tidy(&mut self) -> Result<(), StoreError> {
+    /// Checkpoints SQLite's log, and folds our own, if either has grown long.
+    ///
+    /// No move is stored while a checkpoint syncs, so it waits until the flusher
+    /// has `just_synced` nearly everything.
+    pub(super) fn tidy(&mut self, just_synced: bool) -> Result<(), StoreError> {
+        if just_synced && self.writes_since_checkpoint >= WRITES_PER_CHECKPOINT {
+            self.writes_since_checkpoint = 0;
+            self.db.query_row("PRAGMA wal_checkpoint(PASSIVE)", [], |_| Ok(()))?;
+        }
         if self.log_rows < MOST_LOG_ROWS && self.log_bytes < MOST_LOG_BYTES {
             return Ok(());
         }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use std::thread;
 use std::time::Duration;
 
-use nim_protocol::{ClientMessage, Setup};
+use nim_protocol::{ClientMessage, GameId, Setup};
 use nim_tests::{Raw, Server};
 use rustix::process::Signal;
 use serde_json::{Value, json};
@@ -14,7 +14,9 @@ use serde_json::{Value, json};
 use crate::games::{Games, PACED};
 use crate::measure::{median, millis, rounded, window};
 
-const WINDOW: Duration = Duration::from_secs(2);
+const WINDOW: Duration = Duration::from_secs(1);
+/// A p99 is noisy, so it is the median of more windows than the other figures are.
+const ROUNDS_PER_REPEAT: usize = 3;
 
 /// Copies the one real game a million times, half for its own player and half
 /// spread over 100,000 others, who all have a place in the standings.
@@ -45,7 +47,7 @@ pub async fn measure(repeats: usize) -> Vec<Value> {
     for command in ["history", "history --json", "leaderboard", "leaderboard --json", "review"] {
         rows.push(timed(command, &mut || drop(ana.run(command, "").exits(0))));
     }
-    rows.extend(beside_pests(&server, repeats).await);
+    rows.extend(beside_pests(&server, ROUNDS_PER_REPEAT * repeats).await);
     rows
 }
 
@@ -54,7 +56,7 @@ async fn beside_pests(server: &Server, rounds: usize) -> Vec<Value> {
     let large = Setup { piles: Some((9_985..=10_000).collect()), take: takes, ..Setup::default() };
     let pests = [
         ("alone", None),
-        ("beside a flood", Some(ClientMessage::Lobby)),
+        ("beside a flood", Some(Raw::take(GameId([0; 8]), 1, 1))),
         ("beside large solves", Some(ClientMessage::Solve { setup: large })),
         ("beside leaderboards", Some(ClientMessage::Leaderboard { from: 0 })),
     ];
@@ -64,9 +66,10 @@ async fn beside_pests(server: &Server, rounds: usize) -> Vec<Value> {
     let observer = async {
         for _ in 0..rounds {
             for ((what, request), p99s) in pests.iter().zip(&mut p99s) {
-                eprintln!("play {what}");
                 let pest = request.as_ref().map(|request| start_pest(&server.address, request));
-                p99s.push(window(&tally, server.process.pid(), WINDOW).await.p99_us);
+                let p99 = window(&tally, server.process.pid(), WINDOW).await.p99_us;
+                eprintln!("play {what}: p99 of {p99:.0} µs");
+                p99s.push(p99);
                 if let Some(socket) = pest {
                     socket.shutdown(Shutdown::Both).unwrap();
                 }
@@ -75,9 +78,17 @@ async fn beside_pests(server: &Server, rounds: usize) -> Vec<Value> {
         }
     };
     games.play_during(observer).await;
-    let p99s = p99s.map(median);
-    let row = |((what, _), p99): (&(&str, _), f64)| json!({"what": format!("play {what}"), "p99_us": p99 as u64, "p99_to_alone": rounded(p99 / p99s[0]), "errors": tally.errors.get()});
-    pests.iter().zip(p99s).map(row).collect()
+    let row = |((what, _), own): (&(&str, _), &Vec<f64>)| {
+        let p99 = median(own.iter().copied());
+        json!({
+            "what": format!("play {what}"),
+            "p99_us": p99 as u64,
+            "p99_to_alone": rounded(p99 / median(p99s[0].iter().copied())),
+            "best_p99_us": own.iter().copied().fold(f64::INFINITY, f64::min) as u64,
+            "errors": tally.errors.get(),
+        })
+    };
+    pests.iter().zip(&p99s).map(row).collect()
 }
 
 /// Sends `request` as fast as the socket takes it, and reads every answer, until it is shut down.
