@@ -71,11 +71,9 @@ impl Editor {
     pub(super) async fn read(&mut self) -> Typed {
         self.show();
         // The editor prints only while it is polled.
-        let event = match poll_fn(|context| {
-            Poll::Ready(pin!(self.readline.readline()).poll(context))
-        })
-        .await
-        {
+        let polled_once =
+            poll_fn(|context| Poll::Ready(pin!(self.readline.readline()).poll(context)));
+        let event = match polled_once.await {
             Poll::Ready(event) => event,
             Poll::Pending => {
                 self.next_prompt.take().map(|prompt| self.readline.update_prompt(&prompt));

@@ -34,7 +34,6 @@ struct Backlog {
 }
 
 /// Why the connection's task is needed.
-#[derive(PartialEq, Eq)]
 pub(super) enum Call {
     Flush,
     Close,

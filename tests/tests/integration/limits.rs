@@ -96,13 +96,18 @@ fn wrong_codes_are_slowed_right_ones_cost_nothing_and_nobody_is_locked_out() {
     assert!(!all_answered_during_a_game(&server, &mut guesser, 150));
 }
 
+/// Asks for more long answers than the sockets between the two ends can hold.
+fn ask_for_more_than_fits(deaf: &mut Raw) {
+    let solve =
+        Solve { setup: Setup { piles: Some((9_985..=10_000).collect()), ..Setup::default() } };
+    deaf.socket.write_all(&Raw::frame(&solve).repeat(1_000)).unwrap();
+}
+
 #[test]
 fn a_client_that_never_reads_is_dropped_alone() {
     let server = Server::start("--limit messages-per-second=100000");
     let mut deaf = Raw::new_player(&server.address, "Eve");
-    let solve =
-        Solve { setup: Setup { piles: Some((9_985..=10_000).collect()), ..Setup::default() } };
-    deaf.socket.write_all(&Raw::frame(&solve).repeat(1_000)).unwrap();
+    ask_for_more_than_fits(&mut deaf);
     a_game_is_played(&server);
     server.process.err.wait_for("NotReading");
 }
@@ -114,9 +119,7 @@ fn a_watcher_whose_outbox_fills_is_dropped_and_the_game_goes_on() {
         ["Ana", "Ben", "Eve"].map(|name| Raw::new_player(&server.address, name));
     let game = Raw::pair(&mut ana, &mut ben, one_pile(10_000));
     deaf.ask(&nim_protocol::ClientMessage::Watch { code: game.code });
-    let solve =
-        Solve { setup: Setup { piles: Some((9_985..=10_000).collect()), ..Setup::default() } };
-    deaf.socket.write_all(&Raw::frame(&solve).repeat(1_000)).unwrap();
+    ask_for_more_than_fits(&mut deaf);
     for turn in 1..9_000 {
         if turn % 2 == 1 { &mut ana } else { &mut ben }.send(&Raw::take(game.game, turn, 1));
         assert!(
