@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Answer, GameId, Level, RoomCode, SeatToken, Secret, Seed, Setup, Wish};
+use crate::{Answer, GameId, Level, Request, RoomCode, SeatToken, Secret, Seed, Setup, Wish};
 
 /// A message from a client to a server.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -154,5 +154,12 @@ pub enum ClientMessage {
         level: Level,
         /// At most [`MAX_ANSWERS`](crate::MAX_ANSWERS).
         answers: Vec<Answer>,
+    },
+    /// From version 2: a request that gets exactly one `Reply`.
+    Ask {
+        /// Any number, which the reply repeats.
+        id: u32,
+        /// What is asked.
+        request: Request,
     },
 }

@@ -6,12 +6,13 @@ use std::io;
 use std::marker::PhantomData;
 
 use bincode::config::Config;
+use bincode::error::DecodeError;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tokio_util::bytes::{Buf, BufMut, BytesMut};
 use tokio_util::codec::{Decoder, Encoder};
 
-use crate::{ClientMessage, ServerMessage};
+use crate::{ClientMessage, ServerMessage, VERSION};
 
 /// The most bytes that the body of a client's frame may have.
 pub const MAX_CLIENT_FRAME: usize = 2 * 1024;
@@ -20,6 +21,9 @@ pub const MAX_CLIENT_FRAME: usize = 2 * 1024;
 pub const MAX_SERVER_FRAME: usize = 16 * 1024;
 
 const PREFIX: usize = 4;
+
+/// The number of both `Ask` and `Reply`, whose first field is an id.
+const WITH_ID: u32 = 25;
 
 /// Keeps a false length inside a frame from reserving memory. bincode charges
 /// each integer its full width, hence the room to spare.
@@ -47,11 +51,22 @@ pub enum FrameError {
     /// The connection failed.
     #[error(transparent)]
     Io(#[from] io::Error),
+    /// From version 2: the frame held a message of a later version. It has
+    /// been skipped, and the next can be read.
+    #[error("a frame holds a message that this version does not know")]
+    #[non_exhaustive]
+    Unknown {
+        /// The id, if it was an `Ask` or a `Reply`.
+        id: Option<u32>,
+    },
 }
 
 /// Reads frames of `In` and writes frames of `Out`, each up to its limit.
 #[derive(Debug)]
-pub struct Codec<In, Out, const MAX_IN: usize, const MAX_OUT: usize>(PhantomData<fn(Out) -> In>);
+pub struct Codec<In, Out, const MAX_IN: usize, const MAX_OUT: usize> {
+    version: u16,
+    messages: PhantomData<fn(Out) -> In>,
+}
 
 /// The codec at a client's end.
 pub type ClientCodec = Codec<ServerMessage, ClientMessage, MAX_SERVER_FRAME, MAX_CLIENT_FRAME>;
@@ -63,8 +78,31 @@ impl<In, Out, const MAX_IN: usize, const MAX_OUT: usize> Default
     for Codec<In, Out, MAX_IN, MAX_OUT>
 {
     fn default() -> Self {
-        Self(PhantomData)
+        Self::for_version(VERSION)
     }
+}
+
+impl<In, Out, const MAX_IN: usize, const MAX_OUT: usize> Codec<In, Out, MAX_IN, MAX_OUT> {
+    /// The codec for a connection whose ends have agreed on `version`.
+    pub fn for_version(version: u16) -> Self {
+        Self { version, messages: PhantomData }
+    }
+}
+
+/// Why `body`, which holds no `In`, may be skipped, if it may.
+fn unknown<In: DeserializeOwned>(body: &[u8]) -> Option<FrameError> {
+    let (number, width): (u32, _) = decode(body).ok()?;
+    if number == WITH_ID {
+        let (id, _) = decode(&body[width..]).ok()?;
+        return Some(FrameError::Unknown { id: Some(id) });
+    }
+    // Given only its number, a known message runs out of bytes; serde itself refuses any other.
+    matches!(decode::<In>(&body[..width]), Err(DecodeError::OtherString(_)))
+        .then_some(FrameError::Unknown { id: None })
+}
+
+fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<(T, usize), DecodeError> {
+    bincode::serde::decode_from_slice(bytes, config())
 }
 
 impl<In: DeserializeOwned, Out, const MAX_IN: usize, const MAX_OUT: usize> Decoder
@@ -84,13 +122,13 @@ impl<In: DeserializeOwned, Out, const MAX_IN: usize, const MAX_OUT: usize> Decod
         let Some(body) = rest.get(..length) else {
             return Ok(None);
         };
-        match bincode::serde::decode_from_slice(body, config()) {
-            Ok((message, used)) if used == length => {
-                buffer.advance(PREFIX + length);
-                Ok(Some(message))
-            }
-            _ => Err(FrameError::Malformed),
-        }
+        let read = match decode(body) {
+            Ok((message, used)) if used == length => Ok(Some(message)),
+            _ if self.version == VERSION => return Err(FrameError::Malformed),
+            _ => Err(unknown::<In>(body).ok_or(FrameError::Malformed)?),
+        };
+        buffer.advance(PREFIX + length);
+        read
     }
 }
 

@@ -11,6 +11,7 @@ mod game;
 mod ids;
 mod reasons;
 mod reports;
+mod request;
 mod rules;
 mod server_message;
 mod text;
@@ -24,6 +25,7 @@ pub use reports::{
     Answer, Fault, HistoryEntry, MAX_ANSWERS, Passage, PublicGame, Review, ReviewedMove, RoomState,
     Seeker, Solution, Standing,
 };
+pub use request::{GameInfo, Reply, Request};
 pub use rules::{First, GameKind, InvalidValue, Last, Level, Rules, Setup, Take, TimeControl};
 pub use server_message::{ServerInfo, ServerMessage};
 pub use text::{MAX_NAME_CHARS, clean_name, printable};
@@ -31,8 +33,12 @@ pub use text::{MAX_NAME_CHARS, clean_name, printable};
 /// What a client's first frame says, to tell it from other traffic.
 pub const MAGIC: &str = "nim";
 
-/// The newest version of the protocol that this crate describes.
+/// The first version of the protocol, which every server speaks. Programs
+/// offer it as their whole range, so it never changes.
 pub const VERSION: u16 = 1;
+
+/// The newest version of the protocol that this crate describes.
+pub const NEWEST_VERSION: u16 = 2;
 
 /// The TCP port that a server listens on unless told otherwise.
 pub const DEFAULT_PORT: u16 = 6460;

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     CloseReason, Fault, GameKind, HistoryEntry, Level, Move, Outcome, Pair, Presence, PublicGame,
-    Refusal, Review, RoomCode, RoomState, Rules, SeatToken, Secret, Seeker, ServerId, Side,
+    Refusal, Reply, Review, RoomCode, RoomState, Rules, SeatToken, Secret, Seeker, ServerId, Side,
     Snapshot, Solution, Standing,
 };
 
@@ -173,4 +173,36 @@ pub enum ServerMessage {
         /// The answers that fall short.
         faults: Vec<Fault>,
     },
+    /// From version 2: tells someone who waits for a match of others who wait for other rules.
+    OthersWaiting {
+        /// Those whom the receiver has not been told of.
+        waiting: Vec<Seeker>,
+    },
+    /// From version 2: answers or refuses an `Ask`.
+    Reply {
+        /// The `id` of the `Ask`.
+        id: u32,
+        /// The answer.
+        reply: Reply,
+    },
+    /// From version 2: something for a person to read, on which no program need act.
+    Notice {
+        /// One or two sentences.
+        text: String,
+    },
+}
+
+impl ServerMessage {
+    /// The oldest version of the protocol that can carry this message.
+    pub fn since_version(&self) -> u16 {
+        use ServerMessage::*;
+        match self {
+            Welcome { .. } | Incompatible { .. } | Identified { .. } | Ping | Closing { .. } => 1,
+            Refused { .. } | AskStart { .. } | Waiting { .. } | Snapshot(_) | Moved { .. } => 1,
+            Ended { .. } | Cancelled | Presence { .. } | RematchOffered | Chat { .. } => 1,
+            Paused { .. } | Solution(_) | Lobby { .. } | Room { .. } | History { .. } => 1,
+            Review(_) | Leaderboard { .. } | Exam { .. } | Judged { .. } => 1,
+            OthersWaiting { .. } | Reply { .. } | Notice { .. } => 2,
+        }
+    }
 }

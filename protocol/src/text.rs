@@ -9,7 +9,7 @@ pub const MAX_NAME_CHARS: usize = 24;
 /// invisible characters. Joiners stay, since several scripts need them.
 pub fn printable(text: &str) -> String {
     text.chars()
-        .map(|c| if is_line_space(c) { ' ' } else { c })
+        .map(|c| if is_blank(c) { ' ' } else { c })
         .filter(|&c| !c.is_control() && !is_invisible(c))
         .collect()
 }
@@ -18,7 +18,7 @@ pub fn printable(text: &str) -> String {
 /// cannot be a name.
 pub fn clean_name(name: &str) -> Result<String, InvalidValue> {
     let name = printable(name).split_whitespace().collect::<Vec<_>>().join(" ");
-    if name.chars().all(|c| matches!(c, ' ' | '\u{200c}' | '\u{200d}' | '\u{fe00}'..='\u{fe0f}')) {
+    if name.chars().all(|c| c == ' ' || only_shapes_its_neighbours(c)) {
         Err(InvalidValue::new("a name needs at least one visible character"))
     } else if name.chars().count() > MAX_NAME_CHARS {
         Err(InvalidValue::new(format!("a name has at most {MAX_NAME_CHARS} characters")))
@@ -27,8 +27,19 @@ pub fn clean_name(name: &str) -> Result<String, InvalidValue> {
     }
 }
 
-fn is_line_space(c: char) -> bool {
-    matches!(c, '\t' | '\n' | '\r' | '\u{2028}' | '\u{2029}')
+/// Line ends and tabs, and the blanks of Braille and of music, which Unicode does not call spaces.
+fn is_blank(c: char) -> bool {
+    matches!(c, '\t' | '\n' | '\r' | '\u{2028}' | '\u{2029}' | '\u{2800}' | '\u{1d159}')
+}
+
+/// Joiners, fillers and variation selectors. With [`is_invisible`], they cover
+/// Unicode's Default_Ignorable_Code_Point.
+fn only_shapes_its_neighbours(c: char) -> bool {
+    matches!(
+        c,
+        '\u{180b}'..='\u{180f}' | '\u{200c}' | '\u{200d}' | '\u{fe00}'..='\u{fe0f}' | '\u{16fe4}'
+            | '\u{e0100}'..='\u{e01ef}'
+    )
 }
 
 fn is_invisible(c: char) -> bool {
@@ -38,9 +49,10 @@ fn is_invisible(c: char) -> bool {
     );
     let shows_nothing = matches!(
         c,
-        '\u{00ad}' | '\u{034f}' | '\u{115f}' | '\u{1160}' | '\u{200b}' | '\u{2060}'..='\u{2065}'
-            | '\u{3164}' | '\u{feff}' | '\u{ffa0}' | '\u{fff9}'..='\u{fffb}'
-            | '\u{e0000}'..='\u{e007f}'
+        '\u{00ad}' | '\u{034f}' | '\u{115f}' | '\u{1160}' | '\u{17b4}' | '\u{17b5}' | '\u{200b}'
+            | '\u{2060}'..='\u{2065}' | '\u{3164}' | '\u{feff}' | '\u{ffa0}'
+            | '\u{fff0}'..='\u{fffc}' | '\u{1bca0}'..='\u{1bca3}' | '\u{1d173}'..='\u{1d17a}'
+            | '\u{e0000}'..='\u{e00ff}' | '\u{e01f0}'..='\u{e0fff}'
     );
     steers_direction || shows_nothing
 }
@@ -66,7 +78,8 @@ mod tests {
     #[test]
     fn a_name_is_visible_and_counted_in_characters() {
         assert!(clean_name(&"龙".repeat(24)).is_ok());
-        for name in ["", "  ", "\u{200b}", "\u{200d}", &"x".repeat(25)] {
+        for name in ["", "  ", "\u{200b}", "\u{200d}", "\u{180e}\u{2800}\u{e0100}", &"x".repeat(25)]
+        {
             assert!(clean_name(name).is_err(), "{name:?}");
         }
     }

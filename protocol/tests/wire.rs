@@ -4,7 +4,9 @@ mod samples;
 
 use std::fmt::Debug;
 
-use nim_protocol::{ClientCodec, ClientMessage, FrameError, MAX_CLIENT_FRAME, ServerCodec};
+use nim_protocol::{
+    ClientCodec, ClientMessage, FrameError, MAX_CLIENT_FRAME, ServerCodec, ServerMessage,
+};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde::Serialize;
@@ -55,6 +57,34 @@ fn every_server_message_is_pinned() {
 }
 
 #[test]
+fn every_message_of_version_2_is_pinned_and_marked() {
+    let (to_server, to_client) = (ClientCodec::for_version(2), ServerCodec::for_version(2));
+    let pins = include_str!("pins/client-2.txt");
+    assert_pinned(&samples::version_2::from_client(), pins, to_server, to_client);
+    let messages = samples::version_2::from_server();
+    let pins = include_str!("pins/server-2.txt");
+    assert_pinned(&messages, pins, ServerCodec::for_version(2), ClientCodec::for_version(2));
+    assert!(messages.iter().all(|message| message.since_version() == 2));
+    assert!(samples::from_server().iter().all(|message| message.since_version() == 1));
+}
+
+#[test]
+fn from_version_2_an_unknown_message_is_skipped_and_its_id_is_kept() {
+    let (unknown, unknown_with_id) = (b"\0\0\0\x03\xf0\x01\x02", b"\0\0\0\x04\x19\x07\xf0\x01");
+    let stream = |last: &[u8]| BytesMut::from(&[unknown, &unknown_with_id[..], last].concat()[..]);
+    fn read<D: Decoder<Error = FrameError>>(mut codec: D, mut stream: BytesMut) -> D::Item {
+        for expected in [None, Some(7)] {
+            let skipped = codec.decode(&mut stream);
+            assert!(matches!(skipped, Err(FrameError::Unknown { id, .. }) if id == expected));
+        }
+        codec.decode(&mut stream).unwrap().unwrap()
+    }
+    assert_eq!(read(ServerCodec::for_version(2), stream(b"\0\0\0\x01\x02")), ClientMessage::Pong);
+    assert_eq!(read(ClientCodec::for_version(2), stream(b"\0\0\0\x01\x03")), ServerMessage::Ping);
+    assert!(matches!(ServerCodec::default().decode(&mut stream(b"")), Err(FrameError::Malformed)));
+}
+
+#[test]
 fn a_frame_is_refused_from_its_length_alone() {
     let header = |length: usize| BytesMut::from(&(length as u32).to_be_bytes()[..]);
     assert!(matches!(ServerCodec::default().decode(&mut header(MAX_CLIENT_FRAME)), Ok(None)));
@@ -70,10 +100,10 @@ fn a_frame_holds_exactly_one_message() {
     let pong_and_more = &[0, 0, 0, 2, 2, 2];
     let text_of_a_false_length = &[0, 0, 0, 10, 0, 253, 255, 255, 255, 255, 255, 255, 255, 127];
     for frame in [empty, pong_and_more, text_of_a_false_length] {
-        assert!(matches!(
-            ServerCodec::default().decode(&mut frame.into()),
-            Err(FrameError::Malformed)
-        ));
+        for version in [1, 2] {
+            let read = ServerCodec::for_version(version).decode(&mut frame.into());
+            assert!(matches!(read, Err(FrameError::Malformed)));
+        }
     }
 }
 

@@ -1,5 +1,7 @@
 //! At least one of every message, and of every variant inside them. Only ever append.
 
+pub mod version_2;
+
 use nim_protocol::*;
 
 const GAME: GameId = GameId([1, 2, 3, 4, 5, 6, 7, 8]);
