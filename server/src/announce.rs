@@ -24,7 +24,8 @@ impl Announcement {
         one_room: bool,
     ) -> mdns_sd::Result<Self> {
         let id = info.id.to_string();
-        let unique = format!("{}-{}", &id[..8], address.port());
+        // Not from the id, which a copy of the data folder has too.
+        let unique = format!("{:08x}", rand::random::<u32>());
         let stem =
             info.name[..info.name.floor_char_boundary(MOST_LABEL_BYTES)].replace(['.', '\\'], "-");
         let properties = [
@@ -36,8 +37,6 @@ impl Announcement {
         let mut service =
             ServiceInfo::new(SERVICE_TYPE, &instance, &host, (), address.port(), &properties[..])?
                 .enable_addr_auto();
-        // Probing for a clash costs most of a second, and these names cannot clash.
-        service.set_requires_probe(false);
         if !address.ip().is_unspecified() {
             service.set_interfaces(vec![IfKind::Addr(address.ip())]);
         } else if address.is_ipv4() {

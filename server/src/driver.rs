@@ -1,48 +1,25 @@
 //! Owns the hub: feeds it events and the time, and carries out its effects.
 
 use std::collections::HashMap;
-use std::net::IpAddr;
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
-use nim_protocol::{ClientMessage, CloseReason, ServerMessage};
+use nim_protocol::{CloseReason, ServerMessage};
 use tokio::sync::mpsc::{Receiver, UnboundedReceiver};
 use tokio::time::{Instant, sleep_until, timeout};
 
-use crate::hub::{ConnId, Effect, Event, Hub, Visitor};
-use crate::net::{Gate, Outbox};
+use crate::hub::{ConnId, Effect, Event, Hub};
+use crate::net::{Gate, Input, Outbox, Recipient};
 use crate::store::Store;
 
 /// The most inputs handled before their effects are carried out.
 const BATCH: usize = 256;
-/// While a clock or a grace runs, the driver wakes at least this often...
+/// While anyone is connected and a deadline is ahead, the driver wakes at least this often...
 const PULSE: Duration = Duration::from_secs(1);
 /// ...so that waking this much too late can only mean that the process was suspended.
 const OVERSLEPT: Duration = Duration::from_secs(2);
-/// A deadline this far off can wait without a pulse, which keeps an idle server idle.
-const FAR_OFF: Duration = Duration::from_secs(2 * 24 * 60 * 60);
 const LAST_COMMIT_PATIENCE: Duration = Duration::from_secs(2);
-
-/// What connections, and the server's owner, tell the driver.
-pub(crate) enum Input {
-    Joined(ConnId, Visitor, Recipient),
-    Request(ConnId, ClientMessage),
-    Gone(ConnId),
-    Stop,
-}
-
-/// The way to one connection. Dropping it closes the connection.
-pub(crate) struct Recipient {
-    pub(crate) outbox: Arc<Outbox>,
-    pub(crate) address: IpAddr,
-}
-
-impl Drop for Recipient {
-    fn drop(&mut self) {
-        self.outbox.close();
-    }
-}
 
 /// The hub and all that it acts on.
 pub(crate) struct Driver {
@@ -115,9 +92,15 @@ impl Driver {
                 self.hub.handle(now, event);
             }
             for input in batch.drain(..) {
-                match self.event_for(input) {
-                    Some(event) => self.hub.handle(now, event),
-                    None => stopping = true,
+                match input {
+                    Input::Joined(conn, recipient) => drop(self.recipients.insert(conn, recipient)),
+                    Input::Event(event) => {
+                        if let Event::Disconnected(conn) = &event {
+                            self.recipients.remove(conn);
+                        }
+                        self.hub.handle(now, event);
+                    }
+                    Input::Stop => stopping = true,
                 }
             }
             self.carry_out(now);
@@ -127,22 +110,7 @@ impl Driver {
 
     fn next_alarm(&self, now: Instant) -> Option<Instant> {
         let deadline = self.started + self.hub.wake_at()?;
-        Some(if deadline > now + FAR_OFF { deadline } else { deadline.min(now + PULSE) })
-    }
-
-    fn event_for(&mut self, input: Input) -> Option<Event> {
-        Some(match input {
-            Input::Joined(conn, visitor, recipient) => {
-                self.recipients.insert(conn, recipient);
-                Event::Connected(conn, visitor)
-            }
-            Input::Request(conn, request) => Event::Request(conn, request),
-            Input::Gone(conn) => {
-                self.recipients.remove(&conn);
-                Event::Disconnected(conn)
-            }
-            Input::Stop => return None,
-        })
+        Some(if self.recipients.is_empty() { deadline } else { deadline.min(now + PULSE) })
     }
 
     /// Carries out effects until they cause no more.

@@ -2,12 +2,34 @@
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, UdpSocket};
 
+use if_addrs::{IfOperStatus, Interface};
 use nim_protocol::{DEFAULT_PORT, RoomCode};
+use qrcode::render::Renderer;
 use qrcode::render::unicode::Dense1x2;
 use qrcode::{EcLevel, QrCode};
 
 /// More addresses than this are noise: bridges, containers and tunnels.
 const MOST_ADDRESSES: usize = 4;
+/// How the names of tunnels start, for those that do not call themselves point-to-point.
+const TUNNELS: [&str; 9] = ["tun", "tap", "utun", "wg", "ppp", "zt", "tailscale", "ipsec", "vpn"];
+/// The same for networks that lead only to containers and virtual machines.
+const INNER_NETWORKS: [&str; 13] = [
+    "docker",
+    "br-",
+    "podman",
+    "cni",
+    "flannel",
+    "lxc",
+    "lxd",
+    "incus",
+    "virbr",
+    "vbox",
+    "virtualbox",
+    "vmnet",
+    "vmware",
+];
+/// The light margin of a QR code, in modules. The standard's four would not fit 24 rows.
+const QUIET_ZONE: u32 = 2;
 
 /// The addresses at which others can reach a server.
 #[derive(Clone, Debug)]
@@ -27,21 +49,25 @@ impl Invitation {
         if !address.ip().is_unspecified() {
             return Self::to(address);
         }
-        let mut ips: Vec<IpAddr> = if_addrs::get_if_addrs()
-            .unwrap_or_default()
-            .into_iter()
-            .filter(|interface| !interface.is_loopback())
-            .map(|interface| interface.ip())
-            // A link-local IPv6 address is of no use without the other computer's interface name.
-            .filter(|ip| match ip {
-                IpAddr::V4(_) => true,
-                IpAddr::V6(ip) => address.is_ipv6() && !ip.is_unicast_link_local(),
-            })
-            .collect();
+        let mut interfaces = if_addrs::get_if_addrs().unwrap_or_default();
+        // A link-local IPv6 address is of no use without the other computer's interface name.
+        interfaces.retain(|interface| match interface.ip() {
+            IpAddr::V4(ip) => !ip.is_loopback(),
+            IpAddr::V6(ip) => address.is_ipv6() && !ip.is_loopback() && !ip.is_unicast_link_local(),
+        });
         let outward = outward_address();
-        ips.sort_by_key(|&ip| (Some(ip) != outward, ip.is_ipv6()));
-        let mut addresses =
-            ips.into_iter().take(MOST_ADDRESSES).map(|ip| SocketAddr::new(ip, address.port()));
+        interfaces.sort_by_key(|interface| {
+            (
+                is_out_of_the_room(interface),
+                interface.ip().is_ipv6(),
+                Some(interface.ip()) != outward,
+                interface.is_link_local(),
+            )
+        });
+        let mut addresses = interfaces
+            .iter()
+            .take(MOST_ADDRESSES)
+            .map(|interface| SocketAddr::new(interface.ip(), address.port()));
         let likeliest = addresses.next().unwrap_or((Ipv4Addr::LOCALHOST, address.port()).into());
         Self { likeliest, others: addresses.collect() }
     }
@@ -77,13 +103,20 @@ impl Invitation {
             return None;
         }
         let code = QrCode::with_error_correction_level(self.link(room), EcLevel::L).ok()?;
-        Some(
-            code.render::<Dense1x2>()
-                .dark_color(Dense1x2::Light)
-                .light_color(Dense1x2::Dark)
-                .build(),
-        )
+        let modules = code.to_colors();
+        let mut picture = Renderer::<Dense1x2>::new(&modules, code.width(), QUIET_ZONE);
+        Some(picture.dark_color(Dense1x2::Light).light_color(Dense1x2::Dark).build())
     }
+}
+
+/// Whether an interface is unplugged or virtual, so that the next desk is unlikely to reach it.
+fn is_out_of_the_room(interface: &Interface) -> bool {
+    let name = interface.name.to_lowercase();
+    let is_lone_address = matches!(&interface.addr, if_addrs::IfAddr::V4(v4) if v4.prefixlen > 30);
+    interface.is_p2p
+        || is_lone_address
+        || matches!(interface.oper_status, IfOperStatus::Down | IfOperStatus::LowerLayerDown)
+        || TUNNELS.iter().chain(&INNER_NETWORKS).any(|start| name.starts_with(start))
 }
 
 /// The address on the default route. Connecting a UDP socket picks it and sends nothing.

@@ -10,17 +10,24 @@ mod game;
 mod hub;
 mod invitation;
 mod limits;
+mod listener;
 mod names;
 mod net;
 mod nim;
+mod os;
 mod queries;
 mod rate;
+mod request;
 mod server;
 mod settings;
+#[cfg(any(test, feature = "simulation"))]
+#[doc(hidden)]
+pub mod simulation;
 mod store;
 mod web;
 
 pub use cli::run;
 pub use invitation::Invitation;
+pub use nim::games;
 pub use server::{Server, StartError};
 pub use settings::{Settings, Storage};

@@ -1,16 +1,13 @@
 //! When two names are the same, and how to make one differ.
 
-use nim_protocol::MAX_NAME_CHARS;
+use nim_protocol::{MAX_NAME_CHARS, clean_name};
 use unicode_normalization::UnicodeNormalization;
 
-/// What is left of a name when case, width, spacing and joiners are ignored.
+/// What is left of a name when case, width, spacing and all that is invisible are ignored.
 pub(crate) fn key(name: &str) -> String {
-    name.nfkc()
-        .filter(|c| {
-            !c.is_whitespace() && !matches!(c, '\u{200c}' | '\u{200d}' | '\u{fe00}'..='\u{fe0f}')
-        })
-        .flat_map(char::to_lowercase)
-        .collect()
+    let is_visible = |c: &char| clean_name(c.encode_utf8(&mut [0; 4])).is_ok();
+    // In this order, so that an invisible character cannot keep a letter and its accent apart.
+    name.chars().filter(is_visible).nfkc().filter(is_visible).flat_map(char::to_lowercase).collect()
 }
 
 /// Whether a game against the computer already uses this name.
@@ -34,6 +31,12 @@ mod tests {
         for name in ["Computer", "PLAYER", "Ｃｏｍｐｕｔｅｒ", "Com\u{200d}puter", "Pla yer"]
         {
             assert!(is_reserved(name), "{name}");
+        }
+        for c in
+            "\u{180b}\u{180e}\u{2800}\u{e0100}\u{17b4}\u{1d173}\u{1d159}\u{3164}\u{fff0}".chars()
+        {
+            assert!(is_reserved(&format!("Computer{c}")), "{c:?}");
+            assert_eq!(key(&format!("Zoe{c}\u{308}")), key("Zoë"));
         }
         assert!(!is_reserved("Computer 2"));
     }

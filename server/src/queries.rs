@@ -5,13 +5,14 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 
-use nim_protocol::{ClientMessage, GameId, MAX_ANSWERS, Refusal, Review, ServerMessage, Setup};
+use nim_protocol::{self as wire, Answer, GameId, Refusal, Review, ServerMessage, Setup};
 use rusqlite::Connection;
 use tokio::sync::oneshot;
 
 use crate::game::PlayerId;
-use crate::hub::{Refused, Visitor};
-use crate::nim::{Terms, exam, explain, review};
+use crate::hub::Refused;
+use crate::nim::{Level, Position, Ruleset, exam, explain, review};
+use crate::os;
 use crate::store::{self, Store, StoreError, records};
 
 const THREADS: usize = 2;
@@ -19,22 +20,26 @@ const POSITIONS_PER_PAGE: usize = 200;
 
 type Job = Box<dyn FnOnce(Option<&Connection>) + Send>;
 
+/// A question about the game itself.
+pub(crate) enum Reasoning {
+    Solve(Ruleset, Position),
+    Exam(Ruleset, u32),
+    Judge(Ruleset, Level, Vec<Answer>),
+}
+
+/// A question about the records.
+#[derive(Clone, Copy)]
+pub(crate) enum Reading {
+    History { player: Option<PlayerId>, before: Option<u64> },
+    Review { player: Option<PlayerId>, game: Option<GameId>, from: u32 },
+    Leaderboard { from: u32 },
+}
+
 /// A small pool of threads. Its queue is bounded, since each connection waits for its answer.
 pub(crate) struct Queries {
     jobs: Sender<Job>,
     /// Where the records are when there is no file to open a second time.
     in_memory: Option<Store>,
-}
-
-/// Whether `request` is for the pool rather than for the hub.
-pub(crate) fn is_query(request: &ClientMessage) -> bool {
-    use ClientMessage::{Exam, Judge, Solve};
-    needs_records(request) || matches!(request, Solve { .. } | Exam { .. } | Judge { .. })
-}
-
-fn needs_records(request: &ClientMessage) -> bool {
-    use ClientMessage::{History, Leaderboard, Review};
-    matches!(request, History { .. } | Review { .. } | Leaderboard { .. })
 }
 
 impl Queries {
@@ -55,89 +60,103 @@ impl Queries {
         Ok((Self { jobs, in_memory: file.is_none().then(|| store.clone()) }, threads))
     }
 
-    /// The answer to a request for which [`is_query`] holds.
-    pub(crate) async fn answer(&self, visitor: &Visitor, request: ClientMessage) -> ServerMessage {
-        let is_own =
-            matches!(request, ClientMessage::History { .. } | ClientMessage::Review { .. });
-        if visitor.guest && !is_own {
-            return Refused::one_room_only().into();
-        }
-        let player = visitor.player.as_ref().map(|player| player.id);
-        let answered = match &self.in_memory {
-            Some(store) if needs_records(&request) => {
-                store.run(move |db| Ok(answer(Some(db), player, request))).await.ok()
-            }
-            _ => {
-                let (sender, answered) = oneshot::channel();
-                // If the pool is gone, so is `sender`, and the wait below ends.
-                let _ = self
-                    .jobs
-                    .send(Box::new(move |db| drop(sender.send(answer(db, player, request)))));
-                answered.await.ok()
-            }
-        };
-        let stopping = || Err(Refused::new(Refusal::StoreFailing, "The server is stopping."));
-        answered.unwrap_or_else(stopping).unwrap_or_else(Into::into)
+    /// The answer to a question about the game.
+    pub(crate) async fn reason(&self, question: Reasoning) -> Vec<ServerMessage> {
+        to_messages(self.run(move |_| question.answer().map(|answer| vec![answer])).await)
+    }
+
+    /// The answer to a question about the records, after a notice if some are damaged.
+    pub(crate) async fn read(&self, question: Reading) -> Vec<ServerMessage> {
+        to_messages(match &self.in_memory {
+            Some(store) => store.run(move |db| Ok(question.answer(db))).await.ok(),
+            None => self.run(move |db| Some(question.answer(db?))).await.flatten(),
+        })
+    }
+
+    async fn run<T: Send + 'static>(
+        &self,
+        job: impl FnOnce(Option<&Connection>) -> T + Send + 'static,
+    ) -> Option<T> {
+        let (sender, answered) = oneshot::channel();
+        // If the pool is gone, so is `sender`, and the wait below ends.
+        let _ = self.jobs.send(Box::new(move |db| drop(sender.send(job(db)))));
+        answered.await.ok()
     }
 }
 
+fn to_messages(answer: Option<Result<Vec<ServerMessage>, Refused>>) -> Vec<ServerMessage> {
+    let stopping = || Err(Refused::new(Refusal::StoreFailing, "The server is stopping."));
+    answer.unwrap_or_else(stopping).unwrap_or_else(|refused| vec![refused.into()])
+}
+
 fn work(db: Option<&Connection>, inbox: &Mutex<Receiver<Job>>) {
-    // On Linux a priority belongs to one thread, so moves get the processor first.
-    #[cfg(target_os = "linux")]
-    let _ = rustix::process::nice(10);
+    os::lower_thread_priority();
     while let Some(job) = inbox.lock().ok().and_then(|inbox| inbox.recv().ok()) {
         job(db);
     }
 }
 
-impl From<StoreError> for Refused {
-    fn from(error: StoreError) -> Self {
-        tracing::error!("the store {error}");
-        Self::new(Refusal::StoreFailing, "The server cannot read its records; see its log.")
+impl Reasoning {
+    /// Who wins from the setup's piles.
+    pub(crate) fn solve(setup: &Setup) -> Result<Self, Refused> {
+        Ok(Ruleset::for_position(setup).map(|(rules, piles)| Self::Solve(rules, piles))?)
+    }
+
+    /// A page of the positions on which programs are graded.
+    pub(crate) fn exam(setup: &Setup, from: u32) -> Result<Self, Refused> {
+        Ok(Self::Exam(Ruleset::for_game(setup)?, from))
+    }
+
+    /// Which of a program's answers fall short.
+    pub(crate) fn judge(
+        setup: &Setup,
+        level: wire::Level,
+        answers: Vec<Answer>,
+    ) -> Result<Self, Refused> {
+        Ok(Self::Judge(Ruleset::for_game(setup)?, level.try_into()?, answers))
+    }
+
+    fn answer(self) -> Result<ServerMessage, Refused> {
+        Ok(match self {
+            Self::Solve(rules, piles) => ServerMessage::Solution(explain::solve(&rules, &piles)),
+            Self::Exam(rules, from) => exam_page(&rules, from),
+            Self::Judge(rules, level, answers) => {
+                ServerMessage::Judged { faults: exam::judge(&rules, level, &answers)? }
+            }
+        })
     }
 }
 
-fn answer(
-    db: Option<&Connection>,
-    player: Option<PlayerId>,
-    request: ClientMessage,
-) -> Result<ServerMessage, Refused> {
-    match (request, db) {
-        (ClientMessage::Solve { setup }, _) => {
-            let (terms, piles) = Terms::for_position(&setup)?;
-            Ok(ServerMessage::Solution(explain::solve(&terms, &piles)))
-        }
-        (ClientMessage::Exam { setup, from }, _) => exam_page(&setup, from),
-        (ClientMessage::Judge { setup, level, answers }, _) if answers.len() <= MAX_ANSWERS => {
-            Ok(ServerMessage::Judged {
-                faults: exam::judge(&Terms::for_game(&setup)?, level, &answers)?,
-            })
-        }
-        (ClientMessage::History { before }, Some(db)) => {
-            let page = player.map(|player| records::history(db, player, before)).transpose()?;
-            let (games, next) = page.unwrap_or_default();
-            Ok(ServerMessage::History { games, next })
-        }
-        (ClientMessage::Leaderboard { from }, Some(db)) => {
-            let (players, next) = records::standings(db, from)?;
-            Ok(ServerMessage::Leaderboard { players, next })
-        }
-        (ClientMessage::Review { game, from }, Some(db)) => review_page(db, player, game, from),
-        _ => Err(Refused::new(Refusal::Unexpected, "That asks for too much at once.")),
+impl Reading {
+    fn answer(self, db: &Connection) -> Result<Vec<ServerMessage>, Refused> {
+        Ok(match self {
+            Self::History { player, before } => {
+                let page = player.map(|player| records::history(db, player, before)).transpose()?;
+                let records::History { games, damaged, next } = page.unwrap_or_default();
+                let text =
+                    format!("The store is damaged, so {damaged} of your games cannot be listed.");
+                let notice = (damaged > 0).then_some(ServerMessage::Notice { text });
+                notice.into_iter().chain([ServerMessage::History { games, next }]).collect()
+            }
+            Self::Review { player, game, from } => vec![review_page(db, player, game, from)?],
+            Self::Leaderboard { from } => {
+                let (players, next) = records::standings(db, from)?;
+                vec![ServerMessage::Leaderboard { players, next }]
+            }
+        })
     }
 }
 
-fn exam_page(setup: &Setup, from: u32) -> Result<ServerMessage, Refused> {
-    let terms = Terms::for_game(setup)?;
-    let exam = exam::set(&terms);
+fn exam_page(rules: &Ruleset, from: u32) -> ServerMessage {
+    let exam = exam::set(rules);
     let end = (from as usize).saturating_add(POSITIONS_PER_PAGE);
-    Ok(ServerMessage::Exam {
-        rules: terms.to_rules(),
-        level: terms.own_level(),
+    ServerMessage::Exam {
+        rules: rules.to_wire(),
+        level: rules.preset.level.into(),
         sampled: exam.sampled,
         next: (end < exam.positions.len()).then_some(end as u32),
         positions: exam.positions.into_iter().take(end).skip(from as usize).collect(),
-    })
+    }
 }
 
 fn review_page(
@@ -158,12 +177,12 @@ fn review_page(
     };
     let (entry, game) = found.ok_or(Refused(Refusal::NoSuchGame, missing))?;
     let header = &game.header;
-    let moves = review::page(&header.terms, &header.start, game.moves(), from as usize);
+    let moves = review::page(&header.rules, &header.start, game.moves(), from as usize);
     let end = from as usize + moves.len();
     Ok(ServerMessage::Review(Box::new(Review {
         entry,
-        rules: header.terms.to_rules(),
-        start: header.start.clone(),
+        rules: header.rules.to_wire(),
+        start: header.start.to_vec(),
         moves,
         next: (end < game.moves().len()).then_some(end as u32),
     })))

@@ -14,12 +14,14 @@ use tokio::sync::{mpsc, oneshot};
 use tokio::task::AbortHandle;
 
 use crate::announce::Announcement;
-use crate::driver::{Driver, Input};
+use crate::driver::Driver;
 use crate::hub::{Hub, Policy};
-use crate::net::{self, Gate, Services};
+use crate::invitation::Invitation;
+use crate::listener;
+use crate::net::{Gate, Input, Services};
 use crate::queries::Queries;
+use crate::settings::Settings;
 use crate::store::{self, Store, StoreError};
-use crate::{Invitation, Settings};
 
 /// How many requests may wait for the hub before their connections must.
 const HUB_QUEUE: usize = 4_096;
@@ -97,8 +99,10 @@ impl Server {
             store_thread: Some(opened.thread),
         };
         let listener = match settings.listen {
-            Some(address) => net::bind(address).map_err(|source| (address.to_string(), source)),
-            None => net::bind_everywhere(DEFAULT_PORT)
+            Some(address) => {
+                listener::bind(address).map_err(|source| (address.to_string(), source))
+            }
+            None => listener::bind_everywhere(DEFAULT_PORT)
                 .map_err(|source| (format!("port {DEFAULT_PORT}"), source)),
         };
         let listener = listener.map_err(|(place, source)| StartError::Listen { place, source })?;
@@ -109,7 +113,6 @@ impl Server {
         let limits = settings.limits;
         let policy = Policy {
             grace: settings.grace,
-            chat: settings.chat,
             rooms_per_player: limits.rooms_per_player,
             games_per_player: limits.games_per_player,
         };
@@ -177,8 +180,8 @@ impl Server {
     /// Also listens on every interface, for guests who may join or watch a room
     /// and nothing more. Takes `port`, or else a free one, and says how to get there.
     pub fn open_to_guests(&mut self, port: u16) -> Result<Invitation, StartError> {
-        let listener = net::bind_everywhere(port)
-            .or_else(|_| net::bind_everywhere(0))
+        let listener = listener::bind_everywhere(port)
+            .or_else(|_| listener::bind_everywhere(0))
             .map_err(|source| StartError::Listen { place: "any port".into(), source })?;
         let address = listener.local_addr()?;
         self.open_door(listener, true)?;
@@ -189,7 +192,7 @@ impl Server {
         let address = listener.local_addr()?;
         let _context = self.runtime.enter();
         let accepting =
-            net::accept_forever(listener.try_into()?, Arc::clone(&self.services), guest);
+            listener::accept_forever(listener.try_into()?, Arc::clone(&self.services), guest);
         self.doors.push(self.runtime.spawn(accepting).abort_handle());
         if self.announce && !address.ip().to_canonical().is_loopback() {
             match Announcement::start(&self.services.info, address, guest) {

@@ -8,7 +8,7 @@ use clap::{Parser, ValueEnum, value_parser};
 use nim_protocol::DEFAULT_PORT;
 
 use crate::limits::Limits;
-use crate::{Settings, Storage};
+use crate::settings::{Settings, Storage};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -19,7 +19,7 @@ Examples:
 
 Environment:
   NIM_HOME   the folder for all that Nim keeps
-  RUST_LOG   how much to log, such as warn or debug (default: info)";
+  RUST_LOG   how much to log, such as debug (default: info, or warn at a terminal)";
 
 /// Serves Nim to terminals and browsers, and keeps every rule.
 #[derive(Parser)]

@@ -1,16 +1,24 @@
 //! The `nim-server` program: flags in, a running server, an exit code out.
 
 mod flags;
-mod system;
 
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
 use nim_protocol::printable;
+use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
+use tracing_subscriber::EnvFilter;
+use tracing_subscriber::filter::LevelFilter;
 
-use self::flags::Flags;
-use crate::{Invitation, Server, Settings, StartError};
+use self::flags::{Flags, LogFormat};
+use crate::invitation::Invitation;
+use crate::os;
+use crate::server::{Server, StartError};
+use crate::settings::Settings;
+
+/// How many lines may wait for a slow log before more are dropped.
+const LOG_QUEUE: usize = 8_192;
 
 /// Runs `nim-server` with this process's arguments, until SIGTERM or Ctrl-C.
 pub fn run() -> ExitCode {
@@ -26,7 +34,7 @@ pub fn run() -> ExitCode {
             return fail(2, &format!("Bad flags: {cause}; see nim-server --help."));
         }
     };
-    let log = system::start_logging(flags.log_format);
+    let log = start_logging(flags.log_format);
     let served = flags
         .into_settings()
         .and_then(|settings| serve(settings).map_err(|error| error.to_string()));
@@ -34,11 +42,29 @@ pub fn run() -> ExitCode {
     served.map_or_else(|why| fail(1, &why), |()| ExitCode::SUCCESS)
 }
 
+/// Logs to standard error from a thread of its own, so that a stalled log stalls no game.
+fn start_logging(format: LogFormat) -> WorkerGuard {
+    let (writer, guard) =
+        NonBlockingBuilder::default().buffered_lines_limit(LOG_QUEUE).finish(io::stderr());
+    // On the screen that shows the link and the QR code, routine lines would scroll them away.
+    let shares_screen = io::stdout().is_terminal() && io::stderr().is_terminal();
+    let level = if shares_screen { LevelFilter::WARN } else { LevelFilter::INFO };
+    let filter = EnvFilter::builder().with_default_directive(level.into()).from_env_lossy();
+    let log =
+        tracing_subscriber::fmt().with_env_filter(filter).with_writer(writer).with_target(false);
+    // A program that embeds us may have a subscriber already, and then it stands.
+    let _ = match format {
+        LogFormat::Text => log.try_init(),
+        LogFormat::Json => log.json().try_init(),
+    };
+    guard
+}
+
 fn serve(mut settings: Settings) -> Result<(), StartError> {
-    settings.limits.connections = system::make_room_for(settings.limits.connections);
+    settings.limits.connections = os::make_room_for(settings.limits.connections);
     let web = settings.web;
     tokio::runtime::Builder::new_current_thread().enable_io().build()?.block_on(async {
-        let stop = system::stop_signal()?;
+        let stop = os::stop_signal()?;
         let server = Server::start(settings)?;
         // Nobody may be reading, and the server is of use all the same.
         let _ = greet(&server, web);
@@ -58,15 +84,16 @@ fn greet(server: &Server, web: bool) -> io::Result<()> {
     let mut out = io::stdout().lock();
     writeln!(out, "Listening on {}", server.address())?;
     writeln!(out, "{place}, type:")?;
-    for command in invitation.commands(None) {
+    let qr_code = invitation.qr_code(None).filter(|_| web && out.is_terminal());
+    // With the QR code, a screen of 24 rows has room for two addresses.
+    for command in invitation.commands(None).iter().take(qr_code.as_ref().map_or(usize::MAX, |_| 2))
+    {
         writeln!(out, "  {command}")?;
     }
     if web {
         writeln!(out, "or open in a browser:\n  {}", invitation.link(None))?;
-        if let Some(code) = invitation.qr_code(None).filter(|_| out.is_terminal()) {
-            writeln!(out, "{code}")?;
-        }
     }
+    qr_code.map(|code| writeln!(out, "{code}")).transpose()?;
     Ok(())
 }
 

@@ -35,6 +35,11 @@ impl Clock {
         self.left[side] += self.increment;
     }
 
+    /// Gives `side` all of its time back.
+    pub(super) fn refill(&mut self, side: Side, control: TimeControl) {
+        self.left[side] = Duration::from_secs(control.seconds.into());
+    }
+
     /// When the running side's time is up.
     pub(super) fn deadline(&self) -> Option<Duration> {
         self.running.map(|(side, since)| since + self.left[side])

@@ -2,23 +2,25 @@
 
 mod clock;
 mod record;
+pub(crate) mod reward;
 
 use std::time::Duration;
 
-use nim_protocol::{Ending, Move, Outcome, Pair, Refusal, Side, Wish};
+use nim_protocol::{Move, Pair, Side, Wish};
 
 use self::clock::Clock;
 pub(crate) use self::record::{
-    Header, LoggedMove, Occupant, PlayerId, Record, SeatKey, Venue, Write,
+    Ending, Header, LoggedMove, Occupant, Outcome, Player, PlayerId, Record, SeatKey, Venue, Write,
 };
-use crate::nim::{computer, dice_for};
+pub(crate) use self::reward::Credit;
+use crate::nim::{Illegal, Position, computer, dice_for};
 
 /// A game whose piles are always what its moves made them.
 #[derive(Clone, Debug)]
 pub(crate) struct Game {
     pub(crate) header: Header,
     moves: Vec<Move>,
-    piles: Vec<u32>,
+    piles: Position,
     clock: Option<Clock>,
     outcome: Option<Outcome>,
 }
@@ -29,7 +31,7 @@ impl Game {
         Self {
             moves: Vec::new(),
             piles: header.start.clone(),
-            clock: header.terms.clock.map(|control| Clock::new(control, None)),
+            clock: header.rules.clock.map(|control| Clock::new(control, None)),
             outcome: None,
             header,
         }
@@ -39,11 +41,10 @@ impl Game {
     pub(crate) fn restore(record: Record) -> Option<Self> {
         let mut game = Self::new(record.header);
         for play in &record.moves {
-            game.header.terms.rules.check(&game.piles, (*play).into()).ok()?;
-            game.piles[usize::from(play.pile)] -= play.count;
+            game.piles.play(&game.header.rules, (*play).into()).ok()?;
         }
         game.moves = record.moves;
-        game.clock = game.header.terms.clock.map(|control| Clock::new(control, record.clocks));
+        game.clock = game.header.rules.clock.map(|control| Clock::new(control, record.clocks));
         game.outcome = record.outcome;
         (game.outcome.is_some() || !game.is_played_out()).then_some(game)
     }
@@ -59,7 +60,7 @@ impl Game {
     }
 
     /// The piles as they stand.
-    pub(crate) fn piles(&self) -> &[u32] {
+    pub(crate) fn piles(&self) -> &Position {
         &self.piles
     }
 
@@ -90,7 +91,7 @@ impl Game {
 
     /// Whether no move is left.
     pub(crate) fn is_played_out(&self) -> bool {
-        self.header.terms.rules.is_over(&self.piles)
+        self.piles.is_over(&self.header.rules)
     }
 
     /// Games won at this table, this one included.
@@ -120,23 +121,26 @@ impl Game {
         }
     }
 
-    /// Plays the move that `side` wishes for `turn`, or changes nothing.
-    pub(crate) fn play(
-        &mut self,
-        side: Side,
-        turn: u32,
-        wish: Wish,
-        now: Duration,
-    ) -> Result<LoggedMove, Refusal> {
-        if self.outcome.is_some() {
-            return Err(Refusal::GameOver);
-        } else if turn != self.turn() {
-            return Err(Refusal::WrongTurn);
-        } else if side != self.to_move() {
-            return Err(Refusal::NotYourTurn);
+    /// The seat that a newcomer may have while nobody is in it: a guest's who has never moved.
+    pub(crate) fn unused_seat(&self) -> Option<Side> {
+        let Venue::Room { guest } = self.header.venue else { return None };
+        let unused = |&side: &Side| self.outcome.is_none() && self.moves.len() <= side as usize;
+        self.header.vacancy().or(guest.filter(unused))
+    }
+
+    /// Gives an unused seat to `newcomer`, with a full clock.
+    pub(crate) fn reseat(&mut self, side: Side, newcomer: Occupant, now: Duration) {
+        self.header.seats[side] = newcomer;
+        if let Some((clock, control)) = self.clock.as_mut().zip(self.header.rules.clock) {
+            clock.run(None, now);
+            clock.refill(side, control);
         }
-        let play = self.header.terms.rules.check(&self.piles, wish)?;
-        self.piles[usize::from(play.pile)] -= play.count;
+    }
+
+    /// Plays what the side to move wishes, or changes nothing.
+    pub(crate) fn play(&mut self, wish: Wish, now: Duration) -> Result<LoggedMove, Illegal> {
+        let (side, turn) = (self.to_move(), self.turn());
+        let play = self.piles.play(&self.header.rules, wish)?;
         self.moves.push(play);
         if let Some(clock) = &mut self.clock {
             clock.run(Some(side.other()), now);
@@ -152,14 +156,12 @@ impl Game {
             return None;
         }
         let mut dice = dice_for(seed, self.header.round, self.turn());
-        computer::choose(level, &self.header.terms.rules, &self.piles, &mut dice)
+        computer::choose(level, &self.header.rules, &self.piles, &mut dice)
     }
 
     /// Gives the game its result. Every ending comes through here.
     pub(crate) fn end(&mut self, winner: Side, ending: Ending, now: Duration) -> Outcome {
-        let coin = matches!(self.header.venue, Venue::Computer { for_coin: true, .. })
-            && !self.header.hinted
-            && self.header.seats[winner] != Occupant::Computer;
+        let coin = reward::earns_coin(&self.header, winner);
         let outcome = *self.outcome.get_or_insert(Outcome { winner, ending, coin });
         self.run_clock(false, now);
         outcome

@@ -1,12 +1,22 @@
 //! What the hub and the store tell each other about a game.
 
-use nim_protocol::{First, GameId, Level, Move, Outcome, Pair, RoomCode, SeatToken, Side};
+use nim_protocol::{self as wire, First, GameId, Move, Pair, RoomCode, SeatToken, Side};
 
-use crate::nim::Terms;
+use super::Credit;
+use crate::nim::{Level, Position, Ruleset};
 
 /// A player, as the store numbers them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct PlayerId(pub(crate) i64);
+
+/// Someone whom the store knows.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Player {
+    pub(crate) id: PlayerId,
+    pub(crate) name: String,
+    /// How many of their unfinished games only the store holds.
+    pub(crate) shelved: u32,
+}
 
 /// Names a seat for as long as its table lasts, rematches included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -57,14 +67,46 @@ pub(crate) enum Venue {
         for_coin: bool,
     },
     Match,
-    Room,
+    Room {
+        /// The seat that is not the host's, in the room's first game.
+        guest: Option<Side>,
+    },
+}
+
+/// How a game came to its end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ending {
+    PlayedOut,
+    Resigned,
+    OutOfTime,
+    Left,
+}
+
+/// The result of a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Outcome {
+    pub(crate) winner: Side,
+    pub(crate) ending: Ending,
+    pub(crate) coin: bool,
+}
+
+impl From<Outcome> for wire::Outcome {
+    fn from(Outcome { winner, ending, coin }: Outcome) -> Self {
+        let ending = match ending {
+            Ending::PlayedOut => wire::Ending::PlayedOut,
+            Ending::Resigned => wire::Ending::Resigned,
+            Ending::OutOfTime => wire::Ending::OutOfTime,
+            Ending::Left => wire::Ending::Left,
+        };
+        Self { winner, ending, coin }
+    }
 }
 
 /// All of a game that its moves do not change.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Header {
     pub(crate) id: GameId,
-    pub(crate) terms: Terms,
+    pub(crate) rules: Ruleset,
     pub(crate) venue: Venue,
     pub(crate) code: Option<RoomCode>,
     /// Which game at its table this is, from 1.
@@ -72,7 +114,7 @@ pub(crate) struct Header {
     /// Games won at the table before this one.
     pub(crate) score: Pair<u32>,
     pub(crate) seats: Pair<Occupant>,
-    pub(crate) start: Vec<u32>,
+    pub(crate) start: Position,
     pub(crate) hinted: bool,
 }
 
@@ -123,7 +165,10 @@ pub(crate) enum Write {
     /// A new game, or a change to an unfinished one's header.
     Save(Box<Header>),
     Move(LoggedMove),
-    Finish(Box<Record>),
+    /// A result, and what it adds to the standings.
+    Finish(Box<Record>, Vec<Credit>),
+    /// An unfinished game that nobody is at, which leaves the hub's memory.
+    Shelve(Box<Record>),
     /// A game that is called off.
     Discard(GameId),
 }

@@ -4,7 +4,7 @@ use nim_protocol::{First, GameId, Pair, Side};
 use rand::RngExt;
 
 use crate::game::{Header, Occupant, Venue};
-use crate::nim::{Dice, Terms, dice_for};
+use crate::nim::{Dice, Position, Ruleset, dice_for};
 
 /// The side of someone who asked for `first`.
 pub(super) fn side(first: First, dice: &mut Dice) -> Side {
@@ -26,13 +26,13 @@ pub(super) fn side_in_match(mine: First, theirs: First, dice: &mut Dice) -> Side
 
 /// The start and the person's side, which the seed and the round alone decide.
 pub(super) fn against_computer(
-    terms: &Terms,
+    rules: &Ruleset,
     first: First,
     seed: u64,
     round: u32,
-) -> (Vec<u32>, Side) {
+) -> (Position, Side) {
     let mut dice = dice_for(seed, round, 0);
-    (terms.draw_start(&mut dice), side(first, &mut dice))
+    (rules.draw_start(&mut dice), side(first, &mut dice))
 }
 
 /// `mine` on `side`, and `theirs` on the other.
@@ -42,16 +42,16 @@ pub(super) fn pair<T>(side: Side, mine: T, theirs: T) -> Pair<T> {
 
 /// The header of a first game, without a room code.
 pub(super) fn header(
-    terms: Terms,
+    rules: Ruleset,
     venue: Venue,
     seats: Pair<Occupant>,
-    start: Vec<u32>,
+    start: Position,
     dice: &mut Dice,
 ) -> Header {
     let id = GameId(dice.random());
     let mut header = Header {
         id,
-        terms,
+        rules,
         venue,
         code: None,
         round: 1,

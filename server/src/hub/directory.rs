@@ -3,9 +3,8 @@
 use nim_protocol::{PublicGame, Refusal, RoomCode, RoomState, ServerMessage};
 
 use super::lobby::MOST_LISTED;
-use super::session::Place;
 use super::table::TableId;
-use super::{ConnId, Effect, Hub, Refused};
+use super::{ConnId, Effect, Hub, Place, Refused};
 
 impl Hub {
     /// The table that `code` names, and what it is doing.
@@ -43,7 +42,7 @@ impl Hub {
             let header = &self.tables.get(id)?.game.header;
             Some(PublicGame {
                 code: header.code?,
-                game: header.terms.game,
+                game: header.rules.preset.game,
                 players: header.names(),
             })
         };
@@ -76,10 +75,10 @@ impl Hub {
         // Leaving may have closed the very table that was asked for.
         self.table(id)?;
         self.set_place(conn, Place::Watching(id));
-        self.at_table(id, |table, _, scene| {
-            table.watchers.push(conn);
-            let view = table.view(None, scene);
-            scene.ledger.send(conn, view);
+        self.at_table(id, |table, context| {
+            table.watchers.insert(conn);
+            let view = table.view(None, context);
+            context.ledger.send(conn, view);
         });
         Ok(())
     }

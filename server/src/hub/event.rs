@@ -3,49 +3,28 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use nim_protocol::{ClientMessage, Refusal, SeatToken, ServerMessage};
+use nim_protocol::{First, GameId, Refusal, RoomCode, SeatToken, ServerMessage, Wish};
 
-use crate::game::{Game, PlayerId, Write};
+use crate::game::{Game, Player, PlayerId, SeatKey, Write};
+use crate::nim::{BadRules, Level, Ruleset};
 
 /// Names a connection. A later connection has a larger id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct ConnId(pub(crate) u64);
-
-/// Someone whom the store knows.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Player {
-    pub(crate) id: PlayerId,
-    pub(crate) name: String,
-}
-
-/// Who is at the other end of a connection.
-#[derive(Clone, Debug)]
-pub(crate) struct Visitor {
-    /// `None` for someone who has never given a name.
-    pub(crate) player: Option<Player>,
-    /// Whether they came through a door that is open for one room alone.
-    pub(crate) guest: bool,
-}
-
-/// A seat that the hub does not hold and the store may.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Load {
-    pub(crate) conn: ConnId,
-    pub(crate) player: PlayerId,
-    pub(crate) token: Option<SeatToken>,
-}
+pub struct ConnId(pub(crate) u64);
 
 /// Something that happened.
 #[derive(Debug)]
 pub(crate) enum Event {
-    Connected(ConnId, Visitor),
-    Request(ConnId, ClientMessage),
+    /// Someone has come, who is no player if they have never given a name.
+    Connected(ConnId, Option<Box<Player>>),
+    Command(ConnId, Command),
     Disconnected(ConnId),
     /// The latest [`Effect::Store`] is committed.
     Stored,
-    /// The latest [`Effect::Store`] failed, and is being tried again.
-    StoreFailed,
-    Loaded(Load, Result<Box<Game>, Refusal>),
+    /// The latest [`Effect::Store`] failed for this cause, and is being tried again.
+    StoreFailed(&'static str),
+    /// Answers [`Effect::Load`].
+    Loaded(Box<Load>, Result<Option<Box<Game>>, Refused>),
     /// The process did not run for this long.
     Slept(Duration),
     /// Nothing but the passing of time.
@@ -59,13 +38,93 @@ pub(crate) enum Effect {
     Close(ConnId),
     /// Commit these together. There is never more than one commit under way.
     Store(Vec<Write>),
-    Load(Load),
+    Load(Box<Load>),
     /// The code that this connection tried names a room, so it was no wrong guess.
     CodeKnown(ConnId),
 }
 
-/// A refusal with its sentence.
+/// What a connection asks of the hub, and is allowed to.
+#[derive(Clone, Debug)]
+pub(crate) enum Command {
+    Start(Box<NewGame>),
+    Join(Box<Person>, RoomCode),
+    /// Goes back to a seat, which only with `from_store` may be one that the hub does not hold.
+    Resume {
+        player: PlayerId,
+        token: Option<SeatToken>,
+        from_store: bool,
+    },
+    Watch(Option<RoomCode>),
+    FindRoom(RoomCode),
+    Lobby,
+    Leave,
+    /// Acts in the connection's seat, which must be in the game if one is named.
+    AtTable(Option<GameId>, Action),
+    /// Passes on a refusal, so that it overtakes no earlier answer.
+    Refuse(Refused),
+}
+
+/// What a seated player can do.
+#[derive(Clone, Debug)]
+pub(crate) enum Action {
+    Move { turn: u32, wish: Wish },
+    Resign,
+    Claim,
+    Rematch,
+    Decline,
+    Hint,
+    Say(String),
+}
+
+/// Someone who asks for a seat.
+#[derive(Clone, Debug)]
+pub(crate) struct Person {
+    pub(crate) key: SeatKey,
+    pub(crate) name: String,
+}
+
+/// A request for a seat at a new table.
+#[derive(Clone, Debug)]
+pub(crate) struct NewGame {
+    pub(crate) person: Person,
+    pub(crate) rules: Ruleset,
+    pub(crate) first: Option<First>,
+    pub(crate) opponent: Opponent,
+    /// Whether a program plays the seat.
+    pub(crate) bot: bool,
+}
+
+/// Whom a new game is against.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Opponent {
+    Computer {
+        level: Option<Level>,
+        seed: Option<u64>,
+    },
+    /// The next person who asks for the same rules.
+    Anyone,
+    /// Whoever is given the room's code.
+    Invited,
+}
+
+/// A search of the store for a game that the hub does not hold.
 #[derive(Debug)]
+pub(crate) struct Load {
+    pub(crate) wanted: Wanted,
+    /// The command to try again afterwards, and whose it is.
+    pub(super) retry: (ConnId, Command),
+}
+
+/// How a game is looked for.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Wanted {
+    /// A player's seat or, without a token, their latest unfinished game.
+    Seat(PlayerId, Option<SeatToken>),
+    Room(RoomCode),
+}
+
+/// A refusal with its sentence.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Refused(pub(crate) Refusal, pub(crate) String);
 
 impl Refused {
@@ -74,17 +133,15 @@ impl Refused {
         Self(reason, text.into())
     }
 
-    /// What a guest gets for anything beyond the one room.
-    pub(crate) fn one_room_only() -> Self {
-        let text =
-            "This server is open for one room only; join it by its code, or start nim-server.";
-        Self::new(Refusal::OneRoomOnly, text)
+    /// The refusal for someone with no game to go back to.
+    pub(crate) fn nothing_to_resume() -> Self {
+        Self::new(Refusal::NoSuchGame, "You have no unfinished game here; start a new one.")
     }
 }
 
-impl From<crate::nim::BadRules> for Refused {
-    fn from(why: crate::nim::BadRules) -> Self {
-        Self(Refusal::BadRules, why.to_string())
+impl From<BadRules> for Refused {
+    fn from(BadRules(why): BadRules) -> Self {
+        Self(Refusal::BadRules, why)
     }
 }
 

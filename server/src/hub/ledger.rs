@@ -49,6 +49,17 @@ impl Ledger {
         self.emit_now(Effect::Send(conn, Arc::new(message.into())));
     }
 
+    /// Says at once that the store fails for `cause`, or that it works again.
+    pub(super) fn send_pause(&mut self, conn: ConnId, cause: Option<&str>) {
+        self.send_now(conn, ServerMessage::Paused { paused: cause.is_some() });
+        if let Some(cause) = cause {
+            self.send_now(
+                conn,
+                ServerMessage::Notice { text: format!("That is because {cause}.") },
+            );
+        }
+    }
+
     /// Releases what waited for the commit that has just succeeded.
     pub(super) fn committed(&mut self) {
         self.ready.extend(self.behind_commit.take().into_iter().flatten());

@@ -1,14 +1,14 @@
 //! Who waits for which rules, which games are public, and the room codes.
 
-use std::collections::{BTreeSet, HashMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 
-use nim_protocol::{First, RoomCode, Seeker};
+use nim_protocol::{First, RoomCode, Seeker, ServerMessage};
 use rand::seq::IndexedRandom;
 
-use super::ConnId;
+use super::ledger::Ledger;
 use super::table::TableId;
-use crate::game::Occupant;
-use crate::nim::{Dice, Terms};
+use super::{ConnId, Person};
+use crate::nim::{Dice, Ruleset};
 
 /// No I, L or O, which pass for 1 and 0; no U, which passes for V; and no other
 /// vowel, so that a code spells no word.
@@ -20,16 +20,31 @@ pub(super) const MOST_LISTED: usize = 24;
 
 /// Someone who waits for a match.
 pub(super) struct Waiter {
-    pub(super) conn: ConnId,
-    pub(super) occupant: Occupant,
+    pub(super) person: Person,
+    pub(super) rules: Ruleset,
     pub(super) first: First,
+    /// How many newcomers they have been told of, so that nobody can flood their screen.
+    told: usize,
+}
+
+impl Waiter {
+    /// Someone who has just asked.
+    pub(super) fn new(person: Person, rules: Ruleset, first: First) -> Self {
+        Self { person, rules, first, told: 0 }
+    }
+
+    fn to_wire(&self) -> Seeker {
+        let piles = self.rules.start.as_deref().map(<[u32]>::to_vec);
+        Seeker { name: self.person.name.clone(), rules: self.rules.to_wire(), piles }
+    }
 }
 
 /// The ways to find a game or an opponent.
 #[derive(Default)]
 pub(super) struct Lobby {
-    /// Never two for the same terms: the second is paired with the first.
-    pub(super) waiters: HashMap<Terms, Waiter>,
+    pub(super) waiters: BTreeMap<ConnId, Waiter>,
+    /// Never two for the same rules: the second is paired with the first.
+    by_rules: HashMap<Ruleset, ConnId>,
     pub(super) public: BTreeSet<TableId>,
     rooms: HashMap<RoomCode, TableId>,
     closed: VecDeque<RoomCode>,
@@ -63,28 +78,50 @@ impl Lobby {
         self.rooms.insert(code, table);
     }
 
-    /// Frees `code`.
-    pub(super) fn close_room(&mut self, code: RoomCode) {
+    /// Frees `code`, and remembers it if its room is `finished`.
+    pub(super) fn close_room(&mut self, code: RoomCode, finished: bool) {
         self.rooms.remove(&code);
-        self.closed.truncate(CLOSED_CODES_KEPT - 1);
-        self.closed.push_front(code);
+        if finished {
+            self.closed.truncate(CLOSED_CODES_KEPT - 1);
+            self.closed.push_front(code);
+        }
+    }
+
+    /// Whoever waits for `rules`.
+    pub(super) fn waiter_for(&self, rules: &Ruleset) -> Option<(ConnId, &Waiter)> {
+        let conn = *self.by_rules.get(rules)?;
+        Some((conn, self.waiters.get(&conn)?))
+    }
+
+    /// Makes `conn` wait, and tells it and those who wait for other rules of each other.
+    pub(super) fn add_waiter(&mut self, conn: ConnId, waiter: Waiter, ledger: &mut Ledger) {
+        if !self.waiters.is_empty() {
+            ledger.send(conn, ServerMessage::OthersWaiting { waiting: self.seekers() });
+        }
+        for (&other, theirs) in self.waiters.iter_mut().take(MOST_LISTED) {
+            theirs.told += 1;
+            if theirs.told <= MOST_LISTED {
+                ledger
+                    .send(other, ServerMessage::OthersWaiting { waiting: vec![waiter.to_wire()] });
+            }
+        }
+        self.by_rules.insert(waiter.rules.clone(), conn);
+        self.waiters.insert(conn, waiter);
+    }
+
+    /// Ends the wait of `conn`.
+    pub(super) fn remove_waiter(&mut self, conn: ConnId) {
+        self.waiters.remove(&conn).map(|waiter| self.by_rules.remove(&waiter.rules));
     }
 
     /// Those who have been connected longest among the waiters.
     pub(super) fn seekers(&self) -> Vec<Seeker> {
-        let mut waiters: Vec<_> = self.waiters.iter().collect();
-        waiters.sort_unstable_by_key(|(_, waiter)| waiter.conn);
-        let seeker = |(terms, waiter): (&Terms, &Waiter)| Seeker {
-            name: waiter.occupant.name().into(),
-            rules: terms.to_rules(),
-            piles: terms.piles.clone(),
-        };
-        waiters.into_iter().take(MOST_LISTED).map(seeker).collect()
+        self.waiters.values().take(MOST_LISTED).map(Waiter::to_wire).collect()
     }
 
     /// Whether nothing is left in the lobby but its memory of closed rooms.
     #[cfg(test)]
     pub(super) fn is_empty(&self) -> bool {
-        self.waiters.is_empty() && self.public.is_empty() && self.rooms.is_empty()
+        self.by_rules.is_empty() && self.public.is_empty() && self.rooms.is_empty()
     }
 }

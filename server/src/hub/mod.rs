@@ -10,26 +10,29 @@ mod ledger;
 mod lobby;
 mod resuming;
 mod seating;
-mod session;
 mod table;
 #[cfg(test)]
 mod tests;
 mod timeline;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::time::Duration;
 
-use nim_protocol::{ClientMessage, CloseReason, GameId, Refusal, ServerMessage, Side};
+use nim_protocol::Refusal;
 
-pub(crate) use self::event::{ConnId, Effect, Event, Load, Player, Refused, Visitor};
+pub use self::event::ConnId;
+pub(crate) use self::event::{
+    Action, Command, Effect, Event, Load, NewGame, Opponent, Person, Refused, Wanted,
+};
 use self::ledger::Ledger;
 use self::lobby::Lobby;
-use self::session::{Place, Session};
-use self::table::{Scene, Table, TableId};
+use self::table::{Closed, Context, Table, TableId};
 use self::timeline::Timeline;
-use crate::game::{Game, SeatKey};
+use crate::game::{Game, Header, Player, PlayerId, SeatKey};
 use crate::nim::Dice;
 
+/// How many games that nobody is at stay in memory. The oldest of any more are left to the store.
+pub(crate) const MOST_DESERTED: usize = 2_000;
 /// How many messages may wait behind a failing store before senders are turned away.
 const MOST_HELD: usize = 100_000;
 
@@ -37,9 +40,30 @@ const MOST_HELD: usize = 100_000;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Policy {
     pub(crate) grace: Duration,
-    pub(crate) chat: bool,
     pub(crate) rooms_per_player: u32,
     pub(crate) games_per_player: u32,
+}
+
+/// What a connection is doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Place {
+    Idle,
+    Seeking,
+    Seated(TableId),
+    Watching(TableId),
+}
+
+/// One connection, past its handshake.
+struct Session {
+    player: Option<PlayerId>,
+    place: Place,
+}
+
+/// A player who is connected.
+struct Online {
+    connections: u32,
+    /// How many of their unfinished games only the store holds.
+    shelved: u32,
 }
 
 /// Every connection and every game in memory.
@@ -50,9 +74,13 @@ pub(crate) struct Hub {
     ledger: Ledger,
     lobby: Lobby,
     sessions: HashMap<ConnId, Session>,
+    players: HashMap<PlayerId, Online>,
     tables: HashMap<TableId, Box<Table>>,
     seats: BTreeMap<SeatKey, TableId>,
+    deserted: BTreeSet<TableId>,
     tables_made: u64,
+    /// Why the store is failing, while it is.
+    store_trouble: Option<&'static str>,
 }
 
 impl Hub {
@@ -65,9 +93,12 @@ impl Hub {
             ledger: Ledger::default(),
             lobby: Lobby::default(),
             sessions: HashMap::new(),
+            players: HashMap::new(),
             tables: HashMap::new(),
             seats: BTreeMap::new(),
+            deserted: BTreeSet::new(),
             tables_made: 0,
+            store_trouble: None,
         };
         for game in unfinished {
             let id = hub.add_table(game);
@@ -80,34 +111,36 @@ impl Hub {
     pub(crate) fn handle(&mut self, now: Duration, event: Event) {
         self.time.advance(now, if let Event::Slept(gap) = event { gap } else { Duration::ZERO });
         while let Some(id) = self.time.due() {
-            self.at_table(id, |table, _, scene| table.expire(scene));
+            self.at_table(id, Table::expire);
         }
         match event {
-            Event::Connected(conn, visitor) => {
-                self.sessions.insert(conn, Session { visitor, place: Place::Idle });
-                if self.time.is_frozen() {
-                    self.ledger.send_now(conn, ServerMessage::Paused { paused: true });
-                }
-            }
-            Event::Request(conn, _) if self.time.is_frozen() && self.ledger.held() > MOST_HELD => {
+            Event::Connected(conn, player) => self.connect(conn, player.as_deref()),
+            Event::Command(conn, _) if self.time.is_frozen() && self.ledger.held() > MOST_HELD => {
                 self.forget(conn);
                 self.ledger.emit_now(Effect::Close(conn));
             }
-            Event::Request(conn, request) => {
-                let answer = self.route(conn, request);
-                self.report(conn, answer);
-            }
+            Event::Command(conn, command) => match self.missing(&command) {
+                Some(wanted) => self
+                    .ledger
+                    .emit(Effect::Load(Box::new(Load { wanted, retry: (conn, command) }))),
+                None => {
+                    let answer = self.obey(conn, command);
+                    self.report(conn, answer);
+                }
+            },
             Event::Disconnected(conn) => self.forget(conn),
             Event::Stored => {
-                self.set_paused(false);
+                self.set_store_trouble(None);
                 self.ledger.committed();
             }
-            Event::StoreFailed => self.set_paused(true),
-            Event::Loaded(load, found) => {
-                let answer = self.loaded(load, found);
-                self.report(load.conn, answer);
-            }
+            Event::StoreFailed(cause) => self.set_store_trouble(Some(cause)),
+            Event::Loaded(load, found) => self.loaded(*load, found),
             Event::Slept(_) | Event::Tick => {}
+        }
+        while self.deserted.len() > MOST_DESERTED
+            && let Some(id) = self.deserted.pop_first()
+        {
+            self.at_table(id, Table::shelve);
         }
     }
 
@@ -126,51 +159,31 @@ impl Hub {
         !self.ledger.is_settled() && !self.time.is_frozen()
     }
 
-    fn route(&mut self, conn: ConnId, request: ClientMessage) -> Result<(), Refused> {
-        use ClientMessage as Ask;
-        self.session(conn)?;
-        match request {
-            Ask::Move { game, turn, wish } => {
-                self.in_seat(conn, Some(game), |table, side, _, scene| {
-                    table.play(side, turn, wish, scene)
-                })
+    fn obey(&mut self, conn: ConnId, command: Command) -> Result<(), Refused> {
+        let place = self.place(conn)?;
+        match command {
+            Command::AtTable(game, action) => {
+                let acted = match place {
+                    Place::Seated(id) => self.at_table(id, |table, context| {
+                        let is_meant = game.is_none_or(|id| id == table.game.header.id);
+                        Some(table.act(table.side_of(conn).filter(|_| is_meant)?, action, context))
+                    }),
+                    Place::Idle | Place::Seeking | Place::Watching(_) => None,
+                };
+                let not_yours =
+                    || Refused::new(Refusal::NotYourGame, "You have no seat in that game.");
+                acted.flatten().ok_or_else(not_yours)??;
             }
-            Ask::Resign { game } => {
-                self.in_seat(conn, Some(game), |table, side, _, scene| table.resign(side, scene))
-            }
-            Ask::Claim { game } => {
-                self.in_seat(conn, Some(game), |table, side, _, scene| table.claim(side, scene))
-            }
-            Ask::Rematch { game } => self.in_seat(conn, Some(game), Table::rematch),
-            Ask::Decline { game } => {
-                self.in_seat(conn, Some(game), |table, side, _, scene| table.decline(side, scene))
-            }
-            Ask::Hint => self.in_seat(conn, None, |table, side, _, scene| table.hint(side, scene)),
-            Ask::Say { .. } if !self.policy.chat => {
-                Err(Refused::new(Refusal::ChatOff, "Chat is turned off on this server."))
-            }
-            Ask::Say { text } => {
-                self.in_seat(conn, None, |table, side, _, scene| table.say(side, &text, scene))
-            }
-            Ask::Play { token, setup, level, seed, bot } => {
-                self.play_computer(conn, token, &setup, (level, seed, bot))
-            }
-            Ask::Match { token, setup } => self.seek(conn, token, &setup),
-            Ask::Host { token, setup, bot } => self.host(conn, token, &setup, bot),
-            Ask::Join { token, code } => self.join(conn, token, code),
-            Ask::Resume { token } => self.resume(conn, token),
-            Ask::Watch { code } => self.watch(conn, code),
-            Ask::FindRoom { code } => self.report_room(conn, code),
-            Ask::Lobby => {
-                self.report_lobby(conn);
-                Ok(())
-            }
-            Ask::Leave => {
-                self.leave(conn, true);
-                Ok(())
-            }
-            _ => Err(Refused::new(Refusal::Unexpected, "That message is out of place here.")),
+            Command::Start(game) => self.start(conn, *game)?,
+            Command::Join(person, code) => self.join(conn, *person, code)?,
+            Command::Resume { player, token, .. } => self.resume(conn, player, token)?,
+            Command::Watch(code) => self.watch(conn, code)?,
+            Command::FindRoom(code) => self.report_room(conn, code)?,
+            Command::Lobby => self.report_lobby(conn),
+            Command::Leave => self.leave(conn, true),
+            Command::Refuse(refused) => return Err(refused),
         }
+        Ok(())
     }
 
     fn report(&mut self, conn: ConnId, answer: Result<(), Refused>) {
@@ -182,18 +195,16 @@ impl Hub {
         }
     }
 
-    fn set_paused(&mut self, paused: bool) {
-        if self.time.set_frozen(paused) {
-            for &conn in self.sessions.keys() {
-                self.ledger.send_now(conn, ServerMessage::Paused { paused });
-            }
+    fn set_store_trouble(&mut self, cause: Option<&'static str>) {
+        if std::mem::replace(&mut self.store_trouble, cause) != cause {
+            self.time.set_frozen(cause.is_some());
+            self.sessions.keys().for_each(|&conn| self.ledger.send_pause(conn, cause));
         }
     }
 
-    fn session(&self, conn: ConnId) -> Result<&Session, Refused> {
-        self.sessions
-            .get(&conn)
-            .ok_or_else(|| Refused::new(Refusal::Unexpected, "You are not connected."))
+    fn place(&self, conn: ConnId) -> Result<Place, Refused> {
+        let place = self.sessions.get(&conn).map(|session| session.place);
+        place.ok_or_else(|| Refused::new(Refusal::Unexpected, "You are not connected."))
     }
 
     fn table(&self, id: TableId) -> Result<&Table, Refused> {
@@ -209,7 +220,7 @@ impl Hub {
 
     /// Refuses a connection that would walk away from an unfinished game.
     fn require_free(&self, conn: ConnId) -> Result<(), Refused> {
-        match self.session(conn)?.place {
+        match self.place(conn)? {
             Place::Seated(id) if self.table(id)?.game.outcome().is_none() => {
                 Err(Refused::new(Refusal::AlreadyPlaying, "Finish or leave your game first."))
             }
@@ -217,32 +228,15 @@ impl Hub {
         }
     }
 
-    /// Acts for the seat that `conn` holds, which must be in `game` if one is named.
-    fn in_seat(
-        &mut self,
-        conn: ConnId,
-        game: Option<GameId>,
-        act: impl FnOnce(&mut Table, Side, &mut Dice, &mut Scene<'_>) -> Result<(), Refused>,
-    ) -> Result<(), Refused> {
-        let not_yours = || Refused::new(Refusal::NotYourGame, "You have no seat in that game.");
-        let Place::Seated(id) = self.session(conn)?.place else { return Err(not_yours()) };
-        let acted = self.at_table(id, |table, dice, scene| {
-            let side =
-                table.side_of(conn).filter(|_| game.is_none_or(|id| id == table.game.header.id));
-            act(table, side.ok_or_else(not_yours)?, dice, scene)
-        });
-        acted.unwrap_or_else(|| Err(not_yours()))
-    }
-
     /// Changes a table, and then brings the hub's indexes in line with it.
     fn at_table<T>(
         &mut self,
         id: TableId,
-        act: impl FnOnce(&mut Table, &mut Dice, &mut Scene<'_>) -> T,
+        act: impl FnOnce(&mut Table, &mut Context<'_>) -> T,
     ) -> Option<T> {
-        let mut scene =
-            Scene { ledger: &mut self.ledger, now: self.time.now(), grace: self.policy.grace };
-        let result = act(self.tables.get_mut(&id)?, &mut self.dice, &mut scene);
+        let (now, grace) = (self.time.now(), self.policy.grace);
+        let mut context = Context { ledger: &mut self.ledger, dice: &mut self.dice, now, grace };
+        let result = act(self.tables.get_mut(&id)?, &mut context);
         self.settle(id);
         Some(result)
     }
@@ -251,7 +245,7 @@ impl Hub {
         self.tables_made += 1;
         let id = TableId(self.tables_made);
         if let Some(code) = &mut game.header.code {
-            // A finished game's code may have been given out again.
+            // While the game was out of memory, its code may have been given out again.
             if self.lobby.room(*code).is_some() {
                 *code = self.lobby.fresh_code(&mut self.dice);
             }
@@ -267,54 +261,71 @@ impl Hub {
         let done = table.is_done();
         let deadline = table.deadline().filter(|_| !done);
         self.time.reschedule(id, std::mem::replace(&mut table.scheduled, deadline), deadline);
-        let listed = table.is_public() && !done;
-        if std::mem::replace(&mut table.listed, listed) != listed {
-            if listed {
-                self.lobby.public.insert(id)
-            } else {
-                self.lobby.public.remove(&id)
+        let listed = [table.is_public(), table.is_deserted()].map(|listed| listed && !done);
+        let was_listed = std::mem::replace(&mut table.listed, listed);
+        for (list, change) in [&mut self.lobby.public, &mut self.deserted]
+            .into_iter()
+            .zip(was_listed.into_iter().zip(listed))
+        {
+            match change {
+                (false, true) => list.insert(id),
+                (true, false) => list.remove(&id),
+                _ => false,
             };
         }
         if done && let Some(table) = self.tables.remove(&id) {
+            let (header, shelved) = (&table.game.header, table.closed == Some(Closed::Shelved));
             table.audience().for_each(|conn| self.set_place(conn, Place::Idle));
-            for key in table.game.header.keys() {
+            for key in header.keys() {
                 self.seats.remove(&key);
             }
-            if let Some(code) = table.game.header.code {
-                self.lobby.close_room(code);
+            if let Some(code) = header.code {
+                self.lobby.close_room(code, !shelved);
             }
+            self.count_shelved(header, shelved.into());
+        }
+    }
+
+    fn count_shelved(&mut self, header: &Header, change: i32) {
+        for key in header.keys() {
+            if let Some(player) = self.players.get_mut(&key.player) {
+                player.shelved = player.shelved.saturating_add_signed(change);
+            }
+        }
+    }
+
+    fn connect(&mut self, conn: ConnId, player: Option<&Player>) {
+        if let Some(&Player { id, shelved, .. }) = player {
+            self.players.entry(id).or_insert(Online { connections: 0, shelved }).connections += 1;
+        }
+        let player = player.map(|player| player.id);
+        self.sessions.insert(conn, Session { player, place: Place::Idle });
+        if self.store_trouble.is_some() {
+            self.ledger.send_pause(conn, self.store_trouble);
         }
     }
 
     /// Takes `conn` out of wherever it is.
     fn leave(&mut self, conn: ConnId, on_purpose: bool) {
         let Some(session) = self.sessions.get_mut(&conn) else { return };
-        match std::mem::take(&mut session.place) {
+        match std::mem::replace(&mut session.place, Place::Idle) {
             Place::Idle => {}
-            Place::Seeking(terms) => {
-                self.lobby.waiters.remove(&terms);
-            }
-            Place::Watching(id) => {
-                self.at_table(id, |table, _, _| table.watchers.retain(|&watcher| watcher != conn));
-            }
-            Place::Seated(id) => {
-                self.at_table(id, |table, _, scene| {
-                    if let Some(side) = table.side_of(conn) {
-                        table.stand(side, on_purpose, scene);
-                    }
-                });
+            Place::Seeking => self.lobby.remove_waiter(conn),
+            Place::Watching(id) | Place::Seated(id) => {
+                self.at_table(id, |table, context| table.leave(conn, on_purpose, context));
             }
         }
     }
 
     fn forget(&mut self, conn: ConnId) {
         self.leave(conn, false);
-        self.sessions.remove(&conn);
-    }
-
-    fn close(&mut self, conn: ConnId, reason: CloseReason, text: &str) {
-        self.forget(conn);
-        self.ledger.send(conn, ServerMessage::Closing { reason, text: text.into() });
-        self.ledger.emit(Effect::Close(conn));
+        if let Some(id) = self.sessions.remove(&conn).and_then(|session| session.player)
+            && let Some(player) = self.players.get_mut(&id)
+        {
+            player.connections -= 1;
+            if player.connections == 0 {
+                self.players.remove(&id);
+            }
+        }
     }
 }

@@ -1,52 +1,51 @@
 //! Coming back to a seat, whether the hub still holds it or only the store does.
 
-use nim_protocol::{CloseReason, Refusal, SeatToken};
+use nim_protocol::{CloseReason, Refusal, SeatToken, ServerMessage};
 
-use super::session::Place;
 use super::table::TableId;
-use super::{ConnId, Effect, Hub, Load, Refused};
-use crate::game::{Game, PlayerId, SeatKey};
+use super::{Command, ConnId, Effect, Hub, Load, Place, Refused, Wanted};
+use crate::game::{Game, PlayerId, SeatKey, Write};
 
 impl Hub {
-    /// Goes back to a seat that the hub holds, or else asks the store for it.
-    pub(super) fn resume(&mut self, conn: ConnId, token: Option<SeatToken>) -> Result<(), Refused> {
-        let visitor = &self.session(conn)?.visitor;
-        let guest = visitor.guest;
-        let player = visitor.player.as_ref().ok_or_else(|| not_resumable(Refusal::NoSuchGame))?.id;
-        match self.seat_to_resume(player, token) {
-            Some((key, id)) => self.return_to(conn, key, id),
-            None if guest => Err(not_resumable(Refusal::NoSuchGame)),
-            None => {
-                self.ledger.emit(Effect::Load(Load { conn, player, token }));
-                Ok(())
+    /// What `command` is after, if the store may have it and the hub does not.
+    pub(super) fn missing(&self, command: &Command) -> Option<Wanted> {
+        match *command {
+            Command::Resume { player, token, from_store: true } => {
+                let is_at_hand = |(key, id)| token.is_some() || self.is_empty_seat(key, id);
+                let held = self.seat_to_resume(player, token).is_some_and(is_at_hand);
+                (!held).then_some(Wanted::Seat(player, token))
             }
+            Command::Join(_, code) | Command::FindRoom(code) | Command::Watch(Some(code)) => {
+                // A search would wait for as long as the store fails.
+                let is_known = self.lobby.room(code).is_some() || self.lobby.was_room(code);
+                (!is_known && !self.time.is_frozen()).then_some(Wanted::Room(code))
+            }
+            _ => None,
         }
     }
 
-    /// Takes up a game that the store found, and seats whoever asked for it.
-    pub(super) fn loaded(
+    /// Takes up the game that the store found, and carries out the command that wanted it.
+    pub(super) fn loaded(&mut self, load: Load, found: Result<Option<Box<Game>>, Refused>) {
+        let (conn, command) = load.retry;
+        let (game, trouble) = found.map_or_else(|why| (None, Some(why)), |game| (game, None));
+        let id = game.and_then(|game| self.take_up(*game));
+        let answer = self.obey(conn, command).map_err(|refused| trouble.unwrap_or(refused));
+        self.report(conn, answer);
+        if let Some(id) = id {
+            self.settle(id);
+        }
+    }
+
+    /// Goes back to a seat that the hub holds.
+    pub(super) fn resume(
         &mut self,
-        load: Load,
-        found: Result<Box<Game>, Refusal>,
+        conn: ConnId,
+        player: PlayerId,
+        token: Option<SeatToken>,
     ) -> Result<(), Refused> {
-        if let Some((key, id)) = self.seat_to_resume(load.player, load.token) {
-            return self.return_to(load.conn, key, id);
-        }
-        if !self.ledger.is_settled() && found.as_ref().is_ok_and(|game| game.outcome().is_none()) {
-            // The game may have been played on and put away since the store read it.
-            self.ledger.emit(Effect::Load(load));
-            return Ok(());
-        }
-        let game = found.map_err(not_resumable)?;
-        let wanted =
-            |key: &SeatKey| key.player == load.player && load.token.is_none_or(|t| t == key.token);
-        let key = game.header.keys().find(wanted);
-        let clashes = game.header.keys().any(|key| self.seats.contains_key(&key));
-        let key = key.filter(|_| !clashes).ok_or_else(|| not_resumable(Refusal::NoSuchGame))?;
-        let id = self.add_table(*game);
-        let seated = self.return_to(load.conn, key, id);
-        self.settle(id);
-        seated
+        let (key, id) =
+            self.seat_to_resume(player, token).ok_or_else(Refused::nothing_to_resume)?;
+        self.return_to(conn, key, id)
     }
 
     /// Puts `conn` back in a seat, in place of any older connection.
@@ -57,12 +56,11 @@ impl Hub {
         id: TableId,
     ) -> Result<(), Refused> {
         let table = self.table(id)?;
-        let side =
-            table.game.header.side_of(key).ok_or_else(|| not_resumable(Refusal::NoSuchGame))?;
+        let side = table.game.header.side_of(key).ok_or_else(Refused::nothing_to_resume)?;
         let sitting = table.conn(side);
         if sitting != Some(conn) {
             self.require_free(conn)?;
-            if self.session(conn)?.place == Place::Seated(id) {
+            if self.place(conn)? == Place::Seated(id) {
                 return Err(Refused::new(Refusal::AlreadyPlaying, "You are in the other seat."));
             }
             if sitting > Some(conn) {
@@ -77,13 +75,16 @@ impl Hub {
             }
         }
         self.set_place(conn, Place::Seated(id));
-        self.at_table(id, |table, _, scene| table.sit(side, conn, scene));
+        self.at_table(id, |table, context| table.sit(side, conn, context));
         Ok(())
     }
 
     /// Closes a connection whose seat another has.
     pub(super) fn close_for_takeover(&mut self, conn: ConnId) {
-        self.close(conn, CloseReason::SeatTaken, "Your seat was taken over from another window.");
+        self.forget(conn);
+        let text = "Your seat was taken over from another window.".into();
+        self.ledger.send(conn, ServerMessage::Closing { reason: CloseReason::SeatTaken, text });
+        self.ledger.emit(Effect::Close(conn));
     }
 
     /// Each of a player's seats, with its table.
@@ -97,6 +98,21 @@ impl Hub {
         self.tables.get(&id).is_some_and(|table| {
             table.game.header.side_of(key).is_some_and(|side| table.conn(side).is_none())
         })
+    }
+
+    /// Gives a game a table, unless one of its seats has one already.
+    fn take_up(&mut self, game: Game) -> Option<TableId> {
+        let unfinished = game.outcome().is_none();
+        if game.header.keys().any(|key| self.seats.contains_key(&key)) {
+            if unfinished {
+                self.ledger.write(Write::Shelve(Box::new(game.to_record(self.time.now()))));
+            }
+            return None;
+        }
+        if unfinished {
+            self.count_shelved(&game.header, -1);
+        }
+        Some(self.add_table(game))
     }
 
     fn seat_to_resume(
@@ -114,13 +130,4 @@ impl Hub {
         });
         ranked.max().map(|(_, _, id, key)| (key, id))
     }
-}
-
-fn not_resumable(reason: Refusal) -> Refused {
-    let text = match reason {
-        Refusal::PlayedElsewhere => "Your unfinished game is open in another window; go on there.",
-        Refusal::StoreFailing => "The server cannot read that game from its store; see its log.",
-        _ => "You have no unfinished game here; start a new one.",
-    };
-    Refused::new(reason, text)
 }

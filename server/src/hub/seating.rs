@@ -1,181 +1,144 @@
 //! The ways into a new seat: against the computer, by match, and by room.
 
-use nim_protocol::{
-    First, GameKind, Level, Pair, Refusal, RoomCode, RoomState, SeatToken, Seed, ServerMessage,
-    Setup, TimeControl,
-};
+use nim_protocol::{First, Pair, Refusal, RoomCode, RoomState, ServerMessage, Side, TimeControl};
 use rand::RngExt;
 
 use super::lobby::Waiter;
-use super::session::Place;
-use super::{ConnId, Hub, Refused, deal};
-use crate::game::{Game, Header, Occupant, PlayerId, SeatKey, Venue};
-use crate::nim::Terms;
+use super::{ConnId, Hub, NewGame, Opponent, Person, Place, Refused, deal};
+use crate::game::{Game, Header, Occupant, PlayerId, SeatKey, Venue, reward};
+use crate::nim::Ruleset;
 
 const MATCH_CLOCK: TimeControl = TimeControl { seconds: 300, increment: 2 };
 
+impl From<Person> for Occupant {
+    fn from(Person { key, name }: Person) -> Self {
+        Self::Person { key, name }
+    }
+}
+
 impl Hub {
-    /// Starts a game against the computer.
-    pub(super) fn play_computer(
-        &mut self,
-        conn: ConnId,
-        token: SeatToken,
-        setup: &Setup,
-        (level, seed, bot): (Option<Level>, Option<Seed>, bool),
-    ) -> Result<(), Refused> {
-        let Some((key, person)) = self.new_seat(conn, token)? else { return Ok(()) };
-        let terms = self.terms_for(conn, setup)?;
-        self.require_room_for(key.player, false)?;
-        if terms.asks_for_start() && !bot {
-            self.ledger.send(conn, ServerMessage::AskStart { game: terms.game });
+    /// Seats `conn` at a new table, or makes it wait for one.
+    pub(super) fn start(&mut self, conn: ConnId, asked: NewGame) -> Result<(), Refused> {
+        let NewGame { person, mut rules, first, opponent, bot } = asked;
+        if self.is_repeat(conn, person.key)? {
             return Ok(());
         }
-        let level = level.unwrap_or(terms.own_level());
-        let first = setup.first.unwrap_or(terms.own_first());
-        let for_coin = terms.game == GameKind::Nimatron
-            && terms.is_unchanged()
-            && first == terms.own_first()
-            && level == Level::Perfect
-            && seed.is_none()
-            && !bot;
-        let seed = seed.map_or_else(|| self.dice.random(), |Seed(seed)| seed);
-        let (start, side) = deal::against_computer(&terms, first, seed, 1);
-        let venue = Venue::Computer { level, seed, first, for_coin };
-        let seats = deal::pair(side, person, Occupant::Computer);
-        let header = deal::header(terms, venue, seats, start, &mut self.dice);
-        self.begin(header, deal::pair(side, Some(conn), None));
-        Ok(())
-    }
-
-    /// Pairs `conn` with whoever waits for the same terms, or makes it wait.
-    pub(super) fn seek(
-        &mut self,
-        conn: ConnId,
-        token: SeatToken,
-        setup: &Setup,
-    ) -> Result<(), Refused> {
-        let Some((key, person)) = self.new_seat(conn, token)? else { return Ok(()) };
-        let mut terms = self.terms_for(conn, setup)?;
-        terms.clock = terms.clock.or(Some(MATCH_CLOCK));
-        self.require_room_for(key.player, false)?;
-        self.leave(conn, true);
-        let first = setup.first.unwrap_or(First::Random);
-
-        if let Some(waiter) = self.lobby.waiters.remove(&terms) {
-            self.set_place(waiter.conn, Place::Idle);
-            let their_key = waiter.occupant.key();
-            if their_key == Some(key) && waiter.conn > conn {
-                // A request that was slow in coming must not unseat its own retry.
-                self.wait_for_match(terms, waiter);
-                self.close_for_takeover(conn);
-                return Ok(());
-            } else if their_key
-                .is_some_and(|theirs| theirs == key || self.seats.contains_key(&theirs))
-            {
-                self.close_for_takeover(waiter.conn);
-            } else {
-                let side = deal::side_in_match(first, waiter.first, &mut self.dice);
-                let seats = deal::pair(side, person, waiter.occupant);
-                let header = self.header_with_code(terms, Venue::Match, seats);
-                self.begin(header, deal::pair(side, Some(conn), Some(waiter.conn)));
-                return Ok(());
+        self.require_room_for(person.key.player, opponent == Opponent::Invited)?;
+        if rules.asks_for_start() && !bot && opponent != Opponent::Anyone {
+            self.ledger.send(conn, ServerMessage::AskStart { game: rules.preset.game });
+            return Ok(());
+        }
+        match opponent {
+            Opponent::Computer { level, seed } => {
+                let level = level.unwrap_or(rules.preset.level);
+                let first = first.unwrap_or(rules.preset.first);
+                let for_coin = reward::is_for_coin(&rules, first, level, bot || seed.is_some());
+                let seed = seed.unwrap_or_else(|| self.dice.random());
+                let (start, side) = deal::against_computer(&rules, first, seed, 1);
+                let venue = Venue::Computer { level, seed, first, for_coin };
+                let seats = deal::pair(side, person.into(), Occupant::Computer);
+                let header = deal::header(rules, venue, seats, start, &mut self.dice);
+                self.begin(header, deal::pair(side, Some(conn), None));
+            }
+            Opponent::Invited => {
+                let side = deal::side(first.unwrap_or(First::Random), &mut self.dice);
+                let venue = Venue::Room { guest: Some(side.other()) };
+                self.begin_with_code(rules, venue, side, (person, conn), None);
+            }
+            Opponent::Anyone => {
+                rules.clock = rules.clock.or(Some(MATCH_CLOCK));
+                self.seek(conn, Waiter::new(person, rules, first.unwrap_or(First::Random)));
             }
         }
-        let rules = terms.to_rules();
-        self.ledger.send(conn, ServerMessage::Waiting { token: Some(token), code: None, rules });
-        self.wait_for_match(terms, Waiter { conn, occupant: person, first });
         Ok(())
     }
 
-    /// Opens a private room.
-    pub(super) fn host(
-        &mut self,
-        conn: ConnId,
-        token: SeatToken,
-        setup: &Setup,
-        bot: bool,
-    ) -> Result<(), Refused> {
-        let Some((key, person)) = self.new_seat(conn, token)? else { return Ok(()) };
-        let terms = self.terms_for(conn, setup)?;
-        self.require_room_for(key.player, true)?;
-        if terms.asks_for_start() && !bot {
-            self.ledger.send(conn, ServerMessage::AskStart { game: terms.game });
-            return Ok(());
-        }
-        let side = deal::side(setup.first.unwrap_or(First::Random), &mut self.dice);
-        let header =
-            self.header_with_code(terms, Venue::Room, deal::pair(side, person, Occupant::Nobody));
-        self.begin(header, deal::pair(side, Some(conn), None));
-        Ok(())
-    }
-
-    /// Takes the free seat of a room, or the player's own empty one.
+    /// Takes the player's own empty seat in a room, or else the one that nobody has used.
     pub(super) fn join(
         &mut self,
         conn: ConnId,
-        token: SeatToken,
+        person: Person,
         code: RoomCode,
     ) -> Result<(), Refused> {
         let room = self.find_room(conn, code);
-        let Some((key, person)) = self.new_seat(conn, token)? else { return Ok(()) };
+        if self.is_repeat(conn, person.key)? {
+            return Ok(());
+        }
         let (id, state) = room?;
-        let header = &self.table(id)?.game.header;
-        let Some(side) = header.vacancy() else {
-            let own = self
-                .seats_of(key.player)
-                .find(|&(seat, at)| at == id && self.is_empty_seat(seat, id));
-            return match own {
-                _ if state == RoomState::Finished => Err(super::directory::finished(code)),
-                Some((seat, _)) => self.return_to(conn, seat, id),
-                None => Err(Refused(
-                    Refusal::RoomFull,
-                    format!("Room {code} is full, but you can watch its game."),
-                )),
-            };
-        };
-        self.require_room_for(key.player, false)?;
+        if state == RoomState::Finished {
+            return Err(super::directory::finished(code));
+        }
+        let is_own = |&(seat, at): &(SeatKey, _)| at == id && self.is_empty_seat(seat, id);
+        let own = self.seats_of(person.key.player).find(is_own);
+        if let Some((seat, _)) = own {
+            return self.return_to(conn, seat, id);
+        }
+        let table = self.table(id)?;
+        let side = table.open_seat().ok_or_else(|| {
+            Refused(Refusal::RoomFull, format!("Room {code} is full, but you can watch its game."))
+        })?;
+        let displaced = table.game.header.seats[side].key();
+        self.require_room_for(person.key.player, false)?;
         self.leave(conn, true);
-        self.seats.insert(key, id);
+        displaced.map(|key| self.seats.remove(&key));
+        self.seats.insert(person.key, id);
         self.set_place(conn, Place::Seated(id));
-        self.at_table(id, |table, _, scene| {
-            table.game.header.seats[side] = person;
+        self.at_table(id, |table, context| {
+            table.game.reseat(side, person.into(), context.now);
             deal::tell_names_apart(&mut table.game.header.seats, side);
-            table.begin(deal::pair(side, Some(conn), None), scene);
+            table.begin(deal::pair(side, Some(conn), None), context);
         });
         Ok(())
     }
 
-    /// The seat to be made for `token`, or `None` if it was made before and
-    /// `conn` is now back in it: a request may be repeated after a dropped link.
-    fn new_seat(
-        &mut self,
-        conn: ConnId,
-        token: SeatToken,
-    ) -> Result<Option<(SeatKey, Occupant)>, Refused> {
-        let (key, person) = self.session(conn)?.sitter(token)?;
+    /// Pairs `conn` with whoever waits for the same rules, or makes it wait.
+    fn seek(&mut self, conn: ConnId, mine: Waiter) {
+        self.leave(conn, true);
+        if let Some((other, theirs)) = self.lobby.waiter_for(&mine.rules) {
+            let (person, first) = (theirs.person.clone(), theirs.first);
+            let is_my_ghost = person.key == mine.person.key;
+            if is_my_ghost && other > conn {
+                // A request that was slow in coming must not unseat its own retry.
+                return self.close_for_takeover(conn);
+            } else if !is_my_ghost && !self.seats.contains_key(&person.key) {
+                let side = deal::side_in_match(mine.first, first, &mut self.dice);
+                let (me, them) = ((mine.person, conn), Some((person, other)));
+                return self.begin_with_code(mine.rules, Venue::Match, side, me, them);
+            }
+            self.close_for_takeover(other);
+        }
+        let (token, rules) = (Some(mine.person.key.token), mine.rules.to_wire());
+        self.ledger.send(conn, ServerMessage::Waiting { token, code: None, rules });
+        self.set_place(conn, Place::Seeking);
+        self.lobby.add_waiter(conn, mine, &mut self.ledger);
+    }
+
+    /// Whether the seat was made before, and `conn` is now back in it: a request may be
+    /// repeated after a dropped link. If not, `conn` must be able to take a new one.
+    fn is_repeat(&mut self, conn: ConnId, key: SeatKey) -> Result<bool, Refused> {
         if let Some(&id) = self.seats.get(&key) {
-            return self.return_to(conn, key, id).map(|()| None);
+            return self.return_to(conn, key, id).map(|()| true);
         }
         self.require_free(conn)?;
-        if self.time.is_frozen() {
-            let text =
-                "The server cannot store games just now (its disk may be full); try again later.";
-            return Err(Refused::new(Refusal::StoreFailing, text));
-        }
-        Ok(Some((key, person)))
+        let Some(cause) = self.store_trouble else { return Ok(false) };
+        let text = format!("The server cannot store games just now, since {cause}.");
+        Err(Refused(Refusal::StoreFailing, text))
     }
 
-    fn terms_for(&self, conn: ConnId, setup: &Setup) -> Result<Terms, Refused> {
-        if self.session(conn)?.visitor.guest {
-            return Err(Refused::one_room_only());
-        }
-        Ok(Terms::for_game(setup)?)
-    }
-
-    fn header_with_code(&mut self, terms: Terms, venue: Venue, seats: Pair<Occupant>) -> Header {
+    fn begin_with_code(
+        &mut self,
+        rules: Ruleset,
+        venue: Venue,
+        side: Side,
+        me: (Person, ConnId),
+        them: Option<(Person, ConnId)>,
+    ) {
         let code = Some(self.lobby.fresh_code(&mut self.dice));
-        let start = terms.draw_start(&mut self.dice);
-        Header { code, ..deal::header(terms, venue, seats, start, &mut self.dice) }
+        let start = rules.draw_start(&mut self.dice);
+        let (opponent, their_conn) = them.unzip();
+        let seats = deal::pair(side, me.0.into(), opponent.map_or(Occupant::Nobody, Into::into));
+        let header = Header { code, ..deal::header(rules, venue, seats, start, &mut self.dice) };
+        self.begin(header, deal::pair(side, Some(me.1), their_conn));
     }
 
     fn begin(&mut self, header: Header, conns: Pair<Option<ConnId>>) {
@@ -184,16 +147,12 @@ impl Hub {
             self.leave(conn, true);
             self.set_place(conn, Place::Seated(id));
         }
-        self.at_table(id, |table, _, scene| table.begin(conns, scene));
-    }
-
-    fn wait_for_match(&mut self, terms: Terms, waiter: Waiter) {
-        self.set_place(waiter.conn, Place::Seeking(Box::new(terms.clone())));
-        self.lobby.waiters.insert(terms, waiter);
+        self.at_table(id, |table, context| table.begin(conns, context));
     }
 
     fn require_room_for(&self, player: PlayerId, hosting: bool) -> Result<(), Refused> {
-        let (mut games, mut rooms) = (0, 0);
+        let mut games = self.players.get(&player).map_or(0, |player| player.shelved);
+        let mut rooms = 0;
         for table in self.seats_of(player).filter_map(|(_, id)| self.tables.get(&id)) {
             games += u32::from(table.game.outcome().is_none());
             rooms += u32::from(table.game.header.vacancy().is_some());

@@ -29,9 +29,9 @@ impl Timeline {
         self.skipped = driver_now.saturating_sub(self.now);
     }
 
-    /// Stops or starts the hub's time, and says whether that changed anything.
-    pub(super) fn set_frozen(&mut self, frozen: bool) -> bool {
-        std::mem::replace(&mut self.frozen, frozen) != frozen
+    /// Stops or starts the hub's time.
+    pub(super) fn set_frozen(&mut self, frozen: bool) {
+        self.frozen = frozen;
     }
 
     /// Whether time is stopped.

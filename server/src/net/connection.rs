@@ -4,16 +4,15 @@ use std::pin::{Pin, pin};
 use std::sync::Arc;
 use std::time::Duration;
 
-use nim_protocol::{ClientMessage, CloseReason, ServerMessage};
+use nim_protocol::{CloseReason, ServerMessage};
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 
 use super::outbox::Call;
-use super::pace::Pace;
-use super::{Arrival, Link, LinkError, Pass, Services, handshake};
-use crate::driver::{Input, Recipient};
-use crate::hub::Visitor;
+use super::{Arrival, Broken, Input, Pass, Received, Recipient, Services, Transport, handshake};
+use crate::hub::Event;
 use crate::limits::Limits;
-use crate::queries::is_query;
+use crate::rate::{Allowance, Rate};
+use crate::request::{self, Cost, Visitor, Work};
 
 const BEAT: Duration = Duration::from_secs(2);
 /// A link is pinged once it has been quiet in either direction for this many beats...
@@ -22,30 +21,34 @@ const BEATS_BEFORE_PING: u8 = 2;
 /// seconds means that a server waking from sleep blames nobody for the silence.
 const BEATS_BEFORE_CLOSE: u8 = 6;
 const WRITE_PATIENCE: Duration = Duration::from_secs(10);
-const FAREWELL_PATIENCE: Duration = Duration::from_secs(1);
+const HANGUP_PATIENCE: Duration = Duration::from_secs(1);
 const GUESS_RETRY: Duration = Duration::from_millis(250);
+/// Questions get a short burst, because a long one shows in the latency of other people's moves.
+const QUESTION_BURST: u32 = 30;
+/// Working out a position costs about as much as this many pages of records.
+const LOOKUPS_PER_THOUGHT: u32 = 10;
 
 /// How a connection ends.
-pub(super) enum Farewell {
+pub(super) enum Hangup {
     /// There is nobody to tell.
     Gone,
     /// The hub has said all that it had to.
     Dismissed,
-    Say(Box<ServerMessage>),
+    Saying(Box<ServerMessage>),
 }
 
-impl Farewell {
+impl Hangup {
     /// A close for `reason`, explained by `text`.
     pub(super) fn because(reason: CloseReason, text: impl Into<String>) -> Self {
-        Self::Say(Box::new(ServerMessage::Closing { reason, text: text.into() }))
+        Self::Saying(Box::new(ServerMessage::Closing { reason, text: text.into() }))
     }
 }
 
-impl From<LinkError> for Farewell {
-    fn from(error: LinkError) -> Self {
+impl From<Broken> for Hangup {
+    fn from(error: Broken) -> Self {
         match error {
-            LinkError::Closed => Self::Gone,
-            LinkError::Malformed(why) => {
+            Broken::Closed => Self::Gone,
+            Broken::Malformed(why) => {
                 Self::because(CloseReason::Malformed, format!("Closed because {why}."))
             }
         }
@@ -53,84 +56,85 @@ impl From<LinkError> for Farewell {
 }
 
 /// A request that must wait, or be answered beside the hub. Nothing more is read meanwhile.
-type Slow<'a> = Pin<Box<dyn Future<Output = Option<ServerMessage>> + Send + 'a>>;
+type Slow<'a> = Pin<Box<dyn Future<Output = Vec<ServerMessage>> + Send + 'a>>;
 
 /// Talks with one client until either end has had enough.
 pub(crate) async fn converse(
-    link: &mut impl Link,
+    transport: &mut impl Transport,
     arrival: Arrival,
     pass: &mut Pass,
     services: &Services,
 ) {
     // The rare steps are boxed, so that a connection's task is only as large as its main loop.
-    let farewell = match Box::pin(arrive(link, arrival, pass, services)).await {
+    let hangup = match Box::pin(arrive(transport, arrival, pass, services)).await {
         Ok(visitor) => {
             // A private server lifts the rate for its owner, not for the LAN.
             let pace = Pace::new(
                 if arrival.guest { Limits::default() } else { services.limits }.message_rate(),
             );
             let mut connection = Connection { arrival, visitor, services, pace };
-            let Err(farewell) = connection.exchange(link).await;
+            let Err(hangup) = connection.exchange(transport).await;
             // The hub is gone only while the server stops.
-            let _ = services.hub.send(Input::Gone(arrival.conn)).await;
-            farewell
+            let _ = services.hub.send(Input::Event(Event::Disconnected(arrival.conn))).await;
+            hangup
         }
-        Err(farewell) => farewell,
+        Err(hangup) => hangup,
     };
-    Box::pin(depart(link, farewell)).await;
+    Box::pin(depart(transport, hangup)).await;
 }
 
 async fn arrive(
-    link: &mut impl Link,
+    transport: &mut impl Transport,
     arrival: Arrival,
     pass: &mut Pass,
     services: &Services,
-) -> Result<Visitor, Farewell> {
+) -> Result<Visitor, Hangup> {
     let visitor = tokio::select! {
-        shaken = timeout_at(arrival.deadline, handshake::shake(link, arrival, services)) => {
-            shaken.map_err(|_| Farewell::because(CloseReason::TimedOut, "The handshake took too long."))??
+        shaken = timeout_at(arrival.deadline, handshake::shake(transport, arrival, services)) => {
+            shaken.map_err(|_| Hangup::because(CloseReason::TimedOut, "The handshake took too long."))??
         }
-        () = pass.evicted() => return Err(Farewell::Gone),
+        () = pass.evicted() => return Err(Hangup::Gone),
     };
     if !pass.establish() {
         let text = "Too many connections come from your address; close some and try again.";
-        return Err(Farewell::because(CloseReason::Full, text));
+        return Err(Hangup::because(CloseReason::Full, text));
     }
     let name = visitor.player.as_ref().map(|player| player.name.clone());
     tracing::info!(name, "connected");
-    link.outbox().queue(&ServerMessage::Identified { name });
-    flush(link).await?;
+    transport.outbox().queue(&ServerMessage::Identified { name });
+    flush(transport).await?;
 
-    let recipient = Recipient { outbox: Arc::clone(link.outbox()), address: arrival.address };
-    let joined = Input::Joined(arrival.conn, visitor.clone(), recipient);
-    services.hub.send(joined).await.map_err(|_| Farewell::Dismissed)?;
+    let recipient = Recipient { outbox: Arc::clone(transport.outbox()), address: arrival.address };
+    let connected = Event::Connected(arrival.conn, visitor.player.clone().map(Box::new));
+    for input in [Input::Joined(arrival.conn, recipient), Input::Event(connected)] {
+        services.hub.send(input).await.map_err(|_| Hangup::Dismissed)?;
+    }
     Ok(visitor)
 }
 
-async fn depart(link: &mut impl Link, farewell: Farewell) {
-    match farewell {
-        Farewell::Gone => return tracing::debug!("disconnected"),
-        Farewell::Dismissed => tracing::debug!("closed"),
-        Farewell::Say(message) => {
+async fn depart(transport: &mut impl Transport, hangup: Hangup) {
+    match hangup {
+        Hangup::Gone => return tracing::debug!("disconnected"),
+        Hangup::Dismissed => tracing::debug!("closed"),
+        Hangup::Saying(message) => {
             match *message {
                 ServerMessage::Closing { reason, .. } => tracing::info!(?reason, "closed"),
                 _ => tracing::info!("closed: no protocol version in common"),
             }
-            link.outbox().queue(&message);
+            transport.outbox().queue(&message);
         }
     }
     let part = async {
-        if link.flush().await.is_ok() {
-            link.close().await;
+        if transport.flush().await.is_ok() {
+            transport.close().await;
         }
     };
-    let _ = timeout(FAREWELL_PATIENCE, part).await;
+    let _ = timeout(HANGUP_PATIENCE, part).await;
 }
 
-async fn flush(link: &mut impl Link) -> Result<(), Farewell> {
-    let stuck =
-        |_| Farewell::because(CloseReason::NotReading, "Closed because you stopped reading.");
-    Ok(timeout(WRITE_PATIENCE, link.flush()).await.map_err(stuck)??)
+async fn flush(transport: &mut impl Transport) -> Result<(), Hangup> {
+    let stuck = |_| Hangup::because(CloseReason::NotReading, "Closed because you stopped reading.");
+    Ok(timeout(WRITE_PATIENCE, transport.flush()).await.map_err(stuck)??)
 }
 
 struct Connection<'a> {
@@ -143,9 +147,9 @@ struct Connection<'a> {
 impl<'a> Connection<'a> {
     async fn exchange(
         &mut self,
-        link: &mut impl Link,
-    ) -> Result<std::convert::Infallible, Farewell> {
-        let outbox = Arc::clone(link.outbox());
+        transport: &mut impl Transport,
+    ) -> Result<std::convert::Infallible, Hangup> {
+        let outbox = Arc::clone(transport.outbox());
         let mut beat = pin!(sleep(BEAT));
         let (mut beats_unheard, mut beats_unspoken) = (0, 0);
         let mut slow: Option<Slow<'a>> = None;
@@ -154,8 +158,8 @@ impl<'a> Connection<'a> {
             tokio::select! {
                 biased;
                 call = outbox.call() => match call {
-                    Call::Flush => Box::pin(flush(link)).await?,
-                    Call::Close => return Err(Farewell::Dismissed),
+                    Call::Flush => Box::pin(flush(transport)).await?,
+                    Call::Close => return Err(Hangup::Dismissed),
                 },
                 () = &mut beat => {
                     beat.as_mut().reset(Instant::now() + BEAT);
@@ -163,16 +167,18 @@ impl<'a> Connection<'a> {
                     beats_unheard += u8::from(slow.is_none());
                     beats_unspoken = if outbox.take_spoken() { 1 } else { beats_unspoken + 1 };
                     if beats_unheard >= BEATS_BEFORE_CLOSE {
-                        return Err(Farewell::because(CloseReason::TimedOut, "Closed because the link fell silent."));
+                        return Err(Hangup::because(CloseReason::TimedOut, "Closed because the link fell silent."));
                     } else if beats_unheard.max(beats_unspoken) >= BEATS_BEFORE_PING {
                         outbox.queue(&ServerMessage::Ping);
                     }
                 }
-                answer = async { slow.as_mut()?.await }, if slow.is_some() => {
+                Some(answers) = async { Some(slow.as_mut()?.await) }, if slow.is_some() => {
                     slow = None;
-                    answer.map(|answer| outbox.queue(&answer));
+                    for answer in &answers {
+                        outbox.queue(answer);
+                    }
                 }
-                request = link.receive(), if slow.is_none() => {
+                request = transport.receive(), if slow.is_none() => {
                     beats_unheard = 0;
                     slow = self.dispatch(request?);
                 }
@@ -181,35 +187,103 @@ impl<'a> Connection<'a> {
     }
 
     /// Passes a request on at once if it may and can, and otherwise returns the rest of the job.
-    fn dispatch(&mut self, request: ClientMessage) -> Option<Slow<'a>> {
-        use ClientMessage::{FindRoom, Join, Pong, Watch};
+    fn dispatch(&mut self, received: Received) -> Option<Slow<'a>> {
         let (services, arrival) = (self.services, self.arrival);
-        let wait = self.pace.charge(&request, services.gate.now());
-        let guess = matches!(request, Join { .. } | FindRoom { .. } | Watch { code: Some(_) });
-        if wait.is_zero() && !guess && !is_query(&request) {
-            if request == Pong {
-                return None;
-            } else if let Ok(slot) = services.hub.try_reserve() {
-                slot.send(Input::Request(arrival.conn, request));
-                return None;
-            }
-        }
-        let visitor = self.visitor.clone();
+        let (cost, work) = match received {
+            Received::Message(message) => request::admit(message, &self.visitor),
+            Received::Unknown(id) => request::unknown(id),
+        };
+        let wait = self.pace.charge(cost, self.pace.began.elapsed());
+        let is_due = wait.is_zero() && cost != Cost::Guess;
+        let work = match work {
+            Work::Nobody if is_due => return None,
+            Work::Hub(command) if is_due => match services.hub.try_reserve() {
+                Ok(slot) => {
+                    slot.send(Input::Event(Event::Command(arrival.conn, command)));
+                    return None;
+                }
+                Err(_) => Work::Hub(command),
+            },
+            other => other,
+        };
         Some(Box::pin(async move {
             if !wait.is_zero() {
                 sleep(wait).await;
             }
-            while guess && !services.gate.allow_guess(arrival.address) {
+            while cost == Cost::Guess && !services.gate.allow_guess(arrival.address) {
                 sleep(GUESS_RETRY).await;
             }
-            if is_query(&request) {
-                return Some(services.queries.answer(&visitor, request).await);
+            match work {
+                Work::Nobody => Vec::new(),
+                Work::Hub(command) => {
+                    // If the hub is gone, the outbox says so.
+                    let _ = services
+                        .hub
+                        .send(Input::Event(Event::Command(arrival.conn, command)))
+                        .await;
+                    Vec::new()
+                }
+                Work::Reason(question) => services.queries.reason(*question).await,
+                Work::Read(question) => services.queries.read(question).await,
+                Work::Answer(answer) => vec![*answer],
             }
-            if request != Pong {
-                // If the hub is gone, the outbox says so.
-                let _ = services.hub.send(Input::Request(arrival.conn, request)).await;
-            }
-            None
         }))
+    }
+}
+
+/// One allowance for all messages, and one at half its rate for those that make the server look or think.
+struct Pace {
+    began: Instant,
+    rate: Rate,
+    messages: Allowance,
+    questions: Allowance,
+}
+
+impl Pace {
+    fn new(rate: Rate) -> Self {
+        Self {
+            began: Instant::now(),
+            rate,
+            messages: Allowance::default(),
+            questions: Allowance::default(),
+        }
+    }
+
+    /// Counts a message, and returns how long it must wait.
+    fn charge(&mut self, cost: Cost, now: Duration) -> Duration {
+        let wait = self.messages.spend(self.rate, 1, now);
+        let lookups = match cost {
+            Cost::Plain | Cost::Guess => return wait,
+            Cost::Lookup => 1,
+            Cost::Thought => LOOKUPS_PER_THOUGHT,
+        };
+        let rate = Rate { burst: QUESTION_BURST, interval: 2 * self.rate.interval };
+        wait.max(self.questions.spend(rate, lookups, now))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use nim_protocol::ClientMessage;
+
+    use super::*;
+
+    /// How many of `message` get through in the first second, each sent as soon as it may be.
+    fn served_in_a_second(message: ClientMessage) -> usize {
+        let visitor = Visitor { player: None, guest: false, may_chat: true, version: 1 };
+        let (cost, _) = request::admit(message, &visitor);
+        let (mut pace, mut now) = (Pace::new(Limits::default().message_rate()), Duration::ZERO);
+        let times = std::iter::repeat_with(|| {
+            now += pace.charge(cost, now);
+            now
+        });
+        times.take_while(|&at| at <= Duration::from_secs(1)).count()
+    }
+
+    #[test]
+    fn each_kind_of_message_gets_its_burst_and_then_its_pace() {
+        assert_eq!(served_in_a_second(ClientMessage::Leave), 400 + 200);
+        assert_eq!(served_in_a_second(ClientMessage::Leaderboard { from: 0 }), 30 + 100);
+        assert_eq!(served_in_a_second(ClientMessage::Hint), 3 + 10);
     }
 }

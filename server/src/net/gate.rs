@@ -54,8 +54,7 @@ impl Gate {
         Self { limits, opened: Instant::now(), tally: Mutex::default() }
     }
 
-    /// The time, as the allowances count it.
-    pub(super) fn now(&self) -> Duration {
+    fn now(&self) -> Duration {
         self.opened.elapsed()
     }
 
@@ -63,7 +62,7 @@ impl Gate {
     ///
     /// When one address has too many unfinished handshakes, its oldest makes
     /// way: refusing the newest would let one bad machine lock out its class.
-    pub(super) fn admit(self: &Arc<Self>, conn: ConnId, address: IpAddr) -> Option<Pass> {
+    pub(crate) fn admit(self: &Arc<Self>, conn: ConnId, address: IpAddr) -> Option<Pass> {
         let mut tally = self.tally();
         if tally.open >= self.limits.connections {
             return None;

@@ -1,58 +1,72 @@
 //! The first four messages: which protocol, which server, and who is asking.
 
 use nim_protocol::{
-    ClientMessage, CloseReason, MAGIC, Secret, ServerInfo, ServerMessage, VERSION, clean_name,
+    ClientMessage, CloseReason, MAGIC, NEWEST_VERSION, Secret, ServerInfo, ServerMessage, VERSION,
+    clean_name,
 };
 
-use super::connection::Farewell;
-use super::{Arrival, Link, Services};
-use crate::hub::{Player, Visitor};
+use super::connection::Hangup;
+use super::{Arrival, Received, Services, Transport};
+use crate::game::Player;
+use crate::request::Visitor;
 use crate::store::{StoreError, players};
 
-/// The oldest version of the protocol that this server still speaks.
-const OLDEST_VERSION: u16 = 1;
+/// Keeps a flood of unknown messages from costing more than a paced one.
+const SKIPPING_PAUSE: std::time::Duration = std::time::Duration::from_millis(5);
 
 /// Learns who is at the other end. `Identified` is left for the caller to send.
 pub(super) async fn shake(
-    link: &mut impl Link,
+    transport: &mut impl Transport,
     arrival: Arrival,
     services: &Services,
-) -> Result<Visitor, Farewell> {
-    let version = match link.receive().await? {
+) -> Result<Visitor, Hangup> {
+    let version = match receive(transport).await? {
         ClientMessage::Hello { magic, oldest, newest } if magic == MAGIC => {
-            Some(newest.min(VERSION)).filter(|&version| version >= oldest.max(OLDEST_VERSION))
+            Some(newest.min(NEWEST_VERSION)).filter(|&version| version >= oldest.max(VERSION))
         }
         _ => {
-            return Err(Farewell::because(
+            return Err(Hangup::because(
                 CloseReason::Malformed,
                 "The first message must be a Nim Hello.",
             ));
         }
     };
     let Some(version) = version else {
-        return Err(Farewell::Say(Box::new(ServerMessage::Incompatible {
-            oldest: OLDEST_VERSION,
-            newest: VERSION,
+        return Err(Hangup::Saying(Box::new(ServerMessage::Incompatible {
+            oldest: VERSION,
+            newest: NEWEST_VERSION,
         })));
     };
+    transport.outbox().set_version(version);
     let server = ServerInfo { one_room: arrival.guest, ..services.info.clone() };
-    link.outbox().queue(&ServerMessage::Welcome {
+    transport.outbox().queue(&ServerMessage::Welcome {
         version,
         server,
         secret: Secret(rand::random()),
     });
-    link.flush().await?;
+    transport.flush().await?;
 
-    let ClientMessage::Identify { secret, name } = link.receive().await? else {
-        return Err(Farewell::because(
+    let ClientMessage::Identify { secret, name } = receive(transport).await? else {
+        return Err(Hangup::because(
             CloseReason::Malformed,
             "The second message must be Identify.",
         ));
     };
     let name = name.as_deref().map(clean_name).transpose().map_err(|why| {
-        Farewell::because(CloseReason::BadName, format!("That name will not do: {why}."))
+        Hangup::because(CloseReason::BadName, format!("That name will not do: {why}."))
     })?;
-    Ok(Visitor { player: identify(secret, name, arrival, services).await?, guest: arrival.guest })
+    let player = identify(secret, name, arrival, services).await?;
+    Ok(Visitor { player, guest: arrival.guest, may_chat: services.info.chat, version })
+}
+
+/// The next message that this version knows. The handshake's deadline bounds the others.
+async fn receive(transport: &mut impl Transport) -> Result<ClientMessage, Hangup> {
+    loop {
+        match transport.receive().await? {
+            Received::Message(message) => return Ok(message),
+            Received::Unknown(_) => tokio::time::sleep(SKIPPING_PAUSE).await,
+        }
+    }
 }
 
 async fn identify(
@@ -60,22 +74,23 @@ async fn identify(
     name: Option<String>,
     arrival: Arrival,
     services: &Services,
-) -> Result<Option<Player>, Farewell> {
+) -> Result<Option<Player>, Hangup> {
     let asked = name.clone();
     let known =
         services.store.run(move |db| players::recognise(db, secret, asked.as_deref())).await?;
     let (None, Some(name)) = (&known, name) else { return Ok(known) };
     if !services.gate.allow_new_player(arrival.address) {
         let text = "Too many new players have come from your address; try again in a minute.";
-        return Err(Farewell::because(CloseReason::TooManyPlayers, text));
+        return Err(Hangup::because(CloseReason::TooManyPlayers, text));
     }
     Ok(Some(services.store.run(move |db| players::enrol(db, secret, &name)).await?))
 }
 
-impl From<StoreError> for Farewell {
+impl From<StoreError> for Hangup {
     fn from(error: StoreError) -> Self {
         tracing::error!("the store {error}");
-        let text = "The server cannot store a new player just now (its disk may be full); try again later.";
+        let text =
+            format!("The server cannot store a new player just now, since {}.", error.cause());
         Self::because(CloseReason::StoreFailing, text)
     }
 }

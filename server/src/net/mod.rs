@@ -1,12 +1,10 @@
-//! Sockets: accepting them, limiting them, and carrying messages to and from the hub.
+//! Connections: limiting them, and carrying messages to and from the hub.
 
 mod connection;
 mod gate;
 mod handshake;
-mod link;
-mod listener;
 mod outbox;
-mod pace;
+mod transport;
 
 use std::net::IpAddr;
 use std::sync::Arc;
@@ -19,17 +17,35 @@ use tokio::time::Instant;
 
 pub(crate) use self::connection::converse;
 pub(crate) use self::gate::{Gate, Pass};
-pub(crate) use self::link::{Link, LinkError};
-pub(crate) use self::listener::{accept_forever, bind, bind_everywhere};
 pub(crate) use self::outbox::Outbox;
-use crate::driver::Input;
-use crate::hub::ConnId;
+pub(crate) use self::transport::{Broken, Received, TcpTransport, Transport, hang_up};
+use crate::hub::{ConnId, Event};
 use crate::limits::Limits;
 use crate::queries::Queries;
 use crate::store::Store;
 
 /// How long a connection has to say who it is, or to send an HTTP request.
 pub(crate) const HANDSHAKE_LIMIT: Duration = Duration::from_secs(5);
+
+/// What connections, and the server's owner, tell the hub's driver.
+pub(crate) enum Input {
+    /// The way to a connection, which comes before any event of its own.
+    Joined(ConnId, Recipient),
+    Event(Event),
+    Stop,
+}
+
+/// The way to one connection. Dropping it closes the connection.
+pub(crate) struct Recipient {
+    pub(crate) outbox: Arc<Outbox>,
+    pub(crate) address: IpAddr,
+}
+
+impl Drop for Recipient {
+    fn drop(&mut self) {
+        self.outbox.close();
+    }
+}
 
 /// What every connection shares.
 pub(crate) struct Services {
@@ -43,7 +59,8 @@ pub(crate) struct Services {
 }
 
 impl Services {
-    fn next_conn(&self) -> ConnId {
+    /// The id for a new connection.
+    pub(crate) fn next_conn(&self) -> ConnId {
         ConnId(self.connections_made.fetch_add(1, Ordering::Relaxed))
     }
 }

@@ -6,10 +6,11 @@
 
 use std::future::poll_fn;
 use std::io::{self, ErrorKind};
+use std::sync::atomic::{AtomicU16, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::task::{Poll, Waker};
 
-use nim_protocol::{ServerCodec, ServerMessage};
+use nim_protocol::{ServerCodec, ServerMessage, VERSION};
 use tokio::net::tcp::OwnedWriteHalf;
 use tokio_util::bytes::{Buf, BufMut, BytesMut};
 use tokio_util::codec::Encoder;
@@ -21,6 +22,8 @@ const BUFFER_KEPT: usize = 128;
 pub(crate) struct Outbox {
     /// The socket that takes the backlog as frames. Without one, it is lines of JSON.
     socket: Option<OwnedWriteHalf>,
+    /// The version of the protocol that the peer reads.
+    version: AtomicU16,
     backlog: Mutex<Backlog>,
 }
 
@@ -42,19 +45,32 @@ pub(super) enum Call {
 impl Outbox {
     /// For frames over TCP.
     pub(super) fn for_frames(socket: OwnedWriteHalf) -> Self {
-        Self { socket: Some(socket), backlog: Mutex::default() }
+        Self { socket: Some(socket), version: VERSION.into(), backlog: Mutex::default() }
     }
 
     /// For lines of JSON, which the connection's task takes out and sends.
     pub(crate) fn for_json() -> Self {
-        Self { socket: None, backlog: Mutex::default() }
+        Self { socket: None, version: VERSION.into(), backlog: Mutex::default() }
     }
 
-    /// Adds a message, and returns how many bytes were waiting before it.
+    /// The version of the protocol that was agreed, or the first until one is.
+    pub(crate) fn version(&self) -> u16 {
+        self.version.load(Ordering::Relaxed)
+    }
+
+    /// Notes the version that was agreed.
+    pub(super) fn set_version(&self, version: u16) {
+        self.version.store(version, Ordering::Relaxed);
+    }
+
+    /// Adds a message if the peer can read it, and returns how many bytes were waiting before it.
     pub(crate) fn queue(&self, message: &ServerMessage) -> usize {
         let mut backlog = self.backlog();
-        backlog.spoken = true;
         let waiting = backlog.bytes.len();
+        if message.since_version() > self.version() {
+            return waiting;
+        }
+        backlog.spoken = true;
         let encoded = match self.socket {
             Some(_) => {
                 ServerCodec::default().encode(message, &mut backlog.bytes).map_err(io::Error::other)

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use nim_protocol::{Answer, Fault, Level, Refusal};
+use nim_protocol::{Answer, Fault};
 use rand::RngExt;
 
-use super::{BadRules, Solver, Terms, after, dice_for, explain};
+use super::{BadRules, Illegal, Level, Position, Ruleset, Solver, dice_for, explain};
 
 /// A game with more positions than this is sampled.
 const MOST_POSITIONS: usize = 500;
@@ -20,16 +20,20 @@ pub(crate) struct Exam {
 }
 
 /// Every position of the game that has a move, or the same sample of them each time.
-pub(crate) fn set(terms: &Terms) -> Exam {
-    let largest = terms.largest_start();
+pub(crate) fn set(rules: &Ruleset) -> Exam {
+    let largest = rules.largest_start();
     let count =
         largest.iter().fold(1_usize, |count, &size| count.saturating_mul(size as usize + 1));
     // Up to one position for each pile, and the empty one, are already over.
     let sampled = count > MOST_POSITIONS + largest.len() + 1;
-    let mut positions = if sampled { sample(terms, &largest) } else { every(&largest) };
-    positions.retain(|piles| !terms.rules.is_over(piles));
+    let mut positions = if sampled { sample(rules, &largest) } else { every(&largest) };
+    positions.retain(|piles| has_a_move(rules, piles));
     positions.sort_by_key(|piles| piles.iter().sum::<u32>());
     Exam { positions, sampled }
+}
+
+fn has_a_move(rules: &Ruleset, piles: &[u32]) -> bool {
+    !Position(piles.into()).is_over(rules)
 }
 
 fn every(largest: &[u32]) -> Vec<Vec<u32>> {
@@ -41,7 +45,7 @@ fn every(largest: &[u32]) -> Vec<Vec<u32>> {
     })
 }
 
-fn sample(terms: &Terms, largest: &[u32]) -> Vec<Vec<u32>> {
+fn sample(rules: &Ruleset, largest: &[u32]) -> Vec<Vec<u32>> {
     let mut chosen = BTreeSet::from([largest.to_vec()]);
     for (pile, &most) in largest.iter().enumerate() {
         for size in 1..=most.min(ENDGAMES / largest.len() as u32) {
@@ -50,13 +54,13 @@ fn sample(terms: &Terms, largest: &[u32]) -> Vec<Vec<u32>> {
             chosen.insert(piles);
         }
     }
-    chosen.retain(|piles| !terms.rules.is_over(piles));
+    chosen.retain(|piles| has_a_move(rules, piles));
     let mut dice = dice_for(SAMPLE_SEED, 0, 0);
     while chosen.len() < MOST_POSITIONS {
         let ceiling = [1, 3, 8, u32::MAX, u32::MAX][dice.random_range(0..5_u32) as usize];
         let piles: Vec<u32> =
             largest.iter().map(|&most| dice.random_range(0..=most.min(ceiling))).collect();
-        if !terms.rules.is_over(&piles) {
+        if has_a_move(rules, &piles) {
             chosen.insert(piles);
         }
     }
@@ -65,53 +69,56 @@ fn sample(terms: &Terms, largest: &[u32]) -> Vec<Vec<u32>> {
 
 /// The answers that fall short of `level`.
 pub(crate) fn judge(
-    terms: &Terms,
+    rules: &Ruleset,
     level: Level,
     answers: &[Answer],
 ) -> Result<Vec<Fault>, BadRules> {
-    if !matches!(level, Level::Random | Level::Smart | Level::Perfect) {
-        let why = format!("A standard of {level} will not do: choose random, smart or perfect.");
-        return Err(BadRules(why));
+    if level == Level::Strong {
+        let why = "A standard of strong will not do: choose random, smart or perfect.";
+        return Err(BadRules(why.into()));
     }
-    let largest = terms.largest_start();
+    let largest = rules.largest_start();
     let in_game = |piles: &[u32]| {
-        piles.len() == largest.len() && piles.iter().zip(&largest).all(|(size, most)| size <= most)
+        piles.len() == largest.len()
+            && piles.iter().zip(largest.iter()).all(|(size, most)| size <= most)
     };
     if !answers.iter().all(|answer| in_game(&answer.piles)) {
         return Err(BadRules("An answer is to a position that this game does not have.".into()));
     }
-    let solver = Solver::new(&terms.rules, &largest);
-    let words = terms.words();
+    let solver = Solver::new(rules, &largest);
     let faults = (0..).zip(answers).filter_map(|(index, answer)| {
-        let why = shortfall(terms, &solver, level, answer)?;
+        let why = shortfall(rules, &solver, level, answer)?;
         let (position, taking) =
-            (words.position(&answer.piles), words.taking(&answer.piles, answer.wish));
+            (rules.position(&answer.piles), rules.taking(&answer.piles, answer.wish));
         Some(Fault { index, text: format!("with {position} it took {taking}, {why}") })
     });
     Ok(faults.collect())
 }
 
-fn shortfall(terms: &Terms, solver: &Solver<'_>, level: Level, answer: &Answer) -> Option<String> {
-    let (piles, words) = (&answer.piles, terms.words());
-    let play = match terms.rules.check(piles, answer.wish) {
+fn shortfall(
+    rules: &Ruleset,
+    solver: &Solver<'_>,
+    level: Level,
+    answer: &Answer,
+) -> Option<String> {
+    let piles = &Position(answer.piles.clone());
+    let play = match piles.check(rules, answer.wish) {
         Ok(play) => play,
-        Err(Refusal::LastPiece) => return Some("which leaves none".into()),
-        Err(Refusal::NotEnough) => return Some("which is more than there are".into()),
-        Err(Refusal::CountNotAllowed) => {
-            return Some(format!("but a move takes {}", words.counts()));
+        Err(Illegal::LastPiece) => return Some("which leaves none".into()),
+        Err(Illegal::NotEnough) => return Some("which is more than there are".into()),
+        Err(Illegal::CountNotAllowed) => {
+            return Some(format!("but a move takes {}", rules.counts()));
         }
-        Err(Refusal::WhichPile) => return Some("without saying from which pile".into()),
-        Err(_) => return Some("but there is no such pile".into()),
+        Err(Illegal::WhichPile) => return Some("without saying from which pile".into()),
+        Err(Illegal::NoSuchPile) => return Some("but there is no such pile".into()),
     };
-    let left = after(piles, play);
+    let left = piles.after(play);
     let best = match level {
-        Level::Smart if !terms.rules.is_over(&left) => {
-            *terms.rules.finishing_moves(piles).first()?
-        }
+        Level::Smart if !left.is_over(rules) => *piles.finishing_moves(rules).first()?,
         Level::Perfect if solver.is_winning(&left) => *solver.winning_moves(piles).first()?,
-        _ => return None,
+        Level::Random | Level::Smart | Level::Strong | Level::Perfect => return None,
     };
-    Some(format!("when it could {}", explain::reason(terms, solver, piles, best)))
+    Some(format!("when it could {}", explain::reason(rules, solver, piles, best)))
 }
 
 #[cfg(test)]
@@ -120,33 +127,37 @@ mod tests {
 
     use super::*;
 
-    fn terms(game: GameKind, piles: Option<Vec<u32>>) -> Terms {
-        Terms::for_game(&Setup { game: Some(game), piles, ..Setup::default() }).unwrap()
+    fn rules(game: GameKind, piles: Option<Vec<u32>>) -> Ruleset {
+        Ruleset::for_game(&Setup { game: Some(game), piles, ..Setup::default() }).unwrap()
     }
 
     #[test]
     fn a_small_game_is_examined_whole() {
-        let stones = set(&terms(GameKind::Stones, None));
+        let stones = set(&rules(GameKind::Stones, None));
         assert_eq!(stones.positions, (2..=15).map(|size| vec![size]).collect::<Vec<_>>());
         assert!(!stones.sampled);
-        assert_eq!(set(&terms(GameKind::Classic, None)).positions.len(), 4 * 5 * 6 - 1);
+        assert_eq!(set(&rules(GameKind::Classic, None)).positions.len(), 4 * 5 * 6 - 1);
     }
 
     #[test]
     fn a_large_game_is_sampled_the_same_way_each_time() {
         for piles in [vec![10_000; 16], vec![1; 9], vec![502], vec![1, 251]] {
-            let terms = terms(GameKind::Marienbad, Some(piles));
-            let exam = set(&terms);
+            let rules = rules(GameKind::Marienbad, Some(piles));
+            let exam = set(&rules);
             assert!(exam.sampled);
             assert_eq!(exam.positions.len(), MOST_POSITIONS);
-            assert_eq!(exam.positions, set(&terms).positions);
-            assert!(exam.positions.iter().any(|p| !terms.rules.finishing_moves(p).is_empty()));
+            assert_eq!(exam.positions, set(&rules).positions);
+            assert!(
+                exam.positions
+                    .iter()
+                    .any(|p| !Position(p.clone()).finishing_moves(&rules).is_empty())
+            );
         }
     }
 
     #[test]
     fn each_standard_asks_more_than_the_one_before() {
-        let stones = terms(GameKind::Stones, None);
+        let stones = rules(GameKind::Stones, None);
         let answers = [(3, 3), (4, 1), (6, 2), (5, 3), (6, 1)]
             .map(|(size, count)| Answer { piles: vec![size], wish: Wish { pile: None, count } });
         let faults = |level| -> Vec<String> {

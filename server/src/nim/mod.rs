@@ -4,16 +4,18 @@ pub(crate) mod computer;
 pub(crate) mod exam;
 pub(crate) mod explain;
 mod pattern;
+mod position;
+mod presets;
 pub(crate) mod review;
 mod ruleset;
 mod solver;
-mod terms;
 mod words;
 
-pub(crate) use ruleset::{Ruleset, after};
+pub(crate) use computer::Level;
+pub(crate) use position::{Illegal, Position};
+pub use ruleset::games;
+pub(crate) use ruleset::{BadRules, Ruleset};
 pub(crate) use solver::Solver;
-pub(crate) use terms::{BadRules, Terms};
-pub(crate) use words::Words;
 
 use rand::SeedableRng;
 use rand::rngs::ChaCha12Rng;

@@ -2,26 +2,29 @@
 
 use nim_protocol::{Move, ReviewedMove};
 
-use super::{Solver, Terms, after, explain};
+use super::{Position, Ruleset, Solver, explain};
 
 /// What a page may weigh, leaving room in the frame for the game's details.
 const PAGE_BYTES: usize = 12 * 1024;
 const BYTES_PER_MOVE: usize = 12;
 
 /// As many of the legal `moves` as fit a page, after skipping `from` of them.
-pub(crate) fn page(terms: &Terms, start: &[u32], moves: &[Move], from: usize) -> Vec<ReviewedMove> {
-    let solver = Solver::new(&terms.rules, start);
-    let mut piles = start.to_vec();
-    for play in moves.iter().take(from) {
-        piles[usize::from(play.pile)] -= play.count;
-    }
+pub(crate) fn page(
+    rules: &Ruleset,
+    start: &Position,
+    moves: &[Move],
+    from: usize,
+) -> Vec<ReviewedMove> {
+    let solver = Solver::new(rules, start);
+    let mut piles = start.clone();
+    moves.iter().take(from).for_each(|&play| piles.remove(play));
     let mut page = Vec::new();
     let mut bytes = 0;
     for &play in moves.iter().skip(from) {
-        let left = after(&piles, play);
+        let left = piles.after(play);
         let opponent_wins = solver.is_winning(&left);
         let best = opponent_wins.then(|| solver.winning_moves(&piles).first().copied()).flatten();
-        let better = best.map(|best| (best, explain::reason(terms, &solver, &piles, best)));
+        let better = best.map(|best| (best, explain::reason(rules, &solver, &piles, best)));
         bytes += BYTES_PER_MOVE + better.as_ref().map_or(0, |(_, why)| why.len());
         if bytes > PAGE_BYTES {
             break;
@@ -41,10 +44,13 @@ mod tests {
     #[test]
     fn only_a_move_from_won_to_lost_is_a_mistake() {
         let setup = Setup { game: Some(GameKind::Balls), ..Setup::default() };
-        let terms = Terms::for_game(&setup).unwrap();
+        let rules = Ruleset::for_game(&setup).unwrap();
         let moves = [2, 4, 3, 4, 3].map(|count| Move { pile: 0, count });
         let reasons = |from| -> Vec<_> {
-            page(&terms, &[16], &moves, from).into_iter().map(|m| m.better.map(|b| b.1)).collect()
+            page(&rules, &Position(vec![16]), &moves, from)
+                .into_iter()
+                .map(|m| m.better.map(|b| b.1))
+                .collect()
         };
         let first = Some("take 1 to leave 15, a multiple of 5".to_string());
         let fourth = Some("take 2 to leave 5, a multiple of 5".to_string());

@@ -1,158 +1,219 @@
-//! Which moves are legal, and when a game is over.
+//! How a client's setup and a named game become the rules of one game.
 
-use nim_protocol::{Last, Move, Refusal, Take, Wish};
+use nim_protocol::{GameInfo, InvalidValue, Last, Rules, Setup, Take, TimeControl};
+use rand::RngExt;
 
-/// The two rules that decide play.
+use super::presets::{PRESETS, Preset, Start};
+use super::words::join;
+use super::{Dice, Position, Solver};
+
+/// Why a setup does not make a game, as a sentence.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub(crate) struct BadRules(pub(crate) String);
+
+impl From<InvalidValue> for BadRules {
+    fn from(why: InvalidValue) -> Self {
+        Self(format!("{why}."))
+    }
+}
+
+/// All that two players agree to. Equal rulesets are the same game, however spelled.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Ruleset {
-    take: Take,
-    last: Last,
+    pub(crate) preset: &'static Preset,
+    /// `None` is the named game's own start.
+    pub(crate) start: Option<Position>,
+    /// A list is in rising order, and is never a whole range.
+    pub(crate) take: Take,
+    pub(crate) last: Last,
+    pub(crate) clock: Option<TimeControl>,
+}
+
+/// The named games with their own rules, the default one first.
+pub fn games() -> Vec<GameInfo> {
+    let info = |preset: &'static Preset| {
+        let (take, last) = (preset.take.clone(), preset.last);
+        let rules = Ruleset { preset, start: None, take, last, clock: None };
+        GameInfo {
+            game: preset.game,
+            about: rules.about(),
+            smallest: preset.smallest(),
+            largest: preset.largest(),
+            asks_start: rules.asks_for_start(),
+            take: rules.take,
+            last,
+            first: preset.first,
+            level: preset.level.into(),
+            coin: preset.coin,
+        }
+    };
+    PRESETS.iter().map(info).collect()
 }
 
 impl Ruleset {
-    /// Builds the rules in one spelling, so that `1,2,3` equals `1-3`.
-    pub(crate) fn new(take: Take, last: Last) -> Self {
-        let take = match take {
-            Take::List(mut counts) => {
-                counts.sort_unstable();
-                counts.dedup();
-                let length = counts.len() as u32;
-                if counts.last() == Some(&length) { Take::UpTo(length) } else { Take::List(counts) }
+    /// Fills in what `setup` leaves out, and asks nothing more of it than the protocol does.
+    /// A stored game is read this way, so that it outlives any change to its named game.
+    pub(crate) fn new(setup: &Setup) -> Result<Self, BadRules> {
+        setup.check(0)?;
+        let several = setup.piles.as_ref().is_some_and(|piles| piles.len() > 1);
+        let is_meant = |preset: &&Preset| {
+            setup.game.map_or((preset.piles.len() > 1) == several, |game| game == preset.game)
+        };
+        let preset = PRESETS.iter().find(is_meant);
+        let preset = preset.ok_or_else(|| BadRules("This server lacks that game.".into()))?;
+        let mut take = setup.take.as_ref().unwrap_or(&preset.take).clone();
+        if let Take::List(counts) = &mut take {
+            counts.sort_unstable();
+            counts.dedup();
+            if counts.last() == Some(&(counts.len() as u32)) {
+                take = Take::UpTo(counts.len() as u32);
             }
-            other => other,
-        };
-        Self { take, last }
-    }
-
-    /// How many a move may take. A list is in rising order.
-    pub(crate) fn take(&self) -> &Take {
-        &self.take
-    }
-
-    /// What taking the last piece means.
-    pub(crate) fn last(&self) -> Last {
-        self.last
-    }
-
-    /// How many pieces are on the table when the game ends.
-    pub(crate) fn pieces_at_end(&self) -> u32 {
-        u32::from(self.last == Last::Loses)
-    }
-
-    /// Whether no move is left, so that whoever moved last has won.
-    pub(crate) fn is_over(&self, piles: &[u32]) -> bool {
-        self.pieces_in_play(piles) == 0
-    }
-
-    fn pieces_in_play(&self, piles: &[u32]) -> u32 {
-        piles.iter().sum::<u32>().saturating_sub(self.pieces_at_end())
-    }
-
-    fn allows(&self, count: u32) -> bool {
-        match &self.take {
-            Take::Any => count >= 1,
-            Take::UpTo(most) => (1..=*most).contains(&count),
-            Take::List(counts) => counts.contains(&count),
         }
+        let start = setup.piles.clone().filter(|_| setup.piles != preset.fixed_start());
+        let last = setup.last.unwrap_or(preset.last);
+        Ok(Self { preset, start: start.map(Position), take, last, clock: setup.clock })
     }
 
-    /// The move that `wish` means, if it is legal.
-    pub(crate) fn check(&self, piles: &[u32], wish: Wish) -> Result<Move, Refusal> {
-        let pile = match wish.pile {
-            Some(pile) => pile,
-            None => only_pile_left(piles).ok_or(Refusal::WhichPile)?,
-        };
-        let size = *piles.get(usize::from(pile)).ok_or(Refusal::NoSuchPile)?;
-        if !self.allows(wish.count) {
-            Err(Refusal::CountNotAllowed)
-        } else if wish.count > size {
-            Err(Refusal::NotEnough)
-        } else if wish.count > self.pieces_in_play(piles) {
-            Err(Refusal::LastPiece)
+    /// The rules of a game to be played.
+    pub(crate) fn for_game(setup: &Setup) -> Result<Self, BadRules> {
+        setup.check(1)?;
+        let rules = Self::new(setup)?;
+        let Some(start) = &rules.start else { return Ok(rules) };
+        let fewest: u32 = rules.preset.smallest().iter().sum();
+        let is_chosen = matches!(rules.preset.start, Start::Asked(_));
+        let why = if is_chosen && start.iter().sum::<u32>() < fewest {
+            format!("{} needs {fewest} or more", rules.preset.game)
+        } else if start.is_over(&rules) {
+            "nobody may take the last piece, so there is no move to make".into()
         } else {
-            Ok(Move { pile, count: wish.count })
+            return Ok(rules);
+        };
+        Err(BadRules(format!("A start of {} will not do: {why}.", join(start, ","))))
+    }
+
+    /// The rules and the piles of a position to be solved, in which a pile may be empty.
+    pub(crate) fn for_position(setup: &Setup) -> Result<(Self, Position), BadRules> {
+        let rules = Self::new(setup)?;
+        let game = rules.preset.game;
+        let why = match setup.piles.clone().or_else(|| rules.preset.fixed_start()) {
+            None => format!("{game} has no fixed start, so name the piles, as in --piles 13."),
+            Some(piles) if piles.iter().all(|&size| size == 0) => {
+                format!("A position of {} will not do: every pile is empty.", join(&piles, ","))
+            }
+            Some(piles) => return Ok((rules, Position(piles))),
+        };
+        Err(BadRules(why))
+    }
+
+    /// Whether a person should be asked how large a pile to start with.
+    pub(crate) fn asks_for_start(&self) -> bool {
+        self.start.is_none() && matches!(self.preset.start, Start::Asked(_))
+    }
+
+    /// Whether the start and both rules are the named game's own.
+    pub(crate) fn is_unchanged(&self) -> bool {
+        self.start.is_none() && self.take == self.preset.take && self.last == self.preset.last
+    }
+
+    /// The piles for a new game.
+    pub(crate) fn draw_start(&self, dice: &mut Dice) -> Position {
+        // A start with no choice in it uses no dice, or every seed would change its meaning.
+        if let Some(start) = self.start.clone().or(self.preset.fixed_start().map(Position)) {
+            return start;
+        }
+        let most = if let Start::Asked(most) = self.preset.start { most } else { u32::MAX };
+        loop {
+            let sizes =
+                self.preset.piles.iter().map(|sizes| *sizes.start()..=most.min(*sizes.end()));
+            let piles = Position(sizes.map(|sizes| dice.random_range(sizes)).collect());
+            if self.preset.start != Start::Winnable || Solver::new(self, &piles).is_winning(&piles)
+            {
+                return piles;
+            }
         }
     }
 
-    /// The move that ends the game, if there is one.
-    pub(crate) fn finishing_moves(&self, piles: &[u32]) -> Vec<Move> {
-        let count = self.pieces_in_play(piles);
-        (0..piles.len() as u8)
-            .filter_map(|pile| self.check(piles, Wish { pile: Some(pile), count }).ok())
-            .collect()
+    /// The largest that each pile can be in any game under these rules.
+    pub(super) fn largest_start(&self) -> Position {
+        self.start.clone().unwrap_or_else(|| Position(self.preset.largest()))
     }
 
-    /// How many legal moves there are.
-    pub(crate) fn move_count(&self, piles: &[u32]) -> u32 {
-        self.moves_per_pile(piles).sum()
+    /// The rules as clients are told them.
+    pub(crate) fn to_wire(&self) -> Rules {
+        let Self { preset, take, last, clock, .. } = self.clone();
+        Rules { game: preset.game, take, last, clock, summary: self.summary() }
     }
-
-    /// The legal move at `index`, counting pile by pile, fewest pieces first.
-    /// Counting rather than listing keeps 16 piles of 10,000 quick.
-    pub(crate) fn nth_move(&self, piles: &[u32], mut index: u32) -> Option<Move> {
-        for (pile, moves) in (0..).zip(self.moves_per_pile(piles)) {
-            if index < moves {
-                let count = match &self.take {
-                    Take::List(counts) => counts[index as usize],
-                    Take::Any | Take::UpTo(_) => index + 1,
-                };
-                return Some(Move { pile, count });
-            }
-            index -= moves;
-        }
-        None
-    }
-
-    fn moves_per_pile(&self, piles: &[u32]) -> impl Iterator<Item = u32> {
-        let in_play = self.pieces_in_play(piles);
-        piles.iter().map(move |&size| {
-            let room = size.min(in_play);
-            match &self.take {
-                Take::Any => room,
-                Take::UpTo(most) => room.min(*most),
-                Take::List(counts) => counts.partition_point(|&count| count <= room) as u32,
-            }
-        })
-    }
-}
-
-/// The one pile that still holds pieces, if there is just one.
-pub(super) fn only_pile_left(piles: &[u32]) -> Option<u8> {
-    let mut left = (0..).zip(piles).filter(|(_, size)| **size > 0);
-    let (pile, _) = left.next()?;
-    left.next().is_none().then_some(pile)
-}
-
-/// The piles once a legal move is played.
-pub(crate) fn after(piles: &[u32], play: Move) -> Vec<u32> {
-    let mut piles = piles.to_vec();
-    piles[usize::from(play.pile)] -= play.count;
-    piles
 }
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
+    use std::ops::RangeInclusive;
+
+    use nim_protocol::GameKind;
+
     use super::*;
+    use crate::nim::dice_for;
+
+    impl Ruleset {
+        pub(crate) fn with(take: Take, last: Last) -> Self {
+            Self::new(&Setup { take: Some(take), last: Some(last), ..Setup::default() }).unwrap()
+        }
+    }
+
+    fn rules(game: Option<GameKind>, piles: Option<&[u32]>) -> Result<Ruleset, BadRules> {
+        Ruleset::for_game(&Setup { game, piles: piles.map(<[u32]>::to_vec), ..Setup::default() })
+    }
+
+    fn starts(game: GameKind) -> BTreeSet<Vec<u32>> {
+        let rules = rules(Some(game), None).unwrap();
+        (0..400).map(|seed| rules.draw_start(&mut dice_for(seed, 1, 0)).0).collect()
+    }
 
     #[test]
-    fn each_illegal_move_has_its_own_reason() {
-        let rules = Ruleset::new(Take::UpTo(3), Last::Loses);
-        let check = |piles: &[u32], pile, count| rules.check(piles, Wish { pile, count });
-        assert_eq!(check(&[3], None, 4), Err(Refusal::CountNotAllowed));
-        assert_eq!(check(&[3], None, 0), Err(Refusal::CountNotAllowed));
-        assert_eq!(check(&[2], None, 3), Err(Refusal::NotEnough));
-        assert_eq!(check(&[3], None, 3), Err(Refusal::LastPiece));
-        assert_eq!(check(&[3, 1], None, 1), Err(Refusal::WhichPile));
-        assert_eq!(check(&[3, 1], Some(2), 1), Err(Refusal::NoSuchPile));
-        assert_eq!(check(&[3, 1], Some(0), 3), Ok(Move { pile: 0, count: 3 }));
-        assert_eq!(check(&[0, 3], None, 2), Ok(Move { pile: 1, count: 2 }));
+    fn every_game_of_the_protocol_has_its_row() {
+        let names: Vec<_> = games().iter().map(|info| info.game.to_string()).collect();
+        let known = "".parse::<GameKind>().unwrap_err().to_string();
+        assert_eq!(known, format!("choose from {}", names.join(", ")));
+        assert_eq!(games()[0].about, "7 to 15; take 1 to 3; the last loses");
+    }
+
+    #[test]
+    fn each_game_draws_its_whole_range_of_starts() {
+        let sizes = |sizes: RangeInclusive<u32>| sizes.map(|size| vec![size]).collect();
+        assert_eq!(starts(GameKind::Stones), sizes(7..=15));
+        assert_eq!(starts(GameKind::Protons), sizes(9..=10));
+        assert_eq!(starts(GameKind::Balls), sizes(15..=30));
+    }
+
+    #[test]
+    fn the_first_player_can_win_every_nimatron_start() {
+        for piles in starts(GameKind::Nimatron) {
+            assert!(piles.len() == 4 && piles.iter().all(|size| (1..=7).contains(size)));
+            assert_ne!(piles.iter().fold(0, |sum, size| sum ^ size), 0);
+        }
+    }
+
+    #[test]
+    fn several_piles_and_no_game_mean_classic() {
+        assert_eq!(rules(None, Some(&[3, 4, 5])), rules(Some(GameKind::Classic), None));
+        assert_eq!(rules(None, Some(&[9])).unwrap().preset.game, GameKind::Stones);
     }
 
     #[test]
     fn two_spellings_of_one_rule_are_equal() {
-        let rules = |take: &str| Ruleset::new(take.parse().unwrap(), Last::Wins);
+        let rules = |take: &str| Ruleset::with(take.parse().unwrap(), Last::Wins);
         assert_eq!(rules("3,1,2,2"), rules("1-3"));
         assert_eq!(rules("4,1,3"), rules("1,3,4"));
         assert_ne!(rules("1,3"), rules("1-3"));
+    }
+
+    #[test]
+    fn a_start_that_is_no_game_is_refused_by_value() {
+        assert!(rules(None, Some(&[1])).unwrap_err().0.contains("start of 1 "));
+        assert!(rules(Some(GameKind::Balls), Some(&[14])).unwrap_err().0.contains("14"));
+        assert!(rules(Some(GameKind::Balls), Some(&[15])).is_ok());
+        assert!(rules(Some(GameKind::Protons), Some(&[1])).is_ok());
     }
 }

@@ -19,7 +19,7 @@ impl<'a> Solver<'a> {
     /// Prepares for positions with no pile larger than the largest of `piles`.
     pub(crate) fn new(rules: &'a Ruleset, piles: &[u32]) -> Self {
         let mut values: Vec<u8> = Vec::new();
-        if let Take::List(counts) = rules.take() {
+        if let Take::List(counts) = &rules.take {
             for size in 0..=piles.iter().copied().max().unwrap_or(0) {
                 let reachable = counts
                     .iter()
@@ -33,7 +33,7 @@ impl<'a> Solver<'a> {
 
     /// The Grundy value of one pile.
     pub(crate) fn value(&self, size: u32) -> u32 {
-        match self.rules.take() {
+        match &self.rules.take {
             Take::Any => size,
             Take::UpTo(most) => size % (most + 1),
             Take::List(_) => self.values[size as usize].into(),
@@ -42,7 +42,7 @@ impl<'a> Solver<'a> {
 
     /// Whether the last piece loses and the position is at the point where that matters.
     pub(crate) fn is_twisted(&self, piles: &[u32]) -> bool {
-        self.rules.last() == Last::Loses && piles.iter().all(|&size| self.value(size) <= 1)
+        self.rules.last == Last::Loses && piles.iter().all(|&size| self.value(size) <= 1)
     }
 
     /// Whether the player to move can force a win.
@@ -67,7 +67,7 @@ impl<'a> Solver<'a> {
     }
 
     fn counts_to_reach(&self, size: u32, target: u32) -> Vec<u32> {
-        let mut counts = match self.rules.take() {
+        let mut counts = match &self.rules.take {
             Take::Any => vec![size.saturating_sub(target)],
             Take::UpTo(most) => vec![size.saturating_sub(target) % (most + 1)],
             Take::List(counts) => counts.clone(),
@@ -84,7 +84,7 @@ pub(super) mod tests {
     use nim_protocol::Wish;
 
     use super::*;
-    use crate::nim::after;
+    use crate::nim::Position;
 
     /// `any`, every range up to 1-8, and every list of numbers up to 8 that includes 1.
     pub(in crate::nim) fn many_rulesets() -> impl Iterator<Item = Ruleset> {
@@ -93,28 +93,30 @@ pub(super) mod tests {
                 Take::List((1..=8).filter(|n| (bits << 1 | 1) >> (n - 1) & 1 == 1).collect())
             })
             .chain([Take::Any])
-            .flat_map(|take| [Last::Wins, Last::Loses].map(|last| Ruleset::new(take.clone(), last)))
+            .flat_map(|take| {
+                [Last::Wins, Last::Loses].map(|last| Ruleset::with(take.clone(), last))
+            })
     }
 
-    fn legal_moves(rules: &Ruleset, piles: &[u32]) -> Vec<Move> {
+    fn legal_moves(rules: &Ruleset, piles: &Position) -> Vec<Move> {
         (0..)
-            .zip(piles)
+            .zip(piles.iter())
             .flat_map(|(pile, &size)| (1..=size).map(move |count| Wish { pile: Some(pile), count }))
-            .filter_map(|wish| rules.check(piles, wish).ok())
+            .filter_map(|wish| piles.check(rules, wish).ok())
             .collect()
     }
 
     fn search(
         rules: &Ruleset,
-        piles: &[u32],
-        known: &mut HashMap<Vec<u32>, Vec<Move>>,
+        piles: &Position,
+        known: &mut HashMap<Position, Vec<Move>>,
     ) -> Vec<Move> {
         if let Some(moves) = known.get(piles) {
             return moves.clone();
         }
         let mut moves = legal_moves(rules, piles);
-        moves.retain(|&play| search(rules, &after(piles, play), known).is_empty());
-        known.insert(piles.to_vec(), moves.clone());
+        moves.retain(|&play| search(rules, &piles.after(play), known).is_empty());
+        known.insert(piles.clone(), moves.clone());
         moves
     }
 
@@ -124,7 +126,7 @@ pub(super) mod tests {
         for rules in many_rulesets() {
             let mut known = HashMap::new();
             for start in [&[60][..], &[13, 13], &[3, 5, 9], &[2, 2, 2, 4]] {
-                search(&rules, start, &mut known);
+                search(&rules, &Position(start.into()), &mut known);
             }
             let solver = Solver::new(&rules, &[60]);
             for (piles, moves) in known {
@@ -140,9 +142,10 @@ pub(super) mod tests {
     fn counting_moves_agrees_with_listing_them() {
         for rules in many_rulesets() {
             for piles in [&[1][..], &[4], &[0, 7], &[1, 1], &[9, 0, 3]] {
-                let counted: Vec<_> = (0..).map_while(|n| rules.nth_move(piles, n)).collect();
+                let piles = &Position(piles.into());
+                let counted: Vec<_> = (0..).map_while(|n| piles.nth_move(&rules, n)).collect();
                 assert_eq!(counted, legal_moves(&rules, piles));
-                assert_eq!(rules.move_count(piles) as usize, counted.len());
+                assert_eq!(piles.move_count(&rules) as usize, counted.len());
             }
         }
     }

@@ -2,32 +2,24 @@
 
 use std::fmt::Display;
 
-use nim_protocol::{GameKind, Last, Move, Refusal, Take, TimeControl, Wish};
+use nim_protocol::{Last, Move, Take, Wish};
 
-use super::Ruleset;
-use super::ruleset::only_pile_left;
+use super::{Illegal, Position, Ruleset};
 
-/// The wording for one game.
-#[derive(Clone, Copy)]
-pub(crate) struct Words<'a> {
-    pub(super) game: GameKind,
-    pub(super) rules: &'a Ruleset,
-}
-
-impl Words<'_> {
+impl Ruleset {
     /// What one piece is called.
-    pub(super) fn piece(self) -> &'static str {
-        self.game.unit(1)
+    pub(super) fn piece(&self) -> &'static str {
+        self.preset.game.unit(1)
     }
 
     /// "1 stone", "3 matches".
-    pub(super) fn pieces(self, count: u32) -> String {
-        format!("{count} {}", self.game.unit(count))
+    pub(super) fn pieces(&self, count: u32) -> String {
+        format!("{count} {}", self.preset.game.unit(count))
     }
 
     /// "1 to 3", "1, 3 or 4".
-    pub(super) fn counts(self) -> String {
-        match self.rules.take() {
+    pub(super) fn counts(&self) -> String {
+        match &self.take {
             Take::Any => "1 or more".into(),
             Take::UpTo(1) => "exactly 1".into(),
             Take::UpTo(2) => "1 or 2".into(),
@@ -37,7 +29,7 @@ impl Words<'_> {
     }
 
     /// "3 stones", "piles of 3, 4 and 5".
-    pub(super) fn position(self, piles: &[u32]) -> String {
+    pub(super) fn position(&self, piles: &[u32]) -> String {
         match piles {
             [size] => self.pieces(*size),
             _ => format!("piles of {}", series(piles, "and")),
@@ -45,7 +37,7 @@ impl Words<'_> {
     }
 
     /// "2", or "2 from B" where there are several piles.
-    pub(super) fn taking(self, piles: &[u32], wish: impl Into<Wish>) -> String {
+    pub(super) fn taking(&self, piles: &[u32], wish: impl Into<Wish>) -> String {
         let Wish { pile, count } = wish.into();
         match pile {
             Some(pile) if piles.len() > 1 || pile > 0 => {
@@ -55,50 +47,59 @@ impl Words<'_> {
         }
     }
 
+    /// The named game in a few words: "9 or 10; take 1 or 2; the last wins".
+    pub(super) fn about(&self) -> String {
+        let take = if self.take == Take::Any { "any number".into() } else { self.counts() };
+        let coin = if self.preset.coin { "; a win earns a coin" } else { "" };
+        format!("{}; take {take}; the last {}{coin}", self.preset.about, self.last)
+    }
+
     /// The rules in one line.
-    pub(super) fn summary(self, several_piles: bool, clock: Option<TimeControl>) -> String {
-        let amount = match self.rules.take() {
-            Take::Any => format!("any number of {}", self.game.unit(2)),
+    pub(super) fn summary(&self) -> String {
+        let amount = match &self.take {
+            Take::Any => format!("any number of {}", self.preset.game.unit(2)),
             Take::UpTo(1) => self.pieces(1),
-            _ => format!("{} {}", self.counts(), self.game.unit(2)),
+            _ => format!("{} {}", self.counts(), self.preset.game.unit(2)),
         };
-        let source = if several_piles { " from one pile" } else { "" };
-        let ending = match self.rules.last() {
+        let source = if self.largest_start().len() > 1 { " from one pile" } else { "" };
+        let ending = match self.last {
             Last::Wins => "whoever takes the last one wins",
             Last::Loses => "the last one loses, so leave exactly one to win",
         };
-        let clock = clock.map(|clock| format!(" Clock {clock}.")).unwrap_or_default();
+        let clock = self.clock.map(|clock| format!(" Clock {clock}.")).unwrap_or_default();
         format!("Take {amount}{source}; {ending}.{clock}")
     }
 
     /// Why `wish` was refused, as a sentence.
-    pub(crate) fn illegal(self, piles: &[u32], wish: Wish, reason: Refusal) -> String {
-        let pile = usize::from(wish.pile.or_else(|| only_pile_left(piles)).unwrap_or(0));
+    pub(crate) fn illegal(&self, piles: &Position, wish: Wish, reason: Illegal) -> String {
+        let pile = usize::from(wish.pile.or_else(|| piles.only_pile_left()).unwrap_or(0));
         let size = piles.get(pile).copied().unwrap_or(0);
         let letter = Move::letter(pile);
         match reason {
-            Refusal::WhichPile => {
-                let example = Move::letter(piles.iter().position(|&size| size > 0).unwrap_or(0));
-                format!("Say which pile as well, like {example}1.")
+            Illegal::WhichPile => {
+                let example = piles.nth_move(self, 0).unwrap_or(Move { pile: 0, count: 1 });
+                format!("Say which pile as well, like {example}.")
             }
-            Refusal::NoSuchPile if piles.len() == 1 => {
+            Illegal::NoSuchPile if piles.len() == 1 => {
                 "There is only one pile, so a number is enough.".into()
             }
-            Refusal::NoSuchPile => {
+            Illegal::NoSuchPile => {
                 format!(
                     "There is no pile {letter}: the piles are A to {}.",
                     Move::letter(piles.len() - 1)
                 )
             }
-            Refusal::CountNotAllowed => {
+            Illegal::CountNotAllowed => {
                 format!("A move takes {}, not {}.", self.counts(), wish.count)
             }
-            Refusal::NotEnough if size == 0 => format!("Pile {letter} is empty."),
-            Refusal::NotEnough if piles.len() > 1 => {
+            Illegal::NotEnough if size == 0 => format!("Pile {letter} is empty."),
+            Illegal::NotEnough if piles.len() > 1 => {
                 format!("Pile {letter} has only {}.", self.pieces(size))
             }
-            Refusal::NotEnough => format!("The pile has only {}.", self.pieces(size)),
-            _ => format!("Nobody may take the last {}: leave at least one.", self.piece()),
+            Illegal::NotEnough => format!("The pile has only {}.", self.pieces(size)),
+            Illegal::LastPiece => {
+                format!("Nobody may take the last {}: leave at least one.", self.piece())
+            }
         }
     }
 }

@@ -1,21 +1,32 @@
 //! What can go wrong with a store.
 
-use std::io;
+use std::io::{self, ErrorKind};
 
+use nim_protocol::Refusal;
 use rusqlite::ErrorCode;
+
+use crate::hub::Refused;
 
 /// Why the store could not be opened, read or written. Each reads on from "The store at PATH".
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum StoreError {
     #[error("is held by another nim-server; stop that one, or name another folder")]
     Held,
+    #[error("is locked by another program, which may be suspended; let that one go on, or end it")]
+    Locked,
     #[error("is from a newer version of Nim (format {0}); upgrade this program to open it")]
     Newer(u32),
     #[error(
         "is damaged ({0}) and was left untouched; restore a backup, or move it away to start afresh"
     )]
     Damaged(String),
-    #[error("cannot be used ({0}); check the folder and the space on its disk")]
+    #[error(
+        "cannot be opened for writing ({0}); check this user's permission on the folder and each file in it"
+    )]
+    Forbidden(String),
+    #[error("cannot be written ({0}); check the space on its disk")]
+    Disk(String),
+    #[error("cannot be used ({0})")]
     Unusable(String),
 }
 
@@ -24,23 +35,55 @@ impl StoreError {
     pub(super) fn damaged(what: impl ToString) -> Self {
         Self::Damaged(what.to_string())
     }
+
+    /// The cause for a player, who is told no path. It reads on from "because".
+    pub(crate) fn cause(&self) -> &'static str {
+        match self {
+            Self::Held | Self::Locked => {
+                "another program has locked its store, and may be suspended (as by Ctrl-Z)"
+            }
+            Self::Damaged(_) => "its store is damaged",
+            Self::Forbidden(_) => "it has no permission to write its store",
+            Self::Disk(_) => "its disk may be full",
+            Self::Newer(_) | Self::Unusable(_) => "its store does not work, as its log explains",
+        }
+    }
 }
 
 impl From<io::Error> for StoreError {
     fn from(error: io::Error) -> Self {
-        Self::Unusable(error.to_string())
+        let what = error.to_string();
+        match error.kind() {
+            ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem => Self::Forbidden(what),
+            ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => {
+                Self::Disk(what)
+            }
+            _ => Self::Unusable(what),
+        }
     }
 }
 
 impl From<rusqlite::Error> for StoreError {
     fn from(error: rusqlite::Error) -> Self {
+        use ErrorCode::*;
+        let what = error.to_string();
         match error.sqlite_error_code() {
             // Without a code it is a row of the wrong shape; `Unknown` is a missing table.
-            None
-            | Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase | ErrorCode::Unknown) => {
-                Self::damaged(error)
-            }
-            Some(_) => Self::Unusable(error.to_string()),
+            None | Some(DatabaseCorrupt | NotADatabase | Unknown) => Self::Damaged(what),
+            Some(DatabaseBusy | DatabaseLocked | FileLockingProtocolFailed) => Self::Locked,
+            Some(ReadOnly | CannotOpen | PermissionDenied) => Self::Forbidden(what),
+            Some(DiskFull | SystemIoFailure) => Self::Disk(what),
+            Some(_) => Self::Unusable(what),
         }
+    }
+}
+
+impl From<StoreError> for Refused {
+    fn from(error: StoreError) -> Self {
+        tracing::error!("the store {error}");
+        Self(
+            Refusal::StoreFailing,
+            format!("The server cannot read that, since {}.", error.cause()),
+        )
     }
 }

@@ -4,12 +4,15 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
-use nim_protocol::{Ending, GameId, Move, Outcome, Pair, Setup, Side};
+use nim_protocol::{self as wire, GameId, Move, Pair, Setup, Side};
+use rusqlite::Row;
 use serde::{Deserialize, Serialize};
 
 use super::StoreError;
-use crate::game::{Header, LoggedMove, Occupant, PlayerId, SeatKey, Venue};
-use crate::nim::Terms;
+use crate::game::{
+    Ending, Game, Header, LoggedMove, Occupant, Outcome, PlayerId, Record, SeatKey, Venue,
+};
+use crate::nim::{Position, Ruleset};
 
 const MOVE_BYTES: usize = 3;
 const LOGGED_MOVE_BYTES: usize = 8 + 4 + MOVE_BYTES + 1 + 8;
@@ -28,6 +31,9 @@ struct StoredHeader {
     seats: [StoredSeat; 2],
     start: Vec<u32>,
     hinted: bool,
+    /// Whether a room's guest moves first. Format 1 did not say.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    guest_first: Option<bool>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -53,22 +59,22 @@ pub(super) fn parse<T: FromStr<Err: Display>>(text: &str) -> Result<T, StoreErro
 
 /// A header as JSON.
 pub(super) fn encode_header(header: &Header) -> Result<String, StoreError> {
-    let terms = &header.terms;
+    let rules = &header.rules;
     let stored = StoredHeader {
-        game: terms.game.to_string(),
-        piles: terms.piles.clone(),
-        take: terms.rules.take().to_string(),
-        last: terms.rules.last().to_string(),
-        clock: terms.clock.map(|clock| clock.to_string()),
+        game: rules.preset.game.to_string(),
+        piles: rules.start.as_deref().map(<[u32]>::to_vec),
+        take: rules.take.to_string(),
+        last: rules.last.to_string(),
+        clock: rules.clock.map(|clock| clock.to_string()),
         venue: match header.venue {
             Venue::Computer { level, seed, first, for_coin } => StoredVenue::Computer {
-                level: level.to_string(),
+                level: wire::Level::from(level).to_string(),
                 seed,
                 first: first.to_string(),
                 for_coin,
             },
             Venue::Match => StoredVenue::Match,
-            Venue::Room => StoredVenue::Room,
+            Venue::Room { .. } => StoredVenue::Room,
         },
         code: header.code.map(|code| code.to_string()),
         round: header.round,
@@ -82,15 +88,20 @@ pub(super) fn encode_header(header: &Header) -> Result<String, StoreError> {
                 name: name.clone(),
             },
         }),
-        start: header.start.clone(),
+        start: header.start.to_vec(),
         hinted: header.hinted,
+        guest_first: match header.venue {
+            Venue::Room { guest } => guest.map(|side| side == Side::First),
+            Venue::Computer { .. } | Venue::Match => None,
+        },
     };
     serde_json::to_string(&stored).map_err(StoreError::damaged)
 }
 
-/// The header of game `id`, checked as strictly as a client's request.
-pub(super) fn decode_header(id: &str, json: &str) -> Result<Header, StoreError> {
-    let stored: StoredHeader = serde_json::from_str(json).map_err(StoreError::damaged)?;
+/// The header in the `id` and `header` of a row.
+pub(super) fn read_header(row: &Row<'_>) -> Result<Header, StoreError> {
+    let (id, json): (String, String) = (row.get("id")?, row.get("header")?);
+    let stored: StoredHeader = serde_json::from_str(&json).map_err(StoreError::damaged)?;
     let setup = Setup {
         game: Some(parse(&stored.game)?),
         piles: stored.piles,
@@ -99,9 +110,6 @@ pub(super) fn decode_header(id: &str, json: &str) -> Result<Header, StoreError> 
         first: None,
         clock: stored.clock.as_deref().map(parse).transpose()?,
     };
-    Setup { piles: Some(stored.start.clone()), ..Setup::default() }
-        .check(1)
-        .map_err(StoreError::damaged)?;
     let [first, second] = stored.seats.map(|seat| match seat {
         StoredSeat::Nobody => Ok(Occupant::Nobody),
         StoredSeat::Computer => Ok(Occupant::Computer),
@@ -111,20 +119,26 @@ pub(super) fn decode_header(id: &str, json: &str) -> Result<Header, StoreError> 
         }),
     });
     Ok(Header {
-        id: parse(id)?,
-        terms: Terms::for_game(&setup).map_err(StoreError::damaged)?,
+        id: parse(&id)?,
+        rules: Ruleset::new(&setup).map_err(StoreError::damaged)?,
         venue: match stored.venue {
             StoredVenue::Computer { level, seed, first, for_coin } => {
-                Venue::Computer { level: parse(&level)?, seed, first: parse(&first)?, for_coin }
+                let level =
+                    parse::<wire::Level>(&level)?.try_into().map_err(StoreError::damaged)?;
+                Venue::Computer { level, seed, first: parse(&first)?, for_coin }
             }
             StoredVenue::Match => Venue::Match,
-            StoredVenue::Room => Venue::Room,
+            StoredVenue::Room => Venue::Room {
+                guest: stored
+                    .guest_first
+                    .map(|first| if first { Side::First } else { Side::Second }),
+            },
         },
         code: stored.code.as_deref().map(parse).transpose()?,
         round: stored.round,
         score: Pair(stored.score),
         seats: Pair([first?, second?]),
-        start: stored.start,
+        start: Position::new(stored.start).map_err(StoreError::damaged)?,
         hinted: stored.hinted,
     })
 }
@@ -136,7 +150,7 @@ pub(super) fn encode_outcome(outcome: Outcome) -> String {
         Ending::Resigned => "resigned",
         Ending::OutOfTime => "out-of-time",
         Ending::Left => "left",
-        _ => "played-out",
+        Ending::PlayedOut => "played-out",
     };
     format!("{winner} {ending}{}", if outcome.coin { " coin" } else { "" })
 }
@@ -214,14 +228,20 @@ pub(super) fn clock_columns(clocks: Option<Pair<u32>>) -> [Option<u32>; 2] {
     Side::BOTH.map(|side| clocks.map(|clocks| clocks[side]))
 }
 
-/// Both clocks from the `first_millis` and `second_millis` of a row.
-pub(super) fn read_clocks(row: &rusqlite::Row<'_>) -> Result<Option<Pair<u32>>, StoreError> {
-    let (first, second): (Option<u32>, Option<u32>) =
-        (row.get("first_millis")?, row.get("second_millis")?);
-    Ok(first.zip(second).map(|(first, second)| Pair([first, second])))
+/// The header, the moves and the clocks in a row.
+pub(super) fn read_record(row: &Row<'_>, outcome: Option<Outcome>) -> Result<Record, StoreError> {
+    let clocks = Option::zip(row.get("first_millis")?, row.get("second_millis")?);
+    Ok(Record {
+        header: read_header(row)?,
+        moves: unpack_moves(&row.get::<_, Vec<u8>>("moves")?)?,
+        clocks: clocks.map(|(first, second)| Pair([first, second])),
+        outcome,
+    })
 }
 
-/// The header in the `id` and `header` of a row.
-pub(super) fn read_header(row: &rusqlite::Row<'_>) -> Result<Header, StoreError> {
-    decode_header(&row.get::<_, String>("id")?, &row.get::<_, String>("header")?)
+/// Replays a record, which is damaged if it breaks its own rules.
+pub(super) fn replay(record: Record) -> Result<Game, StoreError> {
+    let id = record.header.id;
+    Game::restore(record)
+        .ok_or_else(|| StoreError::damaged(format!("game {id} breaks its own rules")))
 }

@@ -1,4 +1,4 @@
-//! Unfinished games. A commit appends its moves to the log as one row, which is
+//! Unfinished games that a hub holds. A commit appends its moves to the log as one row, which is
 //! far cheaper than updating each game; now and then the log is folded into them.
 
 use std::collections::HashMap;
@@ -7,12 +7,14 @@ use nim_protocol::{GameId, Move, Pair};
 use rusqlite::{Connection, OptionalExtension, params};
 
 use super::{StoreError, format};
-use crate::game::{Game, Header, LoggedMove, PlayerId, Record};
+use crate::game::{Game, Header, LoggedMove, PlayerId};
+use crate::hub::MOST_DESERTED;
 
 /// Stores a new game, or a change to the header of an unfinished one.
 pub(super) fn save(db: &Connection, header: &Header) -> Result<(), StoreError> {
     db.prepare_cached(
-        "INSERT INTO live (id, header) VALUES (?1, ?2) ON CONFLICT (id) DO UPDATE SET header = ?2",
+        "INSERT INTO live (id, header, active_at) VALUES (?1, ?2, unixepoch())
+         ON CONFLICT (id) DO UPDATE SET header = ?2",
     )?
     .execute([header.id.to_string(), format::encode_header(header)?])?;
     Ok(())
@@ -48,9 +50,12 @@ pub(super) fn fold(db: &Connection) -> Result<(), StoreError> {
     Ok(())
 }
 
-/// Every unfinished game, oldest first.
-pub(super) fn all(db: &Connection) -> Result<Vec<Game>, StoreError> {
-    read(db, "SELECT * FROM live ORDER BY rowid", [])
+/// As many of the newest games as a hub starts with, oldest first.
+pub(super) fn newest(db: &Connection) -> Result<Vec<Game>, StoreError> {
+    let mut games =
+        read(db, "SELECT * FROM live ORDER BY rowid DESC LIMIT ?1", [MOST_DESERTED as u32])?;
+    games.reverse();
+    Ok(games)
 }
 
 /// One unfinished game.
@@ -79,15 +84,11 @@ fn read(
     let log = read_log(&snapshot)?;
     let mut statement = snapshot.prepare(sql)?;
     let games = statement.query_and_then(params, |row| {
-        let header = format::read_header(row)?;
-        let id = header.id;
-        let mut moves = format::unpack_moves(&row.get::<_, Vec<u8>>("moves")?)?;
-        let clocks = match log.get(&id) {
-            Some(logged) => catch_up(&mut moves, logged)?,
-            None => format::read_clocks(row)?,
-        };
-        Game::restore(Record { header, moves, clocks, outcome: None })
-            .ok_or_else(|| StoreError::damaged(format!("game {id} breaks its own rules")))
+        let mut record = format::read_record(row, None)?;
+        if let Some(logged) = log.get(&record.header.id) {
+            record.clocks = catch_up(&mut record.moves, logged)?;
+        }
+        format::replay(record)
     })?;
     games.collect()
 }

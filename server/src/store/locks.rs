@@ -39,6 +39,11 @@ impl GameLocks {
         Ok(self.held.contains_key(&id))
     }
 
+    /// Whether this process runs the game.
+    pub(super) fn holds(&self, id: GameId) -> bool {
+        self.held.contains_key(&id)
+    }
+
     /// Lets go of a game that has left the `live` table.
     pub(super) fn release(&mut self, id: GameId) {
         if let Some(_lock) = self.held.remove(&id) {

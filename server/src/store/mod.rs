@@ -9,6 +9,7 @@ mod open;
 pub(crate) mod players;
 pub(crate) mod records;
 mod schema;
+mod shelf;
 #[cfg(test)]
 mod tests;
 mod writer;
@@ -17,7 +18,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use nim_protocol::{Refusal, ServerId};
+use nim_protocol::ServerId;
 use rusqlite::Connection;
 use tokio::sync::mpsc::UnboundedSender;
 use tokio::sync::oneshot;
@@ -26,15 +27,17 @@ pub(crate) use self::error::StoreError;
 use self::flusher::Flusher;
 pub(crate) use self::open::{file_of, reader};
 use self::writer::Writer;
-use crate::Storage;
 use crate::game::{Game, Write};
 use crate::hub::{Event, Load};
+use crate::settings::Storage;
 
 const RETRY_PAUSE: Duration = Duration::from_millis(500);
+/// Between batches of expired games, which leaves most of the time to moves.
+const EXPIRY_PAUSE: Duration = Duration::from_millis(100);
 
 enum Job {
     Commit(Vec<Write>),
-    Load(Load),
+    Load(Box<Load>),
     Run(Box<dyn FnOnce(&Connection) + Send>),
     Stop,
 }
@@ -74,8 +77,8 @@ impl Store {
     /// Commits `writes`. Returns the answer if it is immediate; if not, it comes as an event.
     pub(crate) fn commit(&self, mut writes: Vec<Write>) -> Option<Event> {
         if !self.on_disk {
-            // Nothing outlives the process, so only results are worth keeping.
-            writes.retain(|write| matches!(write, Write::Finish(_)));
+            // Nothing outlives the process, so what the hub holds need not be kept twice.
+            writes.retain(|write| !matches!(write, Write::Save(_) | Write::Move(_)));
         }
         if !writes.is_empty() {
             self.send(Job::Commit(writes));
@@ -83,8 +86,8 @@ impl Store {
         (!self.on_disk).then_some(Event::Stored)
     }
 
-    /// Looks for a seat. The answer comes as an event.
-    pub(crate) fn load(&self, load: Load) {
+    /// Looks for a game. The answer comes as an event.
+    pub(crate) fn load(&self, load: Box<Load>) {
         self.send(Job::Load(load));
     }
 
@@ -122,17 +125,26 @@ struct Worker {
 
 impl Worker {
     fn run(mut self, inbox: &Receiver<Job>) {
+        let (mut upkeep_at, mut with_dates) = (Instant::now() + EXPIRY_PAUSE, false);
         loop {
-            if let Some((writes, _)) = self.failing.take_if(|(_, at)| *at <= Instant::now()) {
+            let now = Instant::now();
+            if let Some((writes, _)) = self.failing.take_if(|(_, at)| *at <= now) {
                 self.commit(writes, true);
+            } else if upkeep_at <= now {
+                let upkeep = self.writer.keep_up(with_dates);
+                with_dates = !upkeep
+                    .inspect_err(|error| tracing::warn!("the store {error}"))
+                    .unwrap_or(false);
+                upkeep_at = now + if with_dates { shelf::UPKEEP } else { EXPIRY_PAUSE };
             }
-            let job = match &self.failing {
-                Some((_, at)) => inbox.recv_timeout(at.saturating_duration_since(Instant::now())),
-                None => inbox.recv().map_err(RecvTimeoutError::from),
-            };
+            let wake_at = self.failing.as_ref().map_or(upkeep_at, |(_, at)| *at);
+            let job = inbox.recv_timeout(wake_at.saturating_duration_since(Instant::now()));
             match job {
                 Ok(Job::Commit(writes)) => self.commit(writes, false),
-                Ok(Job::Load(load)) => self.load(load),
+                Ok(Job::Load(load)) => {
+                    let found = self.writer.load(load.wanted).map(|game| game.map(Box::new));
+                    self.report(Event::Loaded(load, found));
+                }
                 Ok(Job::Run(work)) => {
                     work(&self.writer.db);
                     self.flusher.iter().for_each(Flusher::changed);
@@ -160,19 +172,14 @@ impl Worker {
             (Err(error), Some(_)) => {
                 if !again {
                     tracing::error!("the store {error}; games are paused until it works");
-                    self.report(Event::StoreFailed);
+                }
+                self.report(Event::StoreFailed(error.cause()));
+                if matches!(error, StoreError::Disk(_)) {
+                    self.writer.empty_wal();
                 }
                 self.failing = Some((writes, Instant::now() + RETRY_PAUSE));
             }
         }
-    }
-
-    fn load(&mut self, load: Load) {
-        let found = self.writer.load(load).unwrap_or_else(|error| {
-            tracing::error!("the store {error}");
-            Err(Refusal::StoreFailing)
-        });
-        self.report(Event::Loaded(load, found.map(Box::new)));
     }
 
     fn report(&self, event: Event) {

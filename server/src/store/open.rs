@@ -1,7 +1,7 @@
 //! Opens a store, or refuses it without changing it.
 
-use std::fs::{self, DirBuilder, File};
-use std::io::{ErrorKind, Read};
+use std::fs::{self, File};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -10,10 +10,11 @@ use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags};
 
 use super::locks::{self, GameLocks};
-use super::writer::{Tenure, Writer};
-use super::{StoreError, live, schema};
-use crate::Storage;
+use super::writer::{Ownership, Writer};
+use super::{StoreError, live, schema, shelf};
 use crate::game::Game;
+use crate::os;
+use crate::settings::Storage;
 
 const FILE_NAME: &str = "nim.sqlite";
 const SQLITE_MAGIC: &[u8] = b"SQLite format 3\0";
@@ -57,20 +58,26 @@ pub(super) fn open(storage: &Storage) -> Result<Opened, StoreError> {
             schema::migrate(&mut db, 0)?;
             let id = schema::server_id(&db)?;
             return Ok(Opened {
-                writer: Writer::new(db, Tenure::Memory),
+                writer: Writer::new(db, Ownership::InMemory),
                 id,
                 unfinished: Vec::new(),
             });
         }
     };
-    create_private_folder(folder)?;
-    let lock = lock_folder(folder, if shared { SHARING_PATIENCE } else { EXIT_PATIENCE })?;
+    os::create_private_folder(folder)?;
+    let lock = match shared {
+        true => lock_folder(folder, SHARING_PATIENCE)?.ok_or(StoreError::Locked)?,
+        false => lock_folder(folder, EXIT_PATIENCE)?.ok_or(StoreError::Held)?,
+    };
     let file = folder.join(FILE_NAME);
     let size = check_file(&file)?;
     let had_wal = wal_of(&file).exists();
 
     let mut db =
         Connection::open_with_flags(&file, OpenFlags::default() - OpenFlags::SQLITE_OPEN_URI)?;
+    if db.is_readonly(rusqlite::MAIN_DB)? {
+        return Err(StoreError::Forbidden("the file is read-only to this user".into()));
+    }
     db.busy_timeout(SHARING_PATIENCE)?;
     // Closing would otherwise copy the log into a file that we are about to refuse.
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, had_wal)?;
@@ -82,19 +89,23 @@ pub(super) fn open(storage: &Storage) -> Result<Opened, StoreError> {
             return Err(StoreError::damaged("its pages do not add up"));
         }
     }
-    // The writer picks its own moments to checkpoint, so SQLite's threshold is only a backstop.
-    db.execute_batch(
-        "PRAGMA synchronous = NORMAL; PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 30000;",
-    )?;
+    let mut unfinished = if shared || version == 0 { Vec::new() } else { live::newest(&db)? };
+
+    db.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA journal_mode = WAL;")?;
     schema::migrate(&mut db, version)?;
     let id = schema::server_id(&db)?;
-    let (tenure, unfinished) = if shared {
-        (Tenure::Shared(GameLocks::new(folder.join("running"))?), Vec::new())
+    let ownership = if shared {
+        Ownership::Shared(GameLocks::new(folder.join("running"))?)
     } else {
-        (Tenure::Sole { _lock: lock }, live::all(&db)?)
+        if shelf::put_leftovers(&db)? {
+            unfinished = live::newest(&db)?;
+        }
+        Ownership::Exclusive { _lock: lock }
     };
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
-    Ok(Opened { writer: Writer::new(db, tenure), id, unfinished })
+    let mut writer = Writer::new(db, ownership);
+    writer.fit_logs_to_disk()?;
+    Ok(Opened { writer, id, unfinished })
 }
 
 /// A connection that only reads, for queries beside the writer.
@@ -107,36 +118,42 @@ pub(crate) fn reader(file: &Path) -> Result<Connection, StoreError> {
     Ok(db)
 }
 
-fn create_private_folder(folder: &Path) -> std::io::Result<()> {
-    let mut builder = DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(folder)
-}
-
-fn lock_folder(folder: &Path, patience: Duration) -> Result<File, StoreError> {
+fn lock_folder(folder: &Path, patience: Duration) -> Result<Option<File>, StoreError> {
     let deadline = Instant::now() + patience;
     loop {
         match locks::try_lock(&folder.join("lock"))? {
-            Some(lock) => return Ok(lock),
-            None if Instant::now() >= deadline => return Err(StoreError::Held),
-            None => std::thread::sleep(Duration::from_millis(5)),
+            None if Instant::now() < deadline => std::thread::sleep(Duration::from_millis(5)),
+            lock => return Ok(lock),
         }
     }
 }
 
-/// The file's size, unless SQLite would tidy away the evidence of its damage.
+/// The size of the file, made if need be, unless SQLite would tidy away the evidence of its damage.
 fn check_file(file: &Path) -> Result<u64, StoreError> {
-    let size_of = |path: &Path| match fs::metadata(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(0),
-        other => other.map(|metadata| metadata.len()),
-    };
-    let size = size_of(file)?;
-    if size == 0 {
-        let orphaned = size_of(&wal_of(file))? > 0;
-        return if orphaned { Err(StoreError::damaged("only its log is left")) } else { Ok(0) };
+    if !file.try_exists()? {
+        if fs::metadata(wal_of(file)).is_ok_and(|log| log.len() > 0) {
+            return Err(StoreError::damaged("only its log is left"));
+        }
+        create(file)?;
     }
     let mut start = Vec::new();
     File::open(file)?.take(SQLITE_MAGIC.len() as u64).read_to_end(&mut start)?;
-    if start == SQLITE_MAGIC { Ok(size) } else { Err(StoreError::damaged("it is not a database")) }
+    match &start[..] {
+        SQLITE_MAGIC => Ok(fs::metadata(file)?.len()),
+        [] => Err(StoreError::damaged("it is empty")),
+        _ => Err(StoreError::damaged("it is not a database")),
+    }
+}
+
+/// Makes a store in one step, so that an empty file can only be damage.
+fn create(file: &Path) -> Result<(), StoreError> {
+    let draft = file.with_extension("new");
+    let handle = File::create(&draft)?;
+    let mut db =
+        Connection::open_with_flags(&draft, OpenFlags::default() - OpenFlags::SQLITE_OPEN_URI)?;
+    db.execute_batch("PRAGMA synchronous = OFF; PRAGMA journal_mode = MEMORY;")?;
+    schema::migrate(&mut db, 0)?;
+    drop(db);
+    handle.sync_all()?;
+    Ok(fs::rename(draft, file)?)
 }

@@ -1,34 +1,45 @@
 //! Finished games, and the standings that they add up to.
 
-use std::time::{SystemTime, UNIX_EPOCH};
-
-use nim_protocol::{GameId, HistoryEntry, Outcome, Standing};
+use nim_protocol::{GameId, HistoryEntry, Standing};
 use rusqlite::{Connection, Params, Row, params};
 
 use super::{StoreError, format};
-use crate::game::{Game, Header, PlayerId, Record, SeatKey};
+use crate::game::{Credit, Game, Header, Outcome, PlayerId, Record, SeatKey};
 
 /// How many rows a page has: as many as fit a frame with the longest names.
 const PAGE: usize = 64;
 /// How far back in a player's games a seat's token is looked for.
 const GAMES_SEARCHED_FOR_A_SEAT: u32 = 1_000;
 
+/// A page of one player's games.
+#[derive(Default)]
+pub(crate) struct History {
+    /// Newest first.
+    pub(crate) games: Vec<HistoryEntry>,
+    /// How many more belong on this page, but cannot be read.
+    pub(crate) damaged: usize,
+    /// Where the next page starts.
+    pub(crate) next: Option<u64>,
+}
+
 /// Adds a finished game to its players' histories and standings, once.
-pub(super) fn insert(db: &Connection, record: &Record, outcome: Outcome) -> Result<(), StoreError> {
+pub(super) fn insert(
+    db: &Connection,
+    record: &Record,
+    outcome: Outcome,
+    credits: &[Credit],
+) -> Result<(), StoreError> {
     let header = &record.header;
-    let ended_at =
-        SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs() as i64);
     let [first, second] = format::clock_columns(record.clocks);
     let inserted = db
         .prepare_cached(
             "INSERT OR IGNORE INTO games (id, header, outcome, ended_at, first_millis, second_millis, moves)
-             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)",
+             VALUES (?1, ?2, ?3, unixepoch(), ?4, ?5, ?6)",
         )?
         .execute(params![
             header.id.to_string(),
             format::encode_header(header)?,
             format::encode_outcome(outcome),
-            ended_at,
             first,
             second,
             format::pack_moves(&record.moves),
@@ -45,13 +56,9 @@ pub(super) fn insert(db: &Connection, record: &Record, outcome: Outcome) -> Resu
         ])?;
     }
 
-    let player_on = |side| header.seats[side].key().map(|key| key.player.0);
-    let (winner, loser) = (player_on(outcome.winner), player_on(outcome.winner.other()));
-    if winner != loser {
-        db.prepare_cached("UPDATE players SET wins = wins + 1, coins = coins + ?2 WHERE id = ?1")?
-            .execute(params![winner, outcome.coin])?;
-        db.prepare_cached("UPDATE players SET losses = losses + 1 WHERE id = ?1")?
-            .execute([loser])?;
+    for Credit { player, wins, losses, coins } in credits {
+        db.prepare_cached("UPDATE players SET wins = wins + ?2, losses = losses + ?3, coins = coins + ?4 WHERE id = ?1")?
+            .execute(params![player.0, wins, losses, coins])?;
     }
     Ok(())
 }
@@ -70,12 +77,12 @@ pub(super) fn keep_latest(db: &Connection, count: i64) -> Result<(), StoreError>
     Ok(())
 }
 
-/// A page of a player's games, newest first, and where the next page starts.
+/// A page of a player's games.
 pub(crate) fn history(
     db: &Connection,
     player: PlayerId,
     before: Option<u64>,
-) -> Result<(Vec<HistoryEntry>, Option<u64>), StoreError> {
+) -> Result<History, StoreError> {
     let before = before.and_then(|seq| i64::try_from(seq).ok()).unwrap_or(i64::MAX);
     let mut rows = db
         .prepare_cached(
@@ -84,12 +91,17 @@ pub(crate) fn history(
              ) ORDER BY seq DESC",
         )?
         .query_and_then([player.0, before, PAGE as i64 + 1], |row| {
-            Ok((row.get::<_, i64>("seq")?, entry(row, &format::read_header(row)?)?))
+            Ok((row.get::<_, i64>("seq")?, format::read_header(row).and_then(|header| entry(row, &header))))
         })?
         .collect::<Result<Vec<_>, StoreError>>()?;
     let next = (rows.len() > PAGE).then(|| rows[PAGE - 1].0 as u64);
     rows.truncate(PAGE);
-    Ok((rows.into_iter().map(|(_, entry)| entry).collect(), next))
+    let listed = rows.len();
+    let readable = |(seq, entry): (i64, Result<_, StoreError>)| {
+        entry.inspect_err(|error| tracing::warn!(seq, "the store {error}")).ok()
+    };
+    let games: Vec<_> = rows.into_iter().filter_map(readable).collect();
+    Ok(History { damaged: listed - games.len(), games, next })
 }
 
 /// A page of the standings, and where the next page starts.
@@ -154,19 +166,9 @@ fn find(
 ) -> Result<Option<(HistoryEntry, Game)>, StoreError> {
     let mut statement = db.prepare_cached(sql)?;
     let mut games = statement.query_and_then(params, |row| {
-        let header = format::read_header(row)?;
-        let entry = entry(row, &header)?;
-        let moves = format::unpack_moves(&row.get::<_, Vec<u8>>("moves")?)?;
-        let record = Record {
-            header,
-            moves,
-            clocks: format::read_clocks(row)?,
-            outcome: Some(entry.outcome),
-        };
-        match Game::restore(record) {
-            Some(game) => Ok((entry, game)),
-            None => Err(StoreError::damaged(format!("game {} breaks its own rules", entry.id))),
-        }
+        let outcome = format::decode_outcome(&row.get::<_, String>("outcome")?)?;
+        let game = format::replay(format::read_record(row, Some(outcome))?)?;
+        Ok((entry(row, &game.header)?, game))
     })?;
     games.next().transpose()
 }
@@ -174,9 +176,9 @@ fn find(
 fn entry(row: &Row<'_>, header: &Header) -> Result<HistoryEntry, StoreError> {
     Ok(HistoryEntry {
         id: header.id,
-        game: header.terms.game,
+        game: header.rules.preset.game,
         players: header.names(),
-        outcome: format::decode_outcome(&row.get::<_, String>("outcome")?)?,
+        outcome: format::decode_outcome(&row.get::<_, String>("outcome")?)?.into(),
         ended_at: row.get::<_, i64>("ended_at")?.max(0) as u64,
     })
 }

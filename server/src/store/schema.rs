@@ -9,7 +9,8 @@ use super::StoreError;
 const APPLICATION_ID: u32 = 0x4e69_6d21;
 
 /// Entry `n` takes a store from version `n` to `n + 1`. Only ever append.
-const MIGRATIONS: &[&str] = &["
+const MIGRATIONS: &[&str] = &[
+    "
     CREATE TABLE server (id TEXT NOT NULL) STRICT;
     INSERT INTO server VALUES (lower(hex(randomblob(16))));
 
@@ -50,9 +51,30 @@ const MIGRATIONS: &[&str] = &["
         token TEXT NOT NULL,
         PRIMARY KEY (player, game, token)
     ) STRICT, WITHOUT ROWID;
-"];
+",
+    "
+    ALTER TABLE live ADD COLUMN active_at INTEGER NOT NULL DEFAULT 0;
+    UPDATE live SET active_at = unixepoch();
 
-/// The store's version, 0 for an empty file, if this program can open it.
+    CREATE TABLE shelved (
+        id TEXT NOT NULL UNIQUE,
+        header TEXT NOT NULL,
+        first_millis INTEGER,
+        second_millis INTEGER,
+        moves BLOB NOT NULL,
+        active_at INTEGER NOT NULL,
+        first_player INTEGER AS (header ->> '$.seats[0].person.player') STORED,
+        second_player INTEGER AS (header ->> '$.seats[1].person.player') STORED,
+        code TEXT AS (header ->> '$.code') STORED
+    ) STRICT;
+    CREATE INDEX shelved_by_date ON shelved (active_at);
+    CREATE INDEX shelved_by_first ON shelved (first_player) WHERE first_player IS NOT NULL;
+    CREATE INDEX shelved_by_second ON shelved (second_player) WHERE second_player IS NOT NULL;
+    CREATE INDEX shelved_by_code ON shelved (code) WHERE code IS NOT NULL;
+",
+];
+
+/// The store's version, 0 for one with no tables yet, if this program can open it.
 pub(super) fn version(db: &Connection) -> Result<usize, StoreError> {
     let pragma = |name: &str| db.pragma_query_value(None, name, |row| row.get::<_, u32>(0));
     let (application, version) = (pragma("application_id")?, pragma("user_version")?);

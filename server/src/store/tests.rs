@@ -1,10 +1,12 @@
-use nim_protocol::{Ending, GameId, Move, Outcome, Pair, SeatToken, Secret, Setup, Side};
+use nim_protocol::{GameId, Move, Pair, Refusal, SeatToken, Secret, Setup, Side};
 
 use super::open::open;
 use super::*;
-use crate::game::{Header, LoggedMove, Occupant, PlayerId, Record, SeatKey, Venue};
-use crate::hub::ConnId;
-use crate::nim::Terms;
+use crate::game::{
+    Ending, Header, LoggedMove, Occupant, Outcome, PlayerId, Record, SeatKey, Venue, reward,
+};
+use crate::hub::Wanted;
+use crate::nim::{Position, Ruleset};
 
 const ONE: Move = Move { pile: 0, count: 1 };
 
@@ -24,13 +26,13 @@ fn header(number: u8, players: [i64; 2]) -> Header {
     };
     Header {
         id: GameId([number; 8]),
-        terms: Terms::for_game(&setup).unwrap(),
-        venue: Venue::Room,
+        rules: Ruleset::for_game(&setup).unwrap(),
+        venue: Venue::Room { guest: Some(Side::Second) },
         code: "KXQMB".parse().ok(),
         round: 2,
         score: Pair([0, 1]),
         seats: Pair([seat(0), seat(1)]),
-        start: vec![10_000],
+        start: Position::new(vec![10_000]).unwrap(),
         hinted: false,
     }
 }
@@ -40,8 +42,25 @@ fn logged(number: u8, turn: u32, play: Move) -> Write {
 }
 
 fn finish(header: Header) -> Write {
-    let outcome = Some(Outcome { winner: Side::First, ending: Ending::Resigned, coin: false });
-    Write::Finish(Box::new(Record { header, moves: vec![ONE], clocks: None, outcome }))
+    let outcome = Outcome { winner: Side::First, ending: Ending::Resigned, coin: false };
+    let credits = reward::credits(&header, outcome);
+    Write::Finish(
+        Box::new(Record { header, moves: vec![ONE], clocks: None, outcome: Some(outcome) }),
+        credits,
+    )
+}
+
+fn shelve(header: Header) -> Write {
+    Write::Shelve(Box::new(Record {
+        header,
+        moves: vec![ONE],
+        clocks: Some(Pair([5, 6])),
+        outcome: None,
+    }))
+}
+
+fn count(db: &Connection, table: &str) -> u32 {
+    db.query_row(&format!("SELECT count(*) FROM {table}"), [], |row| row.get(0)).unwrap()
 }
 
 #[test]
@@ -62,7 +81,10 @@ fn moves_come_back_whether_folded_logged_or_written_twice() {
     drop(writer);
 
     let [game] = &open(&storage).unwrap().unfinished[..] else { panic!("one game") };
-    assert_eq!((&game.header, game.piles(), game.turn()), (&header(1, [1, 2]), &[701][..], 9_001));
+    assert_eq!(
+        (&game.header, &game.piles()[..], game.turn()),
+        (&header(1, [1, 2]), &[701][..], 9_001)
+    );
     assert_eq!(game.clocks(Duration::ZERO), Some(Pair([9_000, 7])));
 }
 
@@ -96,7 +118,7 @@ fn a_result_counts_once_and_a_game_against_oneself_not_at_all() {
         .map(|row| (row.name, row.wins, row.losses))
         .collect();
     assert_eq!(rows, [("Ana".into(), 1, 0), ("Ben".into(), 0, 1)]);
-    assert_eq!(records::history(&writer.db, PlayerId(2), None).unwrap().0.len(), 2);
+    assert_eq!(records::history(&writer.db, PlayerId(2), None).unwrap().games.len(), 2);
 }
 
 #[test]
@@ -105,10 +127,10 @@ fn history_pages_hold_each_game_once_newest_first() {
     writer
         .commit(&(0..128).map(|number| finish(header(number, [1, 1]))).collect::<Vec<_>>())
         .unwrap();
-    let (first, next) = records::history(&writer.db, PlayerId(1), None).unwrap();
-    let (second, end) = records::history(&writer.db, PlayerId(1), next).unwrap();
-    assert!(first.iter().chain(&second).map(|entry| entry.id.0[0]).eq((0..128).rev()));
-    assert_eq!(end, None);
+    let first = records::history(&writer.db, PlayerId(1), None).unwrap();
+    let second = records::history(&writer.db, PlayerId(1), first.next).unwrap();
+    assert!(first.games.iter().chain(&second.games).map(|entry| entry.id.0[0]).eq((0..128).rev()));
+    assert_eq!(second.next, None);
 }
 
 #[test]
@@ -126,6 +148,20 @@ fn a_name_is_made_unique_and_stays_with_its_secret() {
     assert_eq!(recognise(2, Some("Ben")).unwrap(), "Ben");
     assert_eq!(recognise(2, None).unwrap(), "Ben");
     assert_eq!(recognise(9, Some("Ana")), None);
+
+    assert_eq!(recognise(3, Some("Ana")).unwrap(), "Ana 3");
+    assert_eq!(recognise(1, Some("Cleo")).unwrap(), "Cleo");
+    assert_eq!(recognise(3, None).unwrap(), "Ana 3");
+    assert_eq!(recognise(3, Some("Ana")).unwrap(), "Ana");
+
+    // As format 1 let it be stored.
+    let twin = "Ana\u{180e}";
+    db.execute(
+        "UPDATE players SET asked_name = ?1, name = ?1, name_key = lower(?1) WHERE id = 2",
+        [twin],
+    )
+    .unwrap();
+    assert_eq!(recognise(2, None).unwrap(), format!("{twin} 2"));
 }
 
 #[test]
@@ -135,13 +171,71 @@ fn a_shared_store_lends_each_game_to_one_server_at_a_time() {
     let (mut first, mut second) = (open(&storage).unwrap().writer, open(&storage).unwrap().writer);
     first.commit(&[Write::Save(Box::new(header(1, [1, 2]))), logged(1, 1, ONE)]).unwrap();
     let mut turn_for = |player| {
-        second
-            .load(Load { conn: ConnId(1), player: PlayerId(player), token: None })
-            .unwrap()
-            .map(|game| game.turn())
+        let found = second.load(Wanted::Seat(PlayerId(player), None));
+        found.map(|game| game.map(|game| game.turn())).map_err(|refused| refused.0)
     };
     assert_eq!(turn_for(2), Err(Refusal::PlayedElsewhere));
     drop(first);
-    assert_eq!(turn_for(3), Err(Refusal::NoSuchGame));
-    assert_eq!(turn_for(2), Ok(2));
+    assert_eq!(turn_for(3), Ok(None));
+    assert_eq!(turn_for(2), Ok(Some(2)));
+    assert_eq!(turn_for(2), Ok(None), "the hub has it already");
+}
+
+#[test]
+fn a_shelved_game_is_found_once_by_its_seat_or_its_code_until_its_date() {
+    let mut writer = open(&Storage::None).unwrap().writer;
+    let token = header(1, [1, 2]).seats[Side::Second].key().map(|key| key.token);
+    let code = "KXQMB".parse().unwrap();
+    for wanted in
+        [Wanted::Seat(PlayerId(2), token), Wanted::Seat(PlayerId(1), None), Wanted::Room(code)]
+    {
+        writer.commit(&[shelve(header(1, [1, 2]))]).unwrap();
+        assert!(writer.load(Wanted::Seat(PlayerId(3), token)).unwrap().is_none());
+        assert!(writer.load(Wanted::Seat(PlayerId(1), token)).unwrap().is_none());
+        let game = writer.load(wanted).unwrap().unwrap();
+        assert_eq!((game.turn(), game.clocks(Duration::ZERO)), (2, Some(Pair([5, 6]))));
+        assert!(writer.load(wanted).unwrap().is_none());
+    }
+    for (days, left) in [(29, 1), (31, 0)] {
+        writer.commit(&[shelve(header(1, [1, 2]))]).unwrap();
+        writer
+            .db
+            .execute("UPDATE shelved SET active_at = active_at - ?1", [days * 86_400])
+            .unwrap();
+        assert_eq!(shelf::count_of(&writer.db, PlayerId(1)).unwrap(), left);
+        writer.keep_up(true).unwrap();
+        assert_eq!(count(&writer.db, "shelved"), left);
+    }
+}
+
+#[test]
+fn a_server_starts_with_only_its_newest_games_and_a_restart_renews_no_date() {
+    let folder = tempfile::tempdir().unwrap();
+    let storage = Storage::Own(folder.path().into());
+    let mut writer = open(&storage).unwrap().writer;
+    let saves = [1, 2].map(|number| Write::Save(Box::new(header(number, [number.into(), 9]))));
+    writer.commit(&saves).unwrap();
+    writer.commit(&[logged(1, 1, ONE)]).unwrap();
+    writer.db.execute_batch(
+        "WITH RECURSIVE counter(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM counter WHERE n < 2500)
+         INSERT INTO live (id, header, active_at) SELECT printf('%016x', n), header, active_at FROM counter, live WHERE live.rowid = 2;
+         UPDATE live SET active_at = active_at - 31 * 86400 WHERE rowid > 2492;",
+    ).unwrap();
+    drop(writer);
+
+    let mut opened = open(&storage).unwrap();
+    assert_eq!(opened.unfinished.len(), crate::hub::MOST_DESERTED - 10);
+    opened.writer.keep_up(false).unwrap();
+    assert_eq!(count(&opened.writer.db, "shelved"), 502);
+    assert_eq!(opened.writer.load(Wanted::Seat(PlayerId(1), None)).unwrap().unwrap().turn(), 2);
+}
+
+#[test]
+fn a_game_that_its_named_game_would_now_refuse_still_opens() {
+    let mut writer = open(&Storage::None).unwrap().writer;
+    let setup = Setup { game: "balls".parse().ok(), piles: Some(vec![6]), ..Setup::default() };
+    assert!(Ruleset::for_game(&setup).is_err());
+    let (rules, start) = (Ruleset::new(&setup).unwrap(), Position::new(vec![6]).unwrap());
+    writer.commit(&[finish(Header { rules, start, ..header(1, [1, 2]) })]).unwrap();
+    assert_eq!(**records::latest_of(&writer.db, PlayerId(1)).unwrap().unwrap().1.piles(), [5]);
 }

@@ -6,38 +6,50 @@ use nim_protocol::Refusal;
 use rusqlite::Connection;
 
 use super::locks::GameLocks;
-use super::{StoreError, format, live, records};
+use super::{StoreError, format, live, records, shelf};
 use crate::game::{Game, SeatKey, Write};
-use crate::hub::Load;
+use crate::hub::{Refused, Wanted};
 
 /// The log is folded at whichever of these it reaches first.
 const MOST_LOG_ROWS: i64 = 8_192;
-const MOST_LOG_BYTES: usize = 4 << 20;
+const MOST_LOG_BYTES: u64 = 4 << 20;
 /// How many writes make a checkpoint worth its three syncs.
 const WRITES_PER_CHECKPOINT: usize = 2_000;
+/// The most that SQLite's log may grow between those checkpoints, on a disk with room for it.
+const MOST_WAL_BYTES: u64 = 128 << 20;
+const PAGE_BYTES: u64 = 4_096;
 /// How many finished games a server without a store is sure to remember.
 const GAMES_KEPT_IN_MEMORY: i64 = 1_000;
 
 /// What claim this process has on the database.
-pub(super) enum Tenure {
-    Sole { _lock: File },
+pub(super) enum Ownership {
+    Exclusive { _lock: File },
     Shared(GameLocks),
-    Memory,
+    InMemory,
 }
 
 /// Owns the writing connection.
 pub(super) struct Writer {
     pub(super) db: Connection,
-    tenure: Tenure,
+    ownership: Ownership,
     log_rows: i64,
-    log_bytes: usize,
+    log_bytes: u64,
+    /// How much of the disk each of the two logs may take.
+    log_allowance: u64,
     writes_since_checkpoint: usize,
 }
 
 impl Writer {
     /// Wraps a connection whose schema is up to date.
-    pub(super) fn new(db: Connection, tenure: Tenure) -> Self {
-        Self { db, tenure, log_rows: 0, log_bytes: 0, writes_since_checkpoint: 0 }
+    pub(super) fn new(db: Connection, ownership: Ownership) -> Self {
+        Self {
+            db,
+            ownership,
+            log_rows: 0,
+            log_bytes: 0,
+            log_allowance: 0,
+            writes_since_checkpoint: 0,
+        }
     }
 
     /// Stores all of `writes` or none. Repeating a batch does no harm.
@@ -48,34 +60,37 @@ impl Writer {
                 match write {
                     Write::Move(logged) => format::pack_logged(logged, &mut packed),
                     Write::Save(header) => {
-                        if let Tenure::Shared(locks) = &mut self.tenure {
+                        if let Ownership::Shared(locks) = &mut self.ownership {
                             locks.claim(header.id)?;
                         }
                         live::save(&self.db, header)?;
                     }
                     Write::Discard(id) => live::remove(&self.db, *id)?,
-                    Write::Finish(record) => {
+                    Write::Shelve(record) => shelf::put(&self.db, record)?,
+                    Write::Finish(record, credits) => {
                         live::remove(&self.db, record.header.id)?;
                         if let Some(outcome) = record.outcome {
-                            records::insert(&self.db, record, outcome)?;
+                            records::insert(&self.db, record, outcome, credits)?;
                         }
                     }
                 }
             }
-            if matches!(self.tenure, Tenure::Memory) {
+            if matches!(self.ownership, Ownership::InMemory) {
                 records::keep_latest(&self.db, GAMES_KEPT_IN_MEMORY)?;
             }
             (!packed.is_empty()).then(|| live::append(&self.db, &packed)).transpose()
         })?;
         self.log_rows = log_rows.unwrap_or(self.log_rows);
-        self.log_bytes += packed.len();
+        self.log_bytes += packed.len() as u64;
         self.writes_since_checkpoint += writes.len();
 
-        if let Tenure::Shared(locks) = &mut self.tenure {
+        if let Ownership::Shared(locks) = &mut self.ownership {
             for write in writes {
                 match write {
                     Write::Discard(id) => locks.release(*id),
-                    Write::Finish(record) => locks.release(record.header.id),
+                    Write::Finish(record, _) | Write::Shelve(record) => {
+                        locks.release(record.header.id)
+                    }
                     Write::Save(_) | Write::Move(_) => {}
                 }
             }
@@ -88,42 +103,93 @@ impl Writer {
     /// No move is stored while a checkpoint syncs, so it waits until the flusher
     /// has `just_synced` nearly everything.
     pub(super) fn tidy(&mut self, just_synced: bool) -> Result<(), StoreError> {
+        if just_synced {
+            self.fit_logs_to_disk()?;
+        }
         if just_synced && self.writes_since_checkpoint >= WRITES_PER_CHECKPOINT {
             self.writes_since_checkpoint = 0;
             self.db.query_row("PRAGMA wal_checkpoint(PASSIVE)", [], |_| Ok(()))?;
         }
-        if self.log_rows < MOST_LOG_ROWS && self.log_bytes < MOST_LOG_BYTES {
+        if self.log_rows < MOST_LOG_ROWS && self.log_bytes < MOST_LOG_BYTES.min(self.log_allowance)
+        {
             return Ok(());
         }
         (self.log_rows, self.log_bytes) = (0, 0);
         in_transaction(&self.db, || live::fold(&self.db))
     }
 
-    /// The game for a seat that the hub does not hold, or why there is none.
-    pub(super) fn load(&mut self, load: Load) -> Result<Result<Game, Refusal>, StoreError> {
-        if let Tenure::Shared(locks) = &mut self.tenure {
-            let mut elsewhere = false;
-            for header in live::headers_of(&self.db, load.player)? {
-                if load.token.is_some_and(|token| header.keys().all(|key| key.token != token)) {
+    /// Keeps the logs to a quarter of the free space. A log that filled the disk
+    /// would leave no room to checkpoint it, and so could never be emptied.
+    pub(super) fn fit_logs_to_disk(&mut self) -> Result<(), StoreError> {
+        let free =
+            self.db.path().and_then(|file| fs4::available_space(file).ok()).unwrap_or(u64::MAX);
+        // A power of two seldom changes.
+        let allowance = 1 << (free / 4).clamp(16 * PAGE_BYTES, MOST_WAL_BYTES).ilog2();
+        if std::mem::replace(&mut self.log_allowance, allowance) != allowance {
+            let pages = allowance / PAGE_BYTES;
+            self.db.execute_batch(&format!(
+                "PRAGMA wal_autocheckpoint = {pages}; PRAGMA journal_size_limit = {allowance};"
+            ))?;
+        }
+        Ok(())
+    }
+
+    /// Gives the space of SQLite's log back to a disk that is full, if that can still be done.
+    pub(super) fn empty_wal(&self) {
+        let _ = self.db.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(()));
+    }
+
+    /// Dates the games in memory, and drops expired ones. Says whether there may be more to drop.
+    pub(super) fn keep_up(&self, with_dates: bool) -> Result<bool, StoreError> {
+        if with_dates && matches!(self.ownership, Ownership::Exclusive { .. }) {
+            self.db.execute("UPDATE live SET active_at = unixepoch()", [])?;
+        }
+        shelf::drop_expired(&self.db)
+    }
+
+    /// The game that is `wanted`, among those that the hub does not hold. It is now the hub's.
+    pub(super) fn load(&mut self, wanted: Wanted) -> Result<Option<Game>, Refused> {
+        let mut elsewhere = false;
+        if let (Ownership::Shared(locks), Wanted::Seat(player, token)) =
+            (&mut self.ownership, wanted)
+        {
+            for header in live::headers_of(&self.db, player)? {
+                let is_other =
+                    token.is_some_and(|token| header.side_of(SeatKey { player, token }).is_none());
+                if is_other || locks.holds(header.id) {
                     continue;
-                }
-                if !locks.claim(header.id)? {
+                } else if !locks.claim(header.id).map_err(StoreError::from)? {
                     elsewhere = true;
                     continue;
                 }
                 // Read only now: until the lock was ours, the game could still change.
                 match live::one(&self.db, header.id)? {
-                    Some(game) => return Ok(Ok(game)),
+                    Some(game) => return Ok(Some(game)),
                     None => locks.release(header.id),
                 }
             }
-            if elsewhere {
-                return Ok(Err(Refusal::PlayedElsewhere));
+        }
+        if let Some(game) = shelf::find(&self.db, wanted)? {
+            let id = game.header.id;
+            if let Ownership::Shared(locks) = &mut self.ownership
+                && !locks.claim(id).map_err(StoreError::from)?
+            {
+                elsewhere = true;
+            } else {
+                in_transaction(&self.db, || shelf::take(&self.db, id))?;
+                return Ok(Some(game));
             }
         }
-        let key = load.token.map(|token| SeatKey { player: load.player, token });
-        let finished = key.map(|key| records::latest_in_seat(&self.db, key)).transpose()?;
-        Ok(finished.flatten().ok_or(Refusal::NoSuchGame))
+        match wanted {
+            _ if elsewhere => {
+                let text = "Your unfinished game is open in another window; go on there.";
+                Err(Refused::new(Refusal::PlayedElsewhere, text))
+            }
+            Wanted::Seat(player, Some(token)) => {
+                Ok(records::latest_in_seat(&self.db, SeatKey { player, token })?)
+            }
+            Wanted::Seat(_, None) | Wanted::Room(_) => Ok(None),
+        }
     }
 }
 

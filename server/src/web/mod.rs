@@ -1,6 +1,6 @@
 //! HTTP on the game's own port: the built-in page, and the upgrade to a WebSocket.
 
-mod assets;
+mod routes;
 mod socket;
 
 use std::convert::Infallible;
@@ -19,7 +19,8 @@ use tokio::net::TcpStream;
 use tokio::time::{Instant, timeout};
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 
-use self::socket::WebLink;
+use self::routes::Route;
+use self::socket::WebTransport;
 use crate::net::{Arrival, HANDSHAKE_LIMIT, Pass, Services, converse};
 
 /// The most bytes in a request's line and headers. Cookies for the whole host count too.
@@ -55,27 +56,32 @@ pub(crate) async fn serve(
         && let Ok(stream) = upgrade.await
     {
         let arrival = Arrival { deadline: Instant::now() + HANDSHAKE_LIMIT, ..arrival };
-        converse(&mut WebLink::new(stream).await, arrival, &mut pass, services).await;
+        converse(&mut WebTransport::new(stream).await, arrival, &mut pass, services).await;
     }
 }
 
 fn respond(mut request: Request<Incoming>, upgrade: &OnceLock<OnUpgrade>) -> Page {
-    let mut response = if !matches!(*request.method(), Method::GET | Method::HEAD) {
-        let mut refusal = plain(StatusCode::METHOD_NOT_ALLOWED, "Only GET and HEAD are served.");
-        refusal.headers_mut().insert(header::ALLOW, HeaderValue::from_static("GET, HEAD"));
-        refusal
-    } else if request.uri().path() != "/ws" {
-        match assets::find(request.uri().path()) {
-            Some(asset) => page(StatusCode::OK, asset.content_type, asset.text),
-            None => plain(StatusCode::NOT_FOUND, "There is no such page. The game is at /"),
+    let mut response = match routes::find(request.uri().path()) {
+        _ if !matches!(*request.method(), Method::GET | Method::HEAD) => {
+            let mut refusal =
+                plain(StatusCode::METHOD_NOT_ALLOWED, "Only GET and HEAD are served.");
+            refusal.headers_mut().insert(header::ALLOW, HeaderValue::from_static("GET, HEAD"));
+            refusal
         }
-    } else if !is_same_origin(&request) {
-        plain(StatusCode::FORBIDDEN, "Only this server's own page may open its WebSocket.")
-    } else if let Ok(accepted) = create_response_with_body(&request, Full::default) {
-        upgrade.get_or_init(|| hyper::upgrade::on(&mut request));
-        accepted
-    } else {
-        plain(StatusCode::BAD_REQUEST, "This address is for a WebSocket.")
+        None => plain(StatusCode::NOT_FOUND, "There is no such page. The game is at /"),
+        Some(Route::File(file)) => {
+            page(StatusCode::OK, routes::content_type(file), file.contents())
+        }
+        Some(Route::Socket) if !is_same_origin(&request) => {
+            plain(StatusCode::FORBIDDEN, "Only this server's own page may open its WebSocket.")
+        }
+        Some(Route::Socket) => match create_response_with_body(&request, Full::default) {
+            Ok(accepted) => {
+                upgrade.get_or_init(|| hyper::upgrade::on(&mut request));
+                accepted
+            }
+            Err(_) => plain(StatusCode::BAD_REQUEST, "This address is for a WebSocket."),
+        },
     };
     for (name, value) in [
         (header::CONTENT_SECURITY_POLICY, CONTENT_SECURITY_POLICY),
@@ -98,11 +104,11 @@ fn is_same_origin(request: &Request<Incoming>) -> bool {
 }
 
 fn plain(status: StatusCode, text: &'static str) -> Page {
-    page(status, "text/plain; charset=utf-8", text)
+    page(status, "text/plain; charset=utf-8", text.as_bytes())
 }
 
-fn page(status: StatusCode, content_type: &'static str, text: &'static str) -> Page {
-    let mut response = Response::new(Full::new(Bytes::from_static(text.as_bytes())));
+fn page(status: StatusCode, content_type: &'static str, body: &'static [u8]) -> Page {
+    let mut response = Response::new(Full::new(Bytes::from_static(body)));
     *response.status_mut() = status;
     response.headers_mut().insert(header::CONTENT_TYPE, HeaderValue::from_static(content_type));
     response

@@ -2,20 +2,19 @@
 
 use std::time::Duration;
 
-use nim_protocol::{Ending, ServerMessage, Side};
+use nim_protocol::{ServerMessage, Side};
 
-use super::{Again, Scene, Table, tell};
-use crate::game::{Venue, Write};
+use super::{Closed, Context, Rematch, Table, tell};
+use crate::game::{Ending, Venue, Write};
 use crate::hub::ConnId;
 
-/// How long a room waits for its host to come back: longer than a client tries.
-const EMPTY_ROOM_KEPT: Duration = Duration::from_secs(5 * 60);
-/// How long an unfinished game waits when nobody is at it.
-const DESERTED_GAME_KEPT: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+/// How long a table waits when nobody is at it, which is longer than a client tries to
+/// come back. Then a room is called off, and a game is left to the store.
+const EMPTY_TABLE_KEPT: Duration = Duration::from_secs(5 * 60);
 
 /// Whether a chair's player is connected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Link {
+pub(super) enum Attendance {
     /// The computer's chair, or a free one.
     NotNeeded,
     Here(ConnId),
@@ -29,32 +28,42 @@ pub(super) enum Link {
 
 impl Table {
     /// Puts `conn` in its player's seat and shows it the table.
-    pub(in crate::hub) fn sit(&mut self, side: Side, conn: ConnId, scene: &mut Scene<'_>) {
+    pub(in crate::hub) fn sit(&mut self, side: Side, conn: ConnId, context: &mut Context<'_>) {
         let was_here = self.conn(side).is_some();
-        self.chairs[side].link = Link::Here(conn);
-        self.keep_time(scene);
+        self.chairs[side].attendance = Attendance::Here(conn);
+        self.keep_time(context);
         if !was_here {
-            self.announce_presence(side, scene);
+            self.announce_presence(side, context);
         }
-        let view = self.view(Some(side), scene);
-        scene.ledger.send(conn, view);
+        let view = self.view(Some(side), context);
+        context.ledger.send(conn, view);
     }
 
-    /// Empties a seat, because its link dropped or, `on_purpose`, its player left.
-    pub(in crate::hub) fn stand(&mut self, side: Side, on_purpose: bool, scene: &mut Scene<'_>) {
+    /// Lets a player or a watcher go, because their link dropped or else `on_purpose`.
+    pub(in crate::hub) fn leave(
+        &mut self,
+        conn: ConnId,
+        on_purpose: bool,
+        context: &mut Context<'_>,
+    ) {
+        self.watchers.remove(&conn);
+        let Some(side) = self.side_of(conn) else { return };
         let finished = self.game.outcome().is_some();
-        if self.chairs[side].again == Again::Yes {
-            self.chairs[side].again = Again::Unsaid;
+        if self.chairs[side].rematch == Rematch::Yes {
+            self.chairs[side].rematch = Rematch::Unsaid;
         }
-        self.chairs[side].link =
-            if finished && on_purpose { Link::Left } else { Link::Away { overdue_at: None } };
+        self.chairs[side].attendance = if finished && on_purpose {
+            Attendance::Left
+        } else {
+            Attendance::Away { overdue_at: None }
+        };
         if self.is_unstarted_match() || (on_purpose && self.game.header.vacancy().is_some()) {
-            return self.cancel(scene);
+            return self.cancel(context);
         }
-        self.keep_time(scene);
-        self.announce_presence(side, scene);
+        self.keep_time(context);
+        self.announce_presence(side, context);
         if self.is_done() {
-            self.dismiss_watchers(scene);
+            self.dismiss_watchers(context);
         }
     }
 
@@ -68,18 +77,26 @@ impl Table {
     }
 
     /// Does what the earliest deadline calls for.
-    pub(in crate::hub) fn expire(&mut self, scene: &mut Scene<'_>) {
+    pub(in crate::hub) fn expire(&mut self, context: &mut Context<'_>) {
         let deadline = self.deadline();
         if deadline == self.game.flag_falls_at() {
-            self.finish(self.game.to_move().other(), Ending::OutOfTime, scene);
+            self.finish(self.game.to_move().other(), Ending::OutOfTime, context);
         } else if let Some(side) = Side::BOTH.into_iter().find(|&s| self.overdue_at(s) == deadline)
         {
-            self.chairs[side].link =
-                if self.game.is_in_play() { Link::Overdue } else { Link::Left };
-            self.announce_presence(side, scene);
+            self.chairs[side].attendance =
+                if self.game.is_in_play() { Attendance::Overdue } else { Attendance::Left };
+            self.announce_presence(side, context);
+        } else if self.game.is_in_play() {
+            self.shelve(context);
         } else {
-            self.cancel(scene);
+            self.cancel(context);
         }
+    }
+
+    /// Leaves the game to the store.
+    pub(in crate::hub) fn shelve(&mut self, context: &mut Context<'_>) {
+        self.closed = Some(Closed::Shelved);
+        context.ledger.write(Write::Shelve(Box::new(self.game.to_record(context.now))));
     }
 
     pub(super) fn is_attended(&self) -> bool {
@@ -96,52 +113,53 @@ impl Table {
     }
 
     /// Calls the game off, unrecorded.
-    pub(super) fn cancel(&mut self, scene: &mut Scene<'_>) {
+    pub(super) fn cancel(&mut self, context: &mut Context<'_>) {
         tracing::info!(parent: &self.span, "called off");
-        self.cancelled = true;
-        scene.ledger.write(Write::Discard(self.game.header.id));
-        tell(self.audience(), ServerMessage::Cancelled, scene);
+        self.closed = Some(Closed::Cancelled);
+        context.ledger.write(Write::Discard(self.game.header.id));
+        tell(self.audience(), ServerMessage::Cancelled, context);
     }
 
     /// Starts or stops the clock and each grace to suit who is here.
-    pub(super) fn keep_time(&mut self, scene: &Scene<'_>) {
+    pub(super) fn keep_time(&mut self, context: &Context<'_>) {
         let attended = self.is_attended();
-        self.last_active = scene.now;
-        self.game.run_clock(attended, scene.now);
+        self.last_active = context.now;
+        self.game.run_clock(attended, context.now);
         for chair in &mut self.chairs.0 {
-            if let Link::Away { overdue_at } = &mut chair.link {
-                *overdue_at = attended.then(|| overdue_at.unwrap_or(scene.now + scene.grace));
+            if let Attendance::Away { overdue_at } = &mut chair.attendance {
+                *overdue_at = attended.then(|| overdue_at.unwrap_or(context.now + context.grace));
             }
         }
     }
 
-    pub(super) fn announce_presence(&self, side: Side, scene: &mut Scene<'_>) {
+    pub(super) fn announce_presence(&self, side: Side, context: &mut Context<'_>) {
         if self.game.header.vacancy().is_none() {
             let others = self.audience().filter(|&conn| Some(conn) != self.conn(side));
-            let presence = self.presence(side, scene);
-            tell(others, ServerMessage::Presence { side, presence }, scene);
+            let presence = self.presence(side, context);
+            tell(others, ServerMessage::Presence { side, presence }, context);
         }
     }
 
     /// Tells the watchers of a finished game that no rematch is coming.
-    fn dismiss_watchers(&mut self, scene: &mut Scene<'_>) {
+    fn dismiss_watchers(&mut self, context: &mut Context<'_>) {
         for side in Side::BOTH {
-            if matches!(self.chairs[side].link, Link::Away { .. }) {
-                self.chairs[side].link = Link::Left;
-                self.announce_presence(side, scene);
+            if matches!(self.chairs[side].attendance, Attendance::Away { .. }) {
+                self.chairs[side].attendance = Attendance::Left;
+                self.announce_presence(side, context);
             }
         }
     }
 
     fn overdue_at(&self, side: Side) -> Option<Duration> {
-        match self.chairs[side].link {
-            Link::Away { overdue_at } => overdue_at,
+        match self.chairs[side].attendance {
+            Attendance::Away { overdue_at } => overdue_at,
             _ => None,
         }
     }
 
     fn abandoned_at(&self) -> Option<Duration> {
-        let kept = if self.game.is_in_play() { DESERTED_GAME_KEPT } else { EMPTY_ROOM_KEPT };
-        (!self.is_attended()).then(|| self.last_active + kept)
+        let is_empty =
+            if self.game.is_in_play() { self.is_deserted() } else { !self.is_attended() };
+        is_empty.then(|| self.last_active + EMPTY_TABLE_KEPT)
     }
 }

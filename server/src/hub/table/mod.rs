@@ -3,16 +3,18 @@
 mod attendance;
 mod play;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
 use nim_protocol::{Pair, Presence, RoomState, SeatView, ServerMessage, Side, Snapshot};
 use tracing::Span;
 
-use self::attendance::Link;
+use self::attendance::Attendance;
 use super::ledger::Ledger;
 use super::{ConnId, Effect};
 use crate::game::{Game, Occupant, Venue};
+use crate::nim::Dice;
 use crate::rate::Allowance;
 
 /// Names a table while it is in memory. A later table has a larger id.
@@ -20,23 +22,32 @@ use crate::rate::Allowance;
 pub(super) struct TableId(pub(super) u64);
 
 /// What a table needs from the hub in order to act.
-pub(super) struct Scene<'a> {
+pub(super) struct Context<'a> {
     pub(super) ledger: &'a mut Ledger,
+    pub(super) dice: &'a mut Dice,
     pub(super) now: Duration,
     pub(super) grace: Duration,
 }
 
 /// What a player has said to playing again.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Again {
+enum Rematch {
     Unsaid,
     Yes,
     No,
 }
 
+/// Why a table goes before its game has ended.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Closed {
+    Cancelled,
+    /// The store keeps the game until someone comes back for it.
+    Shelved,
+}
+
 struct Chair {
-    link: Link,
-    again: Again,
+    attendance: Attendance,
+    rematch: Rematch,
     chat: Allowance,
 }
 
@@ -44,15 +55,14 @@ struct Chair {
 pub(super) struct Table {
     pub(super) game: Game,
     chairs: Pair<Chair>,
-    pub(super) watchers: Vec<ConnId>,
+    pub(super) watchers: BTreeSet<ConnId>,
     /// When a player last came, went or moved.
     pub(super) last_active: Duration,
-    /// Whether the game was called off, so that the table must go.
-    cancelled: bool,
+    pub(super) closed: Option<Closed>,
     /// The deadline that the hub's timeline holds for this table.
     pub(super) scheduled: Option<Duration>,
-    /// Whether the hub's lobby lists this table.
-    pub(super) listed: bool,
+    /// Whether the hub's lists of public and of deserted tables have this one.
+    pub(super) listed: [bool; 2],
     span: Span,
 }
 
@@ -60,21 +70,21 @@ impl Table {
     /// A table at which nobody has sat down yet.
     pub(super) fn new(game: Game, now: Duration) -> Self {
         let chair = |seat: &Occupant| Chair {
-            link: if seat.key().is_some() {
-                Link::Away { overdue_at: None }
+            attendance: if seat.key().is_some() {
+                Attendance::Away { overdue_at: None }
             } else {
-                Link::NotNeeded
+                Attendance::NotNeeded
             },
-            again: Again::Unsaid,
+            rematch: Rematch::Unsaid,
             chat: Allowance::default(),
         };
         Self {
             chairs: Pair(game.header.seats.0.each_ref().map(chair)),
-            watchers: Vec::new(),
+            watchers: BTreeSet::new(),
             last_active: now,
-            cancelled: false,
+            closed: None,
             scheduled: None,
-            listed: false,
+            listed: [false; 2],
             span: span_for(&game),
             game,
         }
@@ -82,8 +92,8 @@ impl Table {
 
     /// The connection in a seat.
     pub(super) fn conn(&self, side: Side) -> Option<ConnId> {
-        match self.chairs[side].link {
-            Link::Here(conn) => Some(conn),
+        match self.chairs[side].attendance {
+            Attendance::Here(conn) => Some(conn),
             _ => None,
         }
     }
@@ -103,9 +113,14 @@ impl Table {
         self.players().chain(self.watchers.iter().copied())
     }
 
+    /// The seat that a newcomer would get.
+    pub(super) fn open_seat(&self) -> Option<Side> {
+        self.game.unused_seat().filter(|&side| self.conn(side).is_none())
+    }
+
     /// What someone who joined would find.
     pub(super) fn room_state(&self) -> RoomState {
-        match (self.game.outcome(), self.game.header.vacancy()) {
+        match (self.game.outcome(), self.open_seat()) {
             (Some(_), _) => RoomState::Finished,
             (None, Some(_)) => RoomState::Open,
             (None, None) => RoomState::Full,
@@ -117,24 +132,29 @@ impl Table {
         self.game.header.venue == Venue::Match && self.game.is_in_play() && self.is_attended()
     }
 
+    /// Whether a game is in play that nobody is at, not even to watch.
+    pub(super) fn is_deserted(&self) -> bool {
+        self.audience().next().is_none() && self.game.is_in_play()
+    }
+
     /// Whether there is no more reason to keep this table in memory.
     pub(super) fn is_done(&self) -> bool {
-        self.cancelled || (self.game.outcome().is_some() && !self.is_attended())
+        self.closed.is_some() || (self.game.outcome().is_some() && !self.is_attended())
     }
 
     /// The table as it stands, for the player on side `you` or for a watcher.
-    pub(super) fn view(&self, you: Option<Side>, scene: &Scene<'_>) -> ServerMessage {
+    pub(super) fn view(&self, you: Option<Side>, context: &Context<'_>) -> ServerMessage {
         let header = &self.game.header;
         let token = you.and_then(|side| header.seats[side].key()).map(|key| key.token);
-        let rules = header.terms.to_rules();
+        let rules = header.rules.to_wire();
         if header.vacancy().is_some() {
             return ServerMessage::Waiting { token, code: header.code, rules };
         }
         let seat = |side: Side| SeatView {
             name: header.seats[side].name().into(),
-            presence: self.presence(side, scene),
+            presence: self.presence(side, context),
             score: self.game.score()[side],
-            wants_rematch: self.chairs[side].again == Again::Yes,
+            wants_rematch: self.chairs[side].rematch == Rematch::Yes,
         };
         let moves = self.game.moves();
         ServerMessage::Snapshot(Box::new(Snapshot {
@@ -142,46 +162,46 @@ impl Table {
             rules,
             code: header.code,
             level: match header.venue {
-                Venue::Computer { level, .. } => Some(level),
-                Venue::Match | Venue::Room => None,
+                Venue::Computer { level, .. } => Some(level.into()),
+                Venue::Match | Venue::Room { .. } => None,
             },
             you,
             token,
             seats: Pair(Side::BOTH.map(seat)),
-            start: header.start.clone(),
+            start: header.start.to_vec(),
             piles: self.game.piles().to_vec(),
             turn: self.game.turn(),
             recent: moves[moves.len().saturating_sub(2)..].to_vec(),
-            clocks: self.game.clocks(scene.now),
-            outcome: self.game.outcome(),
+            clocks: self.game.clocks(context.now),
+            outcome: self.game.outcome().map(Into::into),
         }))
     }
 
-    fn presence(&self, side: Side, scene: &Scene<'_>) -> Presence {
-        match self.chairs[side].link {
-            _ if self.chairs[side].again == Again::No => Presence::Left,
-            Link::NotNeeded | Link::Here(_) => Presence::Here,
-            Link::Away { overdue_at } => {
-                let left = overdue_at.map_or(scene.grace, |at| at.saturating_sub(scene.now));
+    fn presence(&self, side: Side, context: &Context<'_>) -> Presence {
+        match self.chairs[side].attendance {
+            _ if self.chairs[side].rematch == Rematch::No => Presence::Left,
+            Attendance::NotNeeded | Attendance::Here(_) => Presence::Here,
+            Attendance::Away { overdue_at } => {
+                let left = overdue_at.map_or(context.grace, |at| at.saturating_sub(context.now));
                 Presence::Away { grace_seconds: left.as_secs_f64().ceil() as u32 }
             }
-            Link::Overdue => Presence::Overdue,
-            Link::Left => Presence::Left,
+            Attendance::Overdue => Presence::Overdue,
+            Attendance::Left => Presence::Left,
         }
     }
 
-    fn show_everyone(&self, scene: &mut Scene<'_>) {
+    fn show_everyone(&self, context: &mut Context<'_>) {
         for conn in self.audience() {
-            let view = self.view(self.side_of(conn), scene);
-            scene.ledger.send(conn, view);
+            let view = self.view(self.side_of(conn), context);
+            context.ledger.send(conn, view);
         }
     }
 }
 
-fn tell(conns: impl Iterator<Item = ConnId>, message: ServerMessage, scene: &mut Scene<'_>) {
+fn tell(conns: impl Iterator<Item = ConnId>, message: ServerMessage, context: &mut Context<'_>) {
     let message = Arc::new(message);
     for conn in conns {
-        scene.ledger.emit(Effect::Send(conn, Arc::clone(&message)));
+        context.ledger.emit(Effect::Send(conn, Arc::clone(&message)));
     }
 }
 

@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use nim_protocol::{Ending, GameId, Pair, Refusal, ServerMessage, Side, Wish, printable};
+use nim_protocol::{GameId, Pair, Refusal, ServerMessage, Side, Wish, printable};
 
-use super::attendance::Link;
-use super::{Again, Scene, Table, span_for, tell};
-use crate::game::{Game, Header, Occupant, Venue, Write};
-use crate::hub::{ConnId, Refused, deal};
-use crate::nim::{Dice, explain};
+use super::attendance::Attendance;
+use super::{Context, Rematch, Table, span_for, tell};
+use crate::game::{Ending, Game, Header, Occupant, Venue, Write, reward};
+use crate::hub::{Action, ConnId, Refused, deal};
+use crate::nim::{Illegal, explain};
 use crate::rate::Rate;
 
 const MOST_CHAT_CHARS: usize = 200;
@@ -17,135 +17,131 @@ const CHAT_RATE: Rate = Rate { burst: 8, interval: Duration::from_secs(1) };
 impl Table {
     /// Seats `conns` at a game that is new or has just got its second player,
     /// stores it, and shows it to everyone.
-    pub(in crate::hub) fn begin(&mut self, conns: Pair<Option<ConnId>>, scene: &mut Scene<'_>) {
+    pub(in crate::hub) fn begin(&mut self, conns: Pair<Option<ConnId>>, context: &mut Context<'_>) {
         for side in Side::BOTH {
             if let Some(conn) = conns[side] {
-                self.chairs[side].link = Link::Here(conn);
+                self.chairs[side].attendance = Attendance::Here(conn);
             }
         }
         let header = &self.game.header;
         if self.game.is_in_play() {
             let [first, second] = header.seats.0.each_ref().map(Occupant::name);
-            tracing::info!(parent: &self.span, game = %header.terms.game, first, second, "started");
+            tracing::info!(parent: &self.span, game = %header.rules.preset.game, first, second, "started");
         }
-        scene.ledger.write(Write::Save(Box::new(header.clone())));
-        self.keep_time(scene);
-        self.show_everyone(scene);
-        self.let_computer_move(scene);
+        context.ledger.write(Write::Save(Box::new(header.clone())));
+        self.keep_time(context);
+        self.show_everyone(context);
+        self.let_computer_move(context);
+    }
+
+    /// Does what the player on `side` asks.
+    pub(in crate::hub) fn act(
+        &mut self,
+        side: Side,
+        action: Action,
+        context: &mut Context<'_>,
+    ) -> Result<(), Refused> {
+        match action {
+            Action::Move { turn, wish } => self.play(side, turn, wish, context),
+            Action::Resign => self
+                .require_in_play()
+                .map(|()| self.finish(side.other(), Ending::Resigned, context)),
+            Action::Claim => self.claim(side, context),
+            Action::Rematch => self.rematch(side, context),
+            Action::Decline => self.decline(side, context),
+            Action::Hint => self.hint(side, context),
+            Action::Say(text) => self.say(side, &text, context),
+        }
     }
 
     /// Plays a person's move, and the computer's answer if it is the opponent.
-    pub(in crate::hub) fn play(
+    fn play(
         &mut self,
         side: Side,
         turn: u32,
         wish: Wish,
-        scene: &mut Scene<'_>,
+        context: &mut Context<'_>,
     ) -> Result<(), Refused> {
         self.require_in_play()?;
-        self.apply(side, turn, wish, scene).map_err(|reason| {
-            let text = match reason {
-                Refusal::NotYourTurn => "It is not your turn.".into(),
-                Refusal::WrongTurn => format!("This is turn {}, not {turn}.", self.game.turn()),
-                _ => self.game.header.terms.words().illegal(self.game.piles(), wish, reason),
+        if turn != self.game.turn() {
+            let text = format!("This is turn {}, not {turn}.", self.game.turn());
+            return Err(Refused(Refusal::WrongTurn, text));
+        } else if side != self.game.to_move() {
+            return Err(Refused::new(Refusal::NotYourTurn, "It is not your turn."));
+        }
+        self.apply(wish, context).map_err(|why| {
+            let reason = match why {
+                Illegal::WhichPile => Refusal::WhichPile,
+                Illegal::NoSuchPile => Refusal::NoSuchPile,
+                Illegal::CountNotAllowed => Refusal::CountNotAllowed,
+                Illegal::NotEnough => Refusal::NotEnough,
+                Illegal::LastPiece => Refusal::LastPiece,
             };
-            Refused(reason, text)
+            Refused(reason, self.game.header.rules.illegal(self.game.piles(), wish, why))
         })?;
-        self.let_computer_move(scene);
-        Ok(())
-    }
-
-    /// Gives the game to the opponent.
-    pub(in crate::hub) fn resign(
-        &mut self,
-        side: Side,
-        scene: &mut Scene<'_>,
-    ) -> Result<(), Refused> {
-        self.require_in_play()?;
-        self.finish(side.other(), Ending::Resigned, scene);
+        self.let_computer_move(context);
         Ok(())
     }
 
     /// Takes the game from an opponent who is overdue.
-    pub(in crate::hub) fn claim(
-        &mut self,
-        side: Side,
-        scene: &mut Scene<'_>,
-    ) -> Result<(), Refused> {
+    fn claim(&mut self, side: Side, context: &mut Context<'_>) -> Result<(), Refused> {
         self.require_in_play()?;
-        if self.chairs[side.other()].link != Link::Overdue {
+        if self.chairs[side.other()].attendance != Attendance::Overdue {
             let text =
                 "You can claim the win only once your opponent has been away for the whole grace.";
             return Err(Refused::new(Refusal::TooEarlyToClaim, text));
         }
         if self.is_unstarted_match() {
-            self.cancel(scene);
+            self.cancel(context);
         } else {
-            self.finish(side, Ending::Left, scene);
+            self.finish(side, Ending::Left, context);
         }
         Ok(())
     }
 
     /// Notes that `side` would play again, and starts the next game once both would.
-    pub(in crate::hub) fn rematch(
-        &mut self,
-        side: Side,
-        dice: &mut Dice,
-        scene: &mut Scene<'_>,
-    ) -> Result<(), Refused> {
+    fn rematch(&mut self, side: Side, context: &mut Context<'_>) -> Result<(), Refused> {
         self.require_finished()?;
         let opponent = &self.chairs[side.other()];
-        if opponent.link == Link::Left || opponent.again == Again::No {
+        if opponent.attendance == Attendance::Left || opponent.rematch == Rematch::No {
             let name = self.game.header.seats[side.other()].name();
             return Err(Refused(Refusal::OpponentLeft, format!("{name} has left.")));
         }
-        if opponent.again == Again::Yes || opponent.link == Link::NotNeeded {
-            self.start_next_game(dice, scene);
-        } else if std::mem::replace(&mut self.chairs[side].again, Again::Yes) != Again::Yes {
-            tell(self.conn(side.other()).into_iter(), ServerMessage::RematchOffered, scene);
+        if opponent.rematch == Rematch::Yes || opponent.attendance == Attendance::NotNeeded {
+            self.start_next_game(context);
+        } else if std::mem::replace(&mut self.chairs[side].rematch, Rematch::Yes) != Rematch::Yes {
+            tell(self.conn(side.other()).into_iter(), ServerMessage::RematchOffered, context);
         }
         Ok(())
     }
 
     /// Tells the others that `side` will not play again.
-    pub(in crate::hub) fn decline(
-        &mut self,
-        side: Side,
-        scene: &mut Scene<'_>,
-    ) -> Result<(), Refused> {
+    fn decline(&mut self, side: Side, context: &mut Context<'_>) -> Result<(), Refused> {
         self.require_finished()?;
-        if std::mem::replace(&mut self.chairs[side].again, Again::No) != Again::No {
-            self.announce_presence(side, scene);
+        if std::mem::replace(&mut self.chairs[side].rematch, Rematch::No) != Rematch::No {
+            self.announce_presence(side, context);
         }
         Ok(())
     }
 
     /// Explains the position to someone who plays the computer.
-    pub(in crate::hub) fn hint(
-        &mut self,
-        side: Side,
-        scene: &mut Scene<'_>,
-    ) -> Result<(), Refused> {
-        let Venue::Computer { for_coin, .. } = self.game.header.venue else {
+    fn hint(&mut self, side: Side, context: &mut Context<'_>) -> Result<(), Refused> {
+        let Venue::Computer { .. } = self.game.header.venue else {
             let text = "Hints are only for games against the computer.";
             return Err(Refused::new(Refusal::NoHintsBetweenPeople, text));
         };
         self.require_in_play()?;
-        if for_coin && !std::mem::replace(&mut self.game.header.hinted, true) {
-            scene.ledger.write(Write::Save(Box::new(self.game.header.clone())));
+        if reward::coin_at_stake(&self.game.header) {
+            self.game.header.hinted = true;
+            context.ledger.write(Write::Save(Box::new(self.game.header.clone())));
         }
-        let solution = explain::solve(&self.game.header.terms, self.game.piles());
-        tell(self.conn(side).into_iter(), ServerMessage::Solution(solution), scene);
+        let solution = explain::solve(&self.game.header.rules, self.game.piles());
+        tell(self.conn(side).into_iter(), ServerMessage::Solution(solution), context);
         Ok(())
     }
 
     /// Passes a line of chat to both players.
-    pub(in crate::hub) fn say(
-        &mut self,
-        side: Side,
-        text: &str,
-        scene: &mut Scene<'_>,
-    ) -> Result<(), Refused> {
+    fn say(&mut self, side: Side, text: &str, context: &mut Context<'_>) -> Result<(), Refused> {
         let text = printable(text).trim().to_string();
         if self.game.header.vacancy().is_some() {
             Err(Refused::new(Refusal::NotNow, "Nobody is here to read that yet."))
@@ -154,25 +150,27 @@ impl Table {
                 Refusal::BadChat,
                 format!("A chat line has 1 to {MOST_CHAT_CHARS} characters."),
             ))
-        } else if !self.chairs[side].chat.try_spend(CHAT_RATE, scene.now) {
+        } else if !self.chairs[side].chat.try_spend(CHAT_RATE, context.now) {
             Err(Refused::new(Refusal::ChatTooFast, "You are chatting too fast; wait a second."))
         } else {
-            tell(self.players(), ServerMessage::Chat { side, text }, scene);
+            tell(self.players(), ServerMessage::Chat { side, text }, context);
             Ok(())
         }
     }
 
     /// Ends the game, stores it and tells everyone.
-    pub(super) fn finish(&mut self, winner: Side, ending: Ending, scene: &mut Scene<'_>) {
-        let outcome = self.game.end(winner, ending, scene.now);
+    pub(super) fn finish(&mut self, winner: Side, ending: Ending, context: &mut Context<'_>) {
+        let outcome = self.game.end(winner, ending, context.now);
         let name = self.game.header.seats[winner].name();
         tracing::info!(parent: &self.span, winner = name, ?ending, "ended");
-        scene.ledger.write(Write::Finish(Box::new(self.game.to_record(scene.now))));
-        tell(self.audience(), ServerMessage::Ended { outcome, score: self.game.score() }, scene);
+        let credits = reward::credits(&self.game.header, outcome);
+        context.ledger.write(Write::Finish(Box::new(self.game.to_record(context.now)), credits));
+        let outcome = outcome.into();
+        tell(self.audience(), ServerMessage::Ended { outcome, score: self.game.score() }, context);
         for side in Side::BOTH {
-            if self.chairs[side].link == Link::Overdue {
-                self.chairs[side].link = Link::Left;
-                self.announce_presence(side, scene);
+            if self.chairs[side].attendance == Attendance::Overdue {
+                self.chairs[side].attendance = Attendance::Left;
+                self.announce_presence(side, context);
             }
         }
     }
@@ -194,54 +192,51 @@ impl Table {
         }
     }
 
-    fn apply(
-        &mut self,
-        side: Side,
-        turn: u32,
-        wish: Wish,
-        scene: &mut Scene<'_>,
-    ) -> Result<(), Refusal> {
-        let logged = self.game.play(side, turn, wish, scene.now)?;
+    fn apply(&mut self, wish: Wish, context: &mut Context<'_>) -> Result<(), Illegal> {
+        let (side, turn) = (self.game.to_move(), self.game.turn());
+        let logged = self.game.play(wish, context.now)?;
         tracing::debug!(parent: &self.span, turn, play = %logged.play, "moved");
-        self.last_active = scene.now;
-        scene.ledger.write(Write::Move(logged));
+        self.last_active = context.now;
+        context.ledger.write(Write::Move(logged));
         let last = self.game.is_played_out();
         let moved = ServerMessage::Moved { turn, play: logged.play, last, clocks: logged.clocks };
         // The opponent is the one who is waiting for this, so they hear first.
         let players = [side.other(), side].into_iter().filter_map(|side| self.conn(side));
-        tell(players.chain(self.watchers.iter().copied()), moved, scene);
+        tell(players.chain(self.watchers.iter().copied()), moved, context);
         if last {
-            self.finish(side, Ending::PlayedOut, scene);
+            self.finish(side, Ending::PlayedOut, context);
         }
         Ok(())
     }
 
-    fn let_computer_move(&mut self, scene: &mut Scene<'_>) {
+    fn let_computer_move(&mut self, context: &mut Context<'_>) {
         if let Some(play) = self.game.computer_move()
-            && let Err(reason) =
-                self.apply(self.game.to_move(), self.game.turn(), play.into(), scene)
+            && let Err(reason) = self.apply(play.into(), context)
         {
             tracing::error!(parent: &self.span, ?reason, "the computer chose an illegal move");
         }
     }
 
-    fn start_next_game(&mut self, dice: &mut Dice, scene: &mut Scene<'_>) {
+    fn start_next_game(&mut self, context: &mut Context<'_>) {
         let mut header = Header {
-            id: GameId(rand::RngExt::random(dice)),
+            id: GameId(rand::RngExt::random(context.dice)),
             round: self.game.header.round.saturating_add(1),
             score: self.game.score(),
             hinted: false,
             ..self.game.header.clone()
         };
-        let swap = match header.venue {
-            Venue::Computer { seed, first, .. } => {
+        let swap = match &mut header.venue {
+            &mut Venue::Computer { seed, first, .. } => {
                 let (start, side) =
-                    deal::against_computer(&header.terms, first, seed, header.round);
+                    deal::against_computer(&header.rules, first, seed, header.round);
                 header.start = start;
                 header.seats[side] == Occupant::Computer
             }
-            Venue::Match | Venue::Room => {
-                header.start = header.terms.draw_start(dice);
+            venue @ (Venue::Match | Venue::Room { .. }) => {
+                if let Venue::Room { guest } = venue {
+                    *guest = None;
+                }
+                header.start = header.rules.draw_start(context.dice);
                 true
             }
         };
@@ -250,9 +245,9 @@ impl Table {
             header.score.0.reverse();
             self.chairs.0.reverse();
         }
-        self.chairs.0.iter_mut().for_each(|chair| chair.again = Again::Unsaid);
+        self.chairs.0.iter_mut().for_each(|chair| chair.rematch = Rematch::Unsaid);
         self.game = Game::new(header);
         self.span = span_for(&self.game);
-        self.begin(Pair::default(), scene);
+        self.begin(Pair::default(), context);
     }
 }

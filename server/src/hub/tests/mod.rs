@@ -1,5 +1,4 @@
 //! The hub in virtual time: set scenes, and a seeded simulation.
 
-mod rig;
 mod scenes;
 mod simulation;

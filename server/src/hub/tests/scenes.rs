@@ -6,9 +6,9 @@ use nim_protocol::{
     RoomCode, SeatToken, Seed, ServerMessage, Setup, Side, Snapshot, Wish,
 };
 
-use super::rig::{GRACE, Rig};
 use crate::hub::{ConnId, Event};
 use crate::nim::{Ruleset, Solver};
+use crate::simulation::{GRACE, Rig};
 
 const SECOND: Duration = Duration::from_secs(1);
 const ANA: SeatToken = SeatToken([1; 8]);
@@ -80,9 +80,10 @@ fn a_failing_store_pauses_the_game_and_its_clock() {
     let (mut rig, ana, ben, game) = room(Some("10+0"));
     rig.commits_at_once = false;
     rig.send(ana, take(game.game, 1, 3));
-    rig.event(Event::StoreFailed);
+    rig.event(Event::StoreFailed("of this"));
     rig.wait(SECOND * 500);
-    assert_eq!(rig.take(ben), [ServerMessage::Paused { paused: true }]);
+    let cause = ServerMessage::Notice { text: "That is because of this.".into() };
+    assert_eq!(rig.take(ben), [ServerMessage::Paused { paused: true }, cause]);
     let newcomer = rig.connect(3);
     assert_eq!(
         refusal(rig.ask(newcomer, Match { token: ANA, setup: setup(None) })),
@@ -194,6 +195,81 @@ fn another_player_cannot_use_a_token() {
 }
 
 #[test]
+fn a_newcomer_may_have_the_seat_of_a_guest_who_left_without_moving() {
+    let (mut rig, ana, preview, game) = room(Some("60+0"));
+    let (code, friend) = (game.code.unwrap(), rig.connect(3));
+    rig.send(ana, take(game.game, 1, 1));
+    assert_eq!(refusal(rig.ask(friend, Join { token: BEN, code })), Some(Refusal::RoomFull));
+    rig.disconnect(preview);
+    rig.wait(SECOND * 30);
+    let open = ServerMessage::Room { state: nim_protocol::RoomState::Open };
+    assert_eq!(rig.ask(friend, FindRoom { code }), [open]);
+
+    let seated = snapshot(rig.ask(friend, Join { token: BEN, code }));
+    assert_eq!((seated.game, seated.turn, seated.clocks), (game.game, 2, Some(Pair([60_000; 2]))));
+    assert_eq!(snapshot(rig.take(ana)).seats[Side::Second].name, "P3");
+    let preview = rig.connect(2);
+    assert_eq!(refusal(rig.ask(preview, Resume { token: Some(BEN) })), Some(Refusal::NoSuchGame));
+
+    rig.send(friend, take(game.game, 2, 1));
+    rig.disconnect(friend);
+    assert_eq!(refusal(rig.ask(preview, Join { token: BEN, code })), Some(Refusal::RoomFull));
+}
+
+#[test]
+fn a_host_keeps_their_seat_and_their_own_link_leads_back_to_it() {
+    let (mut rig, ana, _, game) = room(None);
+    rig.disconnect(ana);
+    let (code, stranger) = (game.code.unwrap(), rig.connect(3));
+    assert_eq!(refusal(rig.ask(stranger, Join { token: BEN, code })), Some(Refusal::RoomFull));
+
+    let code = open_room(&mut rig, stranger, ANA, setup(None));
+    rig.disconnect(stranger);
+    let back = rig.connect(3);
+    let waiting = rig.ask(back, Join { token: BEN, code });
+    assert!(matches!(waiting[..], [ServerMessage::Waiting { token: Some(ANA), .. }]));
+}
+
+#[test]
+fn a_deserted_game_leaves_memory_and_comes_back_by_seat_or_by_code() {
+    let (mut rig, ana, ben, game) = room(Some("60+0"));
+    rig.send(ana, take(game.game, 1, 2));
+    let ways = [
+        Resume { token: Some(ANA) },
+        Resume { token: None },
+        Join { token: BEN, code: game.code.unwrap() },
+    ];
+    rig.disconnect(ben);
+    let mut ana = ana;
+    for way in ways {
+        rig.disconnect(ana);
+        rig.wait(SECOND * 300);
+        assert!(rig.hub.tables.is_empty() && rig.shelf.len() == 1);
+        ana = rig.connect(1);
+        let back = snapshot(rig.ask(ana, way));
+        assert_eq!(
+            (back.token, back.piles, back.clocks),
+            (Some(ANA), vec![18], Some(Pair([60_000; 2])))
+        );
+    }
+}
+
+#[test]
+fn only_so_many_deserted_games_are_held_and_the_rest_still_count_against_their_player() {
+    let mut rig = Rig::new(1);
+    let mut abandon = |player: i64, number: u8| {
+        let (conn, token) = (rig.connect(player), SeatToken([number; 8]));
+        let mail =
+            rig.ask(conn, Play { token, setup: setup(None), level: None, seed: None, bot: false });
+        rig.disconnect(conn);
+        (refusal(mail), rig.hub.tables.len())
+    };
+    let held = (0..5 * 500).map(|game| abandon(game / 5, game as u8).1).max();
+    assert_eq!(held, Some(crate::hub::MOST_DESERTED));
+    assert_eq!(abandon(0, 99).0, Some(Refusal::TooManyGames));
+}
+
+#[test]
 fn a_repeated_request_finds_the_same_seat() {
     let mut rig = Rig::new(1);
     let play = Play { token: ANA, setup: setup(None), level: None, seed: None, bot: false };
@@ -217,7 +293,15 @@ fn a_match_pairs_equal_rules_only_and_never_someone_who_has_gone() {
     rig.send(gone, seek(""));
     rig.event(Event::Disconnected(gone));
     rig.send(other, seek("1-4"));
-    assert!(matches!(rig.ask(ana, seek(""))[..], [ServerMessage::Waiting { .. }]));
+    let told = |mail: Vec<ServerMessage>| match &mail[..] {
+        [ServerMessage::Waiting { .. }, ServerMessage::OthersWaiting { waiting }] => waiting
+            .iter()
+            .map(|seeker| format!("{} {}", seeker.name, seeker.rules.take))
+            .collect::<Vec<_>>(),
+        other => panic!("{other:?}"),
+    };
+    assert_eq!(told(rig.ask(ana, seek(""))), ["P2 1-4"]);
+    assert_eq!(told(rig.take(other)), ["P3 1-3"]);
     let game = snapshot(rig.ask(ben, seek("3,2,1")));
     assert_eq!(game.rules.clock, "300+2".parse().ok());
     assert_eq!(snapshot(rig.take(ana)).game, game.game);
@@ -318,7 +402,7 @@ fn earns_coin(
             assert_eq!(Some(outcome.winner), game.you);
             return outcome.coin;
         }
-        let rules = Ruleset::new(game.rules.take, game.rules.last);
+        let rules = Ruleset::with(game.rules.take, game.rules.last);
         let wish = Solver::new(&rules, &game.piles).winning_moves(&game.piles)[0].into();
         rig.send(conn, Move { game: game.game, turn: game.turn, wish });
     }

@@ -6,18 +6,25 @@ use std::time::Duration;
 
 use nim_protocol::ClientMessage::{self, *};
 use nim_protocol::{
-    Ending, GameId, GameKind, RoomCode, SeatToken, ServerMessage, Setup, Side, Snapshot, Wish,
+    GameId, GameKind, RoomCode, SeatToken, ServerMessage, Setup, Side, Snapshot, Wish,
 };
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::rig::Rig;
-use crate::hub::session::Place;
-use crate::hub::{ConnId, Event};
-use crate::nim::{Dice, after, dice_for};
+use crate::game::Ending;
+use crate::hub::{ConnId, Event, Place};
+use crate::nim::{Dice, dice_for};
+use crate::simulation::Rig;
 
 const SEEDS: u64 = 150;
 const STEPS: usize = 1_000;
+
+/// Kept apart from the hub's own arithmetic, which it checks.
+fn after(piles: &[u32], play: nim_protocol::Move) -> Vec<u32> {
+    let mut piles = piles.to_vec();
+    piles[usize::from(play.pile)] -= play.count;
+    piles
+}
 
 struct Actor {
     player: i64,
@@ -67,11 +74,11 @@ impl Simulation {
                 self.stale.clear();
                 self.actors.iter_mut().for_each(|actor| actor.conn = None);
             }
-            (..10, _) if self.rig.committing.is_some() => self.rig.event(Event::StoreFailed),
+            (..10, _) if self.rig.committing.is_some() => self.rig.event(Event::StoreFailed("")),
             (..300, _) => self.rig.commit(),
-            (..340, _) => self
-                .rig
-                .wait(Duration::from_millis(*[300, 2_000, 70_000].choose(&mut self.dice).unwrap())),
+            (..340, _) => self.rig.wait(Duration::from_millis(
+                *[300, 2_000, 70_000, 70_000, 400_000].choose(&mut self.dice).unwrap(),
+            )),
             (..360, _) if !self.stale.is_empty() => {
                 let conn = self.stale.swap_remove(self.dice.random_range(0..self.stale.len()));
                 if let Some(request) =
@@ -165,7 +172,10 @@ impl Simulation {
                                 .fold(view.start.clone(), |piles, &play| after(&piles, play)),
                             view.piles
                         );
-                        assert!(view.outcome.is_none() || view.outcome == record.outcome);
+                        assert!(
+                            view.outcome.is_none()
+                                || view.outcome == record.outcome.map(Into::into)
+                        );
                         if let Some(side) = view.you {
                             assert_eq!(
                                 record.header.seats[side].key().unwrap().player.0,
@@ -186,7 +196,10 @@ impl Simulation {
                     }
                     ServerMessage::Ended { outcome, .. } => {
                         let view = actor.game.as_mut().expect("an end without a game");
-                        assert_eq!(self.rig.record(view.game).unwrap().outcome, Some(outcome));
+                        assert_eq!(
+                            self.rig.record(view.game).unwrap().outcome.map(Into::into),
+                            Some(outcome)
+                        );
                         assert!(self.ends_heard.insert((conn, view.game)), "a game ended twice");
                         view.outcome = Some(outcome);
                     }
@@ -209,8 +222,8 @@ impl Simulation {
             assert_eq!(
                 game.moves()
                     .iter()
-                    .fold(game.header.start.clone(), |piles, &play| after(&piles, play)),
-                game.piles()
+                    .fold(game.header.start.to_vec(), |piles, &play| after(&piles, play)),
+                game.piles().to_vec()
             );
             assert_eq!(
                 game.is_played_out(),
@@ -218,6 +231,7 @@ impl Simulation {
             );
             assert!(!table.is_done() && table.scheduled == table.deadline());
             assert_eq!(hub.lobby.public.contains(&id), table.is_public());
+            assert_eq!(hub.deserted.contains(&id), table.is_deserted());
             assert!(game.header.code.is_none_or(|code| hub.lobby.room(code) == Some(id)));
             assert!(game.header.keys().all(|key| hub.seats.get(&key) == Some(&id)));
             assert!(table.players().all(|conn| hub.sessions[&conn].place == Place::Seated(id)));
@@ -228,17 +242,15 @@ impl Simulation {
         for (conn, session) in &hub.sessions {
             match &session.place {
                 Place::Idle => {}
-                Place::Seeking(terms) => assert_eq!(hub.lobby.waiters[terms].conn, *conn),
+                Place::Seeking => assert_eq!(
+                    hub.lobby.waiter_for(&hub.lobby.waiters[conn].rules).unwrap().0,
+                    *conn
+                ),
                 Place::Seated(id) => assert!(hub.tables[id].side_of(*conn).is_some()),
                 Place::Watching(id) => assert!(hub.tables[id].watchers.contains(conn)),
             }
         }
-        assert!(
-            hub.lobby
-                .waiters
-                .values()
-                .all(|waiter| matches!(hub.sessions[&waiter.conn].place, Place::Seeking(_)))
-        );
+        assert!(hub.lobby.waiters.keys().all(|conn| hub.sessions[conn].place == Place::Seeking));
         assert!(
             hub.seats.iter().all(|(key, id)| hub.tables[id].game.header.side_of(*key).is_some())
         );
@@ -254,6 +266,7 @@ impl Simulation {
         let hub = &self.rig.hub;
         assert!(
             hub.sessions.is_empty()
+                && hub.players.is_empty()
                 && hub.tables.is_empty()
                 && hub.seats.is_empty()
                 && hub.lobby.is_empty()

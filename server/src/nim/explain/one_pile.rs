@@ -2,7 +2,7 @@
 
 use nim_protocol::{Last, Move, Passage, Take};
 
-use super::Lesson;
+use super::Subject;
 use crate::nim::pattern;
 use crate::nim::words::{join, series};
 
@@ -10,21 +10,21 @@ use crate::nim::words::{join, series};
 const MOST_LISTED: usize = 10;
 
 /// The reasoning for a pile of `size`, where `best` wins if anything does.
-pub(super) fn explain(lesson: &Lesson<'_>, size: u32, best: Option<Move>) -> Vec<Passage> {
-    let words = lesson.words;
-    let paragraphs = match (words.rules.take(), best) {
-        (Take::List(_), _) => by_pattern(lesson, size, best),
+pub(super) fn explain(subject: &Subject<'_>, size: u32, best: Option<Move>) -> Vec<Passage> {
+    let rules = subject.rules;
+    let paragraphs = match (&rules.take, best) {
+        (Take::List(_), _) => by_pattern(subject, size, best),
         (Take::UpTo(most), _) if best.is_none() || size > *most => {
-            by_remainder(lesson, most + 1, size, best)
+            by_remainder(subject, most + 1, size, best)
         }
-        _ => vec![match words.rules.last() {
+        _ => vec![match rules.last {
             Last::Wins => {
-                format!("Take all that is left, and the last {} is yours.", words.piece())
+                format!("Take all that is left, and the last {} is yours.", rules.piece())
             }
             Last::Loses => {
                 format!(
                     "Take all but one, and your opponent is left with the last {}.",
-                    words.piece()
+                    rules.piece()
                 )
             }
         }],
@@ -33,19 +33,19 @@ pub(super) fn explain(lesson: &Lesson<'_>, size: u32, best: Option<Move>) -> Vec
 }
 
 /// What makes a size safe to leave: "a multiple of 5".
-pub(super) fn safe_size(lesson: &Lesson<'_>) -> String {
-    let rules = lesson.words.rules;
-    match (rules.take(), rules.last()) {
+pub(super) fn safe_size(subject: &Subject<'_>) -> String {
+    let rules = subject.rules;
+    match (&rules.take, rules.last) {
         (Take::UpTo(most), Last::Wins) => format!("a multiple of {}", most + 1),
         (Take::UpTo(most), Last::Loses) => format!("one more than a multiple of {}", most + 1),
         _ => "a safe number, from which every move loses".into(),
     }
 }
 
-fn by_remainder(lesson: &Lesson<'_>, step: u32, size: u32, best: Option<Move>) -> Vec<String> {
-    let words = lesson.words;
-    let (safe, counts, piece) = (safe_size(lesson), words.counts(), words.piece());
-    let end = words.rules.pieces_at_end();
+fn by_remainder(subject: &Subject<'_>, step: u32, size: u32, best: Option<Move>) -> Vec<String> {
+    let rules = subject.rules;
+    let (safe, counts, piece) = (safe_size(subject), rules.counts(), rules.piece());
+    let end = u32::from(rules.last == Last::Loses);
     let ladder = |from: u32| {
         let rungs: Vec<u32> = (end..=from).rev().step_by(step as usize).take(5).collect();
         match rungs.last() {
@@ -54,7 +54,7 @@ fn by_remainder(lesson: &Lesson<'_>, step: u32, size: u32, best: Option<Move>) -
         }
     };
     let Some(best) = best else {
-        let fate = match words.rules.last() {
+        let fate = match rules.last {
             Last::Wins => format!("they take the last {piece}"),
             Last::Loses => format!("you are left with the last {piece}"),
         };
@@ -67,7 +67,7 @@ fn by_remainder(lesson: &Lesson<'_>, step: u32, size: u32, best: Option<Move>) -
     let left = size - best.count;
     let mut paragraphs = vec![format!("Leave {safe}: take {} to leave {left}.", best.count)];
     if left > end {
-        let fate = match words.rules.last() {
+        let fate = match rules.last {
             Last::Wins => format!("you take the last {piece}"),
             Last::Loses => format!("they are left with the last {piece}"),
         };
@@ -80,16 +80,16 @@ fn by_remainder(lesson: &Lesson<'_>, step: u32, size: u32, best: Option<Move>) -
     paragraphs
 }
 
-fn by_pattern(lesson: &Lesson<'_>, size: u32, best: Option<Move>) -> Vec<String> {
+fn by_pattern(subject: &Subject<'_>, size: u32, best: Option<Move>) -> Vec<String> {
     let is_safe: Vec<bool> =
-        lesson.sizes().map(|size| !lesson.solver.is_winning(&[size])).collect();
+        subject.sizes().map(|size| !subject.solver.is_winning(&[size])).collect();
     let safe_in = |sizes: std::ops::Range<usize>| sizes.filter(|&size| is_safe[size]);
     let first: Vec<usize> = safe_in(0..is_safe.len()).take(MOST_LISTED).collect();
     let mut paragraphs = vec![format!(
         "Some numbers are safe to leave. Leaving {} wins, so that is safe. Counting up from there, \
          a number is safe when taking {} can never reach a safe one. That gives {} and so on.",
-        lesson.words.rules.pieces_at_end(),
-        lesson.words.counts(),
+        u32::from(subject.rules.last == Last::Loses),
+        subject.rules.counts(),
         join(&first, ", "),
     )];
 

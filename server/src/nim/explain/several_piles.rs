@@ -2,29 +2,29 @@
 
 use nim_protocol::{Last, Move, Passage, Take};
 
-use super::Lesson;
+use super::Subject;
+use crate::nim::pattern;
 use crate::nim::words::{join, series};
-use crate::nim::{after, pattern};
 
 /// How many scores to list when they have no short cycle.
 const SCORES_SHOWN: usize = 20;
 
-/// The reasoning for the lesson's piles, where `best` wins if anything does.
-pub(super) fn explain(lesson: &Lesson<'_>, best: Option<Move>) -> Vec<Passage> {
-    let Lesson { words, solver, piles } = *lesson;
-    let scoring = scoring(lesson);
+/// The reasoning for the subject's piles, where `best` wins if anything does.
+pub(super) fn explain(subject: &Subject<'_>, best: Option<Move>) -> Vec<Passage> {
+    let Subject { rules, solver, piles } = *subject;
+    let scoring = scoring(subject);
     let noun = if scoring.is_some() { "score" } else { "pile" };
     let mut passages: Vec<Passage> = scoring.into_iter().map(Passage::Text).collect();
     passages.push(Passage::Text(format!(
         "Write each {noun} in binary: split it into 1, 2, 4, 8 and so on, each used at most once. \
          Then count the 1s in each column."
     )));
-    passages.push(columns(lesson, piles, noun));
+    passages.push(columns(subject, piles, noun));
 
     let twist = format!(
         "The last {} loses, so there is a twist at the end: when your move would leave no {noun} \
          bigger than 1, leave an odd number of 1s instead of an even number.",
-        words.piece()
+        rules.piece()
     );
     let Some(best) = best else {
         passages.push(Passage::Text(if solver.is_twisted(piles) {
@@ -34,36 +34,36 @@ pub(super) fn explain(lesson: &Lesson<'_>, best: Option<Move>) -> Vec<Passage> {
              all even again, every time."
                 .into()
         }));
-        if words.rules.last() == Last::Loses && !solver.is_twisted(piles) {
+        if rules.last == Last::Loses && !solver.is_twisted(piles) {
             passages.push(Passage::Text(twist));
         }
         return passages;
     };
 
-    let left = after(piles, best);
+    let left = piles.after(best);
     let action = format!(
         "take {}, which leaves {} there",
-        words.taking(piles, best),
+        rules.taking(piles, best),
         left[usize::from(best.pile)]
     );
     if solver.is_twisted(&left) {
         passages.push(Passage::Text(format!("{twist} That moment is here: {action}.")));
-        passages.push(columns(lesson, &left, noun));
+        passages.push(columns(subject, &left, noun));
         passages.push(Passage::Text(format!(
             "Keep doing so, and your opponent is left with the last {}.",
-            words.piece()
+            rules.piece()
         )));
         return passages;
     }
     passages.push(Passage::Text(format!("To win, make every column even: {action}.")));
-    passages.push(columns(lesson, &left, noun));
+    passages.push(columns(subject, &left, noun));
     let method = format!(
         "Any reply makes some column odd. Each time, pick a {noun} with a 1 in the leftmost odd \
          column, and change it so that every column is even again."
     );
-    passages.push(Passage::Text(match words.rules.last() {
+    passages.push(Passage::Text(match rules.last {
         Last::Wins => {
-            format!("{method} An empty table is all even, so the last {} is yours.", words.piece())
+            format!("{method} An empty table is all even, so the last {} is yours.", rules.piece())
         }
         Last::Loses => format!("{method} {twist}"),
     }));
@@ -71,9 +71,9 @@ pub(super) fn explain(lesson: &Lesson<'_>, best: Option<Move>) -> Vec<Passage> {
 }
 
 /// What makes `piles` safe to leave.
-pub(super) fn safe_position(lesson: &Lesson<'_>, piles: &[u32]) -> String {
-    let values: Vec<u32> = piles.iter().map(|&size| lesson.solver.value(size)).collect();
-    match (lesson.solver.is_twisted(piles), values == piles) {
+pub(super) fn safe_position(subject: &Subject<'_>, piles: &[u32]) -> String {
+    let values: Vec<u32> = piles.iter().map(|&size| subject.solver.value(size)).collect();
+    match (subject.solver.is_twisted(piles), values == piles) {
         (true, true) => "an odd number of piles of 1".into(),
         (false, true) => "where every binary column is even".into(),
         (true, false) => format!("which score {}: an odd number of 1s", join(&values, ", ")),
@@ -84,19 +84,19 @@ pub(super) fn safe_position(lesson: &Lesson<'_>, piles: &[u32]) -> String {
 }
 
 /// How a pile's size becomes its score, unless each pile scores its own size.
-fn scoring(lesson: &Lesson<'_>) -> Option<String> {
-    if lesson.piles.iter().all(|&size| lesson.solver.value(size) == size) {
+fn scoring(subject: &Subject<'_>) -> Option<String> {
+    if subject.piles.iter().all(|&size| subject.solver.value(size) == size) {
         return None;
     }
-    let counts = lesson.words.counts();
-    if let Take::UpTo(most) = lesson.words.rules.take() {
+    let counts = subject.rules.counts();
+    if let Take::UpTo(most) = &subject.rules.take {
         let step = most + 1;
         return Some(format!(
             "A move takes {counts}, so groups of {step} do not matter: you can finish any group that \
              your opponent starts. A pile's score is its remainder when divided by {step}."
         ));
     }
-    let scores: Vec<u32> = lesson.sizes().map(|size| lesson.solver.value(size)).collect();
+    let scores: Vec<u32> = subject.sizes().map(|size| subject.solver.value(size)).collect();
     let listed = |count: usize| join(&scores[..count], ", ");
     let table = match pattern::find(&scores) {
         Some(pattern::Pattern { start: 0, period }) => {
@@ -114,11 +114,11 @@ fn scoring(lesson: &Lesson<'_>) -> Option<String> {
 }
 
 /// The piles in binary, with the odd columns marked.
-fn columns(lesson: &Lesson<'_>, piles: &[u32], noun: &str) -> Passage {
-    let value = |size: u32| lesson.solver.value(size);
-    let largest = lesson.piles.iter().chain(piles).map(|&size| value(size)).max().unwrap_or(0);
+fn columns(subject: &Subject<'_>, piles: &[u32], noun: &str) -> Passage {
+    let value = |size: u32| subject.solver.value(size);
+    let largest = subject.piles.iter().chain(piles).map(|&size| value(size)).max().unwrap_or(0);
     let places: Vec<u32> = (0..=largest.max(1).ilog2()).rev().map(|bit| 1 << bit).collect();
-    let width = lesson.piles.iter().max().map_or(1, |size| size.to_string().len());
+    let width = subject.piles.iter().max().map_or(1, |size| size.to_string().len());
     let label = |letter: char, size: u32| match noun {
         "score" => format!("{letter}  {size:>width$} scores {:<width$} =", value(size)),
         _ => format!("{letter}  {size:>width$} ="),

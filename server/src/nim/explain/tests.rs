@@ -8,8 +8,8 @@ fn solution(game: GameKind, take: Option<&str>, last: Option<Last>, piles: &[u32
     let take = take.map(|take| take.parse().unwrap());
     let setup =
         Setup { game: Some(game), piles: Some(piles.to_vec()), take, last, ..Setup::default() };
-    let (terms, piles) = Terms::for_position(&setup).unwrap();
-    solve(&terms, &piles)
+    let (rules, piles) = Ruleset::for_position(&setup).unwrap();
+    solve(&rules, &piles)
 }
 
 fn text(solution: &Solution) -> String {
@@ -65,11 +65,10 @@ fn no_short_pattern_is_claimed_where_there_is_none() {
 #[test]
 fn a_position_is_called_lost_exactly_when_it_has_no_winning_move() {
     for rules in many_rulesets() {
-        let terms = Terms { game: GameKind::Classic, piles: None, rules, clock: None };
         for piles in [&[1][..], &[2], &[0, 9], &[1, 1], &[1, 1, 1], &[6, 11, 30]] {
-            let solution = solve(&terms, piles);
+            let solution = solve(&rules, &Position(piles.into()));
             let says_win = text(&solution).starts_with("The player to move wins");
-            assert_eq!(says_win, Solver::new(&terms.rules, piles).is_winning(piles));
+            assert_eq!(says_win, Solver::new(&rules, piles).is_winning(piles));
             assert_eq!(says_win, solution.winning);
         }
     }

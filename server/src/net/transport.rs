@@ -20,61 +20,69 @@ const BUFFER: usize = 128;
 /// How long a closing socket listens on, so that unread input cannot reset away our last words.
 const LINGER: Duration = Duration::from_millis(500);
 
+/// One message as it arrived.
+pub(crate) enum Received {
+    Message(ClientMessage),
+    /// One of a later version, with its id if it has one.
+    Unknown(Option<u32>),
+}
+
 /// Why no more messages will come.
 #[derive(Debug)]
-pub(crate) enum LinkError {
+pub(crate) enum Broken {
     Closed,
     Malformed(String),
 }
 
-impl From<io::Error> for LinkError {
+impl From<io::Error> for Broken {
     fn from(_: io::Error) -> Self {
         Self::Closed
     }
 }
 
 /// Frames over TCP, or JSON over a WebSocket.
-pub(crate) trait Link: Send {
+pub(crate) trait Transport: Send {
     /// The next message. Cancelling it loses nothing.
-    fn receive(&mut self) -> impl Future<Output = Result<ClientMessage, LinkError>> + Send;
+    fn receive(&mut self) -> impl Future<Output = Result<Received, Broken>> + Send;
 
     /// Where messages wait to be written.
     fn outbox(&self) -> &Arc<Outbox>;
 
     /// Writes all that is in the outbox.
-    fn flush(&mut self) -> impl Future<Output = Result<(), LinkError>> + Send;
+    fn flush(&mut self) -> impl Future<Output = Result<(), Broken>> + Send;
 
     /// Ends the link in an orderly way.
     fn close(&mut self) -> impl Future<Output = ()> + Send;
 }
 
 /// Frames over TCP, with far smaller buffers than `Framed` keeps.
-pub(super) struct TcpLink {
+pub(crate) struct TcpTransport {
     socket: OwnedReadHalf,
     incoming: BytesMut,
     outbox: Arc<Outbox>,
 }
 
-impl TcpLink {
+impl TcpTransport {
     /// Wraps a socket from which nothing has been read.
-    pub(super) fn new(socket: TcpStream) -> Self {
+    pub(crate) fn new(socket: TcpStream) -> Self {
         let (socket, writer) = socket.into_split();
         Self { socket, incoming: BytesMut::new(), outbox: Arc::new(Outbox::for_frames(writer)) }
     }
 }
 
-impl Link for TcpLink {
-    async fn receive(&mut self) -> Result<ClientMessage, LinkError> {
+impl Transport for TcpTransport {
+    async fn receive(&mut self) -> Result<Received, Broken> {
         loop {
-            match ServerCodec::default().decode(&mut self.incoming) {
-                Ok(Some(message)) => return Ok(message),
+            match ServerCodec::for_version(self.outbox.version()).decode(&mut self.incoming) {
+                Ok(Some(message)) => return Ok(Received::Message(message)),
+                Err(FrameError::Unknown { id, .. }) => return Ok(Received::Unknown(id)),
                 Ok(None) => {}
-                Err(FrameError::Io(_)) => return Err(LinkError::Closed),
-                Err(error) => return Err(LinkError::Malformed(error.to_string())),
+                Err(FrameError::Io(_)) => return Err(Broken::Closed),
+                Err(error) => return Err(Broken::Malformed(error.to_string())),
             }
             self.incoming.reserve(BUFFER);
             if self.socket.read_buf(&mut self.incoming).await? == 0 {
-                return Err(LinkError::Closed);
+                return Err(Broken::Closed);
             }
         }
     }
@@ -83,7 +91,7 @@ impl Link for TcpLink {
         &self.outbox
     }
 
-    async fn flush(&mut self) -> Result<(), LinkError> {
+    async fn flush(&mut self) -> Result<(), Broken> {
         Ok(self.outbox.write_all().await?)
     }
 
@@ -93,7 +101,7 @@ impl Link for TcpLink {
 }
 
 /// Says that no more will be written, and gives the peer a moment to read what was.
-pub(super) async fn hang_up(socket: &mut OwnedReadHalf) {
+pub(crate) async fn hang_up(socket: &mut OwnedReadHalf) {
     if SockRef::from(socket.as_ref()).shutdown(Shutdown::Write).is_ok() {
         let mut unread = vec![0; 512];
         let drain = async {

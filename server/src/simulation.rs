@@ -1,80 +1,117 @@
-//! A hub with a store that commits only when told to, and a mailbox for each connection.
+//! For tests, and no part of the stable interface: the real hub in virtual time,
+//! with a store that commits only when told to, and a mailbox for each connection.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use nim_protocol::{ClientMessage, GameId, Refusal, ServerMessage};
+use nim_protocol::{ClientMessage, GameId, NEWEST_VERSION, ServerMessage};
 
-use crate::game::{Game, PlayerId, Record, SeatKey, Write};
-use crate::hub::{ConnId, Effect, Event, Hub, Load, Player, Policy, Visitor};
+use crate::game::{Game, Player, PlayerId, Record, SeatKey, Write};
+pub use crate::hub::ConnId;
+use crate::hub::{Effect, Event, Hub, Policy, Wanted};
 use crate::nim::dice_for;
+use crate::request::{self, Visitor, Work};
 
 pub(super) const GRACE: Duration = Duration::from_secs(60);
-const POLICY: Policy =
-    Policy { grace: GRACE, chat: true, rooms_per_player: 3, games_per_player: 5 };
+const POLICY: Policy = Policy { grace: GRACE, rooms_per_player: 3, games_per_player: 5 };
 
-pub(super) struct Rig {
+/// The hub, and all that it acts on.
+pub struct Rig {
     pub(super) hub: Hub,
     pub(super) now: Duration,
     pub(super) live: BTreeMap<GameId, Record>,
+    pub(super) shelf: Vec<Record>,
     pub(super) finished: Vec<Record>,
     pub(super) committing: Option<Vec<Write>>,
     pub(super) commits_at_once: bool,
     pub(super) mail: BTreeMap<ConnId, Vec<ServerMessage>>,
     pub(super) closed: BTreeSet<ConnId>,
+    visitors: BTreeMap<ConnId, Visitor>,
     seed: u64,
     connections: u64,
 }
 
 impl Rig {
-    pub(super) fn new(seed: u64) -> Self {
+    /// A hub with nobody at it, whose every draw follows from `seed`.
+    pub fn new(seed: u64) -> Self {
         Self {
             hub: Hub::new(POLICY, dice_for(seed, 0, 0), Vec::new()),
             now: Duration::ZERO,
             live: BTreeMap::new(),
+            shelf: Vec::new(),
             finished: Vec::new(),
             committing: None,
             commits_at_once: true,
             mail: BTreeMap::new(),
             closed: BTreeSet::new(),
+            visitors: BTreeMap::new(),
             seed,
             connections: 0,
         }
     }
 
-    pub(super) fn connect(&mut self, player: i64) -> ConnId {
+    /// Connects the player with this number, who is called `P` and that number.
+    pub fn connect(&mut self, player: i64) -> ConnId {
         self.connect_as(player, false)
     }
 
     pub(super) fn connect_as(&mut self, player: i64, guest: bool) -> ConnId {
         self.connections += 1;
         let conn = ConnId(self.connections);
-        let player = Some(Player { id: PlayerId(player), name: format!("P{player}") });
-        self.event(Event::Connected(conn, Visitor { player, guest }));
+        let (id, name) = (PlayerId(player), format!("P{player}"));
+        let seats = self.shelf.iter().flat_map(|record| record.header.keys());
+        let player =
+            Player { id, name, shelved: seats.filter(|key| key.player == id).count() as u32 };
+        let visitor = Visitor {
+            player: Some(player.clone()),
+            guest,
+            may_chat: true,
+            version: NEWEST_VERSION,
+        };
+        self.visitors.insert(conn, visitor);
+        self.event(Event::Connected(conn, Some(Box::new(player))));
         conn
     }
 
-    pub(super) fn send(&mut self, conn: ConnId, request: ClientMessage) {
-        self.event(Event::Request(conn, request));
+    /// Sends a message that the hub answers.
+    pub fn send(&mut self, conn: ConnId, request: ClientMessage) {
+        match request::admit(request, &self.visitors[&conn]).1 {
+            Work::Hub(command) => self.event(Event::Command(conn, command)),
+            Work::Answer(answer) => self.mail.entry(conn).or_default().push(*answer),
+            Work::Nobody => {}
+            Work::Reason(_) | Work::Read(_) => panic!("only the hub is simulated"),
+        }
+    }
+
+    /// Drops a connection.
+    pub fn disconnect(&mut self, conn: ConnId) {
+        self.event(Event::Disconnected(conn));
+    }
+
+    /// Whether the hub has closed a connection.
+    pub fn is_closed(&self, conn: ConnId) -> bool {
+        self.closed.contains(&conn)
     }
 
     /// Sends a request, and returns all that the connection has been sent since it last looked.
-    pub(super) fn ask(&mut self, conn: ConnId, request: ClientMessage) -> Vec<ServerMessage> {
+    pub fn ask(&mut self, conn: ConnId, request: ClientMessage) -> Vec<ServerMessage> {
         self.send(conn, request);
         self.take(conn)
     }
 
-    pub(super) fn take(&mut self, conn: ConnId) -> Vec<ServerMessage> {
+    /// All that the connection has been sent since it last looked.
+    pub fn take(&mut self, conn: ConnId) -> Vec<ServerMessage> {
         self.mail.remove(&conn).unwrap_or_default()
     }
 
-    pub(super) fn wait(&mut self, time: Duration) {
+    /// Lets time pass.
+    pub fn wait(&mut self, time: Duration) {
         self.now += time;
         self.event(Event::Tick);
     }
 
     /// Kills the hub. A commit that was under way `survives`, or not.
-    pub(super) fn restart(&mut self, survives: bool) {
+    pub fn restart(&mut self, survives: bool) {
         if let Some(writes) = self.committing.take().filter(|_| survives) {
             self.store(writes);
         }
@@ -93,8 +130,10 @@ impl Rig {
         }
     }
 
+    #[cfg(test)]
     pub(super) fn record(&self, id: GameId) -> Option<&Record> {
-        self.live.get(&id).or_else(|| self.finished.iter().rfind(|record| record.header.id == id))
+        let mut put_away = self.shelf.iter().chain(&self.finished);
+        self.live.get(&id).or_else(|| put_away.rfind(|record| record.header.id == id))
     }
 
     pub(super) fn event(&mut self, event: Event) {
@@ -118,14 +157,27 @@ impl Rig {
             self.commit();
         }
         for load in loads {
-            self.event(Event::Loaded(load, self.load(load)));
+            let found =
+                self.load(load.wanted).map(|record| Box::new(Game::restore(record).unwrap()));
+            self.event(Event::Loaded(load, Ok(found)));
         }
     }
 
-    fn load(&self, Load { player, token, .. }: Load) -> Result<Box<Game>, Refusal> {
-        let key = SeatKey { player, token: token.ok_or(Refusal::NoSuchGame)? };
-        let record = self.finished.iter().rfind(|record| record.header.side_of(key).is_some());
-        Ok(Box::new(Game::restore(record.ok_or(Refusal::NoSuchGame)?.clone()).unwrap()))
+    fn load(&mut self, wanted: Wanted) -> Option<Record> {
+        let is_wanted = |record: &Record| match wanted {
+            Wanted::Room(code) => record.header.code == Some(code),
+            Wanted::Seat(player, token) => record
+                .header
+                .keys()
+                .any(|key| key == SeatKey { player, token: token.unwrap_or(key.token) }),
+        };
+        if let Some(index) = self.shelf.iter().rposition(is_wanted) {
+            let record = self.shelf.remove(index);
+            self.live.insert(record.header.id, record.clone());
+            return Some(record);
+        }
+        let has_token = matches!(wanted, Wanted::Seat(_, Some(_)));
+        self.finished.iter().rfind(|record| has_token && is_wanted(record)).cloned()
     }
 
     fn store(&mut self, writes: Vec<Write>) {
@@ -155,10 +207,11 @@ impl Rig {
                     record.moves.push(logged.play);
                     record.clocks = logged.clocks;
                 }
-                Write::Finish(record) => {
+                Write::Finish(record, _) | Write::Shelve(record) => {
                     let live = self.live.remove(&record.header.id).expect("a game ended twice");
                     assert_eq!(live.moves, record.moves);
-                    self.finished.push(*record);
+                    if record.outcome.is_some() { &mut self.finished } else { &mut self.shelf }
+                        .push(*record);
                 }
                 Write::Discard(id) => drop(self.live.remove(&id).expect("a game ended twice")),
             }

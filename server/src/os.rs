@@ -1,38 +1,33 @@
-//! What the program asks of the operating system: signals, files and a log.
+//! All that differs between operating systems.
 
+use std::fs::DirBuilder;
 use std::io;
+use std::path::Path;
 
-use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
-use tracing_subscriber::EnvFilter;
-use tracing_subscriber::filter::LevelFilter;
+/// Whether `SO_REUSEADDR` lets a restarted server have its port back. Windows gives it another meaning.
+pub(crate) const REUSE_ADDRESS: bool = cfg!(unix);
 
-use super::flags::LogFormat;
-
-/// How many lines may wait for a slow log before more are dropped.
-const LOG_QUEUE: usize = 8_192;
 /// Files kept back for the store, the listener and those who are turned away.
 #[cfg(unix)]
 const RESERVED_FILES: u64 = 64;
 
-/// Logs to standard error from a thread of its own, so that a stalled log stalls no game.
-pub(super) fn start_logging(format: LogFormat) -> WorkerGuard {
-    let (writer, guard) =
-        NonBlockingBuilder::default().buffered_lines_limit(LOG_QUEUE).finish(io::stderr());
-    let filter =
-        EnvFilter::builder().with_default_directive(LevelFilter::INFO.into()).from_env_lossy();
-    let log =
-        tracing_subscriber::fmt().with_env_filter(filter).with_writer(writer).with_target(false);
-    // A program that embeds us may have a subscriber already, and then it stands.
-    let _ = match format {
-        LogFormat::Text => log.try_init(),
-        LogFormat::Json => log.json().try_init(),
-    };
-    guard
+/// Creates `folder` and those above it, for their owner alone.
+pub(crate) fn create_private_folder(folder: &Path) -> io::Result<()> {
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)
+}
+
+/// Lets other threads have the processor first, where a priority belongs to one thread.
+pub(crate) fn lower_thread_priority() {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::nice(10);
 }
 
 /// Raises the limit on open files, and returns how many of `wanted` connections fit under it.
 #[cfg(unix)]
-pub(super) fn make_room_for(wanted: u32) -> u32 {
+pub(crate) fn make_room_for(wanted: u32) -> u32 {
     use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
     let limit = getrlimit(Resource::Nofile);
@@ -56,13 +51,13 @@ pub(super) fn make_room_for(wanted: u32) -> u32 {
 
 /// Other systems have no such limit to raise.
 #[cfg(not(unix))]
-pub(super) fn make_room_for(wanted: u32) -> u32 {
+pub(crate) fn make_room_for(wanted: u32) -> u32 {
     wanted
 }
 
 /// Starts to listen for SIGTERM and Ctrl-C, and returns the wait for either.
 #[cfg(unix)]
-pub(super) fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+pub(crate) fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
 
     // Handled, a limit on file size is a failed write; unhandled, it kills the process.
@@ -79,6 +74,6 @@ pub(super) fn stop_signal() -> io::Result<impl Future<Output = ()>> {
 
 /// Returns the wait for Ctrl-C.
 #[cfg(not(unix))]
-pub(super) fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+pub(crate) fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     Ok(async { drop(tokio::signal::ctrl_c().await) })
 }

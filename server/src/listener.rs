@@ -13,9 +13,10 @@ use tokio::sync::Semaphore;
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 use tracing::Instrument;
 
-use super::link::{TcpLink, hang_up};
-use super::{Arrival, HANDSHAKE_LIMIT, Link, Pass, Services, converse};
-use crate::web;
+use crate::net::{
+    Arrival, HANDSHAKE_LIMIT, Pass, Services, TcpTransport, Transport, converse, hang_up,
+};
+use crate::{os, web};
 
 const BACKLOG: i32 = 4_096;
 /// Caps what the kernel holds for a client that never reads.
@@ -32,8 +33,7 @@ pub(crate) fn bind(address: SocketAddr) -> io::Result<std::net::TcpListener> {
     if address.is_ipv6() {
         socket.set_only_v6(false)?;
     }
-    // Lets a restarted server have its port back at once. Windows gives the option another meaning.
-    socket.set_reuse_address(cfg!(unix))?;
+    socket.set_reuse_address(os::REUSE_ADDRESS)?;
     socket.set_send_buffer_size(SEND_BUFFER)?;
     socket.set_nonblocking(true)?;
     socket.bind(&address.into())?;
@@ -100,7 +100,7 @@ async fn serve(socket: TcpStream, arrival: Arrival, mut pass: Pass, services: Ar
         ))
         .await;
     } else {
-        converse(&mut TcpLink::new(socket), arrival, &mut pass, &services).await;
+        converse(&mut TcpTransport::new(socket), arrival, &mut pass, &services).await;
     }
 }
 
@@ -114,10 +114,12 @@ async fn turn_away(socket: TcpStream) {
     if timeout(FIRST_BYTE_PATIENCE, speaks_http(&socket)).await.unwrap_or(false) {
         return answer_http(socket, "503 Service Unavailable", FULL).await;
     }
-    let mut link = TcpLink::new(socket);
-    link.outbox().queue(&ServerMessage::Closing { reason: CloseReason::Full, text: FULL.into() });
-    if link.flush().await.is_ok() {
-        link.close().await;
+    let mut transport = TcpTransport::new(socket);
+    transport
+        .outbox()
+        .queue(&ServerMessage::Closing { reason: CloseReason::Full, text: FULL.into() });
+    if transport.flush().await.is_ok() {
+        transport.close().await;
     }
 }
 

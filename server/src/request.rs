@@ -1,0 +1,182 @@
+//! The edge between the wire and the core: for each message, who may send it,
+//! what it costs, and who answers it.
+
+use nim_protocol::{
+    ClientMessage, GameId, MAX_ANSWERS, Refusal, Reply, Request, SeatToken, ServerMessage, Setup,
+    VERSION,
+};
+
+use crate::game::{Player, SeatKey};
+use crate::hub::{Action, Command, NewGame, Opponent, Person, Refused};
+use crate::nim::{self, Level, Ruleset};
+use crate::queries::{Reading, Reasoning};
+
+/// Who is at the other end of a connection, and what they have been granted.
+#[derive(Clone, Debug)]
+pub(crate) struct Visitor {
+    /// `None` for someone who has never given a name.
+    pub(crate) player: Option<Player>,
+    /// Whether they came through a door that is open for one room alone.
+    pub(crate) guest: bool,
+    pub(crate) may_chat: bool,
+    /// The version of the protocol that was agreed.
+    pub(crate) version: u16,
+}
+
+/// Who may send a message.
+enum Who {
+    Anyone,
+    NotGuests,
+    Chatters,
+}
+
+/// Which allowance a message draws on, beside the one for all messages.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Cost {
+    Plain,
+    /// It tries a code, which may be a guess.
+    Guess,
+    /// It makes the server look something up.
+    Lookup,
+    /// It makes the server work out a position.
+    Thought,
+}
+
+/// Who deals with a message.
+pub(crate) enum Work {
+    Nobody,
+    Hub(Command),
+    Reason(Box<Reasoning>),
+    Read(Reading),
+    /// The connection, which has the answer already.
+    Answer(Box<ServerMessage>),
+}
+
+/// What `message` costs `visitor`, and what is to be done about it.
+// The wire's enums force a last arm. With this lint, a new message cannot fall into it.
+#[deny(clippy::wildcard_enum_match_arm)]
+pub(crate) fn admit(message: ClientMessage, visitor: &Visitor) -> (Cost, Work) {
+    use {ClientMessage as M, Cost::*, Who::*};
+    let hub = |command: Command| Ok(Work::Hub(command));
+    let act = |game: Option<GameId>, action: Action| hub(Command::AtTable(game, action));
+    let reason = |task: Result<Reasoning, Refused>| task.map(|task| Work::Reason(Box::new(task)));
+    let player = visitor.player.as_ref().map(|player| player.id);
+    let mut asked_as = None;
+
+    let (who, cost, work) = match message {
+        M::Pong => (Anyone, Plain, Ok(Work::Nobody)),
+        M::Move { game, turn, wish } => {
+            (Anyone, Plain, act(Some(game), Action::Move { turn, wish }))
+        }
+        M::Resign { game } => (Anyone, Plain, act(Some(game), Action::Resign)),
+        M::Claim { game } => (Anyone, Plain, act(Some(game), Action::Claim)),
+        M::Rematch { game } => (Anyone, Plain, act(Some(game), Action::Rematch)),
+        M::Decline { game } => (Anyone, Plain, act(Some(game), Action::Decline)),
+        M::Hint => (Anyone, Thought, act(None, Action::Hint)),
+        M::Say { text } => (Chatters, Plain, act(None, Action::Say(text))),
+        M::Play { token, setup, level, seed, bot } => {
+            let level = level.map(Level::try_from).transpose().map_err(Refused::from);
+            let opponent = level.map(|level| Opponent::Computer { level, seed: seed.map(|n| n.0) });
+            (NotGuests, Plain, opponent.and_then(|them| visitor.start(token, &setup, them, bot)))
+        }
+        M::Match { token, setup } => {
+            (NotGuests, Plain, visitor.start(token, &setup, Opponent::Anyone, false))
+        }
+        M::Host { token, setup, bot } => {
+            (NotGuests, Plain, visitor.start(token, &setup, Opponent::Invited, bot))
+        }
+        M::Join { token, code } => (
+            Anyone,
+            Guess,
+            visitor.person(token).and_then(|me| hub(Command::Join(Box::new(me), code))),
+        ),
+        M::Resume { token } => {
+            let resume =
+                |player| hub(Command::Resume { player, token, from_store: !visitor.guest });
+            (Anyone, Lookup, player.ok_or_else(Refused::nothing_to_resume).and_then(resume))
+        }
+        M::Watch { code } => (Anyone, code.map_or(Plain, |_| Guess), hub(Command::Watch(code))),
+        M::FindRoom { code } => (Anyone, Guess, hub(Command::FindRoom(code))),
+        M::Lobby => (Anyone, Lookup, hub(Command::Lobby)),
+        M::Leave => (Anyone, Plain, hub(Command::Leave)),
+        M::History { before } => {
+            (Anyone, Lookup, Ok(Work::Read(Reading::History { player, before })))
+        }
+        M::Review { game, from } => {
+            (Anyone, Lookup, Ok(Work::Read(Reading::Review { player, game, from })))
+        }
+        M::Leaderboard { from } => {
+            (NotGuests, Lookup, Ok(Work::Read(Reading::Leaderboard { from })))
+        }
+        M::Solve { setup } => (NotGuests, Thought, reason(Reasoning::solve(&setup))),
+        M::Exam { setup, from } => (NotGuests, Thought, reason(Reasoning::exam(&setup, from))),
+        M::Judge { setup, level, answers } if answers.len() <= MAX_ANSWERS => {
+            (NotGuests, Lookup, reason(Reasoning::judge(&setup, level, answers)))
+        }
+        M::Judge { .. } => (NotGuests, Lookup, Err(unexpected("That asks for too much at once."))),
+        M::Ask { id, request } if visitor.version > VERSION => {
+            asked_as = Some(id);
+            match request {
+                Request::Games => (Anyone, Lookup, Ok(reply(id, Reply::Games(nim::games())))),
+                _ => return unknown(Some(id)),
+            }
+        }
+        M::Hello { .. } | M::Identify { .. } | M::Ask { .. } | _ => {
+            (Anyone, Plain, Err(unexpected("That message is out of place here.")))
+        }
+    };
+    let work = visitor.counts_as(who).and(work).unwrap_or_else(|refused| match (asked_as, cost) {
+        (Some(id), _) => reply(id, Reply::Refused { reason: refused.0, text: refused.1 }),
+        (None, Plain | Guess) => Work::Hub(Command::Refuse(refused)),
+        (None, Lookup | Thought) => Work::Answer(Box::new(refused.into())),
+    });
+    (cost, work)
+}
+
+/// The same for a message of a later version. It is skipped, or refused if it has an `id`.
+pub(crate) fn unknown(id: Option<u32>) -> (Cost, Work) {
+    let Refused(reason, text) = unexpected("This server does not know that request; upgrade it.");
+    (Cost::Plain, id.map_or(Work::Nobody, |id| reply(id, Reply::Refused { reason, text })))
+}
+
+fn reply(id: u32, reply: Reply) -> Work {
+    Work::Answer(Box::new(ServerMessage::Reply { id, reply }))
+}
+
+fn unexpected(text: &str) -> Refused {
+    Refused::new(Refusal::Unexpected, text)
+}
+
+impl Visitor {
+    fn counts_as(&self, who: Who) -> Result<(), Refused> {
+        match who {
+            Who::NotGuests if self.guest => Err(Refused::new(
+                Refusal::OneRoomOnly,
+                "This server is open for one room only; join it by its code, or start nim-server.",
+            )),
+            Who::Chatters if !self.may_chat => {
+                Err(Refused::new(Refusal::ChatOff, "Chat is turned off on this server."))
+            }
+            Who::Anyone | Who::NotGuests | Who::Chatters => Ok(()),
+        }
+    }
+
+    fn person(&self, token: SeatToken) -> Result<Person, Refused> {
+        let player = self.player.as_ref().ok_or_else(|| {
+            Refused::new(Refusal::NameNeeded, "Connect with a name in order to play.")
+        })?;
+        Ok(Person { key: SeatKey { player: player.id, token }, name: player.name.clone() })
+    }
+
+    fn start(
+        &self,
+        token: SeatToken,
+        setup: &Setup,
+        opponent: Opponent,
+        bot: bool,
+    ) -> Result<Work, Refused> {
+        let (person, rules) = (self.person(token)?, Ruleset::for_game(setup)?);
+        let game = NewGame { person, rules, first: setup.first, opponent, bot };
+        Ok(Work::Hub(Command::Start(Box::new(game))))
+    }
+}
