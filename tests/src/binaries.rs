@@ -1,5 +1,6 @@
 //! Builds both programs, once: Cargo does not build another package's binaries for a test.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::LazyLock;
@@ -38,6 +39,28 @@ pub fn server_binary() -> &'static Path {
 /// The path of `nim-client`.
 pub fn client_binary() -> &'static Path {
     named("nim-client")
+}
+
+/// The path of a program of the first release, in the folder that `NIM_RELEASE` names.
+pub fn released_binary(name: &str) -> Option<PathBuf> {
+    let path = Path::new(&std::env::var_os("NIM_RELEASE").unwrap_or_default()).join(name);
+    let is_built = is_available(
+        "NIM_RELEASE",
+        Command::new(path.canonicalize().unwrap_or_default()).arg("--version"),
+    );
+    path.canonicalize().ok().filter(|_| is_built)
+}
+
+/// Whether `probe` succeeds. If not, it says that a test is skipped for want of `what`,
+/// except in CI, where that fails the test.
+pub fn is_available(what: &str, probe: &mut Command) -> bool {
+    let works = probe.output().is_ok_and(|output| output.status.success());
+    if !works {
+        assert!(std::env::var_os("CI").is_none(), "CI needs {what}");
+        // Straight to the stream, since the test runner hides what a passing test prints.
+        let _ = writeln!(std::io::stderr(), "skipped: no {what} here");
+    }
+    works
 }
 
 fn named(name: &str) -> &'static Path {

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use crate::Process;
+use crate::{Process, is_available};
 
 /// Says that the namespace is there, and then holds it until its input closes.
 const HOLD: [&str; 3] = ["sh", "-c", "echo ready; exec cat"];
@@ -22,7 +22,8 @@ impl Machine {
         command
     }
 
-    fn configure(self, script: &str) {
+    /// Runs a shell script on this computer, as its root.
+    pub fn configure(self, script: &str) {
         let script = format!("PATH=$PATH:/usr/sbin:/sbin; {script}");
         Process::start(self.command("sh").args(["-ec", &script])).finish_with("").exits(0);
     }
@@ -44,19 +45,10 @@ impl Lan {
             command.args(["--user", "--map-root-user", "--net"]);
             command
         };
-        let probe = unshare()
-            .args(["sh", "-c", "PATH=$PATH:/usr/sbin:/sbin; ip link add type veth"])
-            .output();
-        if !probe.is_ok_and(|probe| probe.status.success()) {
-            assert!(
-                std::env::var_os("CI").is_none(),
-                "CI needs unshare, ip and network namespaces"
-            );
-            // Straight to the stream, since the test runner hides what a passing test prints.
-            let _ = std::io::Write::write_all(
-                &mut std::io::stderr(),
-                b"skipped: no network namespaces here\n",
-            );
+        if !is_available(
+            "network namespaces",
+            unshare().args(["sh", "-c", "PATH=$PATH:/usr/sbin:/sbin; ip link add type veth"]),
+        ) {
             return None;
         }
         let hold = |command: &mut Command| {

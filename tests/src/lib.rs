@@ -13,7 +13,7 @@ mod user;
 
 use std::time::Duration;
 
-pub use binaries::{client_binary, server_binary, workspace};
+pub use binaries::{client_binary, is_available, released_binary, server_binary, workspace};
 pub use crowd::crowd_of_bad_connections;
 pub use lan::{Lan, Machine};
 pub use process::{Finished, Process, Stream, resident_bytes};

@@ -1,6 +1,7 @@
 //! The real server and the real client, talking over TCP: a module for each feature.
 
 mod alone;
+mod announcing;
 mod bots;
 mod cheating;
 mod crashes;
@@ -8,9 +9,11 @@ mod dropped_links;
 mod flags;
 mod grading;
 mod lan;
+mod layers;
 mod limits;
 mod prompt;
 mod records;
+mod release;
 mod store;
 mod teaching;
 mod terminal;

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
-use nim_tests::{Server, User, workspace};
+use nim_tests::{Process, Server, User, is_available, server_binary, workspace};
 use rustix::process::Signal;
 use serde_json::json;
 
@@ -77,6 +78,7 @@ fn a_store_that_is_damaged_foreign_or_newer_is_refused_and_left_untouched() {
         fs::read(&file).unwrap()
     };
     for (bytes, verdict) in [
+        (Vec::new(), "it is empty"),
         (b"my notes".to_vec(), "damaged"),
         (sound[..sound.len() / 2].to_vec(), "damaged"),
         (overwritten(100..sound.len()), "damaged"),
@@ -125,4 +127,95 @@ fn a_damaged_secret_is_named_and_not_replaced() {
     fs::write(&secret, "oops").unwrap();
     ana.run("", "").exits(1).notes(secret.to_str().unwrap());
     assert_eq!(fs::read(secret).unwrap(), b"oops");
+}
+
+#[test]
+fn one_damaged_game_is_reported_and_the_others_are_listed() {
+    let server = Server::start("");
+    let ana = server.user("Ana");
+    ana.run("--games 4", "resign\n".repeat(4)).exits(0);
+    let damage =
+        "UPDATE games SET header = '{' WHERE seq = 2; UPDATE games SET outcome = '' WHERE seq = 4";
+    rusqlite::Connection::open(server.store()).unwrap().execute_batch(damage).unwrap();
+    let history =
+        ana.run("history --json", "").exits(0).notes("2 of your games cannot be listed").json();
+    assert_eq!(history["games"].as_array().unwrap().len(), 2);
+    ana.run("review", "").exits(1).notes("damaged");
+}
+
+#[test]
+fn a_store_that_a_suspended_program_has_locked_is_not_blamed_on_the_disk() {
+    let ana = User::new("Ana");
+    ana.run("", "quit\n").exits(0);
+    let other = rusqlite::Connection::open(ana.home().join("private/nim.sqlite")).unwrap();
+    other.execute_batch("BEGIN IMMEDIATE").unwrap();
+    let mut playing = ana.start("--piles 2 --first me");
+    playing.err.wait_for("another program has locked its store");
+    drop(other);
+    assert!(!playing.finish_with("1\n").exits(0).prints("Player wins").err.contains("disk"));
+}
+
+/// A shell in new `namespaces`, in which `$NIM` is the server.
+fn unshared(user: &User, namespaces: &str, script: &str) -> Option<Process> {
+    let shell = || {
+        let mut command = user.command("unshare");
+        command.args(namespaces.split(' ')).args(["sh", "-ec"]).env("NIM", server_binary());
+        command
+    };
+    is_available("user namespaces", shell().arg("true"))
+        .then(|| Process::start(shell().arg(script)))
+}
+
+#[test]
+fn a_store_without_permission_says_so() {
+    for (mode, path) in
+        [("444", "server/nim.sqlite"), ("000", "server/nim.sqlite"), ("555", "server")]
+    {
+        let operator = User::new("operator");
+        copy_into(&operator, &workspace().join("tests/stores/v1"));
+        // In a user namespace of its own, even root is bound by a file's mode.
+        let script = format!(
+            "chmod {mode} {path}; trap 'chmod 700 {path}' EXIT; \"$NIM\" --listen 127.0.0.1:0"
+        );
+        let Some(mut server) = unshared(&operator, "--user", &script) else { return };
+        assert!(!server.finish().exits(1).notes("permission").err.contains("disk"));
+    }
+}
+
+#[test]
+fn a_server_on_a_small_disk_plays_on() {
+    let operator = User::new("operator");
+    let script = r#"mkdir disk; mount -t tmpfs -o size=2m none disk
+        exec "$NIM" --listen 127.0.0.1:0 --data disk --limit messages-per-second=100000"#;
+    let Some(server) = unshared(&operator, "--user --map-root-user --mount", script) else {
+        return;
+    };
+    let ana = User::new("Ana").using(Some(&server.out.after("Listening on ")));
+    let run = ana.run("--piles 4 --take 1 --first me --games 300", "1\n".repeat(600)).exits(0);
+    assert!(!run.err.contains("cannot store"), "{}", run.err);
+}
+
+#[test]
+fn the_manuals_backup_runs_twice_and_its_restore_brings_the_games_back() {
+    if !is_available("sqlite3", Command::new("sqlite3").arg("-version")) {
+        return;
+    }
+    let manual = fs::read_to_string(workspace().join("docs/server.md")).unwrap();
+    let blocks: Vec<_> = manual.split("## Backup").nth(1).unwrap().split("```sh\n").collect();
+    let mut server = Server::start("");
+    let (ana, folder) = (server.user("Ana"), server.store().parent().unwrap().to_owned());
+    let follow = |block: &str| {
+        let script =
+            block.split("```").next().unwrap().replace("/var/lib/nim", folder.to_str().unwrap());
+        Process::start(ana.command("sh").args(["-ec", &script])).finish().exits(0);
+    };
+    for _ in 0..2 {
+        ana.run("", "quit\n").exits(0);
+        follow(blocks[1]);
+    }
+    ana.run("", "quit\n").exits(0);
+    server.process.kill();
+    follow(blocks[2]);
+    server.restart();
+    assert_eq!(ana.json("history")["games"].as_array().unwrap().len(), 2);
 }

@@ -57,14 +57,14 @@ fn every_built_in_file_is_served_under_a_strict_policy() {
     let files = std::fs::read_dir(workspace().join("server/page"))
         .unwrap()
         .map(|entry| entry.unwrap().path());
-    for file in files.filter(|file| !file.ends_with("protocol.js")) {
+    for file in files {
         let response = http(&server, &format!("GET /{}", file.file_name().unwrap().display()));
         assert!(response.ends_with(&std::fs::read_to_string(&file).unwrap()), "{file:?}");
         let policy =
             response.lines().find(|line| line.starts_with("content-security-policy:")).unwrap();
         assert!(policy.contains("default-src 'self'") && !policy.contains("unsafe-"));
     }
-    for path in ["/", "/?from=qr", "/join/KXQMB", "/watch/kxqmb"] {
+    for path in ["/", "/?from=qr", "/join/KXQMB", "/watch/kxqmb/"] {
         assert!(http(&server, &format!("GET {path}")).contains("<title>Nim</title>"), "{path}");
     }
 }
@@ -140,4 +140,29 @@ fn a_bad_websocket_message_closes_it_with_a_reason() {
         socket.send(message).unwrap();
         assert_eq!(receive(&mut socket)["Closing"]["reason"], "Malformed");
     }
+}
+
+#[test]
+fn from_version_2_unknown_json_is_skipped_but_a_known_message_must_be_sound() {
+    let server = Server::start("");
+    let mut socket = open(&server, None).unwrap();
+    let welcome = ask(&mut socket, json!({"Hello": {"magic": "nim", "oldest": 1, "newest": 2}}));
+    ask(&mut socket, json!({"Identify": {"secret": welcome["Welcome"]["secret"]}}));
+    for unknown in [json!("Dance"), json!({"Dance": {"steps": 3}})] {
+        socket.send(Message::text(unknown.to_string())).unwrap();
+    }
+    let refused = ask(&mut socket, json!({"Ask": {"id": 4, "request": "Dance"}}))["Reply"].clone();
+    assert_eq!(
+        (&refused["id"], &refused["reply"]["Refused"]["reason"]),
+        (&json!(4), &json!("Unexpected"))
+    );
+    assert_eq!(ask(&mut socket, json!({"Say": {}}))["Closing"]["reason"], "Malformed");
+}
+
+#[test]
+fn a_websocket_close_is_answered() {
+    let server = Server::start("");
+    let mut socket = open(&server, None).unwrap();
+    socket.close(None).unwrap();
+    assert!(socket.read().unwrap().is_close());
 }

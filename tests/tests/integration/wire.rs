@@ -3,8 +3,10 @@
 use std::io::{Read, Write};
 use std::net::TcpListener;
 
-use nim_protocol::{ClientMessage, CloseReason, MAGIC, ServerCodec, ServerMessage};
-use nim_tests::{Finished, Raw, Server, User, one_pile};
+use nim_protocol::{
+    ClientMessage, CloseReason, MAGIC, Refusal, Reply, Request, Secret, ServerCodec, ServerMessage,
+};
+use nim_tests::{Finished, Raw, Server, User, one_pile, random_token};
 use tokio_util::bytes::BytesMut;
 use tokio_util::codec::Encoder;
 
@@ -37,9 +39,10 @@ fn the_server_settles_on_a_version_or_says_which_it_speaks() {
     let server = Server::start("");
     let answer =
         |oldest, newest| Raw::connect(&server.address).unwrap().ask(&hello(MAGIC, oldest, newest));
-    assert!(matches!(answer(1, 9), ServerMessage::Welcome { version: 1, .. }));
+    assert!(matches!(answer(1, 1), ServerMessage::Welcome { version: 1, .. }));
+    assert!(matches!(answer(1, 9), ServerMessage::Welcome { version: 2, .. }));
     for (oldest, newest) in [(0, 0), (8, 9)] {
-        assert_eq!(answer(oldest, newest), ServerMessage::Incompatible { oldest: 1, newest: 1 });
+        assert_eq!(answer(oldest, newest), ServerMessage::Incompatible { oldest: 1, newest: 2 });
     }
 }
 
@@ -100,4 +103,41 @@ fn garbage_closes_that_connection_only() {
         assert_eq!(raw.next_message(), None);
     }
     assert!(matches!(ana.ask(&Raw::take(game, 1, 1)), ServerMessage::Moved { .. }));
+}
+
+fn newest_client(server: &Server) -> Raw {
+    let mut raw = Raw::connect(&server.address).unwrap();
+    raw.ask(&hello(MAGIC, 1, 2));
+    raw.ask(&ClientMessage::Identify { secret: Secret([2; 16]), name: Some("New".into()) });
+    raw
+}
+
+#[test]
+fn from_version_2_an_unknown_message_is_skipped_and_a_request_is_answered_by_its_id() {
+    let server = Server::start("");
+    let mut raw = newest_client(&server);
+    raw.socket.write_all(b"\0\0\0\x02\xf0\x01\0\0\0\x03\x19\x07\xf0").unwrap();
+    assert!(matches!(
+        raw.receive(),
+        ServerMessage::Reply { id: 7, reply: Reply::Refused { reason: Refusal::Unexpected, .. } }
+    ));
+    let games = ClientMessage::Ask { id: 8, request: Request::Games };
+    assert!(
+        matches!(raw.ask(&games), ServerMessage::Reply { id: 8, reply: Reply::Games(games) } if games.len() == 6)
+    );
+    assert_eq!(Raw::new_player(&server.address, "Old").refusal(&games), Refusal::Unexpected);
+}
+
+#[test]
+fn a_version_1_peer_is_sent_nothing_newer() {
+    let server = Server::start("");
+    let (mut old, mut new) = (Raw::new_player(&server.address, "Old"), newest_client(&server));
+    let seek = |size| ClientMessage::Match { token: random_token(), setup: one_pile(size) };
+    old.ask(&seek(5));
+    new.ask(&seek(6));
+    assert!(
+        matches!(new.receive(), ServerMessage::OthersWaiting { waiting } if waiting[0].name == "Old")
+    );
+    new.send(&seek(5));
+    old.snapshot();
 }

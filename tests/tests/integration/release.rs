@@ -1,0 +1,84 @@
+//! Today's programs against the real ones of the first release.
+
+use std::path::Path;
+
+use nim_tests::{Process, User, client_binary, released_binary, server_binary};
+use serde_json::json;
+
+use crate::removals;
+
+fn serve(program: &Path, operator: &User) -> (Process, String) {
+    let server = Process::start(operator.command(program).args(["--listen", "127.0.0.1:0"]));
+    let address = server.out.after("Listening on ");
+    (server, address)
+}
+
+fn start(client: &Path, user: &User, arguments: &str) -> Process {
+    Process::start(user.command(client).args(arguments.split_whitespace()))
+}
+
+/// Ana uses `client`, and Ben today's.
+fn plays_resumes_and_reads_its_records(client: &Path, server: &Path) {
+    let operator = User::new("operator");
+    let (_server, address) = serve(server, &operator);
+    let [ana, ben] = ["Ana", "Ben"].map(|name| User::new(name).using(Some(&address)));
+    let run = |arguments: &str, input: &str| start(client, &ana, arguments).finish_with(input);
+
+    run("--piles 6 --take 1 --first me", "hint\n1\n").exits(1).notes("The player to move wins");
+    assert_eq!(removals(&run("resume", "1\n1\n").exits(0).prints("Player wins").out).len(), 3);
+
+    let mut waiting = start(client, &ana, "match --piles 3 --first opponent");
+    waiting.err.wait_for("Waiting");
+    let elsewhere = ben.start("match balls");
+    elsewhere.err.wait_for("Waiting");
+    ben.run("match --piles 3", "say hi\n2\n").exits(0);
+    waiting.finish().exits(0).prints("Ben wins").notes("<Ben> hi");
+
+    let report = |command: &str| run(&format!("{command} --json"), "").exits(0).json();
+    assert_eq!(report("history")["games"][1]["winner"], "Ana");
+    assert_eq!(report("review")["moves"][0]["move"], "A2");
+    assert_eq!(report("leaderboard")["players"][1]["losses"], 1);
+    assert_eq!(report("lobby")["servers"][0]["waiting"][0]["game"], "balls");
+    assert_eq!(report("solve classic")["moves"], json!(["A2"]));
+}
+
+#[test]
+fn the_released_client_works_with_todays_server() {
+    let Some(client) = released_binary("nim-client") else { return };
+    plays_resumes_and_reads_its_records(&client, server_binary());
+}
+
+#[test]
+fn todays_client_works_with_the_released_server() {
+    let Some(server) = released_binary("nim-server") else { return };
+    plays_resumes_and_reads_its_records(client_binary(), &server);
+}
+
+#[test]
+fn a_game_begun_on_the_released_server_goes_on_after_an_upgrade() {
+    let Some((client, server)) = released_binary("nim-client").zip(released_binary("nim-server"))
+    else {
+        return;
+    };
+    let operator = User::new("operator");
+    let (mut old, address) = serve(&server, &operator);
+    let ana = User::new("Ana").using(Some(&address));
+    start(&client, &ana, "--piles 6 --take 1 --first me").finish_with("1\n").exits(1);
+    old.kill();
+    let (_new, address) = serve(server_binary(), &operator);
+    let resumed = start(&client, &ana.using(Some(&address)), "resume").finish_with("1\n1\n");
+    assert!(resumed.exits(0).prints("Player wins").out.starts_with("-- Turn 3 --\nOOOO\n"));
+}
+
+#[test]
+fn a_seed_gives_the_same_games_as_in_the_release() {
+    let Some(released) = released_binary("nim-client") else { return };
+    let moves = "a1\nb1\nc1\nd1\n".repeat(100);
+    for game in ["stones", "balls --piles 21", "protons", "classic", "marienbad", "nimatron"] {
+        let arguments = format!("{game} --seed 7 --level strong --first random --games 3");
+        let [old, new] = [&released, client_binary()].map(|client| {
+            start(client, &User::new("Ana"), &arguments).finish_with(&moves).exits(0).out
+        });
+        assert_eq!(old, new, "{game}");
+    }
+}
