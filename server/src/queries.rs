@@ -10,7 +10,7 @@ use rusqlite::Connection;
 use tokio::sync::oneshot;
 
 use crate::game::PlayerId;
-use crate::hub::Refused;
+use crate::hub::{Refused, Verdict};
 use crate::nim::{Level, Position, Ruleset, exam, explain, review};
 use crate::os;
 use crate::store::{self, Store, StoreError, records};
@@ -84,7 +84,7 @@ impl Queries {
     }
 }
 
-fn to_messages(answer: Option<Result<Vec<ServerMessage>, Refused>>) -> Vec<ServerMessage> {
+fn to_messages(answer: Option<Verdict<Vec<ServerMessage>>>) -> Vec<ServerMessage> {
     let stopping = || Err(Refused::new(Refusal::StoreFailing, "The server is stopping."));
     answer.unwrap_or_else(stopping).unwrap_or_else(|refused| vec![refused.into()])
 }
@@ -98,25 +98,21 @@ fn work(db: Option<&Connection>, inbox: &Mutex<Receiver<Job>>) {
 
 impl Reasoning {
     /// Who wins from the setup's piles.
-    pub(crate) fn solve(setup: &Setup) -> Result<Self, Refused> {
+    pub(crate) fn solve(setup: &Setup) -> Verdict<Self> {
         Ok(Ruleset::for_position(setup).map(|(rules, piles)| Self::Solve(rules, piles))?)
     }
 
     /// A page of the positions on which programs are graded.
-    pub(crate) fn exam(setup: &Setup, from: u32) -> Result<Self, Refused> {
+    pub(crate) fn exam(setup: &Setup, from: u32) -> Verdict<Self> {
         Ok(Self::Exam(Ruleset::for_game(setup)?, from))
     }
 
     /// Which of a program's answers fall short.
-    pub(crate) fn judge(
-        setup: &Setup,
-        level: wire::Level,
-        answers: Vec<Answer>,
-    ) -> Result<Self, Refused> {
+    pub(crate) fn judge(setup: &Setup, level: wire::Level, answers: Vec<Answer>) -> Verdict<Self> {
         Ok(Self::Judge(Ruleset::for_game(setup)?, level.try_into()?, answers))
     }
 
-    fn answer(self) -> Result<ServerMessage, Refused> {
+    fn answer(self) -> Verdict<ServerMessage> {
         Ok(match self {
             Self::Solve(rules, piles) => ServerMessage::Solution(explain::solve(&rules, &piles)),
             Self::Exam(rules, from) => exam_page(&rules, from),
@@ -128,7 +124,7 @@ impl Reasoning {
 }
 
 impl Reading {
-    fn answer(self, db: &Connection) -> Result<Vec<ServerMessage>, Refused> {
+    fn answer(self, db: &Connection) -> Verdict<Vec<ServerMessage>> {
         Ok(match self {
             Self::History { player, before } => {
                 let page = player.map(|player| records::history(db, player, before)).transpose()?;
@@ -164,7 +160,7 @@ fn review_page(
     player: Option<PlayerId>,
     id: Option<GameId>,
     from: u32,
-) -> Result<ServerMessage, Refused> {
+) -> Verdict<ServerMessage> {
     let (found, missing) = match (id, player) {
         (Some(id), _) => (
             records::by_id(db, id)?,

@@ -7,7 +7,7 @@ use nim_protocol::{
 };
 
 use crate::game::{Player, SeatKey};
-use crate::hub::{Action, Command, NewGame, Opponent, Person, Refused};
+use crate::hub::{Action, Command, NewGame, Opponent, Person, Refused, Verdict};
 use crate::nim::{self, Level, Ruleset};
 use crate::queries::{Reading, Reasoning};
 
@@ -59,7 +59,13 @@ pub(crate) fn admit(message: ClientMessage, visitor: &Visitor) -> (Cost, Work) {
     use {ClientMessage as M, Cost::*, Who::*};
     let hub = |command: Command| Ok(Work::Hub(command));
     let act = |game: Option<GameId>, action: Action| hub(Command::AtTable(game, action));
-    let reason = |task: Result<Reasoning, Refused>| task.map(|task| Work::Reason(Box::new(task)));
+    let reason = |task: Verdict<Reasoning>| task.map(|task| Work::Reason(Box::new(task)));
+    let read = |question: Reading| Ok(Work::Read(question));
+    let start = |token, setup: &Setup, opponent, bot| {
+        let (person, rules) = (visitor.person(token)?, Ruleset::for_game(setup)?);
+        let game = NewGame { person, rules, first: setup.first, opponent, bot };
+        Ok(Work::Hub(Command::Start(Box::new(game))))
+    };
     let player = visitor.player.as_ref().map(|player| player.id);
     let mut asked_as = None;
 
@@ -77,19 +83,18 @@ pub(crate) fn admit(message: ClientMessage, visitor: &Visitor) -> (Cost, Work) {
         M::Play { token, setup, level, seed, bot } => {
             let level = level.map(Level::try_from).transpose().map_err(Refused::from);
             let opponent = level.map(|level| Opponent::Computer { level, seed: seed.map(|n| n.0) });
-            (NotGuests, Plain, opponent.and_then(|them| visitor.start(token, &setup, them, bot)))
+            (NotGuests, Plain, opponent.and_then(|them| start(token, &setup, them, bot)))
         }
         M::Match { token, setup } => {
-            (NotGuests, Plain, visitor.start(token, &setup, Opponent::Anyone, false))
+            (NotGuests, Plain, start(token, &setup, Opponent::Anyone, false))
         }
         M::Host { token, setup, bot } => {
-            (NotGuests, Plain, visitor.start(token, &setup, Opponent::Invited, bot))
+            (NotGuests, Plain, start(token, &setup, Opponent::Invited, bot))
         }
-        M::Join { token, code } => (
-            Anyone,
-            Guess,
-            visitor.person(token).and_then(|me| hub(Command::Join(Box::new(me), code))),
-        ),
+        M::Join { token, code } => {
+            let join = |person: Person| hub(Command::Join(Box::new(person), code));
+            (Anyone, Guess, visitor.person(token).and_then(join))
+        }
         M::Resume { token } => {
             let resume =
                 |player| hub(Command::Resume { player, token, from_store: !visitor.guest });
@@ -99,15 +104,9 @@ pub(crate) fn admit(message: ClientMessage, visitor: &Visitor) -> (Cost, Work) {
         M::FindRoom { code } => (Anyone, Guess, hub(Command::FindRoom(code))),
         M::Lobby => (Anyone, Lookup, hub(Command::Lobby)),
         M::Leave => (Anyone, Plain, hub(Command::Leave)),
-        M::History { before } => {
-            (Anyone, Lookup, Ok(Work::Read(Reading::History { player, before })))
-        }
-        M::Review { game, from } => {
-            (Anyone, Lookup, Ok(Work::Read(Reading::Review { player, game, from })))
-        }
-        M::Leaderboard { from } => {
-            (NotGuests, Lookup, Ok(Work::Read(Reading::Leaderboard { from })))
-        }
+        M::History { before } => (Anyone, Lookup, read(Reading::History { player, before })),
+        M::Review { game, from } => (Anyone, Lookup, read(Reading::Review { player, game, from })),
+        M::Leaderboard { from } => (NotGuests, Lookup, read(Reading::Leaderboard { from })),
         M::Solve { setup } => (NotGuests, Thought, reason(Reasoning::solve(&setup))),
         M::Exam { setup, from } => (NotGuests, Thought, reason(Reasoning::exam(&setup, from))),
         M::Judge { setup, level, answers } if answers.len() <= MAX_ANSWERS => {
@@ -148,7 +147,7 @@ fn unexpected(text: &str) -> Refused {
 }
 
 impl Visitor {
-    fn counts_as(&self, who: Who) -> Result<(), Refused> {
+    fn counts_as(&self, who: Who) -> Verdict {
         match who {
             Who::NotGuests if self.guest => Err(Refused::new(
                 Refusal::OneRoomOnly,
@@ -161,22 +160,10 @@ impl Visitor {
         }
     }
 
-    fn person(&self, token: SeatToken) -> Result<Person, Refused> {
+    fn person(&self, token: SeatToken) -> Verdict<Person> {
         let player = self.player.as_ref().ok_or_else(|| {
             Refused::new(Refusal::NameNeeded, "Connect with a name in order to play.")
         })?;
         Ok(Person { key: SeatKey { player: player.id, token }, name: player.name.clone() })
-    }
-
-    fn start(
-        &self,
-        token: SeatToken,
-        setup: &Setup,
-        opponent: Opponent,
-        bot: bool,
-    ) -> Result<Work, Refused> {
-        let (person, rules) = (self.person(token)?, Ruleset::for_game(setup)?);
-        let game = NewGame { person, rules, first: setup.first, opponent, bot };
-        Ok(Work::Hub(Command::Start(Box::new(game))))
     }
 }

@@ -124,6 +124,7 @@ impl Game {
     /// The seat that a newcomer may have while nobody is in it: a guest's who has never moved.
     pub(crate) fn unused_seat(&self) -> Option<Side> {
         let Venue::Room { guest } = self.header.venue else { return None };
+        let guest = guest.filter(|_| self.header.round == 1);
         let unused = |&side: &Side| self.outcome.is_none() && self.moves.len() <= side as usize;
         self.header.vacancy().or(guest.filter(unused))
     }

@@ -1,9 +1,9 @@
-//! Draws who goes first, and lays out the header of a table's first game.
+//! Draws who goes first, and puts each player on their side.
 
-use nim_protocol::{First, GameId, Pair, Side};
+use nim_protocol::{First, Pair, Side};
 use rand::RngExt;
 
-use crate::game::{Header, Occupant, Venue};
+use crate::game::Occupant;
 use crate::nim::{Dice, Position, Ruleset, dice_for};
 
 /// The side of someone who asked for `first`.
@@ -38,30 +38,6 @@ pub(super) fn against_computer(
 /// `mine` on `side`, and `theirs` on the other.
 pub(super) fn pair<T>(side: Side, mine: T, theirs: T) -> Pair<T> {
     Pair(if side == Side::First { [mine, theirs] } else { [theirs, mine] })
-}
-
-/// The header of a first game, without a room code.
-pub(super) fn header(
-    rules: Ruleset,
-    venue: Venue,
-    seats: Pair<Occupant>,
-    start: Position,
-    dice: &mut Dice,
-) -> Header {
-    let id = GameId(dice.random());
-    let mut header = Header {
-        id,
-        rules,
-        venue,
-        code: None,
-        round: 1,
-        score: Pair::default(),
-        seats,
-        start,
-        hinted: false,
-    };
-    tell_names_apart(&mut header.seats, Side::Second);
-    header
 }
 
 /// Renames the `newcomer` when one person has both seats under one name.

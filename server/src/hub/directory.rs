@@ -4,7 +4,7 @@ use nim_protocol::{PublicGame, Refusal, RoomCode, RoomState, ServerMessage};
 
 use super::lobby::MOST_LISTED;
 use super::table::TableId;
-use super::{ConnId, Effect, Hub, Place, Refused};
+use super::{ConnId, Effect, Hub, Place, Refused, Verdict};
 
 impl Hub {
     /// The table that `code` names, and what it is doing.
@@ -12,7 +12,7 @@ impl Hub {
         &mut self,
         conn: ConnId,
         code: RoomCode,
-    ) -> Result<(TableId, RoomState), Refused> {
+    ) -> Verdict<(TableId, RoomState)> {
         let room = match self.lobby.room(code) {
             Some(id) => Ok((id, self.table(id)?.room_state())),
             None if self.lobby.was_room(code) => Err(finished(code)),
@@ -26,7 +26,7 @@ impl Hub {
     }
 
     /// Says what someone who joined `code` would find.
-    pub(super) fn report_room(&mut self, conn: ConnId, code: RoomCode) -> Result<(), Refused> {
+    pub(super) fn report_room(&mut self, conn: ConnId, code: RoomCode) -> Verdict {
         let state = match self.find_room(conn, code) {
             Ok((_, state)) => state,
             Err(Refused(Refusal::RoomFinished, _)) => RoomState::Finished,
@@ -62,7 +62,7 @@ impl Hub {
     }
 
     /// Lets `conn` watch a room, or the newest public game.
-    pub(super) fn watch(&mut self, conn: ConnId, code: Option<RoomCode>) -> Result<(), Refused> {
+    pub(super) fn watch(&mut self, conn: ConnId, code: Option<RoomCode>) -> Verdict {
         let id = match code {
             Some(code) => self.find_room(conn, code)?.0,
             None => self.lobby.public.last().copied().ok_or_else(|| {

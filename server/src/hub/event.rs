@@ -24,7 +24,7 @@ pub(crate) enum Event {
     /// The latest [`Effect::Store`] failed for this cause, and is being tried again.
     StoreFailed(&'static str),
     /// Answers [`Effect::Load`].
-    Loaded(Box<Load>, Result<Option<Box<Game>>, Refused>),
+    Loaded(Box<Load>, Verdict<Option<Box<Game>>>),
     /// The process did not run for this long.
     Slept(Duration),
     /// Nothing but the passing of time.
@@ -111,8 +111,9 @@ pub(crate) enum Opponent {
 #[derive(Debug)]
 pub(crate) struct Load {
     pub(crate) wanted: Wanted,
-    /// The command to try again afterwards, and whose it is.
-    pub(super) retry: (ConnId, Command),
+    pub(super) conn: ConnId,
+    /// What to try again afterwards.
+    pub(super) command: Command,
 }
 
 /// How a game is looked for.
@@ -122,6 +123,9 @@ pub(crate) enum Wanted {
     Seat(PlayerId, Option<SeatToken>),
     Room(RoomCode),
 }
+
+/// What was asked for, or why not.
+pub(crate) type Verdict<T = ()> = Result<T, Refused>;
 
 /// A refusal with its sentence.
 #[derive(Clone, Debug, PartialEq, Eq)]

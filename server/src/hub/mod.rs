@@ -22,7 +22,7 @@ use nim_protocol::Refusal;
 
 pub use self::event::ConnId;
 pub(crate) use self::event::{
-    Action, Command, Effect, Event, Load, NewGame, Opponent, Person, Refused, Wanted,
+    Action, Command, Effect, Event, Load, NewGame, Opponent, Person, Refused, Verdict, Wanted,
 };
 use self::ledger::Ledger;
 use self::lobby::Lobby;
@@ -120,13 +120,10 @@ impl Hub {
                 self.ledger.emit_now(Effect::Close(conn));
             }
             Event::Command(conn, command) => match self.missing(&command) {
-                Some(wanted) => self
-                    .ledger
-                    .emit(Effect::Load(Box::new(Load { wanted, retry: (conn, command) }))),
-                None => {
-                    let answer = self.obey(conn, command);
-                    self.report(conn, answer);
+                Some(wanted) => {
+                    self.ledger.emit(Effect::Load(Load { wanted, conn, command }.into()))
                 }
+                None => self.answer(conn, command, None),
             },
             Event::Disconnected(conn) => self.forget(conn),
             Event::Stored => {
@@ -159,7 +156,7 @@ impl Hub {
         !self.ledger.is_settled() && !self.time.is_frozen()
     }
 
-    fn obey(&mut self, conn: ConnId, command: Command) -> Result<(), Refused> {
+    fn obey(&mut self, conn: ConnId, command: Command) -> Verdict {
         let place = self.place(conn)?;
         match command {
             Command::AtTable(game, action) => {
@@ -186,8 +183,9 @@ impl Hub {
         Ok(())
     }
 
-    fn report(&mut self, conn: ConnId, answer: Result<(), Refused>) {
-        match answer {
+    /// Obeys or refuses, with what the store had to say instead if it was asked in vain.
+    fn answer(&mut self, conn: ConnId, command: Command, from_store: Option<Refused>) {
+        match self.obey(conn, command).map_err(|refused| from_store.unwrap_or(refused)) {
             Err(_) if !self.sessions.contains_key(&conn) => {}
             Err(refused @ Refused(Refusal::StoreFailing, _)) => self.ledger.send_now(conn, refused),
             Err(refused) => self.ledger.send(conn, refused),
@@ -202,12 +200,12 @@ impl Hub {
         }
     }
 
-    fn place(&self, conn: ConnId) -> Result<Place, Refused> {
+    fn place(&self, conn: ConnId) -> Verdict<Place> {
         let place = self.sessions.get(&conn).map(|session| session.place);
         place.ok_or_else(|| Refused::new(Refusal::Unexpected, "You are not connected."))
     }
 
-    fn table(&self, id: TableId) -> Result<&Table, Refused> {
+    fn table(&self, id: TableId) -> Verdict<&Table> {
         let table = self.tables.get(&id).map(Box::as_ref);
         table.ok_or_else(|| Refused::new(Refusal::NoSuchGame, "That game is gone."))
     }
@@ -219,7 +217,7 @@ impl Hub {
     }
 
     /// Refuses a connection that would walk away from an unfinished game.
-    fn require_free(&self, conn: ConnId) -> Result<(), Refused> {
+    fn require_free(&self, conn: ConnId) -> Verdict {
         match self.place(conn)? {
             Place::Seated(id) if self.table(id)?.game.outcome().is_none() => {
                 Err(Refused::new(Refusal::AlreadyPlaying, "Finish or leave your game first."))
@@ -232,7 +230,7 @@ impl Hub {
     fn at_table<T>(
         &mut self,
         id: TableId,
-        act: impl FnOnce(&mut Table, &mut Context<'_>) -> T,
+        act: impl FnOnce(&mut Table, &mut Context) -> T,
     ) -> Option<T> {
         let (now, grace) = (self.time.now(), self.policy.grace);
         let mut context = Context { ledger: &mut self.ledger, dice: &mut self.dice, now, grace };
@@ -261,17 +259,14 @@ impl Hub {
         let done = table.is_done();
         let deadline = table.deadline().filter(|_| !done);
         self.time.reschedule(id, std::mem::replace(&mut table.scheduled, deadline), deadline);
-        let listed = [table.is_public(), table.is_deserted()].map(|listed| listed && !done);
-        let was_listed = std::mem::replace(&mut table.listed, listed);
-        for (list, change) in [&mut self.lobby.public, &mut self.deserted]
-            .into_iter()
-            .zip(was_listed.into_iter().zip(listed))
-        {
-            match change {
-                (false, true) => list.insert(id),
-                (true, false) => list.remove(&id),
-                _ => false,
-            };
+        let lists = [
+            (&mut self.lobby.public, table.is_public()),
+            (&mut self.deserted, table.is_deserted()),
+        ];
+        for ((list, belongs), listed) in lists.into_iter().zip(&mut table.listed) {
+            if std::mem::replace(listed, belongs && !done) != *listed {
+                let _ = if *listed { list.insert(id) } else { list.remove(&id) };
+            }
         }
         if done && let Some(table) = self.tables.remove(&id) {
             let (header, shelved) = (&table.game.header, table.closed == Some(Closed::Shelved));

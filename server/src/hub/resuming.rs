@@ -3,7 +3,7 @@
 use nim_protocol::{CloseReason, Refusal, SeatToken, ServerMessage};
 
 use super::table::TableId;
-use super::{Command, ConnId, Effect, Hub, Load, Place, Refused, Wanted};
+use super::{Command, ConnId, Effect, Hub, Load, Place, Refused, Verdict, Wanted};
 use crate::game::{Game, PlayerId, SeatKey, Write};
 
 impl Hub {
@@ -25,12 +25,10 @@ impl Hub {
     }
 
     /// Takes up the game that the store found, and carries out the command that wanted it.
-    pub(super) fn loaded(&mut self, load: Load, found: Result<Option<Box<Game>>, Refused>) {
-        let (conn, command) = load.retry;
+    pub(super) fn loaded(&mut self, load: Load, found: Verdict<Option<Box<Game>>>) {
         let (game, trouble) = found.map_or_else(|why| (None, Some(why)), |game| (game, None));
         let id = game.and_then(|game| self.take_up(*game));
-        let answer = self.obey(conn, command).map_err(|refused| trouble.unwrap_or(refused));
-        self.report(conn, answer);
+        self.answer(load.conn, load.command, trouble);
         if let Some(id) = id {
             self.settle(id);
         }
@@ -42,19 +40,14 @@ impl Hub {
         conn: ConnId,
         player: PlayerId,
         token: Option<SeatToken>,
-    ) -> Result<(), Refused> {
+    ) -> Verdict {
         let (key, id) =
             self.seat_to_resume(player, token).ok_or_else(Refused::nothing_to_resume)?;
         self.return_to(conn, key, id)
     }
 
     /// Puts `conn` back in a seat, in place of any older connection.
-    pub(super) fn return_to(
-        &mut self,
-        conn: ConnId,
-        key: SeatKey,
-        id: TableId,
-    ) -> Result<(), Refused> {
+    pub(super) fn return_to(&mut self, conn: ConnId, key: SeatKey, id: TableId) -> Verdict {
         let table = self.table(id)?;
         let side = table.game.header.side_of(key).ok_or_else(Refused::nothing_to_resume)?;
         let sitting = table.conn(side);

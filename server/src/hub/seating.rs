@@ -1,14 +1,19 @@
 //! The ways into a new seat: against the computer, by match, and by room.
 
-use nim_protocol::{First, Pair, Refusal, RoomCode, RoomState, ServerMessage, Side, TimeControl};
+use nim_protocol::{
+    First, GameId, Pair, Refusal, RoomCode, RoomState, ServerMessage, Side, TimeControl,
+};
 use rand::RngExt;
 
 use super::lobby::Waiter;
-use super::{ConnId, Hub, NewGame, Opponent, Person, Place, Refused, deal};
+use super::{ConnId, Hub, NewGame, Opponent, Person, Place, Refused, Verdict, deal};
 use crate::game::{Game, Header, Occupant, PlayerId, SeatKey, Venue, reward};
-use crate::nim::Ruleset;
+use crate::nim::{Position, Ruleset};
 
 const MATCH_CLOCK: TimeControl = TimeControl { seconds: 300, increment: 2 };
+
+/// Who takes a seat, and their connection if they need one.
+type Sitter = (Occupant, Option<ConnId>);
 
 impl From<Person> for Occupant {
     fn from(Person { key, name }: Person) -> Self {
@@ -18,7 +23,7 @@ impl From<Person> for Occupant {
 
 impl Hub {
     /// Seats `conn` at a new table, or makes it wait for one.
-    pub(super) fn start(&mut self, conn: ConnId, asked: NewGame) -> Result<(), Refused> {
+    pub(super) fn start(&mut self, conn: ConnId, asked: NewGame) -> Verdict {
         let NewGame { person, mut rules, first, opponent, bot } = asked;
         if self.is_repeat(conn, person.key)? {
             return Ok(());
@@ -28,6 +33,7 @@ impl Hub {
             self.ledger.send(conn, ServerMessage::AskStart { game: rules.preset.game });
             return Ok(());
         }
+        let me = (Occupant::from(person.clone()), Some(conn));
         match opponent {
             Opponent::Computer { level, seed } => {
                 let level = level.unwrap_or(rules.preset.level);
@@ -36,14 +42,13 @@ impl Hub {
                 let seed = seed.unwrap_or_else(|| self.dice.random());
                 let (start, side) = deal::against_computer(&rules, first, seed, 1);
                 let venue = Venue::Computer { level, seed, first, for_coin };
-                let seats = deal::pair(side, person.into(), Occupant::Computer);
-                let header = deal::header(rules, venue, seats, start, &mut self.dice);
-                self.begin(header, deal::pair(side, Some(conn), None));
+                self.begin(rules, venue, start, deal::pair(side, me, (Occupant::Computer, None)));
             }
             Opponent::Invited => {
                 let side = deal::side(first.unwrap_or(First::Random), &mut self.dice);
                 let venue = Venue::Room { guest: Some(side.other()) };
-                self.begin_with_code(rules, venue, side, (person, conn), None);
+                let start = rules.draw_start(&mut self.dice);
+                self.begin(rules, venue, start, deal::pair(side, me, (Occupant::Nobody, None)));
             }
             Opponent::Anyone => {
                 rules.clock = rules.clock.or(Some(MATCH_CLOCK));
@@ -54,12 +59,7 @@ impl Hub {
     }
 
     /// Takes the player's own empty seat in a room, or else the one that nobody has used.
-    pub(super) fn join(
-        &mut self,
-        conn: ConnId,
-        person: Person,
-        code: RoomCode,
-    ) -> Result<(), Refused> {
+    pub(super) fn join(&mut self, conn: ConnId, person: Person, code: RoomCode) -> Verdict {
         let room = self.find_room(conn, code);
         if self.is_repeat(conn, person.key)? {
             return Ok(());
@@ -102,8 +102,9 @@ impl Hub {
                 return self.close_for_takeover(conn);
             } else if !is_my_ghost && !self.seats.contains_key(&person.key) {
                 let side = deal::side_in_match(mine.first, first, &mut self.dice);
-                let (me, them) = ((mine.person, conn), Some((person, other)));
-                return self.begin_with_code(mine.rules, Venue::Match, side, me, them);
+                let start = mine.rules.draw_start(&mut self.dice);
+                let (me, them) = ((mine.person.into(), Some(conn)), (person.into(), Some(other)));
+                return self.begin(mine.rules, Venue::Match, start, deal::pair(side, me, them));
             }
             self.close_for_takeover(other);
         }
@@ -115,7 +116,7 @@ impl Hub {
 
     /// Whether the seat was made before, and `conn` is now back in it: a request may be
     /// repeated after a dropped link. If not, `conn` must be able to take a new one.
-    fn is_repeat(&mut self, conn: ConnId, key: SeatKey) -> Result<bool, Refused> {
+    fn is_repeat(&mut self, conn: ConnId, key: SeatKey) -> Verdict<bool> {
         if let Some(&id) = self.seats.get(&key) {
             return self.return_to(conn, key, id).map(|()| true);
         }
@@ -125,23 +126,14 @@ impl Hub {
         Err(Refused(Refusal::StoreFailing, text))
     }
 
-    fn begin_with_code(
-        &mut self,
-        rules: Ruleset,
-        venue: Venue,
-        side: Side,
-        me: (Person, ConnId),
-        them: Option<(Person, ConnId)>,
-    ) {
-        let code = Some(self.lobby.fresh_code(&mut self.dice));
-        let start = rules.draw_start(&mut self.dice);
-        let (opponent, their_conn) = them.unzip();
-        let seats = deal::pair(side, me.0.into(), opponent.map_or(Occupant::Nobody, Into::into));
-        let header = Header { code, ..deal::header(rules, venue, seats, start, &mut self.dice) };
-        self.begin(header, deal::pair(side, Some(me.1), their_conn));
-    }
-
-    fn begin(&mut self, header: Header, conns: Pair<Option<ConnId>>) {
+    fn begin(&mut self, rules: Ruleset, venue: Venue, start: Position, sitters: Pair<Sitter>) {
+        let conns = Pair(sitters.0.each_ref().map(|(_, conn)| *conn));
+        let mut seats = Pair(sitters.0.map(|(occupant, _)| occupant));
+        deal::tell_names_apart(&mut seats, Side::Second);
+        let has_code = !matches!(venue, Venue::Computer { .. });
+        let code = has_code.then(|| self.lobby.fresh_code(&mut self.dice));
+        let (id, score, hinted) = (GameId(self.dice.random()), Pair::default(), false);
+        let header = Header { id, rules, venue, code, round: 1, score, seats, start, hinted };
         let id = self.add_table(Game::new(header));
         for conn in conns.0.into_iter().flatten() {
             self.leave(conn, true);
@@ -150,7 +142,7 @@ impl Hub {
         self.at_table(id, |table, context| table.begin(conns, context));
     }
 
-    fn require_room_for(&self, player: PlayerId, hosting: bool) -> Result<(), Refused> {
+    fn require_room_for(&self, player: PlayerId, hosting: bool) -> Verdict {
         let mut games = self.players.get(&player).map_or(0, |player| player.shelved);
         let mut rooms = 0;
         for table in self.seats_of(player).filter_map(|(_, id)| self.tables.get(&id)) {

@@ -1,5 +1,6 @@
 //! One connection's life: handshake, pacing, heartbeat, and its outbox.
 
+use std::convert::Infallible;
 use std::pin::{Pin, pin};
 use std::sync::Arc;
 use std::time::Duration;
@@ -145,10 +146,7 @@ struct Connection<'a> {
 }
 
 impl<'a> Connection<'a> {
-    async fn exchange(
-        &mut self,
-        transport: &mut impl Transport,
-    ) -> Result<std::convert::Infallible, Hangup> {
+    async fn exchange(&mut self, transport: &mut impl Transport) -> Result<Infallible, Hangup> {
         let outbox = Arc::clone(transport.outbox());
         let mut beat = pin!(sleep(BEAT));
         let (mut beats_unheard, mut beats_unspoken) = (0, 0);

@@ -7,6 +7,9 @@ use rusqlite::ErrorCode;
 
 use crate::hub::Refused;
 
+/// What the store's functions return.
+pub(super) type Result<T, E = StoreError> = std::result::Result<T, E>;
+
 /// Why the store could not be opened, read or written. Each reads on from "The store at PATH".
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum StoreError {

@@ -8,7 +8,7 @@ use nim_protocol::{self as wire, GameId, Move, Pair, Setup, Side};
 use rusqlite::Row;
 use serde::{Deserialize, Serialize};
 
-use super::StoreError;
+use super::{Result, StoreError};
 use crate::game::{
     Ending, Game, Header, LoggedMove, Occupant, Outcome, PlayerId, Record, SeatKey, Venue,
 };
@@ -53,12 +53,12 @@ enum StoredSeat {
 }
 
 /// Reads a value that the store keeps as the word that people type.
-pub(super) fn parse<T: FromStr<Err: Display>>(text: &str) -> Result<T, StoreError> {
+pub(super) fn parse<T: FromStr<Err: Display>>(text: &str) -> Result<T> {
     text.parse().map_err(StoreError::damaged)
 }
 
 /// A header as JSON.
-pub(super) fn encode_header(header: &Header) -> Result<String, StoreError> {
+pub(super) fn encode_header(header: &Header) -> Result<String> {
     let rules = &header.rules;
     let stored = StoredHeader {
         game: rules.preset.game.to_string(),
@@ -99,7 +99,7 @@ pub(super) fn encode_header(header: &Header) -> Result<String, StoreError> {
 }
 
 /// The header in the `id` and `header` of a row.
-pub(super) fn read_header(row: &Row<'_>) -> Result<Header, StoreError> {
+pub(super) fn read_header(row: &Row<'_>) -> Result<Header> {
     let (id, json): (String, String) = (row.get("id")?, row.get("header")?);
     let stored: StoredHeader = serde_json::from_str(&json).map_err(StoreError::damaged)?;
     let setup = Setup {
@@ -156,7 +156,7 @@ pub(super) fn encode_outcome(outcome: Outcome) -> String {
 }
 
 /// The outcome that [`encode_outcome`] spelled.
-pub(super) fn decode_outcome(text: &str) -> Result<Outcome, StoreError> {
+pub(super) fn decode_outcome(text: &str) -> Result<Outcome> {
     let mut words = text.split(' ');
     let unknown = || StoreError::damaged("a game has an unknown result");
     let winner = match words.next() {
@@ -183,7 +183,7 @@ fn unpack_move([pile, low, high]: [u8; MOVE_BYTES]) -> Move {
     Move { pile, count: u16::from_le_bytes([low, high]).into() }
 }
 
-fn whole_chunks<const N: usize>(bytes: &[u8]) -> Result<&[[u8; N]], StoreError> {
+fn whole_chunks<const N: usize>(bytes: &[u8]) -> Result<&[[u8; N]]> {
     match bytes.as_chunks() {
         (chunks, []) => Ok(chunks),
         _ => Err(StoreError::damaged("a list of moves is cut short")),
@@ -196,7 +196,7 @@ pub(super) fn pack_moves(moves: &[Move]) -> Vec<u8> {
 }
 
 /// The moves that [`pack_moves`] packed.
-pub(super) fn unpack_moves(bytes: &[u8]) -> Result<Vec<Move>, StoreError> {
+pub(super) fn unpack_moves(bytes: &[u8]) -> Result<Vec<Move>> {
     Ok(whole_chunks(bytes)?.iter().copied().map(unpack_move).collect())
 }
 
@@ -210,7 +210,7 @@ pub(super) fn pack_logged(logged: &LoggedMove, bytes: &mut Vec<u8>) {
 }
 
 /// The moves that [`pack_logged`] packed.
-pub(super) fn unpack_logged(bytes: &[u8]) -> Result<impl Iterator<Item = LoggedMove>, StoreError> {
+pub(super) fn unpack_logged(bytes: &[u8]) -> Result<impl Iterator<Item = LoggedMove>> {
     fn field<const N: usize>(entry: &[u8; LOGGED_MOVE_BYTES], at: usize) -> [u8; N] {
         std::array::from_fn(|i| entry[at + i])
     }
@@ -229,7 +229,7 @@ pub(super) fn clock_columns(clocks: Option<Pair<u32>>) -> [Option<u32>; 2] {
 }
 
 /// The header, the moves and the clocks in a row.
-pub(super) fn read_record(row: &Row<'_>, outcome: Option<Outcome>) -> Result<Record, StoreError> {
+pub(super) fn read_record(row: &Row<'_>, outcome: Option<Outcome>) -> Result<Record> {
     let clocks = Option::zip(row.get("first_millis")?, row.get("second_millis")?);
     Ok(Record {
         header: read_header(row)?,
@@ -240,7 +240,7 @@ pub(super) fn read_record(row: &Row<'_>, outcome: Option<Outcome>) -> Result<Rec
 }
 
 /// Replays a record, which is damaged if it breaks its own rules.
-pub(super) fn replay(record: Record) -> Result<Game, StoreError> {
+pub(super) fn replay(record: Record) -> Result<Game> {
     let id = record.header.id;
     Game::restore(record)
         .ok_or_else(|| StoreError::damaged(format!("game {id} breaks its own rules")))

@@ -6,12 +6,12 @@ use std::collections::HashMap;
 use nim_protocol::{GameId, Move, Pair};
 use rusqlite::{Connection, OptionalExtension, params};
 
-use super::{StoreError, format};
+use super::{Result, StoreError, format};
 use crate::game::{Game, Header, LoggedMove, PlayerId};
 use crate::hub::MOST_DESERTED;
 
 /// Stores a new game, or a change to the header of an unfinished one.
-pub(super) fn save(db: &Connection, header: &Header) -> Result<(), StoreError> {
+pub(super) fn save(db: &Connection, header: &Header) -> Result<()> {
     db.prepare_cached(
         "INSERT INTO live (id, header, active_at) VALUES (?1, ?2, unixepoch())
          ON CONFLICT (id) DO UPDATE SET header = ?2",
@@ -21,18 +21,18 @@ pub(super) fn save(db: &Connection, header: &Header) -> Result<(), StoreError> {
 }
 
 /// Forgets a game. Its moves in the log are dropped at the next fold.
-pub(super) fn remove(db: &Connection, id: GameId) -> Result<(), StoreError> {
+pub(super) fn remove(db: &Connection, id: GameId) -> Result<()> {
     db.prepare_cached("DELETE FROM live WHERE id = ?1")?.execute([id.to_string()])?;
     Ok(())
 }
 
 /// Appends packed moves to the log, and returns how many rows it now has.
-pub(super) fn append(db: &Connection, packed: &[u8]) -> Result<i64, StoreError> {
+pub(super) fn append(db: &Connection, packed: &[u8]) -> Result<i64> {
     Ok(db.prepare_cached("INSERT INTO log (moves) VALUES (?1)")?.insert([packed])?)
 }
 
 /// Moves all that the log holds into the games' own rows. Call it in a transaction.
-pub(super) fn fold(db: &Connection) -> Result<(), StoreError> {
+pub(super) fn fold(db: &Connection) -> Result<()> {
     let mut read = db.prepare_cached("SELECT moves FROM live WHERE id = ?1")?;
     let mut write = db.prepare_cached(
         "UPDATE live SET moves = ?2, first_millis = ?3, second_millis = ?4 WHERE id = ?1",
@@ -51,7 +51,7 @@ pub(super) fn fold(db: &Connection) -> Result<(), StoreError> {
 }
 
 /// As many of the newest games as a hub starts with, oldest first.
-pub(super) fn newest(db: &Connection) -> Result<Vec<Game>, StoreError> {
+pub(super) fn newest(db: &Connection) -> Result<Vec<Game>> {
     let mut games =
         read(db, "SELECT * FROM live ORDER BY rowid DESC LIMIT ?1", [MOST_DESERTED as u32])?;
     games.reverse();
@@ -59,12 +59,12 @@ pub(super) fn newest(db: &Connection) -> Result<Vec<Game>, StoreError> {
 }
 
 /// One unfinished game.
-pub(super) fn one(db: &Connection, id: GameId) -> Result<Option<Game>, StoreError> {
+pub(super) fn one(db: &Connection, id: GameId) -> Result<Option<Game>> {
     Ok(read(db, "SELECT * FROM live WHERE id = ?1", [id.to_string()])?.pop())
 }
 
 /// The headers of a player's unfinished games, newest first.
-pub(super) fn headers_of(db: &Connection, player: PlayerId) -> Result<Vec<Header>, StoreError> {
+pub(super) fn headers_of(db: &Connection, player: PlayerId) -> Result<Vec<Header>> {
     db.prepare_cached(
         "SELECT id, header FROM live
          WHERE ?1 IN (header ->> '$.seats[0].person.player', header ->> '$.seats[1].person.player')
@@ -74,11 +74,7 @@ pub(super) fn headers_of(db: &Connection, player: PlayerId) -> Result<Vec<Header
     .collect()
 }
 
-fn read(
-    db: &Connection,
-    sql: &str,
-    params: impl rusqlite::Params,
-) -> Result<Vec<Game>, StoreError> {
+fn read(db: &Connection, sql: &str, params: impl rusqlite::Params) -> Result<Vec<Game>> {
     // One snapshot of both tables, since another process may fold between two reads.
     let snapshot = db.unchecked_transaction()?;
     let log = read_log(&snapshot)?;
@@ -93,7 +89,7 @@ fn read(
     games.collect()
 }
 
-fn read_log(db: &Connection) -> Result<HashMap<GameId, Vec<LoggedMove>>, StoreError> {
+fn read_log(db: &Connection) -> Result<HashMap<GameId, Vec<LoggedMove>>> {
     let mut by_game: HashMap<GameId, Vec<LoggedMove>> = HashMap::new();
     let mut statement = db.prepare_cached("SELECT moves FROM log ORDER BY seq")?;
     let mut rows = statement.query([])?;
@@ -106,7 +102,7 @@ fn read_log(db: &Connection) -> Result<HashMap<GameId, Vec<LoggedMove>>, StoreEr
 }
 
 /// Adds the logged moves that `moves` lacks, and returns the latest clocks.
-fn catch_up(moves: &mut Vec<Move>, logged: &[LoggedMove]) -> Result<Option<Pair<u32>>, StoreError> {
+fn catch_up(moves: &mut Vec<Move>, logged: &[LoggedMove]) -> Result<Option<Pair<u32>>> {
     for entry in logged {
         // A commit that was reported as failed may be in the log twice.
         match (entry.turn as usize).checked_sub(moves.len()) {

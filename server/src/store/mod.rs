@@ -23,6 +23,7 @@ use rusqlite::Connection;
 use tokio::sync::mpsc::UnboundedSender;
 use tokio::sync::oneshot;
 
+use self::error::Result;
 pub(crate) use self::error::StoreError;
 use self::flusher::Flusher;
 pub(crate) use self::open::{file_of, reader};
@@ -59,10 +60,7 @@ pub(crate) struct Started {
 
 impl Store {
     /// Opens the store and starts its thread, which reports to `events`.
-    pub(crate) fn start(
-        storage: &Storage,
-        events: UnboundedSender<Event>,
-    ) -> Result<Started, StoreError> {
+    pub(crate) fn start(storage: &Storage, events: UnboundedSender<Event>) -> Result<Started> {
         let opened = open::open(storage)?;
         let flusher =
             file_of(storage).map(|file| Flusher::start(&open::wal_of(&file))).transpose()?;
@@ -94,8 +92,8 @@ impl Store {
     /// Runs `work` on the writing connection, after all that was sent before.
     pub(crate) async fn run<T: Send + 'static>(
         &self,
-        work: impl FnOnce(&Connection) -> Result<T, StoreError> + Send + 'static,
-    ) -> Result<T, StoreError> {
+        work: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
         let (answer, answered) = oneshot::channel();
         self.send(Job::Run(Box::new(move |db| drop(answer.send(work(db))))));
         answered

@@ -11,7 +11,7 @@ use rusqlite::{Connection, OpenFlags};
 
 use super::locks::{self, GameLocks};
 use super::writer::{Ownership, Writer};
-use super::{StoreError, live, schema, shelf};
+use super::{Result, StoreError, live, schema, shelf};
 use crate::game::Game;
 use crate::os;
 use crate::settings::Storage;
@@ -49,7 +49,7 @@ pub(super) fn wal_of(file: &Path) -> PathBuf {
 }
 
 /// Opens or creates the store that `storage` names.
-pub(super) fn open(storage: &Storage) -> Result<Opened, StoreError> {
+pub(super) fn open(storage: &Storage) -> Result<Opened> {
     let (folder, shared) = match storage {
         Storage::Own(folder) => (folder, false),
         Storage::Shared(folder) => (folder, true),
@@ -109,7 +109,7 @@ pub(super) fn open(storage: &Storage) -> Result<Opened, StoreError> {
 }
 
 /// A connection that only reads, for queries beside the writer.
-pub(crate) fn reader(file: &Path) -> Result<Connection, StoreError> {
+pub(crate) fn reader(file: &Path) -> Result<Connection> {
     let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX;
     let db = Connection::open_with_flags(file, flags)?;
     db.busy_timeout(SHARING_PATIENCE)?;
@@ -118,7 +118,7 @@ pub(crate) fn reader(file: &Path) -> Result<Connection, StoreError> {
     Ok(db)
 }
 
-fn lock_folder(folder: &Path, patience: Duration) -> Result<Option<File>, StoreError> {
+fn lock_folder(folder: &Path, patience: Duration) -> Result<Option<File>> {
     let deadline = Instant::now() + patience;
     loop {
         match locks::try_lock(&folder.join("lock"))? {
@@ -129,7 +129,7 @@ fn lock_folder(folder: &Path, patience: Duration) -> Result<Option<File>, StoreE
 }
 
 /// The size of the file, made if need be, unless SQLite would tidy away the evidence of its damage.
-fn check_file(file: &Path) -> Result<u64, StoreError> {
+fn check_file(file: &Path) -> Result<u64> {
     if !file.try_exists()? {
         if fs::metadata(wal_of(file)).is_ok_and(|log| log.len() > 0) {
             return Err(StoreError::damaged("only its log is left"));
@@ -146,7 +146,7 @@ fn check_file(file: &Path) -> Result<u64, StoreError> {
 }
 
 /// Makes a store in one step, so that an empty file can only be damage.
-fn create(file: &Path) -> Result<(), StoreError> {
+fn create(file: &Path) -> Result<()> {
     let draft = file.with_extension("new");
     let handle = File::create(&draft)?;
     let mut db =

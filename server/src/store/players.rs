@@ -4,7 +4,7 @@ use nim_protocol::Secret;
 use rusqlite::{Connection, OptionalExtension, Transaction, TransactionBehavior, params};
 use sha2::{Digest, Sha256};
 
-use super::{StoreError, shelf};
+use super::{Result, shelf};
 use crate::game::{Player, PlayerId};
 use crate::names;
 
@@ -16,7 +16,7 @@ pub(crate) fn recognise(
     db: &Connection,
     secret: Secret,
     asked_name: Option<&str>,
-) -> Result<Option<Player>, StoreError> {
+) -> Result<Option<Player>> {
     let known: Option<(i64, String, String, String)> = db
         .prepare_cached(
             "SELECT id, name, name_key, asked_name FROM players WHERE secret_hash = ?1",
@@ -35,11 +35,7 @@ pub(crate) fn recognise(
 }
 
 /// Stores the player whom `secret` names under a unique form of `asked_name`.
-pub(crate) fn enrol(
-    db: &Connection,
-    secret: Secret,
-    asked_name: &str,
-) -> Result<Player, StoreError> {
+pub(crate) fn enrol(db: &Connection, secret: Secret, asked_name: &str) -> Result<Player> {
     let transaction = Transaction::new_unchecked(db, TransactionBehavior::Immediate)?;
     let mut name = asked_name.to_string();
     for number in 2.. {
@@ -61,7 +57,7 @@ pub(crate) fn enrol(
     Ok(Player { id: PlayerId(id), name, shelved: 0 })
 }
 
-fn is_free(db: &Connection, name: &str, secret: Secret) -> Result<bool, StoreError> {
+fn is_free(db: &Connection, name: &str, secret: Secret) -> Result<bool> {
     let mut holder =
         db.prepare_cached("SELECT 1 FROM players WHERE name_key = ?1 AND secret_hash != ?2")?;
     Ok(!names::is_reserved(name) && !holder.exists(params![names::key(name), hash(secret)])?)

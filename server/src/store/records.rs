@@ -3,7 +3,7 @@
 use nim_protocol::{GameId, HistoryEntry, Standing};
 use rusqlite::{Connection, Params, Row, params};
 
-use super::{StoreError, format};
+use super::{Result, format};
 use crate::game::{Credit, Game, Header, Outcome, PlayerId, Record, SeatKey};
 
 /// How many rows a page has: as many as fit a frame with the longest names.
@@ -28,7 +28,7 @@ pub(super) fn insert(
     record: &Record,
     outcome: Outcome,
     credits: &[Credit],
-) -> Result<(), StoreError> {
+) -> Result<()> {
     let header = &record.header;
     let [first, second] = format::clock_columns(record.clocks);
     let inserted = db
@@ -64,7 +64,7 @@ pub(super) fn insert(
 }
 
 /// Forgets all but the latest `count` games, once there are twice as many.
-pub(super) fn keep_latest(db: &Connection, count: i64) -> Result<(), StoreError> {
+pub(super) fn keep_latest(db: &Connection, count: i64) -> Result<()> {
     let (oldest, newest): (Option<i64>, Option<i64>) = db
         .prepare_cached("SELECT (SELECT min(seq) FROM games), (SELECT max(seq) FROM games)")?
         .query_row([], |row| Ok((row.get(0)?, row.get(1)?)))?;
@@ -78,11 +78,7 @@ pub(super) fn keep_latest(db: &Connection, count: i64) -> Result<(), StoreError>
 }
 
 /// A page of a player's games.
-pub(crate) fn history(
-    db: &Connection,
-    player: PlayerId,
-    before: Option<u64>,
-) -> Result<History, StoreError> {
+pub(crate) fn history(db: &Connection, player: PlayerId, before: Option<u64>) -> Result<History> {
     let before = before.and_then(|seq| i64::try_from(seq).ok()).unwrap_or(i64::MAX);
     let mut rows = db
         .prepare_cached(
@@ -93,11 +89,11 @@ pub(crate) fn history(
         .query_and_then([player.0, before, PAGE as i64 + 1], |row| {
             Ok((row.get::<_, i64>("seq")?, format::read_header(row).and_then(|header| entry(row, &header))))
         })?
-        .collect::<Result<Vec<_>, StoreError>>()?;
+        .collect::<Result<Vec<_>>>()?;
     let next = (rows.len() > PAGE).then(|| rows[PAGE - 1].0 as u64);
     rows.truncate(PAGE);
     let listed = rows.len();
-    let readable = |(seq, entry): (i64, Result<_, StoreError>)| {
+    let readable = |(seq, entry): (i64, Result<_>)| {
         entry.inspect_err(|error| tracing::warn!(seq, "the store {error}")).ok()
     };
     let games: Vec<_> = rows.into_iter().filter_map(readable).collect();
@@ -105,10 +101,7 @@ pub(crate) fn history(
 }
 
 /// A page of the standings, and where the next page starts.
-pub(crate) fn standings(
-    db: &Connection,
-    from: u32,
-) -> Result<(Vec<Standing>, Option<u32>), StoreError> {
+pub(crate) fn standings(db: &Connection, from: u32) -> Result<(Vec<Standing>, Option<u32>)> {
     let mut rows = db
         .prepare_cached(
             "SELECT name, wins, losses, coins FROM players WHERE wins + losses > 0
@@ -122,25 +115,19 @@ pub(crate) fn standings(
                 coins: row.get(3)?,
             })
         })?
-        .collect::<Result<Vec<_>, _>>()?;
+        .collect::<rusqlite::Result<Vec<_>>>()?;
     let next = (rows.len() > PAGE).then(|| from.saturating_add(PAGE as u32));
     rows.truncate(PAGE);
     Ok((rows, next))
 }
 
 /// The finished game with this id.
-pub(crate) fn by_id(
-    db: &Connection,
-    id: GameId,
-) -> Result<Option<(HistoryEntry, Game)>, StoreError> {
+pub(crate) fn by_id(db: &Connection, id: GameId) -> Result<Option<(HistoryEntry, Game)>> {
     find(db, "SELECT * FROM games WHERE id = ?1", [id.to_string()])
 }
 
 /// The game that a player finished last.
-pub(crate) fn latest_of(
-    db: &Connection,
-    player: PlayerId,
-) -> Result<Option<(HistoryEntry, Game)>, StoreError> {
+pub(crate) fn latest_of(db: &Connection, player: PlayerId) -> Result<Option<(HistoryEntry, Game)>> {
     find(
         db,
         "SELECT * FROM games WHERE seq = (SELECT max(game) FROM played WHERE player = ?1)",
@@ -149,7 +136,7 @@ pub(crate) fn latest_of(
 }
 
 /// The game that was finished last in this seat.
-pub(super) fn latest_in_seat(db: &Connection, key: SeatKey) -> Result<Option<Game>, StoreError> {
+pub(super) fn latest_in_seat(db: &Connection, key: SeatKey) -> Result<Option<Game>> {
     let sql = "SELECT * FROM games WHERE seq = (
                    SELECT max(game) FROM (SELECT * FROM played WHERE player = ?1 ORDER BY game DESC LIMIT ?3)
                    WHERE token = ?2
@@ -159,11 +146,7 @@ pub(super) fn latest_in_seat(db: &Connection, key: SeatKey) -> Result<Option<Gam
     Ok(found.map(|(_, game)| game))
 }
 
-fn find(
-    db: &Connection,
-    sql: &str,
-    params: impl Params,
-) -> Result<Option<(HistoryEntry, Game)>, StoreError> {
+fn find(db: &Connection, sql: &str, params: impl Params) -> Result<Option<(HistoryEntry, Game)>> {
     let mut statement = db.prepare_cached(sql)?;
     let mut games = statement.query_and_then(params, |row| {
         let outcome = format::decode_outcome(&row.get::<_, String>("outcome")?)?;
@@ -173,7 +156,7 @@ fn find(
     games.next().transpose()
 }
 
-fn entry(row: &Row<'_>, header: &Header) -> Result<HistoryEntry, StoreError> {
+fn entry(row: &Row<'_>, header: &Header) -> Result<HistoryEntry> {
     Ok(HistoryEntry {
         id: header.id,
         game: header.rules.preset.game,

@@ -3,7 +3,7 @@
 use nim_protocol::ServerId;
 use rusqlite::{Connection, TransactionBehavior};
 
-use super::StoreError;
+use super::{Result, StoreError};
 
 /// Marks the file as ours: "Nim!" in ASCII.
 const APPLICATION_ID: u32 = 0x4e69_6d21;
@@ -75,7 +75,7 @@ const MIGRATIONS: &[&str] = &[
 ];
 
 /// The store's version, 0 for one with no tables yet, if this program can open it.
-pub(super) fn version(db: &Connection) -> Result<usize, StoreError> {
+pub(super) fn version(db: &Connection) -> Result<usize> {
     let pragma = |name: &str| db.pragma_query_value(None, name, |row| row.get::<_, u32>(0));
     let (application, version) = (pragma("application_id")?, pragma("user_version")?);
     let tables: u32 = db.query_row("SELECT count(*) FROM sqlite_schema", [], |row| row.get(0))?;
@@ -91,7 +91,7 @@ pub(super) fn version(db: &Connection) -> Result<usize, StoreError> {
 }
 
 /// Refuses a store that lacks any table or index of its `version`.
-pub(super) fn check_whole(db: &Connection, version: usize) -> Result<(), StoreError> {
+pub(super) fn check_whole(db: &Connection, version: usize) -> Result<()> {
     let names = |db: &Connection| -> rusqlite::Result<Vec<String>> {
         db.prepare("SELECT name FROM sqlite_schema")?.query_map([], |row| row.get(0))?.collect()
     };
@@ -105,7 +105,7 @@ pub(super) fn check_whole(db: &Connection, version: usize) -> Result<(), StoreEr
 }
 
 /// Brings the store from version `from` to the newest, all or nothing.
-pub(super) fn migrate(db: &mut Connection, from: usize) -> Result<(), StoreError> {
+pub(super) fn migrate(db: &mut Connection, from: usize) -> Result<()> {
     if from < MIGRATIONS.len() {
         let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
         for migration in &MIGRATIONS[from..] {
@@ -119,7 +119,7 @@ pub(super) fn migrate(db: &mut Connection, from: usize) -> Result<(), StoreError
 }
 
 /// The id under which clients keep their secrets for this store.
-pub(super) fn server_id(db: &Connection) -> Result<ServerId, StoreError> {
+pub(super) fn server_id(db: &Connection) -> Result<ServerId> {
     let id: String = db.query_row("SELECT id FROM server", [], |row| row.get(0))?;
     id.parse().map_err(StoreError::damaged)
 }

@@ -6,7 +6,7 @@ use nim_protocol::GameId;
 use rusqlite::types::Value;
 use rusqlite::{Connection, params};
 
-use super::{StoreError, format, live};
+use super::{Result, format, live};
 use crate::game::{Game, PlayerId, Record, SeatKey};
 use crate::hub::{MOST_DESERTED, Wanted};
 
@@ -17,7 +17,7 @@ pub(super) const UPKEEP: Duration = Duration::from_secs(60 * 60);
 const DROPPED_AT_ONCE: usize = 500;
 
 /// Moves a game from `live` to the shelf.
-pub(super) fn put(db: &Connection, record: &Record) -> Result<(), StoreError> {
+pub(super) fn put(db: &Connection, record: &Record) -> Result<()> {
     let header = &record.header;
     let [first, second] = format::clock_columns(record.clocks);
     let moves = format::pack_moves(&record.moves);
@@ -34,7 +34,7 @@ pub(super) fn put(db: &Connection, record: &Record) -> Result<(), StoreError> {
 
 /// Shelves the games that a starting server should not hold, and says whether there were any:
 /// those that were left long ago, and all but the newest. Rooms that still wait are dropped.
-pub(super) fn put_leftovers(db: &Connection) -> Result<bool, StoreError> {
+pub(super) fn put_leftovers(db: &Connection) -> Result<bool> {
     let is_left = format!(
         "active_at < unixepoch() - {} OR rowid <= (SELECT rowid FROM live ORDER BY rowid DESC LIMIT 1 OFFSET {MOST_DESERTED})",
         2 * UPKEEP.as_secs()
@@ -56,7 +56,7 @@ pub(super) fn put_leftovers(db: &Connection) -> Result<bool, StoreError> {
 }
 
 /// The newest game on the shelf that is `wanted`.
-pub(super) fn find(db: &Connection, wanted: Wanted) -> Result<Option<Game>, StoreError> {
+pub(super) fn find(db: &Connection, wanted: Wanted) -> Result<Option<Game>> {
     let (condition, key, seat): (_, Value, _) = match wanted {
         Wanted::Seat(player, token) => {
             let seat = token.map(|token| SeatKey { player, token });
@@ -80,7 +80,7 @@ pub(super) fn find(db: &Connection, wanted: Wanted) -> Result<Option<Game>, Stor
 }
 
 /// Moves a game from the shelf back to `live`. Call it in a transaction.
-pub(super) fn take(db: &Connection, id: GameId) -> Result<(), StoreError> {
+pub(super) fn take(db: &Connection, id: GameId) -> Result<()> {
     db.prepare_cached(
         "INSERT OR REPLACE INTO live
          SELECT id, header, first_millis, second_millis, moves, unixepoch() FROM shelved WHERE id = ?1",
@@ -91,14 +91,14 @@ pub(super) fn take(db: &Connection, id: GameId) -> Result<(), StoreError> {
 }
 
 /// How many of a player's games are on the shelf.
-pub(super) fn count_of(db: &Connection, player: PlayerId) -> Result<u32, StoreError> {
+pub(super) fn count_of(db: &Connection, player: PlayerId) -> Result<u32> {
     let sql = "SELECT count(*) FROM shelved
                WHERE (first_player = ?1 OR second_player = ?1) AND +active_at > unixepoch() - ?2";
     Ok(db.prepare_cached(sql)?.query_row(params![player.0, KEPT_SECONDS], |row| row.get(0))?)
 }
 
 /// Drops some games whose time is up, and says whether there may be more.
-pub(super) fn drop_expired(db: &Connection) -> Result<bool, StoreError> {
+pub(super) fn drop_expired(db: &Connection) -> Result<bool> {
     let expired = "SELECT rowid FROM shelved WHERE active_at <= unixepoch() - ?1 LIMIT ?2";
     let params = [KEPT_SECONDS, DROPPED_AT_ONCE as u32];
     // Looking first takes no lock, which another program may hold.

@@ -6,7 +6,7 @@ use nim_protocol::Refusal;
 use rusqlite::Connection;
 
 use super::locks::GameLocks;
-use super::{StoreError, format, live, records, shelf};
+use super::{Result, StoreError, format, live, records, shelf};
 use crate::game::{Game, SeatKey, Write};
 use crate::hub::{Refused, Wanted};
 
@@ -53,7 +53,7 @@ impl Writer {
     }
 
     /// Stores all of `writes` or none. Repeating a batch does no harm.
-    pub(super) fn commit(&mut self, writes: &[Write]) -> Result<(), StoreError> {
+    pub(super) fn commit(&mut self, writes: &[Write]) -> Result<()> {
         let mut packed = Vec::new();
         let log_rows = in_transaction(&self.db, || {
             for write in writes {
@@ -102,7 +102,7 @@ impl Writer {
     ///
     /// No move is stored while a checkpoint syncs, so it waits until the flusher
     /// has `just_synced` nearly everything.
-    pub(super) fn tidy(&mut self, just_synced: bool) -> Result<(), StoreError> {
+    pub(super) fn tidy(&mut self, just_synced: bool) -> Result<()> {
         if just_synced {
             self.fit_logs_to_disk()?;
         }
@@ -120,7 +120,7 @@ impl Writer {
 
     /// Keeps the logs to a quarter of the free space. A log that filled the disk
     /// would leave no room to checkpoint it, and so could never be emptied.
-    pub(super) fn fit_logs_to_disk(&mut self) -> Result<(), StoreError> {
+    pub(super) fn fit_logs_to_disk(&mut self) -> Result<()> {
         let free =
             self.db.path().and_then(|file| fs4::available_space(file).ok()).unwrap_or(u64::MAX);
         // A power of two seldom changes.
@@ -140,7 +140,7 @@ impl Writer {
     }
 
     /// Dates the games in memory, and drops expired ones. Says whether there may be more to drop.
-    pub(super) fn keep_up(&self, with_dates: bool) -> Result<bool, StoreError> {
+    pub(super) fn keep_up(&self, with_dates: bool) -> Result<bool> {
         if with_dates && matches!(self.ownership, Ownership::Exclusive { .. }) {
             self.db.execute("UPDATE live SET active_at = unixepoch()", [])?;
         }
@@ -194,10 +194,7 @@ impl Writer {
 }
 
 /// Like rusqlite's transactions, but without parsing `BEGIN` and `COMMIT` anew for each move.
-fn in_transaction<T>(
-    db: &Connection,
-    work: impl FnOnce() -> Result<T, StoreError>,
-) -> Result<T, StoreError> {
+fn in_transaction<T>(db: &Connection, work: impl FnOnce() -> Result<T>) -> Result<T> {
     let run = |sql: &str| db.prepare_cached(sql)?.execute([]);
     run("BEGIN IMMEDIATE")?;
     let result = work().and_then(|value| Ok(run("COMMIT").map(|_| value)?));

@@ -1,5 +1,6 @@
 //! What a move costs on the real release server, beside a bare relay. Linux only.
 
+mod abandoned;
 mod crowd;
 mod floor;
 mod games;
@@ -24,6 +25,8 @@ enum Part {
     ShortGames,
     /// A million stored games, and the latency of play beside heavy requests.
     Million,
+    /// Half a million abandoned games.
+    Abandoned,
     /// Memory under silent and mangled connections.
     Crowd,
     /// An idle server, and the client's first prompt.
@@ -79,6 +82,7 @@ fn main() {
             Part::Paced => runtime.block_on(moves::compare(1_000, games::PACED, repeats)),
             Part::ShortGames => runtime.block_on(moves::compare(1_000, games::SHORT, repeats)),
             Part::Million => runtime.block_on(million::measure(repeats)),
+            Part::Abandoned => abandoned::measure(),
             Part::Crowd => crowd::measure(),
             Part::Rest => rest::measure(),
         };

@@ -28,7 +28,7 @@ pub(super) enum Attendance {
 
 impl Table {
     /// Puts `conn` in its player's seat and shows it the table.
-    pub(in crate::hub) fn sit(&mut self, side: Side, conn: ConnId, context: &mut Context<'_>) {
+    pub(in crate::hub) fn sit(&mut self, side: Side, conn: ConnId, context: &mut Context) {
         let was_here = self.conn(side).is_some();
         self.chairs[side].attendance = Attendance::Here(conn);
         self.keep_time(context);
@@ -40,12 +40,7 @@ impl Table {
     }
 
     /// Lets a player or a watcher go, because their link dropped or else `on_purpose`.
-    pub(in crate::hub) fn leave(
-        &mut self,
-        conn: ConnId,
-        on_purpose: bool,
-        context: &mut Context<'_>,
-    ) {
+    pub(in crate::hub) fn leave(&mut self, conn: ConnId, on_purpose: bool, context: &mut Context) {
         self.watchers.remove(&conn);
         let Some(side) = self.side_of(conn) else { return };
         let finished = self.game.outcome().is_some();
@@ -77,7 +72,7 @@ impl Table {
     }
 
     /// Does what the earliest deadline calls for.
-    pub(in crate::hub) fn expire(&mut self, context: &mut Context<'_>) {
+    pub(in crate::hub) fn expire(&mut self, context: &mut Context) {
         let deadline = self.deadline();
         if deadline == self.game.flag_falls_at() {
             self.finish(self.game.to_move().other(), Ending::OutOfTime, context);
@@ -94,7 +89,7 @@ impl Table {
     }
 
     /// Leaves the game to the store.
-    pub(in crate::hub) fn shelve(&mut self, context: &mut Context<'_>) {
+    pub(in crate::hub) fn shelve(&mut self, context: &mut Context) {
         self.closed = Some(Closed::Shelved);
         context.ledger.write(Write::Shelve(Box::new(self.game.to_record(context.now))));
     }
@@ -113,7 +108,7 @@ impl Table {
     }
 
     /// Calls the game off, unrecorded.
-    pub(super) fn cancel(&mut self, context: &mut Context<'_>) {
+    pub(super) fn cancel(&mut self, context: &mut Context) {
         tracing::info!(parent: &self.span, "called off");
         self.closed = Some(Closed::Cancelled);
         context.ledger.write(Write::Discard(self.game.header.id));
@@ -121,7 +116,7 @@ impl Table {
     }
 
     /// Starts or stops the clock and each grace to suit who is here.
-    pub(super) fn keep_time(&mut self, context: &Context<'_>) {
+    pub(super) fn keep_time(&mut self, context: &Context) {
         let attended = self.is_attended();
         self.last_active = context.now;
         self.game.run_clock(attended, context.now);
@@ -132,7 +127,7 @@ impl Table {
         }
     }
 
-    pub(super) fn announce_presence(&self, side: Side, context: &mut Context<'_>) {
+    pub(super) fn announce_presence(&self, side: Side, context: &mut Context) {
         if self.game.header.vacancy().is_none() {
             let others = self.audience().filter(|&conn| Some(conn) != self.conn(side));
             let presence = self.presence(side, context);
@@ -141,7 +136,7 @@ impl Table {
     }
 
     /// Tells the watchers of a finished game that no rematch is coming.
-    fn dismiss_watchers(&mut self, context: &mut Context<'_>) {
+    fn dismiss_watchers(&mut self, context: &mut Context) {
         for side in Side::BOTH {
             if matches!(self.chairs[side].attendance, Attendance::Away { .. }) {
                 self.chairs[side].attendance = Attendance::Left;

@@ -143,7 +143,7 @@ impl Table {
     }
 
     /// The table as it stands, for the player on side `you` or for a watcher.
-    pub(super) fn view(&self, you: Option<Side>, context: &Context<'_>) -> ServerMessage {
+    pub(super) fn view(&self, you: Option<Side>, context: &Context) -> ServerMessage {
         let header = &self.game.header;
         let token = you.and_then(|side| header.seats[side].key()).map(|key| key.token);
         let rules = header.rules.to_wire();
@@ -177,7 +177,7 @@ impl Table {
         }))
     }
 
-    fn presence(&self, side: Side, context: &Context<'_>) -> Presence {
+    fn presence(&self, side: Side, context: &Context) -> Presence {
         match self.chairs[side].attendance {
             _ if self.chairs[side].rematch == Rematch::No => Presence::Left,
             Attendance::NotNeeded | Attendance::Here(_) => Presence::Here,
@@ -190,7 +190,7 @@ impl Table {
         }
     }
 
-    fn show_everyone(&self, context: &mut Context<'_>) {
+    fn show_everyone(&self, context: &mut Context) {
         for conn in self.audience() {
             let view = self.view(self.side_of(conn), context);
             context.ledger.send(conn, view);
@@ -198,7 +198,7 @@ impl Table {
     }
 }
 
-fn tell(conns: impl Iterator<Item = ConnId>, message: ServerMessage, context: &mut Context<'_>) {
+fn tell(conns: impl Iterator<Item = ConnId>, message: ServerMessage, context: &mut Context) {
     let message = Arc::new(message);
     for conn in conns {
         context.ledger.emit(Effect::Send(conn, Arc::clone(&message)));

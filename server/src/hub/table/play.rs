@@ -7,7 +7,7 @@ use nim_protocol::{GameId, Pair, Refusal, ServerMessage, Side, Wish, printable};
 use super::attendance::Attendance;
 use super::{Context, Rematch, Table, span_for, tell};
 use crate::game::{Ending, Game, Header, Occupant, Venue, Write, reward};
-use crate::hub::{Action, ConnId, Refused, deal};
+use crate::hub::{Action, ConnId, Refused, Verdict, deal};
 use crate::nim::{Illegal, explain};
 use crate::rate::Rate;
 
@@ -17,7 +17,7 @@ const CHAT_RATE: Rate = Rate { burst: 8, interval: Duration::from_secs(1) };
 impl Table {
     /// Seats `conns` at a game that is new or has just got its second player,
     /// stores it, and shows it to everyone.
-    pub(in crate::hub) fn begin(&mut self, conns: Pair<Option<ConnId>>, context: &mut Context<'_>) {
+    pub(in crate::hub) fn begin(&mut self, conns: Pair<Option<ConnId>>, context: &mut Context) {
         for side in Side::BOTH {
             if let Some(conn) = conns[side] {
                 self.chairs[side].attendance = Attendance::Here(conn);
@@ -39,8 +39,8 @@ impl Table {
         &mut self,
         side: Side,
         action: Action,
-        context: &mut Context<'_>,
-    ) -> Result<(), Refused> {
+        context: &mut Context,
+    ) -> Verdict {
         match action {
             Action::Move { turn, wish } => self.play(side, turn, wish, context),
             Action::Resign => self
@@ -55,13 +55,7 @@ impl Table {
     }
 
     /// Plays a person's move, and the computer's answer if it is the opponent.
-    fn play(
-        &mut self,
-        side: Side,
-        turn: u32,
-        wish: Wish,
-        context: &mut Context<'_>,
-    ) -> Result<(), Refused> {
+    fn play(&mut self, side: Side, turn: u32, wish: Wish, context: &mut Context) -> Verdict {
         self.require_in_play()?;
         if turn != self.game.turn() {
             let text = format!("This is turn {}, not {turn}.", self.game.turn());
@@ -84,7 +78,7 @@ impl Table {
     }
 
     /// Takes the game from an opponent who is overdue.
-    fn claim(&mut self, side: Side, context: &mut Context<'_>) -> Result<(), Refused> {
+    fn claim(&mut self, side: Side, context: &mut Context) -> Verdict {
         self.require_in_play()?;
         if self.chairs[side.other()].attendance != Attendance::Overdue {
             let text =
@@ -100,7 +94,7 @@ impl Table {
     }
 
     /// Notes that `side` would play again, and starts the next game once both would.
-    fn rematch(&mut self, side: Side, context: &mut Context<'_>) -> Result<(), Refused> {
+    fn rematch(&mut self, side: Side, context: &mut Context) -> Verdict {
         self.require_finished()?;
         let opponent = &self.chairs[side.other()];
         if opponent.attendance == Attendance::Left || opponent.rematch == Rematch::No {
@@ -116,7 +110,7 @@ impl Table {
     }
 
     /// Tells the others that `side` will not play again.
-    fn decline(&mut self, side: Side, context: &mut Context<'_>) -> Result<(), Refused> {
+    fn decline(&mut self, side: Side, context: &mut Context) -> Verdict {
         self.require_finished()?;
         if std::mem::replace(&mut self.chairs[side].rematch, Rematch::No) != Rematch::No {
             self.announce_presence(side, context);
@@ -125,7 +119,7 @@ impl Table {
     }
 
     /// Explains the position to someone who plays the computer.
-    fn hint(&mut self, side: Side, context: &mut Context<'_>) -> Result<(), Refused> {
+    fn hint(&mut self, side: Side, context: &mut Context) -> Verdict {
         let Venue::Computer { .. } = self.game.header.venue else {
             let text = "Hints are only for games against the computer.";
             return Err(Refused::new(Refusal::NoHintsBetweenPeople, text));
@@ -141,15 +135,13 @@ impl Table {
     }
 
     /// Passes a line of chat to both players.
-    fn say(&mut self, side: Side, text: &str, context: &mut Context<'_>) -> Result<(), Refused> {
+    fn say(&mut self, side: Side, text: &str, context: &mut Context) -> Verdict {
         let text = printable(text).trim().to_string();
         if self.game.header.vacancy().is_some() {
             Err(Refused::new(Refusal::NotNow, "Nobody is here to read that yet."))
         } else if !(1..=MOST_CHAT_CHARS).contains(&text.chars().count()) {
-            Err(Refused(
-                Refusal::BadChat,
-                format!("A chat line has 1 to {MOST_CHAT_CHARS} characters."),
-            ))
+            let text = format!("A chat line has 1 to {MOST_CHAT_CHARS} characters.");
+            Err(Refused(Refusal::BadChat, text))
         } else if !self.chairs[side].chat.try_spend(CHAT_RATE, context.now) {
             Err(Refused::new(Refusal::ChatTooFast, "You are chatting too fast; wait a second."))
         } else {
@@ -159,7 +151,7 @@ impl Table {
     }
 
     /// Ends the game, stores it and tells everyone.
-    pub(super) fn finish(&mut self, winner: Side, ending: Ending, context: &mut Context<'_>) {
+    pub(super) fn finish(&mut self, winner: Side, ending: Ending, context: &mut Context) {
         let outcome = self.game.end(winner, ending, context.now);
         let name = self.game.header.seats[winner].name();
         tracing::info!(parent: &self.span, winner = name, ?ending, "ended");
@@ -175,14 +167,12 @@ impl Table {
         }
     }
 
-    fn require_finished(&self) -> Result<(), Refused> {
-        self.game
-            .outcome()
-            .map(drop)
-            .ok_or_else(|| Refused::new(Refusal::NotNow, "This game is not over yet."))
+    fn require_finished(&self) -> Verdict {
+        let not_over = || Refused::new(Refusal::NotNow, "This game is not over yet.");
+        self.game.outcome().map(drop).ok_or_else(not_over)
     }
 
-    fn require_in_play(&self) -> Result<(), Refused> {
+    fn require_in_play(&self) -> Verdict {
         if self.game.outcome().is_some() {
             Err(Refused::new(Refusal::GameOver, "The game is over."))
         } else if self.game.header.vacancy().is_some() {
@@ -192,7 +182,7 @@ impl Table {
         }
     }
 
-    fn apply(&mut self, wish: Wish, context: &mut Context<'_>) -> Result<(), Illegal> {
+    fn apply(&mut self, wish: Wish, context: &mut Context) -> Result<(), Illegal> {
         let (side, turn) = (self.game.to_move(), self.game.turn());
         let logged = self.game.play(wish, context.now)?;
         tracing::debug!(parent: &self.span, turn, play = %logged.play, "moved");
@@ -209,7 +199,7 @@ impl Table {
         Ok(())
     }
 
-    fn let_computer_move(&mut self, context: &mut Context<'_>) {
+    fn let_computer_move(&mut self, context: &mut Context) {
         if let Some(play) = self.game.computer_move()
             && let Err(reason) = self.apply(play.into(), context)
         {
@@ -217,7 +207,7 @@ impl Table {
         }
     }
 
-    fn start_next_game(&mut self, context: &mut Context<'_>) {
+    fn start_next_game(&mut self, context: &mut Context) {
         let mut header = Header {
             id: GameId(rand::RngExt::random(context.dice)),
             round: self.game.header.round.saturating_add(1),
@@ -225,21 +215,13 @@ impl Table {
             hinted: false,
             ..self.game.header.clone()
         };
-        let swap = match &mut header.venue {
-            &mut Venue::Computer { seed, first, .. } => {
-                let (start, side) =
-                    deal::against_computer(&header.rules, first, seed, header.round);
-                header.start = start;
-                header.seats[side] == Occupant::Computer
-            }
-            venue @ (Venue::Match | Venue::Room { .. }) => {
-                if let Venue::Room { guest } = venue {
-                    *guest = None;
-                }
-                header.start = header.rules.draw_start(context.dice);
-                true
-            }
-        };
+        let mut swap = true;
+        if let Venue::Computer { seed, first, .. } = header.venue {
+            let (start, side) = deal::against_computer(&header.rules, first, seed, header.round);
+            (header.start, swap) = (start, header.seats[side] == Occupant::Computer);
+        } else {
+            header.start = header.rules.draw_start(context.dice);
+        }
         if swap {
             header.seats.0.reverse();
             header.score.0.reverse();
