@@ -11,7 +11,7 @@ use nim_protocol::{
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use crate::game::Ending;
+use crate::game::{Ending, Venue};
 use crate::hub::{ConnId, Event, Place};
 use crate::nim::{Dice, dice_for};
 use crate::simulation::Rig;
@@ -176,7 +176,12 @@ impl Simulation {
                             view.outcome.is_none()
                                 || view.outcome == record.outcome.map(Into::into)
                         );
-                        if let Some(side) = view.you {
+                        // A guest who has not moved may have gone, and been replaced, within one commit.
+                        let may_be_replaced = |side: Side| {
+                            record.header.venue == Venue::Room { guest: Some(side) }
+                                && view.turn <= side as u32 + 1
+                        };
+                        if let Some(side) = view.you.filter(|&side| !may_be_replaced(side)) {
                             assert_eq!(
                                 record.header.seats[side].key().unwrap().player.0,
                                 actor.player
