@@ -52,6 +52,8 @@ pub(super) fn put_leftovers(db: &Connection) -> Result<bool> {
          DROP TABLE leaving;"
     ))?;
     transaction.commit()?;
+    // There may have been very many, and the next start should not have to read them in the log.
+    db.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(()))?;
     Ok(true)
 }
 
