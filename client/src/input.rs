@@ -1,6 +1,6 @@
 //! What a line typed at the prompt means. Whether a move is legal is the server's to say.
 
-use nim_protocol::Wish;
+use nim_protocol::{GameKind, Wish};
 
 /// A line that means something.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,7 +18,7 @@ pub(crate) enum Input {
 /// Why a line means nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Nonsense {
-    #[error("Nothing was typed; type a move, or help.")]
+    #[error("Nothing was typed.")]
     Empty,
     #[error("That is not text that can be read (it is not UTF-8).")]
     NotText,
@@ -26,17 +26,15 @@ pub(crate) enum Nonsense {
     TooLarge,
     #[error("That line is far too long.")]
     TooLong,
-    #[error(
-        "That is not a move: type a whole number such as 2, or a pile and a number such as B2."
-    )]
+    #[error("That is not a move.")]
     NotAMove,
 }
 
 /// The most bytes that a line may have.
 pub(crate) const MOST_LINE_BYTES: usize = 1_024;
 
-/// Reads one line, with or without its line end.
-pub(crate) fn parse(line: &[u8]) -> Result<Input, Nonsense> {
+/// Reads one line, with or without its line end. A move may name the pieces of `game`.
+pub(crate) fn parse(line: &[u8], game: Option<GameKind>) -> Result<Input, Nonsense> {
     if line.len() > MOST_LINE_BYTES {
         return Err(Nonsense::TooLong);
     }
@@ -53,8 +51,8 @@ pub(crate) fn parse(line: &[u8]) -> Result<Input, Nonsense> {
         "hint" => Input::Hint,
         "claim" => Input::Claim,
         "resign" => Input::Resign,
-        "quit" => Input::Quit,
-        folded => Input::Move(parse_move(folded)?),
+        "quit" | "exit" | "q" => Input::Quit,
+        folded => Input::Move(parse_move(&without_filler(folded, game))?),
     })
 }
 
@@ -65,6 +63,15 @@ fn fold(text: &str) -> String {
         _ => c,
     };
     text.chars().map(|c| plain(c).to_ascii_lowercase()).collect()
+}
+
+/// Makes "2 from a" of "take 2 stones from pile a".
+fn without_filler(text: &str, game: Option<GameKind>) -> String {
+    let is_piece = |word| game.is_some_and(|game| [game.unit(1), game.unit(2)].contains(&word));
+    let mut words = text.split_whitespace().peekable();
+    words.next_if(|word| matches!(*word, "take" | "remove"));
+    let kept = words.filter(|&word| !matches!(word, "pile" | "heap" | "row") && !is_piece(word));
+    kept.collect::<Vec<_>>().join(" ")
 }
 
 fn parse_move(text: &str) -> Result<Wish, Nonsense> {
@@ -92,6 +99,10 @@ fn parse_move(text: &str) -> Result<Wish, Nonsense> {
 mod tests {
     use super::*;
 
+    fn parse(line: &[u8]) -> Result<Input, Nonsense> {
+        super::parse(line, Some(GameKind::Stones))
+    }
+
     #[test]
     fn every_spelling_of_three_is_three() {
         for line in [
@@ -104,6 +115,9 @@ mod tests {
             "\u{feff}3",
             "\u{3000}＋３",
             "000000000000000000003",
+            "take 3",
+            "Remove 3",
+            "take 3 stones",
         ] {
             assert_eq!(
                 parse(line.as_bytes()),
@@ -115,8 +129,22 @@ mod tests {
 
     #[test]
     fn every_spelling_of_three_from_b_is_three_from_b() {
-        for line in ["B3", "b 3", "b,3", "b, 3", "3b", "3 B", "3,b", "3 from B", "3 FROM b", "Ｂ３"]
-        {
+        for line in [
+            "B3",
+            "b 3",
+            "b,3",
+            "b, 3",
+            "3b",
+            "3 B",
+            "3,b",
+            "3 from B",
+            "3 FROM b",
+            "Ｂ３",
+            "take 3 from b",
+            "take b3",
+            "remove 3 stones from pile B",
+            "pile b 3",
+        ] {
             assert_eq!(
                 parse(line.as_bytes()),
                 Ok(Input::Move(Wish { pile: Some(1), count: 3 })),
@@ -128,8 +156,26 @@ mod tests {
     #[test]
     fn what_only_looks_like_a_move_is_refused() {
         for line in [
-            "abc", "2abc", "2.5", "-1", "1 2", "1,2", "b", "b3c", "1e3", "0x3", "++3", "b,,3",
-            "3 from", "3fromb", "²", "é3",
+            "abc",
+            "2abc",
+            "2.5",
+            "-1",
+            "1 2",
+            "1,2",
+            "b",
+            "b3c",
+            "1e3",
+            "0x3",
+            "++3",
+            "b,,3",
+            "3 from",
+            "3fromb",
+            "²",
+            "é3",
+            "take",
+            "take 1 2",
+            "take 2 dozen",
+            "2 take",
         ] {
             assert_eq!(parse(line.as_bytes()), Err(Nonsense::NotAMove), "{line:?}");
         }
@@ -143,6 +189,12 @@ mod tests {
     fn chat_keeps_its_own_letters() {
         assert_eq!(parse("SAY  Good Game！".as_bytes()), Ok(Input::Say("Good Game！".into())));
         assert_eq!(parse(b"saying 3"), Err(Nonsense::NotAMove));
-        assert_eq!(parse(b" Quit "), Ok(Input::Quit));
+    }
+
+    #[test]
+    fn every_word_for_quitting_quits() {
+        for line in [" Quit ", "exit", "q"] {
+            assert_eq!(parse(line.as_bytes()), Ok(Input::Quit), "{line:?}");
+        }
     }
 }

@@ -1,36 +1,38 @@
 //! A Nim client for the terminal. It holds no rules: it sends what is typed,
 //! and draws what the server says.
 
-mod command;
+mod board;
+mod cli;
 mod console;
+mod data;
 mod draw;
 mod failure;
-mod flags;
-mod home;
 mod input;
 mod interrupt;
 mod net;
+mod os;
 mod play;
 mod programs;
 mod reports;
+mod session;
 
 use std::process::ExitCode;
 use std::time::Duration;
 
-use self::command::{Command, Invocation};
-use self::console::Screen;
+use nim_protocol::{ClientMessage, SeatToken};
+
+use self::cli::{Command, Invocation};
 use self::failure::Failure;
-use self::interrupt::Interrupt;
 
 /// How long a game has, after a signal, to leave in good order.
 const PARTING: Duration = Duration::from_millis(300);
 
 /// Runs `nim-client` with this process's arguments.
 pub fn run() -> ExitCode {
-    match command::from_arguments().and_then(carry_out) {
+    match cli::from_arguments().and_then(carry_out) {
         Ok(()) | Err(Failure::OutputClosed) => ExitCode::SUCCESS,
         Err(failure) => {
-            Screen::default().notice(&failure.to_string());
+            console::notice(&failure.to_string());
             ExitCode::from(if matches!(failure, Failure::Usage(_)) { 2 } else { 1 })
         }
     }
@@ -40,16 +42,16 @@ fn carry_out(invocation: Invocation) -> Result<(), Failure> {
     let cannot_start = |error| {
         Failure::unfinished(format!("Cannot start ({error}); close other programs and try again."))
     };
-    let interrupt = Interrupt::listen().map_err(cannot_start)?;
+    invocation.interrupt.listen().map_err(cannot_start)?;
     let runtime =
         tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(cannot_start)?;
     let interrupted = async {
-        interrupt.received().await;
+        invocation.interrupt.received().await;
         tokio::time::sleep(PARTING).await;
     };
     let result = runtime.block_on(async {
         tokio::select! {
-            result = dispatch(&invocation, &interrupt) => result,
+            result = dispatch(&invocation) => result,
             () = interrupted => Err(Failure::unfinished("Interrupted before it could finish.")),
         }
     });
@@ -58,14 +60,31 @@ fn carry_out(invocation: Invocation) -> Result<(), Failure> {
     result
 }
 
-async fn dispatch(invocation: &Invocation, interrupt: &Interrupt) -> Result<(), Failure> {
+async fn dispatch(invocation: &Invocation) -> Result<(), Failure> {
+    let Invocation { level, seed, .. } = *invocation;
+    let (token, setup) = (SeatToken(rand::random()), invocation.setup.clone());
+    let bot = !invocation.programs.is_empty();
+    let sit = |opening| play::sit(opening, invocation);
     match &invocation.command {
-        Command::Sit(way) => play::start(way, invocation, interrupt).await,
+        Command::Play(_) => match &invocation.against {
+            Some(program) => play::against(program, invocation).await,
+            None => sit(ClientMessage::Play { token, setup, level, seed, bot }).await,
+        },
+        Command::Match(_) => sit(ClientMessage::Match { token, setup }).await,
+        Command::Host(_) => sit(ClientMessage::Host { token, setup, bot }).await,
+        Command::Join { room } => sit(ClientMessage::Join { token, code: room.code }).await,
+        Command::Watch { room } => {
+            sit(ClientMessage::Watch { code: room.as_ref().map(|room| room.code) }).await
+        }
+        Command::Resume => match invocation.server {
+            Some(_) => sit(ClientMessage::Resume { token: None }).await,
+            None => play::resume_latest(invocation).await,
+        },
         Command::Lobby => reports::lobby(invocation).await,
         Command::History => reports::history(invocation).await,
-        Command::Review(game) => reports::review(*game, invocation).await,
+        Command::Review { id } => reports::review(*id, invocation).await,
         Command::Leaderboard => reports::leaderboard(invocation).await,
-        Command::Solve => reports::solve(invocation).await,
-        Command::Grade => reports::grade(invocation).await,
+        Command::Solve(_) => reports::solve(invocation).await,
+        Command::Grade(_) => reports::grade(invocation).await,
     }
 }

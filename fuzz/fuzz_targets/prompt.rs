@@ -7,14 +7,14 @@
 mod input;
 
 use input::{Input, parse};
-use nim_protocol::Move;
+use nim_protocol::{GameKind, Move};
 
 libfuzzer_sys::fuzz_target!(|line: &[u8]| {
-    if let Ok(Input::Move(wish)) = parse(line) {
+    if let Ok(Input::Move(wish)) = parse(line, Some(GameKind::Stones)) {
         let plain = match wish.pile {
             Some(pile) => Move { pile, count: wish.count }.to_string(),
             None => wish.count.to_string(),
         };
-        assert_eq!(parse(plain.as_bytes()), Ok(Input::Move(wish)));
+        assert_eq!(parse(plain.as_bytes(), None), Ok(Input::Move(wish)));
     }
 });

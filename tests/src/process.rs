@@ -2,7 +2,7 @@
 
 use std::io::{Read, Write};
 use std::process::{Child, ChildStdin, Command, Stdio};
-use std::sync::{Arc, Condvar, Mutex};
+use std::sync::{Arc, Condvar, Mutex, Once};
 use std::thread;
 
 use rustix::process::{Pid, Signal, kill_process};
@@ -141,6 +141,8 @@ pub struct Process {
 impl Process {
     /// Starts `command` with all three streams piped.
     pub fn start(command: &mut Command) -> Self {
+        static SIGNALS: Once = Once::new();
+        SIGNALS.call_once(stop_passing_on_ignored_signals);
         let mut child = command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
@@ -195,6 +197,23 @@ impl Drop for Process {
     fn drop(&mut self) {
         self.kill();
     }
+}
+
+/// Tests that run in a script's background or under `nohup` ignore some signals, and so would their
+/// children. A handler that does nothing serves as well, and is not inherited.
+fn stop_passing_on_ignored_signals() {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    let ignored = mask.map_or(0, |mask| u128::from_str_radix(mask.trim(), 16).unwrap());
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build().unwrap();
+    let context = runtime.enter();
+    for number in [Signal::HUP, Signal::INT].map(Signal::as_raw) {
+        if ignored >> (number - 1) & 1 == 1 {
+            drop(tokio::signal::unix::signal(number.into()).unwrap());
+        }
+    }
+    drop(context);
+    runtime.shutdown_background();
 }
 
 /// How much memory a process has in use. Linux only.

@@ -2,20 +2,41 @@
 //! standard error, and a prompt.
 
 mod editor;
-mod reader;
-mod screen;
+mod stdin;
 
-use std::io::{self, IsTerminal};
+use std::io::{self, ErrorKind, IsTerminal, Write};
 
 use nim_protocol::printable;
 
 use self::editor::Editor;
-use self::reader::Reader;
-pub(crate) use self::screen::Screen;
+pub(crate) use self::stdin::Stdin;
+use self::stdin::Unit;
 use crate::failure::Failure;
 
 /// The most characters of a piped line that are echoed.
 const MOST_ECHOED: usize = 240;
+
+/// Writes to standard output. Anything from outside must have been made printable.
+pub(crate) fn print(text: &str) -> Result<(), Failure> {
+    let mut out = anstream::stdout().lock();
+    out.write_all(text.as_bytes()).and_then(|()| out.flush()).map_err(|error| match error.kind() {
+        ErrorKind::BrokenPipe => Failure::OutputClosed,
+        _ => Failure::Unfinished(format!(
+            "Cannot write the output ({error}); send it somewhere else."
+        )),
+    })
+}
+
+/// Writes a line, made printable, to standard error.
+pub(crate) fn notice(text: &str) {
+    // A game can go on with nobody reading its notices.
+    let _ = io::stderr().write_all(format!("{}\n", printable(text)).as_bytes());
+}
+
+/// The terminal's columns and rows; 80 by 24 if it does not say.
+pub(crate) fn terminal_size() -> (usize, usize) {
+    terminal_size::terminal_size().map_or((80, 24), |size| (size.0.0.into(), size.1.0.into()))
+}
 
 /// What came from the keyboard.
 pub(crate) enum Typed {
@@ -24,131 +45,89 @@ pub(crate) enum Typed {
     Interrupt,
 }
 
-enum Keyboard {
-    Editor(Box<Editor>),
-    /// A terminal, but with an output going elsewhere.
-    Terminal(Reader),
-    Piped(Reader),
-    /// A program plays, and its answers are echoed as if piped.
-    None,
-    /// A program plays, and nobody sees its side of the game.
-    Unseen,
-}
-
 /// The three standard streams during a game.
-pub(crate) struct Console {
-    keyboard: Keyboard,
-    screen: Screen,
+pub(crate) struct Console<'a> {
+    /// `None` when a program plays or the client only watches.
+    stdin: Option<&'a mut Stdin>,
+    /// There is one when all three streams are a capable terminal.
+    editor: Option<Editor>,
     prompting: bool,
+    written: Result<(), Failure>,
 }
 
-impl Console {
-    /// For a person, with line editing when all three streams are a terminal.
-    pub(crate) fn for_person() -> Result<Self, Failure> {
-        let capable = std::env::var_os("TERM").is_none_or(|term| term != "dumb");
-        let editable =
-            io::stdin().is_terminal() && io::stdout().is_terminal() && io::stderr().is_terminal();
-        if let Some(editor) = (editable && capable).then(Editor::start).flatten() {
-            return Ok(Self::with(Keyboard::Editor(Box::new(editor))));
-        }
-        let reader = Reader::start().map_err(|error| {
-            Failure::Unfinished(format!("Cannot read the input ({error}); try again."))
-        })?;
-        Ok(Self::with(if io::stdin().is_terminal() {
-            Keyboard::Terminal(reader)
-        } else {
-            Keyboard::Piped(reader)
-        }))
-    }
-
-    /// For a program's seat, or a watcher's: nothing is read.
-    pub(crate) fn without_keyboard() -> Self {
-        Self::with(Keyboard::None)
-    }
-
-    /// For the far side of a game that is shown through another console.
-    pub(crate) fn unseen() -> Self {
-        Self::with(Keyboard::Unseen)
-    }
-
-    fn with(keyboard: Keyboard) -> Self {
-        Self { keyboard, screen: Screen::default(), prompting: false }
+impl<'a> Console<'a> {
+    /// A console that reads `stdin`, or nothing.
+    pub(crate) fn new(stdin: Option<&'a mut Stdin>) -> Self {
+        let editable = stdin.as_ref().is_some_and(|stdin| stdin.is_terminal)
+            && io::stdout().is_terminal()
+            && io::stderr().is_terminal()
+            && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
+        let editor = editable.then(Editor::start).flatten();
+        Self { stdin, editor, prompting: false, written: Ok(()) }
     }
 
     /// Whether a person is typing, who can be asked things and may type at any time.
     pub(crate) fn is_interactive(&self) -> bool {
-        matches!(self.keyboard, Keyboard::Editor(_) | Keyboard::Terminal(_))
+        self.stdin.as_ref().is_some_and(|stdin| stdin.is_terminal)
     }
 
-    /// Prints a line of the game. Anything from outside must have been made printable.
+    /// Prints a printable line of the game, which closes an unanswered prompt.
     pub(crate) fn line(&mut self, text: &str) {
-        match &mut self.keyboard {
-            Keyboard::Editor(editor) => editor.print(text),
-            Keyboard::Unseen => {}
-            _ => self.screen.line(text),
-        }
+        self.close_prompt("");
+        self.write(&format!("{text}\n"));
     }
 
-    /// Prints a notice, made printable.
+    /// Prints a notice, made printable, above the line being typed.
     pub(crate) fn notice(&mut self, text: &str) {
-        match &mut self.keyboard {
-            Keyboard::Editor(editor) => editor.print(&printable(text)),
-            Keyboard::Unseen => {}
-            _ => self.screen.notice(text),
-        }
+        self.editor.as_mut().map(Editor::erase);
+        notice(text);
     }
 
     /// Shows `prompt`, unless one is showing.
     pub(crate) fn prompt(&mut self, prompt: &str) {
         if !std::mem::replace(&mut self.prompting, true) {
-            match &mut self.keyboard {
-                Keyboard::Editor(editor) => editor.show_prompt(prompt),
-                Keyboard::Unseen => {}
-                _ => self.screen.write(prompt),
+            match &mut self.editor {
+                Some(editor) => editor.set_prompt(prompt),
+                None => self.write(prompt),
             }
         }
     }
 
-    /// Takes back a prompt that has not been answered.
-    pub(crate) fn withdraw_prompt(&mut self) {
-        self.answer("");
-    }
-
-    /// Closes the prompt, with `text` after it as if typed.
-    pub(crate) fn answer(&mut self, text: &str) {
+    /// Closes the prompt, with `answer` after it as if typed.
+    pub(crate) fn close_prompt(&mut self, answer: &str) {
         if std::mem::take(&mut self.prompting) {
-            match &mut self.keyboard {
-                Keyboard::Editor(editor) => editor.hide_prompt(),
-                _ => self.line(
-                    &printable(text.trim_end_matches('\r'))
-                        .chars()
-                        .take(MOST_ECHOED)
-                        .collect::<String>(),
-                ),
+            let echo = printable(answer.trim_end_matches('\r'));
+            match &mut self.editor {
+                Some(editor) => editor.set_prompt(""),
+                None => self.line(&echo.chars().take(MOST_ECHOED).collect::<String>()),
             }
         }
     }
 
     /// What is typed next. A pipe is read only at a prompt. Cancelling it loses nothing.
     pub(crate) async fn read(&mut self) -> Typed {
-        let typed = match &mut self.keyboard {
-            Keyboard::Editor(editor) => editor.read().await,
-            Keyboard::Terminal(reader) => reader.read().await,
-            Keyboard::Piped(reader) if self.prompting => reader.read().await,
+        let typed = match (&mut self.stdin, &mut self.editor) {
+            (Some(stdin), Some(editor)) => editor.read(stdin).await,
+            (Some(stdin), None) if stdin.is_terminal || self.prompting => {
+                stdin.read(Unit::Line).await.map_or(Typed::End, Typed::Line)
+            }
             _ => std::future::pending().await,
         };
         if let Typed::Line(line) = &typed {
-            if matches!(self.keyboard, Keyboard::Terminal(_)) && io::stdout().is_terminal() {
-                // The terminal has echoed it already.
-                self.prompting = false;
-            }
-            self.answer(&String::from_utf8_lossy(line));
+            // A terminal shows the line already.
+            self.prompting &= !(self.is_interactive() && io::stdout().is_terminal());
+            self.close_prompt(&String::from_utf8_lossy(line));
         }
         typed
     }
 
     /// Whether the game is still getting through to standard output.
     pub(crate) fn check(&self) -> Result<(), Failure> {
-        self.screen.check()
+        self.written.clone()
+    }
+
+    fn write(&mut self, text: &str) {
+        self.editor.as_mut().map(Editor::erase);
+        self.written = self.check().and_then(|()| print(text));
     }
 }

@@ -1,11 +1,11 @@
-//! Where a server is, as a person writes it.
+//! Where a server or a room is, as a person writes it.
 
 use std::fmt;
 use std::io;
 use std::net::{IpAddr, SocketAddr};
 use std::str::FromStr;
 
-use nim_protocol::DEFAULT_PORT;
+use nim_protocol::{DEFAULT_PORT, RoomCode};
 
 /// A host and a port.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -73,6 +73,36 @@ impl fmt::Display for Address {
     }
 }
 
+/// A room, named by its code or by the link that its host printed.
+#[derive(Clone)]
+pub(crate) struct RoomLink {
+    pub(crate) code: RoomCode,
+    /// The link's host and port.
+    pub(crate) server: Option<Address>,
+    /// An `https` link names a web proxy, which a terminal cannot play through.
+    pub(crate) is_https: bool,
+}
+
+impl FromStr for RoomLink {
+    type Err = Box<dyn std::error::Error + Send + Sync>;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        // A link that is copied out of a sentence brings punctuation along.
+        let text = text.trim().trim_start_matches(['<', '(']).to_ascii_lowercase();
+        let text = text.split(['?', '#']).next().unwrap_or_default();
+        let text = text.trim_end_matches(['/', '.', ',', ';', '!', ')', '>']);
+        let Some((base, code)) = text.rsplit_once("/join/") else {
+            return Ok(Self { code: text.parse()?, server: None, is_https: false });
+        };
+        let (scheme, rest) = base.split_once("://").unwrap_or(("", base));
+        let host = rest.split('/').next().unwrap_or_default();
+        let has_port = host.contains(':') && !host.ends_with(']');
+        let port = if scheme == "http" && !has_port { ":80" } else { "" };
+        let server = Some(format!("{host}{port}").parse()?);
+        Ok(Self { code: code.parse()?, server, is_https: scheme == "https" })
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -91,6 +121,21 @@ mod tests {
             ("http://10.0.0.7:7/join/KXQMB", "10.0.0.7:7"),
         ] {
             assert_eq!(text.parse::<Address>().unwrap().to_string(), expected);
+        }
+    }
+
+    #[test]
+    fn a_link_gives_its_code_host_and_port() {
+        for (text, server) in [
+            ("kxqmb.", None),
+            ("http://10.0.0.7:7/join/KXQMB", Some("10.0.0.7:7")),
+            ("<http://[::1]:7/join/KXQMB/>.", Some("[::1]:7")),
+            ("HTTP://den/nim/join/kxqmb?from=chat", Some("den:80")),
+            ("den/join/KXQMB", Some("den:6460")),
+        ] {
+            let link: RoomLink = text.parse().unwrap();
+            assert_eq!(link.code.to_string(), "KXQMB");
+            assert_eq!(link.server.map(|server| server.to_string()).as_deref(), server);
         }
     }
 

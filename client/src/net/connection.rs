@@ -5,18 +5,21 @@ use std::net::SocketAddr;
 use std::time::Duration;
 
 use futures_util::future::select_ok;
-use futures_util::{SinkExt, StreamExt};
 use nim_protocol::{
-    ClientCodec, ClientMessage, CloseReason, FrameError, MAGIC, ServerId, ServerInfo,
-    ServerMessage, VERSION,
+    ClientCodec, ClientMessage, CloseReason, FrameError, MAGIC, MAX_SERVER_FRAME, NEWEST_VERSION,
+    ServerId, ServerInfo, ServerMessage, VERSION,
 };
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 use tokio::time::{Instant, sleep, timeout_at};
-use tokio_util::codec::Framed;
+use tokio_util::bytes::BytesMut;
+use tokio_util::codec::{Decoder, Encoder};
 
+use self::NetError::{Permanent, Temporary};
 use super::Address;
+use crate::console;
+use crate::data::DataFolder;
 use crate::failure::Failure;
-use crate::home::Home;
 
 const HANDSHAKE_PATIENCE: Duration = Duration::from_secs(5);
 /// The server pings every four seconds at the least.
@@ -24,28 +27,36 @@ const SILENCE_LIMIT: Duration = Duration::from_secs(12);
 /// The head start that each of a host's addresses has on the next.
 const STAGGER: Duration = Duration::from_millis(100);
 const NOT_NIM: &str = "does not answer as a Nim server; check the address and the port";
+const KEEPS_NOTHING: &str = "has shut down, and keeps no games; start it again to play a new one";
 
 /// Who is connecting.
 #[derive(Clone, Default)]
-pub(crate) struct Caller {
-    pub(crate) home: Home,
+pub(crate) struct Identity {
+    pub(crate) data: DataFolder,
     /// The name to play under; `None` changes nothing on the server.
     pub(crate) name: Option<String>,
     /// The only server that will do, when coming back to a game.
     pub(crate) expects: Option<ServerId>,
 }
 
-/// Why a connection did not open, or ended.
-pub(crate) enum Broken {
-    /// Trying again may work.
-    ForNow(Failure),
-    /// Trying again will not.
-    ForGood(Failure),
+impl Identity {
+    /// The player whose secrets are in `data`, under the name that each server has for them.
+    pub(crate) fn of(data: &DataFolder) -> Self {
+        Self { data: data.clone(), ..Self::default() }
+    }
 }
 
-impl From<Broken> for Failure {
-    fn from(broken: Broken) -> Self {
-        let (Broken::ForNow(failure) | Broken::ForGood(failure)) = broken;
+/// Why a connection did not open, or ended.
+pub(crate) enum NetError {
+    /// Trying again may work.
+    Temporary(Failure),
+    /// Trying again will not.
+    Permanent(Failure),
+}
+
+impl From<NetError> for Failure {
+    fn from(error: NetError) -> Self {
+        let (Temporary(failure) | Permanent(failure)) = error;
         failure
     }
 }
@@ -57,17 +68,24 @@ pub(crate) struct Connection {
     /// The player's name, as the server made it unique.
     pub(crate) name: Option<String>,
     pub(crate) peer: SocketAddr,
+    pub(crate) identity: Identity,
+    /// The server itself, if it is inside this client. It stops when this is dropped.
+    pub(crate) embedded: Option<nim_server::Server>,
 }
 
 struct Wire {
-    frames: Framed<TcpStream, ClientCodec>,
+    socket: TcpStream,
+    /// Knows the version that both ends agreed on.
+    codec: ClientCodec,
+    unread: BytesMut,
+    unsent: BytesMut,
     address: Address,
     heard_at: Instant,
 }
 
 impl Connection {
     /// Connects and shakes hands, within a few seconds or not at all.
-    pub(crate) async fn open(address: &Address, caller: &Caller) -> Result<Self, Broken> {
+    pub(crate) async fn open(address: &Address, identity: &Identity) -> Result<Self, NetError> {
         let deadline = Instant::now() + HANDSHAKE_PATIENCE;
         let dialled =
             timeout_at(deadline, dial(address)).await.unwrap_or_else(|late| Err(late.into()));
@@ -78,13 +96,19 @@ impl Connection {
                 _ => error.to_string(),
             };
             let sentence = format!("Cannot reach a Nim server at {address} ({why}); check the address, and that the server is running.");
-            Broken::ForNow(Failure::Unfinished(sentence))
+            Temporary(Failure::Unfinished(sentence))
         })?;
-        let frames = Framed::new(socket, ClientCodec::default());
-        let mut wire = Wire { frames, address: address.clone(), heard_at: Instant::now() };
-        let shaken = timeout_at(deadline, wire.shake(caller)).await;
-        let (server, name) = shaken.map_err(|_| Broken::ForNow(wire.complaint(NOT_NIM)))??;
-        Ok(Self { wire, server, name, peer })
+        let mut wire = Wire {
+            socket,
+            codec: ClientCodec::default(),
+            unread: BytesMut::new(),
+            unsent: BytesMut::new(),
+            address: address.clone(),
+            heard_at: Instant::now(),
+        };
+        let shaken = timeout_at(deadline, wire.shake(identity)).await;
+        let (server, name) = shaken.map_err(|_| Temporary(wire.complaint(NOT_NIM)))??;
+        Ok(Self { wire, server, name, peer, identity: identity.clone(), embedded: None })
     }
 
     /// The address as it was asked for.
@@ -93,35 +117,44 @@ impl Connection {
     }
 
     /// Sends one message.
-    pub(crate) async fn send(&mut self, message: &ClientMessage) -> Result<(), Broken> {
+    pub(crate) async fn send(&mut self, message: &ClientMessage) -> Result<(), NetError> {
         self.wire.send(message).await
     }
 
     /// The next message other than a ping. Cancelling it loses no message.
-    pub(crate) async fn receive(&mut self) -> Result<ServerMessage, Broken> {
+    pub(crate) async fn receive(&mut self) -> Result<ServerMessage, NetError> {
         loop {
             match self.wire.receive().await.unwrap_or_else(|| Err(self.wire.lost()))? {
                 ServerMessage::Ping => self.wire.send(&ClientMessage::Pong).await?,
-                ServerMessage::Closing { reason: CloseReason::ShuttingDown, .. }
-                    if !self.server.stores =>
-                {
-                    let what =
-                        "has shut down, and keeps no games; start it again to play a new one";
-                    return Err(Broken::ForGood(self.wire.complaint(what)));
+                ServerMessage::Closing { reason, text } => {
+                    let for_good = reason == CloseReason::ShuttingDown && !self.server.stores;
+                    return Err(match for_good {
+                        true => Permanent(self.wire.complaint(KEEPS_NOTHING)),
+                        false => closed(reason, text),
+                    });
                 }
-                ServerMessage::Closing { reason, text } => return Err(closed(reason, text)),
                 message => return Ok(message),
             }
         }
     }
 
-    /// Sends a question and returns its answer. A refusal is a failure.
+    /// Sends a question and returns its answer, after showing any notices. A refusal is a failure.
     pub(crate) async fn ask(&mut self, question: &ClientMessage) -> Result<ServerMessage, Failure> {
+        self.ask_with(question, console::notice).await
+    }
+
+    /// Like `ask`, but notices go to `on_notice`.
+    pub(crate) async fn ask_with(
+        &mut self,
+        question: &ClientMessage,
+        on_notice: fn(&str),
+    ) -> Result<ServerMessage, Failure> {
         self.wire.heard_at = Instant::now();
         self.send(question).await?;
         loop {
             match self.receive().await? {
                 ServerMessage::Paused { .. } => {}
+                ServerMessage::Notice { text } => on_notice(&text),
                 ServerMessage::Refused { reason, text } => {
                     return Err(Failure::refused(reason, text));
                 }
@@ -132,63 +165,86 @@ impl Connection {
 
     /// Hangs up, and waits until the server has read all that was sent.
     pub(super) async fn close(mut self) {
-        if SinkExt::<&ClientMessage>::close(&mut self.wire.frames).await.is_ok() {
-            while let Some(Ok(_)) = self.wire.frames.next().await {}
+        if self.wire.socket.shutdown().await.is_ok() {
+            while let Some(Ok(_)) = self.wire.receive().await {}
         }
+    }
+
+    /// Whether the server runs on this computer, at whichever of its addresses.
+    pub(super) fn is_local(&self) -> bool {
+        self.wire.socket.local_addr().is_ok_and(|local| local.ip() == self.peer.ip())
     }
 }
 
 impl Wire {
-    async fn shake(&mut self, caller: &Caller) -> Result<(ServerInfo, Option<String>), Broken> {
-        self.send(&ClientMessage::Hello { magic: MAGIC.into(), oldest: VERSION, newest: VERSION })
-            .await?;
-        let (server, offered) = match self.receive().await {
-            Some(Ok(ServerMessage::Welcome { server, secret, .. })) => (server, secret),
+    async fn shake(
+        &mut self,
+        identity: &Identity,
+    ) -> Result<(ServerInfo, Option<String>), NetError> {
+        let (oldest, newest) = (VERSION, NEWEST_VERSION);
+        self.send(&ClientMessage::Hello { magic: MAGIC.into(), oldest, newest }).await?;
+        let (version, server, offered) = match self.receive().await {
+            Some(Ok(ServerMessage::Welcome { version, server, secret })) => {
+                (version, server, secret)
+            }
             Some(Ok(ServerMessage::Closing { reason, text })) => return Err(closed(reason, text)),
             Some(Ok(ServerMessage::Incompatible { oldest, newest })) => {
-                let (theirs, end) =
-                    if oldest > VERSION { (oldest, "this client") } else { (newest, "the server") };
+                let (theirs, ours, end) = match oldest > NEWEST_VERSION {
+                    true => (oldest, NEWEST_VERSION, "this client"),
+                    false => (newest, VERSION, "the server"),
+                };
                 let what = format!(
-                    "speaks version {theirs} of the protocol and this client version {VERSION}; upgrade {end}"
+                    "speaks version {theirs} of the protocol and this client version {ours}; upgrade {end}"
                 );
-                return Err(Broken::ForGood(self.complaint(&what)));
+                return Err(Permanent(self.complaint(&what)));
             }
-            _ => return Err(Broken::ForNow(self.complaint(NOT_NIM))),
+            _ => return Err(Temporary(self.complaint(NOT_NIM))),
         };
-        if caller.expects.is_some_and(|id| id != server.id) {
-            return Err(Broken::ForGood(
-                self.complaint("is no longer the server that had your game; start a new one"),
-            ));
+        self.codec = ClientCodec::for_version(version);
+        if identity.expects.is_some_and(|id| id != server.id) {
+            let what = "is no longer the server that had your game; start a new one";
+            return Err(Permanent(self.complaint(what)));
         }
-        let secret = caller.home.secret_for(server.id, offered).map_err(Broken::ForGood)?;
-        self.send(&ClientMessage::Identify { secret, name: caller.name.clone() }).await?;
-        match self.receive().await.unwrap_or_else(|| Err(self.lost()))? {
-            ServerMessage::Identified { name } => Ok((server, name)),
-            ServerMessage::Closing { reason, text } => Err(closed(reason, text)),
-            _ => Err(Broken::ForGood(Failure::confused())),
-        }
-    }
-
-    async fn send(&mut self, message: &ClientMessage) -> Result<(), Broken> {
-        match timeout_at(Instant::now() + SILENCE_LIMIT, self.frames.send(message)).await {
-            Ok(Ok(())) => Ok(()),
-            _ => Err(self.lost()),
+        let secret = identity.data.secret_for(server.id, offered).map_err(Permanent)?;
+        self.send(&ClientMessage::Identify { secret, name: identity.name.clone() }).await?;
+        loop {
+            match self.receive().await.unwrap_or_else(|| Err(self.lost()))? {
+                ServerMessage::Identified { name } => return Ok((server, name)),
+                ServerMessage::Notice { text } => console::notice(&text),
+                ServerMessage::Closing { reason, text } => return Err(closed(reason, text)),
+                _ => return Err(Permanent(Failure::confused())),
+            }
         }
     }
 
-    /// The next frame, or `None` once the link has closed or fallen silent.
-    async fn receive(&mut self) -> Option<Result<ServerMessage, Broken>> {
-        let frame = timeout_at(self.heard_at + SILENCE_LIMIT, self.frames.next()).await.ok()??;
-        self.heard_at = Instant::now();
-        match frame {
-            Ok(message) => Some(Ok(message)),
-            Err(FrameError::Io(_)) => None,
-            Err(_) => Some(Err(Broken::ForGood(Failure::confused()))),
+    /// Cancelling it leaves the rest of the frame to go before the next.
+    async fn send(&mut self, message: &ClientMessage) -> Result<(), NetError> {
+        self.codec.encode(message, &mut self.unsent).map_err(|_| self.lost())?;
+        let writing = self.socket.write_all_buf(&mut self.unsent);
+        let written = timeout_at(Instant::now() + SILENCE_LIMIT, writing).await;
+        written.ok().and_then(Result::ok).ok_or_else(|| self.lost())
+    }
+
+    /// The next message that this version knows, or `None` once the link has closed or fallen silent.
+    async fn receive(&mut self) -> Option<Result<ServerMessage, NetError>> {
+        loop {
+            match self.codec.decode(&mut self.unread) {
+                Ok(Some(message)) => return Some(Ok(message)),
+                Err(FrameError::Unknown { .. }) => {}
+                Err(_) => return Some(Err(Permanent(Failure::confused()))),
+                Ok(None) => {
+                    self.unread.reserve(MAX_SERVER_FRAME);
+                    let reading = self.socket.read_buf(&mut self.unread);
+                    let count = timeout_at(self.heard_at + SILENCE_LIMIT, reading).await.ok()?;
+                    count.ok().filter(|&count| count > 0)?;
+                    self.heard_at = Instant::now();
+                }
+            }
         }
     }
 
-    fn lost(&self) -> Broken {
-        Broken::ForNow(self.complaint("stopped answering; check the network and try again"))
+    fn lost(&self) -> NetError {
+        Temporary(self.complaint("stopped answering; check the network and try again"))
     }
 
     fn complaint(&self, what: &str) -> Failure {
@@ -196,13 +252,11 @@ impl Wire {
     }
 }
 
-fn closed(reason: CloseReason, text: String) -> Broken {
+fn closed(reason: CloseReason, text: String) -> NetError {
     match reason {
-        CloseReason::BadName => Broken::ForGood(Failure::Usage(text)),
-        CloseReason::SeatTaken | CloseReason::Malformed => {
-            Broken::ForGood(Failure::Unfinished(text))
-        }
-        _ => Broken::ForNow(Failure::Unfinished(text)),
+        CloseReason::BadName => Permanent(Failure::Usage(text)),
+        CloseReason::SeatTaken | CloseReason::Malformed => Permanent(Failure::Unfinished(text)),
+        _ => Temporary(Failure::Unfinished(text)),
     }
 }
 

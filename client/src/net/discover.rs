@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 use std::net::{Ipv4Addr, SocketAddr, SocketAddrV6};
-use std::ops::ControlFlow;
 use std::time::Duration;
 
 use futures_util::StreamExt;
@@ -13,9 +12,8 @@ use nim_protocol::{
 };
 use tokio::time::{Instant, sleep, sleep_until};
 
-use super::{Address, Caller, Connection};
+use super::{Address, Connection, Identity};
 use crate::failure::Failure;
-use crate::home::Home;
 
 /// Long enough for a second query, should the first be lost, and for its answer.
 const SHORTEST_SEARCH: Duration = Duration::from_millis(1_400);
@@ -26,11 +24,13 @@ const IPV6_DELAY: Duration = Duration::from_millis(150);
 const MOST_PROBES: usize = 512;
 
 /// A server that answered.
-#[derive(Clone)]
 pub(crate) struct Found {
     pub(crate) address: Address,
-    pub(crate) server: ServerInfo,
-    announced: bool,
+    server: ServerInfo,
+    /// Its DNS-SD name, unless it was found on loopback. Copies of a store share an id, but not this.
+    instance: Option<String>,
+    /// Its port, if it runs on this computer.
+    local_port: Option<u16>,
     room: Option<RoomState>,
 }
 
@@ -38,16 +38,16 @@ pub(crate) struct Found {
 pub(crate) async fn find_all() -> Result<Vec<Found>, Failure> {
     let mut found = search(None).await;
     // A server that only this computer can see comes last, or two people might not meet.
-    found.sort_by_key(|found| (found.server.one_room, !found.announced, found.server.id));
+    found.sort_by_cached_key(|Found { server, instance, address, .. }| {
+        (server.one_room, instance.is_none(), server.id, instance.clone(), address.to_string())
+    });
     if found.is_empty() { Err(nothing_found("No Nim server was found")) } else { Ok(found) }
 }
 
 /// The server on which everyone on this LAN looks for a match.
 pub(crate) async fn find_server() -> Result<Address, Failure> {
     let open_to_all = find_all().await?.into_iter().find(|found| !found.server.one_room);
-    open_to_all
-        .map(|found| found.address)
-        .ok_or_else(|| nothing_found("Only private rooms were found"))
+    Ok(open_to_all.ok_or_else(|| nothing_found("Only private rooms were found"))?.address)
 }
 
 /// The server that has the room.
@@ -56,9 +56,12 @@ pub(crate) async fn find_room(code: RoomCode) -> Result<Address, Failure> {
     let with_room =
         found.iter().filter(|found| found.room.is_some()).min_by_key(|found| found.room);
     with_room.map(|found| found.address.clone()).ok_or_else(|| {
-        let cause = if found.is_empty() { "No Nim server was found" } else { "No server that was found has the room" };
+        let cause = match found.is_empty() {
+            true => "No Nim server was found".into(),
+            false => format!("There is no room {code}"),
+        };
         Failure::Unfinished(format!(
-            "{cause} on this network for {code}; check the code, or add the --server that nim-client host printed."
+            "{cause} on this network; check the code, or add the --server that nim-client host printed."
         ))
     })
 }
@@ -85,7 +88,7 @@ async fn search(code: Option<RoomCode>) -> Vec<Found> {
     let mut events = browser.as_ref().and_then(|browser| browser.0.browse(SERVICE_TYPE).ok());
     let mut tried = HashSet::new();
     let mut probes = FuturesUnordered::new();
-    probes.push(probe((Ipv4Addr::LOCALHOST, DEFAULT_PORT).into(), false, code));
+    probes.push(probe((Ipv4Addr::LOCALHOST, DEFAULT_PORT).into(), None, code));
     let mut found: Vec<Found> = Vec::new();
     loop {
         let satisfied = found.iter().any(|found| {
@@ -96,7 +99,7 @@ async fn search(code: Option<RoomCode>) -> Vec<Found> {
                 Some(ServiceEvent::ServiceResolved(service)) => {
                     for address in addresses_of(&service) {
                         if tried.len() < MOST_PROBES && tried.insert(address) {
-                            probes.push(probe(address, true, code));
+                            probes.push(probe(address, Some(service.fullname.clone()), code));
                         }
                     }
                 }
@@ -104,7 +107,8 @@ async fn search(code: Option<RoomCode>) -> Vec<Found> {
                 None => events = None,
             },
             Some(answer) = probes.next() => {
-                if answer.is_some_and(|answer| note(&mut found, answer).is_break()) {
+                answer.into_iter().for_each(|answer| note(&mut found, answer));
+                if found.iter().any(|found| found.room == Some(RoomState::Open)) {
                     return found;
                 }
             }
@@ -113,23 +117,18 @@ async fn search(code: Option<RoomCode>) -> Vec<Found> {
     }
 }
 
-/// Adds a server once, however many addresses it has, and says whether the search is over.
-fn note(found: &mut Vec<Found>, answer: Found) -> ControlFlow<()> {
-    let port = |found: &Found| match found.address {
-        Address::Ip(address) => address.port(),
-        Address::Name(_, port) => port,
+/// Adds a server once, however many addresses it has.
+fn note(found: &mut Vec<Found>, answer: Found) {
+    let is_same = |known: &&mut Found| match (known.local_port, answer.local_port) {
+        (None, None) => known.instance == answer.instance,
+        (port, other) => port == other && known.server.id == answer.server.id,
     };
-    let done = answer.room == Some(RoomState::Open);
-    match found
-        .iter_mut()
-        .find(|known| known.server.id == answer.server.id && port(known) == port(&answer))
-    {
+    match found.iter_mut().find(is_same) {
         // The LAN address replaces loopback, since links and QR codes are made from it.
-        Some(known) if !known.announced => *known = answer,
+        Some(known) if known.instance.is_none() => *known = answer,
         Some(known) => known.room = answer.room.or(known.room),
         None => found.push(answer),
     }
-    if done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
 }
 
 fn addresses_of(service: &ResolvedService) -> impl Iterator<Item = SocketAddr> {
@@ -141,21 +140,25 @@ fn addresses_of(service: &ResolvedService) -> impl Iterator<Item = SocketAddr> {
     })
 }
 
-async fn probe(address: SocketAddr, announced: bool, code: Option<RoomCode>) -> Option<Found> {
+async fn probe(
+    address: SocketAddr,
+    instance: Option<String>,
+    code: Option<RoomCode>,
+) -> Option<Found> {
     if address.is_ipv6() {
         sleep(IPV6_DELAY).await;
     }
-    let announced = announced && !address.ip().is_loopback();
-    let address = Address::Ip(address);
+    let instance = instance.filter(|_| !address.ip().is_loopback());
+    let (port, address) = (address.port(), Address::Ip(address));
     // A stranger, so that no secret goes to a server that will not be used.
-    let stranger = Caller { home: Home::default(), name: None, expects: None };
-    let mut connection = Connection::open(&address, &stranger).await.ok()?;
+    let mut connection = Connection::open(&address, &Identity::default()).await.ok()?;
+    let local_port = connection.is_local().then_some(port);
     let room = match code {
-        Some(code) => match connection.ask(&ClientMessage::FindRoom { code }).await {
+        Some(code) => match connection.ask_with(&ClientMessage::FindRoom { code }, |_| {}).await {
             Ok(ServerMessage::Room { state }) => Some(state),
             _ => None,
         },
         None => None,
     };
-    Some(Found { address, server: connection.server, announced, room })
+    Some(Found { address, server: connection.server, instance, local_port, room })
 }

@@ -3,11 +3,10 @@
 mod address;
 mod connection;
 mod discover;
-mod line;
-mod site;
+mod embedded;
+mod reconnect;
 
-pub(crate) use self::address::Address;
-pub(crate) use self::connection::{Caller, Connection};
+pub(crate) use self::address::{Address, RoomLink};
+pub(crate) use self::connection::{Connection, Identity};
 pub(crate) use self::discover::{find_all, find_room, find_server};
-pub(crate) use self::line::{Line, News, redial};
-pub(crate) use self::site::Site;
+pub(crate) use self::reconnect::{NetEvent, Reconnector, redial};

@@ -1,13 +1,86 @@
-//! Sitting at a table, from asking for a seat to leaving it.
+//! The commands that lead to a table: which server, and what to ask it for.
 
-mod ending;
-mod entrance;
-mod from_player;
-mod from_server;
-mod progress;
-mod sitting;
-mod transcript;
-mod view;
-mod waiting;
+mod against;
+mod driver;
+mod invitation;
 
-pub(crate) use self::entrance::start;
+use std::time::Duration;
+
+use nim_protocol::{ClientMessage, DEFAULT_PORT};
+
+pub(crate) use self::against::against;
+use crate::cli::Invocation;
+use crate::console::{self, Stdin};
+use crate::data::{Bookmark, ServerLocation};
+use crate::failure::Failure;
+use crate::net::{self, Address, Connection, Identity};
+use crate::session::Seat;
+
+/// How long `resume` tries a server that should be up, and a host who may still be coming back.
+const SERVER_PATIENCE: Duration = Duration::from_secs(3);
+const HOST_PATIENCE: Duration = Duration::from_secs(120);
+
+/// Finds the server for `opening`, and plays or watches there.
+pub(crate) async fn sit(opening: ClientMessage, invocation: &Invocation) -> Result<(), Failure> {
+    use ClientMessage::{Host, Join, Match, Resume, Watch};
+    let address = match (&invocation.server, &opening) {
+        (Some(address), _) => Some(address.clone()),
+        (None, Join { code, .. } | Watch { code: Some(code) }) => {
+            Some(net::find_room(*code).await?)
+        }
+        (None, Match { .. } | Watch { .. }) => Some(net::find_server().await?),
+        (None, _) => None,
+    };
+    let name = (!matches!(opening, Watch { .. } | Resume { .. })).then(|| invocation.name.clone());
+    let identity = Identity { name, ..Identity::of(&invocation.data) };
+    let connection = Connection::open_or_embed(address.as_ref(), identity).await?;
+    if invocation.server.is_none() && address.is_some() {
+        console::notice(&format!("Found {}.", connection.title()));
+    }
+    if let (Some(asked), Some(given)) = (&connection.identity.name, &connection.name)
+        && asked != given
+    {
+        console::notice(&format!("The name {asked} is taken here, so you are {given}."));
+    }
+    let guest_port = matches!(opening, Host { .. }).then_some(DEFAULT_PORT);
+    driver::run(connection, opening, guest_port, &mut Stdin::start()?, invocation).await?.result
+}
+
+/// Goes back to the newest bookmark that still has a game, or else asks the private server.
+pub(crate) async fn resume_latest(invocation: &Invocation) -> Result<(), Failure> {
+    let mut stdin = Stdin::start()?;
+    loop {
+        let bookmark = invocation.data.latest_bookmark();
+        let location = bookmark.as_ref().map_or(&ServerLocation::Private, |seat| &seat.location);
+        let connection = reach(location, Identity::of(&invocation.data)).await;
+        let connection =
+            connection.inspect_err(|_| bookmark.iter().for_each(Bookmark::postpone))?;
+        let guest_port =
+            if let ServerLocation::Hosted { port } = *location { Some(port) } else { None };
+        let opening = ClientMessage::Resume { token: bookmark.as_ref().map(|seat| seat.token) };
+        let exit = driver::run(connection, opening, guest_port, &mut stdin, invocation).await?;
+        if exit.seat != Seat::NeverFound || !bookmark.is_some_and(Bookmark::remove) {
+            return exit.result;
+        }
+    }
+}
+
+async fn reach(location: &ServerLocation, mut identity: Identity) -> Result<Connection, Failure> {
+    let ServerLocation::Remote { address, id, one_room } = location else {
+        return Connection::open_or_embed(None, identity).await;
+    };
+    let address: Address = address.parse().map_err(|why| {
+        Failure::Unfinished(format!(
+            "The note of your last game has a bad address ({why}); name its server with --server."
+        ))
+    })?;
+    identity.expects = id.parse().ok();
+    match Connection::open(&address, &identity).await {
+        Ok(connection) => Ok(connection),
+        Err(_) if *one_room => {
+            console::notice(&format!("Waiting for the host at {address} to resume too..."));
+            net::redial(&address, &identity, HOST_PATIENCE).await
+        }
+        Err(_) => net::redial(&address, &identity, SERVER_PATIENCE).await,
+    }
+}

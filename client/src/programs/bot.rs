@@ -1,19 +1,20 @@
 //! A running program: one line in for each turn, one line out.
 
-use std::io;
 use std::process::Stdio;
 use std::time::Duration;
 
 use futures_util::FutureExt;
 use nim_protocol::{Rules, Take, Wish, printable};
-use serde::Serialize;
+use serde_json::Value;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
 use tokio::task::JoinHandle;
 use tokio::time::timeout;
 
 use super::{Program, homework};
+use crate::failure::Failure;
 use crate::input::{self, Input, MOST_LINE_BYTES};
+use crate::os::{ProcessGroup, SHELL};
 
 const ANSWER_PATIENCE: Duration = Duration::from_secs(5);
 /// How long a program has to exit by itself once its input or its output has ended.
@@ -21,14 +22,6 @@ const EXIT_PATIENCE: Duration = Duration::from_millis(300);
 const COMPLAINT_BYTES_KEPT: usize = 2_048;
 const MOST_QUOTED: usize = 60;
 const MOST_REPORTED: usize = 200;
-
-/// What a bot is told. Its keys and their order are fixed.
-#[derive(Serialize)]
-struct Question<'a> {
-    piles: &'a [u32],
-    take: serde_json::Value,
-    last: String,
-}
 
 /// A move, and how the program spelled it.
 pub(crate) struct Reply {
@@ -38,7 +31,7 @@ pub(crate) struct Reply {
 
 /// Why there is no move.
 #[derive(Clone)]
-pub(crate) struct Trouble {
+pub(crate) struct BotError {
     /// What the program printed, cut short; empty if nothing.
     pub(crate) said: String,
     /// Reads on from "it".
@@ -47,16 +40,22 @@ pub(crate) struct Trouble {
     pub(crate) survived: bool,
 }
 
-impl Trouble {
+impl BotError {
     fn fatal(said: &str, what: String) -> Self {
         Self { said: said.into(), what, survived: false }
+    }
+}
+
+impl From<BotError> for Failure {
+    fn from(error: BotError) -> Self {
+        Self::Unfinished(format!("The bot {}; fix that and try again.", error.what))
     }
 }
 
 /// A program and all that it starts, which die when this is dropped.
 pub(crate) struct Bot {
     child: Child,
-    group: Option<u32>,
+    _group: ProcessGroup,
     stdin: Option<ChildStdin>,
     stdout: ChildStdout,
     last_complaint: JoinHandle<String>,
@@ -66,20 +65,25 @@ pub(crate) struct Bot {
 
 impl Bot {
     /// Starts the program.
-    pub(crate) fn start(program: &Program) -> Result<Self, Trouble> {
+    pub(crate) fn start(program: &Program) -> Result<Self, BotError> {
+        let unstarted = |error| BotError::fatal("", format!("could not be started ({error})"));
+        let group = ProcessGroup::new().map_err(unstarted)?;
+        let spawn = |command: &mut Command| {
+            group.adopt(command);
+            // Python holds back what it prints into a pipe, and a beginner does not know to flush.
+            command.env("PYTHONUNBUFFERED", "1").kill_on_drop(true);
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()
+        };
         let mut child = match program {
-            Program::Command(line) => {
-                let (shell, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("sh", "-c") };
-                spawn(Command::new(shell).args([flag, line]))
-            }
+            Program::Command(line) => spawn(Command::new(SHELL[0]).args([SHELL[1], line])),
             Program::Homework { file, function } => homework::spawn_with(spawn, file, function),
         }
-        .map_err(|error| Trouble::fatal("", format!("could not be started ({error})")))?;
+        .map_err(unstarted)?;
         let (Some(stdout), Some(stderr)) = (child.stdout.take(), child.stderr.take()) else {
-            return Err(Trouble::fatal("", "could not be given pipes".into()));
+            return Err(BotError::fatal("", "could not be given pipes".into()));
         };
         Ok(Self {
-            group: child.id(),
+            _group: group,
             stdin: child.stdin.take(),
             stdout,
             last_complaint: tokio::spawn(last_line(stderr)),
@@ -90,16 +94,15 @@ impl Bot {
     }
 
     /// Asks for a move.
-    pub(crate) async fn ask(&mut self, rules: &Rules, piles: &[u32]) -> Result<Reply, Trouble> {
+    pub(crate) async fn ask(&mut self, rules: &Rules, piles: &[u32]) -> Result<Reply, BotError> {
         let mut output = Vec::new();
         if self.has_answered {
             self.stdout.read_buf(&mut output).now_or_never();
             if !output.trim_ascii().is_empty() {
-                let said = quote(&output);
-                return Err(Trouble::fatal(
-                    &said,
-                    format!("printed \"{said}\" before it was asked: one line a turn is all"),
-                ));
+                let said = shorten(&output, MOST_QUOTED);
+                let what =
+                    format!("printed \"{said}\" before it was asked: one line a turn is all");
+                return Err(BotError::fatal(&said, what));
             }
         }
         let ended =
@@ -108,24 +111,19 @@ impl Bot {
         let text = output.trim_ascii_start();
         let (line, rest) =
             text.split_at(text.iter().position(|&byte| byte == b'\n').unwrap_or(text.len()));
-        let said = quote(line);
+        let said = shorten(line, MOST_QUOTED);
         if self.is_homework
             && let Some(error) = line.strip_prefix(b"!")
         {
-            return Err(Trouble {
-                said: String::new(),
-                what: shorten(error, MOST_REPORTED),
-                survived: true,
-            });
+            let what = shorten(error, MOST_REPORTED);
+            return Err(BotError { said: String::new(), what, survived: true });
         }
-        let what = match (ended, input::parse(line)) {
-            (Err(_), _) if said.is_empty() => {
-                format!("gave no answer in {} seconds", ANSWER_PATIENCE.as_secs())
+        let seconds = ANSWER_PATIENCE.as_secs();
+        let what = match (ended, input::parse(line, Some(rules.game))) {
+            (Err(_), _) if said.is_empty() => format!("gave no answer in {seconds} seconds"),
+            (Err(_), _) => {
+                format!("printed \"{said}\" but did not end the line in {seconds} seconds")
             }
-            (Err(_), _) => format!(
-                "printed \"{said}\" but did not end the line in {} seconds",
-                ANSWER_PATIENCE.as_secs()
-            ),
             (Ok(true), _) if said.is_empty() => self.cause_of_death().await,
             (_, Ok(Input::Move(wish))) if rest.trim_ascii().is_empty() => {
                 return Ok(Reply { said, wish });
@@ -138,7 +136,7 @@ impl Bot {
             }
             _ => format!("said \"{said}\", which is not a move"),
         };
-        Err(Trouble::fatal(&said, what))
+        Err(BotError::fatal(&said, what))
     }
 
     /// Ends the program's input, and gives it a moment to exit by itself.
@@ -182,35 +180,17 @@ impl Bot {
 impl Drop for Bot {
     fn drop(&mut self) {
         self.last_complaint.abort();
-        #[cfg(unix)]
-        if let Some(group) = self.group.and_then(|id| rustix::process::Pid::from_raw(id as i32)) {
-            // An error means that the whole group has exited already.
-            let _ = rustix::process::kill_process_group(group, rustix::process::Signal::KILL);
-        }
     }
 }
 
-fn spawn(command: &mut Command) -> io::Result<Child> {
-    #[cfg(unix)]
-    command.process_group(0);
-    // Python holds back what it prints into a pipe, and a beginner does not know to flush.
-    command.env("PYTHONUNBUFFERED", "1");
-    command
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .kill_on_drop(true)
-        .spawn()
-}
-
 fn question(rules: &Rules, piles: &[u32]) -> String {
-    let take = match &rules.take {
+    let take: Value = match &rules.take {
         Take::Any => "any".into(),
         Take::UpTo(most) => (1..=(*most).min(u16::MAX.into())).collect(),
         Take::List(counts) => counts.as_slice().into(),
     };
-    let question = Question { piles, take, last: rules.last.to_string() };
-    serde_json::to_string(&question).unwrap_or_default() + "\n"
+    // The keys and their order are fixed.
+    format!("{{\"piles\":{},\"take\":{take},\"last\":\"{}\"}}\n", Value::from(piles), rules.last)
 }
 
 /// Reads standard error to its end, so that the program never blocks on it.
@@ -219,14 +199,8 @@ async fn last_line(mut stderr: ChildStderr) -> String {
     while stderr.read_buf(&mut tail).await.is_ok_and(|count| count > 0) {
         tail.drain(..tail.len().saturating_sub(COMPLAINT_BYTES_KEPT));
     }
-    shorten(
-        tail.trim_ascii().rsplit(|&byte| byte == b'\n').next().unwrap_or_default(),
-        MOST_REPORTED,
-    )
-}
-
-fn quote(output: &[u8]) -> String {
-    shorten(output, MOST_QUOTED)
+    let line = tail.trim_ascii().rsplit(|&byte| byte == b'\n').next();
+    shorten(line.unwrap_or_default(), MOST_REPORTED)
 }
 
 fn shorten(output: &[u8], most: usize) -> String {

@@ -15,7 +15,7 @@ const ADAPTER: &str = include_str!("homework.py");
 /// Deep enough for class, student and a stray folder from a zip; and an end to loops of links.
 const DEEPEST: usize = 5;
 const NOT_HANDED_IN: [&str; 5] =
-    ["__pycache__", "__MACOSX", "__init__.py", "venv", "site-packages"];
+    ["__pycache__", "__MACOSX", "__init__.py", "venv", "connected-packages"];
 
 /// One file, to be called through `function` or else the best that it defines.
 pub(crate) fn homework_file(file: &Path, function: Option<&str>) -> Result<Program, Failure> {
@@ -48,7 +48,7 @@ pub(crate) fn homework_folder(
 
 /// Starts the adapter on `file` with whichever name Python has here.
 pub(super) fn spawn_with(
-    spawn: fn(&mut Command) -> io::Result<Child>,
+    spawn: impl Fn(&mut Command) -> io::Result<Child>,
     file: &Path,
     function: &str,
 ) -> io::Result<Child> {

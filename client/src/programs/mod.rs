@@ -5,9 +5,9 @@ mod homework;
 
 use std::path::PathBuf;
 
-use nim_protocol::{GameKind, Level};
+use nim_protocol::Level;
 
-pub(crate) use self::bot::{Bot, Trouble};
+pub(crate) use self::bot::{Bot, BotError, Reply};
 pub(crate) use self::homework::{homework_file, homework_folder};
 
 /// Something that can be started as a bot.
@@ -34,16 +34,6 @@ impl Program {
             Self::Homework { function, .. } if function == homework::BASIC => Some(Level::Random),
             Self::Homework { function, .. } if function == homework::ADVANCED => Some(Level::Smart),
             _ => None,
-        }
-    }
-}
-
-/// "3 stones", or "piles of 3, 4, 5".
-pub(crate) fn position(game: GameKind, piles: &[u32]) -> String {
-    match piles {
-        [size] => format!("{size} {}", game.unit(*size)),
-        _ => {
-            format!("piles of {}", piles.iter().map(u32::to_string).collect::<Vec<_>>().join(", "))
         }
     }
 }

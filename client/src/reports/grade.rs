@@ -11,11 +11,11 @@ use nim_protocol::{
 use serde_json::{Value, json};
 
 use super::table::table;
-use crate::command::Invocation;
-use crate::console::Screen;
+use crate::cli::Invocation;
 use crate::failure::Failure;
-use crate::net::{Caller, Connection, Site};
-use crate::programs::{self, Bot, Program};
+use crate::net::{Connection, Identity};
+use crate::programs::{Bot, Program};
+use crate::{console, draw};
 
 /// Enough that a few programs which hang do not keep the class waiting.
 const AT_ONCE: usize = 16;
@@ -53,22 +53,24 @@ struct Paper<'a> {
 
 /// Grades each program, and fails if any fell short.
 pub(crate) async fn grade(invocation: &Invocation) -> Result<(), Failure> {
-    let screen = Screen::default();
-    let mut site = Site::open(invocation.server.as_ref(), Caller::default()).await?;
-    let exam = fetch_exam(&mut site.connection, &invocation.setup).await?;
+    let mut first =
+        Connection::open_or_embed(invocation.server.as_ref(), Identity::default()).await?;
+    let exam = fetch_exam(&mut first, &invocation.setup).await?;
     if invocation.programs.iter().any(|program| matches!(program, Program::Homework { .. })) {
-        screen.notice("This runs the students' code on this computer, with all of your rights and no sandbox.");
+        console::notice(
+            "This runs the students' code on this computer, with all of your rights and no sandbox.",
+        );
     }
     let extent = if exam.sampled { "a fixed sample of" } else { "all" };
-    screen.notice(&exam.rules.summary);
-    screen.notice(&format!(
+    console::notice(&exam.rules.summary);
+    console::notice(&format!(
         "Asking about {extent} {} positions, up to {} times each.",
         exam.positions.len(),
         exam.rounds
     ));
 
     let total = invocation.programs.len();
-    let mut sittings = stream::iter(invocation.programs.iter().enumerate())
+    let mut exams = stream::iter(invocation.programs.iter().enumerate())
         .map(|(index, program)| {
             let level = invocation.level.or(program.promised_level()).unwrap_or(exam.level);
             let exam = &exam;
@@ -76,14 +78,14 @@ pub(crate) async fn grade(invocation: &Invocation) -> Result<(), Failure> {
         })
         .buffer_unordered(AT_ONCE);
     let mut papers = BTreeMap::new();
-    while let Some((index, paper)) = sittings.next().await {
-        screen.notice(&format!("[{}/{total}] {}", papers.len() + 1, paper.program.label()));
+    while let Some((index, paper)) = exams.next().await {
+        console::notice(&format!("[{}/{total}] {}", papers.len() + 1, paper.program.label()));
         papers.insert(index, paper);
     }
     let mut papers: Vec<Paper<'_>> = papers.into_values().collect();
 
     // The first connection has not answered pings meanwhile.
-    let mut connection = Connection::open(site.connection.address(), &site.caller).await?;
+    let mut connection = Connection::open(first.address(), &first.identity).await?;
     judge(&mut connection, &invocation.setup, &exam, &mut papers).await?;
     super::print(invocation, || to_json(&papers, &exam), || to_lines(&papers, &exam))?;
     match papers.iter().filter(|paper| !paper.faults.is_empty()).count() {
@@ -115,16 +117,14 @@ async fn fetch_exam(connection: &mut Connection, setup: &Setup) -> Result<Exam, 
 async fn examine<'a>(program: &'a Program, level: Level, exam: &Exam) -> Paper<'a> {
     let mut paper = Paper { program, level, answers: Vec::new(), faults: BTreeMap::new() };
     let mut fault = |index: usize, said: String, what: &str| {
-        let text = format!(
-            "with {} it {what}",
-            programs::position(exam.rules.game, &exam.positions[index])
-        );
+        let text =
+            format!("with {} it {what}", draw::position(exam.rules.game, &exam.positions[index]));
         paper.faults.entry(index).or_insert(Fault { said, text });
     };
     let mut bot = match Bot::start(program) {
         Ok(bot) => bot,
-        Err(trouble) => {
-            fault(0, trouble.said, &trouble.what);
+        Err(error) => {
+            fault(0, error.said, &error.what);
             return paper;
         }
     };
@@ -149,9 +149,9 @@ async fn examine<'a>(program: &'a Program, level: Level, exam: &Exam) -> Paper<'
                     paper.answers.push((index, reply.wish, reply.said))
                 }
                 Ok(_) => {}
-                Err(trouble) => {
-                    fault(index, trouble.said, &trouble.what);
-                    if !trouble.survived {
+                Err(error) => {
+                    fault(index, error.said, &error.what);
+                    if !error.survived {
                         return paper;
                     }
                 }

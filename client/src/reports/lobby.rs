@@ -4,10 +4,10 @@ use futures_util::future::join_all;
 use nim_protocol::{ClientMessage, PublicGame, Seeker, ServerInfo, ServerMessage, printable};
 use serde_json::{Value, json};
 
-use crate::command::Invocation;
-use crate::draw::{HEADING, paint};
+use crate::cli::Invocation;
+use crate::draw::{self, HEADING, paint};
 use crate::failure::Failure;
-use crate::net::{self, Address, Caller, Connection};
+use crate::net::{self, Address, Connection, Identity};
 
 struct Listing {
     address: Address,
@@ -37,7 +37,7 @@ pub(crate) async fn lobby(invocation: &Invocation) -> Result<(), Failure> {
 }
 
 async fn ask(address: Address) -> Result<Listing, Failure> {
-    let mut connection = Connection::open(&address, &Caller::default()).await?;
+    let mut connection = Connection::open(&address, &Identity::default()).await?;
     match connection.ask(&ClientMessage::Lobby).await? {
         ServerMessage::Lobby { waiting, games, total_games } => {
             Ok(Listing { address, server: connection.server, waiting, games, total_games })
@@ -46,21 +46,8 @@ async fn ask(address: Address) -> Result<Listing, Failure> {
     }
 }
 
-/// The command that asks for the same rules as `seeker`.
-fn command(seeker: &Seeker) -> String {
-    let rules = &seeker.rules;
-    let sizes = |piles: &Vec<u32>| piles.iter().map(u32::to_string).collect::<Vec<_>>().join(",");
-    let piles =
-        seeker.piles.as_ref().map(|piles| format!(" --piles {}", sizes(piles))).unwrap_or_default();
-    let clock = rules.clock.map(|clock| format!(" --clock {clock}")).unwrap_or_default();
-    format!(
-        "nim-client match {}{piles} --take {} --last {}{clock}",
-        rules.game, rules.take, rules.last
-    )
-}
-
 fn to_json(listing: &Listing) -> Value {
-    let seeker = |seeker: &Seeker| json!({"name": seeker.name, "game": seeker.rules.game.to_string(), "rules": seeker.rules.summary, "command": command(seeker)});
+    let seeker = |seeker: &Seeker| json!({"name": seeker.name, "game": seeker.rules.game.to_string(), "rules": seeker.rules.summary, "command": draw::match_command(seeker)});
     let game = |game: &PublicGame| json!({"code": game.code, "game": game.game.to_string(), "players": game.players.0});
     json!({
         "name": listing.server.name,
@@ -79,19 +66,10 @@ fn to_lines(listing: &Listing) -> Vec<String> {
     } else if listing.waiting.is_empty() {
         lines.push("Nobody is waiting for a match.".into());
     }
-    for seeker in &listing.waiting {
-        lines.push(format!(
-            "{} waits to play {}: {}",
-            seeker.name,
-            seeker.rules.game,
-            command(seeker)
-        ));
-    }
+    lines.extend(listing.waiting.iter().map(draw::seeker));
     for PublicGame { code, game, players } in &listing.games {
-        lines.push(format!(
-            "{} and {} are playing {game}: nim-client watch {code}",
-            players.0[0], players.0[1]
-        ));
+        let players = players.0.join(" and ");
+        lines.push(format!("{players} are playing {game}: nim-client watch {code}"));
     }
     match (listing.total_games as usize).saturating_sub(listing.games.len()) {
         0 if listing.games.is_empty() && !listing.server.one_room => {

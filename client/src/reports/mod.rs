@@ -3,15 +3,17 @@
 mod grade;
 mod lobby;
 mod records;
+mod review;
 mod solve;
 mod table;
 
 pub(crate) use self::grade::grade;
 pub(crate) use self::lobby::lobby;
-pub(crate) use self::records::{history, leaderboard, review};
+pub(crate) use self::records::{history, leaderboard};
+pub(crate) use self::review::{keep_review, review};
 pub(crate) use self::solve::solve;
-use crate::command::Invocation;
-use crate::console::Screen;
+use crate::cli::Invocation;
+use crate::console;
 use crate::failure::Failure;
 
 /// Prints `json` if it was asked for, and otherwise `lines`, which must be printable.
@@ -20,13 +22,9 @@ fn print(
     json: impl FnOnce() -> serde_json::Value,
     lines: impl FnOnce() -> Vec<String>,
 ) -> Result<(), Failure> {
-    let mut screen = Screen::default();
-    screen.line(&if invocation.json {
-        escape_unprintable(&json().to_string())
-    } else {
-        lines().join("\n")
-    });
-    screen.check()
+    let text =
+        if invocation.json { escape_unprintable(&json().to_string()) } else { lines().join("\n") };
+    console::print(&(text + "\n"))
 }
 
 /// JSON escapes only the oldest control characters, and a document may end up on a terminal.

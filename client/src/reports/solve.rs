@@ -3,16 +3,17 @@
 use nim_protocol::{ClientMessage, Move, ServerMessage};
 use serde_json::json;
 
-use crate::command::Invocation;
+use crate::cli::Invocation;
 use crate::draw;
 use crate::failure::Failure;
-use crate::net::{Caller, Site};
+use crate::net::{Connection, Identity};
 
 /// Asks the server, and prints its reasoning.
 pub(crate) async fn solve(invocation: &Invocation) -> Result<(), Failure> {
-    let mut site = Site::open(invocation.server.as_ref(), Caller::default()).await?;
+    let mut connection =
+        Connection::open_or_embed(invocation.server.as_ref(), Identity::default()).await?;
     let question = ClientMessage::Solve { setup: invocation.setup.clone() };
-    let ServerMessage::Solution(solution) = site.connection.ask(&question).await? else {
+    let ServerMessage::Solution(solution) = connection.ask(&question).await? else {
         return Err(Failure::confused());
     };
     let lines = draw::explanation(&solution.explanation);

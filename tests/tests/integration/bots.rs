@@ -1,6 +1,6 @@
 //! Programs in a seat.
 
-use nim_tests::{Server, User, workspace};
+use nim_tests::{Process, Server, User, client_binary, workspace};
 use rustix::process::Signal;
 
 use crate::TAKES_ONE;
@@ -70,6 +70,14 @@ fn a_bot_that_fails_does_not_keep_its_opponent_waiting() {
     host.finish().exits(0).prints("Ana wins (Ben resigned)");
 }
 
+/// Copies out the pipe `alive`, and so ends only when all who hold that open are gone.
+fn witness(user: &User) -> Process {
+    let witness =
+        Process::start(user.command("sh").args(["-c", "mkfifo alive; echo made; cat alive"]));
+    witness.out.wait_for("made");
+    witness
+}
+
 #[test]
 fn no_process_is_left_behind() {
     for (ending, signal) in [
@@ -77,17 +85,39 @@ fn no_process_is_left_behind() {
         ("echo what", None),
         ("true", Some(Signal::INT)),
         ("true", Some(Signal::TERM)),
+        ("true", Some(Signal::HUP)),
+        ("true", Some(Signal::KILL)),
     ] {
-        // The bot and its child hold a pipe open, which ends only when both are gone.
         let ana = User::new("Ana");
-        let mut witness = nim_tests::Process::start(
-            ana.command("sh").args(["-c", "mkfifo alive; echo made; cat alive"]),
-        );
-        witness.out.wait_for("made");
+        let mut witness = witness(&ana);
         let mut client = ana.start(&format!("--piles 3 --first me --bot 'exec 3>alive; sleep 100 & read l; echo up >&3; {ending}; sleep 100'"));
         witness.out.wait_for("up");
         signal.into_iter().for_each(|signal| client.signal(signal));
         client.finish();
         witness.finish().exits(0);
     }
+}
+
+#[test]
+fn a_looping_opponent_does_not_outlive_a_killed_client() {
+    let ana = User::new("Ana");
+    ana.write("loop.py", "def computer_turn(n):\n    alive = open('alive', 'w')\n    print('up', file=alive, flush=True)\n    while True: pass\n");
+    let mut witness = witness(&ana);
+    let mut client = ana.start("--against loop.py");
+    witness.out.wait_for("up");
+    client.kill();
+    witness.finish().exits(0);
+}
+
+#[test]
+fn under_nohup_a_bot_plays_on_after_a_hang_up() {
+    let server = Server::start("");
+    let (ana, ben) = (server.user("Ana"), server.user("Ben"));
+    let mut command = ana.command("nohup");
+    command.arg(client_binary()).args(["match", "--piles", "9"]);
+    let mut bot = Process::start(command.args(shlex::split(TAKES_ONE).unwrap()));
+    bot.err.wait_for("Waiting");
+    bot.signal(Signal::HUP);
+    ben.run(&format!("match --piles 9 --first me {TAKES_ONE}"), "").exits(0);
+    bot.finish().exits(0).prints("Ana wins");
 }

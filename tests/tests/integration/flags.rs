@@ -26,6 +26,7 @@ fn bad_flags_and_rules_exit_2_with_one_line_that_names_the_value() {
         ("--server den:99999", "den:99999"),
         ("--name abcdefghijklmnopqrstuvwxy", "abcdefghijklmnopqrstuvwxy"),
         ("--frob", "--frob"),
+        ("--frob 3", "--frob"),
         ("chess", "chess"),
         ("play chess", "chess"),
         ("stones balls", "balls"),
@@ -33,6 +34,9 @@ fn bad_flags_and_rules_exit_2_with_one_line_that_names_the_value() {
         ("join KX", "KX"),
         ("review 12", "12"),
         ("--json", "--json"),
+        ("help chess", "chess"),
+        ("join https://example.org/nim/join/KXQMB", "--server"),
+        ("match --against x.py", "--against"),
         ("solve", "--piles"),
         ("solve --piles 0,0", "0,0"),
         ("grade", "--bot"),
@@ -52,6 +56,45 @@ fn flags_stand_before_or_after_the_command() {
         ana.json("--piles 4,4 solve --last loses classic"),
         ana.json("solve classic --last loses --piles 4,4")
     );
+}
+
+#[test]
+fn a_later_flag_wins_bots_add_up_and_a_flag_that_is_of_no_use_is_let_by() {
+    let ana = User::new("Ana");
+    let solution = ana.json("--piles 9 --name solve solve --piles=3,4,5 --level smart --games 2");
+    assert_eq!(solution["moves"][0], "A2");
+    let graded = ana.run("--bot true grade --bot false --json", "").exits(1).json();
+    assert_eq!([&graded["bots"][0]["command"], &graded["bots"][1]["command"]], ["true", "false"]);
+    ana.run("--numbers classic --rows 3", "quit\n").exits(0).prints("A  3 stones");
+    ana.run("leaderboard --name X --piles 3 --numbers", "").exits(0);
+}
+
+#[test]
+fn each_command_has_help_with_its_own_flags_alone() {
+    let ana = User::new("Ana");
+    let overview = ana.run("help", "").exits(0).prints("leaderboard").prints("marienbad");
+    assert_eq!(overview.out, ana.run("--help", "").out);
+    for (command, shown, hidden) in [
+        ("play", "--against", "--json"),
+        ("match", "--clock", "--level"),
+        ("host", "--first", "--seed"),
+        ("join", "--bot", "--take"),
+        ("watch", "--numbers", "--bot"),
+        ("lobby", "--json", "--name"),
+        ("resume", "--games", "--take"),
+        ("history", "--rows", "--games"),
+        ("review", "--server", "--rows"),
+        ("leaderboard", "--rows", "--name"),
+        ("solve", "--last", "--clock"),
+        ("grade", "--function", "--against"),
+    ] {
+        let help = ana.run(&format!("help {command}"), "").exits(0).prints(shown).out;
+        assert!(
+            help.contains(&format!("nim-client {command}")) && !help.contains(hidden),
+            "{help}"
+        );
+        assert_eq!(help, ana.run(&format!("{command} --help"), "").exits(0).out);
+    }
 }
 
 #[test]

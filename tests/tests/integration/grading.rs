@@ -145,3 +145,14 @@ fn a_student_plays_against_their_own_homework_or_lets_it_play() {
         .exits(0)
         .prints("Player wins");
 }
+
+#[test]
+fn against_a_file_the_games_own_rule_says_who_moves_first() {
+    let student = User::new("Ana");
+    student.write("one.py", "def computer_turn(n):\n    return 1\n");
+    // Often enough that a lot would not pass.
+    for _ in 0..4 {
+        student.run("--against one.py --piles 2", "1\n").exits(0).prints("one.py wins");
+        student.run("protons --against one.py --piles 1", "1\n").exits(0).prints("Ana wins");
+    }
+}

@@ -31,7 +31,10 @@ fn host_and_join_need_no_address_and_pick_the_right_server() {
 
     assert_eq!(ana.json("history")["games"][0]["winner"], "Ben");
     ben.run("history", "").exits(0).notes("is gone").notes("private server");
-    ben.run("join BBBBB", "").exits(1).notes("--server");
+    ben.run("join BBBBB", "")
+        .exits(1)
+        .notes("There is no room BBBBB on this network;")
+        .notes("--server");
 }
 
 #[test]
@@ -123,6 +126,7 @@ fn a_host_stays_until_its_absent_guest_has_the_result() {
     host.err.wait_for("see the result");
     ben.run("resume", "").exits(0).prints("Ana wins\n");
     host.finish().exits(0);
+    assert_eq!(ben.json("review")["winner"], "Ana");
 }
 
 #[test]
@@ -132,4 +136,47 @@ fn one_person_hosts_and_joins_on_one_computer() {
     let (mut host, code) = ana.host("--piles 3 --first opponent");
     ana.run(&format!("join {code}"), "2\n").exits(0).prints("Ana 2 wins");
     host.finish().exits(0);
+}
+
+#[test]
+fn a_guest_reviews_its_last_twenty_games_after_the_host_has_gone() {
+    let Some(lan) = Lan::create() else { return };
+    let (ana, ben) = two_people(&lan);
+    let (mut host, code) = ana.host("--piles 3 --first me --games 22");
+    host.write("1\n".repeat(22));
+    let joining = format!("join {code} --server 10.77.0.1 --games 22");
+    ben.run(&joining, "1\n".repeat(22)).exits(0).notes("nim-client review");
+    host.finish().exits(0);
+
+    assert_eq!(ben.json("review"), ana.json("review"));
+    ben.run("review --server 10.77.0.1", "").exits(0).prints("Mistake").prints("Ana wins");
+    let games = &ana.json("history")["games"];
+    let by_id = |age: usize| format!("review {}", games[age]["id"].as_str().unwrap());
+    assert_eq!(ben.json(&by_id(5)), ana.json(&by_id(5)));
+    assert_eq!(std::fs::read_dir(ben.home().join("client/reviews")).unwrap().count(), 20);
+}
+
+#[test]
+fn two_copies_of_one_data_folder_are_both_listed_and_everyone_picks_the_same() {
+    let Some(lan) = Lan::create() else { return };
+    let (ana, ben) = two_people(&lan);
+    let (mut first, original) = serve(lan.machines[0], "");
+    first.kill();
+    let copy = User::new("operator").at(lan.machines[1]);
+    let folder = original.home().join("server");
+    assert!(copy.command("cp").arg("-r").arg(folder).arg(".").status().unwrap().success());
+    let servers = [&original, &copy].map(|user| Process::start(&mut user.command(server_binary())));
+    servers.iter().for_each(|server| drop(server.out.wait_for("http://")));
+
+    let listed = |user: &User| -> Vec<_> {
+        let servers = user.json("lobby")["servers"].as_array().unwrap().clone();
+        servers.iter().map(|server| server["address"].to_string()).collect()
+    };
+    // A server is announced only once it has made sure of its name.
+    let both = (0..10).map(|_| listed(&ana)).find(|found| found.len() == 2).expect("both listed");
+    assert_ne!(both[0], both[1]);
+    assert_eq!(listed(&ben), both);
+    let mut waiting = ana.start("match --first opponent");
+    ben.run("match", "quit\n").exits(0);
+    waiting.finish().exits(0).prints("Ana wins");
 }

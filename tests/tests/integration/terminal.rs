@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use nim_tests::{Server, Stream, User, client_binary};
+use nim_tests::{Lan, Server, Stream, User, client_binary};
 use portable_pty::{Child, CommandBuilder, PtyPair, PtySize, native_pty_system};
 use rustix::process::{Pid, Signal, kill_process};
 
@@ -18,8 +18,10 @@ struct Terminal {
     modes_before: String,
 }
 
-fn render(output: &str) -> String {
-    let mut screen = vt100::Parser::new(ROWS.try_into().unwrap(), COLUMNS.try_into().unwrap(), 0);
+fn render(output: &str, size: PtySize) -> String {
+    let columns = if size.cols == 0 { COLUMNS } else { size.cols };
+    let mut screen =
+        vt100::Parser::new(size.rows.try_into().unwrap(), columns.try_into().unwrap(), 0);
     screen.process(output.as_bytes());
     screen.screen().contents().lines().map(str::trim_end).collect::<Vec<_>>().join("\n")
 }
@@ -30,14 +32,19 @@ impl Terminal {
     }
 
     fn with_columns(cols: u16, user: &User, arguments: &str) -> Self {
-        let pty = native_pty_system()
-            .openpty(PtySize { rows: ROWS, cols, ..PtySize::default() })
-            .unwrap();
-        let mut command = CommandBuilder::new(client_binary());
+        Self::open((ROWS, cols), "xterm", user, arguments)
+    }
+
+    fn open((rows, cols): (u16, u16), kind: &str, user: &User, arguments: &str) -> Self {
+        let pty =
+            native_pty_system().openpty(PtySize { rows, cols, ..PtySize::default() }).unwrap();
+        let client = user.command(client_binary());
+        let mut command = CommandBuilder::new(client.get_program());
+        command.args(client.get_args());
         command.args(shlex::split(arguments).unwrap());
         command.env_clear();
-        command.env("TERM", "xterm");
-        user.command("").get_envs().for_each(|(name, value)| command.env(name, value.unwrap()));
+        command.env("TERM", kind);
+        client.get_envs().for_each(|(name, value)| command.env(name, value.unwrap()));
         Self {
             modes_before: format!("{:?}", pty.master.get_termios().unwrap()),
             client: pty.slave.spawn_command(command).unwrap(),
@@ -54,7 +61,8 @@ impl Terminal {
     /// Waits until the screen ends with `text`, and returns the screen.
     #[track_caller]
     fn ends_with(&self, text: &str) -> String {
-        render(&self.output.wait_until(text, |output| render(output).ends_with(text)))
+        let size = self.pty.master.get_size().unwrap();
+        render(&self.output.wait_until(text, |output| render(output, size).ends_with(text)), size)
     }
 
     #[track_caller]
@@ -161,4 +169,101 @@ fn the_piles_come_before_the_prompt_even_on_a_terminal_of_no_size() {
     let output = terminal.output.wait_for(PROMPT);
     assert!(output[..output.find(PROMPT).unwrap()].contains("OOOOOOOOO"));
     assert!(!output.contains("\x1b[41A"), "each column was taken for a row");
+}
+
+#[test]
+fn a_line_that_wraps_is_shown_once_whatever_its_length_and_script() {
+    let ana = User::new("Ana");
+    let mut terminal = Terminal::with_columns(50, &ana, "--piles 9 --first me");
+    terminal.ends_with(PROMPT);
+    let size = terminal.pty.master.get_size().unwrap();
+    let unwrapped = |output: &str| render(output, size).replace('\n', "");
+    let mut expected = String::from("-- Turn 1 --OOOOOOOOO");
+    // The first fills its row exactly, and in the last a wide character straddles the edge.
+    for text in ["wxyz".into(), "0123456789".repeat(12), format!("x{}", "李".repeat(40))] {
+        for (keys, shown) in [
+            (format!("ay {text}"), format!("{PROMPT} ay {text}")),
+            ("\x01s".into(), format!("{PROMPT} say {text}")),
+            ("\r".into(), format!("{PROMPT} say {text}<Player> {text}{PROMPT}")),
+        ] {
+            terminal.press(&keys);
+            let screen = format!("{expected}{shown}");
+            terminal.output.wait_until(&screen, |output| unwrapped(output).ends_with(&screen));
+        }
+        expected += &format!("{PROMPT} say {text}<Player> {text}");
+    }
+}
+
+#[test]
+fn each_editing_key_does_what_it_does_in_a_shell() {
+    let ana = User::new("Ana");
+    let mut terminal = Terminal::start(&ana, "");
+    terminal.ends_with(PROMPT);
+    for (keys, said) in [
+        ("say aXb\x02\x02\x04\x05\x04\r", "ab"),
+        ("junk say c\x1b[H\x1bf\x15\x1b[Fd\r\n", "cd"),
+        ("say e f\x17g\x1bOD\x1bOD\x0b\n", "e"),
+        ("say 李龙\x1b[D小\r", "李小龙"),
+        ("say draft\x1b[A\x1b[A\x1b[B\x1b[B\r", "draft"),
+        ("say \x1b[200~pasted\x1b[201~\r", "pasted"),
+    ] {
+        terminal.press(keys);
+        assert!(!terminal.ends_with(&format!("<Player> {said}\n{PROMPT}")).contains("Invalid"));
+    }
+}
+
+#[test]
+fn a_resized_terminal_wraps_at_its_new_width() {
+    let ana = User::new("Ana");
+    let mut terminal = Terminal::with_columns(50, &ana, "--piles 9 --first me");
+    terminal.ends_with(PROMPT);
+    terminal.pty.master.resize(PtySize { rows: ROWS, cols: 100, ..PtySize::default() }).unwrap();
+    terminal.press("say past the fiftieth column");
+    terminal.ends_with("column");
+    terminal.press("!");
+    terminal.ends_with(&format!("OOOOOOOOO\n\n{PROMPT} say past the fiftieth column!"));
+}
+
+#[test]
+fn a_dumb_terminal_gets_no_escapes() {
+    let ana = User::new("Ana");
+    let mut terminal = Terminal::open((ROWS, COLUMNS), "dumb", &ana, "--piles 3 --first me");
+    terminal.ends_with(PROMPT);
+    terminal.press("2\r");
+    assert!(!terminal.output.wait_for("Play again?").contains('\x1b'));
+}
+
+#[test]
+fn closing_the_terminal_ends_the_client_even_if_it_is_sent_no_signal() {
+    let ana = User::new("Ana");
+    let PtyPair { master, slave } = native_pty_system().openpty(PtySize::default()).unwrap();
+    let mut command = CommandBuilder::new(client_binary());
+    command.set_controlling_tty(false);
+    command.env_clear();
+    command.env("NIM_HOME", ana.home());
+    let mut client = slave.spawn_command(command).unwrap();
+    let mut screen = std::io::BufReader::new(master.try_clone_reader().unwrap());
+    std::io::BufRead::skip_until(&mut screen, b'?').unwrap();
+    drop((screen, master, slave));
+    assert_eq!(client.wait().unwrap().exit_code(), 1);
+}
+
+#[test]
+fn a_rooms_code_link_and_qr_code_all_fit_80_by_24() {
+    let Some(lan) = Lan::create() else { return };
+    let ana = User::new("Ana").at(lan.machines[0]);
+    let addresses = "PATH=$PATH:/usr/sbin:/sbin; for n in 1 2 3; do ip addr add 192.168.10$n.200/24 dev lan; done";
+    assert!(ana.command("sh").args(["-ec", addresses]).status().unwrap().success());
+    let mut terminal = Terminal::open((24, 80), "xterm", &ana, "host");
+    let code = terminal.output.after("Room code: ");
+    terminal.output.wait_for("█");
+    terminal.press("x");
+    let screen = terminal.ends_with("\nx");
+    assert!(screen.starts_with(&format!("Room code: {code}\n")), "{screen}");
+    for way in
+        [format!("join {code} or"), format!("join {code} --server"), format!("/join/{code}\n")]
+    {
+        assert!(screen.contains(&way), "{screen}");
+    }
+    assert!(screen.lines().all(|line| line.chars().count() <= 80), "{screen}");
 }

@@ -1,6 +1,6 @@
 //! Matches, rooms, watchers, names and chat.
 
-use nim_tests::Server;
+use nim_tests::{Server, User};
 
 use crate::{TAKES_ONE, removals};
 
@@ -159,4 +159,21 @@ fn the_server_keeps_the_clock() {
     let (mut host, code) = ana.host("--clock 1+0 --first opponent");
     ben.start(&format!("join {code}")).finish().exits(0).notes("time is short");
     host.finish().exits(0).prints("Ana wins (Ben ran out of time)");
+}
+
+#[test]
+fn the_printed_link_is_enough_to_watch_and_to_join() {
+    let server = Server::start("");
+    let ana = server.user("Ana");
+    let (mut host, code) = ana.host("--piles 2 --first opponent");
+    let link = format!("http://{}", host.err.after("http://"));
+    let (ben, cleo) = (User::new("Ben").using(Some("127.0.0.1:1")), User::new("Cleo"));
+    let mut watcher = cleo.start(&format!("watch {link}/"));
+    watcher.err.wait_for("Waiting");
+    ben.run(&format!("join {link}."), "take 1 from a\n").exits(0).prints("Ben wins");
+    host.finish().exits(0);
+    watcher.finish().exits(0).prints("Ben wins");
+    let behind_a_proxy =
+        format!("join https://localhost:1/join/{code} --server {}", server.address);
+    cleo.run(&behind_a_proxy, "").exits(1).notes("has finished");
 }

@@ -2,40 +2,33 @@
 
 use std::fs::{self, File};
 use std::path::PathBuf;
-use std::time::SystemTime;
+use std::time::Duration;
 
 use nim_protocol::SeatToken;
 
-use super::{Home, Place, files};
+use super::{DataFolder, ServerLocation, files};
 
 /// A seat, and where it is. Losing one loses no game: `resume --server` finds it too.
 pub(crate) struct Bookmark {
     pub(crate) token: SeatToken,
-    pub(crate) place: Place,
+    pub(crate) location: ServerLocation,
     path: PathBuf,
     file: File,
 }
 
-impl Home {
+impl DataFolder {
     /// Notes a seat, and marks it as occupied for as long as the bookmark lives.
-    pub(crate) fn bookmark(&self, token: SeatToken, place: &Place) -> Option<Bookmark> {
+    pub(crate) fn bookmark(&self, token: SeatToken, location: &ServerLocation) -> Option<Bookmark> {
         let path = self.path("seats")?.join(format!("{token}.json"));
-        let file = files::replace(&path, &serde_json::to_string(place).ok()?).ok()?;
+        let file = files::replace(&path, &serde_json::to_string(location).ok()?).ok()?;
         let _ = file.try_lock();
-        Some(Bookmark { token, place: place.clone(), path, file })
+        Some(Bookmark { token, location: location.clone(), path, file })
     }
 
     /// The newest seat with nobody in it, or failing that the newest of all.
     pub(crate) fn latest_bookmark(&self) -> Option<Bookmark> {
-        let mut seats: Vec<(SystemTime, PathBuf)> = fs::read_dir(self.path("seats")?)
-            .ok()?
-            .filter_map(|entry| {
-                let entry = entry.ok()?;
-                Some((entry.metadata().ok()?.modified().ok()?, entry.path()))
-            })
-            .collect();
-        seats.sort_unstable();
-        let readable = || seats.iter().rev().filter_map(|(_, path)| Bookmark::open(path.clone()));
+        let seats = files::newest_first(&self.path("seats")?);
+        let readable = || seats.iter().filter_map(|(_, path)| Bookmark::open(path.clone()));
         readable().find(|bookmark| bookmark.file.try_lock().is_ok()).or_else(|| readable().next())
     }
 }
@@ -43,8 +36,8 @@ impl Home {
 impl Bookmark {
     fn open(path: PathBuf) -> Option<Self> {
         let token = path.file_name()?.to_str()?.strip_suffix(".json")?.parse().ok()?;
-        let place = serde_json::from_slice(&fs::read(&path).ok()?).ok()?;
-        Some(Self { token, place, file: File::options().write(true).open(&path).ok()?, path })
+        let location = serde_json::from_slice(&fs::read(&path).ok()?).ok()?;
+        Some(Self { token, location, file: File::options().write(true).open(&path).ok()?, path })
     }
 
     /// Forgets a seat that has no game to go back to, and says whether it could.
@@ -54,12 +47,8 @@ impl Bookmark {
 
     /// Sends a seat that is out of reach to the back, so that it does not hide the others.
     pub(crate) fn postpone(&self) {
-        let neighbours =
-            self.path.parent().and_then(|folder| fs::read_dir(folder).ok()).into_iter().flatten();
-        let oldest =
-            neighbours.filter_map(|entry| entry.ok()?.metadata().ok()?.modified().ok()).min();
-        if let Some(before) =
-            oldest.and_then(|time| time.checked_sub(std::time::Duration::from_secs(2)))
+        let oldest = self.path.parent().and_then(|folder| files::newest_first(folder).pop());
+        if let Some(before) = oldest.and_then(|(time, _)| time.checked_sub(Duration::from_secs(2)))
         {
             let _ = self.file.set_modified(before);
         }

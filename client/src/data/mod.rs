@@ -1,7 +1,8 @@
-//! What the client keeps between runs: secrets, seats to come back to, and the last server.
+//! What the client keeps between runs: secrets, seats, the last server, and a guest's reviews.
 
 mod bookmarks;
 mod files;
+mod reviews;
 
 use std::collections::HashMap;
 use std::fs;
@@ -14,38 +15,33 @@ use nim_server::Storage;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::bookmarks::Bookmark;
-use crate::console::Screen;
 use crate::failure::Failure;
+use crate::{console, os};
 
 /// Where a game was played, as it is written in the data folder.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Place {
+pub(crate) enum ServerLocation {
     /// On the server inside the client.
     Private,
     /// On the server inside the client, open to guests on this port.
-    Hosted {
-        port: u16,
-    },
-    Remote {
-        address: String,
-        id: String,
-        one_room: bool,
-    },
+    Hosted { port: u16 },
+    /// On any other.
+    Remote { address: String, id: String, one_room: bool },
 }
 
 /// The data folder. Without one the client still plays, and keeps nothing.
 #[derive(Clone, Default)]
-pub(crate) struct Home {
+pub(crate) struct DataFolder {
     folder: Option<PathBuf>,
     /// The secrets in use, so that a reconnection never depends on the disk.
     secrets: Arc<Mutex<HashMap<ServerId, Secret>>>,
 }
 
-impl Home {
+impl DataFolder {
     /// `NIM_HOME`, or else the platform's data folder.
     pub(crate) fn find() -> Self {
-        let named = std::env::var_os("NIM_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
+        let named = std::env::var_os("NIM_HOME").filter(|path| !path.is_empty()).map(PathBuf::from);
         let platform = || {
             directories::ProjectDirs::from("", "", "nim").map(|dirs| dirs.data_local_dir().into())
         };
@@ -56,11 +52,13 @@ impl Home {
     pub(crate) fn private_storage(&self) -> Storage {
         let Some(folder) = &self.folder else { return Storage::None };
         let private = folder.join("private");
-        match files::create_private_folder(&private) {
+        match os::create_private_folder(&private) {
             Ok(()) => Storage::Shared(private),
             Err(error) => {
                 let folder = folder.display();
-                Screen::default().notice(&format!("Cannot use {folder} ({error}), so nothing will be kept; NIM_HOME can name another folder."));
+                console::notice(&format!(
+                    "Cannot use {folder} ({error}), so nothing will be kept; NIM_HOME can name another folder."
+                ));
                 Storage::None
             }
         }
@@ -75,34 +73,34 @@ impl Home {
         }
         let secret = match self.path("secrets").map(|folder| folder.join(server.to_string())) {
             None => offered,
-            Some(path) => {
-                match files::read_or_create(&path, &offered.to_string()) {
-                    Ok(text) => text.trim().parse().map_err(|_| damaged_secret(&path))?,
-                    Err(error) if error.kind() == ErrorKind::InvalidData => {
-                        return Err(damaged_secret(&path));
-                    }
-                    Err(error) => {
-                        let path = path.display();
-                        Screen::default().notice(&format!("Cannot keep your secret in {path} ({error}), so you play as someone new."));
-                        offered
-                    }
+            Some(path) => match files::read_or_create(&path, &offered.to_string()) {
+                Ok(text) => text.trim().parse().map_err(|_| damaged_secret(&path))?,
+                Err(error) if error.kind() == ErrorKind::InvalidData => {
+                    return Err(damaged_secret(&path));
                 }
-            }
+                Err(error) => {
+                    let path = path.display();
+                    console::notice(&format!(
+                        "Cannot keep your secret in {path} ({error}), so you play as someone new."
+                    ));
+                    offered
+                }
+            },
         };
         secrets.insert(server, secret);
         Ok(secret)
     }
 
     /// Where the latest game was played.
-    pub(crate) fn last_place(&self) -> Option<Place> {
+    pub(crate) fn last_location(&self) -> Option<ServerLocation> {
         serde_json::from_slice(&fs::read(self.path("last-server.json")?).ok()?).ok()
     }
 
     /// Notes where a game is being played. `--server` can always stand in for the note.
-    pub(crate) fn set_last_place(&self, place: &Place) {
-        if self.last_place().as_ref() != Some(place)
+    pub(crate) fn set_last_location(&self, location: &ServerLocation) {
+        if self.last_location().as_ref() != Some(location)
             && let (Some(path), Ok(json)) =
-                (self.path("last-server.json"), serde_json::to_string(place))
+                (self.path("last-server.json"), serde_json::to_string(location))
         {
             let _ = files::replace(&path, &json);
         }

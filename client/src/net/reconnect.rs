@@ -7,58 +7,59 @@ use tokio::sync::mpsc;
 use tokio::task::JoinHandle;
 use tokio::time::{Instant, sleep, timeout};
 
-use super::connection::Broken;
-use super::{Address, Caller, Connection};
+use super::connection::NetError;
+use super::{Address, Connection, Identity};
 use crate::failure::Failure;
 
 const RECONNECT_PATIENCE: Duration = Duration::from_secs(120);
 const FIRST_PAUSE: Duration = Duration::from_millis(50);
 const LONGEST_PAUSE: Duration = Duration::from_secs(1);
 const CLOSE_PATIENCE: Duration = Duration::from_millis(250);
-const NEWS_QUEUE: usize = 256;
+const EVENT_QUEUE: usize = 256;
 
-/// What happened on the line.
-pub(crate) enum News {
+/// What happened on the network.
+pub(crate) enum NetEvent {
     Message(ServerMessage),
     /// The link dropped. What is sent until it is back is lost.
     Lost,
     /// There is a new connection, which is in no seat yet.
     Back,
-    /// The line is dead.
+    /// There will be no more connections.
     Failed(Failure),
 }
 
-/// The game's end of the line.
-pub(crate) struct Line {
+/// The game's end of a connection that is opened again whenever it drops.
+pub(crate) struct Reconnector {
     outgoing: mpsc::UnboundedSender<ClientMessage>,
-    news: mpsc::Receiver<News>,
+    events: mpsc::Receiver<NetEvent>,
     task: JoinHandle<()>,
 }
 
-impl Line {
-    /// Takes over a connection that `caller` opened.
-    pub(crate) fn new(connection: Connection, caller: Caller) -> Self {
+impl Reconnector {
+    /// Takes over an open connection.
+    pub(crate) fn new(connection: Connection) -> Self {
         let (outgoing, to_send) = mpsc::unbounded_channel();
-        let (reporter, news) = mpsc::channel(NEWS_QUEUE);
-        let caller = Caller { expects: Some(connection.server.id), ..caller };
+        let (reporter, events) = mpsc::channel(EVENT_QUEUE);
+        let identity =
+            Identity { expects: Some(connection.server.id), ..connection.identity.clone() };
         let task = tokio::spawn(async move {
-            if let Some(failure) = maintain(connection, &caller, to_send, &reporter).await {
+            if let Some(failure) = maintain(connection, &identity, to_send, &reporter).await {
                 // If the game has ended meanwhile, there is nobody to tell.
-                let _ = reporter.send(News::Failed(failure)).await;
+                let _ = reporter.send(NetEvent::Failed(failure)).await;
             }
         });
-        Self { outgoing, news, task }
+        Self { outgoing, events, task }
     }
 
     /// Sends a message, if the link is up.
     pub(crate) fn send(&self, message: ClientMessage) {
-        // A dead line says so through its news.
+        // A connection that is gone for good says so in an event.
         let _ = self.outgoing.send(message);
     }
 
-    /// The next news. Cancelling it loses nothing.
-    pub(crate) async fn next(&mut self) -> News {
-        self.news.recv().await.unwrap_or_else(|| News::Failed(Failure::confused()))
+    /// The next event. Cancelling it loses nothing.
+    pub(crate) async fn next(&mut self) -> NetEvent {
+        self.events.recv().await.unwrap_or_else(|| NetEvent::Failed(Failure::confused()))
     }
 
     /// Sends what is left to send, and hangs up.
@@ -68,12 +69,12 @@ impl Line {
     }
 }
 
-/// Returns why the line died, or `None` if it was closed.
+/// Returns why it gave up, or `None` if it was closed.
 async fn maintain(
     mut connection: Connection,
-    caller: &Caller,
+    identity: &Identity,
     mut to_send: mpsc::UnboundedReceiver<ClientMessage>,
-    reporter: &mpsc::Sender<News>,
+    reporter: &mpsc::Sender<NetEvent>,
 ) -> Option<Failure> {
     loop {
         let step = tokio::select! {
@@ -82,25 +83,25 @@ async fn maintain(
                 None => break,
             },
             received = connection.receive() => match received {
-                Ok(message) => Ok(reporter.send(News::Message(message)).await.ok()?),
-                Err(broken) => Err(broken),
+                Ok(message) => Ok(reporter.send(NetEvent::Message(message)).await.ok()?),
+                Err(error) => Err(error),
             },
         };
         match step {
             Ok(()) => continue,
-            Err(Broken::ForGood(failure)) => return Some(failure),
-            Err(Broken::ForNow(_)) => reporter.send(News::Lost).await.ok()?,
+            Err(NetError::Permanent(failure)) => return Some(failure),
+            Err(NetError::Temporary(_)) => reporter.send(NetEvent::Lost).await.ok()?,
         }
         let address = connection.address().clone();
         drop(connection);
         connection = tokio::select! {
-            mended = redial(&address, caller, RECONNECT_PATIENCE) => match mended {
+            mended = redial(&address, identity, RECONNECT_PATIENCE) => match mended {
                 Ok(connection) => connection,
                 Err(failure) => return Some(failure),
             },
             () = async { while to_send.recv().await.is_some() {} } => return None,
         };
-        reporter.send(News::Back).await.ok()?;
+        reporter.send(NetEvent::Back).await.ok()?;
     }
     connection.close().await;
     None
@@ -109,7 +110,7 @@ async fn maintain(
 /// Tries to connect, ever less often, until `patience` runs out.
 pub(crate) async fn redial(
     address: &Address,
-    caller: &Caller,
+    identity: &Identity,
     patience: Duration,
 ) -> Result<Connection, Failure> {
     let deadline = Instant::now() + patience;
@@ -117,15 +118,14 @@ pub(crate) async fn redial(
     while Instant::now() < deadline {
         // The spread keeps a whole class from knocking at the same instant.
         sleep(pause.mul_f64(rand::random_range(0.5..1.0))).await;
-        match Connection::open(address, caller).await {
+        match Connection::open(address, identity).await {
             Ok(connection) => return Ok(connection),
-            Err(Broken::ForGood(failure)) => return Err(failure),
-            Err(Broken::ForNow(_)) => pause = LONGEST_PAUSE.min(pause * 2),
+            Err(NetError::Permanent(failure)) => return Err(failure),
+            Err(NetError::Temporary(_)) => pause = LONGEST_PAUSE.min(pause * 2),
         }
     }
-    Err(Failure::Unfinished(format!(
-        "The server at {address} is out of reach; when it is back, nim-client resume goes on with your game."
-    )))
+    let advice = "when it is back, nim-client resume goes on with your game";
+    Err(Failure::Unfinished(format!("The server at {address} is out of reach; {advice}.")))
 }
 
 #[cfg(test)]
@@ -140,7 +140,7 @@ mod tests {
         let address = Address::Ip(socket.local_addr().unwrap());
         let started = Instant::now();
         let Err(Failure::Unfinished(sentence)) =
-            redial(&address, &Caller::default(), RECONNECT_PATIENCE).await
+            redial(&address, &Identity::default(), RECONNECT_PATIENCE).await
         else {
             panic!("it should have given up");
         };

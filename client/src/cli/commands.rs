@@ -1,0 +1,136 @@
+//! The commands, their help, and how one is found among the flags.
+
+use std::ffi::OsString;
+
+use clap::{Args, Subcommand};
+use nim_protocol::{GameId, GameKind};
+
+use super::flags::WithFlags;
+use crate::net::RoomLink;
+
+const PLAY_FLAGS: &str =
+    "piles take last first clock level seed bot homework against function name games numbers";
+const MATCH_FLAGS: &str = "piles take last first clock bot homework function name games numbers";
+
+const EXAMPLES: &str = "\
+Examples:
+  nim-client                              play stones against the computer
+  nim-client classic --level strong       three piles; a beatable computer
+  nim-client host                         a friend types: nim-client join KXQMB
+  nim-client match --server 192.168.1.20  find an opponent on that server
+  nim-client solve --piles 3,4,5          learn the winning move
+  nim-client grade --homework hw5/        grade a folder of students' Python
+
+These flags are play's; nim-client help COMMAND shows another command's.
+NIM_HOME names one folder for all that Nim keeps.";
+
+/// What to do.
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Play the computer (the default)
+    #[command(flags = PLAY_FLAGS)]
+    Play(NamedGame),
+    /// Play the next person who asks for the same rules
+    #[command(flags = MATCH_FLAGS)]
+    Match(NamedGame),
+    /// Open a private room, and print its code
+    #[command(flags = MATCH_FLAGS)]
+    Host(NamedGame),
+    /// Take the other seat of a room
+    #[command(flags = "bot homework function name games numbers")]
+    Join {
+        /// The room's code, such as KXQMB, or its link
+        #[arg(value_name = "code|link")]
+        room: RoomLink,
+    },
+    /// Watch a room's game, or a public one
+    #[command(flags = "games numbers")]
+    Watch {
+        /// The room's code or link [default: the newest public game]
+        #[arg(value_name = "code|link")]
+        room: Option<RoomLink>,
+    },
+    /// List the servers found, who waits, and the public games
+    #[command(flags = "json")]
+    Lobby,
+    /// Go back to your latest unfinished game
+    #[command(flags = "games numbers")]
+    Resume,
+    /// List your finished games
+    #[command(flags = "rows json")]
+    History,
+    /// Go through a game, with its mistakes explained
+    #[command(flags = "json")]
+    Review {
+        /// The game's id in history [default: your latest game]
+        id: Option<GameId>,
+    },
+    /// Show the standings
+    #[command(flags = "rows json")]
+    Leaderboard,
+    /// Say who wins from --piles, with which moves, and why
+    #[command(flags = "piles take last json")]
+    Solve(NamedGame),
+    /// Test each --bot or --homework on every position
+    #[command(flags = "piles take last level bot homework function json")]
+    Grade(NamedGame),
+}
+
+/// The game that follows a command.
+#[derive(Args)]
+#[command(after_help = games_help())]
+pub(crate) struct NamedGame {
+    /// One of the games below
+    pub(super) game: Option<GameKind>,
+}
+
+fn games_help() -> String {
+    let games = nim_server::games().into_iter();
+    let rows = games.map(|info| format!("\n  {:<11}{}", info.game.to_string(), info.about));
+    format!("Games (the first is the default):{}", rows.collect::<String>())
+}
+
+/// The whole grammar.
+pub(super) fn grammar() -> clap::Command {
+    Command::augment_subcommands(clap::Command::new("nim-client").flags(PLAY_FLAGS))
+        .about("Play and learn Nim: against the computer, a friend, or a far-away server")
+        .override_usage("nim-client [COMMAND] [GAME] [OPTIONS]")
+        .after_help(format!("{}\n\n{EXAMPLES}", games_help()))
+        .version(env!("CARGO_PKG_VERSION"))
+        .propagate_version(true)
+        .args_override_self(true)
+}
+
+/// Puts the command first, or `play` if there is none, so that every flag is the command's own.
+/// Fails with a first word that is neither a command nor a game, unless clap has more to say.
+pub(super) fn command_first(
+    grammar: &clap::Command,
+    mut arguments: Vec<OsString>,
+) -> Result<Vec<OsString>, String> {
+    let texts: Vec<String> = arguments.iter().map(|text| text.to_string_lossy().into()).collect();
+    let (mut words, mut wants_help, mut all_known) = (Vec::new(), false, true);
+    let mut rest = texts.iter().map(String::as_str).enumerate();
+    while let Some((index, text)) = rest.next() {
+        let long = text.split('=').next().and_then(|name| name.strip_prefix("--"));
+        let flag = grammar.get_arguments().find(|flag| flag.get_long() == long);
+        match (text, flag.map(|flag| flag.get_action().takes_values())) {
+            ("-h" | "--help", _) => wants_help = true,
+            (_, Some(true)) if !text.contains('=') => drop(rest.next()),
+            (_, Some(_)) => {}
+            _ if text.starts_with('-') => all_known = false,
+            _ => words.push((index, text)),
+        }
+    }
+    match words.first().copied() {
+        Some((_, "help")) => return Ok(words.iter().map(|(_, word)| word.into()).collect()),
+        Some((index, word)) if grammar.find_subcommand(word).is_some() => {
+            arguments[..=index].rotate_right(1)
+        }
+        _ if wants_help => return Ok(vec!["--help".into()]),
+        Some((_, word)) if all_known && word.parse::<GameKind>().is_err() => {
+            return Err(word.into());
+        }
+        _ => arguments.insert(0, "play".into()),
+    }
+    Ok(arguments)
+}

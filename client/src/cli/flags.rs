@@ -1,0 +1,100 @@
+//! Every flag. Each command shows those that it uses, and accepts the rest unseen.
+
+use std::path::PathBuf;
+
+use clap::{Arg, Args, ColorChoice, Command, value_parser};
+use nim_protocol::{First, Last, Level, Take, TimeControl};
+
+const PROGRAMS: &str = "Programs (they run on this computer, as you)";
+
+/// Gives a command its flags.
+pub(super) trait WithFlags {
+    /// Adds all flags. Its help shows `--server`, `--color` and those that `used` names.
+    fn flags(self, used: &str) -> Self;
+}
+
+impl WithFlags for Command {
+    fn flags(self, used: &str) -> Self {
+        let used: Vec<&str> = used.split(' ').chain(["server", "color"]).collect();
+        let show = |flag: &Arg| {
+            let takes_value = flag.get_action().takes_values();
+            flag.clone()
+                .hide(!used.contains(&flag.get_id().as_str()))
+                .allow_negative_numbers(takes_value)
+        };
+        self.args(Flags::augment_args(Command::new("")).get_arguments().map(show))
+            .display_name("nim-client")
+    }
+}
+
+/// The flags as they were typed.
+#[derive(Args)]
+pub(super) struct Flags {
+    /// The piles at the start, such as 3,4,5
+    #[arg(long, value_name = "SIZES", allow_hyphen_values = true, value_parser = parse_piles, help_heading = "Rules")]
+    pub(super) piles: Option<Piles>,
+    /// How many a move takes: 1-4, any, or a list such as 1,3,4
+    #[arg(long, value_name = "COUNTS", allow_hyphen_values = true, help_heading = "Rules")]
+    pub(super) take: Option<Take>,
+    /// Whether taking the last piece wins or loses
+    #[arg(long, value_name = "wins|loses", help_heading = "Rules")]
+    pub(super) last: Option<Last>,
+    /// Who moves first: me, opponent or random
+    #[arg(long, value_name = "WHO", help_heading = "Rules")]
+    pub(super) first: Option<First>,
+    /// Seconds each, plus seconds gained a move, such as 180+2
+    #[arg(long, value_name = "TIME", allow_hyphen_values = true, help_heading = "Rules")]
+    pub(super) clock: Option<TimeControl>,
+    /// The computer's level, or the standard for grade: random, smart, strong or perfect
+    #[arg(long, help_heading = "Rules")]
+    pub(super) level: Option<Level>,
+    /// The same start and the same choices by the computer every time
+    #[arg(long, value_name = "N", help_heading = "Rules")]
+    pub(super) seed: Option<u64>,
+
+    /// A program that plays your seat, or that grade tests
+    #[arg(long, value_name = "CMD", help_heading = PROGRAMS)]
+    pub(super) bot: Vec<String>,
+    /// Like --bot, for a Python file with a computer_turn function; grade also takes a folder
+    #[arg(long, value_name = "PATH", help_heading = PROGRAMS)]
+    pub(super) homework: Vec<PathBuf>,
+    /// Play against such a Python file instead of the computer
+    #[arg(long, value_name = "FILE", help_heading = PROGRAMS)]
+    pub(super) against: Option<PathBuf>,
+    /// The function to call [default: smart_computer_turn, or else computer_turn]
+    #[arg(long, value_name = "NAME", help_heading = PROGRAMS)]
+    pub(super) function: Option<String>,
+
+    /// The server to use; port 6460 unless one is given
+    #[arg(long, value_name = "HOST[:PORT]", env = "NIM_SERVER", hide_env_values = true)]
+    pub(super) server: Option<String>,
+    /// What others call you [default: your login name]
+    #[arg(long, env = "NIM_NAME", hide_env_values = true)]
+    pub(super) name: Option<String>,
+    /// Play this many games in a row
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    pub(super) games: Option<u32>,
+    /// The most rows of history or leaderboard [default: 50, or 10000 with --json]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    pub(super) rows: Option<u32>,
+    /// Say "13 stones" instead of drawing them, for screen readers
+    #[arg(long)]
+    pub(super) numbers: bool,
+    /// Print a report as one JSON document
+    #[arg(long)]
+    pub(super) json: bool,
+    /// When to use colour; NO_COLOR is honoured
+    #[arg(long, value_name = "WHEN", default_value = "auto")]
+    pub(super) color: ColorChoice,
+}
+
+/// The value of `--piles`.
+#[derive(Clone)]
+pub(super) struct Piles(pub(super) Vec<u32>);
+
+fn parse_piles(text: &str) -> Result<Piles, &'static str> {
+    let sizes: Result<_, _> = text.split(',').map(|size| size.trim().parse()).collect();
+    sizes
+        .map(Piles)
+        .map_err(|_| "write whole numbers up to 10000 with commas between, such as 3,4,5")
+}

@@ -1,0 +1,185 @@
+//! What the command line asks for, checked.
+
+mod commands;
+mod flags;
+
+use clap::parser::ValueSource;
+use clap::{ColorChoice, FromArgMatches};
+use nim_protocol::{Level, MAX_NAME_CHARS, Seed, Setup, clean_name, printable};
+
+pub(crate) use self::commands::Command;
+use self::flags::Flags;
+use crate::console;
+use crate::data::DataFolder;
+use crate::failure::Failure;
+use crate::interrupt::Interrupt;
+use crate::net::Address;
+use crate::programs::{self, Program};
+
+/// A command with all that it needs.
+pub(crate) struct Invocation {
+    pub(crate) command: Command,
+    pub(crate) setup: Setup,
+    pub(crate) level: Option<Level>,
+    pub(crate) seed: Option<Seed>,
+    pub(crate) programs: Vec<Program>,
+    /// What plays instead of the computer.
+    pub(crate) against: Option<Program>,
+    pub(crate) server: Option<Address>,
+    pub(crate) name: String,
+    pub(crate) games: Option<u32>,
+    pub(crate) rows: Option<u32>,
+    pub(crate) numbers: bool,
+    pub(crate) json: bool,
+    pub(crate) data: DataFolder,
+    pub(crate) interrupt: Interrupt,
+}
+
+/// Reads this process's arguments. For `--help` and `--version` it prints and exits.
+pub(crate) fn from_arguments() -> Result<Invocation, Failure> {
+    let grammar = commands::grammar().no_binary_name(true).bin_name("nim-client");
+    let arguments = commands::command_first(&grammar, std::env::args_os().skip(1).collect())
+        .map_err(|word| misuse(format!("'{word}' is neither a command nor a game")))?;
+    let matches = grammar.try_get_matches_from(arguments).map_err(bad_flags)?;
+    let command = Command::from_arg_matches(&matches).map_err(bad_flags)?;
+    let (word, matches) = matches.subcommand().unwrap_or(("play", &matches));
+    let flags = Flags::from_arg_matches(matches).map_err(bad_flags)?;
+    match flags.color {
+        ColorChoice::Auto => anstream::ColorChoice::Auto,
+        ColorChoice::Always => anstream::ColorChoice::Always,
+        ColorChoice::Never => anstream::ColorChoice::Never,
+    }
+    .write_global();
+
+    let setup = Setup {
+        game: matches.try_get_one("game").ok().flatten().copied(),
+        piles: flags.piles.clone().map(|piles| piles.0),
+        take: flags.take.clone(),
+        last: flags.last,
+        first: flags.first,
+        clock: flags.clock,
+    };
+    let smallest_pile = u32::from(!matches!(command, Command::Solve(_)));
+    setup.check(smallest_pile).map_err(|why| Failure::usage(format!("{why}.")))?;
+    let typed_server = matches.value_source("server") == Some(ValueSource::CommandLine);
+    let homework = |file| programs::homework_file(file, flags.function.as_deref());
+    let invocation = Invocation {
+        programs: read_programs(&flags, word, &command)?,
+        against: flags.against.as_deref().map(homework).transpose()?,
+        server: read_server(flags.server.as_deref(), typed_server, &command)?,
+        name: read_name(flags.name.as_deref())?,
+        level: flags.level,
+        seed: flags.seed.map(Seed),
+        games: flags.games,
+        rows: flags.rows,
+        numbers: flags.numbers,
+        json: flags.json,
+        data: DataFolder::find(),
+        interrupt: Interrupt::default(),
+        command,
+        setup,
+    };
+    check_fit(&invocation, word)?;
+    Ok(invocation)
+}
+
+fn misuse(cause: String) -> Failure {
+    Failure::Usage(format!("{cause}; see nim-client --help."))
+}
+
+fn bad_flags(error: clap::Error) -> Failure {
+    if !error.use_stderr() {
+        error.exit();
+    }
+    let text = error.to_string();
+    let cause = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
+    misuse(format!("Bad flags: {}", cause.split_whitespace().collect::<Vec<_>>().join(" ")))
+}
+
+/// A `--server` that was `typed` comes before a room's link, and that before `NIM_SERVER`.
+fn read_server(
+    given: Option<&str>,
+    typed: bool,
+    command: &Command,
+) -> Result<Option<Address>, Failure> {
+    let parse = |text: &str| {
+        text.parse().map_err(|why| Failure::Usage(format!("'{text}' is not a server: {why}.")))
+    };
+    let given = given.filter(|text| !text.is_empty()).map(parse).transpose()?;
+    let (Command::Join { room } | Command::Watch { room: Some(room) }) = command else {
+        return Ok(given);
+    };
+    match given {
+        Some(_) if typed || room.is_https => Ok(given),
+        None if room.is_https => Err(Failure::usage(
+            "An https link is for a browser; to use a terminal, add --server HOST[:PORT].",
+        )),
+        _ => Ok(room.server.clone().or(given)),
+    }
+}
+
+fn read_name(given: Option<&str>) -> Result<String, Failure> {
+    match given.filter(|name| !name.is_empty()) {
+        Some(name) => clean_name(name)
+            .map_err(|why| Failure::Usage(format!("The name '{name}' will not do: {why}."))),
+        None => {
+            let login = whoami::username().unwrap_or_default();
+            let login: String = printable(&login).chars().take(MAX_NAME_CHARS).collect();
+            Ok(clean_name(&login).unwrap_or_else(|_| "Guest".into()))
+        }
+    }
+}
+
+fn read_programs(flags: &Flags, word: &str, command: &Command) -> Result<Vec<Program>, Failure> {
+    let grading = matches!(command, Command::Grade(_));
+    let most = match command {
+        Command::Grade(_) => usize::MAX,
+        Command::Play(_) | Command::Match(_) | Command::Host(_) | Command::Join { .. } => 1,
+        _ => 0,
+    };
+    let given = flags.bot.len() + flags.homework.len();
+    if given > most || (flags.against.is_some() && word != "play") {
+        let flag = if given > most { "--bot or --homework" } else { "--against" };
+        let amount = if given > most && most == 1 { "only one" } else { "no" };
+        return Err(misuse(format!("{word} takes {amount} {flag}")));
+    } else if grading && given == 0 {
+        return Err(misuse("grade needs a --bot or a --homework to test".into()));
+    } else if flags.bot.iter().any(|command| command.trim().is_empty()) {
+        return Err(misuse("--bot needs a command to run".into()));
+    }
+    let mut found: Vec<Program> = flags.bot.iter().cloned().map(Program::Command).collect();
+    for path in &flags.homework {
+        let function = flags.function.as_deref();
+        if grading && path.is_dir() {
+            found.extend(programs::homework_folder(path, function)?);
+        } else {
+            found.push(programs::homework_file(path, function)?);
+        }
+    }
+    Ok(found)
+}
+
+/// Refuses a flag that the command cannot honour, and mentions one that it does not need.
+fn check_fit(invocation: &Invocation, word: &str) -> Result<(), Failure> {
+    let (has_rules, against_computer) = match invocation.command {
+        Command::Play(_) => (false, invocation.against.is_none()),
+        Command::Match(_) | Command::Host(_) => (false, false),
+        Command::Join { .. } | Command::Watch { .. } | Command::Resume => (true, false),
+        Command::Grade(_) if invocation.level == Some(Level::Strong) => {
+            return Err(Failure::usage(
+                "A standard of strong will not do: choose random, smart or perfect.",
+            ));
+        }
+        _ => return Ok(()),
+    };
+    if invocation.json {
+        return Err(misuse(format!(
+            "--json is for commands that only report, and {word} does not"
+        )));
+    } else if has_rules && invocation.setup != Setup::default() {
+        console::notice("That game's rules are already set, so the rule flags are not used.");
+    } else if !against_computer && (invocation.level.is_some() || invocation.seed.is_some()) {
+        console::notice("--level and --seed are only used in a new game against the computer.");
+    }
+    Ok(())
+}

@@ -1,0 +1,10 @@
+//! All that differs between operating systems. Each has a file with the same items.
+
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod system;
+
+pub(crate) use self::system::{
+    ProcessGroup, SHELL, create_private_folder, enter_raw_mode, leave_raw_mode, stop_signal,
+    unbuffered_stdin,
+};

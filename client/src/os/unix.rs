@@ -1,0 +1,105 @@
+//! Linux, macOS and the BSDs.
+
+use std::fs::{self, DirBuilder, File};
+use std::io::{self, Read, stdin};
+use std::os::fd::AsFd;
+use std::os::unix::fs::DirBuilderExt;
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::sync::OnceLock;
+use std::task::Poll;
+
+use rustix::process::{Pid, Signal, kill_process_group};
+use rustix::termios::{OptionalActions, Termios, tcgetattr, tcsetattr};
+use tokio::signal::unix::{SignalKind, signal};
+
+/// The shell, and the flag that gives it a command.
+pub(crate) const SHELL: [&str; 2] = ["/bin/sh", "-c"];
+
+static MODES_AT_START: OnceLock<Termios> = OnceLock::new();
+
+/// Has the terminal pass on each key unechoed. Output is translated as before.
+pub(crate) fn enter_raw_mode() -> io::Result<()> {
+    let before = tcgetattr(stdin())?;
+    let mut modes = before.clone();
+    modes.make_raw();
+    (modes.output_modes, modes.control_modes) = (before.output_modes, before.control_modes);
+    MODES_AT_START.get_or_init(|| before);
+    Ok(tcsetattr(stdin(), OptionalActions::Now, &modes)?)
+}
+
+/// Puts the terminal back as it was, if it was changed and is still there.
+pub(crate) fn leave_raw_mode() {
+    MODES_AT_START.get().map(|modes| tcsetattr(stdin(), OptionalActions::Now, modes));
+}
+
+/// Reading no further than needed leaves the rest of a script for the next command.
+pub(crate) fn unbuffered_stdin() -> io::Result<impl Read + Send + 'static> {
+    stdin().as_fd().try_clone_to_owned().map(File::from)
+}
+
+/// Creates `folder` and those above it, for their owner alone.
+pub(crate) fn create_private_folder(folder: &Path) -> io::Result<()> {
+    DirBuilder::new().mode(0o700).recursive(true).create(folder)
+}
+
+/// Starts to listen for the signals that ask a program to stop, and resolves at the first.
+pub(crate) fn stop_signal() -> io::Result<impl Future<Output = ()> + use<>> {
+    let listen = |number: Signal| signal(SignalKind::from_raw(number.as_raw()));
+    // Handled, a limit on file size is a failed write; unhandled, it kills the process.
+    drop(listen(Signal::XFSZ)?);
+    let heeded = [Signal::INT, Signal::TERM, Signal::HUP, Signal::QUIT].into_iter();
+    let mut signals: Vec<_> =
+        heeded.filter(|&number| !is_ignored(number)).map(listen).collect::<io::Result<_>>()?;
+    Ok(std::future::poll_fn(move |context| {
+        let came = signals.iter_mut().any(|signal| signal.poll_recv(context).is_ready());
+        if came { Poll::Ready(()) } else { Poll::Pending }
+    }))
+}
+
+/// Whether whoever started the client, such as `nohup`, had it ignore `signal`.
+fn is_ignored(signal: Signal) -> bool {
+    let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    match mask.and_then(|mask| u128::from_str_radix(mask.trim(), 16).ok()) {
+        Some(mask) => mask >> (signal.as_raw() - 1) & 1 == 1,
+        // Without /proc, a child tells: it inherits what is ignored. SIGQUIT would dump its core.
+        None => {
+            let suicide = format!("kill -{} $$", signal.as_raw());
+            signal != Signal::QUIT && shell(&suicide).status().is_ok_and(|end| end.success())
+        }
+    }
+}
+
+fn shell(script: &str) -> Command {
+    let mut command = Command::new(SHELL[0]);
+    command.args([SHELL[1], script]).stdout(Stdio::null()).stderr(Stdio::null());
+    command
+}
+
+/// Processes that end together, when this is dropped or however else the client ends.
+pub(crate) struct ProcessGroup {
+    /// Leads the group, and kills it when its input ends, which even SIGKILL brings about.
+    watchdog: Child,
+}
+
+impl ProcessGroup {
+    /// Starts a group with no program in it yet.
+    pub(crate) fn new() -> io::Result<Self> {
+        let mut watchdog = shell("trap '' HUP INT QUIT TERM; read line; kill -s KILL 0");
+        Ok(Self { watchdog: watchdog.stdin(Stdio::piped()).process_group(0).spawn()? })
+    }
+
+    /// Has `command` start in this group.
+    pub(crate) fn adopt(&self, command: &mut tokio::process::Command) {
+        command.process_group(self.watchdog.id().cast_signed());
+    }
+}
+
+impl Drop for ProcessGroup {
+    fn drop(&mut self) {
+        let _ = kill_process_group(Pid::from_child(&self.watchdog), Signal::KILL);
+        let _ = self.watchdog.wait();
+    }
+}

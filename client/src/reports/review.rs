@@ -1,0 +1,154 @@
+//! `review`: one game move by move, printed as its pages come.
+
+use nim_protocol::{ClientMessage, Ending, GameId, Review, ServerMessage, Side, printable};
+use serde_json::json;
+
+use super::{escape_unprintable, records};
+use crate::board::Board;
+use crate::cli::Invocation;
+use crate::console;
+use crate::data::ServerLocation;
+use crate::draw::{self, HEADING, WARNING, paint};
+use crate::failure::Failure;
+use crate::net::{Address, Connection, Identity};
+
+/// No game has more moves than pieces.
+const MOST_MOVES: usize = 160_000;
+
+/// Goes through `game`, or the player's latest.
+pub(crate) async fn review(game: Option<GameId>, invocation: &Invocation) -> Result<(), Failure> {
+    let mut progress = None;
+    let mut print = |page: Review| {
+        let progress = progress.get_or_insert_with(|| Progress::at_start(&page));
+        console::print(&if invocation.json { progress.json(&page) } else { progress.text(&page) })
+    };
+    if let Some(review) = kept(game, invocation) {
+        console::notice("From the copy that was kept when that game ended.");
+        return print(review);
+    }
+    each_page(&mut records::open(invocation).await?, game, console::notice, print).await
+}
+
+/// Copies the review of `game` into the data folder, if it can.
+pub(crate) async fn keep_review(
+    address: &Address,
+    identity: &Identity,
+    game: GameId,
+) -> Option<()> {
+    let mut connection = Connection::open(address, identity).await.ok()?;
+    let (mut moves, mut last) = (Vec::new(), None);
+    let gather = |mut page: Review| {
+        moves.append(&mut page.moves);
+        last = Some(page);
+        Ok(())
+    };
+    each_page(&mut connection, Some(game), |_| {}, gather).await.ok()?;
+    identity.data.keep_review(connection.server.id, Review { moves, ..last? })
+}
+
+/// The kept review of `game`, or of the latest game if that was in someone's room.
+fn kept(game: Option<GameId>, Invocation { data, server, .. }: &Invocation) -> Option<Review> {
+    match (game, data.last_location()) {
+        (Some(game), _) => data.kept_review(game),
+        (None, Some(ServerLocation::Remote { address, id, one_room: true }))
+            if server.as_ref().is_none_or(|server| server.to_string() == address) =>
+        {
+            data.latest_kept_review(id.parse().ok()?)
+        }
+        (None, _) => None,
+    }
+}
+
+/// Hands each page to `take`. The last is the one without a `next`.
+async fn each_page(
+    connection: &mut Connection,
+    mut game: Option<GameId>,
+    on_notice: fn(&str),
+    mut take: impl FnMut(Review) -> Result<(), Failure>,
+) -> Result<(), Failure> {
+    let (mut next, mut moves) = (Some(0), 0);
+    while let Some(from) = next {
+        let answer = connection.ask_with(&ClientMessage::Review { game, from }, on_notice).await?;
+        let ServerMessage::Review(page) = answer else { return Err(Failure::confused()) };
+        moves += page.moves.len();
+        next = page.next.filter(|_| !page.moves.is_empty() && moves < MOST_MOVES);
+        game = Some(page.entry.id);
+        take(Review { next, ..*page })?;
+    }
+    Ok(())
+}
+
+/// How far the pages so far have got.
+struct Progress {
+    board: Board,
+    turn: u32,
+    flawless: bool,
+}
+
+impl Progress {
+    fn at_start(page: &Review) -> Self {
+        let board = Board { game: page.rules.game, piles: page.start.clone() };
+        Self { board, turn: 0, flawless: true }
+    }
+
+    /// This page's stretch of the one JSON document.
+    fn json(&mut self, page: &Review) -> String {
+        let mut document = records::entry_json(&page.entry);
+        (document["start"], document["moves"]) = (json!(page.start), json!([]));
+        let document = document.to_string();
+        // The keys are sorted, so `moves` comes before any text of a player's.
+        let (head, tail) = document.split_once("[]").unwrap_or_default();
+        let mut text = if self.turn == 0 { format!("{head}[") } else { String::new() };
+        for reviewed in &page.moves {
+            self.turn += 1;
+            let entry = json!({
+                "player": page.entry.players[Side::on_turn(self.turn)],
+                "move": reviewed.play.to_string(),
+                "mistake": reviewed.better.is_some(),
+                "better": reviewed.better.as_ref().map(|(better, _)| better.to_string()),
+                "why": reviewed.better.as_ref().map(|(_, why)| why),
+            });
+            text += &format!("{}{entry}", if self.turn > 1 { "," } else { "" });
+        }
+        match page.next {
+            Some(_) => escape_unprintable(&text),
+            None => escape_unprintable(&format!("{text}]{tail}")) + "\n",
+        }
+    }
+
+    /// This page's lines.
+    fn text(&mut self, page: &Review) -> String {
+        let (entry, width) = (&page.entry, draw::sizes(&page.start, " ").len());
+        let mut lines = Vec::new();
+        if self.turn == 0 {
+            let (players, age) = (entry.players.0.join(" v "), records::age(entry.ended_at));
+            let heading = format!("{}: {players}, {age} (game {})", entry.game, entry.id);
+            lines.extend([paint(HEADING, &heading), printable(&page.rules.summary), String::new()]);
+        }
+        for reviewed in &page.moves {
+            self.turn += 1;
+            let (turn, before) = (self.turn, draw::sizes(&self.board.piles, " "));
+            let (player, removal) =
+                (&entry.players[Side::on_turn(turn)], self.board.apply(reviewed.play));
+            lines.push(printable(&format!("{turn:>3}.  {before:<width$}  {player} {removal}")));
+            if let Some((_, why)) = &reviewed.better {
+                self.flawless = false;
+                let mistake = paint(WARNING, "Mistake: that gave the win away.");
+                lines.push(format!(
+                    "{}{mistake} Better: {}.",
+                    " ".repeat(width + 8),
+                    printable(why)
+                ));
+            }
+        }
+        if page.next.is_none() {
+            let result = draw::result(&entry.players, entry.outcome);
+            lines.extend([String::new(), paint(HEADING, &result)]);
+            if entry.outcome.ending == Ending::PlayedOut && self.flawless {
+                let loser = printable(&entry.players[entry.outcome.winner.other()]);
+                lines.push(format!("Nobody let a win go: the start was already lost for {loser}."));
+            }
+        }
+        lines.join("\n") + "\n"
+    }
+}

@@ -1,0 +1,97 @@
+//! All that passes between a session and the world.
+
+use nim_protocol::{ClientMessage, GameId, RoomCode, Rules, SeatToken};
+
+use crate::console::Typed;
+use crate::failure::Failure;
+use crate::net::NetEvent;
+use crate::programs::{BotError, Reply};
+
+/// What a session is for.
+pub(crate) struct Plan {
+    /// The request for a seat, as the command line made it.
+    pub(crate) opening: ClientMessage,
+    pub(crate) player: Player,
+    /// How many games; `None` asks a person at a terminal, and is one for anyone else.
+    pub(crate) games: Option<u32>,
+    /// Whether piles are counted rather than drawn.
+    pub(crate) numbers: bool,
+    /// Whether the guest's server goes when this client does.
+    pub(crate) serves_guest: bool,
+    /// Whether a game can be resumed after this client has exited.
+    pub(crate) resumable: bool,
+    /// Draws the tokens of later seats.
+    pub(crate) seed: u64,
+}
+
+/// Who makes the moves.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Player {
+    /// At a `terminal` they may type at any time; otherwise lines come only at a prompt.
+    Person { terminal: bool },
+    /// Asked for each move with [`Effect::AskProgram`].
+    Program,
+}
+
+/// Something that has happened.
+pub(crate) enum Event {
+    /// The first event of every session.
+    Start,
+    Net(NetEvent),
+    /// The keyboard. A signal counts as Ctrl-C.
+    Typed(Typed),
+    /// What came of [`Effect::AskProgram`].
+    Answer(Result<Reply, BotError>),
+    /// The session's deadline has come.
+    Tick,
+    /// An effect could not be carried out.
+    Failed(Failure),
+}
+
+/// Something to do, in order.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Effect {
+    /// Lost if the link is down.
+    Send(ClientMessage),
+    /// A printable line of the game, on standard output. It closes an unanswered prompt.
+    Print(String),
+    /// A line on standard error, still to be made printable.
+    Notice(String),
+    /// Shows a prompt, unless one is showing.
+    Prompt(String),
+    /// Closes the prompt, with this after it as if typed.
+    ClosePrompt(String),
+    /// Asks for a move from these piles.
+    AskProgram(Rules, Vec<u32>),
+    /// Notes a seat for `resume`, in place of the one before.
+    Bookmark(SeatToken),
+    /// Lets guests in. Not sooner, so that one who is trying to come back finds the game loaded.
+    OpenToGuests,
+    /// Says how a friend gets to the room.
+    Invite(RoomCode),
+    /// Says how a friend gets back to it.
+    InviteBack(RoomCode),
+    /// Notes this server as the one last played on.
+    RememberServer,
+    /// Sees to it that `review` will find the game and then, to `recommend` it, says so.
+    KeepReview { game: GameId, recommend: bool },
+    /// The last effect of every session.
+    Exit(Exit),
+}
+
+/// How a session ended.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Exit {
+    pub(crate) result: Result<(), Failure>,
+    pub(crate) seat: Seat,
+}
+
+/// What the server is known to have done about a seat.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Seat {
+    None,
+    /// After an exit, this means that there may be a game to go back to.
+    Held,
+    /// The seat that was asked for did not exist.
+    NeverFound,
+}
