@@ -27,7 +27,7 @@ const MOST_PROBES: usize = 512;
 pub(crate) struct Found {
     pub(crate) address: Address,
     server: ServerInfo,
-    /// Its DNS-SD name, unless it was found on loopback. Copies of a store share an id, but not this.
+    /// Its DNS-SD name, if it is announced. Copies of a store share an id, but not this.
     instance: Option<String>,
     /// Its port, if it runs on this computer.
     local_port: Option<u16>,
@@ -123,11 +123,12 @@ fn note(found: &mut Vec<Found>, answer: Found) {
         (None, None) => known.instance == answer.instance,
         (port, other) => port == other && known.server.id == answer.server.id,
     };
-    match found.iter_mut().find(is_same) {
-        // The LAN address replaces loopback, since links and QR codes are made from it.
-        Some(known) if known.instance.is_none() => *known = answer,
-        Some(known) => known.room = answer.room.or(known.room),
-        None => found.push(answer),
+    let Some(known) = found.iter_mut().find(is_same) else { return found.push(answer) };
+    // Loopback may be all that is heard of a server on this computer, though the LAN sees it too.
+    known.instance = known.instance.take().or(answer.instance);
+    known.room = answer.room.or(known.room);
+    if matches!(known.address, Address::Ip(address) if address.ip().is_loopback()) {
+        known.address = answer.address;
     }
 }
 
@@ -148,7 +149,6 @@ async fn probe(
     if address.is_ipv6() {
         sleep(IPV6_DELAY).await;
     }
-    let instance = instance.filter(|_| !address.ip().is_loopback());
     let (port, address) = (address.port(), Address::Ip(address));
     // A stranger, so that no secret goes to a server that will not be used.
     let mut connection = Connection::open(&address, &Identity::default()).await.ok()?;
