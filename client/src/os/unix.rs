@@ -1,6 +1,6 @@
 //! Linux, macOS and the BSDs.
 
-use std::fs::{self, DirBuilder, File};
+use std::fs::{DirBuilder, File};
 use std::io::{self, Read, stdin};
 use std::os::fd::AsFd;
 use std::os::unix::fs::DirBuilderExt;
@@ -49,27 +49,20 @@ pub(crate) fn stop_signal() -> io::Result<impl Future<Output = ()> + use<>> {
     let listen = |number: Signal| signal(SignalKind::from_raw(number.as_raw()));
     // Handled, a limit on file size is a failed write; unhandled, it kills the process.
     drop(listen(Signal::XFSZ)?);
-    let heeded = [Signal::INT, Signal::TERM, Signal::HUP, Signal::QUIT].into_iter();
-    let mut signals: Vec<_> =
-        heeded.filter(|&number| !is_ignored(number)).map(listen).collect::<io::Result<_>>()?;
+    // A shell has its background jobs ignore SIGINT, yet scripts rely on it to stop the client.
+    let heeded = [Signal::INT, Signal::TERM, Signal::QUIT].into_iter();
+    let heeded = heeded.chain(Some(Signal::HUP).filter(|_| !ignores_hangups()));
+    let mut signals: Vec<_> = heeded.map(listen).collect::<io::Result<_>>()?;
     Ok(std::future::poll_fn(move |context| {
         let came = signals.iter_mut().any(|signal| signal.poll_recv(context).is_ready());
         if came { Poll::Ready(()) } else { Poll::Pending }
     }))
 }
 
-/// Whether whoever started the client, such as `nohup`, had it ignore `signal`.
-fn is_ignored(signal: Signal) -> bool {
-    let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
-    match mask.and_then(|mask| u128::from_str_radix(mask.trim(), 16).ok()) {
-        Some(mask) => mask >> (signal.as_raw() - 1) & 1 == 1,
-        // Without /proc, a child tells: it inherits what is ignored. SIGQUIT would dump its core.
-        None => {
-            let suicide = format!("kill -{} $$", signal.as_raw());
-            signal != Signal::QUIT && shell(&suicide).status().is_ok_and(|end| end.success())
-        }
-    }
+/// Whether whoever started the client, such as `nohup`, had it ignore SIGHUP. A child
+/// tells, since it inherits what is ignored.
+fn ignores_hangups() -> bool {
+    shell("kill -s HUP $$").stdin(Stdio::null()).status().is_ok_and(|end| end.success())
 }
 
 fn shell(script: &str) -> Command {
