@@ -74,6 +74,10 @@ impl Editor {
                 self.erase();
                 write("\x1b[H\x1b[2J");
             }
+            "\x1a" => {
+                self.erase();
+                os::suspend();
+            }
             "\x10" | "\x1b[A" | "\x1bOA" => {
                 let older = self.history.iter().rev().nth(self.newer.len())?.clone();
                 self.newer.push(std::mem::replace(&mut self.line, older.into()).into());

@@ -32,11 +32,11 @@ impl DataFolder {
         read(&self.path("reviews")?.join(format!("{game}.json"))).map(|kept| kept.review)
     }
 
-    /// The newest review that is kept from `server`.
-    pub(crate) fn latest_kept_review(&self, server: ServerId) -> Option<Review> {
-        let files = files::newest_first(&self.path("reviews")?);
-        let mut kept = files.iter().filter_map(|(_, path)| read(path));
-        kept.find(|kept| kept.server == server).map(|kept| kept.review)
+    /// Each review that is kept, with its server, newest first.
+    pub(crate) fn kept_reviews(&self) -> impl Iterator<Item = (ServerId, Review)> {
+        let files =
+            self.path("reviews").map(|folder| files::newest_first(&folder)).unwrap_or_default();
+        files.into_iter().filter_map(|(_, path)| read(&path)).map(|kept| (kept.server, kept.review))
     }
 }
 

@@ -6,5 +6,5 @@ mod system;
 
 pub(crate) use self::system::{
     ProcessGroup, SHELL, create_private_folder, enter_raw_mode, leave_raw_mode, stop_signal,
-    unbuffered_stdin,
+    suspend, unbuffered_stdin,
 };

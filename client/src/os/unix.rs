@@ -10,7 +10,7 @@ use std::process::{Child, Command, Stdio};
 use std::sync::OnceLock;
 use std::task::Poll;
 
-use rustix::process::{Pid, Signal, kill_process_group};
+use rustix::process::{Pid, Signal, kill_current_process_group, kill_process_group};
 use rustix::termios::{OptionalActions, Termios, tcgetattr, tcsetattr};
 use tokio::signal::unix::{SignalKind, signal};
 
@@ -32,6 +32,13 @@ pub(crate) fn enter_raw_mode() -> io::Result<()> {
 /// Puts the terminal back as it was, if it was changed and is still there.
 pub(crate) fn leave_raw_mode() {
     MODES_AT_START.get().map(|modes| tcsetattr(stdin(), OptionalActions::Now, modes));
+}
+
+/// Stops the client, as Ctrl-Z does outside raw mode, and returns when it is continued.
+pub(crate) fn suspend() {
+    leave_raw_mode();
+    let _ = kill_current_process_group(Signal::TSTP);
+    let _ = enter_raw_mode();
 }
 
 /// Reading no further than needed leaves the rest of a script for the next command.

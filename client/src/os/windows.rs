@@ -31,6 +31,9 @@ pub(crate) fn leave_raw_mode() {
     }
 }
 
+/// Windows has no job control.
+pub(crate) fn suspend() {}
+
 /// Standard input, with its buffer: only that turns a console's UTF-16 into UTF-8.
 pub(crate) fn unbuffered_stdin() -> io::Result<impl Read + Send + 'static> {
     Ok(io::stdin())

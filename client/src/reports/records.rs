@@ -23,6 +23,14 @@ pub(crate) async fn history(invocation: &Invocation) -> Result<(), Failure> {
         _ => None,
     })
     .await?;
+    let kept = invocation.data.kept_reviews().map(|(_, review)| review.entry);
+    for entry in kept.filter(|entry| invocation.server.is_none() && !games.contains(entry)) {
+        let (players, when) = (entry.players.0.join(" v "), age(entry.ended_at));
+        console::notice(&format!(
+            "In a friend's room, {when}, {players}: nim-client review {}",
+            entry.id
+        ));
+    }
     let row = |entry: &HistoryEntry| {
         let HistoryEntry { id, game, players, outcome, ended_at } = entry;
         let result = draw::result(players, *outcome);

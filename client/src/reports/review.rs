@@ -53,7 +53,9 @@ fn kept(game: Option<GameId>, Invocation { data, server, .. }: &Invocation) -> O
         (None, Some(ServerLocation::Remote { address, id, one_room: true }))
             if server.as_ref().is_none_or(|server| server.to_string() == address) =>
         {
-            data.latest_kept_review(id.parse().ok()?)
+            data.kept_reviews()
+                .find(|(server, _)| server.to_string() == id)
+                .map(|(_, review)| review)
         }
         (None, _) => None,
     }

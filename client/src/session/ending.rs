@@ -6,7 +6,7 @@ use std::time::Duration;
 use nim_protocol::{ClientMessage, Outcome, Pair, Presence};
 
 use super::game::Progress;
-use super::{DONE, Effect, Exit, Flow, GO_ON, Game, Seat, Session, Stage, fail};
+use super::{DONE, Effect, Exit, Flow, GO_ON, Seat, Session, Stage, fail};
 use crate::draw::{self, HEADING, paint};
 use crate::failure::Failure;
 
@@ -110,8 +110,14 @@ impl Session {
 
     /// Acts on Ctrl-C, a signal or the end of the input, which `cause` names.
     pub(super) fn on_leaving(&mut self, cause: &str) -> Flow {
-        if self.game.as_ref().is_some_and(Game::is_mine_to_finish) {
+        if let Some(game) = self.game.as_ref().filter(|game| game.is_mine_to_finish()) {
+            let is_new_guest =
+                matches!(self.plan.opening, ClientMessage::Join { .. }) && self.series.played == 0;
+            let has_not_moved = game.you.is_some_and(|side| game.turn <= side as u32 + 1);
             let next = match self.plan.resumable {
+                true if is_new_guest && has_not_moved => {
+                    "nim-client resume goes back to it, unless someone else joins first"
+                }
                 true => "nim-client resume goes back to it",
                 false => "start again to play another",
             };

@@ -81,6 +81,8 @@ struct Requests {
     online: bool,
     /// A request that has not been answered. No prompt is shown until it is.
     pending: Option<ClientMessage>,
+    /// Whether the last line of chat has yet to come back.
+    is_chatting: bool,
 }
 
 /// The games so far, which may span several tables.
@@ -125,7 +127,12 @@ impl Session {
             seat: Seat::None,
             game: None,
             program: (plan.player == Player::Program).then(|| Program::Ready { said: "".into() }),
-            requests: Requests { way_back: plan.opening.clone(), online: false, pending: None },
+            requests: Requests {
+                way_back: plan.opening.clone(),
+                online: false,
+                pending: None,
+                is_chatting: false,
+            },
             series: Series::default(),
             lines_without_a_move: 0,
             dice: ChaCha8Rng::seed_from_u64(plan.seed),
@@ -167,6 +174,9 @@ impl Session {
             Event::Net(NetEvent::Lost) => {
                 self.requests.online = false;
                 self.out.notice("The connection was lost; reconnecting...");
+                if std::mem::take(&mut self.requests.is_chatting) {
+                    self.out.notice("What you last said may not have got through.");
+                }
             }
             Event::Net(NetEvent::Back) => self.on_reconnected(),
             Event::Net(NetEvent::Failed(failure)) | Event::Failed(failure) => {
@@ -211,6 +221,7 @@ impl Session {
                 let Some(game) = &self.game else { return GO_ON };
                 let mine = game.you == Some(side);
                 self.requests.pending.take_if(|p| mine && matches!(p, ClientMessage::Say { .. }));
+                self.requests.is_chatting &= !mine;
                 self.out.notice(format!("<{}> {text}", game.names[side]));
             }
             Solution(solution) => {
@@ -244,6 +255,7 @@ impl Session {
             GameOver | NotYourGame | WrongTurn | NotYourTurn | OpponentLeft => {}
             ChatOff | BadChat | ChatTooFast | NoHintsBetweenPeople | TooEarlyToClaim | NotNow => {
                 pending.take_if(|pending| matches!(pending, Say { .. } | Hint | Claim { .. }));
+                self.requests.is_chatting = false;
                 self.out.notice(text);
             }
             NoSuchGame => return self.on_no_such_game(text),
@@ -265,7 +277,14 @@ impl Session {
         match (self.stage, line.trim_ascii().to_ascii_lowercase().as_slice(), input) {
             (Stage::AskingAgain, b"y" | b"yes", _) => self.play_again(),
             (Stage::AskingAgain, b"n" | b"no", _) => return self.see_guest_out(),
-            (_, _, Ok(Input::Help)) => {
+            (Stage::ChoosingStart(game), _, Ok(Input::Help)) => {
+                self.out.notice(seating::how_to_choose_start(game))
+            }
+            (
+                Stage::Playing { .. } | Stage::Waiting | Stage::OfferingRematch,
+                _,
+                Ok(Input::Help),
+            ) => {
                 let example = game.filter(|game| !game.is_over()).map(|game| game.board.example());
                 self.out.notices(example.map(|example| format!("To move, type {example}.")));
                 self.out.notices(HELP);
@@ -310,6 +329,8 @@ impl Session {
 
     /// Sends a request that is not a move. A script waits for the answer, so that its output is in order.
     fn send_aside(&mut self, request: ClientMessage) {
+        let is_sent = self.game.is_some() && self.requests.online;
+        self.requests.is_chatting |= is_sent && matches!(request, ClientMessage::Say { .. });
         if self.game.is_none() {
             self.out.notice("Nobody is here to read that yet.");
         } else if !self.at_terminal() {

@@ -48,13 +48,7 @@ impl Session {
                 (self.stage, self.requests.pending) = (Stage::ChoosingStart(game), Some(request));
             }
             Some(Input::Hint) => self.out.notice("Hints come once the game has started."),
-            _ => {
-                let info = nim_server::games().into_iter().find(|info| info.game == game);
-                let range = info.and_then(|info| {
-                    Some(format!(" from {} to {}", info.smallest.first()?, info.largest.first()?))
-                });
-                self.out.invalid(format!("Type a whole number{}.", range.unwrap_or_default()));
-            }
+            _ => self.out.invalid(how_to_choose_start(game)),
         }
     }
 
@@ -212,4 +206,13 @@ impl Session {
             self.show_turn();
         }
     }
+}
+
+/// What may be typed as the start of `game`.
+pub(super) fn how_to_choose_start(game: GameKind) -> String {
+    let info = nim_server::games().into_iter().find(|info| info.game == game);
+    let range = info.and_then(|info| {
+        Some(format!(" from {} to {}", info.smallest.first()?, info.largest.first()?))
+    });
+    format!("Type a whole number{}.", range.unwrap_or_default())
 }

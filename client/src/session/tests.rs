@@ -418,3 +418,31 @@ fn random_drops_and_restarts_leave_each_move_in_the_transcript_once() {
         assert_eq!(play(seed, true), expected, "seed {seed}");
     }
 }
+
+#[test]
+fn chat_that_may_not_have_arrived_is_never_passed_over_in_silence() {
+    let mut world = World::room(0, piles(&[9], First::Me), TYPIST, None);
+    world.say(BEN, "say this arrives");
+    world.cut(BEN);
+    world.say(ANA, "say anybody there?");
+    assert_eq!(world.clients[ANA].times_told("not sent"), 1);
+    world.mend(BEN);
+    world.settle();
+    assert_eq!(world.clients[BEN].times_told("may not have got through"), 0);
+    world.enter(BEN, "say this does not");
+    world.cut(BEN);
+    assert_eq!(world.clients[BEN].times_told("may not have got through"), 1);
+}
+
+#[test]
+fn help_answers_the_question_at_hand_and_a_new_guest_is_not_promised_the_seat() {
+    let mut world = World::room(0, piles(&[2], First::Me), TYPIST, None);
+    world.event(BEN, Event::Typed(Typed::Interrupt));
+    let farewell = world.clients[BEN].result().unwrap().clone().unwrap_err();
+    assert!(farewell.to_string().contains("unless someone else joins first"));
+
+    let mut world = World::room(0, piles(&[2], First::Me), TYPIST, None);
+    world.say(ANA, "1");
+    world.say(ANA, "help");
+    assert_eq!(world.clients[ANA].notices.last().unwrap(), "Type y to play again, or n to stop.");
+}

@@ -64,6 +64,9 @@ pub(super) fn open(storage: &Storage) -> Result<Opened> {
             });
         }
     };
+    if folder.is_file() {
+        return Err(StoreError::Unusable("its folder is a file; name the folder itself".into()));
+    }
     os::create_private_folder(folder)?;
     let lock = match shared {
         true => lock_folder(folder, SHARING_PATIENCE)?.ok_or(StoreError::Locked)?,
@@ -89,7 +92,7 @@ pub(super) fn open(storage: &Storage) -> Result<Opened> {
             return Err(StoreError::damaged("its pages do not add up"));
         }
     }
-    let mut unfinished = if shared || version == 0 { Vec::new() } else { live::newest(&db)? };
+    let mut unfinished = if shared { Vec::new() } else { live::newest(&db)? };
 
     db.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA journal_mode = WAL;")?;
     schema::migrate(&mut db, version)?;

@@ -74,16 +74,13 @@ const MIGRATIONS: &[&str] = &[
 ",
 ];
 
-/// The store's version, 0 for one with no tables yet, if this program can open it.
+/// The store's version, if this program can open it.
 pub(super) fn version(db: &Connection) -> Result<usize> {
     let pragma = |name: &str| db.pragma_query_value(None, name, |row| row.get::<_, u32>(0));
     let (application, version) = (pragma("application_id")?, pragma("user_version")?);
-    let tables: u32 = db.query_row("SELECT count(*) FROM sqlite_schema", [], |row| row.get(0))?;
     if version as usize > MIGRATIONS.len() {
         Err(StoreError::Newer(version))
-    } else if (application, version, tables) == (0, 0, 0)
-        || (application == APPLICATION_ID && version > 0)
-    {
+    } else if application == APPLICATION_ID && version > 0 {
         Ok(version as usize)
     } else {
         Err(StoreError::damaged("it is not a Nim store"))

@@ -30,7 +30,11 @@ fn host_and_join_need_no_address_and_pick_the_right_server() {
     assert!(!host.err.contains(":6460"), "the first room has that port");
 
     assert_eq!(ana.json("history")["games"][0]["winner"], "Ben");
-    ben.run("history", "").exits(0).notes("is gone").notes("private server");
+    ben.run("history", "")
+        .exits(0)
+        .notes("is gone")
+        .notes("private server")
+        .notes("Ana v Ben: nim-client review ");
     ben.run("join BBBBB", "")
         .exits(1)
         .notes("There is no room BBBBB on this network;")

@@ -77,6 +77,9 @@ fn a_store_that_is_damaged_foreign_or_newer_is_refused_and_left_untouched() {
         rusqlite::Connection::open(&file).unwrap().execute_batch(sql).unwrap();
         fs::read(&file).unwrap()
     };
+    fs::write(&file, "").unwrap();
+    rusqlite::Connection::open(&file).unwrap().execute_batch("VACUUM").unwrap();
+    let without_tables = fs::read(&file).unwrap();
     for (bytes, verdict) in [
         (Vec::new(), "it is empty"),
         (b"my notes".to_vec(), "damaged"),
@@ -87,6 +90,7 @@ fn a_store_that_is_damaged_foreign_or_newer_is_refused_and_left_untouched() {
         (edited("DROP TABLE log"), "damaged"),
         (edited("DROP TABLE played"), "damaged"),
         (edited("PRAGMA application_id = 0; PRAGMA user_version = 0"), "not a Nim store"),
+        (without_tables, "not a Nim store"),
         (edited("PRAGMA user_version = 99"), "newer version"),
     ] {
         fs::write(&file, bytes).unwrap();
@@ -207,15 +211,17 @@ fn the_manuals_backup_runs_twice_and_its_restore_brings_the_games_back() {
     let follow = |block: &str| {
         let script =
             block.split("```").next().unwrap().replace("/var/lib/nim", folder.to_str().unwrap());
-        Process::start(ana.command("sh").args(["-ec", &script])).finish().exits(0);
+        Process::start(ana.command("sh").args(["-ec", &script])).finish()
     };
     for _ in 0..2 {
         ana.run("", "quit\n").exits(0);
-        follow(blocks[1]);
+        follow(blocks[1]).exits(0);
     }
     ana.run("", "quit\n").exits(0);
     server.process.kill();
-    follow(blocks[2]);
+    fs::write(server.store(), "").unwrap();
+    follow(blocks[1]).exits(1);
+    follow(blocks[2]).exits(0);
     server.restart();
     assert_eq!(ana.json("history")["games"].as_array().unwrap().len(), 2);
 }

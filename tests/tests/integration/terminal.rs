@@ -1,6 +1,7 @@
 //! The prompt in a real pseudo-terminal.
 
 use std::io::Write;
+use std::process::Command;
 
 use nim_tests::{Lan, Server, Stream, User, client_binary};
 use portable_pty::{Child, CommandBuilder, PtyPair, PtySize, native_pty_system};
@@ -35,10 +36,13 @@ impl Terminal {
         Self::open((ROWS, cols), "xterm", user, arguments)
     }
 
-    fn open((rows, cols): (u16, u16), kind: &str, user: &User, arguments: &str) -> Self {
+    fn open(size: (u16, u16), kind: &str, user: &User, arguments: &str) -> Self {
+        Self::running(&user.command(client_binary()), size, kind, arguments)
+    }
+
+    fn running(client: &Command, (rows, cols): (u16, u16), kind: &str, arguments: &str) -> Self {
         let pty =
             native_pty_system().openpty(PtySize { rows, cols, ..PtySize::default() }).unwrap();
-        let client = user.command(client_binary());
         let mut command = CommandBuilder::new(client.get_program());
         command.args(client.get_args());
         command.args(shlex::split(arguments).unwrap());
@@ -266,4 +270,21 @@ fn a_rooms_code_link_and_qr_code_all_fit_80_by_24() {
         assert!(screen.contains(&way), "{screen}");
     }
     assert!(screen.lines().all(|line| line.chars().count() <= 80), "{screen}");
+}
+
+#[test]
+fn ctrl_z_gives_the_terminal_back_and_fg_brings_the_line_back() {
+    let ana = User::new("Ana");
+    let mut shell = ana.command("sh");
+    shell.env("NIM", client_binary());
+    let script = r#"-mc '"$NIM" --piles 3 --first me; echo paused; read line; fg >/dev/null'"#;
+    let mut terminal = Terminal::running(&shell, (ROWS, COLUMNS), "xterm", script);
+    terminal.ends_with(PROMPT);
+    terminal.press("2\x1a");
+    terminal.ends_with("paused");
+    assert_eq!(format!("{:?}", terminal.pty.master.get_termios().unwrap()), terminal.modes_before);
+    terminal.press("\r");
+    terminal.ends_with(&format!("{PROMPT} 2"));
+    terminal.press("\r");
+    terminal.ends_with("Player wins\nPlay again? [y/n]");
 }

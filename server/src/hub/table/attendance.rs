@@ -119,7 +119,9 @@ impl Table {
     pub(super) fn keep_time(&mut self, context: &Context) {
         let attended = self.is_attended();
         self.last_active = context.now;
-        self.game.run_clock(attended, context.now);
+        // A guest who has gone without ever moving may have been no more than a link's preview.
+        let is_waited_for = self.open_seat() == Some(self.game.to_move());
+        self.game.run_clock(attended && !is_waited_for, context.now);
         for chair in &mut self.chairs.0 {
             if let Attendance::Away { overdue_at } = &mut chair.attendance {
                 *overdue_at = attended.then(|| overdue_at.unwrap_or(context.now + context.grace));

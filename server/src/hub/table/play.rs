@@ -139,6 +139,14 @@ impl Table {
         let text = printable(text).trim().to_string();
         if self.game.header.vacancy().is_some() {
             Err(Refused::new(Refusal::NotNow, "Nobody is here to read that yet."))
+        } else if !matches!(
+            self.chairs[side.other()].attendance,
+            Attendance::Here(_) | Attendance::NotNeeded
+        ) {
+            Err(Refused::new(
+                Refusal::NotNow,
+                "That was not sent, since your opponent is not here.",
+            ))
         } else if !(1..=MOST_CHAT_CHARS).contains(&text.chars().count()) {
             let text = format!("A chat line has 1 to {MOST_CHAT_CHARS} characters.");
             Err(Refused(Refusal::BadChat, text))
@@ -187,6 +195,9 @@ impl Table {
         let logged = self.game.play(wish, context.now)?;
         tracing::debug!(parent: &self.span, turn, play = %logged.play, "moved");
         self.last_active = context.now;
+        if self.open_seat().is_some() {
+            self.keep_time(context);
+        }
         context.ledger.write(Write::Move(logged));
         let last = self.game.is_played_out();
         let moved = ServerMessage::Moved { turn, play: logged.play, last, clocks: logged.clocks };

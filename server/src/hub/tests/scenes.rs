@@ -201,7 +201,8 @@ fn a_newcomer_may_have_the_seat_of_a_guest_who_left_without_moving() {
     rig.send(ana, take(game.game, 1, 1));
     assert_eq!(refusal(rig.ask(friend, Join { token: BEN, code })), Some(Refusal::RoomFull));
     rig.disconnect(preview);
-    rig.wait(SECOND * 30);
+    rig.wait(SECOND * 90);
+    assert_eq!(refusal(rig.ask(ana, Say { text: "hello?".into() })), Some(Refusal::NotNow));
     let open = ServerMessage::Room { state: nim_protocol::RoomState::Open };
     assert_eq!(rig.ask(friend, FindRoom { code }), [open]);
 
@@ -214,6 +215,15 @@ fn a_newcomer_may_have_the_seat_of_a_guest_who_left_without_moving() {
     rig.send(friend, take(game.game, 2, 1));
     rig.disconnect(friend);
     assert_eq!(refusal(rig.ask(preview, Join { token: BEN, code })), Some(Refusal::RoomFull));
+}
+
+#[test]
+fn a_guest_who_left_before_the_hosts_first_move_does_not_lose_on_time() {
+    let (mut rig, ana, preview, game) = room(Some("5+0"));
+    rig.disconnect(preview);
+    rig.send(ana, take(game.game, 1, 1));
+    rig.wait(SECOND * 30);
+    assert_eq!(outcome(rig.take(ana)), None);
 }
 
 #[test]
