@@ -7,14 +7,18 @@ mod console;
 mod data;
 mod draw;
 mod failure;
+mod handins;
 mod input;
 mod interrupt;
+mod marking;
 mod net;
 mod os;
 mod play;
 mod programs;
+mod python;
 mod reports;
 mod session;
+mod text;
 
 use std::process::ExitCode;
 use std::time::Duration;

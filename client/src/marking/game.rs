@@ -1,0 +1,87 @@
+//! One run of a program: what was typed, and what came back.
+
+use super::program::{End, Program, Step, Target};
+use super::sheet::Rules;
+
+/// The way into a game, past any questions that the assignment does not mention.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Entrance {
+    pub(super) target: Target,
+    /// What to type before the first move. `None` stands for the size of the pile.
+    pub(super) answers: Vec<Option<String>>,
+    /// Whether one of those answers was picked from a menu, and so may have changed the game.
+    pub(super) has_choice: bool,
+}
+
+/// A run, which its seed and its typed lines decide.
+#[derive(Clone, Debug)]
+pub(super) struct Game {
+    pub(super) seed: u32,
+    /// The start that was typed or that the sheet fixes.
+    pub(super) start: Option<i64>,
+    /// Never empty.
+    pub(super) steps: Vec<Step>,
+    /// The step that first asks for a move.
+    pub(super) opening: usize,
+}
+
+impl Game {
+    /// Starts a game, and goes as far as its first move.
+    pub(super) async fn open(
+        program: &mut Program<'_>,
+        entrance: &Entrance,
+        start: Option<i64>,
+        seed: u32,
+        watch: bool,
+    ) -> Self {
+        let steps = vec![program.start(&entrance.target, seed, watch).await];
+        let mut game = Self { seed, start, steps, opening: entrance.answers.len() };
+        for answer in &entrance.answers {
+            let size = || start.unwrap_or_default().to_string();
+            game.answer(program, &answer.clone().unwrap_or_else(size)).await;
+        }
+        game
+    }
+
+    /// Types a line, if the program is still asking.
+    pub(super) async fn answer(&mut self, program: &mut Program<'_>, text: &str) {
+        if self.last().end == End::Asks {
+            let seed = self.seed_at(self.steps.len());
+            self.steps.push(program.answer(text, seed).await);
+        }
+    }
+
+    /// The seed for the line that leads to step `index`.
+    pub(super) fn seed_at(&self, index: usize) -> u32 {
+        self.seed.wrapping_mul(1_000).wrapping_add(index as u32)
+    }
+
+    /// The latest step.
+    pub(super) fn last(&self) -> &Step {
+        &self.steps[self.steps.len() - 1]
+    }
+
+    /// The opening, and the step after each move.
+    pub(super) fn play(&self) -> &[Step] {
+        self.steps.get(self.opening..).unwrap_or_default()
+    }
+
+    /// The start that the program should have: the one given, or else the first number that it drew.
+    pub(super) fn expected_start(&self) -> Option<i64> {
+        self.start.or(self.play().first()?.draw)
+    }
+}
+
+/// The start of the game with this number, unless the program draws it.
+pub(super) fn start_for(rules: &Rules, number: u32) -> Option<i64> {
+    match rules.start {
+        // Not the very smallest, which one slip could refuse, and long enough to show a strategy.
+        super::sheet::Start::Asked => {
+            let least = (rules.smallest + 1).max(3 * rules.most() + 1);
+            let most = rules.largest.unwrap_or(i64::MAX).min(least + 3 * (rules.most() + 1) + 1);
+            let least = least.min(most);
+            Some(least + i64::from(number) * 7 % (most - least + 1))
+        }
+        super::sheet::Start::Drawn => rules.largest.filter(|&largest| largest == rules.smallest),
+    }
+}

@@ -1,0 +1,15 @@
+//! Marks a whole program against a sheet, by playing it as a person would.
+
+mod checks;
+mod game;
+mod lines;
+mod mark;
+mod program;
+mod reading;
+mod referee;
+mod sheet;
+mod verdict;
+
+pub(crate) use self::mark::mark;
+pub(crate) use self::sheet::Sheet;
+pub(crate) use self::verdict::{Exchange, Outcome, Verdict};

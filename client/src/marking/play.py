@@ -1,0 +1,192 @@
+"""Runs a student's whole program again and again, one typed line at a time. It judges nothing.
+
+A request is `run` (start a file afresh), `type` (answer its question) or `outline`
+(describe its source). The reply to the first two is what happened until it next asked.
+"""
+
+from __future__ import annotations
+
+import ast
+import random
+import sys
+import time
+import tokenize
+from types import CodeType, FrameType, ModuleType
+from typing import Any, Callable
+
+import stage
+
+CPU_SECONDS_A_STEP = 2.0
+MOST_BYTES_A_STEP = 64 * 1024
+seed = random.seed
+
+
+class Run:
+    """One start of the program."""
+
+    def __init__(self, request: dict[str, Any]) -> None:
+        self.request = request
+        self.output = bytearray()
+        self.draw: int | None = None
+        # The last return of each function that asked nothing.
+        self.calls: dict[str, dict[str, Any]] = {}
+        self.questions = 0
+        self.began = time.process_time()
+        # For each function under way, how many questions had been asked when it began.
+        self.began_at: list[int] = []
+        self.is_quiet = False
+        # The request that came in place of an answer, after which this run is only being wound up.
+        self.successor: dict[str, Any] | None = None
+
+    def step(self, end: str, error: str = "") -> dict[str, Any]:
+        """All that has happened since the last step."""
+        text = self.output.decode("utf-8", "replace")
+        calls = list(self.calls.values())
+        step = {"output": text, "end": end, "error": error, "draw": self.draw, "calls": calls}
+        self.output, self.calls = bytearray(), {}
+        return {**step, "cpu_seconds": time.process_time() - self.began}
+
+    def show(self, data: bytes) -> None:
+        """Takes what the program prints."""
+        if not self.is_quiet:
+            self.output += data
+        if len(self.output) > MOST_BYTES_A_STEP:
+            del self.output[MOST_BYTES_A_STEP // 16 :]
+            stage.leave(self.step("floods"))
+
+    def ask(self) -> str:
+        """Reports a step, and returns the next typed line."""
+        if self.is_quiet or self.successor:
+            raise stage.Stop
+        self.questions += 1
+        stopwatch.stop()
+        stage.send(self.step("asks"))
+        request = stage.receive()
+        self.began = time.process_time()
+        stopwatch.start(CPU_SECONDS_A_STEP)
+        if "type" not in request:
+            self.successor = request
+            raise stage.Stop
+        # So that the same moves get the same answers, whatever was refused in between.
+        seed(request["seed"])
+        return str(request["type"])
+
+    def watch(self, frame: FrameType, event: str, value: object) -> None:
+        """Notes what each of the student's functions returns."""
+        name = frame.f_code.co_name
+        if event.startswith("c_") or name == "<module>" or not stage.is_students(frame.f_code.co_filename):
+            return
+        if event == "call":
+            self.began_at.append(self.questions)
+        elif self.began_at.pop() == self.questions:
+            parts = value[:8] if isinstance(value, (tuple, list)) else [value]
+            numbers = [part for part in parts if type(part) is int and abs(part) < 2**31]
+            self.calls[name] = {"name": name, "returned": None if value is None else numbers}
+
+    def execute(self, module: ModuleType, code: CodeType) -> None:
+        """Runs a statement. One that starts another file's game, on import, is abandoned."""
+        if self.is_quiet or module.__name__ not in self.request["quiet"]:
+            return stage.execute(module, code)
+        self.is_quiet = True
+        try:
+            stage.execute(module, code)
+        except (stage.Stop, SystemExit):
+            pass
+        finally:
+            self.is_quiet = False
+
+    def play(self) -> dict[str, Any]:
+        """Runs the program to its end, and returns the next request."""
+        stage.plug_in(self.ask, self.show)
+        stage.Loader.execute = self.execute
+        seed(self.request["seed"])
+        stopwatch.start(CPU_SECONDS_A_STEP)
+        error = ""
+        try:
+            sys.setprofile(self.watch if self.request["watch"] else None)
+            module = stage.new_main(self.request["run"])
+            stage.run(module)
+            if self.request["entry"]:
+                self.output.clear()
+                getattr(module, self.request["entry"])()
+        except (stage.Stop, SystemExit):
+            pass
+        except BaseException as raised:
+            error = stage.describe(raised)
+        finally:
+            sys.setprofile(None)
+            stopwatch.stop()
+        if not self.successor:
+            stage.send(self.step("crashes" if error else "exits", error))
+        return self.successor or stage.receive()
+
+
+def noting_draw(draw: Callable[..., Any]) -> Callable[..., Any]:
+    """Wraps a function of `random`, to note the first whole number that a run draws."""
+
+    def noted(*arguments: Any, **options: Any) -> Any:
+        value = draw(*arguments, **options)
+        if current.draw is None and type(value) is int and abs(value) < 2**31:
+            current.draw = value
+        return value
+
+    return noted
+
+
+def seed_unless_by_chance(value: object = None) -> None:
+    """Stands in for random.seed, so that seeding by the clock cannot make a game unrepeatable."""
+    if isinstance(value, int) and abs(value) < 10**6:
+        seed(value)
+
+
+def outline(file: str) -> dict[str, Any]:
+    """A file's comments and, if it compiles, its functions, imports and other top-level names."""
+    found: dict[str, Any] = {"comments": [], "first_code_line": None, "functions": [], "names": []}
+    found["imports"], found["error"] = [], ""
+    try:
+        with tokenize.open(file) as source:
+            text = source.read()
+        for token in tokenize.generate_tokens(iter(text.splitlines(True)).__next__):
+            # A string that starts its line stands alone, as a comment.
+            is_aside = token.type == tokenize.STRING and not token.line[: token.start[1]].strip()
+            if token.type == tokenize.COMMENT or (is_aside and token.string.endswith(("'''", '"""'))):
+                found["comments"].append({"line": token.start[0], "text": token.string[:2000]})
+            elif token.string.strip() and not is_aside and found["first_code_line"] is None:
+                found["first_code_line"] = token.start[0]
+        tree = ast.parse(text, file)
+    except (SyntaxError, ValueError, RecursionError, MemoryError, tokenize.TokenError) as error:
+        return {**found, "error": stage.describe(error)}
+    starts = [node.lineno for node in tree.body if not stage.is_string(node)]
+    for node in ast.walk(tree):
+        if isinstance(node, ast.FunctionDef):
+            end = node.end_lineno or node.lineno
+            found["functions"].append(
+                {
+                    "name": node.name,
+                    "docstring": ast.get_docstring(node),
+                    "lines": [node.lineno, min((line for line in starts if line > end), default=10**9)],
+                    "takes": bool(node.args.args),
+                    "gives": any(isinstance(part, ast.Return) and part.value for part in ast.walk(node)),
+                }
+            )
+        elif isinstance(node, (ast.Import, ast.ImportFrom)):
+            found["imports"] += [alias.name for alias in node.names] + [getattr(node, "module", None) or ""]
+            found["names"] += [alias.asname or alias.name for alias in node.names]
+        elif isinstance(node, ast.Assign) and isinstance(node.value, (ast.Lambda, ast.Name, ast.Attribute)):
+            found["names"] += [target.id for target in node.targets if isinstance(target, ast.Name)]
+    return found
+
+
+stage.prepare()
+stopwatch = stage.Stopwatch(lambda end: stage.leave(current.step(end)))
+vars(random).update({name: noting_draw(getattr(random, name)) for name in ("randint", "randrange", "choice")})
+vars(random).update(seed=seed_unless_by_chance, _urandom=lambda n: random.getrandbits(8 * n).to_bytes(n, "big"))
+stage.send({})
+request = stage.receive()
+while True:
+    if "outline" in request:
+        stage.send(outline(request["outline"]))
+        request = stage.receive()
+    else:
+        current = Run(request)
+        request = current.play()

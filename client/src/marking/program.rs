@@ -1,0 +1,196 @@
+//! A student's program, to be started and typed at. `play.py` is the other end.
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use super::lines::{self, Line};
+use crate::python::{Interpreter, Lost, Workspace};
+
+const SCRIPT: &str = include_str!("play.py");
+/// What a step is taken to have cost when its process had to be ended.
+const OVERRUN_SECONDS: f64 = 2.0;
+
+/// How a step ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum End {
+    Asks,
+    Exits,
+    Crashes,
+    Spins,
+    Stalls,
+    Floods,
+}
+
+/// A function that returned without having asked anything.
+#[derive(Clone, Debug, Deserialize)]
+pub(super) struct Call {
+    pub(super) name: String,
+    /// The whole numbers in what it returned, unless that was `None`.
+    pub(super) returned: Option<Vec<i64>>,
+}
+
+/// All that a program did after it was started or typed at, until it asked again or ended.
+#[derive(Clone, Debug, Deserialize)]
+pub(super) struct Step {
+    #[serde(skip)]
+    pub(super) typed: Option<String>,
+    pub(super) output: String,
+    #[serde(skip)]
+    pub(super) lines: Vec<Line>,
+    pub(super) end: End,
+    error: String,
+    /// The first whole number that the program drew by lot.
+    pub(super) draw: Option<i64>,
+    pub(super) calls: Vec<Call>,
+    cpu_seconds: f64,
+}
+
+impl Step {
+    /// The shape of the question that it ended on.
+    pub(super) fn question(&self) -> Option<&str> {
+        (self.end == End::Asks).then(|| self.lines.last().map_or("", |line| &line.shape))
+    }
+
+    /// The shapes of all its lines.
+    pub(super) fn shapes(&self) -> Vec<&str> {
+        self.lines.iter().map(|line| line.shape.as_str()).collect()
+    }
+
+    /// Whether it crashed or had to be stopped.
+    pub(super) fn is_broken(&self) -> bool {
+        !matches!(self.end, End::Asks | End::Exits)
+    }
+
+    /// How it ended, to follow "it".
+    pub(super) fn ending(&self) -> String {
+        match self.end {
+            End::Asks => "asked again".into(),
+            End::Exits => "ended".into(),
+            End::Crashes => format!("crashed ({})", self.error),
+            End::Spins => "ran on without end".into(),
+            End::Stalls => "waited for something other than the keyboard".into(),
+            End::Floods => "printed without end".into(),
+        }
+    }
+}
+
+/// What Python finds in a file without running it.
+#[derive(Debug, Default, Deserialize)]
+pub(super) struct Outline {
+    /// Why the file does not compile, which leaves only its first comments known.
+    pub(super) error: String,
+    pub(super) comments: Vec<Comment>,
+    pub(super) first_code_line: Option<u32>,
+    pub(super) functions: Vec<Function>,
+    /// Names that are imported, or given to a lambda or another function.
+    pub(super) names: Vec<String>,
+    pub(super) imports: Vec<String>,
+}
+
+/// A comment, or a string that stands alone.
+#[derive(Debug, Deserialize)]
+pub(super) struct Comment {
+    pub(super) line: u32,
+    pub(super) text: String,
+}
+
+/// A `def`.
+#[derive(Debug, Deserialize)]
+pub(super) struct Function {
+    pub(super) name: String,
+    pub(super) docstring: Option<String>,
+    /// Its first line, and that of the next statement at the top level.
+    pub(super) lines: (u32, u32),
+    /// Whether it has parameters.
+    pub(super) takes: bool,
+    /// Whether it returns a value.
+    pub(super) gives: bool,
+}
+
+/// Which code to start.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Target {
+    pub(super) file: String,
+    /// The function to call, for a file that does not start its own game.
+    pub(super) entry: Option<String>,
+    /// The modules whose own games are skipped when they are imported.
+    pub(super) quiet: Vec<String>,
+}
+
+/// One submission's process, which is started again whenever it has had to be ended.
+pub(super) struct Program<'a> {
+    workspace: &'a Workspace,
+    process: Option<Interpreter>,
+    /// The processor time that all steps have taken.
+    pub(super) cpu_seconds: f64,
+}
+
+impl<'a> Program<'a> {
+    /// Nothing is started until it is needed.
+    pub(super) fn new(workspace: &'a Workspace) -> Self {
+        Self { workspace, process: None, cpu_seconds: 0.0 }
+    }
+
+    /// Starts afresh. With `watch`, steps list the functions that were called.
+    pub(super) async fn start(&mut self, target: &Target, seed: u32, watch: bool) -> Step {
+        let Target { file, entry, quiet } = target;
+        let run =
+            json!({"run": file, "entry": entry, "quiet": quiet, "seed": seed, "watch": watch});
+        let was_running = self.process.is_some();
+        let mut reply = self.request(&run).await;
+        if was_running && reply.is_err() {
+            // The run before may have refused to be wound up.
+            reply = self.request(&run).await;
+        }
+        self.to_step(reply, None)
+    }
+
+    /// Answers the question that it has asked. `seed` decides all that it then draws by lot.
+    pub(super) async fn answer(&mut self, text: &str, seed: u32) -> Step {
+        let reply = self.request(&json!({"type": text, "seed": seed})).await;
+        self.to_step(reply, Some(text.into()))
+    }
+
+    /// Describes a file's source.
+    pub(super) async fn outline(&mut self, file: &str) -> Outline {
+        let unread = |_| Outline {
+            error: format!("{file} is more than Python can read"),
+            ..Outline::default()
+        };
+        self.request(&json!({"outline": file})).await.unwrap_or_else(unread)
+    }
+
+    async fn request<T: DeserializeOwned>(&mut self, request: &Value) -> Result<T, Lost> {
+        let mut process = match self.process.take() {
+            Some(process) => process,
+            None => self.workspace.start(SCRIPT).await?,
+        };
+        let reply = process.ask(request).await?;
+        self.process = Some(process);
+        Ok(reply)
+    }
+
+    fn to_step(&mut self, reply: Result<Step, Lost>, typed: Option<String>) -> Step {
+        let mut step = reply.unwrap_or_else(|lost| Step {
+            end: match lost {
+                Lost::Exited => End::Exits,
+                Lost::OutOfTime => End::Spins,
+                Lost::Failed(_) => End::Crashes,
+            },
+            error: lost.to_string(),
+            typed: None,
+            output: String::new(),
+            lines: Vec::new(),
+            draw: None,
+            calls: Vec::new(),
+            cpu_seconds: 0.0,
+        });
+        if matches!(step.end, End::Spins | End::Stalls | End::Floods) {
+            (self.process, step.cpu_seconds) = (None, OVERRUN_SECONDS);
+        }
+        self.cpu_seconds += step.cpu_seconds;
+        Step { lines: lines::split(&step.output), typed, ..step }
+    }
+}

@@ -1,0 +1,214 @@
+//! Finds the way into a program's game, learns to read it, and plays it many times.
+
+use rand::SeedableRng;
+use rand::rngs::ChaCha8Rng;
+use rand::seq::IndexedRandom;
+
+use super::game::{Entrance, Game, start_for};
+use super::program::{End, Program, Target};
+use super::reading::{Reading, Turn};
+use super::sheet::{Level, Rules, Start};
+
+/// Games that are played to learn the wording, and then games that are played with it.
+const BLIND_GAMES: u32 = 24;
+const GAMES: u32 = 72;
+/// How many of those list the functions that were called, which is slow.
+pub(super) const WATCHED_GAMES: u32 = 6;
+/// The processor time after which a slow program plays no more of a series of games.
+const SERIES_SECONDS: f64 = 3.0;
+/// The most questions before the first move, other than for the start.
+const MOST_OTHER_QUESTIONS: usize = 3;
+/// What is tried on such a question. A name comes first, since anything will do for one.
+const ANSWERS: [&str; 6] = ["Sam", "y", "yes", "1", "Y", "Yes"];
+
+/// Many games against one program.
+pub(super) struct Match {
+    pub(super) entrance: Entrance,
+    /// `None` if nothing fits. The games were then played blind.
+    pub(super) reading: Option<Reading>,
+    pub(super) games: Vec<Game>,
+}
+
+impl Match {
+    /// Plays `target`, which is known to ask something.
+    pub(super) async fn play(program: &mut Program<'_>, target: &Target, rules: &Rules) -> Self {
+        let asks_start = rules.start == Start::Asked;
+        let mut plainest = None;
+        for others in 0..=MOST_OTHER_QUESTIONS {
+            for before_start in if asks_start { 0..=others } else { others..=others } {
+                let start_at = asks_start.then_some(others - before_start);
+                let Some(entrance) = find_entrance(program, target, rules, others, start_at).await
+                else {
+                    continue;
+                };
+                let games = play_blind(program, &entrance, rules).await;
+                let skips_a_move = |reading: &Reading| {
+                    let others = entrance
+                        .answers
+                        .iter()
+                        .zip(&games[0].steps)
+                        .filter(|(answer, _)| answer.is_some());
+                    others
+                        .into_iter()
+                        .any(|(_, step)| reading.asks_for_move(step) && !step.lines.is_empty())
+                };
+                match Reading::learn(&games, rules).filter(|reading| !skips_a_move(reading)) {
+                    Some(reading) => {
+                        return Self::play_with(program, entrance, reading, rules).await;
+                    }
+                    None => plainest.get_or_insert(Self { entrance, reading: None, games }),
+                };
+                if program.cpu_seconds > 4.0 * SERIES_SECONDS {
+                    break;
+                }
+            }
+        }
+        let entrance = Entrance { target: target.clone(), ..Entrance::default() };
+        plainest.unwrap_or(Self { entrance, reading: None, games: Vec::new() })
+    }
+
+    /// Each game with its turns, or none if the program cannot be read.
+    pub(super) fn followed(&self, rules: &Rules) -> Vec<(&Game, Vec<Turn<'_>>)> {
+        let Some(reading) = &self.reading else { return Vec::new() };
+        self.games.iter().map(|game| (game, reading.follow(game, rules))).collect()
+    }
+
+    async fn play_with(
+        program: &mut Program<'_>,
+        entrance: Entrance,
+        mut reading: Reading,
+        rules: &Rules,
+    ) -> Self {
+        let mut game = Game::open(program, &entrance, start_for(rules, 0), 0, false).await;
+        game.answer(program, &(rules.most() + 1).to_string()).await;
+        let refusal = game.last();
+        let is_plain_refusal =
+            !refusal.lines.is_empty() && !reading.shows_a_move(refusal, i64::MIN);
+        let usual = reading
+            .follow(&game, rules)
+            .last()
+            .is_some_and(|turn| turn.after.is_some() && !turn.refused);
+        if refusal.end == End::Asks
+            && is_plain_refusal
+            && !usual
+            && !(refusal.lines.len() == 1 && reading.asks_for_move(refusal))
+        {
+            reading.refusal = Some(refusal.shapes().into_iter().map(String::from).collect());
+        }
+
+        let (mut games, limit) = (Vec::new(), program.cpu_seconds + SERIES_SECONDS);
+        for number in 0..GAMES {
+            let seed = BLIND_GAMES + number;
+            let mut game = Game::open(
+                program,
+                &entrance,
+                start_for(rules, number),
+                seed,
+                number < WATCHED_GAMES,
+            )
+            .await;
+            let mut dice = ChaCha8Rng::seed_from_u64(seed.into());
+            // Half of the games are played to win, and half carelessly.
+            while let Some(count) =
+                next_move(&reading.follow(&game, rules), rules, number % 2 == 0, &mut dice)
+            {
+                game.answer(program, &count.to_string()).await;
+            }
+            games.push(game);
+            if program.cpu_seconds > limit {
+                break;
+            }
+        }
+        Self { entrance, reading: Some(reading), games }
+    }
+}
+
+/// The referee's next move, unless the game is over or cannot be followed.
+fn next_move(turns: &[Turn], rules: &Rules, to_win: bool, dice: &mut ChaCha8Rng) -> Option<i64> {
+    let last = turns.last().filter(|turn| turn.step.end == End::Asks && turns.len() < 150)?;
+    let is_stuck = |turn: &Turn| turn.after.is_none() || turn.refused;
+    if turns.len() > 3 && turns[turns.len() - 3..].iter().all(is_stuck) {
+        return None;
+    }
+    let Some(pile) = last.after else {
+        // After a silent turn, the largest move that is sure to be there tells most.
+        let least = last.before.map_or(0, |before| before - rules.most());
+        let may_be_over = last.before.is_some_and(|before| before - rules.most() <= rules.goal());
+        return (last.goes_on || !may_be_over)
+            .then(|| rules.moves(least - 1).pop().unwrap_or(1))
+            .filter(|_| last.before.is_none_or(|before| before > rules.floor()));
+    };
+    if last.before.is_some_and(|before| before <= rules.floor())
+        || (pile <= rules.goal() && !last.goes_on)
+    {
+        return None;
+    }
+    let mut moves = rules.best_moves(pile, Level::Perfect);
+    if !to_win || moves.is_empty() || last.refused {
+        moves = rules.moves(pile);
+        moves.retain(|count| pile - count >= rules.goal() || pile == 1);
+    }
+    moves.choose(dice).copied()
+}
+
+/// Plays without understanding: varied moves while they must be allowed, and then one at a time.
+async fn play_blind(program: &mut Program<'_>, entrance: &Entrance, rules: &Rules) -> Vec<Game> {
+    let (mut games, limit) = (Vec::new(), program.cpu_seconds + SERIES_SECONDS);
+    for seed in 0..BLIND_GAMES {
+        let start = start_for(rules, seed);
+        let mut game = Game::open(program, entrance, start, seed, false).await;
+        let mut dice = ChaCha8Rng::seed_from_u64(seed.into());
+        let mut surely_left = start.unwrap_or(rules.smallest);
+        let longest = start.or(rules.largest).unwrap_or(rules.smallest) as usize / 2 + 4;
+        while game.last().end == End::Asks && game.play().len() < longest {
+            surely_left -= rules.most();
+            let count = rules.moves(surely_left).choose(&mut dice).copied().unwrap_or(1);
+            surely_left -= count;
+            game.answer(program, &count.to_string()).await;
+        }
+        games.push(game);
+        if program.cpu_seconds > limit {
+            break;
+        }
+    }
+    games
+}
+
+/// Answers `others` questions in any way that gets past them, with the start typed at `start_at`.
+async fn find_entrance(
+    program: &mut Program<'_>,
+    target: &Target,
+    rules: &Rules,
+    others: usize,
+    start_at: Option<usize>,
+) -> Option<Entrance> {
+    let mut entrance = Entrance { target: target.clone(), ..Entrance::default() };
+    for index in 0..others + usize::from(start_at.is_some()) {
+        let tries = if start_at == Some(index) {
+            vec![None]
+        } else {
+            ANSWERS.map(|text| Some(text.into())).into()
+        };
+        let mut got_past = false;
+        for (tried, answer) in tries.into_iter().enumerate() {
+            entrance.answers.push(answer.clone());
+            let game = Game::open(program, &entrance, start_for(rules, 0), 0, false).await;
+            let (asked, next) = (game.steps.get(index)?, game.steps.get(index + 1)?);
+            got_past =
+                next.end == End::Asks && (answer.is_none() || next.question() != asked.question());
+            if got_past {
+                let offers = asked
+                    .lines
+                    .last()
+                    .is_some_and(|line| line.text.contains('/') || line.shape.contains('#'));
+                entrance.has_choice |= answer.is_some() && (offers || tried > 0);
+                break;
+            }
+            entrance.answers.pop();
+        }
+        if !got_past {
+            return None;
+        }
+    }
+    Some(entrance)
+}

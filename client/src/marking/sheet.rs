@@ -1,0 +1,300 @@
+//! A marking sheet: the assignment's rules, which checks count, and their points.
+
+use std::path::Path;
+
+use nim_protocol::{Last, Take};
+use serde::{Deserialize, Deserializer, de};
+
+use crate::failure::Failure;
+
+const BUILT_IN: [(&str, &str); 2] =
+    [("stones", include_str!("sheets/stones.toml")), ("balls", include_str!("sheets/balls.toml"))];
+/// Larger games take too many moves to play hundreds of times.
+const LARGEST_START: i64 = 200;
+const LARGEST_TAKE: i64 = 20;
+const MOST_BYTES: u64 = 64 * 1024;
+
+/// One assignment.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Sheet {
+    #[serde(default)]
+    pub(crate) title: String,
+    /// The files to be handed in. With none, it is one file of any name.
+    #[serde(default)]
+    pub(crate) files: Vec<String>,
+    pub(super) rules: Rules,
+    pub(super) checks: Checks,
+}
+
+/// The game that the assignment describes, which has one pile.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Rules {
+    pub(super) start: Start,
+    pub(super) smallest: i64,
+    pub(super) largest: Option<i64>,
+    #[serde(deserialize_with = "counts")]
+    pub(super) take: Vec<i64>,
+    #[serde(deserialize_with = "last")]
+    pub(super) last: Last,
+    /// Whether the last piece is there to be taken even though it loses.
+    #[serde(default)]
+    pub(super) may_take_last: bool,
+    pub(super) first: Option<Mover>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Start {
+    Asked,
+    Drawn,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Mover {
+    Player,
+    Computer,
+}
+
+/// Defines each check's table in a sheet, which has its points and may have more.
+macro_rules! checks {
+    ($($name:ident: $table:ident { $($(#[$meta:meta])* $field:ident: $type:ty),* })+) => {
+        /// The checks that count.
+        #[derive(Debug, Deserialize)]
+        #[serde(deny_unknown_fields)]
+        pub(super) struct Checks { $(pub(super) $name: Option<$table>,)+ }
+
+        $(
+            #[derive(Debug, Deserialize)]
+            #[serde(deny_unknown_fields)]
+            pub(super) struct $table { points: u16, $($(#[$meta])* pub(super) $field: $type),* }
+        )+
+
+        impl Sheet {
+            /// The name and the points of each check that counts, in the order of the report.
+            pub(crate) fn points(&self) -> Vec<(&'static str, u32)> {
+                let all = [$((stringify!($name), self.checks.$name.as_ref().map(|check| check.points))),+];
+                all.into_iter().filter_map(|(name, points)| Some((name, points?.into()))).collect()
+            }
+        }
+    };
+}
+
+checks! {
+    runs: Runs {}
+    start: StartCheck {}
+    moves: Moves { bad: Vec<BadMove>, #[serde(default)] noted: Vec<BadMove> }
+    legal: Legal { #[serde(default)] random: bool }
+    strategy: Strategy { level: Level, file: Option<String>, function: Option<String> }
+    ending: Ending { player: Option<String>, computer: Option<String> }
+    header: Header { piece: char }
+    functions: Functions { #[serde(default)] names: Vec<String>, #[serde(default)] computer_returns: bool }
+    cases: Cases { function: String }
+    docstrings: Docstrings {
+        #[serde(default)] file_header: bool,
+        #[serde(default)] every_function: bool,
+        #[serde(default)] headings: Vec<String>
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Level {
+    Smart,
+    Perfect,
+}
+
+/// Something that a player might type, and must not be allowed to play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "toml::Value")]
+pub(super) enum BadMove {
+    Number(i64),
+    Text,
+    TooMany,
+    Last,
+}
+
+impl TryFrom<toml::Value> for BadMove {
+    type Error = &'static str;
+
+    fn try_from(value: toml::Value) -> Result<Self, &'static str> {
+        match (value.as_integer(), value.as_str()) {
+            (Some(number), _) => Ok(Self::Number(number)),
+            (_, Some("text")) => Ok(Self::Text),
+            (_, Some("too many")) => Ok(Self::TooMany),
+            (_, Some("last")) => Ok(Self::Last),
+            _ => Err(r#"a bad move is a whole number, "text", "too many" or "last""#),
+        }
+    }
+}
+
+fn last<'de, D: Deserializer<'de>>(from: D) -> Result<Last, D::Error> {
+    String::deserialize(from)?.parse().map_err(de::Error::custom)
+}
+
+fn counts<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<i64>, D::Error> {
+    let mut counts: Vec<i64> =
+        match String::deserialize(from)?.parse().map_err(de::Error::custom)? {
+            Take::Any => Vec::new(),
+            Take::UpTo(most) => (1..=most.into()).collect(),
+            Take::List(counts) => counts.into_iter().map(i64::from).collect(),
+        };
+    counts.sort_unstable();
+    counts.dedup();
+    match counts.last() {
+        Some(2..=LARGEST_TAKE) => Ok(counts),
+        _ => Err(de::Error::custom(format!(
+            "the most that a move takes must be 2 to {LARGEST_TAKE}"
+        ))),
+    }
+}
+
+impl Sheet {
+    /// The text of the built-in sheet with this name, or else of the file.
+    pub(crate) fn text(name: &Path) -> Result<String, Failure> {
+        let built_in =
+            BUILT_IN.iter().find(|(known, _)| name.as_os_str().eq_ignore_ascii_case(known));
+        if let Some((_, text)) = built_in {
+            return Ok((*text).into());
+        }
+        let bytes = crate::text::read_up_to(name, MOST_BYTES).map_err(|error| {
+            let name = name.display();
+            Failure::Usage(format!(
+                "Cannot read the sheet {name} ({error}); name stones, balls or a TOML file."
+            ))
+        })?;
+        Ok(crate::text::decode(&bytes))
+    }
+
+    /// The built-in sheet with this name, or else the one in the file.
+    pub(crate) fn load(name: &Path) -> Result<Self, Failure> {
+        Self::parse(&Self::text(name)?).map_err(|why| {
+            Failure::Usage(format!("The sheet {} will not do: {why}.", name.display()))
+        })
+    }
+
+    pub(super) fn parse(text: &str) -> Result<Self, String> {
+        let sheet: Self = toml::from_str(text).map_err(|error| {
+            let line = text[..error.span().map_or(0, |span| span.start)].split('\n').count();
+            format!("line {line}: {}", error.message().trim_end_matches('.'))
+        })?;
+        sheet.contradiction().map_or(Ok(sheet), Err)
+    }
+
+    fn contradiction(&self) -> Option<String> {
+        let Self { rules, checks, files, .. } = self;
+        let largest = rules.largest.unwrap_or(rules.smallest);
+        let bad_moves = checks.moves.iter().flat_map(|moves| moves.bad.iter().chain(&moves.noted));
+        let is_allowed = |bad: &BadMove| match bad {
+            BadMove::Number(count) => rules.take.contains(count),
+            BadMove::Last => rules.floor() == 0,
+            BadMove::Text | BadMove::TooMany => false,
+        };
+        let strategy_file = checks.strategy.as_ref().and_then(|check| check.file.as_ref());
+        Some(if self.points().is_empty() {
+            "it has no check".into()
+        } else if rules.smallest < 1 || largest > LARGEST_START || largest < rules.smallest {
+            format!("smallest and largest must be from 1 to {LARGEST_START}, in that order")
+        } else if rules.start == Start::Drawn && rules.largest.is_none() {
+            "a start that is drawn needs a largest".into()
+        } else if bad_moves.clone().any(is_allowed) {
+            "checks.moves calls a move bad that its rules allow".into()
+        } else if strategy_file.is_some_and(|file| !files.contains(file)) {
+            "the file of checks.strategy is not among its files".into()
+        } else if checks
+            .ending
+            .as_ref()
+            .is_some_and(|it| it.player.is_some() != it.computer.is_some())
+        {
+            "checks.ending needs both player and computer, or neither".into()
+        } else {
+            return None;
+        })
+    }
+}
+
+impl Rules {
+    /// The most that a move takes.
+    pub(super) fn most(&self) -> i64 {
+        self.take.last().copied().unwrap_or(1)
+    }
+
+    /// The pile that the winner leaves.
+    pub(super) fn goal(&self) -> i64 {
+        (self.last == Last::Loses).into()
+    }
+
+    /// The smallest pile that a move may leave.
+    pub(super) fn floor(&self) -> i64 {
+        if self.may_take_last { 0 } else { self.goal() }
+    }
+
+    /// The counts that may be taken from `pile`.
+    pub(super) fn moves(&self, pile: i64) -> Vec<i64> {
+        self.take.iter().copied().filter(|count| pile - count >= self.floor()).collect()
+    }
+
+    /// The counts that a player of this `level` must choose among, if any.
+    pub(super) fn best_moves(&self, pile: i64, level: Level) -> Vec<i64> {
+        // Whether the player who leaves each size, from the goal up, has won.
+        let mut safe = vec![true];
+        for above_goal in 1..(pile - self.goal()).min(4 * LARGEST_START) {
+            let is_safe = |left: i64| left >= 0 && safe[left as usize];
+            safe.push(
+                level == Level::Perfect
+                    && !self.take.iter().any(|count| is_safe(above_goal - count)),
+            );
+        }
+        let wins = |count: &i64| {
+            usize::try_from(pile - count - self.goal())
+                .is_ok_and(|left| safe.get(left) == Some(&true))
+        };
+        self.take.iter().copied().filter(wins).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_built_in_sheet_is_out_of_100() {
+        for (name, text) in BUILT_IN {
+            let points = Sheet::parse(text).unwrap().points();
+            assert_eq!(points.iter().map(|(_, points)| points).sum::<u32>(), 100, "{name}");
+        }
+    }
+
+    #[test]
+    fn the_best_moves_follow_the_rules_and_the_level() {
+        let [stones, balls] = BUILT_IN.map(|(_, text)| Sheet::parse(text).unwrap().rules);
+        let best = |rules: &Rules, level| {
+            (1..=7)
+                .map(|pile| rules.best_moves(pile, level).first().copied().unwrap_or(0))
+                .collect::<Vec<_>>()
+        };
+        assert_eq!(best(&balls, Level::Perfect), [1, 2, 3, 4, 0, 1, 2]);
+        assert_eq!(best(&stones, Level::Perfect), [0, 1, 2, 3, 0, 1, 2]);
+        assert_eq!(best(&stones, Level::Smart), [0, 1, 2, 3, 0, 0, 0]);
+    }
+
+    #[test]
+    fn a_slip_in_a_sheet_is_named() {
+        for (old, new, cause) in [
+            ("[checks.legal]", "[checks.legl]", "line 36: unknown field `legl`"),
+            ("points = 5", "points = -5", "line 21"),
+            ("take = \"1-3\"", "take = \"2-3\"", "must include 1"),
+            ("take = \"1-3\"", "take = \"1-4\"", "calls a move bad"),
+            ("\"text\", \"last\"]", "\"txt\"]", "a bad move is"),
+            ("largest = 15", "largest = 5", "in that order"),
+            ("largest = 15", "", "needs a largest"),
+            ("file = \"hw5_advanced.py\"", "file = \"x.py\"", "not among"),
+            ("player = \"Player wins\"", "", "or neither"),
+        ] {
+            let why = Sheet::parse(&BUILT_IN[0].1.replacen(old, new, 1)).unwrap_err();
+            assert!(why.contains(cause), "{why}");
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! `grade --sheet`: the verdicts on programs with one slip each.
