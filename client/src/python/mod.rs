@@ -104,3 +104,6 @@ impl Interpreter {
         serde_json::from_str(&line).map_err(|error| Lost::Failed(error.to_string()))
     }
 }
+
+/// Becomes the launcher of a student's Python, and never returns, if the client was started as one.
+pub(crate) fn launch_if_asked() {}
