@@ -33,6 +33,7 @@ const PARTING: Duration = Duration::from_millis(300);
 
 /// Runs `nim-client` with this process's arguments.
 pub fn run() -> ExitCode {
+    python::launch_if_asked();
     match cli::from_arguments().and_then(carry_out) {
         Ok(()) | Err(Failure::OutputClosed) => ExitCode::SUCCESS,
         Err(failure) => {

@@ -1,6 +1,7 @@
 //! The commands, their help, and how one is found among the flags.
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 use nim_protocol::{GameId, GameKind};
@@ -8,9 +9,11 @@ use nim_protocol::{GameId, GameKind};
 use super::flags::WithFlags;
 use crate::net::RoomLink;
 
-const PLAY_FLAGS: &str =
-    "piles take last first clock level seed bot homework against function name games numbers";
-const MATCH_FLAGS: &str = "piles take last first clock bot homework function name games numbers";
+const PLAY_FLAGS: &str = "piles take last first clock level seed bot homework against function no_sandbox name games numbers";
+const MATCH_FLAGS: &str =
+    "piles take last first clock bot homework function no_sandbox name games numbers";
+const GRADE_FLAGS: &str =
+    "sheet csv feedback print piles take last level bot homework function no_sandbox json";
 
 const EXAMPLES: &str = "\
 Examples:
@@ -19,7 +22,7 @@ Examples:
   nim-client host                         a friend types: nim-client join KXQMB
   nim-client match --server 192.168.1.20  find an opponent on that server
   nim-client solve --piles 3,4,5          learn the winning move
-  nim-client grade --homework hw5/        grade a folder of students' Python
+  nim-client grade --sheet stones a.zip   mark a class's Python homework
 
 These flags are play's; nim-client help COMMAND shows another command's.
 NIM_HOME names one folder for all that Nim keeps.";
@@ -37,7 +40,7 @@ pub(crate) enum Command {
     #[command(flags = MATCH_FLAGS)]
     Host(NamedGame),
     /// Take the other seat of a room
-    #[command(flags = "bot homework function name games numbers")]
+    #[command(flags = "bot homework function no_sandbox name games numbers")]
     Join {
         /// The room's code, such as KXQMB, or its link
         #[arg(value_name = "code|link")]
@@ -71,9 +74,9 @@ pub(crate) enum Command {
     /// Say who wins from --piles, with which moves, and why
     #[command(flags = "piles take last json")]
     Solve(NamedGame),
-    /// Test each --bot or --homework on every position
-    #[command(flags = "piles take last level bot homework function json")]
-    Grade(NamedGame),
+    /// Mark a class against a --sheet, or test each --bot or --homework on every position
+    #[command(flags = GRADE_FLAGS)]
+    Grade(Graded),
 }
 
 /// The game that follows a command.
@@ -82,6 +85,16 @@ pub(crate) enum Command {
 pub(crate) struct NamedGame {
     /// One of the games below
     pub(super) game: Option<GameKind>,
+}
+
+/// The words that follow `grade`.
+#[derive(Args)]
+#[command(after_help = games_help())]
+pub(crate) struct Graded {
+    /// With --sheet, a class's folder or zip, or one student's files. Otherwise one of the games
+    /// below, and more paths for --homework
+    #[arg(value_name = "PATH|GAME")]
+    pub(super) words: Vec<PathBuf>,
 }
 
 fn games_help() -> String {

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use clap::{Arg, Args, ColorChoice, Command, value_parser};
 use nim_protocol::{First, Last, Level, Take, TimeControl};
 
-const PROGRAMS: &str = "Programs (they run on this computer, as you)";
+const PROGRAMS: &str = "Programs (they run on this computer; a --bot has all of your rights)";
+const MARKING: &str = "Marking";
 
 /// Gives a command its flags.
 pub(super) trait WithFlags {
@@ -30,6 +31,19 @@ impl WithFlags for Command {
 /// The flags as they were typed.
 #[derive(Args)]
 pub(super) struct Flags {
+    /// Mark each student's whole program against this sheet
+    #[arg(long, value_name = "stones|balls|FILE.toml", help_heading = MARKING)]
+    pub(super) sheet: Option<PathBuf>,
+    /// Write the marks to this file, for a spreadsheet
+    #[arg(long, value_name = "FILE", help_heading = MARKING)]
+    pub(super) csv: Option<PathBuf>,
+    /// Write a page for each student into this folder
+    #[arg(long, value_name = "DIR", help_heading = MARKING)]
+    pub(super) feedback: Option<PathBuf>,
+    /// Print the sheet, to copy and change, and mark nothing
+    #[arg(long, help_heading = MARKING)]
+    pub(super) print: bool,
+
     /// The piles at the start, such as 3,4,5
     #[arg(long, value_name = "SIZES", allow_hyphen_values = true, value_parser = parse_piles, help_heading = "Rules")]
     pub(super) piles: Option<Piles>,
@@ -55,7 +69,7 @@ pub(super) struct Flags {
     /// A program that plays your seat, or that grade tests
     #[arg(long, value_name = "CMD", help_heading = PROGRAMS)]
     pub(super) bot: Vec<String>,
-    /// Like --bot, for a Python file with a computer_turn function; grade also takes a folder
+    /// Like --bot, for a Python file with a computer_turn function; grade takes several, or a folder
     #[arg(long, value_name = "PATH", help_heading = PROGRAMS)]
     pub(super) homework: Vec<PathBuf>,
     /// Play against such a Python file instead of the computer
@@ -64,6 +78,9 @@ pub(super) struct Flags {
     /// The function to call [default: smart_computer_turn, or else computer_turn]
     #[arg(long, value_name = "NAME", help_heading = PROGRAMS)]
     pub(super) function: Option<String>,
+    /// Run Python files that you trust with all of your rights
+    #[arg(long, help_heading = PROGRAMS)]
+    pub(super) no_sandbox: bool,
 
     /// The server to use; port 6460 unless one is given
     #[arg(long, value_name = "HOST[:PORT]", env = "NIM_SERVER", hide_env_values = true)]

@@ -2,6 +2,7 @@
 
 mod commands;
 mod flags;
+mod grading;
 
 use clap::parser::ValueSource;
 use clap::{ColorChoice, FromArgMatches};
@@ -9,6 +10,7 @@ use nim_protocol::{Level, MAX_NAME_CHARS, Seed, Setup, clean_name, printable};
 
 pub(crate) use self::commands::Command;
 use self::flags::Flags;
+pub(crate) use self::grading::Marking;
 use crate::console;
 use crate::data::DataFolder;
 use crate::failure::Failure;
@@ -25,6 +27,10 @@ pub(crate) struct Invocation {
     pub(crate) programs: Vec<Program>,
     /// What plays instead of the computer.
     pub(crate) against: Option<Program>,
+    /// Whether students' Python is confined.
+    pub(crate) sandboxed: bool,
+    /// What `--sheet` asks for.
+    pub(crate) marking: Option<Marking>,
     pub(crate) server: Option<Address>,
     pub(crate) name: String,
     pub(crate) games: Option<u32>,
@@ -43,7 +49,7 @@ pub(crate) fn from_arguments() -> Result<Invocation, Failure> {
     let matches = grammar.try_get_matches_from(arguments).map_err(bad_flags)?;
     let command = Command::from_arg_matches(&matches).map_err(bad_flags)?;
     let (word, matches) = matches.subcommand().unwrap_or(("play", &matches));
-    let flags = Flags::from_arg_matches(matches).map_err(bad_flags)?;
+    let mut flags = Flags::from_arg_matches(matches).map_err(bad_flags)?;
     match flags.color {
         ColorChoice::Auto => anstream::ColorChoice::Auto,
         ColorChoice::Always => anstream::ColorChoice::Always,
@@ -51,8 +57,14 @@ pub(crate) fn from_arguments() -> Result<Invocation, Failure> {
     }
     .write_global();
 
+    let marking = grading::read_marking(&flags, word, &command)?;
+    let game = match &command {
+        Command::Grade(_) if marking.is_some() => None,
+        Command::Grade(graded) => grading::read_game(&graded.words, &mut flags.homework)?,
+        _ => matches.try_get_one("game").ok().flatten().copied(),
+    };
     let setup = Setup {
-        game: matches.try_get_one("game").ok().flatten().copied(),
+        game,
         piles: flags.piles.clone().map(|piles| piles.0),
         take: flags.take.clone(),
         last: flags.last,
@@ -68,6 +80,7 @@ pub(crate) fn from_arguments() -> Result<Invocation, Failure> {
         against: flags.against.as_deref().map(homework).transpose()?,
         server: read_server(flags.server.as_deref(), typed_server, &command)?,
         name: read_name(flags.name.as_deref())?,
+        sandboxed: !flags.no_sandbox,
         level: flags.level,
         seed: flags.seed.map(Seed),
         games: flags.games,
@@ -76,6 +89,7 @@ pub(crate) fn from_arguments() -> Result<Invocation, Failure> {
         json: flags.json,
         data: DataFolder::find(),
         interrupt: Interrupt::default(),
+        marking,
         command,
         setup,
     };
@@ -142,8 +156,10 @@ fn read_programs(flags: &Flags, word: &str, command: &Command) -> Result<Vec<Pro
         let flag = if given > most { "--bot or --homework" } else { "--against" };
         let amount = if given > most && most == 1 { "only one" } else { "no" };
         return Err(misuse(format!("{word} takes {amount} {flag}")));
-    } else if grading && given == 0 {
-        return Err(misuse("grade needs a --bot or a --homework to test".into()));
+    } else if grading && given == 0 && flags.sheet.is_none() {
+        return Err(misuse(
+            "grade needs a --sheet to mark by, or a --bot or a --homework to test".into(),
+        ));
     } else if flags.bot.iter().any(|command| command.trim().is_empty()) {
         return Err(misuse("--bot needs a command to run".into()));
     }
