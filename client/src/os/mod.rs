@@ -1,10 +1,16 @@
 //! All that differs between operating systems. Each has a file with the same items.
 
+mod folder;
+#[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "unconfined.rs")]
+mod sandbox;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod system;
 
+pub(crate) use self::folder::remove_folder;
+pub(crate) use self::sandbox::{Sandbox, Supervised, launch_if_asked};
 pub(crate) use self::system::{
-    ProcessGroup, SHELL, create_private_folder, enter_raw_mode, leave_raw_mode, stop_signal,
-    suspend, unbuffered_stdin,
+    ProcessGroup, SHELL, create_private_folder, enter_raw_mode, leave_raw_mode, ran_out_of_time,
+    stop_signal, suspend, unbuffered_stdin, unlock_folder,
 };

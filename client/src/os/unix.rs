@@ -1,12 +1,12 @@
 //! Linux, macOS and the BSDs.
 
-use std::fs::{DirBuilder, File};
+use std::fs::{DirBuilder, File, Permissions};
 use std::io::{self, Read, stdin};
 use std::os::fd::AsFd;
-use std::os::unix::fs::DirBuilderExt;
-use std::os::unix::process::CommandExt;
+use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::OnceLock;
 use std::task::Poll;
 
@@ -49,6 +49,18 @@ pub(crate) fn unbuffered_stdin() -> io::Result<impl Read + Send + 'static> {
 /// Creates `folder` and those above it, for their owner alone.
 pub(crate) fn create_private_folder(folder: &Path) -> io::Result<()> {
     DirBuilder::new().mode(0o700).recursive(true).create(folder)
+}
+
+/// Lets the owner of `folder`, and nobody else, list and change it.
+pub(crate) fn unlock_folder(folder: &Path) -> io::Result<()> {
+    std::fs::set_permissions(folder, Permissions::from_mode(0o700))
+}
+
+/// Whether the system ended a process because its processor time was up.
+pub(crate) fn ran_out_of_time(end: ExitStatus) -> bool {
+    // A supervisor reports a signal as a shell does.
+    let signal = end.signal().or(end.code().map(|code| code - 128));
+    [Signal::PROF, Signal::XCPU].iter().any(|timer| Some(timer.as_raw()) == signal)
 }
 
 /// Starts to listen for the signals that ask a program to stop, and resolves at the first.

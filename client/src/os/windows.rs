@@ -44,6 +44,16 @@ pub(crate) fn create_private_folder(folder: &Path) -> io::Result<()> {
     std::fs::create_dir_all(folder)
 }
 
+/// Does nothing: no mode keeps an owner out of a folder here.
+pub(crate) fn unlock_folder(_folder: &Path) -> io::Result<()> {
+    Ok(())
+}
+
+/// Never: the system keeps no such timer here.
+pub(crate) fn ran_out_of_time(_end: std::process::ExitStatus) -> bool {
+    false
+}
+
 /// Resolves at Ctrl-C.
 pub(crate) fn stop_signal() -> io::Result<impl Future<Output = ()> + use<>> {
     Ok(async { drop(tokio::signal::ctrl_c().await) })

@@ -1,109 +1,136 @@
-//! Runs students' Python, each submission in a temporary copy of its own.
+//! Runs students' Python, each submission in a temporary copy of its own, inside a sandbox.
+
+mod install;
+mod interpreter;
 
 use std::collections::BTreeMap;
-use std::io;
+use std::io::{self, ErrorKind};
+use std::path::{Component, Path, PathBuf};
 use std::process::Stdio;
+use std::sync::Arc;
 
-use serde::de::DeserializeOwned;
-use serde_json::Value;
-use tempfile::TempDir;
-use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
-use tokio::process::{Child, ChildStdin, ChildStdout, Command};
+use serde_json::json;
+use tokio::process::Command;
 
+use self::install::Install;
+pub(crate) use self::interpreter::{Interpreter, Lost};
 use crate::failure::Failure;
+pub(crate) use crate::os::launch_if_asked;
+use crate::os::{self, Sandbox, Supervised};
 
 const STAGE: &str = include_str!("stage.py");
-/// Makes a module of the first argument, and runs the second.
-const BOOT: &str = "import sys, types
-stage = sys.modules['stage'] = types.ModuleType('stage')
-exec(compile(sys.argv[1], 'stage', 'exec'), vars(stage))
-exec(compile(sys.argv[2], 'script', 'exec'), {})";
+/// Reads where to import from, `stage` and the script. It closes what the client's own parent
+/// left open, since an open file is past the sandbox's reach.
+const BOOT: &str = "import sys
+sys.path[:] = filter(None, sys.path)
+import json, os
+os.closerange(3, 1024)
+sys.path[:] = json.loads(sys.argv[1])
+stage = sys.modules['stage'] = type(sys)('stage')
+exec(compile(sys.argv[2], 'stage', 'exec'), vars(stage))
+exec(compile(sys.argv[3], 'script', 'exec'), {})";
+/// No windows, the same order in a set every time, and no threads or arenas to fill the memory.
+const SETTINGS: [(&str, &str); 7] = [
+    ("MPLBACKEND", "Agg"),
+    ("PYTHONHASHSEED", "0"),
+    ("PYTHONUTF8", "1"),
+    ("MALLOC_ARENA_MAX", "1"),
+    ("MKL_NUM_THREADS", "1"),
+    ("OMP_NUM_THREADS", "1"),
+    ("OPENBLAS_NUM_THREADS", "1"),
+];
+/// The variables without which some Pythons do not start.
+const INHERITED: [&str; 2] = ["LD_LIBRARY_PATH", "SYSTEMROOT"];
+const OWN_FOLDERS: [&str; 5] = ["HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"];
 
 /// A submission: the bytes of each file, by its path with `/` between folders.
 pub(crate) type Files = BTreeMap<String, Vec<u8>>;
 
 /// The Python on this computer.
 #[derive(Clone)]
-pub(crate) struct Python;
+pub(crate) struct Python {
+    install: Arc<Install>,
+    sandbox: Option<Arc<Sandbox>>,
+}
 
 /// One submission's folder, which is deleted when this is dropped.
 pub(crate) struct Workspace {
-    folder: TempDir,
-}
-
-/// A script that answers requests. It ends, with all that it started, when this is dropped.
-pub(crate) struct Interpreter {
-    child: Child,
-    requests: ChildStdin,
-    replies: BufReader<ChildStdout>,
-}
-
-/// Why there is no reply. Each reads on from "it crashed".
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum Lost {
-    #[error("Python exited")]
-    Exited,
-    #[error("it used up its processor time")]
-    OutOfTime,
-    #[error("{0}")]
-    Failed(String),
+    python: Python,
+    folder: PathBuf,
 }
 
 impl Python {
-    /// Finds a Python 3 that works.
-    pub(crate) async fn find(_sandboxed: bool) -> Result<Self, Failure> {
-        Ok(Self)
+    /// Finds a Python 3 that works, and makes sure that it does so in the sandbox too.
+    pub(crate) async fn find(sandboxed: bool) -> Result<Self, Failure> {
+        let install = install::find().await.ok_or_else(|| {
+            Failure::unfinished(
+                "None of python3, python and py runs Python 3.8 or later; install it and try again.",
+            )
+        })?;
+        let sandbox = sandboxed.then(|| Arc::new(Sandbox::new(install.readable.clone())));
+        let python = Self { install: Arc::new(install), sandbox };
+        // Otherwise a fault of this computer would show as every student's.
+        let workspace = python.workspace(&Files::new()).map_err(|error| {
+            Failure::Unfinished(format!("Cannot make a temporary folder ({error}); check TMPDIR."))
+        })?;
+        workspace.start("import stage; stage.send({})").await.map_err(|lost| {
+            let name = nim_protocol::printable(&python.install.executable.to_string_lossy());
+            let or = if sandboxed { ", or --no-sandbox for files that you trust" } else { "" };
+            Failure::Unfinished(format!("Cannot start {name} ({lost}); try another Python{or}."))
+        })?;
+        Ok(python)
     }
 
     /// One line on what is not protected, unless everything is.
     pub(crate) fn warning(&self) -> Option<String> {
-        Some("There is no sandbox.".into())
+        Some(match &self.sandbox {
+            Some(sandbox) => {
+                format!("This system has no full sandbox: homework can {}.", sandbox.gaps()?)
+            }
+            None => "With --no-sandbox, homework can read and change your files, use the network \
+                     and start programs."
+                .into(),
+        })
     }
 
     /// Copies `files` into a new folder.
     pub(crate) fn workspace(&self, files: &Files) -> io::Result<Workspace> {
-        let folder = tempfile::tempdir()?;
+        let folder = tempfile::Builder::new().prefix("nim-homework-").tempdir()?.keep();
+        let workspace = Workspace { python: self.clone(), folder };
+        os::unlock_folder(&workspace.folder)?;
         for (name, bytes) in files {
-            let path = folder.path().join(name);
+            if !Path::new(name).components().all(|part| matches!(part, Component::Normal(_))) {
+                return Err(ErrorKind::InvalidFilename.into());
+            }
+            let path = workspace.folder.join(name);
             path.parent().map(std::fs::create_dir_all).transpose()?;
             std::fs::write(path, bytes)?;
         }
-        Ok(Workspace { folder })
+        Ok(workspace)
     }
 }
 
 impl Workspace {
-    /// Starts `script`, which may import `stage`, and waits for its first reply, which says that it is ready.
+    /// Starts `script`, which may import `stage`, and waits until it sends its first reply.
     pub(crate) async fn start(&self, script: &str) -> Result<Interpreter, Lost> {
-        let mut command = Command::new("/usr/bin/python3");
-        command.args(["-I", "-B", "-c", BOOT, STAGE, script]).current_dir(self.folder.path());
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).kill_on_drop(true);
-        let mut child = command.spawn().map_err(|error| Lost::Failed(error.to_string()))?;
-        let (requests, replies) =
-            child.stdin.take().zip(child.stdout.take()).ok_or(Lost::Exited)?;
-        let mut interpreter = Interpreter { child, requests, replies: BufReader::new(replies) };
-        interpreter.reply::<Value>().await?;
-        Ok(interpreter)
+        let Python { install, sandbox } = &self.python;
+        let prepare = |command: &mut Command| {
+            if sandbox.is_some() {
+                let inherited = INHERITED.map(|name| Some((name, std::env::var_os(name)?)));
+                command.env_clear().envs(inherited.into_iter().flatten());
+                command.envs(OWN_FOLDERS.map(|name| (name, &self.folder)));
+            }
+            install::isolate(command).envs(SETTINGS);
+            command.args(["-s", "-B", "-c", BOOT, &json!(install.path).to_string(), STAGE, script]);
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        };
+        let (program, sandbox) = (&install.executable, sandbox.as_deref());
+        Interpreter::greet(Supervised::spawn(program, &self.folder, sandbox, prepare)?).await
     }
 }
 
-impl Interpreter {
-    /// Sends a line of JSON, and reads the one that answers it.
-    pub(crate) async fn ask<T: DeserializeOwned>(&mut self, request: &Value) -> Result<T, Lost> {
-        // A process that has ended shows in the reply.
-        let _ = self.requests.write_all(format!("{request}\n").as_bytes()).await;
-        self.reply().await
-    }
-
-    async fn reply<T: DeserializeOwned>(&mut self) -> Result<T, Lost> {
-        let mut line = String::new();
-        if !self.replies.read_line(&mut line).await.is_ok_and(|length| length > 0) {
-            let code = self.child.wait().await.ok().and_then(|status| status.code());
-            return Err(if code.is_some() { Lost::Exited } else { Lost::OutOfTime });
-        }
-        serde_json::from_str(&line).map_err(|error| Lost::Failed(error.to_string()))
+impl Drop for Workspace {
+    fn drop(&mut self) {
+        os::remove_folder(&self.folder);
     }
 }
-
-/// Becomes the launcher of a student's Python, and never returns, if the client was started as one.
-pub(crate) fn launch_if_asked() {}

@@ -26,10 +26,12 @@ TICK_SECONDS = 0.05
 # Ticks are counted only when this process gets to run, so a busy machine does not add to them.
 IDLE_TICKS_ALLOWED = 60
 WINDOW_MODULES = ("turtle", "tkinter", "pygame", "graphics")
+FUTURE_ANNOTATIONS = __import__("__future__").annotations.compiler_flag
 
 requests = os.fdopen(os.dup(0), encoding="utf-8")
 replies = os.fdopen(os.dup(1), "w", encoding="utf-8")
 real_sleep = time.sleep
+source_of: dict[CodeType, ast.stmt] = {}
 
 
 class Stop(BaseException):
@@ -91,15 +93,29 @@ class Stopwatch:
     def watch(self) -> None:
         """Looks at the clock for as long as the process lives."""
         while True:
-            before = time.process_time() - time.thread_time()
+            before = self.others_time()
             real_sleep(TICK_SECONDS)
-            has_run = time.process_time() - time.thread_time() - before > 1e-4
+            has_run = self.others_time() - before > 1e-4
             self.idle_ticks = 0 if has_run else self.idle_ticks + 1
-            deadline = self.deadline
-            if deadline is not None and time.process_time() > deadline:
-                self.overrun("spins")
-            elif deadline is not None and self.idle_ticks > IDLE_TICKS_ALLOWED:
-                self.overrun("stalls")
+            verdict = self.verdict()
+            if verdict:
+                self.overrun(verdict)
+
+    @staticmethod
+    def others_time() -> float:
+        """The processor time of all threads but this one."""
+        # In this order, since reading a thread's clock is what brings the process's up to date.
+        own = time.thread_time()
+        return time.process_time() - own
+
+    def verdict(self) -> str:
+        """How the allowance has been overrun, if it has."""
+        deadline = self.deadline
+        if deadline is None:
+            return ""
+        if time.process_time() > deadline:
+            return "spins"
+        return "stalls" if self.idle_ticks > IDLE_TICKS_ALLOWED else ""
 
 
 class Terminal(io.RawIOBase):
@@ -150,10 +166,18 @@ def statements(path: str) -> list[CodeType]:
     futures = compile(tree, path, "exec", dont_inherit=True).co_flags & FUTURE_ANNOTATIONS
     # Alone, a string would replace the module's docstring.
     body = [node for index, node in enumerate(tree.body) if index == 0 or not is_string(node)]
-    return [compile(ast.Module([node], []), path, "exec", futures, dont_inherit=True) for node in body]
+    body = [part for node in body for part in split_guard(node)]
+    codes = [compile(ast.Module([node], []), path, "exec", futures, dont_inherit=True) for node in body]
+    source_of.update(zip(codes, body))
+    return codes
 
 
-FUTURE_ANNOTATIONS = __import__("__future__").annotations.compiler_flag
+def split_guard(node: ast.stmt) -> list[ast.stmt]:
+    """Gives each statement under `if __name__ == ...` a guard of its own, so that it can fail alone."""
+    if isinstance(node, ast.If) and isinstance(node.test, ast.Compare) and not node.orelse:
+        if getattr(node.test.left, "id", "") == "__name__":
+            return [ast.copy_location(ast.If(node.test, [part], []), part) for part in node.body]
+    return [node]
 
 
 def is_string(node: ast.AST) -> bool:
@@ -218,8 +242,9 @@ class Nothing(ModuleType):
 
 
 DRAWING_WORDS = """Pen Screen Tk Turtle back backward begin_fill bgcolor bye circle clear color done dot down
-    end_fill exitonclick fd fillcolor forward goto hideturtle home left mainloop pencolor pendown pensize penup
-    reset right setheading setpos setup shape showturtle speed stamp title tracer up update width write"""
+    end_fill exitonclick fd fillcolor forward goto hideturtle home left mainloop pencolor pendown pensize
+    penup reset right setheading setpos setup shape showturtle speed stamp title tracer up update width
+    write"""
 LIBRARY = [path for path in sys.path if path]
 
 
