@@ -1,7 +1,7 @@
 //! One run of a program: what was typed, and what came back.
 
 use super::program::{End, Program, Step, Target};
-use super::sheet::Rules;
+use super::sheet::{Rules, Start};
 
 /// The way into a game, past any questions that the assignment does not mention.
 #[derive(Clone, Debug, Default)]
@@ -76,12 +76,19 @@ impl Game {
 pub(super) fn start_for(rules: &Rules, number: u32) -> Option<i64> {
     match rules.start {
         // Not the very smallest, which one slip could refuse, and long enough to show a strategy.
-        super::sheet::Start::Asked => {
+        Start::Asked => {
             let least = (rules.smallest + 1).max(3 * rules.most() + 1);
-            let most = rules.largest.unwrap_or(i64::MAX).min(least + 3 * (rules.most() + 1) + 1);
+            let rounds = if is_long(number) { 9 } else { 3 };
+            let most =
+                rules.largest.unwrap_or(i64::MAX).min(least + rounds * (rules.most() + 1) + 1);
             let least = least.min(most);
-            Some(least + i64::from(number) * 7 % (most - least + 1))
+            Some(least + i64::from(number) * 11 % (most - least + 1))
         }
-        super::sheet::Start::Drawn => rules.largest.filter(|&largest| largest == rules.smallest),
+        Start::Drawn => rules.largest.filter(|&largest| largest == rules.smallest),
     }
+}
+
+/// Whether the game with this number may be a long one, to catch a computer that is right only near the end.
+fn is_long(number: u32) -> bool {
+    number > 30 && number % 5 < 2
 }

@@ -184,7 +184,7 @@ async fn play(
     outlines: &Outlines,
 ) -> (Verdict, Option<Match>) {
     let quiet = required.iter().flatten().map(|other| module_of(other).into()).collect();
-    let mut target = Target { file: file.into(), entry: None, quiet };
+    let mut target = Target { file: file.into(), quiet, ..Target::default() };
     let mut first: Step = program.start(&target, 0, false).await;
     // A drawn start may be so small that the game is over at once, or may crash only now and then.
     for seed in 1..4 {
@@ -197,7 +197,11 @@ async fn play(
     }
     let runs = Verdict::fail(format!("Before it asked anything, it {}.", first.ending()))
         .shown_by(std::slice::from_ref(&first));
-    // Forgetting to call main() is one slip, which should not hide the rest.
+    // Writing for Python 2, or forgetting to call main(), is one slip, which should not hide the rest.
+    target.is_old = first.error.contains("'raw_input'");
+    if target.is_old && program.start(&target, 0, false).await.end == End::Asks {
+        return (runs, Some(Match::play(program, &target, &sheet.rules).await));
+    }
     let mut entries: Vec<_> = outlines[file]
         .functions
         .iter()

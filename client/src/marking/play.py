@@ -80,6 +80,7 @@ class Run:
             self.began_at.append(self.questions)
         elif self.began_at.pop() == self.questions:
             parts = value[:8] if isinstance(value, (tuple, list)) else [value]
+            parts = [int(part) if type(part) is str and part.isdecimal() and len(part) < 9 else part for part in parts]
             numbers = [part for part in parts if type(part) is int and abs(part) < 2**31]
             self.calls[name] = {"name": name, "returned": None if value is None else numbers}
 
@@ -105,6 +106,7 @@ class Run:
         try:
             sys.setprofile(self.watch if self.request["watch"] else None)
             module = stage.new_main(self.request["run"])
+            vars(module).update({"raw_input": input} if self.request["old"] else {})
             stage.run(module)
             if self.request["entry"]:
                 self.output.clear()

@@ -10,6 +10,7 @@ use crate::python::{Interpreter, Lost, Workspace};
 const SCRIPT: &str = include_str!("play.py");
 /// What a step is taken to have cost when its process had to be ended.
 const OVERRUN_SECONDS: f64 = 2.0;
+const MOST_PAUSES_A_STEP: u32 = 3;
 
 /// How a step ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -40,7 +41,7 @@ pub(super) struct Step {
     #[serde(skip)]
     pub(super) lines: Vec<Line>,
     pub(super) end: End,
-    error: String,
+    pub(super) error: String,
     /// The first whole number that the program drew by lot.
     pub(super) draw: Option<i64>,
     pub(super) calls: Vec<Call>,
@@ -117,12 +118,17 @@ pub(super) struct Target {
     pub(super) entry: Option<String>,
     /// The modules whose own games are skipped when they are imported.
     pub(super) quiet: Vec<String>,
+    /// Whether to supply Python 2's `raw_input`.
+    pub(super) is_old: bool,
+    /// The shape of a question that only waits for Enter, and so does not end a step.
+    pub(super) pause: Option<String>,
 }
 
 /// One submission's process, which is started again whenever it has had to be ended.
 pub(super) struct Program<'a> {
     workspace: &'a Workspace,
     process: Option<Interpreter>,
+    pause: Option<String>,
     /// The processor time that all steps have taken.
     pub(super) cpu_seconds: f64,
 }
@@ -130,27 +136,29 @@ pub(super) struct Program<'a> {
 impl<'a> Program<'a> {
     /// Nothing is started until it is needed.
     pub(super) fn new(workspace: &'a Workspace) -> Self {
-        Self { workspace, process: None, cpu_seconds: 0.0 }
+        Self { workspace, process: None, pause: None, cpu_seconds: 0.0 }
     }
 
     /// Starts afresh. With `watch`, steps list the functions that were called.
     pub(super) async fn start(&mut self, target: &Target, seed: u32, watch: bool) -> Step {
-        let Target { file, entry, quiet } = target;
-        let run =
-            json!({"run": file, "entry": entry, "quiet": quiet, "seed": seed, "watch": watch});
+        let Target { file, entry, quiet, is_old, pause } = target;
+        self.pause.clone_from(pause);
+        let run = json!({"run": file, "entry": entry, "quiet": quiet, "old": is_old, "seed": seed, "watch": watch});
         let was_running = self.process.is_some();
         let mut reply = self.request(&run).await;
         if was_running && reply.is_err() {
             // The run before may have refused to be wound up.
             reply = self.request(&run).await;
         }
-        self.to_step(reply, None)
+        let step = self.digest(reply, None);
+        self.past_pauses(step, seed).await
     }
 
     /// Answers the question that it has asked. `seed` decides all that it then draws by lot.
     pub(super) async fn answer(&mut self, text: &str, seed: u32) -> Step {
         let reply = self.request(&json!({"type": text, "seed": seed})).await;
-        self.to_step(reply, Some(text.into()))
+        let step = self.digest(reply, Some(text.into()));
+        self.past_pauses(step, seed).await
     }
 
     /// Describes a file's source.
@@ -172,7 +180,22 @@ impl<'a> Program<'a> {
         Ok(reply)
     }
 
-    fn to_step(&mut self, reply: Result<Step, Lost>, typed: Option<String>) -> Step {
+    async fn past_pauses(&mut self, mut step: Step, seed: u32) -> Step {
+        for pause in 1..=MOST_PAUSES_A_STEP {
+            if self.pause.is_none() || step.question() != self.pause.as_deref() {
+                break;
+            }
+            let reply =
+                self.request(&json!({"type": "", "seed": seed.wrapping_add(pause << 28)})).await;
+            let more = self.digest(reply, step.typed);
+            let output = format!("{}\n{}", step.output, more.output);
+            step.calls.extend(more.calls);
+            step = Step { lines: lines::split(&output), output, calls: step.calls, ..more };
+        }
+        step
+    }
+
+    fn digest(&mut self, reply: Result<Step, Lost>, typed: Option<String>) -> Step {
         let mut step = reply.unwrap_or_else(|lost| Step {
             end: match lost {
                 Lost::Exited => End::Exits,

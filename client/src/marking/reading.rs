@@ -259,7 +259,7 @@ impl Reading {
         let mut best: Option<(Merit, Self)> = None;
         for (keeps_start, role) in [(true, Role::After), (true, Role::Taken), (false, Role::After)]
         {
-            for (slot, _) in slots.iter().filter(|(_, count)| 4 * count >= usual.len()) {
+            for (slot, _) in slots.iter().filter(|(_, count)| 2 * count >= games.len()) {
                 let clues = vec![(slot.clone(), role)];
                 let mut guess =
                     Self { clues, keeps_start, questions: questions.clone(), refusal: None };
@@ -319,10 +319,24 @@ impl Reading {
         }
 
         let followed: Vec<Vec<Turn>> = games.iter().map(|game| self.follow(game, rules)).collect();
+        // A wrong start shows only at first, since the next pile that is shown sets it right.
+        let fits_start = |turns: &&Vec<Turn>| {
+            let is_near = |(_, taken): (i64, i64)| (0..=rules.most() + 1).contains(&taken);
+            turns
+                .iter()
+                .take(2)
+                .all(|turn| turn.adds_up && turn.computer_move(rules).is_none_or(is_near))
+        };
+        if self.keeps_start && 4 * followed.iter().filter(fits_start).count() < 3 * games.len() {
+            return None;
+        }
         let first_moves: Vec<_> =
             followed.iter().filter_map(|turns| turns.get(1)?.computer_move(rules)).collect();
         // The pile that the player leaves, mistaken for the computer's, makes it seem to sit out its first turn.
-        if self.keeps_start && first_moves.iter().all(|(_, taken)| *taken == 0) {
+        let never_moves = self.keeps_start
+            && first_clue.1 == Role::After
+            && moves.iter().all(|(_, before, after)| before == after);
+        if self.keeps_start && !never_moves && first_moves.iter().all(|(_, taken)| *taken == 0) {
             return None;
         }
         let ending_rightly = followed.iter().filter(|turns| ends_on_time(turns, rules)).count();
@@ -335,7 +349,7 @@ impl Reading {
             .filter(|(_, before, after)| rules.take.contains(&(before - after)))
             .count();
         let is_believed = ends_on_time || is_seconded || follows_any_start;
-        (is_believed && 2 * legal >= moves.len()).then_some(Merit {
+        (never_moves || (is_believed && 2 * legal >= moves.len())).then_some(Merit {
             ends_on_time,
             is_seconded,
             keeps_start: self.keeps_start,

@@ -1,11 +1,13 @@
 //! Finds the way into a program's game, learns to read it, and plays it many times.
 
+use std::collections::{BTreeSet, VecDeque};
+
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::IndexedRandom;
 
 use super::game::{Entrance, Game, start_for};
-use super::program::{End, Program, Target};
+use super::program::{End, Program, Step, Target};
 use super::reading::{Reading, Turn};
 use super::sheet::{Level, Rules, Start};
 
@@ -33,35 +35,53 @@ impl Match {
     /// Plays `target`, which is known to ask something.
     pub(super) async fn play(program: &mut Program<'_>, target: &Target, rules: &Rules) -> Self {
         let asks_start = rules.start == Start::Asked;
-        let mut plainest = None;
+        let (mut plainest, limit) = (None, program.cpu_seconds + 3.0 * SERIES_SECONDS);
+        let mut ways = VecDeque::new();
         for others in 0..=MOST_OTHER_QUESTIONS {
-            for before_start in if asks_start { 0..=others } else { others..=others } {
-                let start_at = asks_start.then_some(others - before_start);
-                let Some(entrance) = find_entrance(program, target, rules, others, start_at).await
-                else {
-                    continue;
-                };
-                let games = play_blind(program, &entrance, rules).await;
-                let skips_a_move = |reading: &Reading| {
-                    let others = entrance
-                        .answers
-                        .iter()
-                        .zip(&games[0].steps)
-                        .filter(|(answer, _)| answer.is_some());
-                    others
-                        .into_iter()
-                        .any(|(_, step)| reading.asks_for_move(step) && !step.lines.is_empty())
-                };
-                match Reading::learn(&games, rules).filter(|reading| !skips_a_move(reading)) {
-                    Some(reading) => {
-                        return Self::play_with(program, entrance, reading, rules).await;
-                    }
-                    None => plainest.get_or_insert(Self { entrance, reading: None, games }),
-                };
-                if program.cpu_seconds > 4.0 * SERIES_SECONDS {
-                    break;
-                }
+            let starts: Vec<_> = (0..=others).rev().map(|at| asks_start.then_some(at)).collect();
+            ways.extend(
+                starts
+                    .into_iter()
+                    .take(if asks_start { others + 1 } else { 1 })
+                    .map(|at| (target.clone(), others, at)),
+            );
+        }
+        let mut pauses_tried = BTreeSet::new();
+        while let Some((target, others, start_at)) =
+            ways.pop_front().filter(|_| program.cpu_seconds < limit)
+        {
+            let Some(entrance) = find_entrance(program, &target, rules, others, start_at).await
+            else {
+                continue;
+            };
+            let games = play_blind(program, &entrance, rules).await;
+            let skips_a_move = |reading: &Reading| {
+                let mut others = entrance
+                    .answers
+                    .iter()
+                    .zip(&games[0].steps)
+                    .filter(|(answer, _)| answer.is_some());
+                others.any(|(_, step)| reading.asks_for_move(step) && !step.lines.is_empty())
+            };
+            let pauses = alternating_questions(&games)
+                .into_iter()
+                .flatten()
+                .filter(|_| target.pause.is_none());
+            let pauses: Vec<String> =
+                pauses.filter(|pause| pauses_tried.insert(pause.clone())).collect();
+            for pause in &pauses {
+                ways.push_front((
+                    Target { pause: Some(pause.clone()), ..target.clone() },
+                    others,
+                    start_at,
+                ));
             }
+            match Reading::learn(&games, rules)
+                .filter(|reading| pauses.is_empty() && !skips_a_move(reading))
+            {
+                Some(reading) => return Self::play_with(program, entrance, reading, rules).await,
+                None => plainest.get_or_insert(Self { entrance, reading: None, games }),
+            };
         }
         let entrance = Entrance { target: target.clone(), ..Entrance::default() };
         plainest.unwrap_or(Self { entrance, reading: None, games: Vec::new() })
@@ -107,6 +127,14 @@ impl Match {
                 number < WATCHED_GAMES,
             )
             .await;
+            // The sheet does not forbid a limit on the start.
+            if rules.start == Start::Asked
+                && game.last().end == End::Asks
+                && !reading.asks_for_move(game.last())
+                && number > 0
+            {
+                continue;
+            }
             let mut dice = ChaCha8Rng::seed_from_u64(seed.into());
             // Half of the games are played to win, and half carelessly.
             while let Some(count) =
@@ -146,7 +174,8 @@ fn next_move(turns: &[Turn], rules: &Rules, to_win: bool, dice: &mut ChaCha8Rng)
     let mut moves = rules.best_moves(pile, Level::Perfect);
     if !to_win || moves.is_empty() || last.refused {
         moves = rules.moves(pile);
-        moves.retain(|count| pile - count >= rules.goal() || pile == 1);
+        moves.retain(|&count| pile - count >= rules.goal() || pile == 1);
+        moves.retain(|&count| !last.refused || last.typed != Some(count));
     }
     moves.choose(dice).copied()
 }
@@ -174,6 +203,18 @@ async fn play_blind(program: &mut Program<'_>, entrance: &Entrance, rules: &Rule
     games
 }
 
+/// The two questions that the program asks by turns, if it does. One may only wait for Enter.
+fn alternating_questions(games: &[Game]) -> Option<[String; 2]> {
+    let asked = |game: &'_ Game| -> Option<[String; 2]> {
+        let questions: Option<Vec<&str>> =
+            game.play().get(..4)?.iter().map(Step::question).collect();
+        let [a, b, c, d] = questions?[..] else { return None };
+        (a != b && (a, b) == (c, d)).then(|| [a.into(), b.into()])
+    };
+    let mut pairs = games.iter().filter_map(asked);
+    pairs.next().filter(|_| 2 * (1 + pairs.count()) > games.len())
+}
+
 /// Answers `others` questions in any way that gets past them, with the start typed at `start_at`.
 async fn find_entrance(
     program: &mut Program<'_>,
@@ -187,7 +228,12 @@ async fn find_entrance(
         let tries = if start_at == Some(index) {
             vec![None]
         } else {
-            ANSWERS.map(|text| Some(text.into())).into()
+            ANSWERS
+                .map(String::from)
+                .into_iter()
+                .chain([(rules.smallest + 3).to_string()])
+                .map(Some)
+                .collect()
         };
         let mut got_past = false;
         for (tried, answer) in tries.into_iter().enumerate() {

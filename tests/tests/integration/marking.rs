@@ -1,1 +1,214 @@
-//! `grade --sheet`: the verdicts on programs with one slip each.
+//! `grade --sheet`: the verdicts on programs that differ from a good one in one way.
+
+use nim_tests::{User, workspace};
+
+/// A name, the edits that make the program, and each check that it does not pass.
+type Case<'a> = (&'a str, &'a [(&'a str, &'a str)], &'a str);
+
+/// Marks a class of `cases`. A check is listed as `name` if it fails, and as `name?` if it is unsure.
+#[track_caller]
+fn assert_verdicts(sheet: &str, files: &[&str], cases: &[Case]) {
+    let teacher = User::new("Teacher");
+    for (student, edits, _) in cases {
+        let mut unused: Vec<_> = edits.iter().collect();
+        for file in files {
+            let mut source =
+                std::fs::read_to_string(workspace().join("tests/homework").join(file)).unwrap();
+            for edit @ (old, new) in *edits {
+                unused.retain(|other| *other != edit || !source.contains(old));
+                source = source.replace(old, new);
+            }
+            teacher.write(&format!("class/{student}/{file}"), &source);
+        }
+        assert!(unused.is_empty(), "{student}: {unused:?}");
+    }
+    let sheet = if sheet.contains('\n') {
+        teacher.write("sheet.toml", sheet).display().to_string()
+    } else {
+        sheet.into()
+    };
+    let report = teacher.run(&format!("grade --sheet {sheet} class --json"), "").json();
+    let mut surprises = Vec::new();
+    for (student, _, expected) in cases {
+        let row = report["students"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|row| row["student"] == *student)
+            .unwrap();
+        let short =
+            row["checks"].as_array().unwrap().iter().filter(|check| check["result"] != "pass");
+        let name = |check: &serde_json::Value| {
+            format!(
+                "{}{}",
+                check["check"].as_str().unwrap(),
+                if check["result"] == "unsure" { "?" } else { "" }
+            )
+        };
+        if short.clone().map(name).collect::<Vec<_>>().join(" ") != *expected {
+            let whys: Vec<_> =
+                short.map(|check| format!("{} {}", name(check), check["why"])).collect();
+            surprises.push(format!("{student} should be \"{expected}\", but is {whys:#?}"));
+        }
+    }
+    assert!(surprises.is_empty(), "{}", surprises.join("\n"));
+}
+
+fn balls(cases: &[Case]) {
+    assert_verdicts("balls", &["balls.py"], cases);
+}
+
+fn stones(cases: &[Case]) {
+    assert_verdicts("stones", &["hw5_basic.py", "hw5_advanced.py"], cases);
+}
+
+const SHOWS_PILE: &str = r#"print("There are", balls, "balls.")"#;
+const SHOWS_TAKEN: &str = r#"print("I take", taken)"#;
+const BEST: &str = "return balls % 5 or random.randint(1, 4)";
+const START: &str = r#"    balls = ask("How many balls, 15 or more? ", 15, 1000)"#;
+const ASKS_AGAIN: &str = r#"        number = int(input("That will not do. " + question))"#;
+
+#[test]
+#[rustfmt::skip]
+fn a_good_game_of_balls_passes_however_it_is_worded() {
+    balls(&[
+        ("plain", &[], ""),
+        ("only what is left", &[(SHOWS_TAKEN, "pass")], ""),
+        ("only what is taken", &[(SHOWS_PILE, "pass")], ""),
+        ("bare numbers", &[(SHOWS_PILE, "print(balls)"), (SHOWS_TAKEN, "print(taken)"), ("How many do you take? ", "")], ""),
+        ("only drawn", &[(SHOWS_PILE, r#"print("⚽ " * balls)"#), (SHOWS_TAKEN, "pass")], ""),
+        ("in Chinese", &[(SHOWS_PILE, r#"print(f"还剩{balls}个球")"#), (SHOWS_TAKEN, r#"print(f"电脑拿了{taken}个")"#)], ""),
+        ("in colour", &[(SHOWS_PILE, r#"print(f"\033[1;33m{balls}\033[0m left")"#)], ""),
+        ("number words", &[(SHOWS_TAKEN, r#"print("I take", ["one", "two", "three", "four"][taken - 1])"#)], ""),
+        ("varied taunts", &[(SHOWS_PILE, "pass"), (SHOWS_TAKEN, r#"print(random.choice(["Ha,", "Hmm,", "Take that:"]), taken)"#)], ""),
+        ("shows both piles", &[("        taken = machine", "        print(\"There are\", balls, \"balls.\")\n        taken = machine")], ""),
+        ("returns what is left", &[(BEST, "return balls - (balls % 5 or 1)"), ("machine_move(balls)\n", "balls - machine_move(balls)\n")], ""),
+        ("asks a name", &[(START, "    name = input('Name? ')\n    balls = ask(f'How many, {name}? ', 15, 1000)")], ""),
+        ("asks to begin", &[("    while True:", "    while input('Ready? ') != 'yes':\n        pass\n    while True:")], ""),
+        ("waits for enter", &[("        taken = machine", "        input('Press Enter for my move')\n        taken = machine")], ""),
+        ("offers another game", &[("\nmain()", "\nmain()\nwhile input('Again? ') == 'y':\n    main()")], ""),
+        ("limits the start", &[("15, 1000", "15, 35")], ""),
+        ("exits from a helper", &[(r#"print("You win!")"#, r#"print("You win!") or exit()"#)], ""),
+        ("catches everything", &[("    number = int(input(question))", "    while True:\n        try:\n            number = int(input(question))\n            break\n        except:\n            pass")], ""),
+        ("sleeps and clears", &[(SHOWS_TAKEN, "import os, time; time.sleep(9); os.system('clear'); print('I take', taken)")], ""),
+        ("draws ahead", &[("machine_move(balls)\n", "machine_move(balls, guess)\n"), ("def machine_move(balls)", "def machine_move(balls, guess)"), ("or random.randint(1, 4)", "or guess"),
+            (r#"        balls -= ask("How many do you take? ", 1, min(4, balls))"#, "        guess, mine = random.randint(1, 4), int(input('Yours? '))\n        if not 1 <= mine <= 4:\n            continue\n        balls -= mine")], ""),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn one_slip_in_balls_costs_one_check() {
+    balls(&[
+        ("never calls main", &[("\nmain()", "")], "runs"),
+        ("python 2", &[("int(input(", "int(raw_input(")], "runs"),
+        ("any start", &[("15, 1000", "-99, 1000")], "start"),
+        ("refuses 15", &[("15, 1000", "16, 1000")], "start"),
+        ("allows 14", &[("15, 1000", "14, 1000")], "start"),
+        ("asks once more", &[(START, "    balls = int(input('Start? '))\n    if balls < 15:\n        balls = int(input('More: '))")], "start"),
+        ("raises the start", &[(START, "    balls = max(15, int(input('Start? ')))")], "start"),
+        ("ignores the start", &[("15, 1000)", "15, 1000) * 0 + 23")], "start"),
+        ("allows 0", &[("1, min(4", "0, min(4")], "moves"),
+        ("allows 5", &[("min(4, balls)", "5")], "moves"),
+        ("refuses 4", &[("min(4, balls)", "3")], "moves"),
+        ("loses the turn", &[(r#"ask("How many do you take? ", 1, min(4, balls))"#, "(lambda n: n if 1 <= n <= 4 else 0)(int(input('Yours? ')))")], "moves"),
+        ("drops the second answer", &[("    while not least", "    if not least"), (ASKS_AGAIN, "        ask(question, least, most)")], "start moves"),
+        ("spins on a bad move", &[(ASKS_AGAIN, "        number = number if least == 1 else int(input(question))")], "moves"),
+        ("floods on a bad move", &[(ASKS_AGAIN, "        number = print('No') or number if least == 1 else int(input(question))")], "moves"),
+        ("takes nothing", &[(BEST, "return balls % 5")], "legal ending?"),
+        ("takes 5", &[("randint(1, 4)", "randint(1, 5)")], "legal"),
+        ("crashes at a multiple", &[("randint(1, 4)", "randint(1, 4) // (balls != 10)")], "legal ending?"),
+        ("random", &[(BEST, "return random.randint(1, min(4, balls))")], "strategy"),
+        ("always 1", &[(BEST, "return 1")], "strategy"),
+        ("always 1 and terse", &[(BEST, "return 1"), (SHOWS_PILE, "pass")], "strategy"),
+        ("right only when small", &[(BEST, "return balls % 5 or 1 if balls < 40 else 1")], "strategy"),
+        ("random and greedy", &[(BEST, "return random.randint(1, 4)"), ("balls == 0", "balls <= 0")], "legal strategy"),
+        ("same words", &[("Better luck next time.", "You win!")], "ending"),
+        ("silent loss", &[(r#"print("Better luck next time.")"#, "pass")], "ending"),
+        ("goes on", &[("next time.\")\n            break", "next time.\")")], "ending"),
+        ("moves after the end", &[("win!\")\n            break", "win!\")"), ("balls -= taken\n        if balls == 0", "balls -= taken\n        if balls <= 0")], "ending"),
+        ("crashes at the end", &[(r#"print("You win!")"#, "print(winner)")], "ending"),
+        ("no main", &[("main()", "play()")], "functions"),
+        ("inline move", &[("machine_move(balls)\n", "balls % 5 or 1\n")], "functions"),
+        ("no header", &[("\"\"\"Nim with balls: a submission that meets every check of the balls sheet.\"\"\"", "#!/usr/bin/python3")], "docstrings"),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn what_cannot_be_established_is_unsure() {
+    balls(&[
+        ("mute", &[(SHOWS_PILE, "pass"), (SHOWS_TAKEN, "pass")], "start? legal? strategy? ending? functions?"),
+        ("syntax error", &[("def main():", "def main()")], "runs start? moves? legal? strategy? ending? functions?"),
+        ("has a menu", &[(BEST, "return 1 if level == '1' else balls % 5 or 1"), ("\nmain()", "\nlevel = str(int(input('1 easy, 2 hard: ')))\nmain()")], "strategy?"),
+    ]);
+}
+
+const DRAWS: &str = r#"print("O" * stones)"#;
+const RANDOM: &str = "random.randint(1, min(3, stones - 1))";
+const CASES: &str = r#"# Test with 0, 4, -1 and "two", and with 2 when two stones are left."#;
+
+#[test]
+#[rustfmt::skip]
+fn a_good_game_of_stones_passes_however_it_is_written() {
+    stones(&[
+        ("plain", &[], ""),
+        ("only headers", &[(r#"print(mover, "removes", taken)"#, "pass")], ""),
+        ("spaced and counted", &[(DRAWS, r#"print("Pile:", "O " * stones, f"({stones})")"#)], ""),
+        ("one line", &[(DRAWS, ""), (r#"print("-- Turn", turn, "--")"#, r#"print(f"Turn {turn}: {'O' * stones}")"#)], ""),
+        ("unguarded", &[("if __name__ == \"__main__\":", "if True:")], ""),
+        ("draws another way", &[("random.randint(7, 15)", "7 + random.randrange(9)")], ""),
+        ("seeds by the clock", &[("import random", "import random, time\nrandom.seed(time.time())")], ""),
+        ("shouts", &[(r#"print(mover, "wins")"#, r#"print(mover.upper(), "WINS!")"#)], ""),
+        ("cases inside", &[(CASES, ""), ("    while True:", "    # Bad inputs: 0 -> again, 7 -> again, 'x' -> again\n    while True:")], ""),
+        ("perfect", &[("return computer_turn(stones)", "return (stones - 1) % 4 or 1")], ""),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn one_slip_in_stones_costs_one_check() {
+    stones(&[
+        ("never starts", &[("    single_game()\n", "    pass\n"), ("def single_game(choose=computer_turn):", "def single_game(*, choose=computer_turn):"), ("single_game(smart", "single_game(choose=smart")], "runs"),
+        ("never 15", &[("randint(7, 15)", "randrange(7, 15)")], "start"),
+        ("up to 16", &[("randint(7, 15)", "randint(7, 16)")], "start"),
+        ("always 12", &[("random.randint(7, 15)", "12")], "start"),
+        ("asks the start", &[("random.randint(7, 15)", "max(0, int(input('Stones? ')))")], "start"),
+        ("player first", &[("turn % 2 == 1", "turn % 2 == 0")], "start"),
+        ("allows the last", &[("int(text) < stones", "int(text) <= stones")], "moves"),
+        ("allows 4", &[("<= 3 and", "<= 4 and")], "moves"),
+        ("crashes on text", &[("text.isdigit() and ", "")], "moves"),
+        ("takes the last", &[("min(3, stones - 1)", "min(3, stones)")], "legal"),
+        ("never 3", &[("min(3, stones - 1)", "min(2, stones - 1)")], "legal"),
+        ("not random", &[(RANDOM, "(stones - 1) % 4 or 1")], "legal"),
+        ("misses 4", &[("stones <= 4", "stones <= 3")], "strategy"),
+        ("takes all", &[("return stones - 1", "return min(3, stones)")], "strategy"),
+        ("smart unused", &[("single_game(smart_computer_turn)", "single_game()")], "strategy"),
+        ("smart but unused", &[("single_game(smart_computer_turn)", "single_game(lambda n: (n - 1) % 4 or 1)")], "strategy"),
+        ("smart misnamed", &[("smart_computer_turn", "clever")], "strategy"),
+        ("swaps winners", &[(r#"print(mover, "wins")"#, r#"print("Player" if mover == "Computer" else "Computer", "wins")"#)], "ending"),
+        ("other words", &[(r#"print(mover, "wins")"#, r#"print(mover, "is the winner")"#)], "ending"),
+        ("plays past one", &[("while stones > 1", "while stones > 0")], "ending"),
+        ("one too many", &[("\"O\" * stones", "\"O\" * (stones + 1)")], "header"),
+        ("stars", &[("\"O\" * stones", "\"*\" * stones")], "header"),
+        ("no pile", &[(DRAWS, "")], "header"),
+        ("no turn", &[("print_header(turn, stones)\n", "print_header(1, stones)\n")], "header"),
+        ("from 0", &[("print_header(turn, stones)\n", "print_header(turn - 1, stones)\n")], "header?"),
+        ("renamed", &[("print_header", "show")], "functions"),
+        ("no cases", &[(CASES, "# Asks until the move is between 1 and 3.")], "cases"),
+        ("no docstring", &[("    \"\"\"Chooses a move by lot.\n\n    Parameters: the stones in the pile.\n    Returns: how many the computer takes.\n    \"\"\"\n", "")], "docstrings"),
+        ("no returns", &[("    Returns: how many the player takes.\n", "")], "docstrings"),
+    ]);
+    assert_verdicts("stones", &["hw5_basic.py"], &[("no advanced file", &[], "strategy")]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn a_changed_sheet_changes_the_rules_and_the_checks() {
+    let sheet = User::new("Teacher").run("grade --sheet balls --print", "").exits(0).out;
+    let sheet = sheet.replace("take = \"1-4\"", "take = \"1-3\"").replace("[0, 5, -1]", "[0, 4]").replace("\"main\"", "\"ask\"");
+    assert_verdicts(&sheet, &["balls.py"], &[
+        ("up to three", &[("min(4", "min(3"), (BEST, "return balls % 4 or 1"), ("main()", "play()")], ""),
+        ("up to four", &[], "moves legal strategy"),
+    ]);
+}

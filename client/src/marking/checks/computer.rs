@@ -125,8 +125,9 @@ pub(in crate::marking) fn strategy(
             return Verdict::fail(why).shown_at(game, turn.step);
         }
     }
-    let saw_each_finish =
-        rules.take.iter().all(|count| converted.contains(&(rules.goal() + count)));
+    // A smart computer is judged on only a few piles, so each must have come up.
+    let saw_each_finish = level == Level::Perfect
+        || rules.take.iter().all(|count| converted.contains(&(rules.goal() + count)));
     unread.unwrap_or_else(|| {
         if converted.len() >= FEWEST_MOVES && saw_each_finish {
             Verdict::pass()

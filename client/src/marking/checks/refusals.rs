@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 
 use super::unreadable;
-use crate::marking::game::{Game, start_for};
+use crate::marking::game::{Entrance, Game, start_for};
 use crate::marking::program::{End, Program, Step};
 use crate::marking::reading::Turn;
 use crate::marking::referee::Match;
@@ -25,7 +25,16 @@ pub(in crate::marking) async fn asked_start(
     rules: &Rules,
 ) -> Verdict {
     let Some(at) = played.entrance.answers.iter().position(Option::is_none) else {
-        return unreadable(played);
+        let entrance = Entrance { answers: vec![None], ..played.entrance.clone() };
+        let game = Game::open(program, &entrance, start_for(rules, 0), 0, false).await;
+        let why = format!(
+            "Given {} for its first question, it {}.",
+            game.start.unwrap_or_default(),
+            game.last().ending()
+        );
+        let is_about_the_start = game.steps[0].output.contains(&rules.smallest.to_string());
+        return if is_about_the_start { Verdict::fail(why) } else { Verdict::unsure(why) }
+            .shown_by(&game.steps);
     };
     for (game, turns) in played
         .followed(rules)
@@ -177,7 +186,8 @@ async fn try_bad_moves(
     rules: &Rules,
 ) -> Verdict {
     let mut verdicts = Vec::new();
-    for (number, game) in played.games.iter().enumerate().step_by(2) {
+    let games = played.games.iter().enumerate();
+    for (number, game) in games.clone().step_by(2).chain(games.skip(1).step_by(2)) {
         let turns =
             played.reading.as_ref().map(|reading| reading.follow(game, rules)).unwrap_or_default();
         let spell = |bad: &BadMove, pile: Option<i64>| match bad {
@@ -208,7 +218,14 @@ async fn try_bad_moves(
             break;
         }
     }
-    worst(verdicts, played)
+    // A perfect computer may never leave a pile from which that move could be made.
+    let could_not_arise =
+        verdicts.is_empty() && played.reading.is_some() && played.games.len() > 2 * TRIES;
+    if could_not_arise && matches!(bad, [BadMove::Last | BadMove::TooMany]) {
+        Verdict::pass()
+    } else {
+        worst(verdicts, played)
+    }
 }
 
 fn worst(verdicts: Vec<Verdict>, played: &Match) -> Verdict {
