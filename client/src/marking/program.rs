@@ -131,12 +131,14 @@ pub(super) struct Program<'a> {
     pause: Option<String>,
     /// The processor time that all steps have taken.
     pub(super) cpu_seconds: f64,
+    /// How many steps have had to be cut off.
+    pub(super) overruns: u32,
 }
 
 impl<'a> Program<'a> {
     /// Nothing is started until it is needed.
     pub(super) fn new(workspace: &'a Workspace) -> Self {
-        Self { workspace, process: None, pause: None, cpu_seconds: 0.0 }
+        Self { workspace, process: None, pause: None, cpu_seconds: 0.0, overruns: 0 }
     }
 
     /// Starts afresh. With `watch`, steps list the functions that were called.
@@ -212,6 +214,7 @@ impl<'a> Program<'a> {
         });
         if matches!(step.end, End::Spins | End::Stalls | End::Floods) {
             (self.process, step.cpu_seconds) = (None, OVERRUN_SECONDS);
+            self.overruns += 1;
         }
         self.cpu_seconds += step.cpu_seconds;
         Step { lines: lines::split(&step.output), typed, ..step }

@@ -14,14 +14,33 @@ use super::sheet::{Level, Rules, Start};
 /// Games that are played to learn the wording, and then games that are played with it.
 const BLIND_GAMES: u32 = 24;
 const GAMES: u32 = 72;
+const FEWEST_GAMES: usize = 12;
 /// How many of those list the functions that were called, which is slow.
 pub(super) const WATCHED_GAMES: u32 = 6;
-/// The processor time after which a slow program plays no more of a series of games.
+/// The processor time that a series of games may take.
 const SERIES_SECONDS: f64 = 3.0;
 /// The most questions before the first move, other than for the start.
 const MOST_OTHER_QUESTIONS: usize = 3;
 /// What is tried on such a question. A name comes first, since anything will do for one.
 const ANSWERS: [&str; 6] = ["Sam", "y", "yes", "1", "Y", "Yes"];
+
+/// What a program had used when a series of games began.
+struct Budget {
+    cpu_seconds: f64,
+    overruns: u32,
+}
+
+impl Budget {
+    fn new(program: &Program<'_>) -> Self {
+        Self { cpu_seconds: program.cpu_seconds, overruns: program.overruns }
+    }
+
+    /// Whether to play no more. A program that is only slow gets longer, until a few games are in.
+    fn is_spent(&self, program: &Program<'_>, games: usize) -> bool {
+        let allowed = if games < FEWEST_GAMES { 4.0 * SERIES_SECONDS } else { SERIES_SECONDS };
+        program.cpu_seconds - self.cpu_seconds > allowed || program.overruns - self.overruns >= 2
+    }
+}
 
 /// Many games against one program.
 pub(super) struct Match {
@@ -116,7 +135,7 @@ impl Match {
             reading.refusal = Some(refusal.shapes().into_iter().map(String::from).collect());
         }
 
-        let (mut games, limit) = (Vec::new(), program.cpu_seconds + SERIES_SECONDS);
+        let (mut games, budget) = (Vec::new(), Budget::new(program));
         for number in 0..GAMES {
             let seed = BLIND_GAMES + number;
             let mut game = Game::open(
@@ -136,14 +155,15 @@ impl Match {
                 continue;
             }
             let mut dice = ChaCha8Rng::seed_from_u64(seed.into());
-            // Half of the games are played to win, and half carelessly.
+            // Half of the games are played to win, a quarter carelessly, and a quarter thrown away at the end.
+            let careless_below = [0, i64::MAX, 0, 2 * rules.most() + 2][number as usize % 4];
             while let Some(count) =
-                next_move(&reading.follow(&game, rules), rules, number % 2 == 0, &mut dice)
+                next_move(&reading.follow(&game, rules), rules, careless_below, &mut dice)
             {
                 game.answer(program, &count.to_string()).await;
             }
             games.push(game);
-            if program.cpu_seconds > limit {
+            if budget.is_spent(program, games.len()) {
                 break;
             }
         }
@@ -152,7 +172,12 @@ impl Match {
 }
 
 /// The referee's next move, unless the game is over or cannot be followed.
-fn next_move(turns: &[Turn], rules: &Rules, to_win: bool, dice: &mut ChaCha8Rng) -> Option<i64> {
+fn next_move(
+    turns: &[Turn],
+    rules: &Rules,
+    careless_below: i64,
+    dice: &mut ChaCha8Rng,
+) -> Option<i64> {
     let last = turns.last().filter(|turn| turn.step.end == End::Asks && turns.len() < 150)?;
     let is_stuck = |turn: &Turn| turn.after.is_none() || turn.refused;
     if turns.len() > 3 && turns[turns.len() - 3..].iter().all(is_stuck) {
@@ -172,7 +197,7 @@ fn next_move(turns: &[Turn], rules: &Rules, to_win: bool, dice: &mut ChaCha8Rng)
         return None;
     }
     let mut moves = rules.best_moves(pile, Level::Perfect);
-    if !to_win || moves.is_empty() || last.refused {
+    if pile < careless_below || moves.is_empty() || last.refused {
         moves = rules.moves(pile);
         moves.retain(|&count| pile - count >= rules.goal() || pile == 1);
         moves.retain(|&count| !last.refused || last.typed != Some(count));
@@ -182,7 +207,7 @@ fn next_move(turns: &[Turn], rules: &Rules, to_win: bool, dice: &mut ChaCha8Rng)
 
 /// Plays without understanding: varied moves while they must be allowed, and then one at a time.
 async fn play_blind(program: &mut Program<'_>, entrance: &Entrance, rules: &Rules) -> Vec<Game> {
-    let (mut games, limit) = (Vec::new(), program.cpu_seconds + SERIES_SECONDS);
+    let (mut games, budget) = (Vec::new(), Budget::new(program));
     for seed in 0..BLIND_GAMES {
         let start = start_for(rules, seed);
         let mut game = Game::open(program, entrance, start, seed, false).await;
@@ -196,7 +221,7 @@ async fn play_blind(program: &mut Program<'_>, entrance: &Entrance, rules: &Rule
             game.answer(program, &count.to_string()).await;
         }
         games.push(game);
-        if program.cpu_seconds > limit {
+        if budget.is_spent(program, games.len()) {
             break;
         }
     }

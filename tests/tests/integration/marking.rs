@@ -127,6 +127,7 @@ fn one_slip_in_balls_costs_one_check() {
         ("silent loss", &[(r#"print("Better luck next time.")"#, "pass")], "ending"),
         ("goes on", &[("next time.\")\n            break", "next time.\")")], "ending"),
         ("moves after the end", &[("win!\")\n            break", "win!\")"), ("balls -= taken\n        if balls == 0", "balls -= taken\n        if balls <= 0")], "ending"),
+        ("goes on after a late slip", &[("    while True:", "    while True:\n        was = balls"), ("if balls == 0:\n            print(\"Better", "if balls == 0 and was % 5 == 0:\n            print(\"Better")], "ending"),
         ("crashes at the end", &[(r#"print("You win!")"#, "print(winner)")], "ending"),
         ("no main", &[("main()", "play()")], "functions"),
         ("inline move", &[("machine_move(balls)\n", "balls % 5 or 1\n")], "functions"),
@@ -210,5 +211,16 @@ fn a_changed_sheet_changes_the_rules_and_the_checks() {
     assert_verdicts(&sheet, &["balls.py"], &[
         ("up to three", &[("min(4", "min(3"), (BEST, "return balls % 4 or 1"), ("main()", "play()")], ""),
         ("up to four", &[], "moves legal strategy"),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn where_the_last_one_may_be_taken_whoever_takes_it_loses() {
+    let sheet = User::new("Teacher").run("grade --sheet balls --print", "").exits(0).out;
+    let sheet = sheet.replace("last = \"wins\"", "last = \"loses\"\nmay_take_last = true");
+    assert_verdicts(&sheet, &["balls.py"], &[
+        ("perfect", &[(BEST, "return (balls - 1) % 5 or 1")], ""),
+        ("random", &[(BEST, "return random.randint(1, min(4, balls))")], "strategy"),
     ]);
 }

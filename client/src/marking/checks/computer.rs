@@ -147,9 +147,15 @@ pub(in crate::marking) fn calls(played: &Match, function: &str) -> bool {
 pub(in crate::marking) fn has_function_for_move(played: &Match, rules: &Rules) -> Verdict {
     let followed = played.followed(rules);
     let watched = followed.iter().take(WATCHED_GAMES as usize).flat_map(|(_, turns)| turns);
-    let (moved, idle): (Vec<&Turn>, Vec<&Turn>) = watched
-        .filter(|turn| turn.after.is_some() || turn.before <= Some(rules.goal()))
-        .partition(|turn| turn.computer_move(rules).is_some());
+    let sat_out = |turn: &&Turn| {
+        turn.before.is_some_and(|pile| {
+            pile <= rules.goal() || (turn.typed.is_none() && turn.after == Some(pile))
+        })
+    };
+    let idle: Vec<&Turn> = watched.clone().filter(sat_out).collect();
+    // Not the last move of a game, on which a function may exit instead of returning.
+    let moved: Vec<&Turn> =
+        watched.filter(|turn| turn.goes_on && turn.computer_move(rules).is_some()).collect();
     if moved.len() < 4 {
         return unreadable(played);
     }

@@ -80,6 +80,7 @@ fn stop<'a>(
     }
     let winner = match (turn.before, turn.after) {
         (before, _) if reached(before) => Mover::Player,
+        (_, Some(after)) if after < rules.goal() => Mover::Player,
         (_, after) if reached(after) => Mover::Computer,
         _ if step.end == End::Asks && (last.goes_on || last.after.is_some()) => return Ok(None),
         (_, Some(left)) => return fail(format!("With {left} still left, it {}.", step.ending())),
