@@ -1,0 +1,261 @@
+//! Decides whether a folder is a class or one student, and whose each thing in it is.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use super::folder::{Blob, Folder, Part, Unlisted, leads_outside};
+use super::names::{self, Kind, Tag, answers_to, is_clerical, is_required, split};
+use super::{Handin, Search, archive, imports};
+use crate::text;
+
+const LARGEST_RECEIPT: u64 = 1 << 20;
+
+impl Handin {
+    fn new(student: &str, place: PathBuf) -> Self {
+        Self {
+            student: student.into(),
+            id: None,
+            place,
+            own: Vec::new(),
+            borrowed: Vec::new(),
+            trouble: None,
+        }
+    }
+
+    /// The student of whom nothing could be read.
+    pub(super) fn unreadable(student: &str, place: PathBuf, why: String) -> Self {
+        Self { trouble: Some(why), ..Self::new(student, place) }
+    }
+
+    fn of_folder(name: &str, folder: &Folder) -> Self {
+        let (student, id) =
+            Tag::of_folder(name).map_or((name.into(), None), |tag| (tag.student, Some(tag.id)));
+        let (own, trouble) = folder.parts();
+        Self { id, own, trouble, ..Self::new(&student, folder.real.clone()) }
+    }
+
+    /// Adds a file that lies in `class`.
+    fn add(&mut self, name: String, blob: &Blob, class: &Folder) {
+        if blob.is_outside(&class.real) {
+            self.trouble = Some(leads_outside(&name));
+        } else {
+            self.own.push(Part { name, blob: blob.clone() });
+        }
+    }
+}
+
+impl Search<'_> {
+    /// The students in `folder`, which is inside `nesting` zips. If one lone file is all there is,
+    /// it goes by the folder's `name` when `is_personal`.
+    pub(super) fn students(
+        &self,
+        name: &str,
+        folder: &Folder,
+        nesting: usize,
+        is_personal: bool,
+    ) -> Result<Vec<Handin>, Unlisted> {
+        let loose: Vec<_> = folder.files.iter().filter(|(name, _)| !is_clerical(name)).collect();
+        let inner: Vec<_> = folder.folders.iter().collect();
+        if Tag::of_folder(name).is_some() || self.is_one_student(folder) {
+            return Ok(vec![Handin::of_folder(name, folder)]);
+        }
+        let linked = self.linked(folder);
+        match (&loose[..], &inner[..]) {
+            _ if !linked.is_empty() => {}
+            ([], []) if is_personal => return Ok(vec![Handin::of_folder(name, folder)]),
+            ([], [(name, only)]) => return self.students(name, only, nesting, true),
+            ([(name, blob)], []) if is_plain_zip(name) && !blob.is_outside(&folder.real) => {
+                match archive::list(blob, &folder.real.join(name), nesting) {
+                    Ok(only) => return self.students(split(name).0, &only, nesting + 1, true),
+                    Err(Unlisted::Broken(_)) => {}
+                    Err(refusal) => return Err(refusal),
+                }
+            }
+            _ => {}
+        }
+
+        let mut found = self.loose(name, folder, &|module| beside(folder, module));
+        let has_lone_file = !found.is_empty();
+        for (name, inner) in inner {
+            if is_download(inner) {
+                found.extend(self.students(name, inner, nesting, true)?);
+            } else if Tag::of_folder(name).is_none() {
+                found.push(Handin::of_folder(name, inner));
+            }
+        }
+        found.extend(linked);
+        found.extend(self.tagged(folder));
+        self.drop_helpers(&mut found);
+        if is_personal && has_lone_file && found.len() == 1 {
+            return Ok(vec![Handin::of_folder(name, folder)]);
+        }
+        Ok(found)
+    }
+
+    fn is_one_student(&self, folder: &Folder) -> bool {
+        let holding = |is_wanted: &dyn Fn(&str) -> bool| {
+            let holds = |inner: &&Folder| {
+                inner
+                    .parts()
+                    .0
+                    .iter()
+                    .any(|part| part.name.rsplit('/').next().is_some_and(is_wanted))
+            };
+            folder.folders.values().filter(holds).count()
+        };
+        let is_wanted = |name: &str| is_required(name, self.required);
+        let is_python = |name: &str| Kind::of(name).is_python();
+        if owners(folder) > 1 || folder.folders.values().any(|inner| inner.is_repository) {
+            false
+        } else if folder.files.keys().any(|name| is_wanted(name)) {
+            // Otherwise it is a class, with the teacher's own answer beside the students' folders.
+            holding(&is_wanted) < 2
+        } else {
+            folder.is_repository
+                && owners(folder) == 0
+                && !folder.folders.values().any(is_download)
+                && (folder.files.keys().any(|name| is_python(name)) || holding(&is_python) < 2)
+        }
+    }
+
+    /// The students whose folders are linked into a class, unless they are in the class or around it.
+    fn linked(&self, class: &Folder) -> Vec<Handin> {
+        let follow = |(name, link): (&String, &PathBuf)| {
+            let real = link.canonicalize().ok()?;
+            if real.starts_with(&class.real) || class.real.starts_with(&real) {
+                return None;
+            }
+            let folder = Folder::on_disk(link, &self.outputs).unwrap_or_else(|why| Folder {
+                real,
+                trouble: Some(format!("{name} cannot be read ({why})")),
+                ..Folder::default()
+            });
+            Some(Handin::of_folder(name, &folder))
+        };
+        class.links.iter().filter_map(follow).collect()
+    }
+
+    /// The students whom the download's system has named in `class`.
+    pub(super) fn tagged(&self, class: &Folder) -> Vec<Handin> {
+        let mut files: Vec<_> = class
+            .files
+            .iter()
+            .filter_map(|(name, blob)| Some((Tag::of_file(name)?, blob)))
+            .collect();
+        files.sort_by_key(|(tag, _)| (tag.attempt.clone(), tag.version, Kind::of(&tag.original)));
+        let handed_in = files.iter().filter(|(tag, _)| !tag.original.is_empty());
+        let latest: BTreeMap<_, _> = handed_in.map(|(tag, _)| (&tag.owner, &tag.attempt)).collect();
+
+        let mut found = BTreeMap::new();
+        let start = |tag: &Tag| Handin {
+            id: Some(tag.id.clone()),
+            ..Handin::new(&tag.student, class.real.join(&tag.owner))
+        };
+        for (tag, blob) in &files {
+            let handin = found.entry(tag.owner.clone()).or_insert_with(|| start(tag));
+            if tag.original.is_empty() {
+                let is_safe = blob.size <= LARGEST_RECEIPT && !blob.is_outside(&class.real);
+                let receipt = is_safe.then(|| blob.read().ok()).flatten().unwrap_or_default();
+                if let Some((student, id)) = names::read_receipt(&text::decode(&receipt)) {
+                    (handin.student, handin.id) = (student.into(), Some(id.into()));
+                }
+            } else if latest.get(&tag.owner) == Some(&&tag.attempt)
+                || is_required(&tag.original, self.required)
+            {
+                let name = archive::steps(&tag.original).pop().unwrap_or_else(|| "file".into());
+                handin.own.retain(|part| part.name != name);
+                handin.add(name, blob, class);
+            }
+        }
+        for (name, folder) in &class.folders {
+            let Some(tag) = Tag::of_folder(name) else { continue };
+            let handin = found.entry(tag.owner.clone()).or_insert_with(|| start(&tag));
+            let (parts, trouble) = folder.parts();
+            handin.own.extend(parts);
+            handin.trouble = handin.trouble.take().or(trouble);
+        }
+        found.into_values().collect()
+    }
+
+    /// The students of the files in `class` that no system has named. The required files go by the
+    /// folder's `name`, or by what is added to their names, and others by their own.
+    pub(super) fn loose(
+        &self,
+        name: &str,
+        class: &Folder,
+        beside: &dyn Fn(&str) -> Vec<Part>,
+    ) -> Vec<Handin> {
+        let mut groups = BTreeMap::<String, Vec<_>>::new();
+        for (file, blob) in class
+            .files
+            .iter()
+            .filter(|(file, _)| !is_clerical(file) && Tag::of_file(file).is_none())
+        {
+            let stem = split(file).0;
+            let (owner, restored) = match answers_to(file, self.required) {
+                Some((wanted, rest)) => {
+                    let owner = if is_required(file, self.required) { name.into() } else { rest };
+                    (owner, format!("{wanted}{}", &file[stem.len()..]))
+                }
+                None => (stem.into(), file.clone()),
+            };
+            groups.entry(owner).or_default().push((file, restored, blob));
+        }
+        let handin = |(owner, mut files): (String, Vec<(&String, String, &Blob)>)| {
+            files.sort_by_key(|(file, ..)| Kind::of(file));
+            let student =
+                if files.len() == 1 && owner != name { split(files[0].0).0 } else { &owner };
+            let mut handin = Handin::new(student, class.real.join(files[0].0));
+            files.into_iter().for_each(|(_, restored, blob)| handin.add(restored, blob, class));
+            handin.borrowed = imports::borrowed(&handin.own, beside);
+            handin
+        };
+        groups.into_iter().map(handin).collect()
+    }
+
+    /// Removes what is only there for a lone file to import, if that was asked for.
+    pub(super) fn drop_helpers(&self, found: &mut Vec<Handin>) {
+        let borrowed: BTreeSet<PathBuf> = found
+            .iter()
+            .flat_map(|handin| &handin.borrowed)
+            .map(|part| part.blob.shown.clone())
+            .collect();
+        found.retain(|Handin { own, .. }| {
+            let is_borrowed =
+                !own.is_empty() && own.iter().all(|part| borrowed.contains(&part.blob.shown));
+            !(self.skip_helpers && is_borrowed && imports::only_define(own))
+        });
+    }
+}
+
+/// Whether this is a zip that may hold a class, since no system has named it as one student's.
+pub(super) fn is_plain_zip(name: &str) -> bool {
+    Kind::of(name) == Kind::Zip && Tag::of_file(name).is_none()
+}
+
+/// The files in `class` that `import module` would find.
+pub(super) fn beside(class: &Folder, module: &str) -> Vec<Part> {
+    let after =
+        class.files.range(module.to_string()..).take_while(|(name, _)| name.starts_with(module));
+    let mut parts: Vec<Part> = after
+        .filter(|(name, blob)| {
+            split(name).0 == module && Kind::of(name).is_python() && !blob.is_outside(&class.real)
+        })
+        .map(|(name, blob)| Part { name: name.clone(), blob: blob.clone() })
+        .collect();
+    let package = class.folders.get(module).into_iter().flat_map(|folder| folder.parts().0);
+    parts.extend(package.map(|part| Part { name: format!("{module}/{}", part.name), ..part }));
+    parts
+}
+
+/// How many students a download's system has named in `folder`.
+fn owners(folder: &Folder) -> usize {
+    let files = folder.files.keys().filter_map(|name| Tag::of_file(name));
+    let tags = files.chain(folder.folders.keys().filter_map(|name| Tag::of_folder(name)));
+    tags.map(|tag| tag.owner).collect::<BTreeSet<_>>().len()
+}
+
+/// Whether a folder in a class is itself a download, as when there are several sections.
+fn is_download(folder: &Folder) -> bool {
+    owners(folder) > 1 && !folder.is_repository
+}

@@ -1,0 +1,149 @@
+//! Reads one student's files within limits, and turns each form of Python into a `.py` in UTF-8.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::archive::{self, LARGEST_INNER, MB};
+use super::folder::{Part, Source};
+use super::names::{Kind, split};
+use super::notebook;
+use crate::python::Files;
+use crate::text;
+
+const MOST_FILES: usize = 2_000;
+const MOST_PYTHON: u64 = 32 * MB;
+/// A program may open a small file of its own. A larger one is a document or a video.
+const LARGEST_DATA: u64 = MB;
+const MOST_DATA: u64 = 8 * MB;
+const NAMES_SHOWN: usize = 3;
+
+/// What one student handed in.
+#[derive(Default)]
+pub(crate) struct Work {
+    /// All that goes into the student's temporary copy.
+    pub(crate) files: Files,
+    /// The student's own Python among `files`, each with its path as the teacher sees it.
+    pub(crate) python: BTreeMap<String, String>,
+    /// The names of the files that are not Python.
+    pub(crate) others: Vec<String>,
+    /// Why it cannot be run. There is then no Python.
+    pub(crate) trouble: Option<String>,
+}
+
+/// A reading that is under way, and how much it has used of each limit.
+#[derive(Default)]
+struct Reader {
+    work: Work,
+    files: usize,
+    python: u64,
+    data: u64,
+    zips: u64,
+}
+
+impl Work {
+    /// Reads `own`, over `borrowed`. An earlier `trouble` matters only if there is no Python.
+    pub(super) fn read(own: &[Part], borrowed: &[Part], trouble: Option<String>) -> Self {
+        let mut reader = Reader::default();
+        // A sibling that cannot be read shows as a failed import.
+        let _ = reader.add_all(borrowed, 0);
+        reader.work = Self { files: reader.work.files, trouble, ..Self::default() };
+        match reader.add_all(own, 0) {
+            Err(why) => Self { trouble: Some(why), ..Self::default() },
+            Ok(()) if reader.work.python.is_empty() => reader.work,
+            Ok(()) => Self { trouble: None, ..reader.work },
+        }
+    }
+
+    /// What there is instead of Python, such as "only essay.pdf", or why it could not be read.
+    pub(crate) fn found(&self) -> String {
+        let names = self.others[..self.others.len().min(NAMES_SHOWN)].join(", ");
+        match (&self.trouble, self.others.len()) {
+            (Some(why), _) => why.clone(),
+            (None, 0) => "nothing was handed in".into(),
+            (None, ..=NAMES_SHOWN) => format!("only {names}"),
+            (None, count) => format!("only {names} and {} more", count - NAMES_SHOWN),
+        }
+    }
+}
+
+impl Reader {
+    fn add_all(&mut self, parts: &[Part], nesting: usize) -> Result<(), String> {
+        self.files += parts.len();
+        if self.files > MOST_FILES {
+            return Err(format!("it is past the limit of {MOST_FILES} files for one student"));
+        }
+        parts.iter().try_for_each(|part| match Kind::of(&part.name) {
+            Kind::Zip => self.add_zip(part, nesting),
+            Kind::Other => {
+                self.add_other(part);
+                Ok(())
+            }
+            _ => self.add_python(part),
+        })
+    }
+
+    fn add_other(&mut self, Part { name, blob }: &Part) {
+        self.work.others.push(name.clone());
+        if blob.size <= LARGEST_DATA && self.data + blob.size <= MOST_DATA {
+            self.data += blob.size;
+            self.work.files.extend(blob.read().map(|bytes| (name.clone(), bytes)));
+        }
+    }
+
+    fn add_python(&mut self, Part { name, blob }: &Part) -> Result<(), String> {
+        self.python = self.python.saturating_add(blob.size);
+        if self.python > MOST_PYTHON {
+            return Err(format!(
+                "{name} is past the limit of {} MB of Python for one student",
+                MOST_PYTHON / MB
+            ));
+        }
+        let bytes = blob.read().map_err(|error| format!("{name} cannot be read ({error})"))?;
+        let (source, (stem, kind)) = (text::decode(&bytes), split(name));
+        let (folder, stem) = stem.split_at(stem.rfind('/').map_or(0, |slash| slash + 1));
+        let script = format!("{stem}.py");
+        let scripts = match kind {
+            Kind::Notebook => notebook::convert(&script, &source).unwrap_or_else(|error| {
+                self.work.trouble = Some(format!("{name} is not a notebook ({error})"));
+                BTreeMap::new()
+            }),
+            _ => [(script, source)].into(),
+        };
+        for (script, source) in scripts {
+            let key = format!("{folder}{script}");
+            if key.ends_with(".py") {
+                self.work.python.insert(key.clone(), blob.shown.display().to_string());
+            }
+            self.work.files.insert(key, source.replace("\r\n", "\n").replace('\r', "\n").into());
+        }
+        Ok(())
+    }
+
+    /// Adds what is in a zip where the zip is, without a folder that only wraps it.
+    fn add_zip(&mut self, Part { name, blob }: &Part, nesting: usize) -> Result<(), String> {
+        if matches!(blob.source, Source::Zip(..)) {
+            self.zips += blob.size;
+        }
+        if self.zips > LARGEST_INNER {
+            let limit = format!("{} MB of zips for one student", LARGEST_INNER / MB);
+            self.work.trouble = Some(format!("{name} is past the limit of {limit}"));
+            return Ok(());
+        }
+        let top = match archive::list(blob, Path::new(""), nesting) {
+            Ok(top) => top,
+            Err(why) => {
+                self.work.trouble = Some(format!("{name} cannot be opened ({why})"));
+                return Ok(());
+            }
+        };
+        let mut inner = &top;
+        while let (0, [only]) = (inner.files.len(), &Vec::from_iter(inner.folders.values())[..]) {
+            inner = only;
+        }
+        let (mut parts, trouble) = inner.parts();
+        self.work.trouble = self.work.trouble.take().or(trouble);
+        let folder = &name[..name.rfind('/').map_or(0, |slash| slash + 1)];
+        parts.iter_mut().for_each(|part| part.name.insert_str(0, folder));
+        self.add_all(&parts, nesting + 1)
+    }
+}
