@@ -2,6 +2,7 @@
 
 mod grade;
 mod lobby;
+mod marks;
 mod records;
 mod review;
 mod solve;
@@ -9,6 +10,7 @@ mod table;
 
 pub(crate) use self::grade::grade;
 pub(crate) use self::lobby::lobby;
+pub(crate) use self::marks::marks;
 pub(crate) use self::records::{history, leaderboard};
 pub(crate) use self::review::{keep_review, review};
 pub(crate) use self::solve::solve;

@@ -1,0 +1,124 @@
+//! A page for each student, which needs no other file and runs no script.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use nim_protocol::printable;
+
+use super::row::{Check, Row};
+use crate::handins::{Handin, PAGE_OPENING};
+use crate::marking::{Exchange, Outcome};
+
+const STYLE: &str = include_str!("feedback.css");
+const POLICY: &str =
+    "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
+/// At four bytes each, this leaves room in the 255 bytes of a file's name.
+const LONGEST_NAME: usize = 56;
+
+/// Where each student's page goes.
+pub(super) struct Pages(Vec<PathBuf>);
+
+impl Pages {
+    /// Makes the folder, checks that it can be written, and names a page for each of `handins`.
+    pub(super) fn prepare(folder: &Path, handins: &[Handin]) -> io::Result<Self> {
+        fs::create_dir_all(folder)?;
+        tempfile::tempfile_in(folder)?;
+        let mut taken = HashSet::new();
+        let path = |handin: &Handin| {
+            let who = format!("{} {}", handin.student, handin.id.as_deref().unwrap_or_default());
+            let words =
+                who.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|it| !it.is_empty());
+            let stem: String =
+                words.collect::<Vec<_>>().join("-").chars().take(LONGEST_NAME).collect();
+            let stem = if stem.is_empty() { "student".into() } else { stem };
+            let (mut name, mut count) = (stem.clone(), 1);
+            // Many disks ignore case.
+            while !taken.insert(name.to_lowercase()) {
+                count += 1;
+                name = format!("{stem}-{count}");
+            }
+            // The ending keeps it from being a student's own file, or a device such as CON.
+            folder.join(format!("{name}-feedback.html"))
+        };
+        Ok(Self(handins.iter().map(path).collect()))
+    }
+
+    /// Writes or replaces the page of the student at `index`.
+    pub(super) fn write(&self, index: usize, title: &str, row: &Row) -> io::Result<()> {
+        fs::write(&self.0[index], page(title, row))
+    }
+}
+
+fn page(title: &str, row: &Row) -> String {
+    let (student, title) = (escape(&row.student), escape(title));
+    let id = row.id.as_deref().map(|id| format!(" ({})", escape(id))).unwrap_or_default();
+    let (points, out_of) = (row.points(), row.out_of());
+    let undecided = match row.undecided() {
+        0 => String::new(),
+        points => format!(", with {points} more for your teacher to decide"),
+    };
+    let table: String = row.checks.iter().map(table_row).collect();
+    let explained =
+        [Outcome::Fail, Outcome::Unsure, Outcome::Pass].into_iter().flat_map(|it| row.with(it));
+    let sections: String =
+        explained.filter(|check| !check.verdict.why.is_empty()).map(section).collect();
+    format!(
+        r#"{PAGE_OPENING}<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="{POLICY}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Feedback for {student}</title>
+<style>
+{STYLE}</style>
+</head>
+<body>
+<h1><bdi>{student}</bdi>{id}</h1>
+<p>{title}</p>
+<p class="mark"><strong>{points} out of {out_of}</strong>{undecided}</p>
+<table>
+<tr><th>Check</th><th>Result</th><th>Points</th></tr>
+{table}</table>
+{sections}</body>
+</html>
+"#
+    )
+}
+
+fn table_row(check: &Check) -> String {
+    let (Check { name, out_of, .. }, result) = (check, check.result());
+    let points = if check.verdict.outcome == Outcome::Unsure {
+        "?".into()
+    } else {
+        check.points().to_string()
+    };
+    format!(
+        "<tr class=\"{result}\"><td>{name}</td><td>{result}</td><td>{points} of {out_of}</td></tr>\n"
+    )
+}
+
+fn section(Check { name, verdict, .. }: &Check) -> String {
+    let outcome = match verdict.outcome {
+        Outcome::Fail => "failed",
+        Outcome::Unsure => "for your teacher to judge",
+        Outcome::Pass => "passed, with a remark",
+    };
+    let exchange = |Exchange { typed, printed }: &Exchange| {
+        let typed = typed.as_deref().map(|line| format!("<kbd>{}</kbd>\n", escape(line)));
+        typed.unwrap_or_default() + &escape(printed)
+    };
+    let run = match verdict.transcript.iter().map(exchange).collect::<String>() {
+        run if run.is_empty() => run,
+        run => format!(
+            "<p>What your program printed, with what was typed in boxes:</p>\n<pre>\n{run}</pre>\n"
+        ),
+    };
+    format!("<h2>{name}: {outcome}</h2>\n<p>{}</p>\n{run}", escape(&verdict.why))
+}
+
+/// Text from outside, with its line ends but no other control character.
+fn escape(text: &str) -> String {
+    let text = text.split('\n').map(printable).collect::<Vec<_>>().join("\n");
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}

@@ -1,0 +1,120 @@
+//! The marks for a terminal: a table, what the teacher must judge, and what the class failed most.
+
+use std::cmp::Reverse;
+
+use nim_protocol::printable;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+use super::row::Row;
+use crate::draw::{HEADING, paint};
+use crate::marking::Outcome;
+use crate::reports::table::table;
+
+const WIDTH: usize = 80;
+/// With the two columns of numbers, these come to `WIDTH` at most.
+const NAME_WIDTH: usize = 26;
+const FAILED_WIDTH: usize = 31;
+
+/// The whole report, made printable.
+pub(super) fn lines(checks: &[(&str, u32)], rows: &[Row]) -> Vec<String> {
+    let names: Vec<String> = rows.iter().map(|row| name(row, rows)).collect();
+    let cells = rows.iter().zip(&names).map(|(row, name)| {
+        let undecided = Some(row.undecided()).filter(|&points| points > 0);
+        [
+            name.clone(),
+            format!("{}/{}", row.points(), row.out_of()),
+            undecided.map(|points| points.to_string()).unwrap_or_default(),
+            failed(row),
+        ]
+    });
+    let mut lines = table(["Student", "Points", "Undecided", "Failed"], cells);
+    let mut section = |heading: &str, body: Vec<String>| {
+        if !body.is_empty() {
+            lines.extend([String::new(), paint(HEADING, heading)].into_iter().chain(body));
+        }
+    };
+    if let [row] = rows {
+        section("Failed", reasons(row, Outcome::Fail, ""));
+        section("Remarks", reasons(row, Outcome::Pass, ""));
+    }
+    let unsure = rows
+        .iter()
+        .zip(&names)
+        .flat_map(|(row, name)| reasons(row, Outcome::Unsure, &format!("{name}: ")));
+    section("Unsure, for you to judge", unsure.collect());
+    if rows.len() > 1 {
+        section("Failed most", failed_most(checks, rows));
+    }
+    lines
+}
+
+/// The student's name, with the id if someone else has that name.
+fn name(row: &Row, rows: &[Row]) -> String {
+    let is_shared = rows.iter().filter(|other| other.student == row.student).count() > 1;
+    let id =
+        row.id.iter().filter(|_| is_shared).map(|id| format!(" ({})", cut(id, NAME_WIDTH / 2)));
+    let id: String = id.collect();
+    cut(&row.student, NAME_WIDTH - id.width()) + &id
+}
+
+/// As many of the failed checks as fit, and the number of the rest.
+fn failed(row: &Row) -> String {
+    let names: Vec<&str> = row.with(Outcome::Fail).map(|check| check.name).collect();
+    let first = |count: usize| match names.len() - count {
+        0 => names.join(", "),
+        rest => format!("{} and {rest} more", names[..count].join(", ")),
+    };
+    (1..=names.len()).rev().map(first).find(|text| text.len() <= FAILED_WIDTH).unwrap_or_default()
+}
+
+/// Each reason for this outcome, once, with the checks that it is given for.
+fn reasons(row: &Row, outcome: Outcome, prefix: &str) -> Vec<String> {
+    let mut groups: Vec<(&str, Vec<&str>)> = Vec::new();
+    for check in row.with(outcome).filter(|check| !check.verdict.why.is_empty()) {
+        match groups.iter_mut().find(|(why, _)| *why == check.verdict.why) {
+            Some((_, names)) => names.push(check.name),
+            None => groups.push((&check.verdict.why, vec![check.name])),
+        }
+    }
+    let entry = |(why, names): (&str, Vec<&str>)| {
+        [wrap(&format!("{prefix}{}", names.join(", ")), "  "), wrap(why, "      ")].concat()
+    };
+    groups.into_iter().flat_map(entry).collect()
+}
+
+fn failed_most(checks: &[(&str, u32)], rows: &[Row]) -> Vec<String> {
+    let failures = |name| {
+        rows.iter()
+            .flat_map(|row| row.with(Outcome::Fail))
+            .filter(|check| check.name == name)
+            .count()
+    };
+    let mut counts: Vec<_> = checks.iter().map(|&(name, _)| (name, failures(name))).collect();
+    counts.retain(|(_, count)| *count > 0);
+    counts.sort_by_key(|(_, count)| Reverse(*count));
+    counts.iter().map(|(name, count)| format!("  {name:<12}{count} of {}", rows.len())).collect()
+}
+
+fn cut(text: &str, width: usize) -> String {
+    let text = printable(text);
+    if text.width() <= width {
+        return text;
+    }
+    let mut used = 0;
+    let fits = |c: &char| {
+        used += c.width().unwrap_or(0);
+        used < width
+    };
+    text.chars().take_while(fits).chain(['…']).collect()
+}
+
+fn wrap(text: &str, indent: &str) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split_whitespace().map(|word| cut(word, WIDTH - indent.len())) {
+        match lines.last_mut().filter(|line| line.width() + 1 + word.width() <= WIDTH) {
+            Some(line) => *line += &format!(" {word}"),
+            None => lines.push(format!("{indent}{word}")),
+        }
+    }
+    lines
+}
