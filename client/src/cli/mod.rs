@@ -164,13 +164,11 @@ fn read_programs(flags: &Flags, word: &str, command: &Command) -> Result<Vec<Pro
         return Err(misuse("--bot needs a command to run".into()));
     }
     let mut found: Vec<Program> = flags.bot.iter().cloned().map(Program::Command).collect();
-    for path in &flags.homework {
-        let function = flags.function.as_deref();
-        if grading && path.is_dir() {
-            found.extend(programs::homework_folder(path, function)?);
-        } else {
-            found.push(programs::homework_file(path, function)?);
-        }
+    let function = flags.function.as_deref();
+    if grading {
+        found.extend(programs::homework_to_grade(&flags.homework, function)?);
+    } else if let Some(file) = flags.homework.first() {
+        found.push(programs::homework_file(file, function)?);
     }
     Ok(found)
 }

@@ -19,7 +19,9 @@ impl Sandbox {
 
     /// What a program can do all the same, to follow "can".
     pub(crate) fn gaps(&self) -> Option<&'static str> {
-        Some("read and change your files, use the network and any memory, and leave programs running")
+        Some(
+            "read and change your files, use the network and any memory, and leave programs running",
+        )
     }
 }
 

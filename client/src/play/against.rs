@@ -24,7 +24,7 @@ pub(crate) async fn against(program: &Program, invocation: &Invocation) -> Resul
     let ServerMessage::Waiting { code: Some(code), .. } = far.ask(&opening).await? else {
         return Err(Failure::confused());
     };
-    let mut bot = Bot::start(program)?;
+    let mut bot = Bot::start(program, invocation.sandboxed).await?;
     let mut session = Session::new(Plan {
         opening,
         player: Player::Program,

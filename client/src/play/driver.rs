@@ -49,7 +49,8 @@ pub(super) async fn run(
     invocation: &Invocation,
 ) -> Result<Exit, Failure> {
     let (location, embedded) = (connection.location(), connection.embedded.take());
-    let bot = invocation.programs.first().map(Bot::start).transpose()?;
+    let bot = invocation.programs.first().map(|program| Bot::start(program, invocation.sandboxed));
+    let bot = OptionFuture::from(bot).await.transpose()?;
     let reads = bot.is_none() && !matches!(opening, ClientMessage::Watch { .. });
     let console = Console::new(reads.then_some(stdin));
     let person = Player::Person { terminal: console.is_interactive() };

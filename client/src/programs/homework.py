@@ -1,166 +1,196 @@
-"""Makes a bot of a function in a student's file, without changing the file.
+"""Calls the functions in a student's file, without changing the file.
 
-Usage: python -c THIS FILE FUNCTION. Each line of input is a position as JSON.
-Each line of output is a move, or "!" and what went wrong.
-
-A file is loaded one top-level statement at a time. A statement that asks for
-input, exits, fails or runs too long is abandoned and the next one is tried, so
-a game that starts on import costs nothing and the functions still get defined.
+The first request is `load`, and each later one is `call`. A file is loaded one
+top-level statement at a time. One that asks for input, exits, fails or runs too
+long is abandoned and the next is tried, so a game that starts by itself costs
+nothing and the functions still get defined.
 """
 
 from __future__ import annotations
 
+import _thread
 import ast
-import builtins
-import json
 import os
+import random
+import signal
 import sys
+import threading
 import time
-import traceback
-from importlib.machinery import FileFinder, SourceFileLoader
-from types import FrameType, ModuleType
+from types import CodeType, FrameType, ModuleType
 from typing import Any, Callable, NoReturn
 
-SECONDS_PER_STATEMENT = 0.7
-STOP_NAME = "_nim_stop"
-FILE = os.path.abspath(sys.argv[1])
-FOLDER = os.path.dirname(FILE)
-FUNCTION = sys.argv[2]
+import stage
+
+CPU_SECONDS_A_STATEMENT = 1
+CPU_SECONDS_AN_ANSWER = 5
+DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+OVERRUNS = {
+    "spins": f"gave no answer in {CPU_SECONDS_AN_ANSWER} seconds of processor time",
+    "stalls": "gave no answer, and was waiting for something that never came",
+}
 
 
-class Stop(BaseException):
-    """Abandons the student's code. No `except` of theirs can catch it."""
+class Loading:
+    """What has happened while the file was loaded."""
+
+    def __init__(self) -> None:
+        self.is_over = False
+        # The first thing to go wrong, which is often the real cause of a later fault.
+        self.mishap = ""
+        # An error in a `def` itself, which Python would never get past.
+        self.refusal = ""
+        # The names that statements which did not finish may have left undefined.
+        self.unfinished: set[str] = set()
+
+    def execute(self, module: ModuleType, code: CodeType) -> None:
+        """Runs a top-level statement, if it can be run."""
+        if self.is_over:
+            return self.attempt(module, code)
+        stopwatch.start(CPU_SECONDS_A_STATEMENT)
+        try:
+            self.attempt(module, code)
+        finally:
+            # Whatever imported this module goes on with an allowance of its own.
+            stopwatch.start(CPU_SECONDS_A_STATEMENT)
+
+    def attempt(self, module: ModuleType, code: CodeType) -> None:
+        """Runs a statement, and notes why if it does not finish."""
+        statement = stage.source_of[code]
+        try:
+            return stage.execute(module, code)
+        except (stage.Stop, SystemExit):
+            if stopwatch.verdict():
+                place = f"{os.path.basename(code.co_filename)} line {statement.lineno}"
+                self.mishap = self.mishap or f"{place} took too long"
+        except BaseException as error:
+            if isinstance(statement, DEFINITIONS) and self.unfinished.isdisjoint(str(error).split("'")):
+                self.refusal = self.refusal or stage.describe(error)
+            elif not isinstance(statement, ast.Expr):
+                self.mishap = self.mishap or stage.describe(error)
+        self.unfinished.update(code.co_names)
+
+    def aside(self) -> str:
+        """Mentions the mishap, if there was one."""
+        return f" (while loading: {self.mishap})" if self.mishap else ""
 
 
-class LetStopThrough(ast.NodeTransformer):
-    """Gives every `try` a first handler that raises Stop again."""
-
-    def visit_Try(self, node: ast.Try) -> ast.Try:
-        """Rewrites one `try`, and those inside it."""
-        self.generic_visit(node)
-        if node.handlers:
-            handler = ast.ExceptHandler(ast.Name(STOP_NAME, ast.Load()), None, [ast.Raise()])
-            node.handlers.insert(0, handler)
-        return node
+def overrun(how: str) -> None:
+    """Abandons a statement, or gives up on an answer. It is called from the stopwatch's thread."""
+    if loading.is_over:
+        stage.leave({"outcome": {"fatal": OVERRUNS[how]}, "cpu_seconds": 0})
+    if sys.platform == "win32":
+        _thread.interrupt_main()
+    else:
+        signal.pthread_kill(threading.main_thread().ident or 0, INTERRUPT)
 
 
-class CarefulLoader(SourceFileLoader):
-    """Loads the student's file, and each sibling that it imports."""
-
-    first_error: BaseException | None = None
-
-    def exec_module(self, module: ModuleType) -> None:
-        """Runs each top-level statement that can be run."""
-        tree = LetStopThrough().visit(ast.parse(self.get_data(self.path), self.path))
-        for statement in ast.fix_missing_locations(tree).body:
-            code = compile(ast.Module([statement], []), self.path, "exec")
-            outer = sys.gettrace()
-            sys.settrace(stop_after(SECONDS_PER_STATEMENT))
-            try:
-                exec(code, module.__dict__)
-            except (Stop, SystemExit):
-                pass
-            except Exception as error:
-                if not isinstance(statement, ast.Expr):
-                    CarefulLoader.first_error = CarefulLoader.first_error or error
-            finally:
-                sys.settrace(outer)
+def interrupt(_number: int, frame: FrameType | None) -> None:
+    """Raises Stop, unless the statement has ended meanwhile."""
+    while frame and frame.f_code is not Loading.attempt.__code__:
+        if stage.is_students(frame.f_code.co_filename) and stopwatch.verdict():
+            raise stage.Stop
+        frame = frame.f_back
 
 
-def stop_after(seconds: float) -> Callable[[FrameType, str, Any], Any]:
-    """Returns a tracer that raises Stop in the student's code once time is up."""
-    deadline = time.monotonic() + seconds
-
-    def trace(frame: FrameType, _event: str, _argument: Any) -> Any:
-        if not is_students(frame.f_code.co_filename):
-            return None
-        if time.monotonic() > deadline:
-            raise Stop
-        return trace
-
-    return trace
+def refuse_input() -> NoReturn:
+    """Stands in for the keyboard, since nobody is there to type."""
+    raise stage.Stop
 
 
-def is_students(path: str) -> bool:
-    """Whether a source file is in the folder that is being graded."""
-    return path.startswith(FOLDER)
+def imports(path: str) -> list[str]:
+    """Each word of each import in a file."""
+    trees = [stage.source_of[code] for code in stage.statements(path)]
+    nodes = [node for tree in trees for node in ast.walk(tree)]
+    names = [node.name for node in nodes if isinstance(node, ast.alias)]
+    names += [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)]
+    return sorted({word for name in names for word in name.split(".")})
 
 
-def refuse_input(*_prompt: object) -> NoReturn:
-    """Stands in for input(), since nobody is there to type."""
-    raise Stop
-
-
-def describe(error: BaseException) -> str:
-    """Names an exception, and the student's line that raised it."""
-    if isinstance(error, SyntaxError):
-        place = f"{os.path.basename(error.filename or '')} line {error.lineno}"
-        return f"{type(error).__name__} in {place}: {error.msg}"
-    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if is_students(frame.filename)]
-    place = f" in {os.path.basename(frames[-1].filename)} line {frames[-1].lineno}" if frames else ""
-    return f"{type(error).__name__}{place}: {error}"
-
-
-def load() -> Callable[[int], object] | str:
-    """Returns the student's function, or why it cannot be had."""
-    sys.path.insert(0, FOLDER)
-    sys.path_importer_cache[FOLDER] = FileFinder(FOLDER, (CarefulLoader, [".py"]))
-    sys.argv = [FILE]
-    module = ModuleType("homework")
-    module.__file__ = FILE
-    sys.modules[module.__name__] = module
+def load(module: ModuleType, wanted: list[str]) -> dict[str, Any]:
+    """Runs the file as Python would, and says which of the `wanted` functions it then has."""
+    path, imported = module.__file__ or "", []
     try:
-        os.chdir(FOLDER)
-        CarefulLoader(module.__name__, FILE).exec_module(module)
-    except (OSError, SyntaxError, ValueError) as error:
-        return f"could not be loaded ({describe(error)})"
-    function: object = getattr(module, FUNCTION, None)
-    return function if callable(function) else f"has no function named {FUNCTION}{earlier_error()}"
+        os.chdir(os.path.dirname(path))
+        imported = imports(path)
+        stage.run(module)
+    except (OSError, SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        loading.refusal = stage.describe(error)
+    stopwatch.stop()
+    loading.is_over = True
+    found = [name for name in wanted if callable(vars(module).get(name))]
+    return {
+        "functions": found,
+        "defines": any(getattr(vars(module)[name], "__module__", "") == "__main__" for name in found),
+        "imports": imported,
+        "refusal": loading.refusal,
+        "aside": loading.aside(),
+    }
 
 
-def earlier_error() -> str:
-    """Mentions what failed while loading, which is often the real cause."""
-    error = CarefulLoader.first_error
-    return f" (while loading: {describe(error)})" if error else ""
+def misfit(function: Callable[..., object]) -> str:
+    """The function's parameters, if it cannot be called with a pile alone."""
+    # Slow to import, and seldom needed.
+    import inspect
 
-
-def answer(function: Callable[[int], object], stones: int) -> str:
-    """Returns the function's move, or "!" and what went wrong."""
     try:
-        taken = function(stones)
-    except Stop:
-        return "!called input(), but the computer's turn must need no typing"
+        signature = inspect.signature(function)
+    except (TypeError, ValueError):
+        return ""
+    try:
+        signature.bind(1)
+    except TypeError:
+        return f"({', '.join(signature.parameters)})"
+    return ""
+
+
+def call(function: Callable[[int], object], pile: int) -> dict[str, Any]:
+    """Returns the function's move, or what went wrong."""
+    try:
+        taken = function(pile)
+        if isinstance(taken, bool) or not hasattr(taken, "__index__"):
+            return {"fault": f"returned {taken!r:.40}, which is not a whole number"}
+        count: int = taken.__index__()
+        if not 0 <= count < 10**9:
+            return {"fault": f"returned {count!r:.40}, which is not a move"}
+        return {"took": count}
+    except stage.Stop:
+        return {"fault": "called input(), but the computer's turn must need no typing"}
     except SystemExit:
-        return "!ended the program instead of returning a number"
-    except Exception as error:
-        cause = earlier_error() if isinstance(error, NameError) else ""
-        return f"!raised {describe(error)}{cause}"
-    if isinstance(taken, bool) or not hasattr(taken, "__index__"):
-        return f"!returned {taken!r:.40}, which is not a whole number"
-    count: int = taken.__index__()
-    return str(count) if 0 <= count < 10**9 else f"!returned {count!r:.40}, which is not a move"
+        return {"fault": "ended the program instead of returning a number"}
+    except BaseException as error:
+        parameters = misfit(function) if isinstance(error, TypeError) else ""
+        if parameters:
+            advice = "grade --sheet marks such a program by its play"
+            return {"fatal": f"takes {parameters}, but is given only the size of the pile ({advice})"}
+        cause = loading.aside() if isinstance(error, (NameError, LookupError)) else ""
+        return {"fault": f"raised {stage.describe(error)}{cause}"}
 
 
 def main() -> None:
-    """Answers each position on standard input."""
-    # The student's code gets streams that lead nowhere, so its prints are not answers.
-    questions = os.fdopen(os.dup(0))
-    answers, complaints = (os.fdopen(os.dup(fd), "w", 1, "utf-8", "replace") for fd in (1, 2))
-    nowhere = os.open(os.devnull, os.O_RDWR)
-    for fd in (0, 1, 2):
-        os.dup2(nowhere, fd)
-    sys.stdout = sys.stderr = os.fdopen(nowhere, "w", encoding="utf-8", errors="replace")
-    vars(builtins).update({STOP_NAME: Stop, "input": refuse_input})
-    vars(time).update(sleep=lambda _seconds: None)
+    """Loads a file, and then answers each call."""
+    stage.prepare()
+    stage.plug_in(refuse_input, lambda _output: None)
+    stage.Loader.execute = loading.execute
+    signal.signal(INTERRUPT, interrupt)
+    stage.send({})
+    request = stage.receive()
+    random.seed(request["seed"])
+    module = stage.new_main(request["load"])
+    stage.send(load(module, request["functions"]))
+    # The file's own game may have closed its streams on the way out.
+    if sys.stdout.closed:
+        stage.plug_in(refuse_input, lambda _output: None)
+    while True:
+        request = stage.receive()
+        began = time.process_time()
+        stopwatch.start(CPU_SECONDS_AN_ANSWER)
+        outcome = call(vars(module)[request["call"]], request["pile"])
+        stopwatch.stop()
+        stage.send({"outcome": outcome, "cpu_seconds": time.process_time() - began})
 
-    function = load()
-    for line in questions:
-        piles: list[int] = json.loads(line)["piles"]
-        if isinstance(function, str) or len(piles) > 1:
-            why = function if isinstance(function, str) else "can only play a game with one pile"
-            print(" ".join(why.split()), file=complaints)
-            sys.exit(1)
-        print(" ".join(answer(function, piles[0]).split()), file=answers)
 
-
+# Where there is a choice, not the signal that a student's game may handle for Ctrl-C.
+INTERRUPT = getattr(signal, "SIGUSR1", signal.SIGINT)
+loading = Loading()
+stopwatch = stage.Stopwatch(overrun)
 main()

@@ -1,120 +1,121 @@
-//! Finds students' Python files, and starts one behind an adapter that makes it a bot.
+//! Which of the students' files are to be run.
 
-use std::fs;
-use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
-
-use tokio::process::{Child, Command};
+use std::rc::Rc;
 
 use super::Program;
 use crate::failure::Failure;
+use crate::handins::{self, Handin};
 
-pub(super) const BASIC: &str = "computer_turn";
-pub(super) const ADVANCED: &str = "smart_computer_turn";
-const ADAPTER: &str = include_str!("homework.py");
-/// Deep enough for class, student and a stray folder from a zip; and an end to loops of links.
-const DEEPEST: usize = 5;
-const NOT_HANDED_IN: [&str; 5] =
-    ["__pycache__", "__MACOSX", "__init__.py", "venv", "connected-packages"];
+pub(crate) const BASIC: &str = "computer_turn";
+pub(crate) const ADVANCED: &str = "smart_computer_turn";
 
-/// One file, to be called through `function` or else the best that it defines.
-pub(crate) fn homework_file(file: &Path, function: Option<&str>) -> Result<Program, Failure> {
-    if !file.is_file() {
-        return Err(Failure::Usage(format!(
-            "{} is not a file; name a Python file.",
-            file.display()
-        )));
-    }
-    Ok(program(file.into(), function))
+/// One file of one student, or a student who has no Python to run.
+#[derive(Clone)]
+pub(crate) struct Homework {
+    pub(super) handin: Rc<Handin>,
+    /// Its key among the student's files.
+    pub(super) file: Option<String>,
+    pub(super) label: String,
+    /// What `--function` named.
+    pub(super) function: Option<String>,
 }
 
-/// Every Python file under `folder`, except helpers that others import, and tests.
-pub(crate) fn homework_folder(
-    folder: &Path,
+impl Homework {
+    /// The functions to look for, the best last.
+    pub(crate) fn wanted(&self) -> Vec<&str> {
+        self.function.as_deref().map_or(vec![BASIC, ADVANCED], |function| vec![function])
+    }
+
+    /// The function that its name or `--function` says it must have.
+    pub(crate) fn required(&self) -> Option<&str> {
+        self.function.as_deref().or(self.is_named("advanced").then_some(ADVANCED))
+    }
+
+    /// Whether it is named as the assignment's files are, and so is nobody's helper.
+    pub(crate) fn is_assigned(&self) -> bool {
+        !self.is_named_as_test() && (self.is_named("basic") || self.is_named("advanced"))
+    }
+
+    /// Whether its name is that of a file of tests, which a surname such as Testa is not.
+    pub(crate) fn is_named_as_test(&self) -> bool {
+        let first_word = self.module().split(|c: char| !c.is_lowercase()).next();
+        matches!(first_word, Some("test" | "tests"))
+    }
+
+    /// The name by which it is imported.
+    pub(crate) fn module(&self) -> &str {
+        module_of(self.file.as_deref().unwrap_or_default())
+    }
+
+    /// Whether both are one student's.
+    pub(crate) fn has_author_of(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.handin, &other.handin)
+    }
+
+    /// Whether this lies under its own name in the folder of `other`, which can then borrow it.
+    pub(crate) fn lies_beside(&self, other: &Self) -> bool {
+        let name = format!("{}.py", self.module());
+        Path::new(&other.label).with_file_name(name) == Path::new(&self.label)
+    }
+
+    fn is_named(&self, word: &str) -> bool {
+        self.module().to_lowercase().contains(word)
+    }
+}
+
+/// The name by which the file with this key is imported.
+pub(super) fn module_of(file: &str) -> &str {
+    let mut steps = file.strip_suffix(".py").unwrap_or_default().rsplit('/');
+    steps.find(|&step| step != "__init__").unwrap_or_default()
+}
+
+/// One file, to be called through `function` or else the best that it has.
+pub(crate) fn homework_file(file: &Path, function: Option<&str>) -> Result<Program, Failure> {
+    let found = if file.is_file() { gather(&[file.into()], function)? } else { Vec::new() };
+    let name = file.display();
+    match <[_; 1]>::try_from(found) {
+        Ok([only]) => Ok(Program::Homework(only)),
+        Err(_) => Err(Failure::Usage(format!("{name} is not a file of Python; name one."))),
+    }
+}
+
+/// Every student's Python files under `paths`, and one entry for each student who has none.
+pub(crate) fn homework_to_grade(
+    paths: &[PathBuf],
     function: Option<&str>,
 ) -> Result<Vec<Program>, Failure> {
-    let mut files = Vec::new();
-    gather(folder, DEEPEST, function.unwrap_or(BASIC), &mut files).map_err(|error| {
-        Failure::Usage(format!("Cannot read {} ({error}); check the path.", folder.display()))
-    })?;
-    if files.is_empty() {
-        return Err(Failure::Usage(format!(
-            "There is no Python file in {}; check the path.",
-            folder.display()
-        )));
-    }
-    Ok(files.into_iter().map(|file| program(file, function)).collect())
-}
-
-/// Starts the adapter on `file` with whichever name Python has here.
-pub(super) fn spawn_with(
-    spawn: impl Fn(&mut Command) -> io::Result<Child>,
-    file: &Path,
-    function: &str,
-) -> io::Result<Child> {
-    for python in ["python3", "python"] {
-        // -I keeps a student's random.py out of the adapter; -B leaves their folder as it was.
-        match spawn(Command::new(python).args(["-I", "-B", "-c", ADAPTER]).arg(file).arg(function))
-        {
-            Err(error) if error.kind() == ErrorKind::NotFound => {}
-            started => return started,
+    let mut all: Vec<Homework> = Vec::new();
+    // A path at a time, so that the rows are in the order of the command line.
+    for path in paths {
+        let mut found = gather(std::slice::from_ref(path), function)?;
+        if found.is_empty() {
+            let name = path.display();
+            return Err(Failure::Usage(format!(
+                "There is no Python file in {name}; check the path."
+            )));
         }
+        found.sort_by(|one, other| Path::new(&one.label).cmp(Path::new(&other.label)));
+        found.retain(|new| new.file.is_none() || all.iter().all(|old| old.label != new.label));
+        all.extend(found);
     }
-    Err(io::Error::other("Python 3 is not installed"))
+    Ok(all.into_iter().map(Program::Homework).collect())
 }
 
-fn program(file: PathBuf, function: Option<&str>) -> Program {
-    let best = || if defines(&source(&file), ADVANCED) { ADVANCED } else { BASIC };
-    Program::Homework { function: function.unwrap_or_else(best).into(), file }
-}
-
-/// A file that cannot be read still gets its row, where Python says why.
-fn source(file: &Path) -> String {
-    String::from_utf8_lossy(&fs::read(file).unwrap_or_default()).replace('\u{feff}', "")
-}
-
-fn words(line: &str) -> impl Iterator<Item = &str> {
-    line.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
-}
-
-fn defines(source: &str, function: &str) -> bool {
-    let code = source.lines().filter(|line| !line.trim_start().starts_with('#'));
-    code.into_iter().any(|line| words(line).take(2).eq(["def", function]))
-}
-
-fn imports(source: &str, module: &str) -> bool {
-    source.lines().any(|line| {
-        matches!(words(line).next(), Some("import" | "from"))
-            && words(line).any(|word| word == module)
-    })
-}
-
-fn gather(folder: &Path, depth: usize, function: &str, files: &mut Vec<PathBuf>) -> io::Result<()> {
-    let mut paths: Vec<PathBuf> =
-        fs::read_dir(folder)?.filter_map(|entry| Some(entry.ok()?.path())).collect();
-    paths.retain(|path| {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        !name.starts_with('.') && !NOT_HANDED_IN.contains(&&*name)
-    });
-    paths.sort();
-    let is_python = |path: &&PathBuf| {
-        path.is_file() && path.extension().is_some_and(|end| end.eq_ignore_ascii_case("py"))
-    };
-    let siblings: Vec<(&PathBuf, String)> =
-        paths.iter().filter(is_python).map(|path| (path, source(path))).collect();
-    for (path, text) in &siblings {
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        let is_aside =
-            stem.starts_with("test") || siblings.iter().any(|(_, other)| imports(other, &stem));
-        if defines(text, function) || defines(text, ADVANCED) || !is_aside {
-            files.push((*path).clone());
+fn gather(paths: &[PathBuf], function: Option<&str>) -> Result<Vec<Homework>, Failure> {
+    let mut found = Vec::new();
+    for handin in handins::find(paths, &[])?.into_iter().map(Rc::new) {
+        let mut files: Vec<_> =
+            handin.own_python().into_iter().map(|(file, label)| (Some(file), label)).collect();
+        if files.is_empty() {
+            files.push((None, handin.student.clone()));
         }
+        found.extend(files.into_iter().map(|(file, label)| Homework {
+            handin: handin.clone(),
+            function: function.map(String::from),
+            file,
+            label,
+        }));
     }
-    for path in paths.iter().filter(|path| depth > 0 && path.is_dir()) {
-        if gather(path, depth - 1, function, files).is_err() {
-            // One student's unreadable folder is one failed row, not the end of the class.
-            files.push(path.clone());
-        }
-    }
-    Ok(())
+    Ok(found)
 }

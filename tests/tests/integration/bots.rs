@@ -71,7 +71,7 @@ fn a_bot_that_fails_does_not_keep_its_opponent_waiting() {
 }
 
 /// Copies out the pipe `alive`, and so ends only when all who hold that open are gone.
-fn witness(user: &User) -> Process {
+pub fn witness(user: &User) -> Process {
     let witness =
         Process::start(user.command("sh").args(["-c", "mkfifo alive; echo made; cat alive"]));
     witness.out.wait_for("made");
@@ -101,9 +101,10 @@ fn no_process_is_left_behind() {
 #[test]
 fn a_looping_opponent_does_not_outlive_a_killed_client() {
     let ana = User::new("Ana");
-    ana.write("loop.py", "def computer_turn(n):\n    alive = open('alive', 'w')\n    print('up', file=alive, flush=True)\n    while True: pass\n");
+    let alive = ana.home().join("alive");
+    ana.write("loop.py", &format!("def computer_turn(n):\n    alive = open({alive:?}, 'w')\n    print('up', file=alive, flush=True)\n    while True: pass\n"));
     let mut witness = witness(&ana);
-    let mut client = ana.start("--against loop.py");
+    let mut client = ana.start("--against loop.py --no-sandbox");
     witness.out.wait_for("up");
     client.kill();
     witness.finish().exits(0);

@@ -1,6 +1,8 @@
 //! `grade`, and homework as it is handed in.
 
-use nim_tests::User;
+use std::os::unix::fs::{PermissionsExt, symlink};
+
+use nim_tests::{Finished, Process, User, client_binary};
 use serde_json::{Value, json};
 
 use crate::bots::example;
@@ -154,5 +156,165 @@ fn against_a_file_the_games_own_rule_says_who_moves_first() {
     for _ in 0..4 {
         student.run("--against one.py --piles 2", "1\n").exits(0).prints("one.py wins");
         student.run("protons --against one.py --piles 1", "1\n").exits(0).prints("Ana wins");
+    }
+}
+
+/// Grades a class of these files. Each must have a first fault that says this, or else none.
+#[track_caller]
+fn grades(flags: &str, class: &[(&str, &str, &str)]) -> Value {
+    let teacher = User::new("Teacher");
+    for (path, source, _) in class {
+        teacher.write(&format!("class/{path}"), source);
+    }
+    let report = teacher.run(&format!("grade {flags} --json --homework class"), "").json();
+    let rows = report["bots"].as_array().unwrap();
+    for (path, _, fault) in class {
+        let row = rows.iter().find(|row| row["command"] == format!("class/{path}"));
+        assert_eq!(row.is_none(), *fault == NO_ROW, "{path} in {report}");
+        if let Some(row) = row {
+            assert_eq!(row["passed"], fault.is_empty(), "{row}");
+            assert!(row["faults"][0]["reason"].as_str().unwrap_or("").contains(fault), "{row}");
+        }
+    }
+    report
+}
+
+const NO_ROW: &str = "no row";
+const SMART: &str = "def smart_computer_turn(n):\n    return n - 1 if n <= 4 else 1\n";
+
+#[test]
+fn another_convention_is_named_as_the_cause() {
+    let left = "def computer_turn(n):\n    return n - (n % 5 or 1)\n";
+    let most = "def computer_turn(pile, most):\n    return pile % (most + 1) or 1\n";
+    let report = grades(
+        "balls",
+        &[
+            ("a/nim.py", left, "seems to return how many are left"),
+            ("b/nim.py", most, "takes (pile, most), but is given only the size of the pile"),
+            ("c/nim.py", "def computer_turn(n):\n    return len(n)\n", "raised TypeError"),
+        ],
+    );
+    assert_eq!(report.to_string().matches("--sheet").count(), 2);
+}
+
+#[test]
+fn in_another_game_a_function_is_held_to_that_games_standard() {
+    let random = "import random\ndef computer_turn(n):\n    return random.randint(1, min(4, n))\n";
+    let perfect = "def computer_turn(n):\n    return n % 5 or 1\n";
+    let report = grades("balls", &[("a/nim.py", random, "it took"), ("b/nim.py", perfect, "")]);
+    assert_eq!(column(&report, "level"), json!(["perfect", "perfect"]));
+}
+
+#[test]
+fn functions_are_found_by_python_and_both_are_asked() {
+    let nine = format!("def computer_turn(n):\n    return 9\n{SMART}");
+    let class: [(&str, &str, &str); _] = [
+        ("a/hw5.py", &nine, "computer_turn: with 2 stones it took 9"),
+        ("b/hw5.py", &format!("{BASIC}{SMART}"), ""),
+        ("c/hw5_advanced.py", BASIC, "has no function named smart_computer_turn"),
+        ("d/hw5.py", "from brain import best as smart_computer_turn\n", "win at once"),
+        ("d/brain.py", "def best(n):\n    return 1\n", NO_ROW),
+        ("e/hw5.py", "smart_computer_turn = lambda n: 1\n", "win at once"),
+        ("f/hw5.py", "x = 1\rdef smart_computer_turn(n):\r    return 1\r", "win at once"),
+        ("g/hw5.py", &format!("{BASIC}'''\n{SMART}'''\n"), ""),
+        ("g/test_hw5.py", "from hw5 import computer_turn\nassert computer_turn(2) == 1\n", NO_ROW),
+    ];
+    let levels = json!(["smart", "smart", "smart", "smart", "smart", "smart", "random"]);
+    assert_eq!(column(&grades("", &class), "level"), levels);
+    grades("--level smart", &class[..2]);
+}
+
+#[test]
+fn what_runs_under_python_runs_the_same_here() {
+    let turn = "def computer_turn(n):\n    return random.randint(1, 1)\n";
+    let guarded = format!("{turn}if __name__ == '__main__':\n    input()\n    import random\n");
+    grades(
+        "",
+        &[
+            ("a/hw.py", &guarded, ""),
+            ("b/hw.py", &format!("from lib.tools import random\n{turn}"), ""),
+            ("b/lib/tools.py", "name = input()\nimport random\n", NO_ROW),
+            (
+                "c/hw.py",
+                "def computer_turn(n: integer):\n    return 1\n",
+                "'integer' is not defined",
+            ),
+            ("d/hw.py", &format!("{BASIC}def f(n: integer):\n    pass\n"), "could not be loaded"),
+            ("e/hw.py", &format!("{BASIC}size = input()\ndef f(n=size):\n    pass\n"), ""),
+            ("f/hw.py", &format!("import turtle\n{BASIC}turtle.done()\n"), ""),
+            ("g/hw.py", &format!("import threading\nthreading.Event().wait()\n{BASIC}"), ""),
+        ],
+    );
+}
+
+#[test]
+fn a_mark_does_not_depend_on_the_load() {
+    let table = "import time\nend = time.process_time() + 0.1\nwhile time.process_time() < end:\n    pass\nelse:\n    BEST = 1\ndef computer_turn(n):\n    return BEST\n";
+    let paths: Vec<_> = (0..15).map(|number| format!("{number}/hw.py")).collect();
+    let mut class = vec![("table/hw.py", table, "")];
+    class.extend(paths.iter().map(|path| (&**path, "while True:\n    pass\n", "took too long")));
+    grades("", &class);
+}
+
+#[test]
+fn nobodys_mark_depends_on_anyone_elses_files() {
+    let vandal = format!(
+        "import glob\nfor name in glob.glob('*.py'):\n    open(name, 'w').write('?')\n{BASIC}"
+    );
+    grades(
+        "",
+        &[
+            ("ana.py", &vandal, ""),
+            ("ben.py", BASIC, ""),
+            ("random.py", "def computer_turn(n):\n    return 1\n", ""),
+            ("testa.py", "", "has no function"),
+            ("uma.py", "from util import one as computer_turn\n", ""),
+            ("util.py", "def one(n):\n    return 1\n", NO_ROW),
+        ],
+    );
+}
+
+#[test]
+fn every_student_gets_a_row_and_every_file_one() {
+    let teacher = User::new("Teacher");
+    teacher.write("class/doejane_LATE_12345_678_hw5_advanced-1.py", ADVANCED);
+    teacher.write("class/doejane_LATE_12345_677_hw5_basic.py", BASIC);
+    teacher.write("class/roerick_222_333_essay.pdf", "%PDF");
+    teacher.write("class/testaann_444_555_hw5_basic.py.txt", BASIC);
+    symlink(".", teacher.home().join("class/loop")).unwrap();
+    let run = teacher.run("grade --json --homework class", "").exits(1).prints("only essay.pdf");
+    assert_eq!(column(&run.json(), "passed"), json!([true, true, true, false]));
+
+    teacher.write("a.py", BASIC);
+    teacher.write("b.py", SMART);
+    let report = teacher.run("grade --json --homework b.py a.py", "").exits(0).json();
+    assert_eq!(column(&report, "command"), json!(["b.py", "a.py"]));
+}
+
+/// Grades two good files, with nothing on the path but these shell scripts.
+fn grade_with(scripts: &[(&str, &str)]) -> (User, Finished) {
+    let teacher = User::new("Teacher");
+    let path = std::env::var("PATH").unwrap();
+    for (name, script) in scripts {
+        let file = teacher.write(name, &format!("#!/bin/sh\nPATH='{path}'\n{script}\n"));
+        std::fs::set_permissions(file, PermissionsExt::from_mode(0o755)).unwrap();
+    }
+    teacher.write("class/a.py", BASIC);
+    teacher.write("class/b.py", BASIC);
+    let mut command = teacher.command(client_binary());
+    command.args(["grade", "--homework", "class"]).env("PATH", teacher.home());
+    let run = Process::start(&mut command).finish_with("");
+    (teacher, run)
+}
+
+#[test]
+fn the_python_that_works_is_found_once() {
+    let shim = ("python", "echo ran >>log; exec python3 \"$@\"");
+    for stub in ["echo Install me from the store", "exit 49"] {
+        let (teacher, run) = grade_with(&[("python3", stub), shim]);
+        run.exits(0);
+        assert_eq!(std::fs::read_to_string(teacher.home().join("log")).unwrap(), "ran\n");
+        let run = grade_with(&[("python3", stub)]).1.exits(1).notes("Python 3.8");
+        assert_eq!((run.out.as_str(), run.err.lines().count()), ("", 1));
     }
 }

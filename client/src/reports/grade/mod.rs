@@ -1,7 +1,8 @@
 //! `grade`: asks programs about every position, and has the server judge their answers.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
-use std::time::{Duration, Instant};
+mod paper;
+
+use std::collections::{BTreeMap, HashMap};
 
 use futures_util::StreamExt;
 use futures_util::stream;
@@ -10,12 +11,13 @@ use nim_protocol::{
 };
 use serde_json::{Value, json};
 
+use self::paper::{Fault, Paper};
 use super::table::table;
 use crate::cli::Invocation;
+use crate::console;
 use crate::failure::Failure;
 use crate::net::{Connection, Identity};
-use crate::programs::{Bot, Program};
-use crate::{console, draw};
+use crate::programs::{self, Program};
 
 /// Enough that a few programs which hang do not keep the class waiting.
 const AT_ONCE: usize = 16;
@@ -24,9 +26,6 @@ const QUESTIONS: usize = 2_000;
 /// ...within these bounds.
 const FEWEST_ROUNDS: usize = 4;
 const MOST_ROUNDS: usize = 60;
-/// A slow program is asked no further round after this long, and is stopped after that long.
-const ROUNDS_PATIENCE: Duration = Duration::from_secs(10);
-const EXAM_PATIENCE: Duration = Duration::from_secs(60);
 const MOST_POSITIONS: usize = 10_000;
 const FAULTS_SHOWN: usize = 3;
 
@@ -38,28 +37,15 @@ struct Exam {
     rounds: usize,
 }
 
-struct Fault {
-    said: String,
-    text: String,
-}
-
-/// One program's answers, and the faults found in them, by position.
-struct Paper<'a> {
-    program: &'a Program,
-    level: Level,
-    answers: Vec<(usize, Wish, String)>,
-    faults: BTreeMap<usize, Fault>,
-}
-
 /// Grades each program, and fails if any fell short.
 pub(crate) async fn grade(invocation: &Invocation) -> Result<(), Failure> {
     let mut first =
         Connection::open_or_embed(invocation.server.as_ref(), Identity::default()).await?;
     let exam = fetch_exam(&mut first, &invocation.setup).await?;
-    if invocation.programs.iter().any(|program| matches!(program, Program::Homework { .. })) {
-        console::notice(
-            "This runs the students' code on this computer, with all of your rights and no sandbox.",
-        );
+    if invocation.programs.iter().any(|program| matches!(program, Program::Homework(_)))
+        && programs::python(invocation.sandboxed).await?.warning().is_none()
+    {
+        console::notice("This runs the students' code on this computer, in a sandbox.");
     }
     let extent = if exam.sampled { "a fixed sample of" } else { "all" };
     console::notice(&exam.rules.summary);
@@ -72,23 +58,28 @@ pub(crate) async fn grade(invocation: &Invocation) -> Result<(), Failure> {
     let total = invocation.programs.len();
     let mut exams = stream::iter(invocation.programs.iter().enumerate())
         .map(|(index, program)| {
-            let level = invocation.level.or(program.promised_level()).unwrap_or(exam.level);
             let exam = &exam;
-            async move { (index, examine(program, level, exam).await) }
+            async move { (index, Paper::sit(program, exam, invocation).await) }
         })
         .buffer_unordered(AT_ONCE);
     let mut papers = BTreeMap::new();
     while let Some((index, paper)) = exams.next().await {
+        let paper = paper?;
         console::notice(&format!("[{}/{total}] {}", papers.len() + 1, paper.program.label()));
         papers.insert(index, paper);
     }
     let mut papers: Vec<Paper<'_>> = papers.into_values().collect();
+    let asides: Vec<bool> = papers.iter().map(|paper| paper.is_aside(&papers)).collect();
+    let mut asides = asides.into_iter();
+    papers.retain(|_| asides.next() == Some(false));
+    let total = papers.len();
 
     // The first connection has not answered pings meanwhile.
     let mut connection = Connection::open(first.address(), &first.identity).await?;
     judge(&mut connection, &invocation.setup, &exam, &mut papers).await?;
+    papers.iter_mut().for_each(|paper| paper.explain(&exam));
     super::print(invocation, || to_json(&papers, &exam), || to_lines(&papers, &exam))?;
-    match papers.iter().filter(|paper| !paper.faults.is_empty()).count() {
+    match papers.iter().filter(|paper| !paper.passed()).count() {
         0 => Ok(()),
         short => Err(Failure::Unfinished(format!(
             "{short} of {total} fell short; the report shows where."
@@ -114,54 +105,6 @@ async fn fetch_exam(connection: &mut Connection, setup: &Setup) -> Result<Exam, 
     Err(Failure::confused())
 }
 
-async fn examine<'a>(program: &'a Program, level: Level, exam: &Exam) -> Paper<'a> {
-    let mut paper = Paper { program, level, answers: Vec::new(), faults: BTreeMap::new() };
-    let mut fault = |index: usize, said: String, what: &str| {
-        let text =
-            format!("with {} it {what}", draw::position(exam.rules.game, &exam.positions[index]));
-        paper.faults.entry(index).or_insert(Fault { said, text });
-    };
-    let mut bot = match Bot::start(program) {
-        Ok(bot) => bot,
-        Err(error) => {
-            fault(0, error.said, &error.what);
-            return paper;
-        }
-    };
-    let (started, mut seen) = (Instant::now(), HashSet::new());
-    for round in 0..exam.rounds {
-        if round >= 2 && started.elapsed() > ROUNDS_PATIENCE {
-            break;
-        }
-        for (index, piles) in exam.positions.iter().enumerate() {
-            if started.elapsed() > EXAM_PATIENCE {
-                if round == 0 {
-                    fault(
-                        index,
-                        String::new(),
-                        "was stopped, having taken a minute to get this far",
-                    );
-                }
-                return paper;
-            }
-            match bot.ask(&exam.rules, piles).await {
-                Ok(reply) if seen.insert((index, reply.wish)) => {
-                    paper.answers.push((index, reply.wish, reply.said))
-                }
-                Ok(_) => {}
-                Err(error) => {
-                    fault(index, error.said, &error.what);
-                    if !error.survived {
-                        return paper;
-                    }
-                }
-            }
-        }
-    }
-    bot.dismiss().await;
-    paper
-}
-
 /// Adds the server's verdicts to the papers. An answer that several gave is sent once.
 async fn judge(
     connection: &mut Connection,
@@ -170,10 +113,10 @@ async fn judge(
     papers: &mut [Paper<'_>],
 ) -> Result<(), Failure> {
     let mut verdicts: HashMap<(Level, usize, Wish), Option<String>> = HashMap::new();
-    for paper in papers {
-        let level = paper.level;
+    for section in papers.iter_mut().flat_map(|paper| &mut paper.sections) {
+        let level = section.level;
         let mut unjudged: Vec<(usize, Wish)> =
-            paper.answers.iter().map(|&(index, wish, _)| (index, wish)).collect();
+            section.answers.iter().map(|&(index, wish, _)| (index, wish)).collect();
         unjudged.retain(|&(index, wish)| !verdicts.contains_key(&(level, index, wish)));
         for batch in unjudged.chunks(MAX_ANSWERS) {
             let answers = batch
@@ -192,9 +135,9 @@ async fn judge(
                 verdicts.insert((level, index, wish), text);
             }
         }
-        for (index, wish, said) in &paper.answers {
+        for (index, wish, said) in &section.answers {
             if let Some(Some(text)) = verdicts.get(&(level, *index, *wish)) {
-                paper
+                section
                     .faults
                     .entry(*index)
                     .or_insert_with(|| Fault { said: said.clone(), text: text.clone() });
@@ -210,9 +153,9 @@ fn to_json(papers: &[Paper<'_>], exam: &Exam) -> Value {
         json!({
             "command": paper.program.label(),
             "level": paper.level.to_string(),
-            "passed": paper.faults.is_empty(),
+            "passed": paper.passed(),
             "positions": exam.positions.len(),
-            "faults": paper.faults.iter().map(fault).collect::<Value>(),
+            "faults": paper.faults().map(fault).collect::<Value>(),
         })
     };
     json!({"bots": papers.iter().map(bot).collect::<Value>(), "sampled": exam.sampled})
@@ -220,7 +163,7 @@ fn to_json(papers: &[Paper<'_>], exam: &Exam) -> Value {
 
 fn to_lines(papers: &[Paper<'_>], exam: &Exam) -> Vec<String> {
     let row = |paper: &Paper<'_>| {
-        let result = if paper.faults.is_empty() {
+        let result = if paper.passed() {
             format!("passed all {}", exam.positions.len())
         } else {
             "FELL SHORT".into()
@@ -233,13 +176,12 @@ fn to_lines(papers: &[Paper<'_>], exam: &Exam) -> Vec<String> {
         lines.push(row);
         lines.extend(
             paper
-                .faults
-                .values()
+                .faults()
                 .take(FAULTS_SHOWN)
-                .map(|fault| format!("    {}", printable(&fault.text))),
+                .map(|(_, fault)| format!("    {}", printable(&fault.text))),
         );
-        if paper.faults.len() > FAULTS_SHOWN {
-            lines.push(format!("    and {} more", paper.faults.len() - FAULTS_SHOWN));
+        if paper.faults().count() > FAULTS_SHOWN {
+            lines.push(format!("    and {} more", paper.faults().count() - FAULTS_SHOWN));
         }
     }
     lines

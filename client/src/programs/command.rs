@@ -1,18 +1,17 @@
-//! A running program: one line in for each turn, one line out.
+//! A running `--bot` command: one line in for each turn, one line out.
 
 use std::process::Stdio;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use futures_util::FutureExt;
-use nim_protocol::{Rules, Take, Wish, printable};
+use nim_protocol::{Rules, Take};
 use serde_json::Value;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
 use tokio::task::JoinHandle;
 use tokio::time::timeout;
 
-use super::{Program, homework};
-use crate::failure::Failure;
+use super::{BotError, Reply, shorten};
 use crate::input::{self, Input, MOST_LINE_BYTES};
 use crate::os::{ProcessGroup, SHELL};
 
@@ -23,62 +22,28 @@ const COMPLAINT_BYTES_KEPT: usize = 2_048;
 const MOST_QUOTED: usize = 60;
 const MOST_REPORTED: usize = 200;
 
-/// A move, and how the program spelled it.
-pub(crate) struct Reply {
-    pub(crate) said: String,
-    pub(crate) wish: Wish,
-}
-
-/// Why there is no move.
-#[derive(Clone)]
-pub(crate) struct BotError {
-    /// What the program printed, cut short; empty if nothing.
-    pub(crate) said: String,
-    /// Reads on from "it".
-    pub(crate) what: String,
-    /// Whether it can still be asked about other positions.
-    pub(crate) survived: bool,
-}
-
-impl BotError {
-    fn fatal(said: &str, what: String) -> Self {
-        Self { said: said.into(), what, survived: false }
-    }
-}
-
-impl From<BotError> for Failure {
-    fn from(error: BotError) -> Self {
-        Self::Unfinished(format!("The bot {}; fix that and try again.", error.what))
-    }
-}
-
 /// A program and all that it starts, which die when this is dropped.
-pub(crate) struct Bot {
+pub(crate) struct Running {
+    pub(super) started: Instant,
     child: Child,
     _group: ProcessGroup,
     stdin: Option<ChildStdin>,
     stdout: ChildStdout,
     last_complaint: JoinHandle<String>,
-    is_homework: bool,
     has_answered: bool,
 }
 
-impl Bot {
-    /// Starts the program.
-    pub(crate) fn start(program: &Program) -> Result<Self, BotError> {
+impl Running {
+    /// Has the shell start `line`.
+    pub(crate) fn start(line: &str) -> Result<Self, BotError> {
         let unstarted = |error| BotError::fatal("", format!("could not be started ({error})"));
         let group = ProcessGroup::new().map_err(unstarted)?;
-        let spawn = |command: &mut Command| {
-            group.adopt(command);
-            // Python holds back what it prints into a pipe, and a beginner does not know to flush.
-            command.env("PYTHONUNBUFFERED", "1").kill_on_drop(true);
-            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()
-        };
-        let mut child = match program {
-            Program::Command(line) => spawn(Command::new(SHELL[0]).args([SHELL[1], line])),
-            Program::Homework { file, function } => homework::spawn_with(spawn, file, function),
-        }
-        .map_err(unstarted)?;
+        let mut command = Command::new(SHELL[0]);
+        group.adopt(command.args([SHELL[1], line]));
+        // Python holds back what it prints into a pipe, and a beginner does not know to flush.
+        command.env("PYTHONUNBUFFERED", "1").kill_on_drop(true);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = command.spawn().map_err(unstarted)?;
         let (Some(stdout), Some(stderr)) = (child.stdout.take(), child.stderr.take()) else {
             return Err(BotError::fatal("", "could not be given pipes".into()));
         };
@@ -87,7 +52,7 @@ impl Bot {
             stdin: child.stdin.take(),
             stdout,
             last_complaint: tokio::spawn(last_line(stderr)),
-            is_homework: matches!(program, Program::Homework { .. }),
+            started: Instant::now(),
             has_answered: false,
             child,
         })
@@ -112,12 +77,6 @@ impl Bot {
         let (line, rest) =
             text.split_at(text.iter().position(|&byte| byte == b'\n').unwrap_or(text.len()));
         let said = shorten(line, MOST_QUOTED);
-        if self.is_homework
-            && let Some(error) = line.strip_prefix(b"!")
-        {
-            let what = shorten(error, MOST_REPORTED);
-            return Err(BotError { said: String::new(), what, survived: true });
-        }
         let seconds = ANSWER_PATIENCE.as_secs();
         let what = match (ended, input::parse(line, Some(rules.game))) {
             (Err(_), _) if said.is_empty() => format!("gave no answer in {seconds} seconds"),
@@ -170,14 +129,13 @@ impl Bot {
             Some(Some(code)) => format!("exited with code {code} and no answer"),
         };
         match complaint.filter(|complaint| !complaint.is_empty()) {
-            Some(complaint) if self.is_homework => complaint,
             Some(complaint) => format!("{how} ({complaint})"),
             None => how,
         }
     }
 }
 
-impl Drop for Bot {
+impl Drop for Running {
     fn drop(&mut self) {
         self.last_complaint.abort();
     }
@@ -201,13 +159,4 @@ async fn last_line(mut stderr: ChildStderr) -> String {
     }
     let line = tail.trim_ascii().rsplit(|&byte| byte == b'\n').next();
     shorten(line.unwrap_or_default(), MOST_REPORTED)
-}
-
-fn shorten(output: &[u8], most: usize) -> String {
-    let text = printable(&String::from_utf8_lossy(output));
-    let text = text.trim();
-    match text.char_indices().nth(most) {
-        Some((end, _)) => format!("{}...", &text[..end]),
-        None => text.into(),
-    }
 }

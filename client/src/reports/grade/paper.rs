@@ -1,0 +1,215 @@
+//! Puts the exam's questions to one program, and keeps its answers.
+
+use std::collections::{BTreeMap, HashSet};
+use std::time::Duration;
+
+use nim_protocol::{GameKind, Level, Take, Wish};
+
+use super::Exam;
+use crate::cli::Invocation;
+use crate::draw;
+use crate::failure::Failure;
+use crate::programs::{
+    self, ADVANCED, BASIC, Bot, BotError, Contents, Homework, Loaded, Program, Running,
+};
+
+/// A slow program is asked no further round after this long, and is stopped after that long.
+const ROUNDS_PATIENCE: Duration = Duration::from_secs(10);
+const EXAM_PATIENCE: Duration = Duration::from_secs(60);
+/// The same for everyone and every time, so that a mark repeats.
+const SEED: u32 = 1;
+const RETURNS_WHAT_IS_LEFT: &str = "it seems to return how many are left, and not how many it takes \
+                                    (grade --sheet marks such a program by its play)";
+
+pub(super) struct Fault {
+    pub(super) said: String,
+    pub(super) text: String,
+}
+
+/// The answers of a command or of one function, and the faults found in them, by position.
+pub(super) struct Section {
+    pub(super) level: Level,
+    /// The function's name, if it is not the one that the file is graded by.
+    lesser: Option<String>,
+    pub(super) answers: Vec<(usize, Wish, String)>,
+    pub(super) faults: BTreeMap<usize, Fault>,
+}
+
+/// One row of the report.
+pub(super) struct Paper<'a> {
+    pub(super) program: &'a Program,
+    pub(super) level: Level,
+    pub(super) sections: Vec<Section>,
+    contents: Contents,
+}
+
+impl<'a> Paper<'a> {
+    /// Has `program` sit the exam.
+    pub(super) async fn sit(
+        program: &'a Program,
+        exam: &Exam,
+        invocation: &Invocation,
+    ) -> Result<Self, Failure> {
+        let level = invocation.level.unwrap_or(exam.level);
+        let mut paper =
+            Self { program, level, sections: Vec::new(), contents: Contents::default() };
+        match program {
+            Program::Command(line) => {
+                let mut section = Section::new(level, None);
+                match Running::start(line) {
+                    Ok(running) => section.fill(Bot::Command(running.into()), exam).await,
+                    Err(error) => section.note(exam, 0, error),
+                }
+                paper.sections.push(section);
+            }
+            Program::Homework(homework) => paper.sit_homework(homework, exam, invocation).await?,
+        }
+        Ok(paper)
+    }
+
+    async fn sit_homework(
+        &mut self,
+        homework: &Homework,
+        exam: &Exam,
+        invocation: &Invocation,
+    ) -> Result<(), Failure> {
+        let python = programs::python(invocation.sandboxed).await?;
+        let loaded = Loaded::new(homework, python, SEED).await;
+        let function = homework.required().map_or_else(|| loaded.best(homework), String::from);
+        // The functions' names are those of one assignment, and promise nothing in another game.
+        let promised = match function.as_str() {
+            BASIC if exam.rules.game == GameKind::Stones => Level::Random,
+            ADVANCED if exam.rules.game == GameKind::Stones => Level::Smart,
+            _ => exam.level,
+        };
+        self.level = invocation.level.unwrap_or(promised);
+        self.contents = loaded.contents.clone();
+        let lesser = loaded.contents.functions.iter().find(|&found| *found != function).cloned();
+
+        let mut section = Section::new(self.level, None);
+        section.fill(Bot::Homework(loaded.into(), function), exam).await;
+        self.sections.push(section);
+        if let Some(lesser) = lesser {
+            let mut section = Section::new(Level::Random, Some(lesser.clone()));
+            let afresh = Loaded::new(homework, python, SEED).await;
+            section.fill(Bot::Homework(afresh.into(), lesser), exam).await;
+            self.sections.push(section);
+        }
+        Ok(())
+    }
+
+    /// Says, in the faults that have been found, whose they are and what may lie behind them.
+    pub(super) fn explain(&mut self, exam: &Exam) {
+        let is_homework = self.homework().is_some();
+        for section in &mut self.sections {
+            if is_homework
+                && section.returns_what_is_left(exam)
+                && let Some(first) = section.faults.values_mut().next()
+            {
+                first.text = format!("{RETURNS_WHAT_IS_LEFT}: {}", first.text);
+            }
+            if let Some(name) = &section.lesser {
+                for fault in section.faults.values_mut() {
+                    fault.text = format!("{name}: {}", fault.text);
+                }
+            }
+        }
+    }
+
+    /// Each fault, with its position's place in the exam.
+    pub(super) fn faults(&self) -> impl Iterator<Item = (&usize, &Fault)> {
+        self.sections.iter().flat_map(|section| &section.faults)
+    }
+
+    /// Whether it has no fault.
+    pub(super) fn passed(&self) -> bool {
+        self.faults().next().is_none()
+    }
+
+    /// Whether this is only a helper or a test of another of `papers`, and so needs no row.
+    pub(super) fn is_aside(&self, papers: &[Self]) -> bool {
+        let Some(own) = self.homework().filter(|_| self.may_be_aside()) else { return false };
+        let others = papers.iter().filter_map(|paper| Some((paper, paper.homework()?)));
+        let mut others = others.filter(|(paper, _)| !std::ptr::eq(*paper, self));
+        let imports = |paper: &Self, file: &Homework| {
+            paper.contents.imports.iter().any(|name| name == file.module())
+        };
+        let is_tested = |file| own.is_named_as_test() && imports(self, file);
+        let has_row =
+            |(paper, file): (&Self, &Homework)| own.has_author_of(file) && !paper.may_be_aside();
+        let is_in_company = others.clone().any(has_row);
+        (is_in_company && own.is_named_as_test())
+            || others.any(|(paper, file)| {
+                let is_kept = !paper.may_be_aside();
+                (is_in_company && own.has_author_of(file) && imports(paper, own))
+                    || (is_kept && own.lies_beside(file) && imports(paper, own))
+                    || (is_kept && file.lies_beside(own) && is_tested(file))
+            })
+    }
+
+    fn may_be_aside(&self) -> bool {
+        let Contents { functions, defines, refusal, .. } = &self.contents;
+        self.homework().is_some_and(|file| match file.is_named_as_test() {
+            true => !defines,
+            false => functions.is_empty() && refusal.is_empty() && !file.is_assigned(),
+        })
+    }
+
+    fn homework(&self) -> Option<&Homework> {
+        if let Program::Homework(homework) = self.program { Some(homework) } else { None }
+    }
+}
+
+impl Section {
+    fn new(level: Level, lesser: Option<String>) -> Self {
+        Self { level, lesser, answers: Vec::new(), faults: BTreeMap::new() }
+    }
+
+    fn note(&mut self, exam: &Exam, index: usize, BotError { said, what, .. }: BotError) {
+        let position = draw::position(exam.rules.game, &exam.positions[index]);
+        let text = format!("with {position} it {what}");
+        self.faults.entry(index).or_insert(Fault { said, text });
+    }
+
+    async fn fill(&mut self, mut bot: Bot, exam: &Exam) {
+        let mut seen = HashSet::new();
+        for round in 0..exam.rounds {
+            if round >= 2 && bot.spent() > ROUNDS_PATIENCE {
+                break;
+            }
+            for (index, piles) in exam.positions.iter().enumerate() {
+                if bot.spent() > EXAM_PATIENCE {
+                    if round == 0 {
+                        let what = "was stopped, having taken a minute to get this far".into();
+                        self.note(exam, index, BotError::fatal("", what));
+                    }
+                    return;
+                }
+                match bot.ask(&exam.rules, piles).await {
+                    Ok(reply) if seen.insert((index, reply.wish)) => {
+                        self.answers.push((index, reply.wish, reply.said))
+                    }
+                    Ok(_) => {}
+                    Err(error) if error.survived => self.note(exam, index, error),
+                    Err(error) => return self.note(exam, index, error),
+                }
+            }
+        }
+        bot.dismiss().await;
+    }
+
+    /// Whether every answer is a move away from its pile, though some could be no move themselves.
+    fn returns_what_is_left(&self, exam: &Exam) -> bool {
+        let is_a_move = |count: u32| match &exam.rules.take {
+            Take::Any => count > 0,
+            Take::UpTo(most) => (1..=*most).contains(&count),
+            Take::List(counts) => counts.contains(&count),
+        };
+        let is_left = |(index, wish, _): &(usize, Wish, String)| {
+            let pile = exam.positions[*index].first();
+            pile.and_then(|pile| pile.checked_sub(wish.count)).is_some_and(is_a_move)
+        };
+        self.answers.iter().all(is_left)
+            && self.answers.iter().any(|(_, wish, _)| !is_a_move(wish.count))
+    }
+}
