@@ -1,7 +1,7 @@
 //! Lists a zip within limits. It is never unpacked, so no entry's name is used as a path here.
 
 use std::fs::File;
-use std::io::{self, BufReader, ErrorKind, Read, Write};
+use std::io::{self, BufReader, Write};
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -24,17 +24,10 @@ const MOST_NESTED: usize = 4;
 pub(super) struct Archive(Arc<Mutex<ZipArchive<BufReader<File>>>>);
 
 impl Archive {
-    /// Writes out an entry, and stops with `FileTooLarge` if it holds more than it declares.
+    /// Writes out an entry. The library stops with an error if it holds more than it declares.
     pub(super) fn copy(&self, index: usize, to: &mut impl Write) -> io::Result<()> {
         let mut zip = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut entry = zip.by_index(index)?;
-        let declared = entry.size();
-        io::copy(&mut entry.by_ref().take(declared), to)?;
-        // Reading on to the end also checks the checksum.
-        match entry.read(&mut [0])? {
-            0 => Ok(()),
-            _ => Err(io::Error::new(ErrorKind::FileTooLarge, "it holds more than it declares")),
-        }
+        io::copy(&mut zip.by_index(index)?, to).map(drop)
     }
 }
 
@@ -94,8 +87,9 @@ pub(super) fn list(blob: &Blob, real: &Path, nesting: usize) -> Result<Folder, U
     if python.iter().map(|part| part.blob.size).sum::<u64>() > MOST_PYTHON {
         return past(format!("{} MB of Python when unpacked", MOST_PYTHON / MB));
     }
+    // Only its words tell this error from a bad checksum, which costs one row.
     let understates = |blob: &Blob| {
-        blob.copy_to(&mut io::sink()).is_err_and(|error| error.kind() == ErrorKind::FileTooLarge)
+        blob.copy_to(&mut io::sink()).is_err_and(|error| error.to_string().contains("larger than"))
     };
     match python.iter().find(|part| understates(&part.blob)) {
         Some(part) => past(format!("{} bytes that it declares for {}", part.blob.size, part.name)),

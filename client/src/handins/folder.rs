@@ -21,6 +21,7 @@ const NOT_HANDED_IN: [&str; 8] = [
     "thumbs.db",
     "desktop.ini",
 ];
+const VENV_SETTINGS: &str = "pyvenv.cfg";
 const IN_A_VENV: [&str; 7] = ["bin", "etc", "include", "lib", "lib64", "scripts", "share"];
 
 /// Why a folder or a zip cannot be listed. Each is a clause about "it".
@@ -116,8 +117,8 @@ pub(super) struct Folder {
     pub(super) is_repository: bool,
     /// Why something in it is not listed.
     pub(super) trouble: Option<String>,
-    /// Whether a tool made it, so that it is nobody's if nothing else is in it.
-    pub(super) is_tools: bool,
+    /// Whether marks are written to it, so that it is nobody's if nothing else is in it.
+    pub(super) holds_marks: bool,
 }
 
 /// Whether a file or a folder of this name is never a student's work.
@@ -146,7 +147,7 @@ impl Folder {
         if depth > DEEPEST {
             return Err(Unlisted::Broken(format!("it is over {DEEPEST} folders deep")));
         }
-        self.is_tools = outputs.contains(&self.real);
+        self.holds_marks = outputs.contains(&self.real);
         for entry in fs::read_dir(&self.real)? {
             let entry = entry?;
             let (real, path) = (entry.path(), shown.join(entry.file_name()));
@@ -174,7 +175,7 @@ impl Folder {
                 self.links.insert(name, path);
             } else if let Some(blob) = Blob::on_disk(&path) {
                 if outputs.contains(&real) || blob.is_feedback() {
-                    self.is_tools = true;
+                    self.holds_marks = true;
                 } else {
                     self.files.insert(name, blob);
                 }
@@ -185,15 +186,15 @@ impl Folder {
 
     /// Removes virtual environments of any name, and folders that hold only marks.
     pub(super) fn tidy(&mut self) {
-        if self.files.remove("pyvenv.cfg").is_some() {
+        if self.files.remove(VENV_SETTINGS).is_some() {
             self.folders.retain(|name, _| !IN_A_VENV.contains(&&*name.to_lowercase()));
-            self.is_tools = true;
         }
         self.folders.retain(|_, inner| {
+            let is_venv = inner.files.contains_key(VENV_SETTINGS);
             inner.tidy();
-            let is_nobodys = inner.is_tools && inner.files.is_empty() && inner.folders.is_empty();
-            self.is_tools |= is_nobodys;
-            !is_nobodys
+            let is_empty = inner.files.is_empty() && inner.folders.is_empty();
+            self.holds_marks |= is_empty && inner.holds_marks;
+            !(is_empty && (is_venv || inner.holds_marks))
         });
     }
 

@@ -49,7 +49,7 @@ impl Search<'_> {
         let (real, name) = (path.canonicalize()?, name_of(path));
         if real.is_dir() {
             let folder = Folder::on_disk(path, &self.outputs)?;
-            let is_only_marks = folder.is_tools && folder.files.is_empty();
+            let is_only_marks = folder.holds_marks && folder.files.is_empty();
             return self.students(&name, &folder, 0, is_one_of_many && !is_only_marks);
         }
         let blob =

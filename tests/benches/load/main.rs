@@ -1,9 +1,10 @@
-//! What a move costs on the real release server, beside a bare relay. Linux only.
+//! What a move costs on the real release server, beside a bare relay, and what marking costs. Linux only.
 
 mod abandoned;
 mod crowd;
 mod floor;
 mod games;
+mod marking;
 mod measure;
 mod million;
 mod moves;
@@ -31,6 +32,8 @@ enum Part {
     Crowd,
     /// An idle server, and the client's first prompt.
     Rest,
+    /// A class of 30 and one of 300, marked from a download.
+    Marking,
 }
 
 #[derive(Parser)]
@@ -85,6 +88,7 @@ fn main() {
             Part::Abandoned => abandoned::measure(),
             Part::Crowd => crowd::measure(),
             Part::Rest => rest::measure(),
+            Part::Marking => marking::measure(),
         };
         let name = part.to_possible_value().unwrap().get_name().replace('-', "_");
         if !flags.json {

@@ -42,6 +42,10 @@ fn bad_flags_and_rules_exit_2_with_one_line_that_names_the_value() {
         ("grade", "--bot"),
         ("grade --bot true --level strong", "strong"),
         ("grade --homework nowhere.py", "nowhere.py"),
+        ("grade --bot true --csv marks.csv", "--sheet"),
+        ("grade --bot true chess", "chess"),
+        ("grade --bot true stones balls", "balls"),
+        ("history --sheet stones", "--sheet"),
         ("history --bot true", "--bot"),
     ] {
         let run = ana.run(arguments, "").exits(2).notes(value);
@@ -70,6 +74,22 @@ fn a_later_flag_wins_bots_add_up_and_a_flag_that_is_of_no_use_is_let_by() {
 }
 
 #[test]
+fn homework_takes_several_paths_with_a_game_before_or_after() {
+    let ana = User::new("Ana");
+    for name in ["a.py", "b.py"] {
+        ana.write(name, "def computer_turn(pile):\n    return 1\n");
+    }
+    for arguments in ["grade protons --homework a.py b.py", "grade --homework a.py b.py protons"] {
+        let graded = ana.run(&format!("{arguments} --json"), "").json();
+        assert_eq!(
+            [&graded["bots"][0]["command"], &graded["bots"][1]["command"]],
+            ["a.py", "b.py"]
+        );
+        assert_eq!(graded["bots"][0]["positions"], 10);
+    }
+}
+
+#[test]
 fn each_command_has_help_with_its_own_flags_alone() {
     let ana = User::new("Ana");
     let overview = ana.run("help", "").exits(0).prints("leaderboard").prints("marienbad");
@@ -87,6 +107,8 @@ fn each_command_has_help_with_its_own_flags_alone() {
         ("leaderboard", "--rows", "--name"),
         ("solve", "--last", "--clock"),
         ("grade", "--function", "--against"),
+        ("grade", "--feedback", "--games"),
+        ("join", "--no-sandbox", "--sheet"),
     ] {
         let help = ana.run(&format!("help {command}"), "").exits(0).prints(shown).out;
         assert!(
