@@ -77,10 +77,12 @@ impl Search<'_> {
         let mut found = self.loose(name, folder, &|module| beside(folder, module));
         let has_lone_file = !found.is_empty();
         for (name, inner) in inner {
-            if is_download(inner) {
-                found.extend(self.students(name, inner, nesting, true)?);
-            } else if Tag::of_folder(name).is_none() {
-                found.push(Handin::of_folder(name, inner));
+            match Tag::of_folder(name) {
+                Some(_) => {}
+                None if self.is_section(inner) => {
+                    found.extend(self.students(name, inner, nesting, true)?)
+                }
+                None => found.push(Handin::of_folder(name, inner)),
             }
         }
         found.extend(linked);
@@ -93,29 +95,32 @@ impl Search<'_> {
     }
 
     fn is_one_student(&self, folder: &Folder) -> bool {
-        let holding = |is_wanted: &dyn Fn(&str) -> bool| {
-            let holds = |inner: &&Folder| {
-                inner
-                    .parts()
-                    .0
-                    .iter()
-                    .any(|part| part.name.rsplit('/').next().is_some_and(is_wanted))
-            };
-            folder.folders.values().filter(holds).count()
-        };
         let is_wanted = |name: &str| is_required(name, self.required);
         let is_python = |name: &str| Kind::of(name).is_python();
         if owners(folder) > 1 || folder.folders.values().any(|inner| inner.is_repository) {
             false
         } else if folder.files.keys().any(|name| is_wanted(name)) {
             // Otherwise it is a class, with the teacher's own answer beside the students' folders.
-            holding(&is_wanted) < 2
+            folders_with(folder, is_wanted) < 2
         } else {
             folder.is_repository
                 && owners(folder) == 0
-                && !folder.folders.values().any(is_download)
-                && (folder.files.keys().any(|name| is_python(name)) || holding(&is_python) < 2)
+                && !folder.folders.values().any(|inner| self.is_section(inner))
+                && (folder.files.keys().any(|name| is_python(name))
+                    || folders_with(folder, is_python) < 2)
         }
+    }
+
+    /// Whether a folder in a class plainly holds several students, and not one's old and new work.
+    fn is_section(&self, folder: &Folder) -> bool {
+        let is_wanted = |name: &str| is_required(name, self.required);
+        let is_untagged_python =
+            |name: &String| Kind::of(name).is_python() && Tag::of_file(name).is_none();
+        !folder.is_repository
+            && !folder.files.keys().any(is_untagged_python)
+            && (owners(folder) > 1
+                || folder.folders.values().filter(|inner| inner.is_repository).count() > 1
+                || folders_with(folder, is_wanted) > 2)
     }
 
     /// The students whose folders are linked into a class, unless they are in the class or around it.
@@ -248,14 +253,17 @@ pub(super) fn beside(class: &Folder, module: &str) -> Vec<Part> {
     parts
 }
 
-/// How many students a download's system has named in `folder`.
+/// How many students a download's system has named in `folder`. Only programs count, since a
+/// phone names a screenshot much as Canvas names a file.
 fn owners(folder: &Folder) -> usize {
     let files = folder.files.keys().filter_map(|name| Tag::of_file(name));
-    let tags = files.chain(folder.folders.keys().filter_map(|name| Tag::of_folder(name)));
+    let programs = files.filter(|tag| Kind::of(&tag.original) != Kind::Other);
+    let tags = programs.chain(folder.folders.keys().filter_map(|name| Tag::of_folder(name)));
     tags.map(|tag| tag.owner).collect::<BTreeSet<_>>().len()
 }
 
-/// Whether a folder in a class is itself a download, as when there are several sections.
-fn is_download(folder: &Folder) -> bool {
-    owners(folder) > 1 && !folder.is_repository
+/// How many of the folders in `folder` have a wanted file at any depth.
+fn folders_with(folder: &Folder, is_wanted: impl Fn(&str) -> bool) -> usize {
+    let is_it = |part: &Part| part.name.rsplit('/').next().is_some_and(&is_wanted);
+    folder.folders.values().filter(|inner| inner.parts().0.iter().any(is_it)).count()
 }

@@ -180,6 +180,25 @@ fn each_folder_or_repository_is_a_student_without_what_tools_left() {
 }
 
 #[test]
+fn a_section_is_looked_into_and_a_students_drafts_and_screenshots_are_not() {
+    check_class(
+        "two.toml",
+        &[
+            ("canvas/ana_1_2_hw5_basic.py", GOOD),
+            ("canvas/ben_3_4_hw5_basic.py", GOOD),
+            ("room/cy/hw5_basic.py", GOOD),
+            ("room/di/hw5_basic.py", GOOD),
+            ("room/eve/hw5_basic.py", GOOD),
+            ("flo/new/hw5_basic.py", GOOD),
+            ("flo/old/hw5_basic.py", GOOD),
+            ("flo/Screenshot_20260130_101500_Idle.png", b""),
+            ("flo/Screenshot_20260131_101500_Idle.png", b""),
+        ],
+        &["ana 1 pass", "ben 3 pass", "cy pass", "di pass", "eve pass", "flo pass"],
+    );
+}
+
+#[test]
 fn every_form_of_python_is_run() {
     let utf16: Vec<u8> =
         "\u{feff}input('¿Cuántas? ')\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
