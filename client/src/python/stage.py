@@ -68,27 +68,42 @@ def describe(error: BaseException) -> str:
     return f"{type(error).__name__}{place}: {error}".replace(FOLDER + os.sep, "")[:300].rstrip(": ")
 
 
+def is_importing_library() -> bool:
+    """Whether the main thread is loading an installed module, which can take seconds of nobody's fault."""
+    frame = sys._current_frames().get(threading.main_thread().ident or 0)
+    while frame and not is_students(frame.f_code.co_filename):
+        if frame.f_code.co_name == "<module>" and os.path.isabs(frame.f_code.co_filename):
+            return True
+        frame = frame.f_back
+    return False
+
+
 class Stopwatch:
     """Calls `overrun` from another thread when the student's code spins, or waits for nothing."""
 
     def __init__(self, overrun: Callable[[str], None]) -> None:
         self.overrun = overrun
         self.deadline: float | None = None
+        self.allowance = 0.0
         self.idle_ticks = 0
+        self.lock = threading.RLock()
         threading.Thread(target=self.watch, daemon=True).start()
 
     def start(self, cpu_seconds: float) -> None:
         """Allows this much processor time from now."""
-        self.deadline, self.idle_ticks = time.process_time() + cpu_seconds, 0
-        if sys.platform != "win32":
-            # One long sum holds up every thread, and then only the system can end it.
-            signal.setitimer(signal.ITIMER_PROF, 2 * cpu_seconds + 1)
+        with self.lock:
+            self.allowance, self.idle_ticks = cpu_seconds, 0
+            self.deadline = time.process_time() + cpu_seconds
+            if sys.platform != "win32":
+                # One long sum holds up every thread, and then only the system can end it.
+                signal.setitimer(signal.ITIMER_PROF, 2 * cpu_seconds + 1)
 
     def stop(self) -> None:
         """Ends the allowance."""
-        self.deadline = None
-        if sys.platform != "win32":
-            signal.setitimer(signal.ITIMER_PROF, 0)
+        with self.lock:
+            self.deadline = None
+            if sys.platform != "win32":
+                signal.setitimer(signal.ITIMER_PROF, 0)
 
     def watch(self) -> None:
         """Looks at the clock for as long as the process lives."""
@@ -97,6 +112,9 @@ class Stopwatch:
             real_sleep(TICK_SECONDS)
             has_run = self.others_time() - before > 1e-4
             self.idle_ticks = 0 if has_run else self.idle_ticks + 1
+            with self.lock:
+                if has_run and self.deadline is not None and is_importing_library():
+                    self.start(self.allowance)
             verdict = self.verdict()
             if verdict:
                 self.overrun(verdict)

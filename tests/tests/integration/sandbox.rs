@@ -200,11 +200,14 @@ fn the_packages_of_a_virtual_environment_can_be_imported_but_not_changed() {
         return;
     }
     let teacher = User::new("Teacher");
-    let make =
-        "python3 -m venv --without-pip env && cd env/lib/*/site-packages && echo ONE = 1 >extra.py";
-    Process::start(teacher.command("sh").args(["-c", make])).finish_with("").exits(0);
-    hand_in(&teacher, "a", "import extra");
+    let make = ["-m", "venv", "--without-pip", "env"];
+    Process::start(teacher.command("python3").args(make)).finish_with("").exits(0);
+    teacher.write("class/a/hw.py", "from extra import ONE\ncomputer_turn = lambda n: ONE\n");
     hand_in(&teacher, "b", "import extra; open(extra.__file__, 'a')");
+    // As slow to import as some real ones are.
+    let slow = "import time\nwhile time.process_time() < 1.5: pass\nONE = 1\n";
+    let library = teacher.home().join("env/lib").read_dir().unwrap().next().unwrap().unwrap();
+    fs::write(library.path().join("site-packages/extra.py"), slow).unwrap();
     let mut command = client(&teacher, "grade --homework class");
     let run = Process::start(command.env("PATH", teacher.home().join("env/bin"))).finish_with("");
     run.exits(1).notes("1 of 2 fell short").prints("PermissionError");
@@ -248,4 +251,28 @@ fn a_killed_client_leaves_neither_a_sandbox_nor_its_folder() {
     client.kill();
     witness.finish().exits(0);
     assert_eq!(left_behind(&ana), 0);
+}
+
+/// Runs the rest of its arguments as on a kernel that lacks the system call numbered by the first.
+const WITHOUT_CALL: &str = "import ctypes, os, struct, sys
+steps = [(0x20, 0, 0, 0), (0x15, 0, 1, int(sys.argv[1])), (6, 0, 0, 0x50026), (6, 0, 0, 0x7fff0000)]
+code = ctypes.create_string_buffer(b''.join(struct.pack('HBBI', *step) for step in steps))
+prctl, zero = ctypes.CDLL(None).prctl, ctypes.c_long(0)
+assert prctl(38, 1, zero, zero, zero) == 0
+assert prctl(22, 2, struct.pack('HP', len(steps), ctypes.addressof(code))) == 0
+os.execv(sys.argv[2], sys.argv[2:])";
+
+#[test]
+fn without_landlock_one_line_says_what_is_not_protected() {
+    if !has_landlock() {
+        return;
+    }
+    let teacher = User::new("Teacher");
+    hand_in(&teacher, "a", "pass");
+    for arguments in ["grade --homework class", "--against class/a/hw.py --piles 2"] {
+        let mut command = teacher.command("python3");
+        command.args(["-c", WITHOUT_CALL, "444"]).arg(client_binary()).args(arguments.split(' '));
+        let run = Process::start(&mut command).finish_with("").exits(0);
+        assert_eq!(run.err.matches("can read and change your files").count(), 1, "{}", run.err);
+    }
 }

@@ -21,7 +21,7 @@ const HARMLESS: &[c_long] = &[
     SYS_fdatasync, SYS_getdents64, SYS_sendto, SYS_recvfrom, SYS_getsockname,
     // Paths, which are Landlock's to judge.
     SYS_newfstatat, SYS_statx, SYS_faccessat, SYS_faccessat2, SYS_readlinkat, SYS_getcwd, SYS_chdir,
-    SYS_fchdir, SYS_mkdirat, SYS_unlinkat, SYS_renameat, SYS_renameat2, SYS_umask, SYS_execve,
+    SYS_fchdir, SYS_mkdirat, SYS_unlinkat, SYS_renameat2, SYS_umask, SYS_execve,
     // Memory.
     SYS_brk, SYS_mmap, SYS_mremap, SYS_mprotect, SYS_munmap,
     // Threads. The other filter refuses `clone3`.
@@ -37,16 +37,17 @@ const HARMLESS: &[c_long] = &[
     SYS_getpid, SYS_getppid, SYS_gettid, SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid,
     SYS_uname, SYS_sysinfo, SYS_getrandom,
 ];
-/// Older forms of those, which later processors never had.
+/// Older forms of those, which differ by processor.
 #[cfg(target_arch = "x86_64")]
 #[rustfmt::skip]
 const OLDER: &[c_long] = &[
     SYS_dup2, SYS_pipe, SYS_stat, SYS_lstat, SYS_access, SYS_readlink, SYS_mkdir, SYS_rmdir,
     SYS_unlink, SYS_rename, SYS_arch_prctl, SYS_time, SYS_alarm, SYS_pause, SYS_poll, SYS_select,
-    SYS_epoll_wait,
+    SYS_epoll_wait, SYS_renameat,
 ];
-#[cfg(not(target_arch = "x86_64"))]
-const OLDER: &[c_long] = &[];
+/// `renameat`, for which the crate has no name here.
+#[cfg(target_arch = "aarch64")]
+const OLDER: &[c_long] = &[38];
 /// Each call that opens a file, and which argument has its flags.
 const OPENERS: &[(c_long, u8)] = &[
     (SYS_openat, 2),
