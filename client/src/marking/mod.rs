@@ -4,6 +4,7 @@ mod checks;
 mod game;
 mod lines;
 mod mark;
+mod player;
 mod program;
 mod reading;
 mod referee;

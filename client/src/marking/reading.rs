@@ -309,7 +309,8 @@ impl Reading {
                     && 20 * sightings.iter().filter(fits).count() >= 19 * sightings.len()
             });
             // An amount that never changes is a clue only in a line of its own, such as "I take 1".
-            let is_own_line = matches!(slot, Slot::InLine { .. }) && sightings.len() < moves.len();
+            let is_own_line =
+                matches!(slot, Slot::InLine { of: 1, .. }) && sightings.len() < moves.len();
             if let Some(role) =
                 fitting.filter(|role| varies || (*role == Role::Taken && is_own_line))
             {

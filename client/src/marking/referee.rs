@@ -7,9 +7,10 @@ use rand::rngs::ChaCha8Rng;
 use rand::seq::IndexedRandom;
 
 use super::game::{Entrance, Game, start_for};
+use super::player::{Player, Style};
 use super::program::{End, Program, Step, Target};
 use super::reading::{Reading, Turn};
-use super::sheet::{Level, Rules, Start};
+use super::sheet::{Rules, Start};
 
 /// Games that are played to learn the wording, and then games that are played with it.
 const BLIND_GAMES: u32 = 24;
@@ -65,7 +66,7 @@ impl Match {
                     .map(|at| (target.clone(), others, at)),
             );
         }
-        let mut pauses_tried = BTreeSet::new();
+        let (mut pauses_tried, mut doubtful) = (BTreeSet::new(), None);
         while let Some((target, others, start_at)) =
             ways.pop_front().filter(|_| program.cpu_seconds < limit)
         {
@@ -98,9 +99,18 @@ impl Match {
             match Reading::learn(&games, rules)
                 .filter(|reading| pauses.is_empty() && !skips_a_move(reading))
             {
-                Some(reading) => return Self::play_with(program, entrance, reading, rules).await,
-                None => plainest.get_or_insert(Self { entrance, reading: None, games }),
-            };
+                Some(reading)
+                    if reading.keeps_start || (doubtful.is_none() && opens_as_usual(&games)) =>
+                {
+                    return Self::play_with(program, entrance, reading, rules).await;
+                }
+                // What seemed to be the first move may have answered "Who starts?".
+                Some(reading) => doubtful = doubtful.or(Some((entrance, reading))),
+                None => plainest = plainest.or(Some(Self { entrance, reading: None, games })),
+            }
+        }
+        if let Some((entrance, reading)) = doubtful {
+            return Self::play_with(program, entrance, reading, rules).await;
         }
         let entrance = Entrance { target: target.clone(), ..Entrance::default() };
         plainest.unwrap_or(Self { entrance, reading: None, games: Vec::new() })
@@ -136,6 +146,7 @@ impl Match {
         }
 
         let (mut games, budget) = (Vec::new(), Budget::new(program));
+        let mut player = Player::new();
         for number in 0..GAMES {
             let seed = BLIND_GAMES + number;
             let mut game = Game::open(
@@ -154,12 +165,8 @@ impl Match {
             {
                 continue;
             }
-            let mut dice = ChaCha8Rng::seed_from_u64(seed.into());
-            // Half of the games are played to win, a quarter carelessly, and a quarter thrown away at the end.
-            let careless_below = [0, i64::MAX, 0, 2 * rules.most() + 2][number as usize % 4];
-            while let Some(count) =
-                next_move(&reading.follow(&game, rules), rules, careless_below, &mut dice)
-            {
+            let style = Style::of_game(number, rules);
+            while let Some(count) = player.next_move(&reading.follow(&game, rules), rules, style) {
                 game.answer(program, &count.to_string()).await;
             }
             games.push(game);
@@ -169,40 +176,6 @@ impl Match {
         }
         Self { entrance, reading: Some(reading), games }
     }
-}
-
-/// The referee's next move, unless the game is over or cannot be followed.
-fn next_move(
-    turns: &[Turn],
-    rules: &Rules,
-    careless_below: i64,
-    dice: &mut ChaCha8Rng,
-) -> Option<i64> {
-    let last = turns.last().filter(|turn| turn.step.end == End::Asks && turns.len() < 150)?;
-    let is_stuck = |turn: &Turn| turn.after.is_none() || turn.refused;
-    if turns.len() > 3 && turns[turns.len() - 3..].iter().all(is_stuck) {
-        return None;
-    }
-    let Some(pile) = last.after else {
-        // After a silent turn, the largest move that is sure to be there tells most.
-        let least = last.before.map_or(0, |before| before - rules.most());
-        let may_be_over = last.before.is_some_and(|before| before - rules.most() <= rules.goal());
-        return (last.goes_on || !may_be_over)
-            .then(|| rules.moves(least - 1).pop().unwrap_or(1))
-            .filter(|_| last.before.is_none_or(|before| before > rules.floor()));
-    };
-    if last.before.is_some_and(|before| before <= rules.floor())
-        || (pile <= rules.goal() && !last.goes_on)
-    {
-        return None;
-    }
-    let mut moves = rules.best_moves(pile, Level::Perfect);
-    if pile < careless_below || moves.is_empty() || last.refused {
-        moves = rules.moves(pile);
-        moves.retain(|&count| pile - count >= rules.goal() || pile == 1);
-        moves.retain(|&count| !last.refused || last.typed != Some(count));
-    }
-    moves.choose(dice).copied()
 }
 
 /// Plays without understanding: varied moves while they must be allowed, and then one at a time.
@@ -226,6 +199,14 @@ async fn play_blind(program: &mut Program<'_>, entrance: &Entrance, rules: &Rule
         }
     }
     games
+}
+
+/// Whether the question that was taken for the first move is ever asked again.
+fn opens_as_usual(games: &[Game]) -> bool {
+    games.iter().any(|game| {
+        let mut questions = game.play().iter().map_while(Step::question);
+        questions.next().is_some_and(|first| questions.skip(1).any(|later| later == first))
+    })
 }
 
 /// The two questions that the program asks by turns, if it does. One may only wait for Enter.

@@ -85,6 +85,8 @@ fn a_good_game_of_balls_passes_however_it_is_worded() {
         ("returns what is left", &[(BEST, "return balls - (balls % 5 or 1)"), ("machine_move(balls)\n", "balls - machine_move(balls)\n")], ""),
         ("asks a name", &[(START, "    name = input('Name? ')\n    balls = ask(f'How many, {name}? ', 15, 1000)")], ""),
         ("asks to begin", &[("    while True:", "    while input('Ready? ') != 'yes':\n        pass\n    while True:")], ""),
+        ("asks who starts", &[("    while True:", "    if int(input('Who starts, 0 you or 1 me? ')) == 1:\n        balls -= machine_move(balls)\n    while True:")], ""),
+        ("one ball a line", &[(SHOWS_PILE, r#"print("--O\n" * balls, balls, "left")"#)], ""),
         ("waits for enter", &[("        taken = machine", "        input('Press Enter for my move')\n        taken = machine")], ""),
         ("offers another game", &[("\nmain()", "\nmain()\nwhile input('Again? ') == 'y':\n    main()")], ""),
         ("limits the start", &[("15, 1000", "15, 35")], ""),
@@ -117,6 +119,7 @@ fn one_slip_in_balls_costs_one_check() {
         ("floods on a bad move", &[(ASKS_AGAIN, "        number = print('No') or number if least == 1 else int(input(question))")], "moves"),
         ("takes nothing", &[(BEST, "return balls % 5")], "legal ending?"),
         ("takes 5", &[("randint(1, 4)", "randint(1, 5)")], "legal"),
+        ("takes 6 from 13", &[(BEST, "return 6 if balls == 13 else balls % 5 or 1")], "legal"),
         ("crashes at a multiple", &[("randint(1, 4)", "randint(1, 4) // (balls != 10)")], "legal ending?"),
         ("random", &[(BEST, "return random.randint(1, min(4, balls))")], "strategy"),
         ("always 1", &[(BEST, "return 1")], "strategy"),
@@ -141,6 +144,7 @@ fn what_cannot_be_established_is_unsure() {
     balls(&[
         ("mute", &[(SHOWS_PILE, "pass"), (SHOWS_TAKEN, "pass")], "start? legal? strategy? ending? functions?"),
         ("syntax error", &[("def main():", "def main()")], "runs start? moves? legal? strategy? ending? functions?"),
+        ("silently takes 9", &[("        taken = machine", "        if balls == 9:\n            exit('Mine.')\n        taken = machine")], "legal? strategy? ending?"),
         ("has a menu", &[(BEST, "return 1 if level == '1' else balls % 5 or 1"), ("\nmain()", "\nlevel = str(int(input('1 easy, 2 hard: ')))\nmain()")], "strategy?"),
     ]);
 }

@@ -90,7 +90,10 @@ fn stop<'a>(
             Mover::Computer
         }
         (Some(pile), None) if step.end == End::Exits && reading.shows_pile() => {
-            return fail(format!("With {pile} still left, it ended."));
+            let why = format!(
+                "With {pile} left it ended: too early, or after a move that it did not show."
+            );
+            return Err(Verdict::unsure(why).shown_at(game, step));
         }
         _ => return Ok(None),
     };

@@ -1,0 +1,89 @@
+//! Chooses the referee's own moves.
+
+use std::collections::BTreeMap;
+
+use rand::SeedableRng;
+use rand::rngs::ChaCha8Rng;
+use rand::seq::SliceRandom;
+
+use super::program::End;
+use super::reading::Turn;
+use super::sheet::{Level, Rules};
+
+/// How the referee plays one game.
+#[derive(Clone, Copy)]
+pub(super) enum Style {
+    /// To win, until the pile is smaller than this, and then to show the computer new piles.
+    CarelessBelow(i64),
+    /// The same count on every turn, as people try and dice rarely do.
+    Fewest,
+    Most,
+}
+
+impl Style {
+    /// Half of the games are played to win, a quarter carelessly, and a quarter thrown away at the end.
+    pub(super) fn of_game(number: u32, rules: &Rules) -> Self {
+        match (number % 24, number % 4) {
+            (9, _) => Self::Fewest,
+            (21, _) => Self::Most,
+            (_, 1) => Self::CarelessBelow(i64::MAX),
+            (_, 3) => Self::CarelessBelow(2 * rules.most() + 2),
+            _ => Self::CarelessBelow(0),
+        }
+    }
+}
+
+/// The referee as an opponent, over all its games against one program.
+pub(super) struct Player {
+    dice: ChaCha8Rng,
+    /// How often each pile was left to the computer, since a slip may show on just one.
+    times_left: BTreeMap<i64, u32>,
+}
+
+impl Player {
+    /// One who has not played yet.
+    pub(super) fn new() -> Self {
+        Self { dice: ChaCha8Rng::seed_from_u64(0), times_left: BTreeMap::new() }
+    }
+
+    /// The next move, unless the game is over or cannot be followed.
+    pub(super) fn next_move(&mut self, turns: &[Turn], rules: &Rules, style: Style) -> Option<i64> {
+        let last = turns.last().filter(|turn| turn.step.end == End::Asks && turns.len() < 150)?;
+        let is_stuck = |turn: &Turn| turn.after.is_none() || turn.refused;
+        if turns.len() > 3 && turns[turns.len() - 3..].iter().all(is_stuck) {
+            return None;
+        }
+        let Some(pile) = last.after else {
+            // After a silent turn, the largest move that is sure to be there tells most.
+            let least = last.before.map_or(0, |before| before - rules.most());
+            let may_be_over =
+                last.before.is_some_and(|before| before - rules.most() <= rules.goal());
+            return (last.goes_on || !may_be_over)
+                .then(|| rules.moves(least - 1).pop().unwrap_or(1))
+                .filter(|_| last.before.is_none_or(|before| before > rules.floor()));
+        };
+        if last.before.is_some_and(|before| before <= rules.floor())
+            || (pile <= rules.goal() && !last.goes_on)
+        {
+            return None;
+        }
+        let mut moves = rules.best_moves(pile, Level::Perfect);
+        let is_careless = !matches!(style, Style::CarelessBelow(limit) if pile >= limit);
+        if is_careless || moves.is_empty() || last.refused {
+            moves = rules.moves(pile);
+            moves.retain(|&count| pile - count >= rules.goal() || pile == 1);
+            moves.retain(|&count| !last.refused || last.typed != Some(count));
+        }
+        let times_left = |count: &i64| self.times_left.get(&(pile - count)).copied().unwrap_or(0);
+        let count = match style {
+            Style::Fewest => *moves.first()?,
+            Style::Most => *moves.last()?,
+            Style::CarelessBelow(_) => {
+                moves.shuffle(&mut self.dice);
+                moves.into_iter().min_by_key(times_left)?
+            }
+        };
+        *self.times_left.entry(pile - count).or_default() += 1;
+        Some(count)
+    }
+}
