@@ -7,8 +7,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::game::Game;
+use super::lines::Line;
 use super::program::{End, Step};
 use super::sheet::{Mover, Rules, Start};
+
+/// An amount must be seen this often to be a clue.
+const FEWEST_SIGHTINGS: usize = 4;
+/// A bound on the work that a wordy program can cause.
+const MOST_SLOTS: usize = 150;
 
 /// Where an amount stands in a step.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -90,9 +96,8 @@ impl Slot {
         let mut slots = Vec::new();
         for (at, line) in step.lines.iter().enumerate().filter(|(_, line)| !line.amounts.is_empty())
         {
-            let alike = |lines: &[super::lines::Line]| {
-                lines.iter().filter(|other| other.shape == line.shape).count()
-            };
+            let alike =
+                |lines: &[Line]| lines.iter().filter(|other| other.shape == line.shape).count();
             let (nth, of) = (alike(&step.lines[..at]), alike(&step.lines));
             let slot = |index| Self::InLine { shape: line.shape.clone(), index, nth, of };
             slots.extend(
@@ -358,11 +363,6 @@ impl Reading {
         })
     }
 }
-
-/// An amount must be seen this often to be a clue.
-const FEWEST_SIGHTINGS: usize = 4;
-/// A bound on the work that a wordy program can cause.
-const MOST_SLOTS: usize = 150;
 
 /// How well a reading fits, with what matters most first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]

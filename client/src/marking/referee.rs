@@ -100,7 +100,8 @@ impl Match {
                 .filter(|reading| pauses.is_empty() && !skips_a_move(reading))
             {
                 Some(reading)
-                    if reading.keeps_start || (doubtful.is_none() && opens_as_usual(&games)) =>
+                    if opens_soundly(&reading, &games, rules)
+                        || (doubtful.is_none() && opens_as_usual(&games)) =>
                 {
                     return Self::play_with(program, entrance, reading, rules).await;
                 }
@@ -199,6 +200,15 @@ async fn play_blind(program: &mut Program<'_>, entrance: &Entrance, rules: &Rule
         }
     }
     games
+}
+
+/// Whether nearly every game starts from the expected pile, with two turns that keep the rules.
+fn opens_soundly(reading: &Reading, games: &[Game], rules: &Rules) -> bool {
+    let is_sound = |game: &&Game| {
+        let turns = reading.follow(game, rules);
+        turns.iter().take(2).all(|turn| !turn.refused && !turn.is_illegal(rules))
+    };
+    reading.keeps_start && 8 * games.iter().filter(is_sound).count() >= 7 * games.len()
 }
 
 /// Whether the question that was taken for the first move is ever asked again.

@@ -13,6 +13,14 @@ const BUILT_IN: [(&str, &str); 2] =
 const LARGEST_START: i64 = 200;
 const LARGEST_TAKE: i64 = 20;
 const MOST_BYTES: u64 = 64 * 1024;
+/// The words of the TOML reader's errors, and what a teacher would call each.
+const PLAIN_WORDS: [(&str, &str); 5] = [
+    ("expected u16", "expected a whole number from 0 to 65535"),
+    ("expected i64", "expected a whole number"),
+    ("a sequence", "a list in [ ]"),
+    ("unknown variant", "unknown value"),
+    (" field `", " key `"),
+];
 
 /// One assignment.
 #[derive(Debug, Deserialize)]
@@ -178,7 +186,10 @@ impl Sheet {
     pub(super) fn parse(text: &str) -> Result<Self, String> {
         let sheet: Self = toml::from_str(text).map_err(|error| {
             let line = text[..error.span().map_or(0, |span| span.start)].split('\n').count();
-            format!("line {line}: {}", error.message().trim_end_matches('.'))
+            let why = error.message().trim_end_matches('.').to_owned();
+            let why =
+                PLAIN_WORDS.iter().fold(why, |why, (jargon, plain)| why.replace(jargon, plain));
+            format!("line {line}: {why}")
         })?;
         sheet.contradiction().map_or(Ok(sheet), Err)
     }
@@ -283,8 +294,8 @@ mod tests {
     #[test]
     fn a_slip_in_a_sheet_is_named() {
         for (old, new, cause) in [
-            ("[checks.legal]", "[checks.legl]", "line 36: unknown field `legl`"),
-            ("points = 5", "points = -5", "line 21"),
+            ("[checks.legal]", "[checks.legl]", "line 36: unknown key `legl`"),
+            ("points = 5", "points = -5", "expected a whole number"),
             ("take = \"1-3\"", "take = \"2-3\"", "must include 1"),
             ("take = \"1-3\"", "take = \"1-4\"", "calls a move bad"),
             ("\"text\", \"last\"]", "\"txt\"]", "a bad move is"),

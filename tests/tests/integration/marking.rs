@@ -54,12 +54,16 @@ fn assert_verdicts(sheet: &str, files: &[&str], cases: &[Case]) {
     assert!(surprises.is_empty(), "{}", surprises.join("\n"));
 }
 
+/// So that no run of a debug build on a busy machine comes near the harness's patience.
+const CLASS_SIZE: usize = 6;
+
 fn balls(cases: &[Case]) {
-    assert_verdicts("balls", &["balls.py"], cases);
+    cases.chunks(CLASS_SIZE).for_each(|class| assert_verdicts("balls", &["balls.py"], class));
 }
 
 fn stones(cases: &[Case]) {
-    assert_verdicts("stones", &["hw5_basic.py", "hw5_advanced.py"], cases);
+    let files = ["hw5_basic.py", "hw5_advanced.py"];
+    cases.chunks(CLASS_SIZE).for_each(|class| assert_verdicts("stones", &files, class));
 }
 
 const SHOWS_PILE: &str = r#"print("There are", balls, "balls.")"#;
@@ -87,6 +91,7 @@ fn a_good_game_of_balls_passes_however_it_is_worded() {
         ("asks to begin", &[("    while True:", "    while input('Ready? ') != 'yes':\n        pass\n    while True:")], ""),
         ("asks who starts", &[("    while True:", "    if int(input('Who starts, 0 you or 1 me? ')) == 1:\n        balls -= machine_move(balls)\n    while True:")], ""),
         ("one ball a line", &[(SHOWS_PILE, r#"print("--O\n" * balls, balls, "left")"#)], ""),
+        ("plain quotes", &[("\"\"\"", "'")], ""),
         ("waits for enter", &[("        taken = machine", "        input('Press Enter for my move')\n        taken = machine")], ""),
         ("offers another game", &[("\nmain()", "\nmain()\nwhile input('Again? ') == 'y':\n    main()")], ""),
         ("limits the start", &[("15, 1000", "15, 35")], ""),
@@ -145,6 +150,7 @@ fn what_cannot_be_established_is_unsure() {
         ("mute", &[(SHOWS_PILE, "pass"), (SHOWS_TAKEN, "pass")], "start? legal? strategy? ending? functions?"),
         ("syntax error", &[("def main():", "def main()")], "runs start? moves? legal? strategy? ending? functions?"),
         ("silently takes 9", &[("        taken = machine", "        if balls == 9:\n            exit('Mine.')\n        taken = machine")], "legal? strategy? ending?"),
+        ("slip on line 1", &[("\"\"\"Nim with", "\"\"Nim with")], "runs start? moves? legal? strategy? ending? functions? docstrings?"),
         ("has a menu", &[(BEST, "return 1 if level == '1' else balls % 5 or 1"), ("\nmain()", "\nlevel = str(int(input('1 easy, 2 hard: ')))\nmain()")], "strategy?"),
     ]);
 }

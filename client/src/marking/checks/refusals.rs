@@ -120,7 +120,7 @@ pub(in crate::marking) async fn drawn_start(
             return Verdict::fail(format!("It started with {start}.")).shown_at(game, opening.step);
         } else if rules.first.is_some_and(|wanted| wanted != first)
             && opening.after.is_some()
-            && !reading.shows_a_move(opening.step, start) == (first == Mover::Player)
+            && reading.shows_a_move(opening.step, start) == (first == Mover::Computer)
         {
             let side = if first == Mover::Player { "player" } else { "computer" };
             return Verdict::fail(format!("The {side} moved first.")).shown_at(game, opening.step);

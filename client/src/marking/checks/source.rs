@@ -1,6 +1,8 @@
 //! `functions`, `cases` and `docstrings`: what the source itself must have.
 
-use crate::marking::program::{Function, Outline};
+use std::collections::BTreeSet;
+
+use crate::marking::program::{Comment, Function, Outline};
 use crate::marking::sheet::{Docstrings, Rules};
 use crate::marking::verdict::Verdict;
 
@@ -84,14 +86,14 @@ fn bad_examples(text: &str, rules: &Rules) -> usize {
                 || ["abc", "hello", "letters", "empty", "blank"].contains(word)
         }
     };
-    words.filter(is_bad).collect::<std::collections::BTreeSet<_>>().len()
+    words.filter(is_bad).collect::<BTreeSet<_>>().len()
 }
 
 /// Whether the files open with a comment, and their functions have docstrings, as far as `check` asks.
 pub(in crate::marking) fn docstrings(sources: &[Source], check: &Docstrings) -> Verdict {
     let mut unsure = None;
     for (file, outline) in sources {
-        let is_header = |comment: &crate::marking::program::Comment| {
+        let is_header = |comment: &Comment| {
             let is_for_python = comment.text.starts_with("#!")
                 || (comment.line <= 2 && comment.text.contains("coding"));
             !is_for_python
@@ -99,7 +101,9 @@ pub(in crate::marking) fn docstrings(sources: &[Source], check: &Docstrings) -> 
                 && outline.first_code_line.is_none_or(|line| comment.line < line)
         };
         if check.file_header && !outline.comments.iter().any(is_header) {
-            return Verdict::fail(format!("{file} does not open with a comment."));
+            return uncompiled(&[(file, outline)])
+                .filter(|_| outline.first_code_line.is_none_or(|line| line == 1))
+                .unwrap_or_else(|| Verdict::fail(format!("{file} does not open with a comment.")));
         }
         for Function { name, docstring, takes, gives, .. } in
             outline.functions.iter().filter(|_| check.every_function)
