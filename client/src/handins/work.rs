@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::archive::{self, LARGEST_INNER, MB};
 use super::folder::{Part, Source};
-use super::names::{Kind, split};
+use super::names::{Kind, answers_to, split};
 use super::notebook;
 use crate::python::Files;
 use crate::text;
@@ -51,6 +51,18 @@ impl Work {
             Err(why) => Self { trouble: Some(why), ..Self::default() },
             Ok(()) if reader.work.python.is_empty() => reader.work,
             Ok(()) => Self { trouble: None, ..reader.work },
+        }
+    }
+
+    /// Copies a file such as `hw5_basic (1).py` to the `required` name, by which others import it.
+    pub(crate) fn restore_names(&mut self, required: &[String]) {
+        for path in self.python.keys() {
+            let (folder, name) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
+            if let Some((wanted, _)) = answers_to(name, required)
+                && let Some(bytes) = self.files.get(path).cloned()
+            {
+                self.files.entry(format!("{folder}{wanted}.py")).or_insert(bytes);
+            }
         }
     }
 

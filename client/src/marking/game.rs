@@ -11,6 +11,8 @@ pub(super) struct Entrance {
     pub(super) answers: Vec<Option<String>>,
     /// Whether one of those answers was picked from a menu, and so may have changed the game.
     pub(super) has_choice: bool,
+    /// The largest start that it accepts, of those that would be tried.
+    pub(super) largest: Option<i64>,
 }
 
 /// A run, which its seed and its typed lines decide.
@@ -72,15 +74,22 @@ impl Game {
     }
 }
 
-/// The start of the game with this number, unless the program draws it.
-pub(super) fn start_for(rules: &Rules, number: u32) -> Option<i64> {
+/// The smallest start that games are played with, unless the program draws it.
+pub(super) fn first_start(rules: &Rules) -> Option<i64> {
+    start_for(rules, None, 0)
+}
+
+/// The same for the game with this number, with a program that accepts starts up to `largest`.
+pub(super) fn start_for(rules: &Rules, largest: Option<i64>, number: u32) -> Option<i64> {
     match rules.start {
         // Not the very smallest, which one slip could refuse, and long enough to show a strategy.
         Start::Asked => {
             let least = (rules.smallest + 1).max(3 * rules.most() + 1);
             let rounds = if is_long(number) { 9 } else { 3 };
-            let most =
-                rules.largest.unwrap_or(i64::MAX).min(least + rounds * (rules.most() + 1) + 1);
+            let most = largest
+                .or(rules.largest)
+                .unwrap_or(i64::MAX)
+                .min(least + rounds * (rules.most() + 1) + 1);
             let least = least.min(most);
             Some(least + i64::from(number) * 11 % (most - least + 1))
         }

@@ -1,11 +1,9 @@
-//! Marks one submission: chooses the file to play, and runs each check that the sheet counts.
-
-use std::collections::BTreeMap;
-use std::path::Path;
+//! Marks one submission: runs each check that the sheet counts.
 
 use super::checks::source::{self, Source};
 use super::checks::{computer, display, refusals};
-use super::program::{End, Outline, Program, Step, Target};
+use super::files::{Outlines, is_called, main_files, module_of, required_files, with_imports};
+use super::program::{End, Program, Step, Target};
 use super::referee::Match;
 use super::sheet::{Sheet, Start, Strategy};
 use super::verdict::{Outcome, Verdict};
@@ -15,11 +13,9 @@ use crate::python::Workspace;
 const MOST_FILES: usize = 40;
 const MOST_ENTRIES: usize = 3;
 
-type Outlines = BTreeMap<String, Outline>;
-
 /// A verdict for each of [`Sheet::points`], in that order. `files` are the Python files in `workspace`.
 pub(crate) async fn mark(sheet: &Sheet, workspace: &Workspace, files: &[String]) -> Vec<Verdict> {
-    let (program, rules, checks) = (&mut Program::new(workspace), &sheet.rules, &sheet.checks);
+    let program = &mut Program::new(workspace);
     let mut outlines = Outlines::new();
     let mut files = files.to_vec();
     files.sort_by_key(|file| {
@@ -30,15 +26,55 @@ pub(crate) async fn mark(sheet: &Sheet, workspace: &Workspace, files: &[String])
         outlines.insert(file, outline);
     }
     let required = required_files(sheet, &outlines);
-    let Some(file) = main_file(program, &required, &outlines).await else {
-        return sheet.points().iter().map(|_| Verdict::fail("There is no Python file.")).collect();
+    let mut marked = Vec::new();
+    for file in main_files(program, &required, &outlines).await {
+        marked.push(mark_file(program, file, sheet, &required, &outlines).await);
+    }
+    if marked.iter().any(|it| it.is_a_game) {
+        marked.retain(|it| it.is_a_game);
+    } else {
+        marked.truncate(1);
+    }
+    (0..sheet.points().len()).map(|check| agreed(&marked, check)).collect()
+}
+
+/// The verdicts if `file` is the one that the student meant.
+struct Marked<'a> {
+    file: &'a str,
+    is_a_game: bool,
+    verdicts: Vec<Verdict>,
+}
+
+/// Which of several games counts is not the referee's to guess, so they must agree on a check.
+fn agreed(marked: &[Marked], check: usize) -> Verdict {
+    let Some(first) = marked.first() else { return Verdict::fail("There is no Python file.") };
+    let outcome = |it: &Marked| it.verdicts[check].outcome;
+    let Some(other) = marked.iter().find(|it| outcome(it) != outcome(first)) else {
+        return first.verdicts[check].clone();
     };
-    let (mut runs, played) = play(program, file, sheet, &required, &outlines).await;
+    let short = if outcome(first) == Outcome::Pass { other } else { first };
+    let verdict = short.verdicts[check].clone();
+    let why = format!(
+        "Both {} and {} were handed in, and they differ. {}: {}",
+        first.file, other.file, short.file, verdict.why
+    );
+    Verdict { outcome: Outcome::Unsure, why, ..verdict }
+}
+
+async fn mark_file<'a>(
+    program: &mut Program<'_>,
+    file: &'a str,
+    sheet: &Sheet,
+    required: &[Option<&'a str>],
+    outlines: &'a Outlines,
+) -> Marked<'a> {
+    let (rules, checks) = (&sheet.rules, &sheet.checks);
+    let (mut runs, played) = play(program, file, sheet, required, outlines).await;
     if required.first() == Some(&None) {
         runs =
             Verdict::fail(format!("{} is missing, so {file} was played instead.", sheet.files[0]));
     }
-    let sources = with_imports(file, &outlines);
+    let sources = with_imports(file, outlines);
     let unplayed = || Verdict::unsure("It could not be played.");
 
     let mut verdicts = Vec::from_iter(checks.runs.as_ref().map(|_| runs));
@@ -57,22 +93,35 @@ pub(crate) async fn mark(sheet: &Sheet, workspace: &Workspace, files: &[String])
     }
     let by_play = |check: &dyn Fn(&Match) -> Verdict| played.as_ref().map_or_else(unplayed, check);
     verdicts.extend(
-        checks.legal.iter().map(|check| by_play(&|played| computer::legal(played, rules, check))),
+        checks
+            .legal
+            .iter()
+            .map(|check| by_play(&|played| computer::legal(played, rules, check.random))),
     );
+    let mut second = None;
     if let Some(check) = &checks.strategy {
         let index = sheet.files.iter().position(|name| Some(name) == check.file.as_ref());
         verdicts.push(match index.map_or(Some(file), |index| required[index]) {
             None => Verdict::fail(format!("{} is missing.", sheet.files[index.unwrap_or(0)])),
             Some(same) if same == file => strategy(played.as_ref(), None, &sources, sheet, check),
             Some(other) => {
-                let (runs, played) = play(program, other, sheet, &required, &outlines).await;
-                strategy(played.as_ref(), Some(runs), &with_imports(other, &outlines), sheet, check)
+                let (runs, game) = play(program, other, sheet, required, outlines).await;
+                let sources = with_imports(other, outlines);
+                let verdict = strategy(game.as_ref(), Some(runs), &sources, sheet, check);
+                second = game.map(|game| (other, game));
+                let legal = |game: &Match| computer::legal(game, rules, false);
+                // An illegal move that both games make has been counted once.
+                match by_play(&legal).outcome {
+                    Outcome::Fail => verdict,
+                    _ => unless_failed_in(&second, legal, verdict),
+                }
             }
         });
     }
-    verdicts.extend(
-        checks.ending.iter().map(|check| by_play(&|played| display::ending(played, rules, check))),
-    );
+    verdicts.extend(checks.ending.iter().map(|check| {
+        let ending = |game: &Match| display::ending(game, rules, check);
+        unless_failed_in(&second, ending, by_play(&ending))
+    }));
     verdicts.extend(
         checks
             .header
@@ -103,76 +152,23 @@ pub(crate) async fn mark(sheet: &Sheet, workspace: &Workspace, files: &[String])
             check,
         )
     }));
-    verdicts
+    Marked { file, is_a_game: played.is_some_and(|it| it.reading.is_some()), verdicts }
 }
 
-fn module_of(file: &str) -> &str {
-    Path::new(file).file_stem().and_then(|stem| stem.to_str()).unwrap_or(file)
-}
-
-/// Whether `file` is the `wanted` one, perhaps with more in its name, as in `Ana_HW5-basic (1).py`.
-fn is_called(file: &str, wanted: &str) -> bool {
-    let letters =
-        |file: &str| module_of(file).to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
-    letters(file).contains(&letters(wanted))
-}
-
-/// The file that answers to each that the sheet requires.
-fn required_files<'a>(sheet: &Sheet, outlines: &'a Outlines) -> Vec<Option<&'a str>> {
-    let best = |wanted: &String| {
-        let alike = outlines.keys().filter(|file| is_called(file, wanted));
-        alike
-            .min_by_key(|file| (module_of(file) != module_of(wanted), file.len()))
-            .map(String::as_str)
-    };
-    sheet.files.iter().map(best).collect()
-}
-
-/// The first required file or else, of those that no other imports, the likeliest that asks something.
-async fn main_file<'a>(
-    program: &mut Program<'_>,
-    required: &[Option<&'a str>],
-    outlines: &'a Outlines,
-) -> Option<&'a str> {
-    if let Some(Some(first)) = required.first() {
-        return Some(first);
-    }
-    let is_imported = |file: &str| {
-        outlines.values().any(|outline| outline.imports.iter().any(|name| name == module_of(file)))
-    };
-    let mut files: Vec<&str> = outlines.keys().map(String::as_str).collect();
-    files.sort_by_key(|file| {
-        (
-            is_imported(file),
-            required.contains(&Some(file)),
-            !file.to_lowercase().contains("nim"),
-            module_of(file).starts_with("test"),
-        )
-    });
-    for file in files.iter().take(MOST_ENTRIES).filter(|_| files.len() > 1) {
-        if program.start(&Target { file: (*file).into(), ..Target::default() }, 0, false).await.end
-            == End::Asks
+/// `verdict`, unless that is no failure and the `second` file's game fails `check`.
+fn unless_failed_in(
+    second: &Option<(&str, Match)>,
+    check: impl Fn(&Match) -> Verdict,
+    verdict: Verdict,
+) -> Verdict {
+    match second.as_ref().map(|(file, game)| (file, check(game))) {
+        Some((file, other))
+            if other.outcome == Outcome::Fail && verdict.outcome != Outcome::Fail =>
         {
-            return Some(file);
+            Verdict { why: format!("{file}: {}", other.why), ..other }
         }
+        _ => verdict,
     }
-    files.first().copied()
-}
-
-/// `file`, and the student's files that it imports.
-fn with_imports<'a>(file: &'a str, outlines: &'a Outlines) -> Vec<Source<'a>> {
-    let is_imported = |other: &str| {
-        other != file
-            && outlines[file]
-                .imports
-                .iter()
-                .any(|name| name.rsplit('.').next() == Some(module_of(other)))
-    };
-    let imported = outlines
-        .iter()
-        .filter(|(other, _)| is_imported(other))
-        .map(|(other, outline)| (other.as_str(), outline));
-    [(file, &outlines[file])].into_iter().chain(imported).collect()
 }
 
 /// Whether `file` starts and asks something, and its games if there is any way to play it.
@@ -183,7 +179,8 @@ async fn play(
     required: &[Option<&str>],
     outlines: &Outlines,
 ) -> (Verdict, Option<Match>) {
-    let quiet = required.iter().flatten().map(|other| module_of(other).into()).collect();
+    let names = required.iter().flatten().copied().chain(sheet.files.iter().map(String::as_str));
+    let quiet = names.map(|other| module_of(other).into()).collect();
     let mut target = Target { file: file.into(), quiet, ..Target::default() };
     let mut first: Step = program.start(&target, 0, false).await;
     // A drawn start may be so small that the game is over at once, or may crash only now and then.

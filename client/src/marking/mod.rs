@@ -1,6 +1,7 @@
 //! Marks a whole program against a sheet, by playing it as a person would.
 
 mod checks;
+mod files;
 mod game;
 mod lines;
 mod mark;

@@ -6,7 +6,7 @@ use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::IndexedRandom;
 
-use super::game::{Entrance, Game, start_for};
+use super::game::{Entrance, Game, first_start, start_for};
 use super::player::{Player, Style};
 use super::program::{End, Program, Step, Target};
 use super::reading::{Reading, Turn};
@@ -129,7 +129,7 @@ impl Match {
         mut reading: Reading,
         rules: &Rules,
     ) -> Self {
-        let mut game = Game::open(program, &entrance, start_for(rules, 0), 0, false).await;
+        let mut game = Game::open(program, &entrance, first_start(rules), 0, false).await;
         game.answer(program, &(rules.most() + 1).to_string()).await;
         let refusal = game.last();
         let is_plain_refusal =
@@ -153,19 +153,11 @@ impl Match {
             let mut game = Game::open(
                 program,
                 &entrance,
-                start_for(rules, number),
+                start_for(rules, entrance.largest, number),
                 seed,
                 number < WATCHED_GAMES,
             )
             .await;
-            // The sheet does not forbid a limit on the start.
-            if rules.start == Start::Asked
-                && game.last().end == End::Asks
-                && !reading.asks_for_move(game.last())
-                && number > 0
-            {
-                continue;
-            }
             let style = Style::of_game(number, rules);
             while let Some(count) = player.next_move(&reading.follow(&game, rules), rules, style) {
                 game.answer(program, &count.to_string()).await;
@@ -183,7 +175,7 @@ impl Match {
 async fn play_blind(program: &mut Program<'_>, entrance: &Entrance, rules: &Rules) -> Vec<Game> {
     let (mut games, budget) = (Vec::new(), Budget::new(program));
     for seed in 0..BLIND_GAMES {
-        let start = start_for(rules, seed);
+        let start = start_for(rules, entrance.largest, seed);
         let mut game = Game::open(program, entrance, start, seed, false).await;
         let mut dice = ChaCha8Rng::seed_from_u64(seed.into());
         let mut surely_left = start.unwrap_or(rules.smallest);
@@ -254,7 +246,7 @@ async fn find_entrance(
         let mut got_past = false;
         for (tried, answer) in tries.into_iter().enumerate() {
             entrance.answers.push(answer.clone());
-            let game = Game::open(program, &entrance, start_for(rules, 0), 0, false).await;
+            let game = Game::open(program, &entrance, first_start(rules), 0, false).await;
             let (asked, next) = (game.steps.get(index)?, game.steps.get(index + 1)?);
             got_past =
                 next.end == End::Asks && (answer.is_none() || next.question() != asked.question());
@@ -272,5 +264,25 @@ async fn find_entrance(
             return None;
         }
     }
+    entrance.largest = largest_accepted(program, &entrance, rules).await;
     Some(entrance)
+}
+
+/// A sheet does not forbid a limit on the start, so games must keep within it.
+async fn largest_accepted(
+    program: &mut Program<'_>,
+    entrance: &Entrance,
+    rules: &Rules,
+) -> Option<i64> {
+    let least = first_start(rules).filter(|_| rules.start == Start::Asked)?;
+    let most = (0..GAMES).filter_map(|number| start_for(rules, None, number)).max()?;
+    let accepted = Game::open(program, entrance, Some(least), 0, false).await;
+    for start in (least + 1..=most).rev() {
+        let game = Game::open(program, entrance, Some(start), 0, false).await;
+        // A crash is no refusal, and is for the games to find.
+        if game.last().end != End::Asks || game.last().question() == accepted.last().question() {
+            return Some(start);
+        }
+    }
+    Some(least)
 }

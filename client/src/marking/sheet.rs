@@ -14,7 +14,8 @@ const LARGEST_START: i64 = 200;
 const LARGEST_TAKE: i64 = 20;
 const MOST_BYTES: u64 = 64 * 1024;
 /// The words of the TOML reader's errors, and what a teacher would call each.
-const PLAIN_WORDS: [(&str, &str); 5] = [
+const PLAIN_WORDS: [(&str, &str); 6] = [
+    ("invalid date, expected `-` (MM-DD)", "a range needs quotes, as in \"1-3\""),
     ("expected u16", "expected a whole number from 0 to 65535"),
     ("expected i64", "expected a whole number"),
     ("a sequence", "a list in [ ]"),
@@ -210,8 +211,13 @@ impl Sheet {
             format!("smallest and largest must be from 1 to {LARGEST_START}, in that order")
         } else if rules.start == Start::Drawn && rules.largest.is_none() {
             "a start that is drawn needs a largest".into()
-        } else if bad_moves.clone().any(is_allowed) {
-            "checks.moves calls a move bad that its rules allow".into()
+        } else if let Some(allowed) = bad_moves.clone().find(|bad| is_allowed(bad)) {
+            let name = if let BadMove::Number(count) = allowed {
+                count.to_string()
+            } else {
+                "\"last\"".into()
+            };
+            format!("checks.moves calls {name} a bad move, but the rules allow it")
         } else if strategy_file.is_some_and(|file| !files.contains(file)) {
             "the file of checks.strategy is not among its files".into()
         } else if checks
@@ -294,10 +300,11 @@ mod tests {
     #[test]
     fn a_slip_in_a_sheet_is_named() {
         for (old, new, cause) in [
-            ("[checks.legal]", "[checks.legl]", "line 36: unknown key `legl`"),
+            ("[checks.legal]", "[checks.legl]", "line 38: unknown key `legl`"),
             ("points = 5", "points = -5", "expected a whole number"),
             ("take = \"1-3\"", "take = \"2-3\"", "must include 1"),
-            ("take = \"1-3\"", "take = \"1-4\"", "calls a move bad"),
+            ("take = \"1-3\"", "take = \"1-4\"", "calls 4 a bad move"),
+            ("take = \"1-3\"", "take = 1-3", "needs quotes"),
             ("\"text\", \"last\"]", "\"txt\"]", "a bad move is"),
             ("largest = 15", "largest = 5", "in that order"),
             ("largest = 15", "", "needs a largest"),

@@ -95,6 +95,7 @@ fn a_good_game_of_balls_passes_however_it_is_worded() {
         ("waits for enter", &[("        taken = machine", "        input('Press Enter for my move')\n        taken = machine")], ""),
         ("offers another game", &[("\nmain()", "\nmain()\nwhile input('Again? ') == 'y':\n    main()")], ""),
         ("limits the start", &[("15, 1000", "15, 35")], ""),
+        ("limits it tightly", &[("15, 1000", "15, 20")], ""),
         ("exits from a helper", &[(r#"print("You win!")"#, r#"print("You win!") or exit()"#)], ""),
         ("catches everything", &[("    number = int(input(question))", "    while True:\n        try:\n            number = int(input(question))\n            break\n        except:\n            pass")], ""),
         ("sleeps and clears", &[(SHOWS_TAKEN, "import os, time; time.sleep(9); os.system('clear'); print('I take', taken)")], ""),
@@ -166,6 +167,8 @@ fn a_good_game_of_stones_passes_however_it_is_written() {
         ("plain", &[], ""),
         ("only headers", &[(r#"print(mover, "removes", taken)"#, "pass")], ""),
         ("spaced and counted", &[(DRAWS, r#"print("Pile:", "O " * stones, f"({stones})")"#)], ""),
+        ("rows of five", &[(DRAWS, r#"for row in range(0, stones, 5): print("O " * min(5, stones - row))"#)], ""),
+        ("one to a row", &[(DRAWS, r#"print("O\n" * stones)"#)], ""),
         ("one line", &[(DRAWS, ""), (r#"print("-- Turn", turn, "--")"#, r#"print(f"Turn {turn}: {'O' * stones}")"#)], ""),
         ("unguarded", &[("if __name__ == \"__main__\":", "if True:")], ""),
         ("draws another way", &[("random.randint(7, 15)", "7 + random.randrange(9)")], ""),
@@ -194,6 +197,8 @@ fn one_slip_in_stones_costs_one_check() {
         ("not random", &[(RANDOM, "(stones - 1) % 4 or 1")], "legal"),
         ("misses 4", &[("stones <= 4", "stones <= 3")], "strategy"),
         ("takes all", &[("return stones - 1", "return min(3, stones)")], "strategy"),
+        ("smart takes nothing", &[("return computer_turn(stones)", "return (stones - 1) % 4")], "strategy"),
+        ("only smart lies", &[("    single_game(smart_computer_turn)", "    single_game(smart_computer_turn)\n    print('Player wins')")], "ending"),
         ("smart unused", &[("single_game(smart_computer_turn)", "single_game()")], "strategy"),
         ("smart but unused", &[("single_game(smart_computer_turn)", "single_game(lambda n: (n - 1) % 4 or 1)")], "strategy"),
         ("smart misnamed", &[("smart_computer_turn", "clever")], "strategy"),
@@ -201,6 +206,7 @@ fn one_slip_in_stones_costs_one_check() {
         ("other words", &[(r#"print(mover, "wins")"#, r#"print(mover, "is the winner")"#)], "ending"),
         ("plays past one", &[("while stones > 1", "while stones > 0")], "ending"),
         ("one too many", &[("\"O\" * stones", "\"O\" * (stones + 1)")], "header"),
+        ("one too few", &[("\"O\" * stones", "\"O\" * (stones - 1)")], "header"),
         ("stars", &[("\"O\" * stones", "\"*\" * stones")], "header"),
         ("no pile", &[(DRAWS, "")], "header"),
         ("no turn", &[("print_header(turn, stones)\n", "print_header(1, stones)\n")], "header"),
@@ -233,4 +239,44 @@ fn where_the_last_one_may_be_taken_whoever_takes_it_loses() {
         ("perfect", &[(BEST, "return (balls - 1) % 5 or 1")], ""),
         ("random", &[(BEST, "return random.randint(1, min(4, balls))")], "strategy"),
     ]);
+}
+
+/// The checks that Ana, who hands in `files`, does not pass.
+fn shortfalls(sheet: &str, files: &[(&str, &str)]) -> Vec<String> {
+    let teacher = User::new("Teacher");
+    for (id, (name, source)) in files.iter().enumerate() {
+        teacher.write(&format!("class/ana_1_{id}_{name}"), source);
+    }
+    let report = teacher.run(&format!("grade --sheet {sheet} class --json"), "").json();
+    let checks = report["students"][0]["checks"].as_array().unwrap().iter();
+    let line = |check: &serde_json::Value| {
+        ["check", "result", "why"].map(|key| check[key].as_str().unwrap()).join(" ")
+    };
+    checks.filter(|check| check["result"] != "pass").map(line).collect()
+}
+
+const BALLS: &str = include_str!("../../homework/balls.py");
+
+#[test]
+fn of_two_games_neither_is_guessed_to_be_the_one_that_counts() {
+    let buggy = BALLS.replace(BEST, "return 1");
+    let short = shortfalls("balls", &[("nim.py", &buggy), ("nim_fixed.py", BALLS)]);
+    assert_eq!(short.len(), 1, "{short:?}");
+    assert!(short[0].starts_with("strategy unsure Both nim.py and nim_fixed.py"), "{short:?}");
+}
+
+#[test]
+fn a_test_file_or_another_exercise_is_not_taken_for_the_game() {
+    let files = [("nim.py", BALLS), ("test_nim.py", "import nim"), ("age.py", "input('Age? ')")];
+    assert_eq!(shortfalls("balls", &files), [""; 0]);
+}
+
+#[test]
+fn required_files_are_known_under_near_names() {
+    let basic = include_str!("../../homework/hw5_basic.py");
+    let advanced = include_str!("../../homework/hw5_advanced.py");
+    let copied = [("hw5_basic (1).py", basic), ("hw5_advanced.py", advanced)];
+    assert_eq!(shortfalls("stones", &copied), [""; 0]);
+    let shortened = [("basic.py", basic), ("advanced.py", &advanced.replace("hw5_", ""))];
+    assert_eq!(shortfalls("stones", &shortened), [""; 0]);
 }

@@ -6,14 +6,14 @@ use super::unreadable;
 use crate::marking::program::End;
 use crate::marking::reading::Turn;
 use crate::marking::referee::{Match, WATCHED_GAMES};
-use crate::marking::sheet::{Legal, Level, Rules};
+use crate::marking::sheet::{Level, Rules};
 use crate::marking::verdict::Verdict;
 
 /// A check passes only on at least this many of the computer's moves.
 const FEWEST_MOVES: usize = 20;
 
 /// Whether the computer always makes an allowed move and, if it must, a random one.
-pub(in crate::marking) fn legal(played: &Match, rules: &Rules, check: &Legal) -> Verdict {
+pub(in crate::marking) fn legal(played: &Match, rules: &Rules, must_be_random: bool) -> Verdict {
     let Some(reading) = &played.reading else { return unreadable(played) };
     let (mut unread, mut taken_from) = (None, BTreeMap::<i64, Vec<i64>>::new());
     for (game, turns) in played.followed(rules) {
@@ -55,7 +55,7 @@ pub(in crate::marking) fn legal(played: &Match, rules: &Rules, check: &Legal) ->
         return unsure;
     } else if count < FEWEST_MOVES {
         return too_few(played);
-    } else if !check.random {
+    } else if !must_be_random {
         return Verdict::pass();
     }
     let never = rules.take.iter().find(|count| free.iter().all(|taken| !taken.contains(count)));

@@ -6,7 +6,7 @@ use super::computer::could_finish;
 use super::unreadable;
 use crate::marking::game::Game;
 use crate::marking::lines::Line;
-use crate::marking::program::End;
+use crate::marking::program::{End, Step};
 use crate::marking::reading::{Reading, Turn};
 use crate::marking::referee::Match;
 use crate::marking::sheet::{Ending, Mover, Rules};
@@ -175,19 +175,23 @@ fn tells_winners_apart(finished: &[Finished], usual: &BTreeSet<&str>) -> Option<
     )
 }
 
+/// How many of `piece` each line of `step` draws, and each block of like lines, as a pile in rows is.
+fn drawings(step: &Step, piece: char) -> impl Iterator<Item = i64> {
+    step.lines.chunk_by(|one, next| one.shape == next.shape).flat_map(move |rows| {
+        let amounts = rows.iter().flat_map(|row| &row.amounts);
+        let each: Vec<i64> =
+            amounts.filter(|it| it.piece == Some(piece)).map(|it| it.value).collect();
+        let together = (rows.len() > 1).then(|| each.iter().sum());
+        each.into_iter().chain(together)
+    })
+}
+
 /// Whether each turn shows its number, and the pile drawn with `piece`.
 pub(in crate::marking) fn header(played: &Match, rules: &Rules, piece: char) -> Verdict {
-    let drawn = |line: &Line| {
-        line.amounts
-            .iter()
-            .filter(|amount| amount.piece == Some(piece))
-            .map(|amount| amount.value)
-            .collect::<Vec<_>>()
-    };
     if let Some(game) = played.games.first().filter(|game| game.play().len() > 1)
-        && played.games.iter().flat_map(Game::play).flat_map(|step| &step.lines).all(|line| {
-            !line.text.contains(&format!("{piece}{piece}"))
-                && drawn(line).iter().all(|&count| count < 2)
+        && played.games.iter().flat_map(Game::play).all(|step| {
+            !step.output.contains(&format!("{piece}{piece}"))
+                && drawings(step, piece).all(|count| count < 2)
         })
     {
         return Verdict::fail(format!("It never draws the pile with {piece}."))
@@ -212,7 +216,7 @@ pub(in crate::marking) fn header(played: &Match, rules: &Rules, piece: char) -> 
         for turn in turns {
             let computers =
                 turn.before.filter(|_| turn.typed.is_some() || turn.before != turn.after);
-            let mut drawings = turn.step.lines.iter().flat_map(drawn);
+            let mut drawings = drawings(turn.step, piece);
             for pile in
                 [computers, turn.after].into_iter().flatten().filter(|&pile| pile > rules.goal())
             {

@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 
 use super::unreadable;
-use crate::marking::game::{Entrance, Game, start_for};
+use crate::marking::game::{Entrance, Game, first_start};
 use crate::marking::program::{End, Program, Step};
 use crate::marking::reading::Turn;
 use crate::marking::referee::Match;
@@ -26,7 +26,7 @@ pub(in crate::marking) async fn asked_start(
 ) -> Verdict {
     let Some(at) = played.entrance.answers.iter().position(Option::is_none) else {
         let entrance = Entrance { answers: vec![None], ..played.entrance.clone() };
-        let game = Game::open(program, &entrance, start_for(rules, 0), 0, false).await;
+        let game = Game::open(program, &entrance, first_start(rules), 0, false).await;
         let why = format!(
             "Given {} for its first question, it {}.",
             game.start.unwrap_or_default(),
@@ -63,7 +63,7 @@ pub(in crate::marking) async fn asked_start(
         }
     }
     let mut after = Vec::new();
-    for start in [Some(small), Some(rules.smallest), start_for(rules, 0)] {
+    for start in [Some(small), Some(rules.smallest), first_start(rules)] {
         after.push(Game::open(program, &played.entrance, start, 0, false).await);
     }
     let [refused, smallest, accepted] =
@@ -101,7 +101,7 @@ pub(in crate::marking) async fn drawn_start(
                 fresh = Game::open(
                     program,
                     &played.entrance,
-                    start_for(rules, 0),
+                    first_start(rules),
                     1_000 + number as u32,
                     false,
                 )
@@ -115,7 +115,11 @@ pub(in crate::marking) async fn drawn_start(
             return Verdict::unsure("Its start could not be read from what it prints.")
                 .shown_by(&game.steps);
         };
-        let first = if opening.after == Some(start) { Mover::Player } else { Mover::Computer };
+        let first = if opening.after == Some(start) && opening.computer_move(rules).is_none() {
+            Mover::Player
+        } else {
+            Mover::Computer
+        };
         if !wanted.contains(&start) {
             return Verdict::fail(format!("It started with {start}.")).shown_at(game, opening.step);
         } else if rules.first.is_some_and(|wanted| wanted != first)
@@ -207,10 +211,15 @@ async fn try_bad_moves(
             let pile =
                 turns.get(index).and_then(|turn| turn.pile).filter(|&pile| pile > rules.goal());
             let texts: Option<Vec<String>> = bad.iter().map(|bad| spell(bad, pile)).collect();
-            Some((index, texts.filter(|_| pile.is_some() || turns.is_empty())?))
+            Some((index, pile, texts.filter(|_| pile.is_some() || turns.is_empty())?))
         });
-        if let Some((index, texts)) = places.next() {
-            verdicts.push(probe(program, played, game, game.opening + index, &texts, rules).await);
+        if let Some((index, pile, texts)) = places.next() {
+            let mut verdict =
+                probe(program, played, game, game.opening + index, &texts, rules).await;
+            if let Some((pile, rest)) = pile.zip(verdict.why.strip_prefix("Given")) {
+                verdict.why = format!("With {pile} left, given{rest}");
+            }
+            verdicts.push(verdict);
         }
         if verdicts.len() == TRIES
             || verdicts.last().is_some_and(|verdict| verdict.outcome == Outcome::Fail)

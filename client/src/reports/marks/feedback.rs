@@ -114,7 +114,24 @@ fn section(Check { name, verdict, .. }: &Check) -> String {
             "<p>What your program printed, with what was typed in boxes:</p>\n<pre>\n{run}</pre>\n"
         ),
     };
-    format!("<h2>{name}: {outcome}</h2>\n<p>{}</p>\n{run}", escape(&verdict.why))
+    let (question, why) = (question(name), escape(&verdict.why));
+    format!("<h2>{name}: {outcome}</h2>\n<p><em>{question}</em></p>\n<p>{why}</p>\n{run}")
+}
+
+/// What the check with this name is about, for a student who has not seen the sheet.
+fn question(check: &str) -> &'static str {
+    match check {
+        "runs" => "Does the program start, and ask something?",
+        "start" => "Does the game begin as the assignment says?",
+        "moves" => "Does it ask again after a bad move, and play a good one?",
+        "legal" => "Does the computer move as the rules say?",
+        "strategy" => "Does the computer play as well as the assignment asks?",
+        "ending" => "Does the game stop at its end, and say who won?",
+        "header" => "Does each turn show its number and the pile?",
+        "functions" => "Are the required functions there?",
+        "cases" => "Does a comment list bad inputs to test with?",
+        _ => "Is the code described as the assignment asks?",
+    }
 }
 
 /// Text from outside, with its line ends but no other control character.

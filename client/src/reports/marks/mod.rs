@@ -86,11 +86,15 @@ pub(crate) async fn marks(marking: &Marking, invocation: &Invocation) -> Result<
 }
 
 fn cannot_write(path: &Path, error: &io::Error) -> String {
-    format!("Cannot write to {} ({error}); close it, or name another.", path.display())
+    format!(
+        "Cannot write to {} ({error}); name another, or close it if it is open.",
+        path.display()
+    )
 }
 
 async fn verdicts(handin: &Handin, sheet: &Sheet, python: &Python) -> Vec<Verdict> {
-    let (work, checks) = (handin.read(), sheet.points());
+    let (mut work, checks) = (handin.read(), sheet.points());
+    work.restore_names(&sheet.files);
     if work.python.is_empty() {
         let why = format!("There is no Python to run: {}.", work.found());
         let is_readable = work.trouble.is_some() || !work.others.is_empty();

@@ -1,0 +1,205 @@
+//! Works out where a program shows its moves, whatever its wording.
+//!
+//! The referee knows its own moves, and usually the start. Over several games, some amount in some
+//! kind of line keeps fitting as "the computer took this" or "this is left". Each such guess is
+//! tried, and is believed only if the games end when it says they should, or other amounts agree.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Part, Reading, Role, Slot, Turn};
+use crate::marking::game::Game;
+use crate::marking::program::Step;
+use crate::marking::sheet::{Rules, Start};
+
+/// An amount must be seen this often to be a clue.
+const FEWEST_SIGHTINGS: usize = 4;
+/// A bound on the work that a wordy program can cause.
+const MOST_SLOTS: usize = 150;
+
+impl Reading {
+    /// The reading that best fits games which were played without one, if any can be believed.
+    pub(in crate::marking) fn learn(games: &[Game], rules: &Rules) -> Option<Self> {
+        let questions = questions_for_a_move(games);
+        let usual: Vec<&Step> = games
+            .iter()
+            .flat_map(|game| {
+                game.play()
+                    .iter()
+                    .skip(1)
+                    .take_while(|step| step.question().is_some_and(|it| questions.contains(it)))
+            })
+            .collect();
+        let mut seen: BTreeMap<Slot, usize> = BTreeMap::new();
+        for (slot, _) in usual.iter().flat_map(|step| Slot::all_in(step)) {
+            *seen.entry(slot).or_default() += 1;
+        }
+        let mut slots: Vec<(Slot, usize)> =
+            seen.into_iter().filter(|(_, count)| *count >= FEWEST_SIGHTINGS).collect();
+        let rows = rows_of_a_drawing(&slots);
+        slots.retain(
+            |(slot, _)| !matches!(slot, Slot::InLine { shape, .. } if rows.contains(shape)),
+        );
+        slots.sort_by_key(|(slot, count)| (matches!(slot, Slot::Counted(_)), usize::MAX - count));
+        slots.truncate(MOST_SLOTS);
+
+        let mut best: Option<(Merit, Self)> = None;
+        for (keeps_start, role) in [(true, Role::After), (true, Role::Taken), (false, Role::After)]
+        {
+            for (slot, _) in slots.iter().filter(|(_, count)| 2 * count >= games.len()) {
+                let clues = vec![(slot.clone(), role)];
+                let mut guess =
+                    Self { clues, keeps_start, questions: questions.clone(), refusal: None };
+                if let Some(merit) = guess.complete(games, &slots, rules)
+                    && best.as_ref().is_none_or(|(most, _)| merit > *most)
+                {
+                    best = Some((merit, guess));
+                }
+            }
+        }
+        best.map(|(_, reading)| reading)
+    }
+
+    /// Adds the clues that agree with the first, and says how well they all fit, if well enough.
+    fn complete(
+        &mut self,
+        games: &[Game],
+        slots: &[(Slot, usize)],
+        rules: &Rules,
+    ) -> Option<Merit> {
+        let first_clue = self.clues[0].clone();
+        let moves = usual_moves(self, games, rules);
+        let plausible = moves
+            .iter()
+            .filter(|(_, before, after)| (0..=2 * rules.most() + 2).contains(&(before - after)))
+            .count();
+        if moves.len() < 2 * FEWEST_SIGHTINGS || 10 * plausible < 9 * moves.len() {
+            return None;
+        }
+        let mut is_seconded = false;
+        for (slot, _) in slots.iter().filter(|(slot, _)| *slot != first_clue.0) {
+            let sightings: Vec<_> = moves
+                .iter()
+                .filter_map(|&(step, before, after)| {
+                    Some((slot.read(step, Part::Usual)?, before, after))
+                })
+                .collect();
+            let varies = sightings.iter().any(|it| it.0 != sightings[0].0);
+            let fitting = [Role::After, Role::Before, Role::Taken].into_iter().find(|role| {
+                let fits = |&&(value, before, after): &&(i64, i64, i64)| match role {
+                    Role::Before => value == before,
+                    Role::Taken => value == before - after,
+                    Role::After => value == after,
+                };
+                // Not every one need fit, since a program may miscount in its last few moves.
+                sightings.len() >= FEWEST_SIGHTINGS
+                    && 20 * sightings.iter().filter(fits).count() >= 19 * sightings.len()
+            });
+            // An amount that never changes is a clue only in a line of its own, such as "I take 1".
+            let is_own_line =
+                matches!(slot, Slot::InLine { of: 1, .. }) && sightings.len() < moves.len();
+            if let Some(role) =
+                fitting.filter(|role| varies || (*role == Role::Taken && is_own_line))
+            {
+                is_seconded |= varies && role != first_clue.1;
+                self.clues.push((slot.clone(), role));
+            }
+        }
+
+        let followed: Vec<Vec<Turn>> = games.iter().map(|game| self.follow(game, rules)).collect();
+        // A wrong start shows only at first, since the next pile that is shown sets it right.
+        let fits_start = |turns: &&Vec<Turn>| {
+            let is_near = |(_, taken): (i64, i64)| (0..=rules.most() + 1).contains(&taken);
+            turns
+                .iter()
+                .take(2)
+                .all(|turn| turn.adds_up && turn.computer_move(rules).is_none_or(is_near))
+        };
+        if self.keeps_start && 4 * followed.iter().filter(fits_start).count() < 3 * games.len() {
+            return None;
+        }
+        let first_moves: Vec<_> =
+            followed.iter().filter_map(|turns| turns.get(1)?.computer_move(rules)).collect();
+        // The pile that the player leaves, mistaken for the computer's, makes it seem to sit out its first turn.
+        let never_moves = self.keeps_start
+            && first_clue.1 == Role::After
+            && moves.iter().all(|(_, before, after)| before == after);
+        if self.keeps_start && !never_moves && first_moves.iter().all(|(_, taken)| *taken == 0) {
+            return None;
+        }
+        let ending_rightly = followed.iter().filter(|turns| ends_on_time(turns, rules)).count();
+        let ends_on_time = 8 * ending_rightly >= 7 * games.len();
+        let follows_any_start =
+            self.keeps_start && first_clue.1 == Role::After && rules.start == Start::Asked;
+        let moves = usual_moves(self, games, rules);
+        let legal = moves
+            .iter()
+            .filter(|(_, before, after)| rules.take.contains(&(before - after)))
+            .count();
+        let is_believed = ends_on_time || is_seconded || follows_any_start;
+        (never_moves || (is_believed && 2 * legal >= moves.len())).then_some(Merit {
+            is_exact: self.keeps_start && ending_rightly == games.len(),
+            ends_on_time,
+            is_seconded,
+            keeps_start: self.keeps_start,
+            legal,
+        })
+    }
+}
+
+/// How well a reading fits, with what matters most first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Merit {
+    /// Every game goes from its known start to its end, which a pile that is drawn wrongly does not.
+    is_exact: bool,
+    ends_on_time: bool,
+    is_seconded: bool,
+    keeps_start: bool,
+    legal: usize,
+}
+
+/// The shapes of lines that come in many different numbers, so that no one of them is the pile.
+fn rows_of_a_drawing(slots: &[(Slot, usize)]) -> BTreeSet<String> {
+    let mut numbers: BTreeMap<&String, BTreeSet<usize>> = BTreeMap::new();
+    for (slot, _) in slots {
+        if let Slot::InLine { shape, of, .. } = slot {
+            numbers.entry(shape).or_default().insert(*of);
+        }
+    }
+    let is_a_drawing = |shape: &str| !shape.contains('#');
+    let rows = numbers.into_iter().filter(|(shape, seen)| seen.len() > 1 && is_a_drawing(shape));
+    rows.filter(|(_, seen)| seen.last() > Some(&2)).map(|(shape, _)| shape.clone()).collect()
+}
+
+/// The shapes of the first question for a move, and of those that often follow a first move.
+fn questions_for_a_move(games: &[Game]) -> BTreeSet<String> {
+    let asked =
+        |index: usize| games.iter().filter_map(move |game| game.play().get(index)?.question());
+    let is_common =
+        |question: &&str| 3 * asked(1).filter(|other| other == question).count() >= games.len();
+    asked(0).chain(asked(1).filter(is_common)).map(String::from).collect()
+}
+
+/// Each step in the thick of a game whose move is known, with the pile before and after it.
+fn usual_moves<'a>(
+    reading: &Reading,
+    games: &'a [Game],
+    rules: &Rules,
+) -> Vec<(&'a Step, i64, i64)> {
+    let turns = games.iter().flat_map(|game| {
+        reading.follow(game, rules).into_iter().take_while(|turn| turn.goes_on).skip(1)
+    });
+    let known = |turn: Turn<'a>| {
+        Some((turn.step, turn.before.filter(|&pile| pile > rules.goal())?, turn.after?))
+    };
+    turns.filter_map(known).collect()
+}
+
+/// Whether the program stops asking for moves just when the pile, as read, has run out.
+fn ends_on_time(turns: &[Turn], rules: &Rules) -> bool {
+    turns.iter().find(|turn| !turn.goes_on).is_some_and(|last| match (last.before, last.after) {
+        (Some(before), _) if before <= rules.goal() => before >= rules.floor(),
+        (_, Some(after)) => after <= rules.goal(),
+        (Some(before), None) => before - rules.goal() <= rules.most(),
+        (None, None) => false,
+    })
+}
