@@ -110,7 +110,8 @@ impl Match {
                 None => plainest = plainest.or(Some(Self { entrance, reading: None, games })),
             }
         }
-        if let Some((entrance, reading)) = doubtful {
+        // If time ran out, the right way in may be one that was never tried.
+        if let Some((entrance, reading)) = doubtful.filter(|_| program.cpu_seconds < limit) {
             return Self::play_with(program, entrance, reading, rules).await;
         }
         let entrance = Entrance { target: target.clone(), ..Entrance::default() };
@@ -276,6 +277,9 @@ async fn largest_accepted(
 ) -> Option<i64> {
     let least = first_start(rules).filter(|_| rules.start == Start::Asked)?;
     let most = (0..GAMES).filter_map(|number| start_for(rules, None, number)).max()?;
+    // No further than the start, since a computer that searches may take long over a large one.
+    let answers = entrance.answers.split_inclusive(Option::is_none).next()?.to_vec();
+    let entrance = &Entrance { answers, ..entrance.clone() };
     let accepted = Game::open(program, entrance, Some(least), 0, false).await;
     for start in (least + 1..=most).rev() {
         let game = Game::open(program, entrance, Some(start), 0, false).await;

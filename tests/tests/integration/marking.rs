@@ -90,6 +90,7 @@ fn a_good_game_of_balls_passes_however_it_is_worded() {
         ("asks a name", &[(START, "    name = input('Name? ')\n    balls = ask(f'How many, {name}? ', 15, 1000)")], ""),
         ("asks to begin", &[("    while True:", "    while input('Ready? ') != 'yes':\n        pass\n    while True:")], ""),
         ("asks who starts", &[("    while True:", "    if int(input('Who starts, 0 you or 1 me? ')) == 1:\n        balls -= machine_move(balls)\n    while True:")], ""),
+        ("starts unless told", &[("    while True:", "    if input('You first? y/n ') != 'y':\n        taken = machine_move(balls)\n        print('I take', taken)\n        balls -= taken\n    while True:")], ""),
         ("one ball a line", &[(SHOWS_PILE, r#"print("--O\n" * balls, balls, "left")"#)], ""),
         ("plain quotes", &[("\"\"\"", "'")], ""),
         ("waits for enter", &[("        taken = machine", "        input('Press Enter for my move')\n        taken = machine")], ""),

@@ -137,7 +137,9 @@ impl Reading {
             .count();
         let is_believed = ends_on_time || is_seconded || follows_any_start;
         (never_moves || (is_believed && 2 * legal >= moves.len())).then_some(Merit {
-            is_exact: self.keeps_start && ending_rightly == games.len(),
+            is_exact: self.keeps_start
+                && ending_rightly == games.len()
+                && !followed.iter().flatten().any(|turn| turn.is_illegal(rules)),
             ends_on_time,
             is_seconded,
             keeps_start: self.keeps_start,
@@ -149,7 +151,7 @@ impl Reading {
 /// How well a reading fits, with what matters most first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Merit {
-    /// Every game goes from its known start to its end, which a pile that is drawn wrongly does not.
+    /// Every game goes by the rules from its known start to its end, which a pile that is drawn wrongly does not.
     is_exact: bool,
     ends_on_time: bool,
     is_seconded: bool,
