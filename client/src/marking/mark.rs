@@ -244,7 +244,10 @@ fn strategy(
             .any(|function| function.name == **name)
     };
     match check.function.as_ref().filter(is_defined) {
-        Some(name) if played.reading.is_some() && !computer::calls(played, name) => {
+        Some(_) if !played.is_watched && verdict.outcome == Outcome::Pass => {
+            computer::too_slow_to_watch()
+        }
+        Some(name) if played.is_watched && !computer::calls(played, name) => {
             Verdict::fail(format!("The game in {} never calls {name}.", sources[0].0))
         }
         _ => verdict,

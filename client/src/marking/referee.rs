@@ -49,6 +49,8 @@ pub(super) struct Match {
     /// `None` if nothing fits. The games were then played blind.
     pub(super) reading: Option<Reading>,
     pub(super) games: Vec<Game>,
+    /// Whether the first games list the functions that were called.
+    pub(super) is_watched: bool,
 }
 
 impl Match {
@@ -107,7 +109,14 @@ impl Match {
                 }
                 // What seemed to be the first move may have answered "Who starts?".
                 Some(reading) => doubtful = doubtful.or(Some((entrance, reading))),
-                None => plainest = plainest.or(Some(Self { entrance, reading: None, games })),
+                None => {
+                    plainest = plainest.or(Some(Self {
+                        entrance,
+                        reading: None,
+                        games,
+                        is_watched: false,
+                    }))
+                }
             }
         }
         // If time ran out, the right way in may be one that was never tried.
@@ -115,7 +124,7 @@ impl Match {
             return Self::play_with(program, entrance, reading, rules).await;
         }
         let entrance = Entrance { target: target.clone(), ..Entrance::default() };
-        plainest.unwrap_or(Self { entrance, reading: None, games: Vec::new() })
+        plainest.unwrap_or(Self { entrance, reading: None, games: Vec::new(), is_watched: false })
     }
 
     /// Each game with its turns, or none if the program cannot be read.
@@ -147,28 +156,33 @@ impl Match {
             reading.refusal = Some(refusal.shapes().into_iter().map(String::from).collect());
         }
 
-        let (mut games, budget) = (Vec::new(), Budget::new(program));
-        let mut player = Player::new();
+        let (mut games, mut budget) = (Vec::new(), Budget::new(program));
+        let (mut player, mut is_watched) = (Player::new(), true);
         for number in 0..GAMES {
-            let seed = BLIND_GAMES + number;
+            let (seed, watch) = (BLIND_GAMES + number, is_watched && number < WATCHED_GAMES);
             let mut game = Game::open(
                 program,
                 &entrance,
                 start_for(rules, entrance.largest, number),
                 seed,
-                number < WATCHED_GAMES,
+                watch,
             )
             .await;
             let style = Style::of_game(number, rules);
             while let Some(count) = player.next_move(&reading.follow(&game, rules), rules, style) {
                 game.answer(program, &count.to_string()).await;
             }
+            // Watching slows a computer that searches. A true endless loop shows again unwatched.
+            if watch && game.last().end == End::Spins {
+                (is_watched, budget) = (false, Budget::new(program));
+                continue;
+            }
             games.push(game);
             if budget.is_spent(program, games.len()) {
                 break;
             }
         }
-        Self { entrance, reading: Some(reading), games }
+        Self { entrance, reading: Some(reading), games, is_watched }
     }
 }
 

@@ -153,6 +153,8 @@ fn what_cannot_be_established_is_unsure() {
         ("syntax error", &[("def main():", "def main()")], "runs start? moves? legal? strategy? ending? functions?"),
         ("silently takes 9", &[("        taken = machine", "        if balls == 9:\n            exit('Mine.')\n        taken = machine")], "legal? strategy? ending?"),
         ("slip on line 1", &[("\"\"\"Nim with", "\"\"Nim with")], "runs start? moves? legal? strategy? ending? functions? docstrings?"),
+        // Stands in for a search that only watching makes too slow, on any machine.
+        ("slow when watched", &[(BEST, "while __import__('sys').getprofile():\n        pass\n    return balls % 5 or 1")], "functions?"),
         ("has a menu", &[(BEST, "return 1 if level == '1' else balls % 5 or 1"), ("\nmain()", "\nlevel = str(int(input('1 easy, 2 hard: ')))\nmain()")], "strategy?"),
     ]);
 }

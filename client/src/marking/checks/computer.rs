@@ -145,6 +145,9 @@ pub(in crate::marking) fn calls(played: &Match, function: &str) -> bool {
 
 /// Whether some function returns what the computer takes or leaves.
 pub(in crate::marking) fn has_function_for_move(played: &Match, rules: &Rules) -> Verdict {
+    if played.reading.is_some() && !played.is_watched {
+        return too_slow_to_watch();
+    }
     let followed = played.followed(rules);
     let watched = followed.iter().take(WATCHED_GAMES as usize).flat_map(|(_, turns)| turns);
     let sat_out = |turn: &&Turn| {
@@ -189,6 +192,11 @@ pub(in crate::marking) fn has_function_for_move(played: &Match, rules: &Rules) -
         )),
         None => Verdict::fail("No function returns anything for the computer's move."),
     }
+}
+
+/// The verdict on what only the functions that were called could show.
+pub(in crate::marking) fn too_slow_to_watch() -> Verdict {
+    Verdict::unsure("It runs too long for its calls to be followed.")
 }
 
 /// Whether one move can end the game from `pile`.
