@@ -80,7 +80,7 @@ class Run:
             self.began_at.append(self.questions)
         elif self.began_at.pop() == self.questions:
             parts = value[:8] if isinstance(value, (tuple, list)) else [value]
-            parts = [int(part) if type(part) is str and part.isdecimal() and len(part) < 9 else part for part in parts]
+            parts = [int(it) if type(it) is str and it.isdecimal() and len(it) < 9 else it for it in parts]
             numbers = [part for part in parts if type(part) is int and abs(part) < 2**31]
             self.calls[name] = {"name": name, "returned": None if value is None else numbers}
 
@@ -183,7 +183,8 @@ def outline(file: str) -> dict[str, Any]:
 stage.prepare()
 stopwatch = stage.Stopwatch(lambda end: stage.leave(current.step(end)))
 vars(random).update({name: noting_draw(getattr(random, name)) for name in ("randint", "randrange", "choice")})
-vars(random).update(seed=seed_unless_by_chance, _urandom=lambda n: random.getrandbits(8 * n).to_bytes(n, "big"))
+vars(random).update(seed=seed_unless_by_chance)
+vars(random).update(_urandom=lambda n: random.getrandbits(8 * n).to_bytes(n, "big"))
 stage.send({})
 request = stage.receive()
 while True:
