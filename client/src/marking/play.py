@@ -180,6 +180,7 @@ def outline(file: str) -> dict[str, Any]:
     return found
 
 
+current: Run
 stage.prepare()
 stopwatch = stage.Stopwatch(lambda end: stage.leave(current.step(end)))
 vars(random).update({name: noting_draw(getattr(random, name)) for name in ("randint", "randrange", "choice")})
