@@ -300,7 +300,7 @@ mod tests {
     #[test]
     fn a_slip_in_a_sheet_is_named() {
         for (old, new, cause) in [
-            ("[checks.legal]", "[checks.legl]", "line 38: unknown key `legl`"),
+            ("[checks.legal]", "[checks.legl]", "line 37: unknown key `legl`"),
             ("points = 5", "points = -5", "expected a whole number"),
             ("take = \"1-3\"", "take = \"2-3\"", "must include 1"),
             ("take = \"1-3\"", "take = \"1-4\"", "calls 4 a bad move"),
