@@ -50,7 +50,9 @@ impl Order {
     }
 
     fn is_orphaned(&self) -> bool {
-        Pid::as_raw(getppid()).cast_unsigned() != self.parent
+        // A killed client stays the parent until its last thread has gone, which may be later.
+        processes::is_being_killed(self.parent)
+            || Pid::as_raw(getppid()).cast_unsigned() != self.parent
     }
 
     fn carry_out(&self, program: OsString, arguments: Vec<OsString>) -> io::Result<i32> {

@@ -35,3 +35,13 @@ fn field(pid: Pid, number: usize) -> Option<u64> {
     // The second field is a name in brackets, which may hold anything.
     String::from_utf8_lossy(&stat).rsplit(')').next()?.split(' ').nth(number - 2)?.parse().ok()
 }
+
+/// Whether SIGKILL has been sent to the process with this id.
+pub(super) fn is_being_killed(id: u32) -> bool {
+    const SIGKILL_BIT: u64 = 1 << 8;
+    let status = fs::read_to_string(format!("/proc/{id}/status")).unwrap_or_default();
+    let pending = status.lines().find_map(|line| line.strip_prefix("ShdPnd:"));
+    pending
+        .and_then(|mask| u64::from_str_radix(mask.trim(), 16).ok())
+        .is_some_and(|mask| mask & SIGKILL_BIT != 0)
+}
