@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use super::folder::{Blob, Folder, Part, Unlisted, leads_outside};
-use super::names::{self, Kind, Tag, answers_to, is_clerical, is_required, split};
+use super::names::{self, Kind, Tag, is_clerical, is_required, spelled_out, split};
 use super::{Handin, Search, archive, imports};
 use crate::text;
 
@@ -197,7 +197,7 @@ impl Search<'_> {
             .filter(|(file, _)| !is_clerical(file) && Tag::of_file(file).is_none())
         {
             let stem = split(file).0;
-            let (owner, restored) = match answers_to(file, self.required) {
+            let (owner, restored) = match spelled_out(file, self.required) {
                 Some((wanted, rest)) => {
                     let owner = if is_required(file, self.required) { name.into() } else { rest };
                     (owner, format!("{wanted}{}", &file[stem.len()..]))

@@ -13,6 +13,7 @@ use std::path::PathBuf;
 
 pub(crate) use self::folder::PAGE_OPENING;
 use self::folder::Part;
+pub(crate) use self::names::is_called;
 pub(crate) use self::work::Work;
 use crate::failure::Failure;
 use crate::python::Files;
@@ -60,7 +61,7 @@ impl Handin {
 /// What to look for, and what to pass over.
 #[derive(Default)]
 pub(crate) struct Search<'a> {
-    /// Loose files that answer to these names are one student.
+    /// Loose files that spell out these names are one student.
     pub(crate) required: &'a [String],
     /// Where the marks are written, which is nobody's work.
     pub(crate) outputs: Vec<PathBuf>,
@@ -68,7 +69,7 @@ pub(crate) struct Search<'a> {
     pub(crate) skip_helpers: bool,
 }
 
-/// Every student under `paths`, once. Loose files that answer to `required` are one student.
+/// Every student under `paths`, once. Loose files that spell out `required` are one student.
 pub(crate) fn find(paths: &[PathBuf], required: &[String]) -> Result<Vec<Handin>, Failure> {
     Search { required, ..Search::default() }.find(paths)
 }

@@ -49,6 +49,11 @@ pub(super) fn split(name: &str) -> (&str, Kind) {
     known.unwrap_or((name.rsplit_once('.').map_or(name, |(stem, _)| stem), Kind::Other))
 }
 
+/// A path's folder, with its closing slash, and the name in it.
+pub(super) fn split_folder(path: &str) -> (&str, &str) {
+    path.split_at(path.rfind('/').map_or(0, |slash| slash + 1))
+}
+
 /// Whether a loose file of this name is no student's.
 pub(super) fn is_clerical(name: &str) -> bool {
     let name = name.to_lowercase();
@@ -59,8 +64,18 @@ pub(super) fn is_clerical(name: &str) -> bool {
                 || name.rsplit_once('.').is_some_and(|(_, end)| CLERICAL.contains(&end)))
 }
 
-/// The required file that `name` answers to, and what else is in the name, such as its owner.
-pub(super) fn answers_to<'a>(name: &str, required: &'a [String]) -> Option<(&'a str, String)> {
+/// Whether `file` is the `wanted` one, as `Ana_HW5-basic (1).py` and `basic.py` are `hw5_basic.py`.
+pub(crate) fn is_called(file: &str, wanted: &str) -> bool {
+    let letters = |path: &str| {
+        split(split_folder(path).1).0.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "")
+    };
+    let (file, wanted) = (letters(file), letters(wanted));
+    file.contains(&wanted) || (2 * file.len() > wanted.len() && wanted.ends_with(&file))
+}
+
+/// The required file that `name` spells out, and what else is in the name, such as its owner.
+/// A near name says nothing of whose it is: `basic.py` and `HW5-basic.py` may be two students'.
+pub(super) fn spelled_out<'a>(name: &str, required: &'a [String]) -> Option<(&'a str, String)> {
     let (stem, kind) = split(name);
     let lower = stem.to_ascii_lowercase();
     let found = required.iter().filter(|_| kind.is_python()).filter_map(|file| {
@@ -74,7 +89,7 @@ pub(super) fn answers_to<'a>(name: &str, required: &'a [String]) -> Option<(&'a 
 
 /// Whether `name` is one of the required files, perhaps with a browser's "(1)".
 pub(super) fn is_required(name: &str, required: &[String]) -> bool {
-    answers_to(name, required).is_some_and(|(_, rest)| {
+    spelled_out(name, required).is_some_and(|(_, rest)| {
         rest.is_empty()
             || rest.strip_prefix('(').and_then(|it| it.strip_suffix(')')).is_some_and(is_number)
     })

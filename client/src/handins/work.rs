@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::archive::{self, LARGEST_INNER, MB};
 use super::folder::{Part, Source};
-use super::names::{Kind, answers_to, split};
+use super::names::{Kind, is_called, split, split_folder};
 use super::notebook;
 use crate::python::Files;
 use crate::text;
@@ -56,12 +56,14 @@ impl Work {
 
     /// Copies a file such as `hw5_basic (1).py` to the `required` name, by which others import it.
     pub(crate) fn restore_names(&mut self, required: &[String]) {
-        for path in self.python.keys() {
-            let (folder, name) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
-            if let Some((wanted, _)) = answers_to(name, required)
-                && let Some(bytes) = self.files.get(path).cloned()
-            {
-                self.files.entry(format!("{folder}{wanted}.py")).or_insert(bytes);
+        for wanted in required {
+            let mut alike = Vec::from_iter(self.python.keys().filter(|it| is_called(it, wanted)));
+            // The shortest is the one that is marked.
+            alike.sort_by_key(|path| path.len());
+            for path in alike {
+                let name = format!("{}{}.py", split_folder(path).0, split(wanted).0);
+                let bytes = self.files[path].clone();
+                self.files.entry(name).or_insert(bytes);
             }
         }
     }
@@ -112,7 +114,7 @@ impl Reader {
         }
         let bytes = blob.read().map_err(|error| format!("{name} cannot be read ({error})"))?;
         let (source, (stem, kind)) = (text::decode(&bytes), split(name));
-        let (folder, stem) = stem.split_at(stem.rfind('/').map_or(0, |slash| slash + 1));
+        let (folder, stem) = split_folder(stem);
         let script = format!("{stem}.py");
         let scripts = match kind {
             Kind::Notebook => notebook::convert(&script, &source).unwrap_or_else(|error| {
@@ -154,7 +156,7 @@ impl Reader {
         }
         let (mut parts, trouble) = inner.parts();
         self.work.trouble = self.work.trouble.take().or(trouble);
-        let folder = &name[..name.rfind('/').map_or(0, |slash| slash + 1)];
+        let folder = split_folder(name).0;
         parts.iter_mut().for_each(|part| part.name.insert_str(0, folder));
         self.add_all(&parts, nesting + 1)
     }

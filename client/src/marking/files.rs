@@ -6,6 +6,7 @@ use std::path::Path;
 use super::checks::source::Source;
 use super::program::{End, Outline, Program, Target};
 use super::sheet::Sheet;
+use crate::handins::is_called;
 
 /// Files that are started to see whether they are the game.
 const MOST_TRIED: usize = 4;
@@ -18,12 +19,9 @@ pub(super) fn module_of(file: &str) -> &str {
     Path::new(file).file_stem().and_then(|stem| stem.to_str()).unwrap_or(file)
 }
 
-/// Whether `file` is the `wanted` one, as `Ana_HW5-basic (1).py` and `basic.py` are `hw5_basic.py`.
-pub(super) fn is_called(file: &str, wanted: &str) -> bool {
-    let letters =
-        |file: &str| module_of(file).to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
-    let (file, wanted) = (letters(file), letters(wanted));
-    file.contains(&wanted) || (2 * file.len() > wanted.len() && wanted.ends_with(&file))
+/// Whether `user` imports `file`, by a plain or a dotted name.
+fn imports(user: &Outline, file: &str) -> bool {
+    user.imports.iter().any(|name| name.rsplit('.').next() == Some(module_of(file)))
 }
 
 /// The file that answers to each that the sheet requires.
@@ -51,8 +49,7 @@ pub(super) async fn main_files<'a>(
         name.split(|c: char| !c.is_alphabetic()).any(|word| ["test", "tests"].contains(&word))
     };
     let is_imported = |file: &str| {
-        let mut users = outlines.iter().filter(|(user, _)| !is_test(user));
-        users.any(|(_, outline)| outline.imports.iter().any(|name| name == module_of(file)))
+        outlines.iter().any(|(user, outline)| !is_test(user) && imports(outline, file))
     };
     let rank = |file: &str| (is_test(file), is_imported(file), required.contains(&Some(file)));
     let mut files: Vec<&str> = outlines.keys().map(String::as_str).collect();
@@ -71,16 +68,9 @@ pub(super) async fn main_files<'a>(
 
 /// `file`, and the student's files that it imports.
 pub(super) fn with_imports<'a>(file: &'a str, outlines: &'a Outlines) -> Vec<Source<'a>> {
-    let is_imported = |other: &str| {
-        other != file
-            && outlines[file]
-                .imports
-                .iter()
-                .any(|name| name.rsplit('.').next() == Some(module_of(other)))
-    };
     let imported = outlines
         .iter()
-        .filter(|(other, _)| is_imported(other))
+        .filter(|(other, _)| *other != file && imports(&outlines[file], other))
         .map(|(other, outline)| (other.as_str(), outline));
     [(file, &outlines[file])].into_iter().chain(imported).collect()
 }

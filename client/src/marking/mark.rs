@@ -2,11 +2,12 @@
 
 use super::checks::source::{self, Source};
 use super::checks::{computer, display, refusals};
-use super::files::{Outlines, is_called, main_files, module_of, required_files, with_imports};
+use super::files::{Outlines, main_files, module_of, required_files, with_imports};
 use super::program::{End, Program, Step, Target};
 use super::referee::Match;
 use super::sheet::{Sheet, Start, Strategy};
 use super::verdict::{Outcome, Verdict};
+use crate::handins::is_called;
 use crate::python::Workspace;
 
 /// Files that are looked at, and functions that are tried as the way to start a game.
@@ -111,16 +112,16 @@ async fn mark_file<'a>(
                 second = game.map(|game| (other, game));
                 let legal = |game: &Match| computer::legal(game, rules, false);
                 // An illegal move that both games make has been counted once.
-                match by_play(&legal).outcome {
-                    Outcome::Fail => verdict,
-                    _ => unless_failed_in(&second, legal, verdict),
-                }
+                failed_only_in(&second, legal, &verdict)
+                    .filter(|_| by_play(&legal).outcome != Outcome::Fail)
+                    .unwrap_or(verdict)
             }
         });
     }
     verdicts.extend(checks.ending.iter().map(|check| {
         let ending = |game: &Match| display::ending(game, rules, check);
-        unless_failed_in(&second, ending, by_play(&ending))
+        let verdict = by_play(&ending);
+        failed_only_in(&second, ending, &verdict).unwrap_or(verdict)
     }));
     verdicts.extend(
         checks
@@ -155,20 +156,16 @@ async fn mark_file<'a>(
     Marked { file, is_a_game: played.is_some_and(|it| it.reading.is_some()), verdicts }
 }
 
-/// `verdict`, unless that is no failure and the `second` file's game fails `check`.
-fn unless_failed_in(
+/// How the `second` file's game fails `check`, unless `verdict` is a failure already.
+fn failed_only_in(
     second: &Option<(&str, Match)>,
     check: impl Fn(&Match) -> Verdict,
-    verdict: Verdict,
-) -> Verdict {
-    match second.as_ref().map(|(file, game)| (file, check(game))) {
-        Some((file, other))
-            if other.outcome == Outcome::Fail && verdict.outcome != Outcome::Fail =>
-        {
-            Verdict { why: format!("{file}: {}", other.why), ..other }
-        }
-        _ => verdict,
-    }
+    verdict: &Verdict,
+) -> Option<Verdict> {
+    let (file, game) = second.as_ref().filter(|_| verdict.outcome != Outcome::Fail)?;
+    let other = check(game);
+    (other.outcome == Outcome::Fail)
+        .then(|| Verdict { why: format!("{file}: {}", other.why), ..other })
 }
 
 /// Whether `file` starts and asks something, and its games if there is any way to play it.

@@ -266,6 +266,15 @@ fn the_required_files_together_are_one_student() {
 }
 
 #[test]
+fn a_loose_file_with_a_near_name_takes_no_classmates_row() {
+    check_class(
+        "two.toml",
+        &[("ana.py", GOOD), ("basic.py", GOOD), ("hw5 basic.py", BAD), ("HW5-basic.py", GOOD)],
+        &["ana fail", "basic pass", "hw5 basic fail", "HW5-basic pass"],
+    );
+}
+
+#[test]
 fn a_link_never_brings_in_what_is_outside_and_a_loop_counts_once() {
     let teacher = teacher();
     let ana = b"import os\nassert not {'key.txt', 'up', 'round'} & set(os.listdir())\nopen('same.txt')\ninput()\n";

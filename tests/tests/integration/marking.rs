@@ -201,6 +201,7 @@ fn one_slip_in_stones_costs_one_check() {
         ("misses 4", &[("stones <= 4", "stones <= 3")], "strategy"),
         ("takes all", &[("return stones - 1", "return min(3, stones)")], "strategy"),
         ("smart takes nothing", &[("return computer_turn(stones)", "return (stones - 1) % 4")], "strategy"),
+        ("not random and smart takes nothing", &[(RANDOM, "(stones - 1) % 4 or 1"), ("return computer_turn(stones)", "return (stones - 1) % 4")], "legal strategy"),
         ("only smart lies", &[("    single_game(smart_computer_turn)", "    single_game(smart_computer_turn)\n    print('Player wins')")], "ending"),
         ("smart unused", &[("single_game(smart_computer_turn)", "single_game()")], "strategy"),
         ("smart but unused", &[("single_game(smart_computer_turn)", "single_game(lambda n: (n - 1) % 4 or 1)")], "strategy"),
@@ -282,4 +283,31 @@ fn required_files_are_known_under_near_names() {
     assert_eq!(shortfalls("stones", &copied), [""; 0]);
     let shortened = [("basic.py", basic), ("advanced.py", &advanced.replace("hw5_", ""))];
     assert_eq!(shortfalls("stones", &shortened), [""; 0]);
+}
+
+#[test]
+fn the_file_that_is_played_is_the_one_imported_by_the_required_name() {
+    let basic = include_str!("../../homework/hw5_basic.py");
+    let advanced = ("hw5_advanced.py", include_str!("../../homework/hw5_advanced.py"));
+    for name in ["HW5-basic.py", "basic.py"] {
+        let files = [(name, basic), ("HW5-basic-old.py", "1 / 0"), advanced];
+        assert_eq!(shortfalls("stones", &files), [""; 0], "{name}");
+    }
+}
+
+#[test]
+fn a_file_imported_by_a_dotted_name_is_not_taken_for_the_game() {
+    let teacher = User::new("Teacher");
+    teacher.write(
+        "class/ana_1_assignsubmission_file/main.py",
+        "\"\"\"Nim.\"\"\"\nimport parts.nim\nparts.nim.main()",
+    );
+    teacher.write(
+        "class/ana_1_assignsubmission_file/parts/nim.py",
+        &BALLS.replace(
+            "\nmain()",
+            "\nif __name__ == '__main__':\n    machine_move = lambda balls: 1\n    main()",
+        ),
+    );
+    teacher.run("grade --sheet balls class", "").exits(0).prints("100/100");
 }
