@@ -8,6 +8,7 @@ mod marking;
 mod measure;
 mod million;
 mod moves;
+mod page;
 mod report;
 mod rest;
 
@@ -34,6 +35,8 @@ enum Part {
     Rest,
     /// A class of 30 and one of 300, marked from a download.
     Marking,
+    /// The web page over a slow link: its bytes, and the time to a playable board.
+    Page,
 }
 
 #[derive(Parser)]
@@ -89,6 +92,7 @@ fn main() {
             Part::Crowd => crowd::measure(),
             Part::Rest => rest::measure(),
             Part::Marking => marking::measure(),
+            Part::Page => page::measure(repeats),
         };
         let name = part.to_possible_value().unwrap().get_name().replace('-', "_");
         if !flags.json {
