@@ -6,6 +6,7 @@ use crate::{Answer, GameId, Level, Request, RoomCode, SeatToken, Secret, Seed, S
 
 /// A message from a client to a server.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub enum ClientMessage {
     /// The first message on every connection.

@@ -9,6 +9,7 @@ use crate::{GameId, Level, RoomCode, Rules, SeatToken};
 
 /// One of the two players, named for who moves first in this game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Side {
     /// Moves on the odd turns.
     First,
@@ -36,6 +37,7 @@ impl Side {
 
 /// One value for each side.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Pair<T>(pub [T; 2]);
 
 impl<T> Index<Side> for Pair<T> {
@@ -54,6 +56,7 @@ impl<T> IndexMut<Side> for Pair<T> {
 
 /// A move as a person gives it, which may leave the pile unsaid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Wish {
     /// The pile, counted from 0; `None` means the only one left.
     pub pile: Option<u8>,
@@ -63,6 +66,7 @@ pub struct Wish {
 
 /// A move that the server has played or recommends. It is spelled `B2`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Move {
     /// The pile, counted from 0.
     pub pile: u8,
@@ -91,6 +95,7 @@ impl From<Move> for Wish {
 
 /// How a game came to its end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub enum Ending {
     /// It was played to the last piece.
@@ -105,6 +110,7 @@ pub enum Ending {
 
 /// The result of a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Outcome {
     /// Who won.
     pub winner: Side,
@@ -116,6 +122,7 @@ pub struct Outcome {
 
 /// Whether a player is at the table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub enum Presence {
     /// Connected.
@@ -133,6 +140,7 @@ pub enum Presence {
 
 /// What everyone may know about one seat.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct SeatView {
     /// The name of whoever sits here.
     pub name: String,
@@ -146,6 +154,7 @@ pub struct SeatView {
 
 /// All that a client needs to draw a game, at its start or on coming back.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Snapshot {
     /// The game.
     pub game: GameId,

@@ -12,6 +12,7 @@ macro_rules! random_id {
     ($(#[$meta:meta])* $name:ident, $bytes:literal) => {
         $(#[$meta])*
         #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        #[cfg_attr(test, derive(ts_rs::TS), ts(type = "string"))]
         pub struct $name(pub [u8; $bytes]);
 
         impl fmt::Display for $name {
@@ -97,6 +98,7 @@ where
 
 /// Fixes the start of a game and every choice that the computer makes in it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(type = "string"))]
 pub struct Seed(pub u64);
 
 impl Serialize for Seed {
@@ -121,6 +123,7 @@ impl<'de> Deserialize<'de> for Seed {
 
 /// Five capital letters that name a room.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(type = "string"))]
 pub struct RoomCode([u8; 5]);
 
 impl FromStr for RoomCode {

@@ -9,23 +9,27 @@ mod client_message;
 mod codec;
 mod game;
 mod ids;
+mod numbers;
 mod reasons;
 mod reports;
 mod request;
 mod rules;
 mod server_message;
 mod text;
+#[cfg(test)]
+mod typescript;
 
 pub use client_message::ClientMessage;
 pub use codec::{ClientCodec, Codec, FrameError, MAX_CLIENT_FRAME, MAX_SERVER_FRAME, ServerCodec};
 pub use game::{Ending, Move, Outcome, Pair, Presence, SeatView, Side, Snapshot, Wish};
 pub use ids::{GameId, RoomCode, SeatToken, Secret, Seed, ServerId};
+pub use numbers::TypedPiles;
 pub use reasons::{CloseReason, Refusal};
 pub use reports::{
     Answer, Fault, HistoryEntry, MAX_ANSWERS, Passage, PublicGame, Review, ReviewedMove, RoomState,
     Seeker, Solution, Standing,
 };
-pub use request::{GameInfo, Reply, Request};
+pub use request::{GameInfo, OwnSeat, Reply, Request, Summary, TypedRules};
 pub use rules::{First, GameKind, InvalidValue, Last, Level, Rules, Setup, Take, TimeControl};
 pub use server_message::{ServerInfo, ServerMessage};
 pub use text::{MAX_NAME_CHARS, clean_name, printable};

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 /// Why a request was refused. Nothing changed, and the connection stays open.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub enum Refusal {
     /// The setup does not make a game.
@@ -54,7 +55,7 @@ pub enum Refusal {
     ChatTooFast,
     /// The player has too many rooms or unfinished games.
     TooManyGames,
-    /// A seat needs a name, and the connection gave none.
+    /// The request needs a name, and the connection gave none that will do.
     NameNeeded,
     /// This server is open to the LAN for one room alone.
     OneRoomOnly,
@@ -66,6 +67,7 @@ pub enum Refusal {
 
 /// Why the server is closing the connection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub enum CloseReason {
     /// The server is stopping. Stored games go on when it is back.

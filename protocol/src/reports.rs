@@ -9,6 +9,7 @@ pub const MAX_ANSWERS: usize = 32;
 
 /// Who wins from a position, how, and why.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Solution {
     /// Whether the player to move can force a win.
     pub winning: bool,
@@ -20,6 +21,7 @@ pub struct Solution {
 
 /// One part of an explanation.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub enum Passage {
     /// A paragraph, which may be wrapped.
@@ -30,6 +32,7 @@ pub enum Passage {
 
 /// Someone who waits for a match.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Seeker {
     /// Their name.
     pub name: String,
@@ -41,6 +44,7 @@ pub struct Seeker {
 
 /// A game that anyone may watch.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct PublicGame {
     /// The code to watch it by.
     pub code: RoomCode,
@@ -52,6 +56,7 @@ pub struct PublicGame {
 
 /// What someone who joined a room would find.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub enum RoomState {
     /// A free seat.
@@ -64,6 +69,7 @@ pub enum RoomState {
 
 /// One finished game in a player's history.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct HistoryEntry {
     /// The game's id.
     pub id: GameId,
@@ -79,6 +85,7 @@ pub struct HistoryEntry {
 
 /// One page of a finished game, move by move.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Review {
     /// Which game, and how it ended.
     pub entry: HistoryEntry,
@@ -94,6 +101,7 @@ pub struct Review {
 
 /// A move that was played, with what should have been.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ReviewedMove {
     /// The move.
     pub play: Move,
@@ -103,6 +111,7 @@ pub struct ReviewedMove {
 
 /// One row of the leaderboard.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Standing {
     /// The player's latest name.
     pub name: String,
@@ -116,6 +125,7 @@ pub struct Standing {
 
 /// What a program answered in one position.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Answer {
     /// The position.
     pub piles: Vec<u32>,
@@ -125,6 +135,7 @@ pub struct Answer {
 
 /// How an answer fell short.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Fault {
     /// Which answer, counted from 0.
     pub index: u32,

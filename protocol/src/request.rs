@@ -2,18 +2,70 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{First, GameKind, Last, Level, Refusal, Take};
+use crate::{
+    First, GameId, GameKind, HistoryEntry, Last, Level, Refusal, Review, RoomCode, Rules,
+    SeatToken, Setup, Side, Standing, Take,
+};
 
-/// What an `Ask` asks for.
+/// What an `Ask` asks for. Each is answered by the [`Reply`] of the same name.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub enum Request {
     /// The named games, with their own rules.
     Games,
+    /// The game that these words make.
+    Rules(TypedRules),
+    /// The player's seats in unfinished games.
+    Seats,
+    /// A new name for the player, on every connection and at every table.
+    Rename {
+        /// The name that is wished for.
+        name: String,
+    },
+    /// What a snapshot leaves out about the table at which the connection sits.
+    Table,
+    /// The link to a room, for a friend's device.
+    Invitation {
+        /// Where the asker found the page, such as `http://localhost:6460`.
+        origin: String,
+        /// The room.
+        code: RoomCode,
+    },
+    /// A page of the player's finished games, each with the player's side.
+    MyGames {
+        /// The `next` of the page before; `None` for the newest games.
+        before: Option<u64>,
+    },
+    /// A page of the standings, and the player's own place.
+    Standings {
+        /// How many rows to skip.
+        from: u32,
+    },
+    /// Why a finished game was won.
+    Summary {
+        /// The game.
+        game: GameId,
+    },
+    /// A page of a finished game's moves.
+    Review {
+        /// The game.
+        game: GameId,
+        /// How many moves to skip.
+        from: u32,
+    },
+    /// Like the message `Join`, but it never takes a second seat beside one of the player's own.
+    Join {
+        /// Names the seat, if it is a new one.
+        token: SeatToken,
+        /// The room.
+        code: RoomCode,
+    },
 }
 
 /// What answers a [`Request`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub enum Reply {
     /// The request changed nothing.
@@ -23,17 +75,81 @@ pub enum Reply {
         /// The same for a person.
         text: String,
     },
-    /// Answers `Games`, the default one first.
+    /// The default game comes first.
     Games(Vec<GameInfo>),
+    /// The words make a game.
+    Rules {
+        /// What to send in order to play it.
+        setup: Setup,
+        /// The computer's level, unless it is the game's own.
+        level: Option<Level>,
+        /// Its rules.
+        rules: Rules,
+        /// Whether an unaided win against the computer would earn a coin.
+        coin: bool,
+    },
+    /// Games against people come first, and then the latest.
+    Seats(Vec<OwnSeat>),
+    /// The name is changed.
+    Rename {
+        /// The name as the server made it unique.
+        name: String,
+    },
+    /// The table.
+    Table {
+        /// Whether a win would earn a coin, as things stand.
+        coin: bool,
+        /// The latest lines of chat, oldest first, each with who said it.
+        chat: Vec<(Side, String)>,
+    },
+    /// The link.
+    Invitation {
+        /// The address of the room's page.
+        link: String,
+        /// Its QR code, a row a string, with `1` for dark. Empty if no other device can reach it.
+        qr_code: Vec<String>,
+    },
+    /// The page.
+    MyGames {
+        /// The games, newest first.
+        games: Vec<(HistoryEntry, Side)>,
+        /// How many more belong on this page, but cannot be read.
+        damaged: u32,
+        /// What to send as `before` for older games, if there are any.
+        next: Option<u64>,
+    },
+    /// The page.
+    Standings {
+        /// The rows, best first.
+        players: Vec<Standing>,
+        /// Where the next page starts, if there is one.
+        next: Option<u32>,
+        /// The player's rank, from 1, and row, once they have finished a game.
+        you: Option<(u32, Standing)>,
+    },
+    /// The summary.
+    Summary(Summary),
+    /// The page.
+    Review(Box<Review>),
+    /// Unless the player sits there already, a `Snapshot` or a `Waiting` has come before this.
+    Join {
+        /// The player's seat in that room, if another connection is in it.
+        elsewhere: Option<OwnSeat>,
+    },
 }
 
 /// A named game, as it is played when no rule is changed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct GameInfo {
     /// The game.
     pub game: GameKind,
     /// Its start and its rules in a few words, for a person.
     pub about: String,
+    /// What one piece is called.
+    pub piece: String,
+    /// What several are called.
+    pub pieces: String,
     /// The smallest that each pile starts.
     pub smallest: Vec<u32>,
     /// The largest.
@@ -50,4 +166,52 @@ pub struct GameInfo {
     pub level: Level,
     /// Whether an unaided win earns a coin.
     pub coin: bool,
+}
+
+/// A game in the words of the client's flags. What is empty is the named game's own.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct TypedRules {
+    /// Such as `balls`.
+    pub game: String,
+    /// Such as `3, 4, 5`.
+    pub piles: String,
+    /// Such as `1-4`.
+    pub take: String,
+    /// `wins` or `loses`.
+    pub last: String,
+    /// `me`, `opponent` or `random`.
+    pub first: String,
+    /// Such as `180+2`.
+    pub clock: String,
+    /// Such as `smart`.
+    pub level: String,
+}
+
+/// One of the player's seats, to which `Resume` goes back.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct OwnSeat {
+    /// Names the seat.
+    pub token: SeatToken,
+    /// The room, unless the opponent is the computer.
+    pub code: Option<RoomCode>,
+    /// The rules.
+    pub rules: Rules,
+    /// The opponent's name, unless the room still waits for one.
+    pub opponent: Option<String>,
+    /// Whether the player is to move.
+    pub your_turn: bool,
+    /// Whether another connection is in the seat.
+    pub in_use: bool,
+}
+
+/// What a finished game came to.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Summary {
+    /// The asker's side, if they played.
+    pub you: Option<Side>,
+    /// Why it was won, for the asker.
+    pub why: String,
 }

@@ -5,6 +5,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use crate::numbers;
+
 const MAX_PILES: usize = 16;
 const MAX_PILE: u32 = 10_000;
 const MAX_LISTED_TAKES: usize = 16;
@@ -26,6 +28,7 @@ macro_rules! word_enum {
     ($(#[$meta:meta])* $name:ident { $($(#[$doc:meta])* $variant:ident = $word:literal,)+ }) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        #[cfg_attr(test, derive(ts_rs::TS))]
         pub enum $name { $($(#[$doc])* $variant,)+ }
 
         impl fmt::Display for $name {
@@ -119,6 +122,7 @@ impl GameKind {
 
 /// How many pieces a move may take from one pile.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Take {
     /// Any number.
     Any,
@@ -154,20 +158,19 @@ impl FromStr for Take {
     type Err = InvalidValue;
 
     fn from_str(text: &str) -> Result<Self, InvalidValue> {
-        let number = |text: &str| {
-            text.trim().parse::<u32>().map_err(|_| {
-                InvalidValue::new("write any, a range such as 1-4, or a list such as 1,3,4")
-            })
-        };
+        let unreadable =
+            || InvalidValue::new("write any, a range such as 1-4, or a list such as 1,3,4");
+        let number = |text: &str| text.trim().parse::<u32>().map_err(|_| unreadable());
+        let range = ["-", "–", "to"].into_iter().find_map(|between| text.split_once(between));
         let take = if text.eq_ignore_ascii_case("any") {
             Self::Any
-        } else if let Some((least, most)) = text.split_once('-') {
+        } else if let Some((least, most)) = range {
             if number(least)? != 1 {
                 return Err(InvalidValue::new(NEEDS_ONE));
             }
             Self::UpTo(number(most)?)
         } else {
-            Self::List(text.split(',').map(number).collect::<Result<_, _>>()?)
+            Self::List(numbers::list(text).ok_or_else(unreadable)?)
         };
         take.check()?;
         Ok(take)
@@ -190,6 +193,7 @@ fn with_commas(numbers: &[u32]) -> String {
 
 /// Each player's time for a whole game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct TimeControl {
     /// Seconds at the start.
     pub seconds: u32,
@@ -232,6 +236,7 @@ impl fmt::Display for TimeControl {
 
 /// The game that a client asks for. The server fills in what is `None`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Setup {
     /// The named game: `stones`, or `classic` when there are several piles.
     pub game: Option<GameKind>,
@@ -276,6 +281,7 @@ impl Setup {
 
 /// The rules of a game as the server settled them.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Rules {
     /// The named game, which says what the pieces are.
     pub game: GameKind,
@@ -296,14 +302,18 @@ mod tests {
     #[test]
     fn takes_are_read_in_each_form() {
         assert_eq!("any".parse(), Ok(Take::Any));
-        assert_eq!("1-4".parse(), Ok(Take::UpTo(4)));
-        assert_eq!("1, 3,4".parse(), Ok(Take::List(vec![1, 3, 4])));
+        for text in ["1-4", "1 – 4", "1 to 4"] {
+            assert_eq!(text.parse(), Ok(Take::UpTo(4)));
+        }
+        for text in ["1, 3,4", "1 3 4", "1,3,4,"] {
+            assert_eq!(text.parse(), Ok(Take::List(vec![1, 3, 4])));
+        }
     }
 
     #[test]
     fn takes_that_could_strand_a_game_or_are_too_big_are_refused() {
         let seventeen = with_commas(&(1..=17).collect::<Vec<_>>());
-        for text in ["", "2-4", "2,3", "0,1", "1-0", "1-10001", "-1", "1,", "x", &seventeen] {
+        for text in ["", "2-4", "2,3", "0,1", "1-0", "1-10001", "-1", ",", "x", &seventeen] {
             assert!(text.parse::<Take>().is_err(), "{text}");
         }
     }

@@ -10,6 +10,7 @@ use crate::{
 
 /// What a server says about itself.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ServerInfo {
     /// The id of its store.
     pub id: ServerId,
@@ -27,6 +28,7 @@ pub struct ServerInfo {
 
 /// A message from a server to a client.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub enum ServerMessage {
     /// Answers `Hello`.
@@ -190,6 +192,20 @@ pub enum ServerMessage {
         /// One or two sentences.
         text: String,
     },
+    /// From version 2: the clock of the player to move has stopped, or runs again.
+    Clocks {
+        /// Milliseconds left on each clock.
+        left: Pair<u32>,
+        /// Whether it runs. After a `Snapshot` or a `Moved` it does, unless this follows.
+        running: bool,
+    },
+    /// From version 2: someone has a new name.
+    Renamed {
+        /// Whose seat; `None` means the receiver's own player.
+        side: Option<Side>,
+        /// The name.
+        name: String,
+    },
 }
 
 impl ServerMessage {
@@ -203,6 +219,7 @@ impl ServerMessage {
             Paused { .. } | Solution(_) | Lobby { .. } | Room { .. } | History { .. } => 1,
             Review(_) | Leaderboard { .. } | Exam { .. } | Judged { .. } => 1,
             OthersWaiting { .. } | Reply { .. } | Notice { .. } => 2,
+            Clocks { .. } | Renamed { .. } => 2,
         }
     }
 }

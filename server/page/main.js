@@ -1,79 +1,59 @@
-// Starts the page, and hands each message from the server to whoever needs it.
+// Starts the page. Everything that happens goes through `update`; this file does what that asks.
 
-/** @import { Incoming } from "./protocol.js" */
+/** @import { Effect, Happening } from "./core/state.js" */
 
-import { find, onSubmit } from "./dom.js";
-import { fitHome, onHomeMessage, refreshHome, startHome } from "./home.js";
-import { connect, redial, send } from "./link.js";
-import { forBrowser } from "./memory.js";
-import { showReview, startReview } from "./review.js";
-import { notify, showScreen, showTrouble } from "./screen.js";
-import { comeBack, leave, onSittingMessage, startSitting } from "./sitting.js";
-import { allowChat, currentGame, onTableMessage, startTable } from "./table.js";
-import { indexOf } from "./words.js";
+import { firstState } from "./core/state.js";
+import { followAddress, showAddress } from "./shell/address.js";
+import { copyText, shareLink } from "./shell/clipboard.js";
+import { listenToInput } from "./shell/input.js";
+import { connect, redial, transmit } from "./shell/link.js";
+import { moveFocus, render } from "./shell/render.js";
+import { update, viewPage } from "./update.js";
 
-/** The computer answers at once, so its move is held back until the player has seen their own. */
-const COMPUTER_PAUSE_MILLIS = 600;
+const TICK_MILLIS = 200;
 
-const nameField = find("name", HTMLInputElement);
-/** Messages are acted on strictly in order, even across that pause. */
-let inbox = Promise.resolve();
-let oneRoom = false;
+const pageElement = Object.assign(document.createElement("div"), { id: "page" });
+let pageState = firstState({ origin: location.origin, canShare: "share" in navigator, byTouch: !matchMedia("(hover: hover)").matches });
+let pageView = viewPage(pageState);
+/** @type {Happening[]} Drawing can itself cause events, such as a field's losing the focus. They wait their turn. */
+const backlog = [];
 
-/** @param {Incoming} message */
-async function act(message) {
-  const game = currentGame();
-  const byComputer = message.Moved && game?.level && game.you && indexOf(game.you) === message.Moved.turn % 2;
-  if (byComputer && !game.clocks) await new Promise((resolve) => setTimeout(resolve, COMPUTER_PAUSE_MILLIS));
-
-  if (message.Lobby || message.Leaderboard || message.History) onHomeMessage(message);
-  else if (message.Review) showReview(message.Review);
-  else if (onSittingMessage(message)) onTableMessage(message);
-  if (message.Paused) showTrouble(message.Paused.paused ? "Paused: the server cannot store moves. Nothing is lost, and the clocks are stopped." : "");
-  // A host's server waits to stop until its guest has the result, and this says so.
-  if (hostHasLeft()) send("Leave");
+/** @param {Happening} happening */
+function dispatch(happening) {
+  if (backlog.push(happening) > 1) return;
+  try {
+    for (const next of backlog) advance(next);
+  } finally {
+    backlog.length = 0;
+  }
 }
 
-function hostHasLeft() {
-  const game = currentGame();
-  return oneRoom && game?.outcome && game.seats.some((seat) => seat.presence === "Left");
+/** @param {Happening} happening */
+function advance(happening) {
+  const bytes = crypto.getRandomValues(new Uint8Array(8));
+  const token = Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+  const { state, effects } = update(pageState, happening, { now: Date.now(), token });
+  pageState = state;
+  pageView = viewPage(state);
+  render(pageElement, pageView.body);
+  if (document.title !== pageView.title) document.title = pageView.title;
+  effects.forEach(perform);
 }
 
-function rename() {
-  const name = nameField.value.trim();
-  if (name === nameField.defaultValue) return;
-  nameField.defaultValue = name;
-  forBrowser.set("name", name || null);
-  redial();
+/** @param {Effect} effect */
+function perform(effect) {
+  if ("send" in effect) transmit(effect.send);
+  else if ("address" in effect) showAddress(effect);
+  else if ("focus" in effect) moveFocus(effect.focus);
+  else if ("copy" in effect) copyText(effect.copy).then((done) => dispatch({ act: effect.then, value: done ? "done" : "" }));
+  else if ("share" in effect) shareLink(effect.share);
+  else redial();
 }
 
-startHome();
-startTable();
-startReview(() => showScreen(currentGame() ? "table" : "home"));
-startSitting(refreshHome);
-nameField.addEventListener("change", rename);
-onSubmit("name-form", rename);
-connect({
-  up(server, name) {
-    oneRoom = server.one_room;
-    showTrouble("");
-    nameField.defaultValue = name;
-    if (document.activeElement !== nameField || nameField.value.trim() === forBrowser.get("name")) nameField.value = name;
-    allowChat(server.chat);
-    fitHome(server);
-    inbox = inbox.then(comeBack).then(refreshHome);
-  },
-  message(message) {
-    inbox = inbox.then(() => act(message)).catch(reportError);
-  },
-  down(why, reason) {
-    if (reason === "SeatTaken") {
-      leave(why);
-    } else if (reason === "BadName") {
-      forBrowser.set("name", null);
-      notify(why);
-    } else {
-      showTrouble(hostHasLeft() ? "" : why);
-    }
-  },
-});
+// The link comes first, since it takes longest.
+connect(dispatch);
+if (document.body) document.body.append(pageElement);
+else addEventListener("DOMContentLoaded", () => document.body.append(pageElement));
+listenToInput(() => pageView.keys ?? {}, dispatch);
+followAddress(dispatch);
+setInterval(() => dispatch({ tick: true, hidden: document.hidden }), TICK_MILLIS);

@@ -3,10 +3,10 @@
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, UdpSocket};
 
 use if_addrs::{IfOperStatus, Interface};
-use nim_protocol::{DEFAULT_PORT, RoomCode};
+use nim_protocol::{DEFAULT_PORT, Reply, RoomCode};
 use qrcode::render::Renderer;
 use qrcode::render::unicode::Dense1x2;
-use qrcode::{EcLevel, QrCode};
+use qrcode::{Color, EcLevel, QrCode};
 
 /// More addresses than this are noise: bridges, containers and tunnels.
 const MOST_ADDRESSES: usize = 4;
@@ -72,6 +72,23 @@ impl Invitation {
         Self { likeliest, others: addresses.collect() }
     }
 
+    /// The link to a room for someone who has the page from `origin`. If that works on their
+    /// computer alone, an address of the `listener` takes its place.
+    pub(crate) fn for_page(origin: &str, room: RoomCode, listener: Option<SocketAddr>) -> Reply {
+        let shared = listener.filter(|_| is_own_computer(origin)).map(Self::for_listener);
+        let shared = shared.filter(|shared| !shared.likeliest.ip().is_loopback());
+        let link = shared.map_or(format!("{origin}/join/{room}"), |shared| shared.link(Some(room)));
+        let rows = |code: QrCode| {
+            let digit = |color: &Color| color.select('1', '0');
+            code.to_colors()
+                .chunks(code.width())
+                .map(|row| row.iter().map(digit).collect())
+                .collect()
+        };
+        let code = QrCode::new(&link).ok().filter(|_| !is_own_computer(&link));
+        Reply::Invitation { qr_code: code.map(rows).unwrap_or_default(), link }
+    }
+
     /// The port.
     pub fn port(&self) -> u16 {
         self.likeliest.port()
@@ -109,6 +126,14 @@ impl Invitation {
     }
 }
 
+/// Whether a web address leads to whichever computer it is opened on.
+fn is_own_computer(link: &str) -> bool {
+    let uri = link.parse::<hyper::Uri>().unwrap_or_default();
+    let host = uri.host().unwrap_or_default().trim_matches(['[', ']']);
+    host.rsplit('.').next() == Some("localhost")
+        || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback() || ip.is_unspecified())
+}
+
 /// Whether an interface is unplugged or virtual, so that the next desk is unlikely to reach it.
 fn is_out_of_the_room(interface: &Interface) -> bool {
     let name = interface.name.to_lowercase();
@@ -124,4 +149,26 @@ fn outward_address() -> Option<IpAddr> {
     let socket = UdpSocket::bind((Ipv4Addr::UNSPECIFIED, 0)).ok()?;
     socket.connect((Ipv4Addr::new(192, 0, 2, 1), 9)).ok()?;
     socket.local_addr().ok().map(|address| address.ip())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn invite(origin: &str, listener: &str) -> (String, bool) {
+        let reply = Invitation::for_page(origin, "KXQMB".parse().unwrap(), listener.parse().ok());
+        let Reply::Invitation { link, qr_code } = reply else { panic!("{reply:?}") };
+        (link, !qr_code.is_empty())
+    }
+
+    #[test]
+    fn a_link_for_a_friend_never_names_this_computer_if_there_is_a_better_address() {
+        for origin in
+            ["http://localhost:7", "http://127.0.0.1:7", "http://[::1]:7", "http://0.0.0.0:7"]
+        {
+            assert_eq!(invite(origin, "10.0.0.5:7"), ("http://10.0.0.5:7/join/KXQMB".into(), true));
+            assert_eq!(invite(origin, "127.0.0.1:7"), (format!("{origin}/join/KXQMB"), false));
+        }
+        assert_eq!(invite("https://nim.test", "10.0.0.5:7").0, "https://nim.test/join/KXQMB");
+    }
 }

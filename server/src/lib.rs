@@ -11,6 +11,7 @@ mod hub;
 mod invitation;
 mod limits;
 mod listener;
+mod lookup;
 mod names;
 mod net;
 mod nim;

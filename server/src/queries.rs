@@ -5,15 +5,16 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 
-use nim_protocol::{self as wire, Answer, GameId, Refusal, Review, ServerMessage, Setup};
+use nim_protocol::{self as wire, Answer, GameId, HistoryEntry, Refusal, ServerMessage, Setup};
 use rusqlite::Connection;
 use tokio::sync::oneshot;
 
-use crate::game::PlayerId;
+use crate::game::{Game, PlayerId};
 use crate::hub::{Refused, Verdict};
-use crate::nim::{Level, Position, Ruleset, exam, explain, review};
-use crate::os;
-use crate::store::{self, Store, StoreError, records};
+use crate::nim::{Level, Position, Ruleset, exam, explain};
+use crate::store::records::{self, MOST_ROWS};
+use crate::store::{self, Store, StoreError};
+use crate::{lookup, os};
 
 const THREADS: usize = 2;
 const POSITIONS_PER_PAGE: usize = 200;
@@ -62,15 +63,25 @@ impl Queries {
 
     /// The answer to a question about the game.
     pub(crate) async fn reason(&self, question: Reasoning) -> Vec<ServerMessage> {
-        to_messages(self.run(move |_| question.answer().map(|answer| vec![answer])).await)
+        let answer = self.run(move |_| question.answer()).await.unwrap_or_else(stopping);
+        vec![answer.unwrap_or_else(Into::into)]
     }
 
     /// The answer to a question about the records, after a notice if some are damaged.
     pub(crate) async fn read(&self, question: Reading) -> Vec<ServerMessage> {
-        to_messages(match &self.in_memory {
-            Some(store) => store.run(move |db| Ok(question.answer(db))).await.ok(),
-            None => self.run(move |db| Some(question.answer(db?))).await.flatten(),
-        })
+        self.look(move |db| question.answer(db)).await.unwrap_or_else(|why| vec![why.into()])
+    }
+
+    /// Does `work` with the records.
+    pub(crate) async fn look<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Connection) -> Verdict<T> + Send + 'static,
+    ) -> Verdict<T> {
+        let answer = match &self.in_memory {
+            Some(store) => store.run(move |db| Ok(work(db))).await.ok(),
+            None => self.run(move |db| Some(work(db?))).await.flatten(),
+        };
+        answer.unwrap_or_else(stopping)
     }
 
     async fn run<T: Send + 'static>(
@@ -84,9 +95,8 @@ impl Queries {
     }
 }
 
-fn to_messages(answer: Option<Verdict<Vec<ServerMessage>>>) -> Vec<ServerMessage> {
-    let stopping = || Err(Refused::new(Refusal::StoreFailing, "The server is stopping."));
-    answer.unwrap_or_else(stopping).unwrap_or_else(|refused| vec![refused.into()])
+fn stopping<T>() -> Verdict<T> {
+    Err(Refused::new(Refusal::StoreFailing, "The server is stopping."))
 }
 
 fn work(db: Option<&Connection>, inbox: &Mutex<Receiver<Job>>) {
@@ -127,16 +137,25 @@ impl Reading {
     fn answer(self, db: &Connection) -> Verdict<Vec<ServerMessage>> {
         Ok(match self {
             Self::History { player, before } => {
-                let page = player.map(|player| records::history(db, player, before)).transpose()?;
+                let page = player
+                    .map(|player| records::history(db, player, before, MOST_ROWS))
+                    .transpose()?;
                 let records::History { games, damaged, next } = page.unwrap_or_default();
+                let games = games.into_iter().map(|(entry, _)| entry).collect();
                 let text =
                     format!("The store is damaged, so {damaged} of your games cannot be listed.");
                 let notice = (damaged > 0).then_some(ServerMessage::Notice { text });
                 notice.into_iter().chain([ServerMessage::History { games, next }]).collect()
             }
-            Self::Review { player, game, from } => vec![review_page(db, player, game, from)?],
+            Self::Review { player, game, from } => {
+                let game = match game {
+                    Some(id) => lookup::finished_game(db, id)?,
+                    None => latest_game(db, player)?,
+                };
+                vec![ServerMessage::Review(lookup::review_page(game, from))]
+            }
             Self::Leaderboard { from } => {
-                let (players, next) = records::standings(db, from)?;
+                let (players, next) = records::standings(db, from, MOST_ROWS)?;
                 vec![ServerMessage::Leaderboard { players, next }]
             }
         })
@@ -155,31 +174,8 @@ fn exam_page(rules: &Ruleset, from: u32) -> ServerMessage {
     }
 }
 
-fn review_page(
-    db: &Connection,
-    player: Option<PlayerId>,
-    id: Option<GameId>,
-    from: u32,
-) -> Verdict<ServerMessage> {
-    let (found, missing) = match (id, player) {
-        (Some(id), _) => (
-            records::by_id(db, id)?,
-            format!("No finished game here has the id {id}; history lists yours."),
-        ),
-        (None, player) => (
-            player.map(|player| records::latest_of(db, player)).transpose()?.flatten(),
-            "You have no finished game here to review; play one first.".into(),
-        ),
-    };
-    let (entry, game) = found.ok_or(Refused(Refusal::NoSuchGame, missing))?;
-    let header = &game.header;
-    let moves = review::page(&header.rules, &header.start, game.moves(), from as usize);
-    let end = from as usize + moves.len();
-    Ok(ServerMessage::Review(Box::new(Review {
-        entry,
-        rules: header.rules.to_wire(),
-        start: header.start.to_vec(),
-        moves,
-        next: (end < game.moves().len()).then_some(end as u32),
-    })))
+fn latest_game(db: &Connection, player: Option<PlayerId>) -> Verdict<(HistoryEntry, Game)> {
+    let found = player.map(|player| records::latest_of(db, player)).transpose()?.flatten();
+    let text = "You have no finished game here to review; play one first.";
+    found.ok_or_else(|| Refused::new(Refusal::NoSuchGame, text))
 }

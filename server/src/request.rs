@@ -2,14 +2,18 @@
 //! what it costs, and who answers it.
 
 use nim_protocol::{
-    ClientMessage, GameId, MAX_ANSWERS, Refusal, Reply, Request, SeatToken, ServerMessage, Setup,
-    VERSION,
+    ClientMessage, GameId, MAX_ANSWERS, Refusal, Reply, Request, RoomCode, SeatToken,
+    ServerMessage, Setup, TypedRules, VERSION, clean_name,
 };
 
-use crate::game::{Player, SeatKey};
-use crate::hub::{Action, Command, NewGame, Opponent, Person, Refused, Verdict};
-use crate::nim::{self, Level, Ruleset};
+use crate::game::{Player, PlayerId, SeatKey, reward};
+use crate::hub::{Action, Command, NewGame, Opponent, Question, Refused, Verdict};
+use crate::lookup::Lookup;
+use crate::nim::{self, Level, Ruleset, typed};
 use crate::queries::{Reading, Reasoning};
+
+/// Far longer than any address that people type, and short enough for a small QR code.
+const MOST_ORIGIN_BYTES: usize = 300;
 
 /// Who is at the other end of a connection, and what they have been granted.
 #[derive(Clone, Debug)]
@@ -48,25 +52,39 @@ pub(crate) enum Work {
     Hub(Command),
     Reason(Box<Reasoning>),
     Read(Reading),
+    /// The connection, with the id of the `Ask`.
+    Errand(u32, Box<Errand>),
     /// The connection, which has the answer already.
     Answer(Box<ServerMessage>),
+}
+
+/// An `Ask` that needs the store.
+pub(crate) enum Errand {
+    Look(Lookup),
+    Seats(PlayerId),
+    Rename(PlayerId, String),
+    Invitation(String, RoomCode),
 }
 
 /// What `message` costs `visitor`, and what is to be done about it.
 // The wire's enums force a last arm. With this lint, a new message cannot fall into it.
 #[deny(clippy::wildcard_enum_match_arm)]
 pub(crate) fn admit(message: ClientMessage, visitor: &Visitor) -> (Cost, Work) {
-    use {ClientMessage as M, Cost::*, Who::*};
+    use {
+        ClientMessage as M,
+        Cost::{Guess, Lookup, Plain, Thought},
+        Who::*,
+    };
     let hub = |command: Command| Ok(Work::Hub(command));
     let act = |game: Option<GameId>, action: Action| hub(Command::AtTable(game, action));
     let reason = |task: Verdict<Reasoning>| task.map(|task| Work::Reason(Box::new(task)));
     let read = |question: Reading| Ok(Work::Read(question));
     let start = |token, setup: &Setup, opponent, bot| {
-        let (person, rules) = (visitor.person(token)?, Ruleset::for_game(setup)?);
-        let game = NewGame { person, rules, first: setup.first, opponent, bot };
+        let (seat, rules) = (visitor.seat(token)?, Ruleset::for_game(setup)?);
+        let game = NewGame { seat, rules, first: setup.first, opponent, bot };
         Ok(Work::Hub(Command::Start(Box::new(game))))
     };
-    let player = visitor.player.as_ref().map(|player| player.id);
+    let player = visitor.player_id().ok();
     let mut asked_as = None;
 
     let (who, cost, work) = match message {
@@ -92,8 +110,7 @@ pub(crate) fn admit(message: ClientMessage, visitor: &Visitor) -> (Cost, Work) {
             (NotGuests, Plain, start(token, &setup, Opponent::Invited, bot))
         }
         M::Join { token, code } => {
-            let join = |person: Person| hub(Command::Join(Box::new(person), code));
-            (Anyone, Guess, visitor.person(token).and_then(join))
+            (Anyone, Guess, visitor.seat(token).and_then(|seat| hub(Command::Join(seat, code))))
         }
         M::Resume { token } => {
             let resume =
@@ -115,27 +132,73 @@ pub(crate) fn admit(message: ClientMessage, visitor: &Visitor) -> (Cost, Work) {
         M::Judge { .. } => (NotGuests, Lookup, Err(unexpected("That asks for too much at once."))),
         M::Ask { id, request } if visitor.version > VERSION => {
             asked_as = Some(id);
-            match request {
-                Request::Games => (Anyone, Lookup, Ok(reply(id, Reply::Games(nim::games())))),
-                _ => return unknown(Some(id)),
-            }
+            admit_ask(id, request, visitor)
         }
         M::Hello { .. } | M::Identify { .. } | M::Ask { .. } | _ => {
             (Anyone, Plain, Err(unexpected("That message is out of place here.")))
         }
     };
     let work = visitor.counts_as(who).and(work).unwrap_or_else(|refused| match (asked_as, cost) {
-        (Some(id), _) => reply(id, Reply::Refused { reason: refused.0, text: refused.1 }),
+        (Some(id), _) => reply(id, refused.into()),
         (None, Plain | Guess) => Work::Hub(Command::Refuse(refused)),
         (None, Lookup | Thought) => Work::Answer(Box::new(refused.into())),
     });
     (cost, work)
 }
 
+#[deny(clippy::wildcard_enum_match_arm)]
+fn admit_ask(id: u32, request: Request, visitor: &Visitor) -> (Who, Cost, Verdict<Work>) {
+    use Who::*;
+    let errand = |errand: Errand| Work::Errand(id, Box::new(errand));
+    let look = |lookup: Lookup| errand(Errand::Look(lookup));
+    let (named, player) = (visitor.player_id(), visitor.player_id().ok());
+    let (who, work) = match request {
+        Request::Games => (Anyone, Ok(reply(id, Reply::Games(nim::games())))),
+        Request::Rules(typed) => (Anyone, read_rules(&typed).map(|rules| reply(id, rules))),
+        Request::Seats => (Anyone, named.map(|player| errand(Errand::Seats(player)))),
+        Request::Rename { name } => {
+            let name = clean_name(&name).map_err(|why| {
+                Refused(Refusal::NameNeeded, format!("That name will not do: {why}."))
+            });
+            let work = named.and_then(|player| Ok(errand(Errand::Rename(player, name?))));
+            return (Anyone, Cost::Thought, work);
+        }
+        Request::Table => (Anyone, Ok(Work::Hub(Command::Ask(id, Question::Table)))),
+        Request::Invitation { origin, code } if origin.len() <= MOST_ORIGIN_BYTES => {
+            return (Anyone, Cost::Thought, Ok(errand(Errand::Invitation(origin, code))));
+        }
+        Request::Invitation { .. } => (Anyone, Err(unexpected("That address is too long."))),
+        Request::MyGames { before } => {
+            (Anyone, named.map(|player| look(Lookup::MyGames { player, before })))
+        }
+        Request::Standings { from } => (NotGuests, Ok(look(Lookup::Standings { player, from }))),
+        Request::Summary { game } => (Anyone, Ok(look(Lookup::Summary { player, game }))),
+        Request::Review { game, from } => (Anyone, Ok(look(Lookup::Review { game, from }))),
+        Request::Join { token, code } => {
+            let join = |seat| Work::Hub(Command::Ask(id, Question::Join(seat, code)));
+            return (Anyone, Cost::Guess, visitor.seat(token).map(join));
+        }
+        _ => (Anyone, Err(unknown_request())),
+    };
+    (who, Cost::Lookup, work)
+}
+
 /// The same for a message of a later version. It is skipped, or refused if it has an `id`.
 pub(crate) fn unknown(id: Option<u32>) -> (Cost, Work) {
-    let Refused(reason, text) = unexpected("This server does not know that request; upgrade it.");
-    (Cost::Plain, id.map_or(Work::Nobody, |id| reply(id, Reply::Refused { reason, text })))
+    (Cost::Plain, id.map_or(Work::Nobody, |id| reply(id, unknown_request().into())))
+}
+
+fn unknown_request() -> Refused {
+    unexpected("This server does not know that request; upgrade it.")
+}
+
+fn read_rules(words: &TypedRules) -> Verdict<Reply> {
+    let (setup, level) = typed::read(words)?;
+    let rules = Ruleset::for_game(&setup)?;
+    let played_at = level.map_or(Ok(rules.preset.level), Level::try_from)?;
+    let coin =
+        reward::is_for_coin(&rules, setup.first.unwrap_or(rules.preset.first), played_at, false);
+    Ok(Reply::Rules { setup, level, rules: rules.to_wire(), coin })
 }
 
 fn reply(id: u32, reply: Reply) -> Work {
@@ -160,10 +223,13 @@ impl Visitor {
         }
     }
 
-    fn person(&self, token: SeatToken) -> Verdict<Person> {
-        let player = self.player.as_ref().ok_or_else(|| {
-            Refused::new(Refusal::NameNeeded, "Connect with a name in order to play.")
-        })?;
-        Ok(Person { key: SeatKey { player: player.id, token }, name: player.name.clone() })
+    fn player_id(&self) -> Verdict<PlayerId> {
+        let nameless =
+            || Refused::new(Refusal::NameNeeded, "Connect with a name in order to play.");
+        self.player.as_ref().map(|player| player.id).ok_or_else(nameless)
+    }
+
+    fn seat(&self, token: SeatToken) -> Verdict<SeatKey> {
+        self.player_id().map(|player| SeatKey { player, token })
     }
 }

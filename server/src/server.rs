@@ -158,7 +158,8 @@ impl Server {
             one_room: false,
         };
         let connections_made = AtomicU64::new(1);
-        let services = Services { info, limits, gate, hub, store, queries, connections_made };
+        let services =
+            Services { info, address, limits, gate, hub, store, queries, connections_made };
         let mut server = Self {
             address,
             announce: settings.announce,

@@ -79,7 +79,9 @@ impl Rig {
             Work::Hub(command) => self.event(Event::Command(conn, command)),
             Work::Answer(answer) => self.mail.entry(conn).or_default().push(*answer),
             Work::Nobody => {}
-            Work::Reason(_) | Work::Read(_) => panic!("only the hub is simulated"),
+            Work::Reason(_) | Work::Read(_) | Work::Errand(..) => {
+                panic!("only the hub is simulated")
+            }
         }
     }
 

@@ -52,11 +52,17 @@ export class World {
   async page(path = "/", options = {}) {
     const context = await this.browser.newContext(options);
     this.#contexts.push(context);
+    return this.tab(context, path);
+  }
+
+  /** Opens `path` in another tab of the same browser. */
+  async tab(context, path) {
     const page = await context.newPage();
+    page.setDefaultTimeout(20000);
     page.on("pageerror", (error) => this.#errors.push(error.stack));
-    page.on("console", (line) => line.type() === "error" && !line.text().startsWith("WebSocket") && this.#errors.push(line.text()));
+    page.on("console", (line) => line.type() === "error" && !/^WebSocket|status of 404/.test(line.text()) && this.#errors.push(line.text()));
     await page.goto(`http://${this.address}${path}`);
-    await page.getByText("on Room 12").waitFor({ state: "attached" });
+    await page.locator("#name:not([placeholder=''])").waitFor();
     return page;
   }
 
@@ -94,26 +100,35 @@ export class World {
   }
 }
 
-/** The button with exactly this name. */
+/** A phone's screen, upright. */
+export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
+
+/** The button or the link with exactly this name. */
 export function button(page, name) {
-  return page.getByRole("button", { name, exact: true });
+  return page.getByRole("button", { name, exact: true }).or(page.getByRole("link", { name, exact: true }));
+}
+
+/** Presses a button as a person would who has taken in the screen, and so is not in the middle of a double click. */
+export async function press(page, name) {
+  await page.keyboard.press("Shift");
+  await button(page, name).click();
+}
+
+/** Gives the player a name. */
+export async function rename(page, name) {
+  await page.getByLabel("You are").fill(name);
+  await page.keyboard.press("Enter");
+}
+
+/** Opens a room from a terminal, and returns that client and the code. */
+export async function hostAtTerminal(world, name, ...rules) {
+  const host = world.client(name, "host", ...rules);
+  return [host, (await host.waitFor(/Room code: (\w+)\n/))[1]];
 }
 
 /** Waits for a heading with exactly this text. */
 export function heading(page, name) {
   return page.getByRole("heading", { name, exact: true }).waitFor();
-}
-
-/** Fills in the form for a new game, and presses `action`. */
-export async function startGame(page, game, { action = "Play the computer", level, ...rules } = {}) {
-  await page.locator(`[name=game][value=${game}]`).check();
-  if (level) await page.getByLabel(level, { exact: true }).check();
-  if (!(await page.locator("[name=piles]").isVisible()) && Object.keys(rules).length > 0) await page.getByText("Change the rules").click();
-  for (const [name, value] of Object.entries(rules)) {
-    const field = page.locator(`[name=${name}]`);
-    await (["first", "last"].includes(name) ? field.selectOption(value) : field.fill(value));
-  }
-  await button(page, action).click();
 }
 
 /** The size of each pile, as a screen reader is told it. */
@@ -125,14 +140,16 @@ export async function piles(page) {
 /** Plays perfectly with the mouse until the game is over. The last piece must win. */
 export async function playToWin(page) {
   for (;;) {
-    await page.locator("#status", { hasText: /Your turn|win/ }).waitFor();
+    await page.locator("#board button, #status:has-text('win')").first().waitFor();
     const sizes = await piles(page);
-    const sum = sizes.reduce((a, b) => a ^ b);
+    const sum = sizes.reduce((a, b) => a ^ b, 0);
     if (sum === 0) return;
     const pile = sizes.findIndex((size) => (size ^ sum) < size);
+    await page.keyboard.press("Shift");
     const piece = await page.locator(`#board button[data-pile="${pile}"][data-count="${sizes[pile] - (sizes[pile] ^ sum)}"]`).elementHandle();
     await piece.click();
     await piece.waitForElementState("hidden");
+    await page.locator("#board .marked").first().waitFor({ state: "detached" });
   }
 }
 

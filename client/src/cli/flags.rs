@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Arg, Args, ColorChoice, Command, value_parser};
-use nim_protocol::{First, Last, Level, Take, TimeControl};
+use nim_protocol::{First, Last, Level, Take, TimeControl, TypedPiles};
 
 const PROGRAMS: &str = "Programs (they run on this computer; a --bot has all of your rights)";
 const MARKING: &str = "Marking";
@@ -45,8 +45,8 @@ pub(super) struct Flags {
     pub(super) print: bool,
 
     /// The piles at the start, such as 3,4,5
-    #[arg(long, value_name = "SIZES", allow_hyphen_values = true, value_parser = parse_piles, help_heading = "Rules")]
-    pub(super) piles: Option<Piles>,
+    #[arg(long, value_name = "SIZES", allow_hyphen_values = true, help_heading = "Rules")]
+    pub(super) piles: Option<TypedPiles>,
     /// How many a move takes: 1-4, any, or a list such as 1,3,4
     #[arg(long, value_name = "COUNTS", allow_hyphen_values = true, help_heading = "Rules")]
     pub(super) take: Option<Take>,
@@ -103,15 +103,4 @@ pub(super) struct Flags {
     /// When to use colour; NO_COLOR is honoured
     #[arg(long, value_name = "WHEN", default_value = "auto")]
     pub(super) color: ColorChoice,
-}
-
-/// The value of `--piles`.
-#[derive(Clone)]
-pub(super) struct Piles(pub(super) Vec<u32>);
-
-fn parse_piles(text: &str) -> Result<Piles, &'static str> {
-    let sizes: Result<_, _> = text.split(',').map(|size| size.trim().parse()).collect();
-    sizes
-        .map(Piles)
-        .map_err(|_| "write whole numbers up to 10000 with commas between, such as 3,4,5")
 }

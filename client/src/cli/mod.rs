@@ -65,12 +65,15 @@ pub(crate) fn from_arguments() -> Result<Invocation, Failure> {
     };
     let setup = Setup {
         game,
-        piles: flags.piles.clone().map(|piles| piles.0),
+        piles: flags.piles.clone().map(|piles| piles.sizes),
         take: flags.take.clone(),
         last: flags.last,
         first: flags.first,
         clock: flags.clock,
     };
+    if let Some(doubt) = flags.piles.as_ref().and_then(|piles| piles.doubt.as_ref()) {
+        console::notice(&format!("{doubt} This is two."));
+    }
     let smallest_pile = u32::from(!matches!(command, Command::Solve(_)));
     setup.check(smallest_pile).map_err(|why| Failure::usage(format!("{why}.")))?;
     let typed_server = matches.value_source("server") == Some(ValueSource::CommandLine);

@@ -153,7 +153,7 @@ impl Connection {
         self.send(question).await?;
         loop {
             match self.receive().await? {
-                ServerMessage::Paused { .. } => {}
+                ServerMessage::Paused { .. } | ServerMessage::Renamed { .. } => {}
                 ServerMessage::Notice { text } => on_notice(&text),
                 ServerMessage::Refused { reason, text } => {
                     return Err(Failure::refused(reason, text));

@@ -12,7 +12,7 @@ mod turns;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use nim_protocol::{ClientMessage, GameId, GameKind, Refusal, ServerMessage};
+use nim_protocol::{ClientMessage, GameId, GameKind, Refusal, ServerMessage, printable};
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 
@@ -235,6 +235,13 @@ impl Session {
                 self.out.notice("Paused: the server cannot store moves. Nothing is lost, and the clocks are stopped.");
             }
             Paused { paused: false } => self.out.notice("The server can store moves again."),
+            Renamed { side: Some(side), name } => {
+                let game = self.game.as_mut().filter(|game| game.is_between_people);
+                if let Some(game) = game {
+                    let before = std::mem::replace(&mut game.names[side], printable(&name));
+                    self.out.notice(format!("{before} is now called {name}."));
+                }
+            }
             OthersWaiting { waiting } => self.out.notices(waiting.iter().map(draw::seeker)),
             Notice { text } => self.out.notice(text),
             _ => {}

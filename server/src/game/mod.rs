@@ -113,6 +113,11 @@ impl Game {
         self.clock.as_ref()?.deadline()
     }
 
+    /// Whether someone's time is running out.
+    pub(crate) fn is_clock_running(&self) -> bool {
+        self.flag_falls_at().is_some()
+    }
+
     /// Runs the clock of the player to move if `attended`, or else stops it.
     pub(crate) fn run_clock(&mut self, attended: bool, now: Duration) {
         let side = (attended && self.is_in_play()).then(|| self.to_move());

@@ -77,8 +77,7 @@ impl Hub {
         self.set_place(conn, Place::Watching(id));
         self.at_table(id, |table, context| {
             table.watchers.insert(conn);
-            let view = table.view(None, context);
-            context.ledger.send(conn, view);
+            table.show(conn, context);
         });
         Ok(())
     }

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use nim_protocol::{First, GameId, Refusal, RoomCode, SeatToken, ServerMessage, Wish};
+use nim_protocol::{
+    First, GameId, OwnSeat, Refusal, Reply, RoomCode, SeatToken, ServerMessage, Wish,
+};
 
 use crate::game::{Game, Player, PlayerId, SeatKey, Write};
 use crate::nim::{BadRules, Level, Ruleset};
@@ -47,7 +49,7 @@ pub(crate) enum Effect {
 #[derive(Clone, Debug)]
 pub(crate) enum Command {
     Start(Box<NewGame>),
-    Join(Box<Person>, RoomCode),
+    Join(SeatKey, RoomCode),
     /// Goes back to a seat, which only with `from_store` may be one that the hub does not hold.
     Resume {
         player: PlayerId,
@@ -60,8 +62,25 @@ pub(crate) enum Command {
     Leave,
     /// Acts in the connection's seat, which must be in the game if one is named.
     AtTable(Option<GameId>, Action),
+    /// Answers the `Ask` with this id.
+    Ask(u32, Question),
+    /// Shows a name that the store has given.
+    Rename(PlayerId, String),
     /// Passes on a refusal, so that it overtakes no earlier answer.
     Refuse(Refused),
+}
+
+/// What only the hub knows.
+#[derive(Clone, Debug)]
+pub(crate) enum Question {
+    /// A player's seats, to which those that only the store holds are added.
+    Seats {
+        player: PlayerId,
+        shelved: Vec<OwnSeat>,
+    },
+    Table,
+    /// Joins a room, unless the player is in it on another connection.
+    Join(SeatKey, RoomCode),
 }
 
 /// What a seated player can do.
@@ -86,7 +105,7 @@ pub(crate) struct Person {
 /// A request for a seat at a new table.
 #[derive(Clone, Debug)]
 pub(crate) struct NewGame {
-    pub(crate) person: Person,
+    pub(crate) seat: SeatKey,
     pub(crate) rules: Ruleset,
     pub(crate) first: Option<First>,
     pub(crate) opponent: Opponent,
@@ -137,6 +156,11 @@ impl Refused {
         Self(reason, text.into())
     }
 
+    /// The refusal for someone who acts at a table where they do not sit.
+    pub(super) fn not_seated() -> Self {
+        Self::new(Refusal::NotYourGame, "You have no seat in that game.")
+    }
+
     /// The refusal for someone with no game to go back to.
     pub(crate) fn nothing_to_resume() -> Self {
         Self::new(Refusal::NoSuchGame, "You have no unfinished game here; start a new one.")
@@ -150,6 +174,12 @@ impl From<BadRules> for Refused {
 }
 
 impl From<Refused> for ServerMessage {
+    fn from(Refused(reason, text): Refused) -> Self {
+        Self::Refused { reason, text }
+    }
+}
+
+impl From<Refused> for Reply {
     fn from(Refused(reason, text): Refused) -> Self {
         Self::Refused { reason, text }
     }

@@ -15,8 +15,8 @@ use crate::nim::{Dice, Ruleset};
 const CODE_LETTERS: &[u8] = b"BCDFGHJKMNPQRSTVWXYZ";
 /// How many closed rooms are remembered, in order to call them finished.
 const CLOSED_CODES_KEPT: usize = 1_000;
-/// How many seekers and how many games one answer lists.
-pub(super) const MOST_LISTED: usize = 24;
+/// How many seekers, games or seats one answer lists.
+pub(crate) const MOST_LISTED: usize = 24;
 
 /// Someone who waits for a match.
 pub(super) struct Waiter {

@@ -8,6 +8,7 @@ mod directory;
 mod event;
 mod ledger;
 mod lobby;
+mod naming;
 mod resuming;
 mod seating;
 mod table;
@@ -18,14 +19,16 @@ mod timeline;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::time::Duration;
 
-use nim_protocol::Refusal;
+use nim_protocol::{Refusal, Reply, ServerMessage};
 
 pub use self::event::ConnId;
 pub(crate) use self::event::{
-    Action, Command, Effect, Event, Load, NewGame, Opponent, Person, Refused, Verdict, Wanted,
+    Action, Command, Effect, Event, Load, NewGame, Opponent, Person, Question, Refused, Verdict,
+    Wanted,
 };
 use self::ledger::Ledger;
 use self::lobby::Lobby;
+pub(crate) use self::lobby::MOST_LISTED;
 use self::table::{Closed, Context, Table, TableId};
 use self::timeline::Timeline;
 use crate::game::{Game, Header, Player, PlayerId, SeatKey};
@@ -56,6 +59,8 @@ enum Place {
 /// One connection, past its handshake.
 struct Session {
     player: Option<PlayerId>,
+    /// What new seats are called. Two connections of one player may differ.
+    name: Box<str>,
     place: Place,
 }
 
@@ -167,17 +172,29 @@ impl Hub {
                     }),
                     Place::Idle | Place::Seeking | Place::Watching(_) => None,
                 };
-                let not_yours =
-                    || Refused::new(Refusal::NotYourGame, "You have no seat in that game.");
-                acted.flatten().ok_or_else(not_yours)??;
+                acted.flatten().ok_or_else(Refused::not_seated)??;
             }
             Command::Start(game) => self.start(conn, *game)?,
-            Command::Join(person, code) => self.join(conn, *person, code)?,
+            Command::Join(seat, code) => self.join(conn, self.person(conn, seat), code)?,
             Command::Resume { player, token, .. } => self.resume(conn, player, token)?,
             Command::Watch(code) => self.watch(conn, code)?,
             Command::FindRoom(code) => self.report_room(conn, code)?,
             Command::Lobby => self.report_lobby(conn),
             Command::Leave => self.leave(conn, true),
+            Command::Ask(id, question) => {
+                let reply = match (question, place) {
+                    (Question::Seats { player, shelved }, _) => {
+                        self.own_seats(conn, player, shelved)
+                    }
+                    (Question::Table, Place::Seated(table)) => self.table(table)?.notes(),
+                    (Question::Table, _) => Refused::not_seated().into(),
+                    (Question::Join(seat, code), _) => {
+                        self.join_once(conn, seat, code).unwrap_or_else(Reply::from)
+                    }
+                };
+                self.ledger.send(conn, ServerMessage::Reply { id, reply });
+            }
+            Command::Rename(player, name) => self.rename(player, &name),
             Command::Refuse(refused) => return Err(refused),
         }
         Ok(())
@@ -203,6 +220,11 @@ impl Hub {
     fn place(&self, conn: ConnId) -> Verdict<Place> {
         let place = self.sessions.get(&conn).map(|session| session.place);
         place.ok_or_else(|| Refused::new(Refusal::Unexpected, "You are not connected."))
+    }
+
+    fn person(&self, conn: ConnId, key: SeatKey) -> Person {
+        let name = self.sessions.get(&conn).map_or("", |session| &session.name);
+        Person { key, name: name.into() }
     }
 
     fn table(&self, id: TableId) -> Verdict<&Table> {
@@ -293,8 +315,9 @@ impl Hub {
         if let Some(&Player { id, shelved, .. }) = player {
             self.players.entry(id).or_insert(Online { connections: 0, shelved }).connections += 1;
         }
+        let name = player.map_or("", |player| &player.name).into();
         let player = player.map(|player| player.id);
-        self.sessions.insert(conn, Session { player, place: Place::Idle });
+        self.sessions.insert(conn, Session { player, name, place: Place::Idle });
         if self.store_trouble.is_some() {
             self.ledger.send_pause(conn, self.store_trouble);
         }

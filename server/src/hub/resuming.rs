@@ -1,9 +1,13 @@
 //! Coming back to a seat, whether the hub still holds it or only the store does.
 
-use nim_protocol::{CloseReason, Refusal, SeatToken, ServerMessage};
+use std::cmp::Reverse;
+
+use nim_protocol::{CloseReason, OwnSeat, Refusal, Reply, SeatToken, ServerMessage};
 
 use super::table::TableId;
-use super::{Command, ConnId, Effect, Hub, Load, Place, Refused, Verdict, Wanted};
+use super::{
+    Command, ConnId, Effect, Hub, Load, MOST_LISTED, Place, Question, Refused, Verdict, Wanted,
+};
 use crate::game::{Game, PlayerId, SeatKey, Write};
 
 impl Hub {
@@ -15,7 +19,10 @@ impl Hub {
                 let held = self.seat_to_resume(player, token).is_some_and(is_at_hand);
                 (!held).then_some(Wanted::Seat(player, token))
             }
-            Command::Join(_, code) | Command::FindRoom(code) | Command::Watch(Some(code)) => {
+            Command::Join(_, code)
+            | Command::Ask(_, Question::Join(_, code))
+            | Command::FindRoom(code)
+            | Command::Watch(Some(code)) => {
                 // A search would wait for as long as the store fails.
                 let is_known = self.lobby.room(code).is_some() || self.lobby.was_room(code);
                 (!is_known && !self.time.is_frozen()).then_some(Wanted::Room(code))
@@ -84,6 +91,25 @@ impl Hub {
     pub(super) fn seats_of(&self, player: PlayerId) -> impl Iterator<Item = (SeatKey, TableId)> {
         let key = |byte: u8| SeatKey { player, token: SeatToken([byte; 8]) };
         self.seats.range(key(u8::MIN)..=key(u8::MAX)).map(|(key, id)| (*key, *id))
+    }
+
+    /// Tells `conn` of the player's seats in unfinished games, here and `shelved`.
+    pub(super) fn own_seats(&self, conn: ConnId, player: PlayerId, shelved: Vec<OwnSeat>) -> Reply {
+        let describe = |(key, id): (SeatKey, TableId)| {
+            let table = self.tables.get(&id).filter(|table| table.game.outcome().is_none())?;
+            let sitting = table.conn(table.game.header.side_of(key)?);
+            let in_use = sitting.is_some_and(|sitting| sitting != conn);
+            Some((
+                Some(table.last_active),
+                table.game.header.own_seat(key, table.game.turn(), in_use)?,
+            ))
+        };
+        let is_shelved =
+            |seat: &OwnSeat| !self.seats.contains_key(&SeatKey { player, token: seat.token });
+        let shelved = shelved.into_iter().filter(is_shelved).map(|seat| (None, seat));
+        let mut seats: Vec<_> = self.seats_of(player).filter_map(describe).chain(shelved).collect();
+        seats.sort_by_key(|(active, seat)| (seat.code.is_none(), Reverse(*active)));
+        Reply::Seats(seats.into_iter().map(|(_, seat)| seat).take(MOST_LISTED).collect())
     }
 
     /// Whether no connection is in the seat.

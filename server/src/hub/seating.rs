@@ -1,7 +1,7 @@
 //! The ways into a new seat: against the computer, by match, and by room.
 
 use nim_protocol::{
-    First, GameId, Pair, Refusal, RoomCode, RoomState, ServerMessage, Side, TimeControl,
+    First, GameId, Pair, Refusal, Reply, RoomCode, RoomState, ServerMessage, Side, TimeControl,
 };
 use rand::RngExt;
 
@@ -24,7 +24,8 @@ impl From<Person> for Occupant {
 impl Hub {
     /// Seats `conn` at a new table, or makes it wait for one.
     pub(super) fn start(&mut self, conn: ConnId, asked: NewGame) -> Verdict {
-        let NewGame { person, mut rules, first, opponent, bot } = asked;
+        let NewGame { seat, mut rules, first, opponent, bot } = asked;
+        let person = self.person(conn, seat);
         if self.is_repeat(conn, person.key)? {
             return Ok(());
         }
@@ -84,11 +85,32 @@ impl Hub {
         self.seats.insert(person.key, id);
         self.set_place(conn, Place::Seated(id));
         self.at_table(id, |table, context| {
-            table.game.reseat(side, person.into(), context.now);
-            deal::tell_names_apart(&mut table.game.header.seats, side);
-            table.begin(deal::pair(side, Some(conn), None), context);
+            table.admit(side, person.into(), conn, context);
         });
         Ok(())
+    }
+
+    /// Joins a room, unless that would seat the player opposite themselves.
+    pub(super) fn join_once(
+        &mut self,
+        conn: ConnId,
+        seat: SeatKey,
+        code: RoomCode,
+    ) -> Verdict<Reply> {
+        let room = self.lobby.room(code).and_then(|id| self.tables.get(&id));
+        let elsewhere = room.filter(|table| table.game.outcome().is_none()).and_then(|table| {
+            let (header, turn) = (&table.game.header, table.game.turn());
+            let own: Vec<SeatKey> = header.keys().filter(|key| key.player == seat.player).collect();
+            let is_taken = |key: &SeatKey| {
+                *key != seat && header.side_of(*key).and_then(|side| table.conn(side)).is_some()
+            };
+            header.own_seat(*own.first().filter(|_| own.iter().all(is_taken))?, turn, true)
+        });
+        match elsewhere {
+            Some(_) => drop(self.find_room(conn, code)),
+            None => self.join(conn, self.person(conn, seat), code)?,
+        }
+        Ok(Reply::Join { elsewhere })
     }
 
     /// Pairs `conn` with whoever waits for the same rules, or makes it wait.

@@ -9,7 +9,9 @@ use nim_protocol::{CloseReason, ServerMessage};
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 
 use super::outbox::Call;
-use super::{Arrival, Broken, Input, Pass, Received, Recipient, Services, Transport, handshake};
+use super::{
+    Arrival, Broken, Input, Pass, Received, Recipient, Services, Transport, errand, handshake,
+};
 use crate::hub::Event;
 use crate::limits::Limits;
 use crate::rate::{Allowance, Rate};
@@ -223,6 +225,9 @@ impl<'a> Connection<'a> {
                 }
                 Work::Reason(question) => services.queries.reason(*question).await,
                 Work::Read(question) => services.queries.read(question).await,
+                Work::Errand(id, job) => {
+                    Vec::from_iter(errand::run(id, *job, arrival, services).await)
+                }
                 Work::Answer(answer) => vec![*answer],
             }
         }))

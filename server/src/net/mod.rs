@@ -1,12 +1,13 @@
 //! Connections: limiting them, and carrying messages to and from the hub.
 
 mod connection;
+mod errand;
 mod gate;
 mod handshake;
 mod outbox;
 mod transport;
 
-use std::net::IpAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
@@ -50,6 +51,8 @@ impl Drop for Recipient {
 /// What every connection shares.
 pub(crate) struct Services {
     pub(crate) info: ServerInfo,
+    /// Where the server listens.
+    pub(crate) address: SocketAddr,
     pub(crate) limits: Limits,
     pub(crate) gate: Arc<Gate>,
     pub(crate) hub: Sender<Input>,

@@ -9,6 +9,7 @@ mod presets;
 pub(crate) mod review;
 mod ruleset;
 mod solver;
+pub(crate) mod typed;
 mod words;
 
 pub(crate) use computer::Level;

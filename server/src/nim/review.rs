@@ -1,12 +1,37 @@
 //! Replays a finished game and marks the moves that threw a win away.
 
-use nim_protocol::{Move, ReviewedMove};
+use nim_protocol::{Move, ReviewedMove, Side};
 
 use super::{Position, Ruleset, Solver, explain};
 
 /// What a page may weigh, leaving room in the frame for the game's details.
 const PAGE_BYTES: usize = 12 * 1024;
 const BYTES_PER_MOVE: usize = 12;
+
+/// How the advantage changed hands in a game.
+pub(crate) struct Course {
+    /// The turns on which a won position was made a lost one.
+    pub(crate) mistakes: Vec<u32>,
+    /// Who could force a win after the last move.
+    pub(crate) favourite: Side,
+}
+
+impl Course {
+    /// Follows the legal `moves` from `start`.
+    pub(crate) fn of(rules: &Ruleset, start: &Position, moves: &[Move]) -> Self {
+        let (solver, mut piles) = (Solver::new(rules, start), start.clone());
+        let favourite = if solver.is_winning(start) { Side::First } else { Side::Second };
+        let mut course = Self { mistakes: Vec::new(), favourite };
+        for (turn, &play) in (1..).zip(moves) {
+            piles.remove(play);
+            if course.favourite == Side::on_turn(turn) && solver.is_winning(&piles) {
+                course.mistakes.push(turn);
+                course.favourite = course.favourite.other();
+            }
+        }
+        course
+    }
+}
 
 /// As many of the legal `moves` as fit a page, after skipping `from` of them.
 pub(crate) fn page(
@@ -56,5 +81,7 @@ mod tests {
         let fourth = Some("take 2 to leave 5, a multiple of 5".to_string());
         assert_eq!(reasons(0), [first, None, None, fourth.clone(), None]);
         assert_eq!(reasons(3), [fourth, None]);
+        let course = Course::of(&rules, &Position(vec![16]), &moves);
+        assert_eq!((course.mistakes, course.favourite), (vec![1, 4], Side::First));
     }
 }

@@ -38,6 +38,8 @@ pub fn games() -> Vec<GameInfo> {
         GameInfo {
             game: preset.game,
             about: rules.about(),
+            piece: preset.game.unit(1).into(),
+            pieces: preset.game.unit(2).into(),
             smallest: preset.smallest(),
             largest: preset.largest(),
             asks_start: rules.asks_for_start(),

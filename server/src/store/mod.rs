@@ -9,7 +9,7 @@ mod open;
 pub(crate) mod players;
 pub(crate) mod records;
 mod schema;
-mod shelf;
+pub(crate) mod shelf;
 #[cfg(test)]
 mod tests;
 mod writer;

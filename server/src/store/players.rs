@@ -25,42 +25,62 @@ pub(crate) fn recognise(
         .optional()?;
     let Some((id, name, key, last_asked)) = known else { return Ok(None) };
     let asked = asked_name.unwrap_or(&last_asked);
-    let has_come_free = asked_name.is_some() && asked != name && is_free(db, asked, secret)?;
+    let has_come_free =
+        asked_name.is_some() && asked != name && is_free(db, asked, Some(PlayerId(id)))?;
     // A key is out of date when names that once counted as different no longer do.
     let is_renamed = asked != last_asked || has_come_free || key != names::key(&name);
     // A full disk must not keep someone from their game, so a failed rename keeps the old name.
-    let renamed = is_renamed.then(|| enrol(db, secret, asked).ok()).flatten();
-    let name = renamed.map_or(name, |player| player.name);
+    let name = is_renamed.then(|| rename(db, PlayerId(id), asked).ok()).flatten().unwrap_or(name);
     Ok(Some(Player { id: PlayerId(id), name, shelved: shelf::count_of(db, PlayerId(id))? }))
 }
 
 /// Stores the player whom `secret` names under a unique form of `asked_name`.
 pub(crate) fn enrol(db: &Connection, secret: Secret, asked_name: &str) -> Result<Player> {
     let transaction = Transaction::new_unchecked(db, TransactionBehavior::Immediate)?;
+    let name = unique(db, asked_name, None)?;
+    let (id, name) = db
+        .prepare_cached(
+            "INSERT INTO players (secret_hash, asked_name, name, name_key) VALUES (?1, ?2, ?3, ?4)
+             ON CONFLICT (secret_hash) DO UPDATE SET asked_name = asked_name RETURNING id, name",
+        )?
+        .query_row(params![hash(secret), asked_name, name, names::key(&name)], |row| {
+            row.try_into()
+        })?;
+    transaction.commit()?;
+    Ok(Player { id: PlayerId(id), name, shelved: 0 })
+}
+
+/// Gives `player` a unique form of `asked_name`, and returns it.
+pub(crate) fn rename(db: &Connection, player: PlayerId, asked_name: &str) -> Result<String> {
+    let transaction = Transaction::new_unchecked(db, TransactionBehavior::Immediate)?;
+    let name = unique(db, asked_name, Some(player))?;
+    db.prepare_cached(
+        "UPDATE players SET asked_name = ?2, name = ?3, name_key = ?4 WHERE id = ?1",
+    )?
+    .execute(params![player.0, asked_name, name, names::key(&name)])?;
+    transaction.commit()?;
+    Ok(name)
+}
+
+/// `asked_name`, with a number if anyone but its `owner` has it.
+fn unique(db: &Connection, asked_name: &str, owner: Option<PlayerId>) -> Result<String> {
     let mut name = asked_name.to_string();
     for number in 2.. {
-        if is_free(db, &name, secret)? {
+        if is_free(db, &name, owner)? {
             break;
         }
         let number =
             if number <= NUMBERS_COUNTED { number } else { rand::random_range(100..number * 100) };
         name = names::numbered(asked_name, number);
     }
-    let id = db
-        .prepare_cached(
-            "INSERT INTO players (secret_hash, asked_name, name, name_key) VALUES (?1, ?2, ?3, ?4)
-             ON CONFLICT (secret_hash) DO UPDATE SET asked_name = ?2, name = ?3, name_key = ?4
-             RETURNING id",
-        )?
-        .query_row(params![hash(secret), asked_name, name, names::key(&name)], |row| row.get(0))?;
-    transaction.commit()?;
-    Ok(Player { id: PlayerId(id), name, shelved: 0 })
+    Ok(name)
 }
 
-fn is_free(db: &Connection, name: &str, secret: Secret) -> Result<bool> {
+fn is_free(db: &Connection, name: &str, owner: Option<PlayerId>) -> Result<bool> {
     let mut holder =
-        db.prepare_cached("SELECT 1 FROM players WHERE name_key = ?1 AND secret_hash != ?2")?;
-    Ok(!names::is_reserved(name) && !holder.exists(params![names::key(name), hash(secret)])?)
+        db.prepare_cached("SELECT 1 FROM players WHERE name_key = ?1 AND id IS NOT ?2")?;
+    let is_held = holder.exists(params![names::key(name), owner.map(|player| player.0)])?;
+    Ok(!names::is_reserved(name) && !is_held)
 }
 
 /// Only the hash is stored, so a copy of the store lets nobody pose as a player.

@@ -1,21 +1,21 @@
 //! Finished games, and the standings that they add up to.
 
-use nim_protocol::{GameId, HistoryEntry, Standing};
-use rusqlite::{Connection, Params, Row, params};
+use nim_protocol::{GameId, HistoryEntry, Side, Standing};
+use rusqlite::{Connection, OptionalExtension, Params, Row, params};
 
 use super::{Result, format};
 use crate::game::{Credit, Game, Header, Outcome, PlayerId, Record, SeatKey};
 
-/// How many rows a page has: as many as fit a frame with the longest names.
-const PAGE: usize = 64;
+/// As many rows as fit a frame with the longest names.
+pub(crate) const MOST_ROWS: usize = 64;
 /// How far back in a player's games a seat's token is looked for.
 const GAMES_SEARCHED_FOR_A_SEAT: u32 = 1_000;
 
 /// A page of one player's games.
 #[derive(Default)]
 pub(crate) struct History {
-    /// Newest first.
-    pub(crate) games: Vec<HistoryEntry>,
+    /// Newest first, each with the player's side.
+    pub(crate) games: Vec<(HistoryEntry, Side)>,
     /// How many more belong on this page, but cannot be read.
     pub(crate) damaged: usize,
     /// Where the next page starts.
@@ -78,7 +78,12 @@ pub(super) fn keep_latest(db: &Connection, count: i64) -> Result<()> {
 }
 
 /// A page of a player's games.
-pub(crate) fn history(db: &Connection, player: PlayerId, before: Option<u64>) -> Result<History> {
+pub(crate) fn history(
+    db: &Connection,
+    player: PlayerId,
+    before: Option<u64>,
+    count: usize,
+) -> Result<History> {
     let before = before.and_then(|seq| i64::try_from(seq).ok()).unwrap_or(i64::MAX);
     let mut rows = db
         .prepare_cached(
@@ -86,12 +91,15 @@ pub(crate) fn history(db: &Connection, player: PlayerId, before: Option<u64>) ->
                  SELECT DISTINCT game FROM played WHERE player = ?1 AND game < ?2 ORDER BY game DESC LIMIT ?3
              ) ORDER BY seq DESC",
         )?
-        .query_and_then([player.0, before, PAGE as i64 + 1], |row| {
-            Ok((row.get::<_, i64>("seq")?, format::read_header(row).and_then(|header| entry(row, &header))))
+        .query_and_then([player.0, before, count as i64 + 1], |row| {
+            let listed = |header: Header| {
+                Ok((entry(row, &header)?, header.side_played_by(player).unwrap_or(Side::First)))
+            };
+            Ok((row.get::<_, i64>("seq")?, format::read_header(row).and_then(listed)))
         })?
         .collect::<Result<Vec<_>>>()?;
-    let next = (rows.len() > PAGE).then(|| rows[PAGE - 1].0 as u64);
-    rows.truncate(PAGE);
+    let next = (rows.len() > count).then(|| rows[count - 1].0 as u64);
+    rows.truncate(count);
     let listed = rows.len();
     let readable = |(seq, entry): (i64, Result<_>)| {
         entry.inspect_err(|error| tracing::warn!(seq, "the store {error}")).ok()
@@ -101,24 +109,36 @@ pub(crate) fn history(db: &Connection, player: PlayerId, before: Option<u64>) ->
 }
 
 /// A page of the standings, and where the next page starts.
-pub(crate) fn standings(db: &Connection, from: u32) -> Result<(Vec<Standing>, Option<u32>)> {
+pub(crate) fn standings(
+    db: &Connection,
+    from: u32,
+    count: usize,
+) -> Result<(Vec<Standing>, Option<u32>)> {
     let mut rows = db
         .prepare_cached(
             "SELECT name, wins, losses, coins FROM players WHERE wins + losses > 0
              ORDER BY wins DESC, coins DESC, losses, id LIMIT ?1 OFFSET ?2",
         )?
-        .query_map([PAGE as u32 + 1, from], |row| {
-            Ok(Standing {
-                name: row.get(0)?,
-                wins: row.get(1)?,
-                losses: row.get(2)?,
-                coins: row.get(3)?,
-            })
-        })?
+        .query_map([count as u32 + 1, from], standing)?
         .collect::<rusqlite::Result<Vec<_>>>()?;
-    let next = (rows.len() > PAGE).then(|| from.saturating_add(PAGE as u32));
-    rows.truncate(PAGE);
+    let next = (rows.len() > count).then(|| from.saturating_add(count as u32));
+    rows.truncate(count);
     Ok((rows, next))
+}
+
+/// A player's rank and row in the standings, if they have a row.
+pub(crate) fn standing_of(db: &Connection, player: PlayerId) -> Result<Option<(u32, Standing)>> {
+    let mut statement = db.prepare_cached(
+        "SELECT name, wins, losses, coins, (
+             SELECT count(*) FROM players WHERE wins + losses > 0 AND wins >= me.wins
+             AND (wins, coins, -losses, -id) >= (me.wins, me.coins, -me.losses, -me.id)
+         ) FROM players AS me WHERE id = ?1 AND wins + losses > 0",
+    )?;
+    Ok(statement.query_row([player.0], |row| Ok((row.get(4)?, standing(row)?))).optional()?)
+}
+
+fn standing(row: &Row<'_>) -> rusqlite::Result<Standing> {
+    Ok(Standing { name: row.get(0)?, wins: row.get(1)?, losses: row.get(2)?, coins: row.get(3)? })
 }
 
 /// The finished game with this id.

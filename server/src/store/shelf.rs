@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use nim_protocol::GameId;
+use nim_protocol::{GameId, OwnSeat};
 use rusqlite::types::Value;
 use rusqlite::{Connection, params};
 
 use super::{Result, format, live};
 use crate::game::{Game, PlayerId, Record, SeatKey};
-use crate::hub::{MOST_DESERTED, Wanted};
+use crate::hub::{MOST_DESERTED, MOST_LISTED, Wanted};
 
 const KEPT_SECONDS: u32 = 30 * 24 * 60 * 60;
 /// How often the games in memory have their date brought forward, and old ones are dropped.
@@ -97,6 +97,22 @@ pub(super) fn count_of(db: &Connection, player: PlayerId) -> Result<u32> {
     let sql = "SELECT count(*) FROM shelved
                WHERE (first_player = ?1 OR second_player = ?1) AND +active_at > unixepoch() - ?2";
     Ok(db.prepare_cached(sql)?.query_row(params![player.0, KEPT_SECONDS], |row| row.get(0))?)
+}
+
+/// A player's latest seats on the shelf. A damaged game is left out.
+pub(crate) fn seats_of(db: &Connection, player: PlayerId) -> Result<Vec<OwnSeat>> {
+    let mut statement = db.prepare_cached(
+        "SELECT * FROM shelved
+         WHERE (first_player = ?1 OR second_player = ?1) AND +active_at > unixepoch() - ?2
+         ORDER BY code IS NULL, +active_at DESC, rowid DESC LIMIT ?3",
+    )?;
+    let params = params![player.0, KEPT_SECONDS, MOST_LISTED as u32];
+    let seats_in = |Record { header, moves, .. }: Record| -> Vec<OwnSeat> {
+        let theirs = header.keys().filter(|key| key.player == player);
+        theirs.filter_map(|key| header.own_seat(key, moves.len() as u32 + 1, false)).collect()
+    };
+    let records = statement.query_and_then(params, |row| format::read_record(row, None))?;
+    Ok(records.filter_map(Result::ok).flat_map(seats_in).collect())
 }
 
 /// Drops some games whose time is up, and says whether there may be more.

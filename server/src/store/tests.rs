@@ -111,14 +111,17 @@ fn a_result_counts_once_and_a_game_against_oneself_not_at_all() {
     writer
         .commit(&[finish(header(1, [1, 2])), finish(header(1, [1, 2])), finish(header(2, [2, 2]))])
         .unwrap();
-    let rows: Vec<_> = records::standings(&writer.db, 0)
+    let rows: Vec<_> = records::standings(&writer.db, 0, records::MOST_ROWS)
         .unwrap()
         .0
         .into_iter()
         .map(|row| (row.name, row.wins, row.losses))
         .collect();
     assert_eq!(rows, [("Ana".into(), 1, 0), ("Ben".into(), 0, 1)]);
-    assert_eq!(records::history(&writer.db, PlayerId(2), None).unwrap().games.len(), 2);
+    assert_eq!(
+        records::history(&writer.db, PlayerId(2), None, records::MOST_ROWS).unwrap().games.len(),
+        2
+    );
 }
 
 #[test]
@@ -127,9 +130,11 @@ fn history_pages_hold_each_game_once_newest_first() {
     writer
         .commit(&(0..128).map(|number| finish(header(number, [1, 1]))).collect::<Vec<_>>())
         .unwrap();
-    let first = records::history(&writer.db, PlayerId(1), None).unwrap();
-    let second = records::history(&writer.db, PlayerId(1), first.next).unwrap();
-    assert!(first.games.iter().chain(&second.games).map(|entry| entry.id.0[0]).eq((0..128).rev()));
+    let first = records::history(&writer.db, PlayerId(1), None, records::MOST_ROWS).unwrap();
+    let second = records::history(&writer.db, PlayerId(1), first.next, records::MOST_ROWS).unwrap();
+    assert!(
+        first.games.iter().chain(&second.games).map(|(entry, _)| entry.id.0[0]).eq((0..128).rev())
+    );
     assert_eq!(second.next, None);
 }
 

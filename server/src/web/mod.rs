@@ -1,5 +1,6 @@
 //! HTTP on the game's own port: the built-in page, and the upgrade to a WebSocket.
 
+mod page;
 mod routes;
 mod socket;
 
@@ -19,6 +20,7 @@ use tokio::net::TcpStream;
 use tokio::time::{Instant, timeout};
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 
+use self::page::File;
 use self::routes::Route;
 use self::socket::WebTransport;
 use crate::net::{Arrival, HANDSHAKE_LIMIT, Pass, Services, converse};
@@ -68,10 +70,9 @@ fn respond(mut request: Request<Incoming>, upgrade: &OnceLock<OnUpgrade>) -> Pag
             refusal.headers_mut().insert(header::ALLOW, HeaderValue::from_static("GET, HEAD"));
             refusal
         }
-        None => plain(StatusCode::NOT_FOUND, "There is no such page. The game is at /"),
-        Some(Route::File(file)) => {
-            page(StatusCode::OK, routes::content_type(file), file.contents())
-        }
+        // The page says that there is no such address, and leads on from there.
+        None => file(StatusCode::NOT_FOUND, &page::INDEX, &request),
+        Some(Route::File(found)) => file(StatusCode::OK, found, &request),
         Some(Route::Socket) if !is_same_origin(&request) => {
             plain(StatusCode::FORBIDDEN, "Only this server's own page may open its WebSocket.")
         }
@@ -84,14 +85,25 @@ fn respond(mut request: Request<Incoming>, upgrade: &OnceLock<OnUpgrade>) -> Pag
         },
     };
     for (name, value) in [
-        (header::CONTENT_SECURITY_POLICY, CONTENT_SECURITY_POLICY),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
         (header::REFERRER_POLICY, "same-origin"),
         (header::CACHE_CONTROL, "no-cache"),
     ] {
         response.headers_mut().insert(name, HeaderValue::from_static(value));
     }
+    response.headers_mut().insert(header::CONTENT_SECURITY_POLICY, policy_for(&request));
     response
+}
+
+/// Before Safari 15.4, `'self'` does not cover a site's own WebSocket, so the policy names it.
+fn policy_for(request: &Request<Incoming>) -> HeaderValue {
+    let host = request.headers().get(header::HOST).and_then(|host| host.to_str().ok());
+    let is_plain =
+        |host: &&str| host.chars().all(|c| c.is_ascii_alphanumeric() || ".-:".contains(c));
+    let named =
+        |host| format!("{CONTENT_SECURITY_POLICY}; connect-src 'self' ws://{host} wss://{host}");
+    let policy = host.filter(is_plain).and_then(|host| named(host).try_into().ok());
+    policy.unwrap_or(HeaderValue::from_static(CONTENT_SECURITY_POLICY))
 }
 
 /// A browser always names the page that opens a WebSocket; other programs need not.
@@ -101,6 +113,19 @@ fn is_same_origin(request: &Request<Incoming>) -> bool {
     let authority = origin.strip_prefix(b"http://").or_else(|| origin.strip_prefix(b"https://"));
     let host = request.headers().get(header::HOST).map(HeaderValue::as_bytes);
     authority.zip(host).is_some_and(|(authority, host)| authority.eq_ignore_ascii_case(host))
+}
+
+fn file(status: StatusCode, file: &'static File, request: &Request<Incoming>) -> Page {
+    let accepted =
+        request.headers().get(header::ACCEPT_ENCODING).and_then(|list| list.to_str().ok());
+    let gzip = accepted.is_some_and(|list| list.split(',').any(|name| name.trim() == "gzip"));
+    let mut response =
+        page(status, &file.content_type, if gzip { &file.gzipped } else { &file.plain });
+    response.headers_mut().insert(header::VARY, HeaderValue::from_static("accept-encoding"));
+    if gzip {
+        response.headers_mut().insert(header::CONTENT_ENCODING, HeaderValue::from_static("gzip"));
+    }
+    response
 }
 
 fn plain(status: StatusCode, text: &'static str) -> Page {

@@ -1,21 +1,36 @@
-//! What each path leads to. Only files that are built into the program are ever served.
+//! What each path leads to.
 
 use std::sync::LazyLock;
 
-use include_dir::{Dir, File, include_dir};
 use matchit::Router;
 
-static PAGE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/page");
+use super::page::{self, Served};
 
 /// The paths that get the page, which reads the rest of its address itself.
-const SCREENS: [&str; 5] = ["", "/join", "/watch", "/join/{code}", "/watch/{code}"];
+const SCREENS: [&str; 11] = [
+    "",
+    "/play",
+    "/match",
+    "/host",
+    "/join",
+    "/join/{code}",
+    "/watch",
+    "/watch/{code}",
+    "/review/{game}",
+    "/games",
+    "/leaderboard",
+];
 
 static ROUTES: LazyLock<Router<Route>> = LazyLock::new(|| {
-    let screens = SCREENS.iter().zip(std::iter::repeat(PAGE.get_file("index.html")));
-    let screens = screens.filter_map(|(path, page)| Some((path.to_string(), Route::File(page?))));
-    let files = PAGE.files().map(|file| (format!("/{}", file.path().display()), Route::File(file)));
+    let screens = SCREENS.map(|path| (path, Route::File(&page::INDEX)));
+    let others = [
+        ("/main.js", Route::File(&page::SCRIPT)),
+        ("/page.css", Route::File(&page::STYLES)),
+        ("/icon.svg", Route::File(&page::ICON)),
+        ("/ws", Route::Socket),
+    ];
     let mut router = Router::new();
-    for (path, route) in screens.chain(files).chain([("/ws".into(), Route::Socket)]) {
+    for (path, route) in screens.into_iter().chain(others) {
         router.insert(path, route).expect("no two built-in routes overlap");
     }
     router
@@ -25,21 +40,11 @@ static ROUTES: LazyLock<Router<Route>> = LazyLock::new(|| {
 #[derive(Clone, Copy)]
 pub(super) enum Route {
     Socket,
-    File(&'static File<'static>),
+    File(&'static Served),
 }
 
-/// Where `path` leads, with or without a last slash.
+/// Where `path` leads, in any letter case, and with any punctuation that a sentence left on it.
 pub(super) fn find(path: &str) -> Option<Route> {
-    ROUTES.at(path.trim_end_matches('/')).ok().map(|found| *found.value)
-}
-
-/// The media type of a built-in file.
-pub(super) fn content_type(file: &File<'_>) -> &'static str {
-    match file.path().extension().and_then(|ending| ending.to_str()) {
-        Some("html") => "text/html; charset=utf-8",
-        Some("css") => "text/css; charset=utf-8",
-        Some("js") => "text/javascript; charset=utf-8",
-        Some("svg") => "image/svg+xml; charset=utf-8",
-        _ => "application/octet-stream",
-    }
+    let path = path.trim_end_matches(|c: char| c.is_ascii_punctuation()).to_ascii_lowercase();
+    ROUTES.at(&path).ok().map(|found| *found.value)
 }

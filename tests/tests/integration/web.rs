@@ -3,7 +3,7 @@
 use std::io::{Read, Write};
 use std::net::TcpStream;
 
-use nim_tests::{PATIENCE, Server, workspace};
+use nim_tests::{PATIENCE, Server};
 use serde_json::{Value, json};
 use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 use tokio_tungstenite::tungstenite::{self, HandshakeError, Message, WebSocket};
@@ -52,20 +52,17 @@ fn ask(socket: &mut WebSocket<TcpStream>, message: Value) -> Value {
 }
 
 #[test]
-fn every_built_in_file_is_served_under_a_strict_policy() {
+fn every_screen_and_file_is_served_under_a_strict_policy() {
     let server = Server::start("");
-    let files = std::fs::read_dir(workspace().join("server/page"))
-        .unwrap()
-        .map(|entry| entry.unwrap().path());
-    for file in files {
-        let response = http(&server, &format!("GET /{}", file.file_name().unwrap().display()));
-        assert!(response.ends_with(&std::fs::read_to_string(&file).unwrap()), "{file:?}");
+    let screens = ["/", "/?game=balls", "/join/KXQMB", "/watch/kxqmb/", "/JOIN/KXQMB.", "/games)."];
+    let others = [("/main.js", "function update("), ("/page.css", ".piece"), ("/icon.svg", "<svg")];
+    for (path, text) in screens.map(|path| (path, "<title>Nim</title>")).into_iter().chain(others) {
+        let response = http(&server, &format!("GET {path}"));
+        assert!(response.starts_with("HTTP/1.1 200") && response.contains(text), "{path}");
         let policy =
             response.lines().find(|line| line.starts_with("content-security-policy:")).unwrap();
         assert!(policy.contains("default-src 'self'") && !policy.contains("unsafe-"));
-    }
-    for path in ["/", "/?from=qr", "/join/KXQMB", "/watch/kxqmb/"] {
-        assert!(http(&server, &format!("GET {path}")).contains("<title>Nim</title>"), "{path}");
+        assert!(policy.ends_with("connect-src 'self' ws://nim wss://nim"), "{policy}");
     }
 }
 
@@ -165,4 +162,82 @@ fn a_websocket_close_is_answered() {
     let mut socket = open(&server, None).unwrap();
     socket.close(None).unwrap();
     assert!(socket.read().unwrap().is_close());
+}
+
+fn request(socket: &mut WebSocket<TcpStream>, request: Value) -> Value {
+    let mut answer = ask(socket, json!({"Ask": {"id": 1, "request": request}}));
+    while answer.get("Reply").is_none() {
+        answer = receive(socket);
+    }
+    answer["Reply"]["reply"].clone()
+}
+
+fn player(server: &Server, name: &str) -> WebSocket<TcpStream> {
+    let mut socket = open(server, None).unwrap();
+    let welcome = ask(&mut socket, json!({"Hello": {"magic": "nim", "oldest": 2, "newest": 2}}));
+    ask(&mut socket, json!({"Identify": {"secret": welcome["Welcome"]["secret"], "name": name}}));
+    socket
+}
+
+/// Plays `counts` against the perfect computer from `pile`, resigns if the game goes on, and gives its id.
+fn play(socket: &mut WebSocket<TcpStream>, number: usize, pile: u32, counts: &[u32]) -> Value {
+    let setup = json!({"game": "Protons", "piles": [pile]});
+    let play = json!({"Play": {"token": format!("{number:016}"), "setup": setup, "bot": false}});
+    let game = ask(socket, play)["Snapshot"]["game"].clone();
+    let moves = (1..).step_by(2).zip(counts);
+    let moves = moves.map(
+        |(turn, count)| json!({"Move": {"game": game, "turn": turn, "wish": {"count": count}}}),
+    );
+    for message in moves.chain([json!({"Resign": {"game": game}})]) {
+        socket.send(Message::text(message.to_string())).unwrap();
+    }
+    request(socket, json!("Table"));
+    game
+}
+
+#[test]
+fn a_summary_always_says_why_the_game_was_won() {
+    let server = Server::start("");
+    let (mut ana, mut stranger) = (player(&server, "Ana"), player(&server, "Ben"));
+    let games: [(u32, &[u32], &str); 6] = [
+        (3, &[1], "Nobody let a win go: the start was already lost for you."),
+        (2, &[2], "Nobody let a win go: the start was already lost for Computer."),
+        (4, &[2], "You gave the win away on move 1, and Computer never gave it back."),
+        (7, &[2], "You gave the win away on move 1, and resigned."),
+        (7, &[], "You resigned in a position that could still have been won."),
+        (6, &[], "You resigned, in a game that was lost from the start."),
+    ];
+    for (number, (pile, counts, why)) in games.into_iter().enumerate() {
+        let question = json!({"Summary": {"game": play(&mut ana, number, pile, counts)}});
+        assert_eq!(request(&mut ana, question.clone())["Summary"]["why"], why);
+        let seen_by_others = why.replace("You", "Ana").replace("you", "Ana");
+        assert_eq!(request(&mut stranger, question)["Summary"]["why"], seen_by_others);
+    }
+}
+
+#[test]
+fn records_come_page_by_page_with_the_players_own_rank() {
+    let server = Server::start("");
+    let mut players: Vec<_> =
+        (0..22).map(|number| player(&server, &format!("P{number}"))).collect();
+    for socket in &mut players {
+        play(socket, 0, 2, &[2]);
+    }
+    let last = &mut players[21];
+    let first_page = request(last, json!({"Standings": {"from": 0}}))["Standings"].clone();
+    assert_eq!((&first_page["next"], &first_page["you"][0]), (&json!(20), &json!(22)));
+    assert_eq!(
+        request(last, json!({"Standings": {"from": 20}}))["Standings"]["players"][1]["name"],
+        "P21"
+    );
+
+    let games: Vec<Value> = (1..=21).map(|number| play(last, number, 2, &[2])).collect();
+    assert_eq!(request(last, json!({"Standings": {"from": 0}}))["Standings"]["you"][0], 1);
+    let newest = request(last, json!({"MyGames": {}}))["MyGames"].clone();
+    assert_eq!(
+        (&newest["games"][0][0]["id"], &newest["games"][0][1]),
+        (&games[20], &json!("First"))
+    );
+    let older = request(last, json!({"MyGames": {"before": newest["next"]}}))["MyGames"].clone();
+    assert_eq!((&older["games"][0][0]["id"], &older["next"]), (&games[0], &Value::Null));
 }

@@ -11,6 +11,8 @@ use crate::hub::ConnId;
 /// How long a table waits when nobody is at it, which is longer than a client tries to
 /// come back. Then a room is called off, and a game is left to the store.
 const EMPTY_TABLE_KEPT: Duration = Duration::from_secs(5 * 60);
+/// How long a finished game waits for a player who may only be reloading the page.
+const RESULT_KEPT: Duration = Duration::from_secs(10);
 
 /// Whether a chair's player is connected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,12 +33,12 @@ impl Table {
     pub(in crate::hub) fn sit(&mut self, side: Side, conn: ConnId, context: &mut Context) {
         let was_here = self.conn(side).is_some();
         self.chairs[side].attendance = Attendance::Here(conn);
-        self.keep_time(context);
+        self.chairs[side].missed_start = false;
+        self.keep_time(Some(conn), context);
         if !was_here {
             self.announce_presence(side, context);
         }
-        let view = self.view(Some(side), context);
-        context.ledger.send(conn, view);
+        self.show(conn, context);
     }
 
     /// Lets a player or a watcher go, because their link dropped or else `on_purpose`.
@@ -55,7 +57,8 @@ impl Table {
         if self.is_unstarted_match() || (on_purpose && self.game.header.vacancy().is_some()) {
             return self.cancel(context);
         }
-        self.keep_time(context);
+        self.lingers = finished && !on_purpose && self.game.header.code.is_some();
+        self.keep_time(None, context);
         self.announce_presence(side, context);
         if self.is_done() {
             self.dismiss_watchers(context);
@@ -83,6 +86,9 @@ impl Table {
             self.announce_presence(side, context);
         } else if self.game.is_in_play() {
             self.shelve(context);
+        } else if self.game.outcome().is_some() {
+            self.lingers = false;
+            self.dismiss_watchers(context);
         } else {
             self.cancel(context);
         }
@@ -115,13 +121,27 @@ impl Table {
         tell(self.audience(), ServerMessage::Cancelled, context);
     }
 
+    /// Whether the player to move has yet to see this game: a host who was away when it began,
+    /// or a guest who has gone without ever moving, and may have been no more than a link's preview.
+    pub(super) fn is_mover_excused(&self) -> bool {
+        let mover = self.game.to_move();
+        self.open_seat() == Some(mover) || self.chairs[mover].missed_start
+    }
+
+    /// Sets the clocks, and tells all but a `newcomer` if one has started or stopped.
+    fn keep_time(&mut self, newcomer: Option<ConnId>, context: &mut Context) {
+        let was_running = self.game.is_clock_running();
+        self.set_clocks(context);
+        if was_running != self.game.is_clock_running() {
+            self.tell_clocks(self.audience().filter(|&conn| Some(conn) != newcomer), context);
+        }
+    }
+
     /// Starts or stops the clock and each grace to suit who is here.
-    pub(super) fn keep_time(&mut self, context: &Context) {
+    pub(super) fn set_clocks(&mut self, context: &Context) {
         let attended = self.is_attended();
         self.last_active = context.now;
-        // A guest who has gone without ever moving may have been no more than a link's preview.
-        let is_waited_for = self.open_seat() == Some(self.game.to_move());
-        self.game.run_clock(attended && !is_waited_for, context.now);
+        self.game.run_clock(attended && !self.is_mover_excused(), context.now);
         for chair in &mut self.chairs.0 {
             if let Attendance::Away { overdue_at } = &mut chair.attendance {
                 *overdue_at = attended.then(|| overdue_at.unwrap_or(context.now + context.grace));
@@ -157,6 +177,7 @@ impl Table {
     fn abandoned_at(&self) -> Option<Duration> {
         let is_empty =
             if self.game.is_in_play() { self.is_deserted() } else { !self.is_attended() };
-        is_empty.then(|| self.last_active + EMPTY_TABLE_KEPT)
+        let kept = if self.game.outcome().is_some() { RESULT_KEPT } else { EMPTY_TABLE_KEPT };
+        is_empty.then(|| self.last_active + kept)
     }
 }

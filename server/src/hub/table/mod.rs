@@ -2,6 +2,7 @@
 
 mod attendance;
 mod play;
+mod talk;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -11,6 +12,7 @@ use nim_protocol::{Pair, Presence, RoomState, SeatView, ServerMessage, Side, Sna
 use tracing::Span;
 
 use self::attendance::Attendance;
+use self::talk::ChatLog;
 use super::ledger::Ledger;
 use super::{ConnId, Effect};
 use crate::game::{Game, Occupant, Venue};
@@ -49,6 +51,8 @@ struct Chair {
     attendance: Attendance,
     rematch: Rematch,
     chat: Allowance,
+    /// Whether the game began while its player was away, and they have not been back.
+    missed_start: bool,
 }
 
 /// One game, its two chairs and its watchers.
@@ -56,6 +60,9 @@ pub(super) struct Table {
     pub(super) game: Game,
     chairs: Pair<Chair>,
     pub(super) watchers: BTreeSet<ConnId>,
+    chat: ChatLog,
+    /// Whether a finished game waits a moment for a player whose link dropped.
+    lingers: bool,
     /// When a player last came, went or moved.
     pub(super) last_active: Duration,
     pub(super) closed: Option<Closed>,
@@ -77,10 +84,13 @@ impl Table {
             },
             rematch: Rematch::Unsaid,
             chat: Allowance::default(),
+            missed_start: false,
         };
         Self {
             chairs: Pair(game.header.seats.0.each_ref().map(chair)),
             watchers: BTreeSet::new(),
+            chat: ChatLog::new(),
+            lingers: false,
             last_active: now,
             closed: None,
             scheduled: None,
@@ -139,11 +149,28 @@ impl Table {
 
     /// Whether there is no more reason to keep this table in memory.
     pub(super) fn is_done(&self) -> bool {
-        self.closed.is_some() || (self.game.outcome().is_some() && !self.is_attended())
+        let is_awaited = self.is_attended() || self.lingers;
+        self.closed.is_some() || (self.game.outcome().is_some() && !is_awaited)
     }
 
-    /// The table as it stands, for the player on side `you` or for a watcher.
-    pub(super) fn view(&self, you: Option<Side>, context: &Context) -> ServerMessage {
+    /// Shows the table as it stands to a player or a watcher.
+    pub(super) fn show(&self, conn: ConnId, context: &mut Context) {
+        let view = self.view(self.side_of(conn), context);
+        context.ledger.send(conn, view);
+        if !self.game.is_clock_running() {
+            self.tell_clocks([conn].into_iter(), context);
+        }
+    }
+
+    /// Says what the clocks show and whether one runs, in a timed game that is in play.
+    fn tell_clocks(&self, conns: impl Iterator<Item = ConnId>, context: &mut Context) {
+        if let Some(left) = self.game.clocks(context.now).filter(|_| self.game.is_in_play()) {
+            let running = self.game.is_clock_running();
+            tell(conns, ServerMessage::Clocks { left, running }, context);
+        }
+    }
+
+    fn view(&self, you: Option<Side>, context: &Context) -> ServerMessage {
         let header = &self.game.header;
         let token = you.and_then(|side| header.seats[side].key()).map(|key| key.token);
         let rules = header.rules.to_wire();
@@ -187,13 +214,6 @@ impl Table {
             }
             Attendance::Overdue => Presence::Overdue,
             Attendance::Left => Presence::Left,
-        }
-    }
-
-    fn show_everyone(&self, context: &mut Context) {
-        for conn in self.audience() {
-            let view = self.view(self.side_of(conn), context);
-            context.ledger.send(conn, view);
         }
     }
 }

@@ -1,18 +1,12 @@
-//! What a seated player can do: move, resign, claim, ask for a hint or a rematch, and chat.
+//! What a seated player can do: move, resign, claim, and ask for a hint or a rematch.
 
-use std::time::Duration;
-
-use nim_protocol::{GameId, Pair, Refusal, ServerMessage, Side, Wish, printable};
+use nim_protocol::{GameId, Pair, Refusal, ServerMessage, Side, Wish};
 
 use super::attendance::Attendance;
 use super::{Context, Rematch, Table, span_for, tell};
 use crate::game::{Ending, Game, Header, Occupant, Venue, Write, reward};
 use crate::hub::{Action, ConnId, Refused, Verdict, deal};
 use crate::nim::{Illegal, explain};
-use crate::rate::Rate;
-
-const MOST_CHAT_CHARS: usize = 200;
-const CHAT_RATE: Rate = Rate { burst: 8, interval: Duration::from_secs(1) };
 
 impl Table {
     /// Seats `conns` at a game that is new or has just got its second player,
@@ -29,9 +23,25 @@ impl Table {
             tracing::info!(parent: &self.span, game = %header.rules.preset.game, first, second, "started");
         }
         context.ledger.write(Write::Save(Box::new(header.clone())));
-        self.keep_time(context);
-        self.show_everyone(context);
+        self.set_clocks(context);
+        self.audience().for_each(|conn| self.show(conn, context));
         self.let_computer_move(context);
+    }
+
+    /// Gives a room's unused seat to a `guest`, and begins its game.
+    pub(in crate::hub) fn admit(
+        &mut self,
+        side: Side,
+        guest: Occupant,
+        conn: ConnId,
+        context: &mut Context,
+    ) {
+        let was_waiting = self.game.header.vacancy().is_some();
+        self.chairs[side.other()].missed_start |= was_waiting && self.conn(side.other()).is_none();
+        self.chat.clear();
+        self.game.reseat(side, guest, context.now);
+        deal::tell_names_apart(&mut self.game.header.seats, side);
+        self.begin(deal::pair(side, Some(conn), None), context);
     }
 
     /// Does what the player on `side` asks.
@@ -85,7 +95,7 @@ impl Table {
                 "You can claim the win only once your opponent has been away for the whole grace.";
             return Err(Refused::new(Refusal::TooEarlyToClaim, text));
         }
-        if self.is_unstarted_match() {
+        if self.is_unstarted_match() || self.chairs[side.other()].missed_start {
             self.cancel(context);
         } else {
             self.finish(side, Ending::Left, context);
@@ -134,30 +144,6 @@ impl Table {
         Ok(())
     }
 
-    /// Passes a line of chat to both players.
-    fn say(&mut self, side: Side, text: &str, context: &mut Context) -> Verdict {
-        let text = printable(text).trim().to_string();
-        if self.game.header.vacancy().is_some() {
-            Err(Refused::new(Refusal::NotNow, "Nobody is here to read that yet."))
-        } else if !matches!(
-            self.chairs[side.other()].attendance,
-            Attendance::Here(_) | Attendance::NotNeeded
-        ) {
-            Err(Refused::new(
-                Refusal::NotNow,
-                "That was not sent, since your opponent is not here.",
-            ))
-        } else if !(1..=MOST_CHAT_CHARS).contains(&text.chars().count()) {
-            let text = format!("A chat line has 1 to {MOST_CHAT_CHARS} characters.");
-            Err(Refused(Refusal::BadChat, text))
-        } else if !self.chairs[side].chat.try_spend(CHAT_RATE, context.now) {
-            Err(Refused::new(Refusal::ChatTooFast, "You are chatting too fast; wait a second."))
-        } else {
-            tell(self.players(), ServerMessage::Chat { side, text }, context);
-            Ok(())
-        }
-    }
-
     /// Ends the game, stores it and tells everyone.
     pub(super) fn finish(&mut self, winner: Side, ending: Ending, context: &mut Context) {
         let outcome = self.game.end(winner, ending, context.now);
@@ -195,8 +181,9 @@ impl Table {
         let logged = self.game.play(wish, context.now)?;
         tracing::debug!(parent: &self.span, turn, play = %logged.play, "moved");
         self.last_active = context.now;
-        if self.open_seat().is_some() {
-            self.keep_time(context);
+        let is_held = self.is_mover_excused();
+        if is_held {
+            self.set_clocks(context);
         }
         context.ledger.write(Write::Move(logged));
         let last = self.game.is_played_out();
@@ -206,6 +193,8 @@ impl Table {
         tell(players.chain(self.watchers.iter().copied()), moved, context);
         if last {
             self.finish(side, Ending::PlayedOut, context);
+        } else if is_held {
+            self.tell_clocks(self.audience(), context);
         }
         Ok(())
     }
@@ -237,6 +226,7 @@ impl Table {
             header.seats.0.reverse();
             header.score.0.reverse();
             self.chairs.0.reverse();
+            self.chat.iter_mut().for_each(|(side, _)| *side = side.other());
         }
         self.chairs.0.iter_mut().for_each(|chair| chair.rematch = Rematch::Unsaid);
         self.game = Game::new(header);

@@ -10,20 +10,20 @@ use crate::hub::{ConnId, Event};
 use crate::nim::{Ruleset, Solver};
 use crate::simulation::{GRACE, Rig};
 
-const SECOND: Duration = Duration::from_secs(1);
-const ANA: SeatToken = SeatToken([1; 8]);
-const BEN: SeatToken = SeatToken([2; 8]);
+pub(super) const SECOND: Duration = Duration::from_secs(1);
+pub(super) const ANA: SeatToken = SeatToken([1; 8]);
+pub(super) const BEN: SeatToken = SeatToken([2; 8]);
 
-fn setup(clock: Option<&str>) -> Setup {
+pub(super) fn setup(clock: Option<&str>) -> Setup {
     let clock = clock.map(|clock| clock.parse().unwrap());
     Setup { piles: Some(vec![20]), first: Some(First::Me), clock, ..Setup::default() }
 }
 
-fn take(game: GameId, turn: u32, count: u32) -> ClientMessage {
+pub(super) fn take(game: GameId, turn: u32, count: u32) -> ClientMessage {
     Move { game, turn, wish: Wish { pile: None, count } }
 }
 
-fn snapshot(mail: Vec<ServerMessage>) -> Snapshot {
+pub(super) fn snapshot(mail: Vec<ServerMessage>) -> Snapshot {
     let found = mail.iter().rev().find_map(|message| match message {
         ServerMessage::Snapshot(snapshot) => Some((**snapshot).clone()),
         _ => None,
@@ -38,14 +38,14 @@ fn refusal(mail: Vec<ServerMessage>) -> Option<Refusal> {
     }
 }
 
-fn outcome(mail: Vec<ServerMessage>) -> Option<Outcome> {
+pub(super) fn outcome(mail: Vec<ServerMessage>) -> Option<Outcome> {
     mail.into_iter().find_map(|message| match message {
         ServerMessage::Ended { outcome, .. } => Some(outcome),
         _ => None,
     })
 }
 
-fn open_room(rig: &mut Rig, conn: ConnId, token: SeatToken, setup: Setup) -> RoomCode {
+pub(super) fn open_room(rig: &mut Rig, conn: ConnId, token: SeatToken, setup: Setup) -> RoomCode {
     match rig.ask(conn, Host { token, setup, bot: false })[..] {
         [ServerMessage::Waiting { code: Some(code), .. }] => code,
         ref other => panic!("{other:?}"),
@@ -53,7 +53,7 @@ fn open_room(rig: &mut Rig, conn: ConnId, token: SeatToken, setup: Setup) -> Roo
 }
 
 /// Ana, who moves first, and Ben in a room.
-fn room(clock: Option<&str>) -> (Rig, ConnId, ConnId, Snapshot) {
+pub(super) fn room(clock: Option<&str>) -> (Rig, ConnId, ConnId, Snapshot) {
     let mut rig = Rig::new(1);
     let (ana, ben) = (rig.connect(1), rig.connect(2));
     let code = open_room(&mut rig, ana, ANA, setup(clock));

@@ -1,0 +1,71 @@
+// What a screen looks like, as plain data. Text only ever enters the page as text.
+
+/** @import { Route } from "./routes.js" */
+/** @import { Act } from "./state.js" */
+
+import { pathOf } from "./routes.js";
+import { go } from "./step.js";
+
+/**
+ * Any other property is an attribute, which `false` and `null` leave out.
+ * @typedef {object} Special
+ * @property {string | number} [key] Tells an element from its siblings, so that it keeps the focus when they change.
+ * @property {Record<string, number>} [vars] CSS variables.
+ * @property {boolean} [reveal] Scrolls its parent to it.
+ * @property {Act | null} [onpress]
+ * @property {Act} [onsubmit]
+ * @property {Act} [oninput]
+ * @property {Act} [onchange]
+ * @property {Act} [onpoint] The mouse is over it: the value is "moved", or empty if it only rests there.
+ * @property {Act} [onleave]
+ * @property {Act} [onswipe] The value is "left" or "right".
+ */
+
+/**
+ * @typedef {Special & Record<string, unknown>} Props
+ * @typedef {{tag: string, props: Props, children: (Shape | string)[]}} Shape
+ * @typedef {Shape | string | number | false | null | undefined} Leaf
+ * @typedef {Leaf | (Leaf | Leaf[])[]} Child
+ */
+
+/**
+ * An element. Its classes follow its tag, as in "button.primary".
+ * @param {string} selector
+ * @param {Props | null} props
+ * @param {Child[]} children
+ * @returns {Shape}
+ */
+export function h(selector, props, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const shown = children.flat(2).flatMap((child) => (typeof child === "number" ? String(child) : child || []));
+  return { tag, props: { ...props, class: [...classes, props?.class].filter(Boolean).join(" ") || null }, children: shown };
+}
+
+/**
+ * A button, which is disabled if it has nothing to do.
+ * @param {string} label
+ * @param {Act | null} onpress
+ * @param {Props} props
+ */
+export function button(label, onpress, props = {}) {
+  return h("button", { key: label, type: "button", onpress, disabled: !onpress, ...props }, label);
+}
+
+/**
+ * A link to another screen.
+ * @param {Child} label
+ * @param {Route} route
+ * @param {Props} props
+ */
+export function link(label, route, props = {}) {
+  return h("a", { href: pathOf(route), onpress: (step) => go(step, route), ...props }, label);
+}
+
+/**
+ * A screen's heading, which takes the focus when the screen opens.
+ * @param {Child} text
+ * @param {Props} props
+ */
+export function heading(text, props = {}) {
+  return h("h2", { tabindex: -1, ...props }, text);
+}

@@ -1,0 +1,57 @@
+// Every screen has an address.
+
+/**
+ * What a history entry keeps beside its address. It survives a reload, and is not part of a shared link.
+ * @typedef {object} Memo
+ * @property {string} [token] The seat that was asked for.
+ * @property {boolean} [seated] Whether the server has given it.
+ * @property {boolean} [againstSelf] Whether a seat is wanted in a room where the player has one.
+ * @property {Record<string, string>} [seeking] The rules of a match, for if it is called off.
+ * @property {string} [accepting] Whose offer was being accepted.
+ * @property {string} [offered] The game after which a rematch was offered.
+ */
+
+/**
+ * @typedef {keyof typeof TAKES_ID | "lost"} ScreenName
+ * @typedef {{screen: ScreenName, id: string, query: Record<string, string>, memo: Memo}} Route
+ */
+
+/** Each screen is the first part of its path. Some take a second. */
+const TAKES_ID = { home: false, play: false, match: false, host: false, join: true, watch: true, review: true, games: false, leaderboard: false };
+
+/**
+ * A route.
+ * @param {ScreenName} screen
+ * @param {Partial<Route>} rest
+ * @returns {Route}
+ */
+export function routeTo(screen, rest = {}) {
+  return { screen, id: "", query: {}, memo: {}, ...rest };
+}
+
+/**
+ * The route of an address, which may have been typed in capitals or have kept a sentence's full stop.
+ * @param {string} address A path with its query.
+ * @param {Memo} memo
+ * @returns {Route}
+ */
+export function routeOf(address, memo = {}) {
+  const [path, search = ""] = address.replace(/([.,;:!?)\]'"*/]|%[23][0-9a-f]|%e2%80%[0-9a-f]{2})+$/i, "").split("?");
+  const [first, id = "", ...more] = path.toLowerCase().split("/").filter(Boolean);
+  const known = Object.entries(TAKES_ID).find(([name, takesId]) => name === (first ?? "home") && (takesId || !id));
+  const screen = /** @type {ScreenName} */ (known && more.length === 0 ? known[0] : "lost");
+  // A clock's plus sign reads as a space.
+  const query = Object.fromEntries(new URLSearchParams(search.replace(/\+/g, "%2B")));
+  return { screen, id: screen === "join" || screen === "watch" ? id.toUpperCase() : id, query, memo };
+}
+
+/**
+ * The address of a route.
+ * @param {Route} route
+ */
+export function pathOf({ screen, id, query }) {
+  /** @param {string} text */
+  const escaped = (text) => new URLSearchParams({ text }).toString().slice("text=".length).replace(/\+/g, "%20").replace(/%2C/g, ",").replace(/%2B/g, "+");
+  const search = Object.entries(query).flatMap(([name, value]) => (value ? [`${escaped(name)}=${escaped(value)}`] : [])).join("&");
+  return `/${screen === "home" ? "" : screen}${id && `/${id}`}${search && `?${search}`}`;
+}

@@ -1,0 +1,129 @@
+// All that the page knows, and the shapes of what goes into `update` and comes out.
+
+/** @import { ClientMessage, CloseReason, GameInfo, Reply, ServerInfo, ServerMessage } from "../protocol.js" */
+/** @import { Opened } from "./messages.js" */
+/** @import { Child } from "./nodes.js" */
+/** @import { Memo, Route } from "./routes.js" */
+/** @import { Chooser } from "../parts/chooser.js" */
+/** @import { Home } from "../screens/home.js" */
+/** @import { Records } from "../screens/records.js" */
+/** @import { ReviewState } from "../screens/review.js" */
+/** @import { Place } from "../table/place.js" */
+
+import { routeTo } from "./routes.js";
+
+/**
+ * @typedef {object} State
+ * @property {number} now
+ * @property {string} origin
+ * @property {boolean} canShare Whether the browser has a share sheet.
+ * @property {boolean} byTouch Whether the player uses a finger.
+ * @property {boolean} pressWasFinal Whether the last press may have changed what is under the finger.
+ * @property {Route} route
+ * @property {ServerInfo | null} server
+ * @property {boolean} online
+ * @property {boolean} paused
+ * @property {boolean} hostHasLeft Whether the server was inside a host's client, and will not be back.
+ * @property {string} trouble What is wrong with the link.
+ * @property {{text: string, until: number} | null} notice
+ * @property {{key: number, text: string}[]} spoken For a screen reader.
+ * @property {number} serial The last number given to a request or a spoken line.
+ * @property {Record<number, OnReply>} asked
+ * @property {string} name
+ * @property {string | null} typedName
+ * @property {GameInfo[]} games
+ * @property {Chooser} chooser
+ * @property {Home} home
+ * @property {Records} records
+ * @property {Place | null} place The seat, which may be kept while another screen shows.
+ * @property {ReviewState | null} review
+ */
+
+/**
+ * One call of `update`, which changes its own copy of the state.
+ * @typedef {object} Step
+ * @property {State} state
+ * @property {Effect[]} effects
+ * @property {string} token
+ * @property {{route: Route, history: "push" | "replace" | "keep"} | null} next Where to go afterwards.
+ */
+
+/**
+ * @typedef {(step: Step, value: string) => unknown} Act What a control does.
+ * @typedef {(step: Step, reply: Opened<Reply>) => unknown} OnReply
+ * @typedef {{press: Act, again: boolean, byTouch: boolean} | {act: Act, value: string} | {message: ServerMessage} | {visit: Route}
+ *   | {up: ServerInfo} | {down: string, reason?: CloseReason} | {tick: true, hidden: boolean}} Happening
+ * @typedef {{send: ClientMessage} | {address: string, memo: Memo, push: boolean} | {focus: string}
+ *   | {copy: string, then: Act} | {share: string} | {redial: true}} Effect
+ * @typedef {{title: string, body: Child, fills?: boolean, keys?: Record<string, Act>}} View One that `fills` is as tall as the window.
+ */
+
+/**
+ * @typedef {object} Screen
+ * @property {(step: Step) => void} [open] Its route has been reached.
+ * @property {(step: Step) => void} [load] The server can be asked: after `open`, and on each new connection.
+ * @property {(step: Step) => void} [tick]
+ * @property {(state: State) => View} view
+ */
+
+/**
+ * The state before anything has happened.
+ * @param {Pick<State, "origin" | "canShare" | "byTouch">} browser
+ * @returns {State}
+ */
+export function firstState(browser) {
+  return {
+    ...browser,
+    now: 0,
+    pressWasFinal: false,
+    route: routeTo("home"),
+    server: null,
+    online: false,
+    paused: false,
+    hostHasLeft: false,
+    trouble: "",
+    notice: null,
+    spoken: [],
+    serial: 0,
+    asked: {},
+    name: "",
+    typedName: null,
+    games: [],
+    chooser: noChoice(),
+    home: { rulesShown: false, read: null, code: "", codeProblem: "", seats: [], lobby: null, polls: 0, pollAt: 0 },
+    records: { games: null, standings: null },
+    place: null,
+    review: null,
+  };
+}
+
+/**
+ * No move marked.
+ * @returns {Chooser}
+ */
+export function noChoice() {
+  return { pile: null, typed: "", pointed: null, complaint: "" };
+}
+
+/**
+ * A deep copy. What is frozen cannot change, and so is shared.
+ * @template T
+ * @param {T} value
+ * @returns {T}
+ */
+export function copyOf(value) {
+  if (typeof value !== "object" || value === null || Object.isFrozen(value)) return value;
+  const copy = Array.isArray(value) ? value.map(copyOf) : Object.fromEntries(Object.entries(value).map(([key, part]) => [key, copyOf(part)]));
+  return /** @type {T} */ (copy);
+}
+
+/**
+ * `value`, frozen all the way down.
+ * @template T
+ * @param {T} value
+ * @returns {T}
+ */
+export function frozen(value) {
+  if (typeof value === "object" && value !== null && !Object.isFrozen(value)) Object.values(Object.freeze(value)).forEach(frozen);
+  return value;
+}

@@ -1,0 +1,95 @@
+// What any part of the page can do in the course of a step.
+
+/** @import { ClientMessage, Request } from "../protocol.js" */
+/** @import { Route } from "./routes.js" */
+/** @import { OnReply, Step } from "./state.js" */
+
+import { pathOf } from "./routes.js";
+
+const NOTICE_MILLIS = 7000;
+const SPOKEN_LINES_KEPT = 20;
+
+/**
+ * Sends a message, if the link is up.
+ * @param {Step} step
+ * @param {ClientMessage} message
+ */
+export function send(step, message) {
+  if (step.state.online) step.effects.push({ send: message });
+}
+
+/**
+ * Sends a request. `then` gets its reply in a later step, unless the link drops first.
+ * @param {Step} step
+ * @param {Request} request
+ * @param {OnReply} then
+ */
+export function ask(step, request, then) {
+  const id = ++step.state.serial;
+  if (step.state.online) step.state.asked[id] = then;
+  send(step, { Ask: { id, request } });
+}
+
+/**
+ * Drops the connection and makes a new one.
+ * @param {Step} step
+ */
+export function reconnect(step) {
+  step.state.online = false;
+  step.effects.push({ redial: true });
+}
+
+/**
+ * Goes to another screen once this step is done.
+ * @param {Step} step
+ * @param {Route} route
+ * @param {"push" | "replace"} history
+ */
+export function go(step, route, history = "push") {
+  step.next = { route, history };
+}
+
+/**
+ * Changes the address of the screen that is showing.
+ * @param {Step} step
+ * @param {Route} route
+ */
+export function readdress(step, route) {
+  step.state.route = route;
+  step.effects.push({ address: pathOf(route), memo: route.memo, push: false });
+}
+
+/**
+ * Shows a sentence for a few seconds.
+ * @param {Step} step
+ * @param {string} text
+ */
+export function notify(step, text) {
+  step.state.notice = { text, until: step.state.now + NOTICE_MILLIS };
+}
+
+/**
+ * Tells a screen reader.
+ * @param {Pick<Step, "state">} step
+ * @param {string} text
+ */
+export function speak({ state }, text) {
+  state.spoken = [...state.spoken, { key: ++state.serial, text }].slice(-SPOKEN_LINES_KEPT);
+}
+
+/**
+ * Moves the focus once the page is drawn, unless something is being typed.
+ * @param {Step} step
+ * @param {string} selector
+ */
+export function focusOn(step, selector) {
+  step.effects.push({ focus: selector });
+}
+
+/**
+ * Lets this press be followed at once by another on the same spot.
+ * @param {Step} step
+ */
+export function allowRepeat(step) {
+  step.state.pressWasFinal = false;
+}

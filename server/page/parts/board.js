@@ -1,0 +1,115 @@
+// Draws the piles.
+
+/** @import { Move, Rules } from "../protocol.js" */
+/** @import { Child, Props } from "../core/nodes.js" */
+/** @import { Units } from "../core/words.js" */
+
+import { h } from "../core/nodes.js";
+import { counted, figure, letter, taking } from "../core/words.js";
+
+/**
+ * @typedef {object} Position
+ * @property {Pick<Rules, "game" | "take" | "last">} rules
+ * @property {Units} units
+ * @property {number[]} start
+ * @property {number[]} piles
+ */
+
+/**
+ * @typedef {object} Marks
+ * @property {Move | null} [latest] The move that led here, whose pieces are still faintly there.
+ * @property {Move | null} [marked] The move whose pieces are ringed.
+ * @property {(move: Move) => boolean} [offers] Whether the piece that begins this move is a button.
+ * @property {(move: Move) => Props} [handlers] What that piece does, offered or not.
+ * @property {Props} [props] For the board itself.
+ */
+
+/**
+ * The piles on their cloth.
+ * @param {Position} position
+ * @param {Marks} marks
+ */
+export function drawBoard(position, marks) {
+  const slots = position.start.map((size) => Math.min(size, mostSlots(position.start.length)));
+  const widest = Math.max(...slots);
+  const lines = Math.ceil(widest / (slots.length > 1 ? 8 : Math.ceil(Math.sqrt(widest * 1.7))));
+  const columns = slots.length === 1 && widest <= 6 ? widest : Math.ceil(widest / lines);
+  const rows = slots.reduce((sum, count) => sum + Math.ceil(count / columns), 0);
+  const props = { ...marks.props, class: marks.offers && "playable", vars: { columns, rows, piles: slots.length, digits: figure(Math.max(...position.start)).length } };
+  return drawCloth(position, props, slots.map((count, pile) => drawPile(position, pile, marks, drawPieces(position, pile, count, marks))));
+}
+
+/**
+ * The cloth, with whatever lies on it.
+ * @param {Position} position
+ * @param {Props} props
+ * @param {Child} contents
+ */
+export function drawCloth({ rules, units, piles }, props, contents) {
+  const cloth = { id: "board", role: "group", tabindex: 0, "aria-label": "The piles", "data-game": rules.game, "data-piece": units.piece };
+  return h(piles.length > 1 ? "div.board" : "div.board.alone", { ...cloth, ...props }, h("div.piles", null, contents));
+}
+
+/**
+ * Whether some pile is too large to be drawn whole.
+ * @param {number[]} start
+ */
+export function hasHiddenPieces(start) {
+  return Math.max(...start) > mostSlots(start.length);
+}
+
+/**
+ * One pile: its letter, its `pieces` and its count.
+ * @param {Position} position
+ * @param {number} pile
+ * @param {Marks} marks
+ * @param {Child} pieces
+ */
+export function drawPile({ units, piles }, pile, { latest, marked }, pieces) {
+  const alone = piles.length === 1;
+  const change = marked ? marked.pile === pile && `−${figure(marked.count)}` : latest?.pile === pile && `−${figure(latest.count)}`;
+  return h("div.pile", { role: "group", "aria-label": `Pile ${letter(pile)}: ${counted(units, piles[pile])}` },
+    !alone && h("p.letter", { key: "letter" }, letter(pile)),
+    pieces,
+    h("p.count", null, alone ? counted(units, piles[pile]) : figure(piles[pile]), h("small", { class: marked && "planned" }, change)));
+}
+
+/**
+ * One piece that is on the table, which would go with the `count - 1` after it.
+ * @param {Position} position
+ * @param {Move} move
+ * @param {Marks} marks
+ * @param {Props} props
+ */
+export function drawPiece({ units, piles }, move, { marked, offers, handlers }, props = {}) {
+  const isMarked = marked?.pile === move.pile && move.count <= marked.count;
+  const classes = [props.class, isMarked && "marked", isMarked && move.count === marked.count && "first"].filter(Boolean).join(" ");
+  const shared = { key: piles[move.pile] - move.count, ...handlers?.(move), ...props, class: classes, "data-pile": move.pile, "data-count": move.count };
+  if (!offers?.(move)) return h("span.piece", shared);
+  return h("button.piece", { ...shared, type: "button", tabindex: -1, "aria-label": `Take ${taking(units, move, piles)}` });
+}
+
+/** @param {number} piles */
+function mostSlots(piles) {
+  return piles === 1 ? 40 : piles <= 4 ? 16 : 8;
+}
+
+/**
+ * A pile too large for its slots shows only its end, which is where pieces are taken from.
+ * @param {Position} position
+ * @param {number} pile
+ * @param {number} slots
+ * @param {Marks} marks
+ */
+function drawPieces(position, pile, slots, marks) {
+  const size = position.piles[pile];
+  const taken = marks.latest?.pile === pile ? marks.latest.count : 0;
+  const cut = size > slots;
+  const present = cut ? slots - 1 - Math.min(taken, Math.floor(slots / 8)) : size;
+  const empty = Array.from({ length: slots - present - Number(cut) }, (_, index) =>
+    h("span.piece", { key: size + index, class: index < taken ? "taken" : "gone" }));
+  return h("div.pieces", null,
+    cut && h("span.more", null, "…"),
+    Array.from({ length: present }, (_, index) => drawPiece(position, { pile, count: present - index }, marks)),
+    empty);
+}

@@ -1,0 +1,223 @@
+// Choosing a move: by pointing, by tapping, with the keys, or by its number.
+// However it is chosen, one move at most is marked, and only the marked move is ever played.
+
+/** @import { Move } from "../protocol.js" */
+/** @import { Act, State, Step } from "../core/state.js" */
+/** @import { Marks, Position } from "./board.js" */
+
+import { h } from "../core/nodes.js";
+import { noChoice } from "../core/state.js";
+import { allowRepeat, speak } from "../core/step.js";
+import { amounts, counted, letter, taking } from "../core/words.js";
+import { hasHiddenPieces } from "./board.js";
+
+/**
+ * @typedef {object} Chooser
+ * @property {number | null} pile The pile that was chosen.
+ * @property {string} typed How many, as the number field has it.
+ * @property {Move | null} pointed What the mouse is over, which comes before both.
+ * @property {string} complaint Why the last attempt did nothing.
+ */
+
+/**
+ * @typedef {object} Turn
+ * @property {Position} position
+ * @property {string} wait Why no move can be made just now, if none can.
+ * @property {(step: Step, move: Move) => void} play
+ */
+
+/**
+ * Why a move is not worth offering, if it is not. The server still judges whatever is sent.
+ * @param {Position} position
+ * @param {Move} move
+ */
+export function objection({ rules: { take, last }, units, piles }, { pile, count }) {
+  const allowed = take === "Any" || ("UpTo" in take ? count <= take.UpTo : take.List.includes(count));
+  if (!Number.isInteger(count) || count < 1) return "Choose a whole number, from 1 up.";
+  if (!allowed) return `That would be ${counted(units, count)}. You may take ${amounts(take)}.`;
+  if (count > piles[pile]) return `${piles.length > 1 ? `Row ${letter(pile)}` : "The pile"} has only ${counted(units, piles[pile])}.`;
+  return last === "Loses" && count >= piles.reduce((sum, size) => sum + size) ? `Nobody may take the last ${units.piece}: leave at least one.` : "";
+}
+
+/**
+ * The move that is marked, if any.
+ * @param {State} state
+ * @param {Turn} turn
+ */
+export function markedMove({ chooser }, { position, wait }) {
+  const move = chooser.pointed ?? typedMove(chooser, position);
+  return move && !wait && !objection(position, move) ? move : null;
+}
+
+/**
+ * Marks `move`, or nothing.
+ * @param {Step} step
+ * @param {Move | null} move
+ */
+export function mark(step, move) {
+  step.state.chooser = move ? { ...noChoice(), pile: move.pile, typed: String(move.count) } : noChoice();
+}
+
+/**
+ * What makes a board's pieces work.
+ * @param {State} state
+ * @param {Turn} turn
+ * @returns {Marks}
+ */
+export function choosingMarks(state, turn) {
+  /** @param {Move} move */
+  const offers = (move) => !objection(turn.position, move);
+  /** @type {(move: Move | null) => Act} */
+  const point = (move) => (step, moved) => {
+    // A mouse that only rests on the board must not undo what the keys have chosen.
+    if (moved || !step.state.chooser.typed) step.state.chooser.pointed = move;
+  };
+  return {
+    marked: markedMove(state, turn),
+    offers: turn.wait ? undefined : offers,
+    handlers: (move) => ({ onpress: (step) => pressPiece(step, turn, move), onpoint: point(!turn.wait && offers(move) ? move : null) }),
+    props: { onpoint: point(null), onleave: (step) => (step.state.chooser.pointed = null), "aria-label": "The piles. Arrow keys choose a move, and Enter plays it." },
+  };
+}
+
+/**
+ * What the arrow keys and Enter do.
+ * @param {Turn} turn
+ * @returns {Record<string, Act>}
+ */
+export function choosingKeys(turn) {
+  if (turn.wait) return {};
+  /** @type {(rows: number, counts: number) => Act} */
+  const steer = (rows, counts) => (step) => markAloud(step, turn, neighbour(turn.position, markedMove(step.state, turn), rows, counts));
+  return { ArrowLeft: steer(0, 1), ArrowRight: steer(0, -1), ArrowUp: steer(-1, 0), ArrowDown: steer(1, 0), Enter: (step) => playMarked(step, turn) };
+}
+
+/**
+ * The line under the board that says what to do next, or why the last attempt did nothing.
+ * @param {State} state
+ * @param {Turn} turn
+ */
+export function coachLine(state, turn, otherwise = "") {
+  const { chooser, byTouch } = state;
+  const { units, piles } = turn.position;
+  const [marked, typed] = [markedMove(state, turn), typedMove(chooser, turn.position)];
+  const complaint = chooser.complaint || (!marked && typed && !turn.wait ? objection(turn.position, typed) : "");
+  let advice = `${byTouch ? "Tap" : "Click"} a bright ${units.piece}: it goes, with all after it.`;
+  if (marked) advice = `${byTouch ? "Tap it again" : chooser.pointed ? "Click" : "Press Enter"} to take ${taking(units, marked, piles)}.`;
+  return h("p.coach", { id: "coach", class: complaint && "complaint" }, complaint || otherwise || (turn.wait ? "" : advice));
+}
+
+/**
+ * The number field and the button that plays. A small screen shows the field only for piles that need it.
+ * @param {State} state
+ * @param {Turn} turn
+ */
+export function moveForm(state, turn) {
+  const { units, piles, start } = turn.position;
+  const { pointed, typed } = state.chooser;
+  const marked = markedMove(state, turn);
+  const disabled = Boolean(turn.wait);
+  /** @type {(change: Partial<Chooser>) => Chooser} */
+  const changed = (change) => ({ ...noChoice(), pile: pointed?.pile ?? state.chooser.pile, typed: String(pointed?.count ?? typed), ...change });
+  const pileField = h("select", {
+    "aria-label": "From row",
+    value: letter(pointed?.pile ?? chosenPile(state.chooser, piles)),
+    disabled,
+    oninput: (step, value) => (step.state.chooser = changed({ pile: value.charCodeAt(0) - letter(0).charCodeAt(0) })),
+  }, piles.map((_, pile) => h("option", null, letter(pile))));
+  const countField = h("input", {
+    id: "move-count",
+    type: "text",
+    inputmode: "numeric",
+    autocomplete: "off",
+    maxlength: 9,
+    "aria-label": "Number",
+    placeholder: "Number",
+    value: String(pointed?.count ?? typed),
+    readonly: disabled,
+    oninput: (step, value) => (step.state.chooser = changed({ typed: value })),
+  });
+  return h("form.move", { id: "move-form", class: hasHiddenPieces(start) && "needed", onsubmit: (step) => playMarked(step, turn) },
+    h("div.fields-of-move", null, countField, piles.length > 1 && pileField),
+    h("button.primary", { "aria-disabled": String(!marked), "aria-label": marked && `Play: take ${taking(units, marked, piles)}` }, marked ? `Take ${marked.count}` : "Take"));
+}
+
+/**
+ * Marks a move, and tells a screen reader.
+ * @param {Step} step
+ * @param {Turn} turn
+ * @param {Move | null} move
+ */
+export function markAloud(step, { position }, move) {
+  allowRepeat(step);
+  mark(step, move);
+  speak(step, move ? `Marked ${taking(position.units, move, position.piles)}.` : "Nothing is marked.");
+}
+
+/**
+ * @param {Chooser} chooser
+ * @param {number[]} piles
+ */
+function chosenPile(chooser, piles) {
+  return chooser.pile ?? Math.max(piles.findIndex((size) => size > 0), 0);
+}
+
+/**
+ * @param {Chooser} chooser
+ * @param {Position} position
+ */
+function typedMove(chooser, { piles }) {
+  const digits = chooser.typed.normalize("NFKC").trim().replace(/,(?=\d{3}$)/, "");
+  return digits ? { pile: chosenPile(chooser, piles), count: /^\d+$/.test(digits) ? Number(digits) : NaN } : null;
+}
+
+/**
+ * @param {Step} step
+ * @param {Turn} turn
+ * @param {Move} move
+ */
+function pressPiece(step, turn, move) {
+  const marked = markedMove(step.state, turn);
+  const complaint = turn.wait || objection(turn.position, move);
+  if (complaint) complain(step, complaint);
+  else if (marked?.pile === move.pile && marked.count === move.count) playMarked(step, turn);
+  else markAloud(step, turn, move);
+}
+
+/**
+ * @param {Step} step
+ * @param {Turn} turn
+ */
+function playMarked(step, turn) {
+  const [marked, typed] = [markedMove(step.state, turn), typedMove(step.state.chooser, turn.position)];
+  if (!marked) return complain(step, turn.wait || (typed ? objection(turn.position, typed) : `First choose which ${turn.position.units.pieces} to take.`));
+  mark(step, null);
+  turn.play(step, marked);
+}
+
+/**
+ * @param {Step} step
+ * @param {string} complaint
+ */
+function complain(step, complaint) {
+  allowRepeat(step);
+  step.state.chooser = { ...noChoice(), pile: step.state.chooser.pile, complaint };
+  speak(step, complaint);
+}
+
+/**
+ * The next move worth offering, some `rows` down or `counts` up from the marked one.
+ * @param {Position} position
+ * @param {Move | null} from
+ * @param {number} rows
+ * @param {number} counts
+ */
+function neighbour(position, from, rows, counts) {
+  let move = from ? { pile: from.pile + rows, count: rows ? 1 : from.count + counts } : { pile: 0, count: 1 };
+  const [down, up] = from ? [rows, counts] : [1, 0];
+  while (move.pile in position.piles && move.count >= 1 && (down || move.count <= position.piles[move.pile])) {
+    if (!objection(position, move)) return move;
+    move = { pile: move.pile + down, count: move.count + up };
+  }
+  return from;
+}

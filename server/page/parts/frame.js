@@ -1,0 +1,82 @@
+// What surrounds every screen: the way home, the player's name, and messages.
+
+/** @import { State, Step, View } from "../core/state.js" */
+
+import { h, link } from "../core/nodes.js";
+import { routeTo } from "../core/routes.js";
+import { ask, notify } from "../core/step.js";
+
+/** Far more than a name may have, so that the server can say what is wrong with one. */
+const MOST_TYPED_NAME = 200;
+
+/**
+ * The page around `view`. Its messages float, so that they never move what is about to be tapped.
+ * @param {State} state
+ * @param {View} view
+ */
+export function frame(state, view) {
+  const logo = [h("img", { src: "/icon.svg", alt: "", width: 32, height: 32 }), "Nim"];
+  return h("div.frame", { class: view.fills && "fills" },
+    h("header.top", null,
+      h("h1", null, link(logo, routeTo("home"))),
+      h("p.quiet", { id: "server-name" }, state.server && `on ${state.server.name}`),
+      nameForm(state)),
+    h("main", null,
+      h("div.banners", { key: "banners" },
+        h("p.banner", { role: "status" }, troubleInWords(state)),
+        h("p.banner", { role: "alert" }, state.notice?.text)),
+      h("div.unseen", { id: "spoken", role: "log" }, state.spoken.map(({ key, text }) => h("p", { key }, text))),
+      view.body));
+}
+
+/**
+ * Whether the player has yet to choose a name.
+ * @param {State} state
+ */
+export function isUnnamed(state) {
+  return /^Guest( \d+)?$/.test(state.name);
+}
+
+/** @param {State} state */
+function troubleInWords(state) {
+  if (state.paused) return "Paused: the server cannot store moves. Nothing is lost, and the clocks are stopped.";
+  return state.hostHasLeft ? "" : state.trouble;
+}
+
+/** @param {State} state */
+function nameForm(state) {
+  return h("form", { id: "name-form", onsubmit: () => {} },
+    h("label", { for: "name" }, "You are"),
+    h("input", {
+      id: "name",
+      type: "text",
+      value: state.typedName ?? (isUnnamed(state) ? "" : state.name),
+      placeholder: state.name,
+      maxlength: MOST_TYPED_NAME,
+      autocomplete: "nickname",
+      enterkeyhint: "done",
+      dir: "auto",
+      oninput: (step, typed) => (step.state.typedName = typed),
+      onchange: rename,
+    }));
+}
+
+/**
+ * @param {Step} step
+ * @param {string} typed
+ */
+function rename(step, typed) {
+  const { state } = step;
+  const name = typed.trim().replace(/\s+/g, " ");
+  state.typedName = null;
+  if (name === state.name) return;
+  if (!name || !state.online) return notify(step, `${name ? "The server is out of reach" : "A name cannot be empty"}, so you are still ${state.name}.`);
+  state.typedName = typed;
+  ask(step, { Rename: { name } }, (next, reply) => {
+    if (next.state.typedName === typed) next.state.typedName = null;
+    if (reply.kind === "Refused") notify(next, `${reply.body.text} You are still ${next.state.name}.`);
+    if (reply.kind !== "Rename") return;
+    next.state.name = reply.body.name;
+    if (reply.body.name !== name) notify(next, `${name} is taken here, so you are ${reply.body.name}.`);
+  });
+}

@@ -1,0 +1,123 @@
+// The form for a new game. Its words are kept in the address, and only the server reads them.
+
+/** @import { Level, Request, TypedRules } from "../protocol.js" */
+/** @import { State, Step } from "../core/state.js" */
+
+import { button, h, heading } from "../core/nodes.js";
+import { routeTo } from "../core/routes.js";
+import { allowRepeat, ask, focusOn, go, readdress } from "../core/step.js";
+import { termsOf } from "../core/words.js";
+
+/** @type {Record<Level, string>} */
+const LEVELS = { Random: "moves anyhow", Smart: "sees one move ahead", Strong: "slips now and then", Perfect: "never slips" };
+/** @type {(keyof TypedRules)[]} */
+const CHANGEABLE = ["piles", "take", "last", "first", "clock"];
+const MOST_TYPED_RULE = 200;
+
+/**
+ * The request that has the server read an address's rules.
+ * @param {Record<string, string>} query
+ * @returns {Request}
+ */
+export function rulesRequest(query) {
+  /** @param {string} name */
+  const field = (name) => (query[name] ?? "").slice(0, MOST_TYPED_RULE);
+  return { Rules: { game: field("game"), piles: field("piles"), take: field("take"), last: field("last"), first: field("first"), clock: field("clock"), level: field("level") } };
+}
+
+/**
+ * Whether an address changes any rule.
+ * @param {Record<string, string>} query
+ */
+export function changesRules(query) {
+  return CHANGEABLE.some((name) => query[name]?.trim());
+}
+
+/**
+ * Has the server say what game the form makes, or why it makes none.
+ * @param {Step} step
+ */
+export function readForm(step) {
+  const words = JSON.stringify(step.state.route.query);
+  ask(step, rulesRequest(step.state.route.query), ({ state }, reply) => {
+    const isCurrent = words === JSON.stringify(state.route.query);
+    if (isCurrent && (reply.kind === "Rules" || reply.kind === "Refused")) state.home.read = reply;
+  });
+}
+
+/**
+ * The card with the games, the ways to play them, and their rules.
+ * @param {State} state
+ */
+export function newGameCard(state) {
+  const { games, home, route: { query } } = state;
+  const read = home.read?.kind === "Rules" ? home.read.body : null;
+  const picked = query.game?.toLowerCase() || read?.rules.game.toLowerCase();
+  const chosen = games.find((info) => info.game.toLowerCase() === picked) ?? games[0];
+  const problem = home.read?.kind === "Refused" ? home.read.body.text : "";
+  const coin = chosen?.coin && read && (read.coin ? " Win with no hint, and you earn a coin." : ` No coin for this one: that takes its own rules, at level ${chosen.level}.`);
+  /** @type {(screen: "play" | "match" | "host") => (step: Step) => void} */
+  const start = (screen) => (step) => (problem ? focusOn(step, "#terms") : go(step, routeTo(screen, { query })));
+
+  const gameCards = games.map((info) =>
+    h("label", { key: info.game, class: info === chosen && "chosen" },
+      h("input", { type: "radio", name: "game", value: info.game, checked: info === chosen, onchange: (step) => setWords(step, { game: info.game.toLowerCase() }) }),
+      h("span.sample", { "data-game": info.game, "data-piece": info.piece }, [0, 1, 2].map(() => h("span.piece", null))),
+      h("b", null, info.game),
+      h("small", null, info.about)));
+  const levelOptions = Object.entries(LEVELS).map(([level, about]) => h("option", { value: level.toLowerCase() }, `${level}: ${about}`));
+  /** @param {Step} step */
+  const toggleRules = (step) => {
+    allowRepeat(step);
+    step.state.home.rulesShown = !home.rulesShown;
+  };
+  return h("section.card", { id: "new-game", "aria-labelledby": "home-title" },
+    heading("Pick a game", { id: "home-title" }),
+    h("form", { id: "setup", onsubmit: start("play") },
+      h("fieldset.games", null, h("legend.unseen", null, "Game"), gameCards),
+      h("p", { id: "terms", class: problem && "complaint", tabindex: -1, role: "status" }, problem || (read && [termsOf(games, read.rules, read.setup.piles), coin])),
+      h("div.buttons", null, h("button.primary", null, "Play the computer"), button("Find a match", start("match")), button("Host a room", start("host"))),
+      h("div.options", null,
+        h("label.inline", null, "Level", h("select", { ...fieldProps(query, "level"), "aria-label": "Level of the computer", value: query.level?.toLowerCase() || (chosen?.level.toLowerCase() ?? "") }, levelOptions)),
+        button("Change the rules", toggleRules, { class: "plain", "aria-expanded": String(home.rulesShown) }),
+        changesRules(query) && button("Use the usual rules", (step) => setWords(step, { game: picked ?? "", level: query.level ?? "" }), { class: "plain" })),
+      home.rulesShown && ruleFields(query)));
+}
+
+/** @param {Record<string, string>} query */
+function ruleFields(query) {
+  /** @type {(label: string, name: string, placeholder: string) => ReturnType<typeof h>} */
+  const text = (label, name, placeholder) =>
+    h("label", null, label, h("input", { ...fieldProps(query, name), type: "text", placeholder, maxlength: MOST_TYPED_RULE, autocomplete: "off" }));
+  /** @type {(label: string, name: string, options: Record<string, string>) => ReturnType<typeof h>} */
+  const choice = (label, name, options) =>
+    h("label", null, label, h("select", { ...fieldProps(query, name), value: query[name]?.toLowerCase() ?? "" },
+      Object.entries({ "": "as usual", ...options }).map(([value, words]) => h("option", { value }, words))));
+  return h("div.fields", { key: "fields" },
+    text("Piles", "piles", "3, 4, 5"),
+    text("A move takes", "take", "1-4, any, or 1,3,4"),
+    choice("The last one", "last", { wins: "wins", loses: "loses" }),
+    choice("First move", "first", { me: "mine", opponent: "my opponent's", random: "by lot" }),
+    text("Clock, in seconds", "clock", "180+2"));
+}
+
+/**
+ * @param {Record<string, string>} query
+ * @param {string} name
+ */
+function fieldProps(query, name) {
+  /** @type {(step: Step, value: string) => void} */
+  const oninput = (step, value) => setWords(step, { ...step.state.route.query, [name]: value });
+  return { name, value: query[name] ?? "", oninput };
+}
+
+/**
+ * @param {Step} step
+ * @param {Record<string, string>} query
+ */
+function setWords(step, query) {
+  readdress(step, routeTo("home", { query }));
+  // What was wrong with the old words must not hold up the new ones.
+  if (step.state.home.read?.kind === "Refused") step.state.home.read = null;
+  readForm(step);
+}

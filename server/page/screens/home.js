@@ -1,0 +1,128 @@
+// The first screen: go back, play or join; and below that, who else is here and the records.
+
+/** @import { OwnSeat, Reply, ServerMessage } from "../protocol.js" */
+/** @import { Body, Opened } from "../core/messages.js" */
+/** @import { Screen, State, Step } from "../core/state.js" */
+
+import { button, h, heading, link } from "../core/nodes.js";
+import { routeTo } from "../core/routes.js";
+import { ask, go, send } from "../core/step.js";
+import { isolated } from "../core/words.js";
+import { changesRules, newGameCard, readForm } from "../parts/new-game.js";
+import { offerRow } from "../parts/offers.js";
+import { routeToSeat } from "../table/place.js";
+import { gamesCard, leaderboardCard, loadGames, loadStandings } from "./records.js";
+
+/**
+ * @typedef {object} Home
+ * @property {boolean} rulesShown
+ * @property {Extract<Opened<Reply>, {kind: "Rules" | "Refused"}> | null} read What the server made of the form.
+ * @property {string} code
+ * @property {string} codeProblem
+ * @property {OwnSeat[]} seats
+ * @property {Body<ServerMessage, "Lobby"> | null} lobby
+ * @property {number} polls
+ * @property {number} pollAt
+ */
+
+const POLL_MILLIS = 2000;
+/** The records change more slowly, and cost more to read. */
+const POLLS_PER_RECORDS = 5;
+const SEATS_SHOWN = 2;
+const ROWS_AT_HOME = 5;
+
+/** @type {Screen} */
+export const homeScreen = {
+  open({ state }) {
+    Object.assign(state.home, { rulesShown: changesRules(state.route.query), read: null, codeProblem: "", lobby: null });
+    state.records = { games: null, standings: null };
+  },
+  load(step) {
+    step.state.home.polls = 0;
+    readForm(step);
+    poll(step);
+  },
+  tick: (step) => step.state.home.pollAt <= step.state.now && poll(step),
+  view(state) {
+    if (state.hostHasLeft && !state.online) return { title: "", body: h("section.card.middle", null, heading("The host has closed this room"), h("p", null, "Ask them for a new link.")) };
+    const oneRoom = state.server?.one_room;
+    const { games, standings } = state.records;
+    const body = h("div.columns", { key: "home", class: oneRoom && "single" },
+      h("div.stack", null, seatsCard(state), !oneRoom && newGameCard(state)),
+      h("div.stack", null,
+        codeCard(state),
+        !oneRoom && lobbyCard(state),
+        standings && leaderboardCard(standings, 0, ROWS_AT_HOME, (standings.players.length > ROWS_AT_HOME) && link("The whole leaderboard", routeTo("leaderboard"))),
+        games?.games[0] && gamesCard(state, games, ROWS_AT_HOME, (games.games.length > ROWS_AT_HOME) && link("All of your games", routeTo("games")))));
+    return { title: "", body };
+  },
+};
+
+/** @param {Step} step */
+function poll(step) {
+  const { home, server, now } = step.state;
+  home.pollAt = now + POLL_MILLIS;
+  ask(step, "Seats", ({ state }, reply) => reply.kind === "Seats" && (state.home.seats = reply.body));
+  if (!server?.one_room) send(step, "Lobby");
+  if (home.polls++ % POLLS_PER_RECORDS > 0) return;
+  loadGames(step);
+  if (!server?.one_room) loadStandings(step);
+}
+
+/** @param {State} state */
+function seatsCard({ home: { seats } }) {
+  const rows = seats.map((seat) => {
+    const title = seat.opponent === null ? `Your room ${seat.code} is open` : `${seat.rules.game} against ${seat.code ? isolated(seat.opponent) : "the computer"}`;
+    const detail = seat.in_use ? "Open in another window" : seat.opponent === null ? "Waiting for your friend" : seat.your_turn ? "Your turn" : "Their turn";
+    return h("li", { key: seat.token },
+      h("span", null, title, h("small", null, detail)),
+      button("Go back", (step) => go(step, routeToSeat(seat)), { class: "primary", "aria-label": `Go back: ${title}` }));
+  });
+  return rows.length > 0 && h("section.card", { id: "unfinished" },
+    heading(rows.length > 1 ? "You have games going" : "You have a game going"),
+    h("ul.rows", null, rows.slice(0, SEATS_SHOWN)),
+    rows.length > SEATS_SHOWN && h("details", null, h("summary", null, `${rows.length - SEATS_SHOWN} more`), h("ul.rows", null, rows.slice(SEATS_SHOWN))));
+}
+
+/** @param {State} state */
+function codeCard({ home }) {
+  /** @type {(screen: "join" | "watch") => (step: Step) => void} */
+  const enter = (screen) => (step) => {
+    // A whole link may have been pasted.
+    const id = /(?:^|\/)([A-Z]{5})\W*$/.exec(home.code.normalize("NFKC").toUpperCase().replace(/[\s-]/g, ""))?.[1];
+    if (!id) return void (step.state.home.codeProblem = "A code is five letters, like KXQMB.");
+    step.state.home.code = "";
+    go(step, routeTo(screen, { id }));
+  };
+  return h("section.card", { id: "code-card" },
+    heading(h("label", { for: "code" }, "Have a code?")),
+    h("form.inline", { onsubmit: enter("join") },
+      h("input", {
+        id: "code",
+        type: "text",
+        value: home.code,
+        placeholder: "KXQMB",
+        autocomplete: "off",
+        autocorrect: "off",
+        autocapitalize: "characters",
+        spellcheck: "false",
+        oninput: (step, code) => Object.assign(step.state.home, { code, codeProblem: "" }),
+      }),
+      h("button", null, "Join"),
+      button("Watch", enter("watch"))),
+    home.codeProblem && h("p.complaint", { role: "alert" }, home.codeProblem));
+}
+
+/** @param {State} state */
+function lobbyCard(state) {
+  const { waiting = [], games = [], total_games: total = 0 } = state.home.lobby ?? {};
+  const gameRows = games.map(({ code, game, players }) => {
+    const title = players.map(isolated).join(" v ");
+    return h("li", { key: code }, h("span", null, title, h("small", null, game)), link("Watch", routeTo("watch", { id: code }), { class: "button", "aria-label": `Watch: ${title}` }));
+  });
+  return h("section.card", { id: "lobby", tabindex: -1 },
+    heading("Right now"),
+    h("ul.rows", null, waiting.map((seeker) => offerRow(state, seeker, "push")), gameRows.slice(0, ROWS_AT_HOME)),
+    total > ROWS_AT_HOME && h("details", null, h("summary", null, `${total} games are on`), h("ul.rows", null, gameRows.slice(ROWS_AT_HOME))),
+    state.home.lobby && waiting.length + total === 0 && h("p.quiet", null, "Nobody is waiting, and no public game is on."));
+}

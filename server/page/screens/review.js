@@ -1,0 +1,164 @@
+// A finished game, move by move, with its mistakes explained.
+
+/** @import { Review, Summary } from "../protocol.js" */
+/** @import { Act, Screen, State, Step } from "../core/state.js" */
+
+import { button, h, heading, link } from "../core/nodes.js";
+import { frozen } from "../core/state.js";
+import { allowRepeat, ask, readdress, speak } from "../core/step.js";
+import { isolated, placeOf, positionInWords, resultInWords, rulesLine, taking, unitsOf } from "../core/words.js";
+import { drawBoard } from "../parts/board.js";
+import { homeButton, middleCard, stage } from "../parts/stage.js";
+import { offerRematch, opponentOf } from "../table/game.js";
+
+/**
+ * @typedef {object} ReviewState
+ * @property {string} id
+ * @property {Summary | null} summary
+ * @property {Review | null} game With the moves of all pages so far.
+ * @property {string} problem
+ */
+
+/** How many moves are listed on either side of the chosen one. */
+const MOVES_AROUND = 50;
+
+/** @type {Screen} */
+export const reviewScreen = {
+  load: (step) => loadReview(step, step.state.route.id),
+  view(state) {
+    const { review, route } = state;
+    const { game, summary, problem } = review?.id === route.id ? review : { game: null, summary: null, problem: "" };
+    if (problem) return middleCard("There is no such game", h("p", null, problem), homeButton());
+    const turn = game && summary && chosenTurn(state, game, summary);
+    if (!turn) return middleCard("Review", h("p", null, state.online ? "Fetching the game…" : "Waiting for the server…"), homeButton());
+    return viewReview(state, game, summary, turn);
+  },
+};
+
+/**
+ * Fetches whatever is still missing of a game's review.
+ * @param {Step} step
+ * @param {string} id
+ */
+export function loadReview(step, id) {
+  const { state } = step;
+  if (state.review?.id !== id || state.review.problem) state.review = { id, summary: null, game: null, problem: "" };
+  if (!/^[0-9a-f]{16}$/.test(id)) return void (state.review.problem = "That link is cut short, or has something added to it.");
+  if (!state.review.summary) {
+    ask(step, { Summary: { game: id } }, ({ state: { review } }, reply) => {
+      if (review?.id !== id) return;
+      if (reply.kind === "Summary") review.summary = reply.body;
+      if (reply.kind === "Refused") review.problem = reply.body.text;
+    });
+  }
+  loadMoves(step, id, state.review.game ? state.review.game.next : 0);
+}
+
+/**
+ * Whether all of a game's review has come.
+ * @param {State} state
+ * @param {string} id
+ */
+export function hasReview({ review }, id) {
+  return review?.id === id && review.summary !== null && review.game?.next === null;
+}
+
+/**
+ * @param {Step} step
+ * @param {string} id
+ * @param {number | null} from
+ */
+function loadMoves(step, id, from) {
+  if (from === null) return;
+  ask(step, { Review: { game: id, from } }, (next, reply) => {
+    const { review } = next.state;
+    const earlier = review?.game?.moves ?? [];
+    if (review?.id !== id || reply.kind !== "Review" || earlier.length !== from) return;
+    review.game = frozen({ ...reply.body, moves: earlier.concat(reply.body.moves) });
+    loadMoves(next, id, reply.body.next);
+  });
+}
+
+/**
+ * The turns on which the viewer went wrong; for someone who did not play, those of both players.
+ * @param {Review} game
+ * @param {Summary} summary
+ */
+function ownMistakes({ moves }, { you }) {
+  return moves.flatMap(({ better }, index) => (better && (!you || index % 2 === placeOf(you)) ? [index + 1] : []));
+}
+
+/**
+ * The turn in the address, or else the viewer's first mistake, or else the one that decided the game.
+ * One past the last move is the end. It is null until enough pages have come to tell.
+ * @param {State} state
+ * @param {Review} game
+ * @param {Summary} summary
+ */
+function chosenTurn({ route }, game, summary) {
+  const asked = Math.floor(Number(route.query.move));
+  if (asked >= 1) return asked <= game.moves.length ? asked : game.next === null ? game.moves.length + 1 : null;
+  const [first] = ownMistakes(game, summary);
+  if (first) return first;
+  return game.next === null ? (ownMistakes(game, { ...summary, you: null }).pop() ?? 1) : null;
+}
+
+/**
+ * @param {State} state
+ * @param {Review} game
+ * @param {Summary} summary
+ * @param {number} turn
+ */
+function viewReview(state, game, summary, turn) {
+  const { entry, rules, start, moves } = game;
+  const units = unitsOf(state.games, rules.game);
+  const end = moves.length + Number(game.next === null);
+  /** @param {number} at */
+  const pilesBefore = (at) => moves.slice(0, at - 1).reduce((piles, { play }) => Object.assign(piles, { [play.pile]: piles[play.pile] - play.count }), [...start]);
+  /** @param {number} at */
+  const describe = (at) => {
+    const mover = (at + 1) % 2;
+    const name = summary.you && placeOf(summary.you) === mover ? "You" : isolated(entry.players[mover]);
+    return at > moves.length ? "The end" : `${at}. ${name} took ${taking(units, moves[at - 1].play, start)}`;
+  };
+  /** @param {number} at */
+  const verdict = (at) => (moves[at - 1]?.better ? `That gave the win away. Better: ${moves[at - 1].better?.[1]}.` : "");
+  /** @type {(at: number) => Act} */
+  const show = (at) => (step) => {
+    allowRepeat(step);
+    if (at < 1 || at > end) return;
+    readdress(step, { ...step.state.route, query: { move: String(at) } });
+    speak(step, `${positionInWords(units, pilesBefore(at))}. ${describe(at)}. ${verdict(at)}`);
+  };
+  const mistakes = ownMistakes(game, summary);
+  const nextMistake = mistakes.find((at) => at > turn) ?? mistakes.find((at) => at < turn);
+  const first = Math.max(turn - MOVES_AROUND, 1);
+  const listed = Array.from({ length: Math.min(turn + MOVES_AROUND, end) - first + 1 }, (_, index) => first + index);
+  const title = resultInWords(entry.players, entry.outcome, summary.you);
+
+  const body = stage({
+    above: h("div.headline", null, heading(title, { id: "status" }), h("p", { id: "why" }, summary.why), h("p.quiet.rules", null, rulesLine(units, rules, start.length > 1))),
+    board: drawBoard({ rules, units, start, piles: pilesBefore(turn) }, { marked: moves[turn - 1]?.play }),
+    controls: [
+      h("p.comment", { id: "comment", tabindex: 0, class: verdict(turn) && "mistake" }, h("b", null, describe(turn)), " ", verdict(turn)),
+      h("div.actions", { key: "steps" },
+        button("‹", show(turn - 1), { "aria-label": "Previous move", "aria-disabled": String(turn <= 1) }),
+        button("›", show(turn + 1), { "aria-label": "Next move", "aria-disabled": String(turn >= end) }),
+        nextMistake !== undefined && button("Next mistake", show(nextMistake)),
+        wayOn(state)),
+    ],
+    side: h("ol.moves.card", { id: "review-moves", "aria-label": "Moves" }, listed.map((at) =>
+      h("li", { key: at, reveal: at === turn }, button(describe(at), show(at), { class: verdict(at) && "mistake", "aria-current": String(at === turn) })))),
+  }, { class: "reviewing", onswipe: (step, direction) => show(turn + (direction === "left" ? 1 : -1))(step, "") });
+  return { title: "Review", fills: true, body, keys: { ArrowLeft: show(turn - 1), ArrowRight: show(turn + 1), Home: show(1), End: show(end) } };
+}
+
+/**
+ * Back to the table if the player still sits there, where a rematch may be on offer.
+ * @param {State} state
+ */
+function wayOn({ place }) {
+  if (!place?.table?.game.you) return homeButton("Done");
+  const opponent = opponentOf(place.table.game);
+  return opponent?.wants_rematch ? button("Accept rematch", offerRematch, { class: "primary" }) : link("Done", place.route, { class: "button" });
+}

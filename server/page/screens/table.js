@@ -1,0 +1,138 @@
+// The screen of every route that leads to a seat: on the way there, and then the game.
+
+/** @import { Screen, State, Step } from "../core/state.js" */
+/** @import { Turn } from "../parts/chooser.js" */
+/** @import { Table } from "../table/game.js" */
+
+import { button, h, heading, link } from "../core/nodes.js";
+import { routeTo } from "../core/routes.js";
+import { focusOn, send } from "../core/step.js";
+import { placeOf, rulesLine, unitsOf } from "../core/words.js";
+import { drawBoard } from "../parts/board.js";
+import { choosingKeys, choosingMarks, coachLine, moveForm } from "../parts/chooser.js";
+import { stage } from "../parts/stage.js";
+import { chatPanel } from "../table/chat.js";
+import { commit, detailLine, isLate, isMyTurn, offerRematch, opponentOf, playMove, statusLine } from "../table/game.js";
+import { openPlace } from "../table/place.js";
+import { drawSeats } from "../table/seats.js";
+import { viewWayToSeat } from "../table/waiting.js";
+
+/** @type {Screen} */
+export const tableScreen = {
+  open: openPlace,
+  view: (state) => (state.place?.table && !state.place.stop ? viewGame(state, state.place.table) : viewWayToSeat(state)),
+};
+
+/**
+ * @param {State} state
+ * @param {Table} table
+ */
+function viewGame(state, table) {
+  const { game } = table;
+  const { rules, start, piles, you, outcome } = game;
+  const units = unitsOf(state.games, rules.game);
+  /** @type {Turn} */
+  const turn = { position: { rules, units, start, piles }, wait: reasonToWait(table), play: playMove };
+  const marks = choosingMarks(state, turn);
+  const sentMove = table.sent && typeof table.sent.message === "object" && "Move" in table.sent.message ? table.sent.message.Move.wish : null;
+  const marked = sentMove ? { pile: sentMove.pile ?? 0, count: sentMove.count } : marks.marked;
+  const body = stage({
+    above: [
+      drawSeats(state, table),
+      h("div.headline", { key: "headline" },
+        heading(statusLine(game), { id: "status" }),
+        h("p", { id: "latest" }, detailLine(state, table)),
+        h("p.quiet.rules", { id: "rules" }, rulesLine(units, rules, start.length > 1))),
+    ],
+    board: outcome?.coin ? drawCoin() : drawBoard(turn.position, { ...marks, marked, latest: game.recent[game.recent.length - 1] }),
+    controls: [coachLine(state, turn, tableAdvice(state, table)), h("div.actions", { key: "actions" }, you && !outcome ? playingActions(state, table, turn) : endActions(state, table))],
+    side: [
+      h("section.card.roomy", { key: "about" }, heading(rules.game), h("p", null, rules.summary), game.code && h("p.quiet", null, `Others can watch with the code ${game.code}.`)),
+      hintPanel(table),
+      you && !game.level && state.server?.chat && chatPanel(state, table),
+    ],
+  });
+  return { title: statusLine(game), fills: true, body, keys: choosingKeys(turn) };
+}
+
+/** @param {Table} table */
+function reasonToWait({ game, sent, confirming, isPlayedOut }) {
+  if (game.outcome || isPlayedOut) return "The game is over.";
+  if (!game.you) return "You are watching this game.";
+  if (confirming) return "First answer the question below.";
+  return isMyTurn(game) ? (sent ? "Your move is on its way." : "") : "Wait for your turn.";
+}
+
+/**
+ * @param {State} state
+ * @param {Table} table
+ */
+function tableAdvice(state, table) {
+  const { game, confirming } = table;
+  if (confirming) return confirming === "resign" ? "Really resign? You would lose this game." : "With a hint, a win earns no coin.";
+  if (table.sent && isLate(state, table)) return "Not confirmed yet. It is sent again by itself.";
+  const paysCoins = game.level && state.games.find((info) => info.game === game.rules.game)?.coin;
+  const missedCoin = paysCoins && game.outcome?.winner === game.you && !game.outcome.coin;
+  return missedCoin ? "No coin: that takes its own rules and level, and no hint." : "";
+}
+
+/**
+ * Resign has the same place as the button that calls it off, so that pressing twice changes nothing.
+ * @param {State} state
+ * @param {Table} table
+ * @param {Turn} turn
+ */
+function playingActions(state, { game, confirming, coin, hint }, turn) {
+  /** @type {(confirming: Table["confirming"]) => (step: Step) => void} */
+  const confirm = (question) => (step) => {
+    if (step.state.place?.table) step.state.place.table.confirming = question;
+    focusOn(step, question ? "#keep-playing" : "#board");
+  };
+  /** @param {Step} step */
+  const askForHint = (step) => {
+    confirm(null)(step);
+    send(step, "Hint");
+  };
+  if (confirming) {
+    const goAhead = confirming === "resign" ? button("Yes, resign", (step) => commit(step, { Resign: { game: game.game } }), { class: "grave" }) : button("Show the hint", askForHint);
+    return [button("Keep playing", confirm(null), { id: "keep-playing", class: "primary wide", "aria-describedby": "coach" }), goAhead];
+  }
+  return [
+    button("Resign", confirm("resign")),
+    game.level && button("Hint", turn.wait || hint || !state.online ? null : coin ? confirm("hint") : askForHint),
+    opponentOf(game)?.presence === "Overdue" && button("Claim the win", (step) => commit(step, { Claim: { game: game.game } })),
+    moveForm(state, turn),
+  ];
+}
+
+/**
+ * They wake a moment after the result, so that a tap meant for the game does not hide it.
+ * @param {State} state
+ * @param {Table} table
+ */
+function endActions(state, { game, readyAt }) {
+  if (!game.outcome) return link("Stop watching", routeTo("home"), { class: "button" });
+  const isReady = readyAt <= state.now;
+  const opponent = opponentOf(game);
+  const canOffer = isReady && state.online && opponent?.presence === "Here" && game.you && !game.seats[placeOf(game.you)].wants_rematch;
+  const home = routeTo("home", { query: game.level ? (state.place?.route.query ?? {}) : {} });
+  /** @type {(label: string, route: ReturnType<typeof routeTo>) => ReturnType<typeof h>} */
+  const onward = (label, route) => (isReady ? link(label, route, { class: "button", key: label }) : button(label, null));
+  return [
+    opponent && opponent.presence !== "Left" && button(opponent.wants_rematch ? "Accept rematch" : "Rematch", canOffer ? offerRematch : null, { class: "primary", key: "rematch" }),
+    onward("Review", routeTo("review", { id: game.game })),
+    !state.server?.one_room && onward("New game", home),
+  ];
+}
+
+/** @param {Table} table */
+function hintPanel({ hint }) {
+  const passages = hint?.explanation.map((passage) => ("Text" in passage ? h("p", null, passage.Text) : h("pre", null, passage.Table.join("\n"))));
+  return passages && h("section.panel.card", { id: "hint", "aria-label": "Hint" }, h("div.scrolls", { tabindex: 0 }, passages));
+}
+
+function drawCoin() {
+  return h("div", { id: "coin" },
+    h("p.coin", null, h("span", null, "Nim Champ"), h("small", null, "1940")),
+    h("p", null, "You beat the Nimatron, and it pays as it did at the World's Fair."));
+}

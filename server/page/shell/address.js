@@ -1,0 +1,43 @@
+// The address bar, and Back and Forward.
+
+/** @import { Memo } from "../core/routes.js" */
+/** @import { Happening } from "../core/state.js" */
+
+import { routeOf } from "../core/routes.js";
+
+let addressRetry = 0;
+
+/**
+ * Reports the address now, and whenever the browser changes it.
+ * @param {(happening: Happening) => void} report
+ */
+export function followAddress(report) {
+  const here = () => location.pathname + location.search;
+  if (history.state === null && location.pathname !== "/") {
+    // Someone who came by a link has the first screen behind them, so that Back does not drop their game.
+    const linked = here();
+    history.replaceState({}, "", "/");
+    history.pushState({}, "", linked);
+  }
+  const visit = () => {
+    clearTimeout(addressRetry);
+    report({ visit: routeOf(here(), history.state ?? {}) });
+  };
+  addEventListener("popstate", visit);
+  visit();
+}
+
+/**
+ * Puts an address in the bar, as a new entry or in place of the present one.
+ * @param {{address: string, memo: Memo, push: boolean}} entry
+ */
+export function showAddress(entry) {
+  clearTimeout(addressRetry);
+  try {
+    history[entry.push ? "pushState" : "replaceState"](entry.memo, "", entry.address);
+  } catch {
+    // Safari allows only so many changes a minute, which a held key can use up.
+    addressRetry = setTimeout(showAddress, 1000, entry);
+  }
+  if (entry.push) scrollTo(0, 0);
+}

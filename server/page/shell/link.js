@@ -1,0 +1,97 @@
+// The WebSocket: its handshake and heartbeat, and mending it when it breaks.
+
+/** @import { ClientMessage, CloseReason, ServerMessage } from "../protocol.js" */
+/** @import { Happening } from "../core/state.js" */
+
+import { opened } from "../core/messages.js";
+import { secretFor } from "./memory.js";
+
+const VERSION = 2;
+const SILENCE_MILLIS = 12000;
+const FIRST_PAUSE_MILLIS = 100;
+const LONGEST_PAUSE_MILLIS = 2000;
+
+/** @type {(happening: Happening) => void} */
+let reportLink = () => {};
+/** @type {WebSocket | null} */
+let socket = null;
+let linkPause = FIRST_PAUSE_MILLIS;
+let linkTimer = 0;
+/** Whether the server turned out not to know this browser's secret. */
+let isNameless = false;
+
+/**
+ * Connects, and stays connected.
+ * @param {(happening: Happening) => void} report
+ */
+export function connect(report) {
+  reportLink = report;
+  addEventListener("online", () => socket || redial());
+  document.addEventListener("visibilitychange", () => socket || document.hidden || redial());
+  // A page that is kept for Back must not hold on to its seat.
+  addEventListener("pagehide", () => retry(""));
+  redial();
+}
+
+/**
+ * Sends a message, if there is a link.
+ * @param {ClientMessage} message
+ */
+export function transmit(message) {
+  if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
+}
+
+/** Drops the connection, if there is one, and makes a new one. */
+export function redial() {
+  hangUp();
+  socket = new WebSocket(`${location.protocol === "https:" ? "wss" : "ws"}://${location.host}/ws`);
+  socket.onopen = () => transmit({ Hello: { magic: "nim", oldest: VERSION, newest: VERSION } });
+  socket.onmessage = (event) => receive(JSON.parse(event.data));
+  socket.onclose = () => retry();
+  linkTimer = setTimeout(retry, SILENCE_MILLIS);
+}
+
+function hangUp() {
+  clearTimeout(linkTimer);
+  if (socket) {
+    socket.onopen = socket.onmessage = socket.onclose = null;
+    socket.close();
+    socket = null;
+  }
+}
+
+/** @param {CloseReason} [reason] */
+function retry(why = "The connection is lost. Reconnecting…", reason) {
+  hangUp();
+  reportLink({ down: why, reason });
+  linkTimer = setTimeout(redial, linkPause * (0.5 + Math.random() / 2));
+  linkPause = Math.min(linkPause * 2, LONGEST_PAUSE_MILLIS);
+}
+
+/** @param {ServerMessage} sent */
+function receive(sent) {
+  clearTimeout(linkTimer);
+  linkTimer = setTimeout(retry, SILENCE_MILLIS);
+  const message = opened(sent);
+  if (message.kind === "Ping") {
+    transmit("Pong");
+  } else if (message.kind === "Welcome") {
+    const secret = secretFor(message.body.server.id, message.body.secret);
+    const isNewcomer = secret === message.body.secret;
+    transmit({ Identify: { secret, name: isNewcomer || isNameless ? "Guest" : null } });
+    // Requests go right behind it, which saves a round trip.
+    reportLink({ up: message.body.server });
+  } else if (message.kind === "Identified") {
+    isNameless = message.body.name === null;
+    if (isNameless) return retry("");
+    linkPause = FIRST_PAUSE_MILLIS;
+    reportLink({ message: sent });
+  } else if (message.kind === "Closing") {
+    retry(message.body.text, message.body.reason);
+  } else if (message.kind === "Incompatible") {
+    hangUp();
+    reportLink({ down: "The server has changed. Reload this page." });
+  } else {
+    reportLink({ message: sent });
+  }
+}

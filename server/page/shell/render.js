@@ -1,0 +1,131 @@
+// Makes the document match a view, changing as little as it can.
+
+/** @import { Child, Props, Shape } from "../core/nodes.js" */
+
+import { h } from "../core/nodes.js";
+
+/** @type {WeakMap<Node, Props>} */
+const drawnWith = new WeakMap();
+/** @type {Element[]} */
+const toReveal = [];
+
+/** A board's pieces are sized from its own box, which CSS can do only from Safari 16. */
+const boardSizes = new ResizeObserver((entries) => {
+  for (const { target, contentRect } of entries) setVariables(target, { width: contentRect.width, height: contentRect.height });
+});
+
+/**
+ * Draws `body` inside `root`. If the focused element goes, the nearest that can take the focus has it.
+ * @param {HTMLElement} root
+ * @param {Child} body
+ */
+export function render(root, body) {
+  const focused = document.activeElement;
+  const around = focused?.parentElement?.closest("[tabindex]");
+  patchChildren(root, h("div", null, body).children);
+  for (const element of toReveal.splice(0)) {
+    const list = element.parentElement;
+    if (list && element instanceof HTMLElement) list.scrollTop = element.offsetTop + element.offsetHeight / 2 - list.clientHeight / 2;
+  }
+  if (focused && (!focused.isConnected || focused.matches(":disabled"))) {
+    const heir = around?.isConnected ? around : document.querySelector("main h2");
+    if (heir instanceof HTMLElement) heir.focus({ preventScroll: true });
+  }
+}
+
+/**
+ * The properties that `element` was last drawn with.
+ * @param {Element} element
+ */
+export function propsOf(element) {
+  return drawnWith.get(element) ?? {};
+}
+
+/**
+ * Focuses what `selector` finds, unless something is being typed.
+ * @param {string} selector
+ */
+export function moveFocus(selector) {
+  const target = document.querySelector(selector);
+  if (!(target instanceof HTMLElement) || document.activeElement?.matches("input[type=text]")) return;
+  target.focus({ preventScroll: true });
+  if (target instanceof HTMLInputElement) target.select();
+}
+
+/**
+ * @param {Element} parent
+ * @param {(Shape | string)[]} shapes
+ */
+function patchChildren(parent, shapes) {
+  const spare = [...parent.childNodes];
+  const nodes = shapes.map((shape) => {
+    const index = spare.findIndex((node) => isReusable(node, shape));
+    return index < 0 ? createNode(parent, shape) : spare.splice(index, 1)[0];
+  });
+  // First, so that what stays need not be moved, which would cost it the focus.
+  for (const node of spare) {
+    if (node instanceof Element) node.querySelectorAll(".board").forEach((board) => boardSizes.unobserve(board));
+    node.remove();
+  }
+  nodes.forEach((node, index) => {
+    const shape = shapes[index];
+    if (typeof shape !== "string") patchElement(/** @type {Element} */ (node), shape);
+    else if (node.nodeValue !== shape) node.nodeValue = shape;
+    if (parent.childNodes[index] !== node) parent.insertBefore(node, parent.childNodes[index] ?? null);
+  });
+}
+
+/**
+ * @param {Node} node
+ * @param {Shape | string} shape
+ */
+function isReusable(node, shape) {
+  if (typeof shape === "string" || !(node instanceof Element)) return typeof shape === "string" && node instanceof Text;
+  const { key, id } = propsOf(node);
+  return node.localName === shape.tag && key === shape.props.key && id === shape.props.id;
+}
+
+/**
+ * @param {Element} parent
+ * @param {Shape | string} shape
+ */
+function createNode(parent, shape) {
+  if (typeof shape === "string") return document.createTextNode(shape);
+  return document.createElementNS(shape.tag === "svg" ? "http://www.w3.org/2000/svg" : parent.namespaceURI, shape.tag);
+}
+
+/**
+ * @param {Element} element
+ * @param {Shape} shape
+ */
+function patchElement(element, { props, children }) {
+  const before = propsOf(element);
+  drawnWith.set(element, props);
+  patchChildren(element, children);
+  for (const name of Object.keys({ ...before, ...props })) {
+    const value = props[name];
+    if (name === "value" || name === "checked") {
+      if (Reflect.get(element, name) !== value) Reflect.set(element, name, value ?? "");
+    } else if (value === before[name] || name === "key" || name.startsWith("on")) {
+      continue;
+    } else if (name === "vars") {
+      setVariables(element, props.vars ?? {});
+    } else if (name === "reveal") {
+      if (value) toReveal.push(element);
+    } else if (value === false || value === null || value === undefined) {
+      element.removeAttribute(name);
+    } else {
+      element.setAttribute(name, value === true ? "" : String(value));
+    }
+  }
+  if (props.class !== before.class && element.classList.contains("board")) boardSizes.observe(element);
+}
+
+/**
+ * @param {Element} element
+ * @param {Record<string, number>} variables
+ */
+function setVariables(element, variables) {
+  if (!(element instanceof HTMLElement)) return;
+  for (const [name, value] of Object.entries(variables)) element.style.setProperty(`--${name}`, String(value));
+}

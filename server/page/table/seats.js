@@ -1,0 +1,48 @@
+// The two players, with their clocks.
+
+/** @import { State } from "../core/state.js" */
+/** @import { Table } from "./game.js" */
+
+import { h } from "../core/nodes.js";
+import { placeOf } from "../core/words.js";
+import { isClockRunning, isShortOfTime, moverOf } from "./game.js";
+
+/**
+ * Both seats, the viewer's first.
+ * @param {State} state
+ * @param {Table} table
+ */
+export function drawSeats(state, table) {
+  const { game } = table;
+  const mine = game.you ? placeOf(game.you) : 0;
+  return h("div.seats", { key: "seats" }, [mine, 1 - mine].map((index) => {
+    const toMove = !game.outcome && index === moverOf(game);
+    const left = game.clocks?.[index];
+    const look = toMove && (isClockRunning(state, table) ? isShortOfTime(left ?? Infinity) && "short" : "stopped");
+    return h("div.seat", { class: toMove && "to-move" },
+      h("b", null, h("bdi", null, game.seats[index].name)),
+      h("small", null, seatCaption(state, table, index)),
+      left !== undefined && h("span.clock", { class: look }, clockFace(left)));
+  }));
+}
+
+/** @param {number} millis */
+function clockFace(millis) {
+  const seconds = Math.ceil(millis / 1000);
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
+/**
+ * @param {State} state
+ * @param {Table} table
+ * @param {number} index
+ */
+function seatCaption(state, { game, coin }, index) {
+  const { presence, score } = game.seats[index];
+  const isYou = game.you !== null && placeOf(game.you) === index;
+  const paysCoins = game.level && !game.outcome && state.games.find((info) => info.game === game.rules.game)?.coin;
+  let role = game.level?.toLowerCase() ?? (game.you ? "opponent" : index ? "second" : "first");
+  if (isYou) role = paysCoins ? (coin ? "you, for a coin" : "you, no coin") : "you";
+  else if (presence !== "Here") role = presence === "Left" ? "has left" : "offline";
+  return game.seats.some((seat) => seat.score > 0) ? `${score} won · ${role}` : role;
+}

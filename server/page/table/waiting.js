@@ -1,0 +1,122 @@
+// What shows on the way to a game: choosing its start, waiting for an opponent, or why there is no seat.
+
+/** @import { Memo } from "../core/routes.js" */
+/** @import { State, Step, View } from "../core/state.js" */
+/** @import { Place } from "./place.js" */
+
+import { button, h, link } from "../core/nodes.js";
+import { routeTo } from "../core/routes.js";
+import { go, notify } from "../core/step.js";
+import { figure, isolated, termsOf, unitsOf } from "../core/words.js";
+import { offerRow } from "../parts/offers.js";
+import { homeButton, middleCard } from "../parts/stage.js";
+import { askForPlace, cancelPlace, remember } from "./place.js";
+
+/** The light margin of a QR code, in modules. */
+const QUIET_ZONE = 4;
+
+/**
+ * The screen of a place that has no game yet.
+ * @param {State} state
+ * @returns {View}
+ */
+export function viewWayToSeat(state) {
+  const { place } = state;
+  if (place?.stop) return viewStop(place, place.stop);
+  if (place?.start && place.asked) return viewStart(state, place.start, place.asked);
+  if (!place?.waiting) return middleCard("One moment…", button("Cancel", cancelPlace));
+  const { token, code, rules } = place.waiting;
+  const terms = h("p.quiet", null, `${rules.game}. ${termsOf(state.games, rules, place.asked?.setup.piles ?? null)}`);
+  if (!token) return middleCard("Waiting for the second player…", terms, button("Stop watching", cancelPlace));
+  if (code) return middleCard("Your room is open", invitation(state, place, code), terms, button("Close the room", cancelPlace));
+  const { accepting } = place.route.memo;
+  return middleCard("Looking for an opponent…",
+    accepting && h("p", null, `${isolated(accepting)} is no longer waiting, so now you wait for the same game.`),
+    terms,
+    place.others.length > 0 && h("ul.rows", null, place.others.map((seeker) => offerRow(state, seeker, "replace"))),
+    button("Cancel", cancelPlace));
+}
+
+/**
+ * @param {State} state
+ * @param {Place} place
+ * @param {string} code
+ */
+function invitation(state, place, code) {
+  const { link: address = "", qr_code: rows = [] } = place.invitation ?? {};
+  /** @type {(step: Step, done: string) => void} */
+  const copied = (step, done) => notify(step, done ? "The link is copied." : "The link is selected; copy it with your browser's menu.");
+  return h("div.invitation", null,
+    h("p", { id: "room-code" }, code),
+    rows.length > 0 && qrCode(rows),
+    h("p", null, `A friend ${rows.length > 0 ? "scans this, " : ""}types the code on this site, or opens`),
+    h("p", { id: "room-link" }, address),
+    address && rows.length === 0 && h("p.quiet", null, "This server can be reached from this computer only."),
+    address && h("div.buttons", null,
+      button("Copy link", (step) => step.effects.push({ copy: "#room-link", then: copied }), { class: "primary" }),
+      state.canShare && button("Share", (step) => step.effects.push({ share: address }))));
+}
+
+/** @param {string[]} rows */
+function qrCode(rows) {
+  const size = rows.length + 2 * QUIET_ZONE;
+  const squares = rows.flatMap((row, y) => [...row].map((digit, x) => (digit === "1" ? `M${x + QUIET_ZONE} ${y + QUIET_ZONE}h1v1h-1z` : "")));
+  return h("svg.qr", { viewBox: `0 0 ${size} ${size}`, role: "img", "aria-label": "The link as a QR code" }, h("path", { d: squares.join("") }));
+}
+
+/**
+ * @param {State} state
+ * @param {NonNullable<Place["start"]>} start
+ * @param {NonNullable<Place["asked"]>} asked
+ */
+function viewStart(state, start, { rules }) {
+  const info = state.games.find((each) => each.game === rules.game);
+  const range = `From ${figure(info?.smallest[0] ?? 1)} to ${figure(info?.largest[0] ?? 1)}.`;
+  /** @param {Step} step */
+  const begin = (step) => {
+    const { place } = step.state;
+    const piles = start.typed.normalize("NFKC").replace(/\s|,(?=\d{3}$)/g, "");
+    if (!place?.start) return;
+    place.start.problem = /^\d+$/.test(piles) ? "" : "Type one whole number.";
+    if (place.start.problem) return;
+    remember(step, place, {}, { query: { ...place.route.query, piles } });
+    askForPlace(step);
+  };
+  const question = `How many ${unitsOf(state.games, rules.game).pieces} would you like to start with?`;
+  return middleCard(question,
+    h("p", { id: "start-range", class: start.problem && "complaint", role: "status" }, `${start.problem} ${range}`.trim()),
+    h("form.inline", { onsubmit: begin },
+      h("input", {
+        id: "start-size",
+        type: "text",
+        inputmode: "numeric",
+        maxlength: 9,
+        autocomplete: "off",
+        value: start.typed,
+        "aria-label": question,
+        "aria-describedby": "start-range",
+        oninput: (step, typed) => Object.assign(step.state.place?.start ?? {}, { typed }),
+      }),
+      h("button.primary", null, "Start"),
+      button("Cancel", cancelPlace)));
+}
+
+/**
+ * @param {Place} place
+ * @param {NonNullable<Place["stop"]>} stop
+ */
+function viewStop({ route }, { why, text, seat }) {
+  /** @type {(memo: Memo) => (step: Step) => void} */
+  const retry = (memo) => (step) => go(step, { ...route, memo }, "replace");
+  const ways = {
+    Elsewhere: [
+      button("Go on here", retry(seat ? { token: seat.token, seated: true } : route.memo), { class: "primary" }),
+      seat?.opponent === null && button("Play against yourself", retry({ againstSelf: true })),
+    ],
+    RoomFull: button("Watch the game", (step) => go(step, routeTo("watch", { id: route.id }), "replace"), { class: "primary" }),
+    BadRules: link("Change the rules", routeTo("home", { query: route.query }), { class: "button" }),
+    StoreFailing: button("Try again", retry(route.memo)),
+  };
+  const titles = { Elsewhere: "Open in another window", RoomFull: "This room is full", RoomFinished: "This room has closed", NoSuchRoom: "There is no such room", CalledOff: "Called off" };
+  return middleCard(Reflect.get(titles, why) ?? "That game cannot start", h("p", null, text), h("div.buttons", null, Reflect.get(ways, why), homeButton()));
+}

@@ -1,0 +1,133 @@
+// The one pure function that changes the page's state, and the one that says what the state looks like.
+
+/** @import { Happening, Screen, State, Step, View } from "./core/state.js" */
+/** @import { ScreenName } from "./core/routes.js" */
+/** @import { ServerMessage } from "./protocol.js" */
+
+import { opened } from "./core/messages.js";
+import { pathOf } from "./core/routes.js";
+import { copyOf, frozen } from "./core/state.js";
+import { ask, focusOn, notify } from "./core/step.js";
+import { frame } from "./parts/frame.js";
+import { homeScreen } from "./screens/home.js";
+import { lostScreen } from "./screens/lost.js";
+import { gamesScreen, leaderboardScreen } from "./screens/records.js";
+import { reviewScreen } from "./screens/review.js";
+import { tableScreen } from "./screens/table.js";
+import { chargeClock, isMyTurn } from "./table/game.js";
+import { askForPlace, hearAtPlace, keepOrLeavePlace, losePlace, tickAtPlace } from "./table/place.js";
+
+/** @type {Record<ScreenName, Screen>} */
+const SCREENS = {
+  home: homeScreen,
+  play: tableScreen,
+  match: tableScreen,
+  host: tableScreen,
+  join: tableScreen,
+  watch: tableScreen,
+  review: reviewScreen,
+  games: gamesScreen,
+  leaderboard: leaderboardScreen,
+  lost: lostScreen,
+};
+
+/**
+ * The state after `happening`, and what the shell must do about it. `before` is not changed.
+ * @param {State} before
+ * @param {Happening} happening
+ * @param {{now: number, token: string}} world The time, and fresh random digits.
+ */
+export function update(before, happening, { now, token }) {
+  /** @type {Step} */
+  const step = { state: copyOf(before), effects: [], token, next: null };
+  chargeClock(step.state, now - before.now);
+  step.state.now = now;
+  react(step, happening);
+  while (step.next) arrive(step, step.next);
+  return { state: step.state, effects: step.effects };
+}
+
+/**
+ * What the whole page shows.
+ * @param {State} state
+ * @returns {View}
+ */
+export function viewPage(state) {
+  const view = SCREENS[state.route.screen].view(state);
+  const game = state.place?.table?.game;
+  const title = game && isMyTurn(game) ? "● Your turn" : view.title;
+  return { ...view, title: title ? `${title} · Nim` : "Nim", body: frame(state, view) };
+}
+
+/**
+ * @param {Step} step
+ * @param {Happening} happening
+ */
+function react(step, happening) {
+  const { state } = step;
+  if ("press" in happening) {
+    // The second half of a double tap was not aimed at whatever the first half has brought up.
+    if (happening.again && state.pressWasFinal) return;
+    state.pressWasFinal = true;
+    state.byTouch = happening.byTouch;
+    happening.press(step, "");
+  } else if ("act" in happening) {
+    happening.act(step, happening.value);
+  } else if ("message" in happening) {
+    hear(step, frozen(happening.message));
+  } else if ("visit" in happening) {
+    step.next = { route: happening.visit, history: "keep" };
+  } else if ("up" in happening) {
+    Object.assign(state, { server: happening.up, online: true, paused: false, trouble: "", asked: {} });
+    ask(step, "Games", (next, reply) => reply.kind === "Games" && (next.state.games = reply.body));
+    askForPlace(step);
+    SCREENS[state.route.screen].load?.(step);
+  } else if ("down" in happening) {
+    state.online = false;
+    if (happening.reason === "SeatTaken") losePlace(step);
+    else state.trouble = happening.down;
+  } else {
+    if (state.notice && state.notice.until <= state.now) state.notice = null;
+    tickAtPlace(step);
+    if (state.online && !happening.hidden) SCREENS[state.route.screen].tick?.(step);
+  }
+}
+
+/**
+ * @param {Step} step
+ * @param {ServerMessage} sent
+ */
+function hear(step, sent) {
+  const { state } = step;
+  const message = opened(sent);
+  if (message.kind === "Reply") {
+    const asked = state.asked[message.body.id];
+    delete state.asked[message.body.id];
+    asked?.(step, opened(message.body.reply));
+  } else if (message.kind === "Identified" || (message.kind === "Renamed" && !message.body.side)) {
+    state.name = message.body.name ?? "";
+  } else if (message.kind === "Paused") {
+    state.paused = message.body.paused;
+  } else if (message.kind === "Notice") {
+    notify(step, message.body.text);
+  } else if (message.kind === "Lobby") {
+    state.home.lobby = message.body;
+  } else {
+    hearAtPlace(step, message);
+  }
+}
+
+/**
+ * @param {Step} step
+ * @param {NonNullable<Step["next"]>} next
+ */
+function arrive(step, { route, history }) {
+  const screen = SCREENS[route.screen];
+  step.next = null;
+  step.state.route = route;
+  if (history !== "keep") step.effects.push({ address: pathOf(route), memo: route.memo, push: history === "push" });
+  focusOn(step, "main h2");
+  keepOrLeavePlace(step);
+  screen.open?.(step);
+  if (step.state.online && !step.next) screen.load?.(step);
+}

@@ -1,0 +1,62 @@
+//! Rules as a person types them into a form or a link.
+
+use std::str::FromStr;
+
+use nim_protocol::{InvalidValue, Level, Setup, TypedPiles, TypedRules, printable};
+
+use super::BadRules;
+
+/// How much of a bad value is repeated in its refusal.
+const MOST_QUOTED: usize = 40;
+
+/// The setup and the computer's level that `typed` asks for.
+pub(crate) fn read(typed: &TypedRules) -> Result<(Setup, Option<Level>), BadRules> {
+    let piles: Option<TypedPiles> = field("A start of", &typed.piles)?;
+    if let Some(doubt) = piles.as_ref().and_then(|piles| piles.doubt.clone()) {
+        return Err(BadRules(doubt));
+    }
+    let setup = Setup {
+        game: field("The game", &typed.game)?,
+        piles: piles.map(|piles| piles.sizes),
+        take: field("Taking", &typed.take)?,
+        last: field("The ending", &typed.last)?,
+        first: field("The first mover", &typed.first)?,
+        clock: field("A clock of", &typed.clock)?,
+    };
+    Ok((setup, field("The level", &typed.level)?))
+}
+
+fn field<T: FromStr<Err = InvalidValue>>(what: &str, text: &str) -> Result<Option<T>, BadRules> {
+    let text = text.trim();
+    (!text.is_empty()).then(|| text.parse()).transpose().map_err(|why| {
+        let quoted: String = printable(text).chars().take(MOST_QUOTED).collect();
+        BadRules(format!("{what} {quoted} will not do: {why}."))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use nim_protocol::{GameKind, Take};
+
+    use super::*;
+
+    fn typed(piles: &str, take: &str) -> Result<Setup, String> {
+        let (game, piles, take) = ("Balls".into(), piles.into(), take.into());
+        let typed = TypedRules { game, piles, take, ..TypedRules::default() };
+        read(&typed).map(|(setup, _)| setup).map_err(|why| why.0)
+    }
+
+    #[test]
+    fn empty_fields_are_left_to_the_named_game() {
+        assert_eq!(typed(" ", ""), Ok(Setup { game: Some(GameKind::Balls), ..Setup::default() }));
+        assert_eq!(typed("10,000", "1 to 4").unwrap().take, Some(Take::UpTo(4)));
+    }
+
+    #[test]
+    fn a_refusal_names_its_cause() {
+        assert!(
+            typed("", "2-4").unwrap_err().contains("Taking 2-4 will not do: it must include 1")
+        );
+        assert!(typed("2,500", "").unwrap_err().contains("one pile or two"));
+    }
+}

@@ -1,0 +1,193 @@
+// The page's one pure function, without a browser or a server.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { pathOf, routeOf } from "../../server/page/core/routes.js";
+import { TOKEN, Tab, snapshot } from "./tab.js";
+
+const TIMED = { clocks: [60000, 60000], rules: { clock: { seconds: 60, increment: 0 } } };
+const moved = (turn, pile, count, last = false, clocks = null) => ({ Moved: { turn, play: { pile, count }, last, clocks } });
+const ended = (winner, ending) => ({ Ended: { outcome: { winner, ending, coin: false }, score: [0, 1] } });
+const wishes = (tab) => tab.sent("Move").map(({ wish }) => wish);
+const chatForm = (tab) => tab.all((props) => props.class === "inline" && props.onsubmit)[0];
+
+test("whatever mix of pointer, keys, taps and typing, the move that is sent is the legal one that was marked", () => {
+  let seed = 1940;
+  const draw = (count) => (seed = (seed * 48271) % 2147483647) % count;
+  let played = 0;
+  for (let round = 0; round < 150; round++) {
+    const tab = Tab.seated({ rules: { take: { List: [1, 3] } } });
+    while (wishes(tab).length === 0) {
+      const [marked, pile] = [tab.marked, draw(3)];
+      const count = 1 + draw(3 + pile);
+      [
+        () => tab.point(pile, count, draw(2) ? "moved" : ""),
+        () => tab.key(["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "Enter"][draw(5)]),
+        () => tab.type("Number", ["", "1", "2", "3", "9", "x", "0"][draw(7)]),
+        () => tab.type("From row", "ABC"[pile]),
+        () => tab.press(tab.piece(pile, count)),
+        () => tab.press("move-form"),
+      ][draw(6)]();
+      if (wishes(tab).length === 0) continue;
+      assert.deepEqual(wishes(tab), [marked]);
+      assert.ok([1, 3].includes(marked.count));
+      played++;
+    }
+  }
+  assert.equal(played, 150);
+});
+
+test("a pointer that rests on one pile does not overrule the keys", () => {
+  const tab = Tab.seated();
+  tab.point(2, 3);
+  tab.key("ArrowUp");
+  tab.point(2, 3, "");
+  assert.deepEqual(tab.marked, { pile: 1, count: 1 });
+});
+
+test("a piece that cannot be taken is no button, and says why when it is tapped", () => {
+  const tab = Tab.seated({ piles: [3], rules: { take: { UpTo: 3 } } });
+  assert.deepEqual([3, 2].map((count) => tab.piece(0, count).tag), ["span", "button"]);
+  tab.press(tab.piece(0, 3));
+  assert.deepEqual([tab.marked, tab.text("coach")], [null, "Nobody may take the last stone: leave at least one."]);
+  tab.press(tab.piece(0, 2));
+  assert.equal(tab.text("coach"), "Tap it again to take 2 stones.");
+});
+
+test("drumming on one spot plays one move, even when the computer answers at once", () => {
+  const tab = Tab.seated({ ...TIMED, level: "Perfect" });
+  tab.press(tab.piece(2, 1));
+  tab.press(tab.piece(2, 1), true);
+  tab.hear(moved(1, 2, 1, false, [60000, 60000]), moved(2, 0, 1, false, [60000, 60000]));
+  tab.press(tab.piece(2, 1), true);
+  tab.press(tab.piece(2, 1), true);
+  assert.deepEqual([wishes(tab).length, tab.marked], [1, null]);
+});
+
+test("resigning takes two separate presses, and can be called off", () => {
+  const tab = Tab.seated();
+  tab.press("Resign");
+  tab.press("Yes, resign", true);
+  tab.press("Keep playing");
+  assert.deepEqual(tab.sent("Resign"), []);
+  tab.press("Resign");
+  tab.press("Yes, resign");
+  assert.equal(tab.sent("Resign").length, 1);
+});
+
+test("a result says why, and its buttons wake only after a moment", () => {
+  const tab = Tab.seated({ piles: [2], you: "Second" });
+  tab.hear(moved(1, 0, 1, true), ended("First", "PlayedOut"));
+  assert.equal(tab.text("latest"), "You got left with the last stone.");
+  assert.ok(tab.control("New game").props.disabled);
+  tab.wait(600);
+  assert.equal(tab.control("New game").tag, "a");
+});
+
+test("the computer's answer waits until the player has seen their own move", () => {
+  const tab = Tab.seated({ level: "Perfect" });
+  tab.hear(moved(1, 0, 1), moved(2, 1, 4));
+  assert.deepEqual([tab.text("latest"), tab.view.title], ["You took 1 stone from A.", "Ben to move · Nim"]);
+  tab.wait(600);
+  assert.deepEqual([tab.text("latest"), tab.view.title], ["Ben took 4 stones from B.", "● Your turn · Nim"]);
+});
+
+test("a move on a silent link is mentioned, and goes again over a new one unless it got through", () => {
+  for (const [turn, times] of [[1, 2], [2, 1]]) {
+    const tab = Tab.seated();
+    tab.key("ArrowLeft");
+    tab.key("Enter");
+    tab.wait(1200);
+    assert.match(tab.text("coach"), /Not confirmed yet/);
+    tab.wait(3000);
+    assert.ok(tab.effects.some((effect) => effect.redial));
+    tab.connect();
+    assert.deepEqual(tab.sent("Resume"), [{ token: TOKEN }]);
+    tab.hear(snapshot({ turn }));
+    assert.equal(wishes(tab).length, times);
+  }
+});
+
+test("a clock runs only while the server's does, and a flag falls at 0:00", () => {
+  const tab = Tab.seated({ ...TIMED });
+  const afterTwoSeconds = (happening) => {
+    tab.happen(happening);
+    tab.wait(2000);
+    return tab.texts("clock")[0];
+  };
+  assert.equal(afterTwoSeconds({ message: { Paused: { paused: true } } }), "1:00");
+  assert.equal(afterTwoSeconds({ message: { Paused: { paused: false } } }), "0:58");
+  assert.equal(afterTwoSeconds({ message: { Clocks: { left: [57000, 60000], running: false } } }), "0:57");
+  assert.equal(afterTwoSeconds({ message: { Clocks: { left: [57000, 60000], running: true } } }), "0:55");
+  assert.equal(afterTwoSeconds({ down: "lost" }), "0:55");
+  assert.equal(afterTwoSeconds({ message: ended("Second", "OutOfTime") }), "0:00");
+});
+
+test("a line of chat looks sent only when it was, and one that was not can be sent again", () => {
+  const tab = Tab.seated();
+  const say = (text) => {
+    tab.type("Message", text);
+    tab.press(chatForm(tab));
+  };
+  ["one", "two"].forEach(say);
+  tab.hear({ Chat: { side: "First", text: "one" } });
+  assert.equal(tab.text("chat"), "Ana: oneAna: two sending…");
+  tab.hear({ Refused: { reason: "ChatTooFast", text: "Too fast." } });
+  tab.press("Try again");
+  assert.equal(tab.control("Message").props.value, "two");
+
+  ["through", "lost"].forEach(say);
+  tab.happen({ down: "lost" });
+  tab.connect();
+  tab.hear(snapshot());
+  tab.answer("Table", { Table: { coin: false, chat: [["First", "one"], ["First", "through"], ["Second", "missed"]] } });
+  assert.match(tab.text("chat"), /^Ana: oneAna: throughBen: missedAna: lost That was not sent/);
+});
+
+test("Back keeps a seat where a person waits, and gives up one against the computer", () => {
+  for (const [changes, leaves] of [[{}, 0], [{ level: "Smart" }, 1]]) {
+    const tab = Tab.seated(changes);
+    tab.happen({ visit: routeOf("/") });
+    assert.equal(tab.sent("Leave").length, leaves);
+  }
+});
+
+test("a friend's arrival brings the host back from another screen", () => {
+  const tab = new Tab("/join/KXQMB", { token: TOKEN, seated: true });
+  tab.hear({ Waiting: { token: TOKEN, code: "KXQMB", rules: snapshot().Snapshot.rules } });
+  tab.happen({ visit: routeOf("/games") });
+  tab.hear(snapshot());
+  assert.deepEqual([pathOf(tab.state.route), tab.text("status"), tab.sent("Leave")], ["/join/KXQMB", "Your turn", []]);
+});
+
+test("news of a seat that was given up is not taken for the next one", () => {
+  const tab = new Tab("/play?game=stones");
+  tab.hear(snapshot({ token: "b1b2b3b4b5b6b7b8" }), moved(1, 0, 1), "Cancelled");
+  assert.match(tab.text(), /One moment/);
+});
+
+test("a guest lets the host go only once it has the review", () => {
+  const tab = Tab.seated({}, { one_room: true });
+  tab.hear(ended("Second", "Resigned"), { Presence: { side: "Second", presence: "Left" } });
+  tab.wait(600);
+  assert.deepEqual(tab.sent("Leave"), []);
+  const { game: id, rules, start } = snapshot().Snapshot;
+  const entry = { id, game: "Stones", players: ["Ana", "Ben"], outcome: ended("Second", "Resigned").Ended.outcome, ended_at: 0 };
+  tab.answer("Summary", { Summary: { you: "First", why: "Because.", mistakes: [] } });
+  tab.answer("Review", { Review: { entry, rules, start, moves: [], next: null } });
+  tab.wait(200);
+  assert.deepEqual(tab.sent("Leave"), ["Leave"]);
+  tab.happen({ down: "The connection is lost." });
+  tab.press("Review");
+  assert.equal(tab.text("why"), "Because.");
+  assert.doesNotMatch(tab.text(), /connection is lost/);
+});
+
+test("an address survives capitals and a sentence's punctuation, and keeps its rules", () => {
+  for (const address of ["/join/kxqmb", "/JOIN/KXQMB/", "/join/KXQMB.", "/join/KXQMB).", "/join/KXQMB%22", "/join/KXQMB%E2%80%9D"]) {
+    assert.equal(pathOf(routeOf(address)), "/join/KXQMB", address);
+  }
+  const query = { game: "classic", piles: "2, 500 &", clock: "180+2" };
+  assert.deepEqual(routeOf(pathOf({ screen: "home", id: "", query })).query, query);
+  assert.deepEqual(["/nothing", "/games/x", "/join/a/b", "/constructor"].map((address) => routeOf(address).screen), Array(4).fill("lost"));
+});
