@@ -41,7 +41,8 @@ impl FromStr for TypedPiles {
                 sizes.push(group.into());
             }
         }
-        let sizes = list(&sizes.join(",")).ok_or_else(|| InvalidValue::new(advice))?;
+        let sizes = list(&sizes.join(" ")).filter(|_| !has_gap(text));
+        let sizes = sizes.ok_or_else(|| InvalidValue::new(advice))?;
         Ok(Self { sizes, doubt })
     }
 }
@@ -51,7 +52,12 @@ pub(crate) fn list(text: &str) -> Option<Vec<u32>> {
     let words = text.split(|c: char| c.is_whitespace() || ",;，、".contains(c));
     let numbers: Option<Vec<u32>> =
         words.filter(|word| !word.is_empty()).map(|word| word.parse().ok()).collect();
-    numbers.filter(|numbers| !numbers.is_empty())
+    numbers.filter(|numbers| !numbers.is_empty() && !has_gap(text))
+}
+
+/// Whether a comma has nothing before it, as when a number was left out.
+fn has_gap(text: &str) -> bool {
+    text.rsplit(',').skip(1).any(|before| before.trim().is_empty())
 }
 
 fn is_number(text: &str) -> bool {
@@ -85,7 +91,7 @@ mod tests {
 
     #[test]
     fn what_is_no_list_of_numbers_is_refused() {
-        for text in ["", ",", "3,x", "-1", "2.5", "3,0x1", "99999999999"] {
+        for text in ["", ",", "3,,4", ",3", "3,x", "-1", "2.5", "3,0x1", "99999999999"] {
             assert!(text.parse::<TypedPiles>().is_err(), "{text}");
         }
     }
