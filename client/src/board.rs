@@ -31,6 +31,15 @@ impl Board {
         }
     }
 
+    /// The question that asks for a move.
+    pub(crate) fn prompt(&self) -> String {
+        let unit = self.game.unit(2);
+        match self.piles.len() {
+            1 => format!("How many {unit} would you like to remove? "),
+            _ => format!("Which pile, and how many {unit} (like B2)? "),
+        }
+    }
+
     /// A move to give as an example. All rules allow taking one.
     pub(crate) fn example(&self) -> String {
         let letter = Move::letter(self.piles.iter().position(|&size| size > 0).unwrap_or(0));

@@ -1,7 +1,7 @@
 //! Results, clocks, offers and explanations as text.
 
 use anstyle::{AnsiColor, Style};
-use nim_protocol::{Ending, GameKind, Outcome, Pair, Passage, Seeker, printable};
+use nim_protocol::{Advice, Ending, GameKind, Outcome, Pair, Passage, Seeker, printable};
 
 const TEXT_WIDTH: usize = 78;
 
@@ -73,16 +73,40 @@ pub(crate) fn position(game: GameKind, piles: &[u32]) -> String {
 /// An explanation as lines, with an empty one between its parts.
 pub(crate) fn explanation(passages: &[Passage]) -> Vec<String> {
     let lines = |passage: &Passage| match passage {
-        Passage::Text(text) => wrap(&printable(text)),
+        Passage::Text(text) => paragraph(text),
         Passage::Table(rows) => rows.iter().map(|row| format!("  {}", printable(row))).collect(),
         _ => Vec::new(),
     };
     passages.iter().map(lines).collect::<Vec<_>>().join(&String::new())
 }
 
-fn wrap(text: &str) -> Vec<String> {
+/// The first step of a hint.
+pub(crate) fn nudge(text: &str) -> Vec<String> {
+    [paragraph(text), vec!["Type hint again for a picture.".into()]].concat()
+}
+
+/// One `step` of a hint, from 1, or else all of it. With `numbers`, pictures are described.
+pub(crate) fn hint(advice: &Advice, step: Option<u8>, numbers: bool) -> Vec<String> {
+    let text = |text: &str| Passage::Text(text.into());
+    explanation(&match step {
+        None => advice.whole(!numbers),
+        Some(..=1) => return nudge(&advice.nudge),
+        Some(2) => vec![
+            text(&advice.caption),
+            advice.picture.to_passage(!numbers),
+            text("Type hint again for the move."),
+        ],
+        Some(_) => {
+            let after = advice.after.as_ref().map(|after| after.to_passage(!numbers));
+            [text(&format!("{} {}", advice.answer, advice.why))].into_iter().chain(after).collect()
+        }
+    })
+}
+
+/// `text` as printable lines that fit a terminal.
+pub(crate) fn paragraph(text: &str) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
-    for word in text.split_whitespace() {
+    for word in printable(text).split_whitespace() {
         match lines.last_mut().filter(|line| line.len() + 1 + word.len() <= TEXT_WIDTH) {
             Some(line) => *line = format!("{line} {word}"),
             None => lines.push(word.into()),

@@ -14,6 +14,7 @@ mod marking;
 mod net;
 mod os;
 mod play;
+mod practice;
 mod programs;
 mod python;
 mod reports;
@@ -85,6 +86,8 @@ async fn dispatch(invocation: &Invocation) -> Result<(), Failure> {
             Some(_) => sit(ClientMessage::Resume { token: None }).await,
             None => play::resume_latest(invocation).await,
         },
+        Command::Learn { stage } => practice::learn(stage.as_deref(), invocation).await,
+        Command::Puzzle(_) => practice::puzzle(invocation).await,
         Command::Lobby => reports::lobby(invocation).await,
         Command::History => reports::history(invocation).await,
         Command::Review { id } => reports::review(*id, invocation).await,

@@ -5,11 +5,14 @@
 //! loses or reorders a field. Enums that may gain variants at their end are
 //! `#[non_exhaustive]`.
 
+mod advice;
 mod client_message;
 mod codec;
+mod drawing;
 mod game;
 mod ids;
 mod numbers;
+mod practice;
 mod reasons;
 mod reports;
 mod request;
@@ -19,11 +22,13 @@ mod text;
 #[cfg(test)]
 mod typescript;
 
+pub use advice::{Advice, Counting, Figure, Picture, Rung};
 pub use client_message::ClientMessage;
 pub use codec::{ClientCodec, Codec, FrameError, MAX_CLIENT_FRAME, MAX_SERVER_FRAME, ServerCodec};
 pub use game::{Ending, Move, Outcome, Pair, Presence, SeatView, Side, Snapshot, Wish};
 pub use ids::{GameId, RoomCode, SeatToken, Secret, Seed, ServerId};
 pub use numbers::TypedPiles;
+pub use practice::{Attempt, Exercise, Passed, StageInfo, Task, Topic};
 pub use reasons::{CloseReason, Refusal};
 pub use reports::{
     Answer, Fault, HistoryEntry, MAX_ANSWERS, Passage, PublicGame, Review, ReviewedMove, RoomState,

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    First, GameId, GameKind, HistoryEntry, Last, Level, Refusal, Review, RoomCode, Rules,
-    SeatToken, Setup, Side, Standing, Take,
+    Advice, Attempt, Exercise, First, GameId, GameKind, HistoryEntry, Last, Level, Refusal, Review,
+    RoomCode, Rules, SeatToken, Setup, Side, StageInfo, Standing, Take, Topic,
 };
 
 /// What an `Ask` asks for. Each is answered by the [`Reply`] of the same name.
@@ -61,6 +61,19 @@ pub enum Request {
         /// The room.
         code: RoomCode,
     },
+    /// Advice on the position at hand, against the computer. It forfeits a coin.
+    Hint,
+    /// Advice on the setup's piles.
+    Solve(Setup),
+    /// The stages of the course.
+    Course,
+    /// The player's exercise in a topic.
+    Practise {
+        /// The topic.
+        topic: Topic,
+        /// What to do first, with the `step` of the exercise that it is meant for.
+        attempt: Option<(u32, Attempt)>,
+    },
 }
 
 /// What answers a [`Request`].
@@ -84,7 +97,7 @@ pub enum Reply {
         /// The computer's level, unless it is the game's own.
         level: Option<Level>,
         /// Its rules.
-        rules: Rules,
+        rules: Box<Rules>,
         /// Whether an unaided win against the computer would earn a coin.
         coin: bool,
     },
@@ -134,8 +147,16 @@ pub enum Reply {
     /// Unless the player sits there already, a `Snapshot` or a `Waiting` has come before this.
     Join {
         /// The player's seat in that room, if another connection is in it.
-        elsewhere: Option<OwnSeat>,
+        elsewhere: Option<Box<OwnSeat>>,
     },
+    /// The advice.
+    Hint(Box<Advice>),
+    /// The advice.
+    Solve(Box<Advice>),
+    /// The stages, in order.
+    Course(Vec<StageInfo>),
+    /// The exercise as it now stands.
+    Practise(Box<Exercise>),
 }
 
 /// A named game, as it is played when no rule is changed.
@@ -198,6 +219,8 @@ pub struct OwnSeat {
     pub code: Option<RoomCode>,
     /// The rules.
     pub rules: Rules,
+    /// The piles now.
+    pub piles: Vec<u32>,
     /// The opponent's name, unless the room still waits for one.
     pub opponent: Option<String>,
     /// Whether the player is to move.
@@ -214,4 +237,6 @@ pub struct Summary {
     pub you: Option<Side>,
     /// Why it was won, for the asker.
     pub why: String,
+    /// As many mistakes as fit a frame, the asker's first: each one's turn, and the advice there.
+    pub mistakes: Vec<(u32, Advice)>,
 }

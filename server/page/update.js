@@ -1,7 +1,7 @@
 // The one pure function that changes the page's state, and the one that says what the state looks like.
 
 /** @import { Happening, Screen, State, Step, View } from "./core/state.js" */
-/** @import { ScreenName } from "./core/routes.js" */
+/** @import { Route, ScreenName } from "./core/routes.js" */
 /** @import { ServerMessage } from "./protocol.js" */
 
 import { opened } from "./core/messages.js";
@@ -9,13 +9,16 @@ import { pathOf } from "./core/routes.js";
 import { copyOf, frozen } from "./core/state.js";
 import { ask, focusOn, notify } from "./core/step.js";
 import { frame } from "./parts/frame.js";
-import { homeScreen } from "./screens/home.js";
+import { courseScreen } from "./screens/course.js";
+import { homeScreen, showLobby } from "./screens/home.js";
 import { lostScreen } from "./screens/lost.js";
+import { practiceScreen } from "./screens/practice.js";
 import { gamesScreen, leaderboardScreen } from "./screens/records.js";
 import { reviewScreen } from "./screens/review.js";
 import { tableScreen } from "./screens/table.js";
 import { chargeClock, isMyTurn } from "./table/game.js";
-import { askForPlace, hearAtPlace, keepOrLeavePlace, losePlace, tickAtPlace } from "./table/place.js";
+import { askForPlace, hearAtPlace, isAwaited, keepOrLeavePlace, keepPlaceBehind, losePlace, tickAtPlace } from "./table/place.js";
+import { wayBack } from "./table/way-back.js";
 
 /** @type {Record<ScreenName, Screen>} */
 const SCREENS = {
@@ -26,6 +29,8 @@ const SCREENS = {
   join: tableScreen,
   watch: tableScreen,
   review: reviewScreen,
+  learn: courseScreen,
+  puzzles: practiceScreen,
   games: gamesScreen,
   leaderboard: leaderboardScreen,
   lost: lostScreen,
@@ -44,6 +49,7 @@ export function update(before, happening, { now, token }) {
   step.state.now = now;
   react(step, happening);
   while (step.next) arrive(step, step.next);
+  keepPlaceBehind(step, before.now === 0);
   return { state: step.state, effects: step.effects };
 }
 
@@ -53,10 +59,15 @@ export function update(before, happening, { now, token }) {
  * @returns {View}
  */
 export function viewPage(state) {
-  const view = SCREENS[state.route.screen].view(state);
+  const view = screenOf(state.route).view(state);
   const game = state.place?.table?.game;
   const title = game && isMyTurn(game) ? "● Your turn" : view.title;
-  return { ...view, title: title ? `${title} · Nim` : "Nim", body: frame(state, view) };
+  return { ...view, title: title ? `${title} · Nim` : "Nim", body: frame(state, view, wayBack(state)) };
+}
+
+/** @param {Route} route */
+function screenOf({ screen, id }) {
+  return screen === "learn" && id ? practiceScreen : SCREENS[screen];
 }
 
 /**
@@ -78,18 +89,19 @@ function react(step, happening) {
   } else if ("visit" in happening) {
     step.next = { route: happening.visit, history: "keep" };
   } else if ("up" in happening) {
-    Object.assign(state, { server: happening.up, online: true, paused: false, trouble: "", asked: {} });
+    Object.assign(state, { server: happening.up, online: true, paused: false, hostHasLeft: false, trouble: "", asked: {} });
     ask(step, "Games", (next, reply) => reply.kind === "Games" && (next.state.games = reply.body));
     askForPlace(step);
-    SCREENS[state.route.screen].load?.(step);
+    screenOf(state.route).load?.(step);
   } else if ("down" in happening) {
     state.online = false;
     if (happening.reason === "SeatTaken") losePlace(step);
     else state.trouble = happening.down;
+    if (happening.reason === "ShuttingDown" && state.server?.one_room && !(state.place && isAwaited(state.place))) state.hostHasLeft = true;
   } else {
     if (state.notice && state.notice.until <= state.now) state.notice = null;
     tickAtPlace(step);
-    if (state.online && !happening.hidden) SCREENS[state.route.screen].tick?.(step);
+    if (state.online && !happening.hidden) screenOf(state.route).tick?.(step);
   }
 }
 
@@ -111,7 +123,7 @@ function hear(step, sent) {
   } else if (message.kind === "Notice") {
     notify(step, message.body.text);
   } else if (message.kind === "Lobby") {
-    state.home.lobby = message.body;
+    showLobby(step, message.body);
   } else {
     hearAtPlace(step, message);
   }
@@ -122,7 +134,7 @@ function hear(step, sent) {
  * @param {NonNullable<Step["next"]>} next
  */
 function arrive(step, { route, history }) {
-  const screen = SCREENS[route.screen];
+  const screen = screenOf(route);
   step.next = null;
   step.state.route = route;
   if (history !== "keep") step.effects.push({ address: pathOf(route), memo: route.memo, push: history === "push" });

@@ -9,6 +9,7 @@ mod driver;
 mod game;
 mod hub;
 mod invitation;
+mod learn;
 mod limits;
 mod listener;
 mod lookup;

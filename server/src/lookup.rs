@@ -5,8 +5,9 @@ use rusqlite::Connection;
 
 use crate::game::{Ending, Game, PlayerId};
 use crate::hub::{Refused, Verdict};
+use crate::learn;
 use crate::nim::review;
-use crate::store::records;
+use crate::store::{practice, records};
 
 /// How many rows a page has: a screenful.
 const ROWS: usize = 20;
@@ -18,6 +19,7 @@ pub(crate) enum Lookup {
     Standings { player: Option<PlayerId>, from: u32 },
     Summary { player: Option<PlayerId>, game: GameId },
     Review { game: GameId, from: u32 },
+    Course { player: Option<PlayerId> },
 }
 
 impl Lookup {
@@ -36,6 +38,10 @@ impl Lookup {
             }
             Self::Summary { player, game } => {
                 Reply::Summary(summary(&finished_game(db, game)?, player))
+            }
+            Self::Course { player } => {
+                let done = player.map(|player| practice::stages_done(db, player)).transpose()?;
+                Reply::Course(learn::course(&done.unwrap_or_default()))
             }
             Self::Review { game, from } => {
                 Reply::Review(review_page(finished_game(db, game)?, from))
@@ -96,5 +102,8 @@ fn summary((entry, game): &(HistoryEntry, Game), asker: Option<PlayerId>) -> Sum
             format!("Nobody let a win go: the start was already lost for {loser_within}.")
         }
     };
-    Summary { you, why }
+    let mut turns = course.mistakes;
+    turns.sort_by_key(|&turn| Some(Side::on_turn(turn)) != you);
+    let mistakes = review::advice_on(&header.rules, &header.start, game.moves(), &turns);
+    Summary { you, why, mistakes }
 }

@@ -63,13 +63,21 @@ impl Queries {
 
     /// The answer to a question about the game.
     pub(crate) async fn reason(&self, question: Reasoning) -> Vec<ServerMessage> {
-        let answer = self.run(move |_| question.answer()).await.unwrap_or_else(stopping);
+        let answer = self.think(move || question.answer()).await.flatten();
         vec![answer.unwrap_or_else(Into::into)]
     }
 
     /// The answer to a question about the records, after a notice if some are damaged.
     pub(crate) async fn read(&self, question: Reading) -> Vec<ServerMessage> {
         self.look(move |db| question.answer(db)).await.unwrap_or_else(|why| vec![why.into()])
+    }
+
+    /// Does `work` that needs no records.
+    pub(crate) async fn think<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Verdict<T> {
+        self.run(move |_| work()).await.map_or_else(stopping, Ok)
     }
 
     /// Does `work` with the records.
@@ -124,7 +132,9 @@ impl Reasoning {
 
     fn answer(self) -> Verdict<ServerMessage> {
         Ok(match self {
-            Self::Solve(rules, piles) => ServerMessage::Solution(explain::solve(&rules, &piles)),
+            Self::Solve(rules, piles) => {
+                ServerMessage::Solution(explain::in_one_piece(explain::advise(&rules, &piles)))
+            }
             Self::Exam(rules, from) => exam_page(&rules, from),
             Self::Judge(rules, level, answers) => {
                 ServerMessage::Judged { faults: exam::judge(&rules, level, &answers)? }

@@ -2,14 +2,15 @@
 //! what it costs, and who answers it.
 
 use nim_protocol::{
-    ClientMessage, GameId, MAX_ANSWERS, Refusal, Reply, Request, RoomCode, SeatToken,
-    ServerMessage, Setup, TypedRules, VERSION, clean_name,
+    self as wire, Attempt, ClientMessage, GameId, MAX_ANSWERS, Refusal, Reply, Request, RoomCode,
+    SeatToken, ServerMessage, Setup, TypedRules, VERSION, clean_name,
 };
 
 use crate::game::{Player, PlayerId, SeatKey, reward};
 use crate::hub::{Action, Command, NewGame, Opponent, Question, Refused, Verdict};
+use crate::learn::Topic;
 use crate::lookup::Lookup;
-use crate::nim::{self, Level, Ruleset, typed};
+use crate::nim::{self, Level, Position, Ruleset, typed};
 use crate::queries::{Reading, Reasoning};
 
 /// Far longer than any address that people type, and short enough for a small QR code.
@@ -58,12 +59,14 @@ pub(crate) enum Work {
     Answer(Box<ServerMessage>),
 }
 
-/// An `Ask` that needs the store.
+/// An `Ask` that needs the store, or a thread beside the hub.
 pub(crate) enum Errand {
     Look(Lookup),
     Seats(PlayerId),
     Rename(PlayerId, String),
     Invitation(String, RoomCode),
+    Solve(Ruleset, Position),
+    Practise(PlayerId, Topic, Option<(u32, Attempt)>),
 }
 
 /// What `message` costs `visitor`, and what is to be done about it.
@@ -178,6 +181,23 @@ fn admit_ask(id: u32, request: Request, visitor: &Visitor) -> (Who, Cost, Verdic
             let join = |seat| Work::Hub(Command::Ask(id, Question::Join(seat, code)));
             return (Anyone, Cost::Guess, visitor.seat(token).map(join));
         }
+        Request::Hint => {
+            return (Anyone, Cost::Thought, Ok(Work::Hub(Command::Ask(id, Question::Hint))));
+        }
+        Request::Solve(setup) => {
+            let solve = |(rules, piles)| errand(Errand::Solve(rules, piles));
+            return (
+                NotGuests,
+                Cost::Thought,
+                Ruleset::for_position(&setup).map(solve).map_err(Refused::from),
+            );
+        }
+        Request::Course => (NotGuests, Ok(look(Lookup::Course { player }))),
+        Request::Practise { topic, attempt } => {
+            let practise =
+                |player| Ok(errand(Errand::Practise(player, read_topic(topic)?, attempt)));
+            (NotGuests, named.and_then(practise))
+        }
         _ => (Anyone, Err(unknown_request())),
     };
     (who, Cost::Lookup, work)
@@ -192,13 +212,24 @@ fn unknown_request() -> Refused {
     unexpected("This server does not know that request; upgrade it.")
 }
 
+fn read_topic(topic: wire::Topic) -> Verdict<Topic> {
+    match topic {
+        wire::Topic::Stage(name) => Ok(Topic::stage(&name)?),
+        wire::Topic::Puzzles(game) => {
+            let (setup, _) = typed::read(&TypedRules { game, ..TypedRules::default() })?;
+            Ok(Topic::Puzzles(Ruleset::new(&setup)?.preset.game))
+        }
+        _ => Err(unknown_request()),
+    }
+}
+
 fn read_rules(words: &TypedRules) -> Verdict<Reply> {
     let (setup, level) = typed::read(words)?;
     let rules = Ruleset::for_game(&setup)?;
     let played_at = level.map_or(Ok(rules.preset.level), Level::try_from)?;
     let coin =
         reward::is_for_coin(&rules, setup.first.unwrap_or(rules.preset.first), played_at, false);
-    Ok(Reply::Rules { setup, level, rules: rules.to_wire(), coin })
+    Ok(Reply::Rules { setup, level, rules: Box::new(rules.to_wire()), coin })
 }
 
 fn reply(id: u32, reply: Reply) -> Work {

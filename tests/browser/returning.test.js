@@ -69,6 +69,7 @@ test("Back from a link's game stays on the site, and another game does not wipe 
   await press(guest, "Take 5 stones from C");
   await guest.goBack();
   await press(guest, "Play the computer");
+  await press(guest, "Leave it anyway");
   await press(guest, "Resign");
   await press(guest, "Yes, resign");
   await press(guest, "New game");

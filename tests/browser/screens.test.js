@@ -21,7 +21,7 @@ test("a link opens its rules, the form says what they mean, and another game dro
   const page = await (await World.create(t, browser)).page("/?game=balls&piles=21");
   const terms = (text) => page.locator("#terms", { hasText: text }).waitFor();
   await terms("21 balls. Take 1 to 4. The last ball wins.");
-  for (const [piles, text] of [["10,000", "10,000 balls"], ["7,9,11,", "Rows of 7, 9 and 11"], ["2,500", "could be one pile or two"]]) {
+  for (const [piles, text] of [["10,000", "10,000 balls"], ["7,9,11,", "Piles of 7, 9 and 11"], ["2,500", "could be one pile or two"]]) {
     await page.getByLabel("Piles", { exact: true }).fill(piles);
     await terms(text);
   }

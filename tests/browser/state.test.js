@@ -21,10 +21,10 @@ test("whatever mix of pointer, keys, taps and typing, the move that is sent is t
       const [marked, pile] = [tab.marked, draw(3)];
       const count = 1 + draw(3 + pile);
       [
-        () => tab.point(pile, count, draw(2) ? "moved" : ""),
+        () => tab.point(pile, count),
         () => tab.key(["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "Enter"][draw(5)]),
         () => tab.type("Number", ["", "1", "2", "3", "9", "x", "0"][draw(7)]),
-        () => tab.type("From row", "ABC"[pile]),
+        () => tab.type("From pile", "ABC"[pile]),
         () => tab.press(tab.piece(pile, count)),
         () => tab.press("move-form"),
       ][draw(6)]();
@@ -37,12 +37,15 @@ test("whatever mix of pointer, keys, taps and typing, the move that is sent is t
   assert.equal(played, 150);
 });
 
-test("a pointer that rests on one pile does not overrule the keys", () => {
+test("a pointer that strays over the piles does not overrule the keys or the number field", () => {
   const tab = Tab.seated();
   tab.point(2, 3);
   tab.key("ArrowUp");
-  tab.point(2, 3, "");
+  tab.point(2, 4);
   assert.deepEqual(tab.marked, { pile: 1, count: 1 });
+  tab.type("Number", "3");
+  tab.point(0, 1);
+  assert.deepEqual(tab.marked, { pile: 1, count: 3 });
 });
 
 test("a piece that cannot be taken is no button, and says why when it is tapped", () => {
@@ -67,10 +70,13 @@ test("drumming on one spot plays one move, even when the computer answers at onc
 test("resigning takes two separate presses, and can be called off", () => {
   const tab = Tab.seated();
   tab.press("Resign");
+  assert.ok(tab.control("Yes, resign").props.disabled);
+  tab.wait(1000);
   tab.press("Yes, resign", true);
   tab.press("Keep playing");
   assert.deepEqual(tab.sent("Resign"), []);
   tab.press("Resign");
+  tab.wait(1000);
   tab.press("Yes, resign");
   assert.equal(tab.sent("Resign").length, 1);
 });
@@ -80,7 +86,7 @@ test("a result says why, and its buttons wake only after a moment", () => {
   tab.hear(moved(1, 0, 1, true), ended("First", "PlayedOut"));
   assert.equal(tab.text("latest"), "You got left with the last stone.");
   assert.ok(tab.control("New game").props.disabled);
-  tab.wait(600);
+  tab.wait(1000);
   assert.equal(tab.control("New game").tag, "a");
 });
 
@@ -152,6 +158,33 @@ test("Back keeps a seat where a person waits, and gives up one against the compu
   }
 });
 
+test("a game against a person shows its clock on other screens, outlasts their reload, and is left only on purpose", () => {
+  const first = Tab.seated(TIMED);
+  first.happen({ visit: routeOf("/") });
+  first.wait(2000);
+  assert.match(first.text("way-back"), /Your turn, and you have 0:58/);
+
+  const tab = new Tab("/", first.state.route.memo);
+  assert.deepEqual(tab.sent("Resume"), [{ token: TOKEN }]);
+  tab.hear(snapshot());
+  tab.happen({ visit: routeOf("/play", { token: "b1b2b3b4b5b6b7b8" }) });
+  assert.match(tab.text(), /Ben may claim the win/);
+  assert.deepEqual(tab.sent("Leave"), []);
+  tab.press("Leave it anyway");
+  assert.deepEqual(tab.sent("Leave"), ["Leave"]);
+});
+
+test("an offer that has just moved under the finger is not accepted", () => {
+  const tab = new Tab("/");
+  const lobby = (...names) => ({ Lobby: { waiting: names.map((name) => ({ name, rules: snapshot().Snapshot.rules, piles: null })), games: [], total_games: 0 } });
+  tab.hear(lobby("Ben", "Cleo"), lobby("Cleo"));
+  tab.press("Accept");
+  assert.equal(tab.state.route.screen, "home");
+  tab.wait(1000);
+  tab.press("Accept");
+  assert.equal(tab.state.route.screen, "match");
+});
+
 test("a friend's arrival brings the host back from another screen", () => {
   const tab = new Tab("/join/KXQMB", { token: TOKEN, seated: true });
   tab.hear({ Waiting: { token: TOKEN, code: "KXQMB", rules: snapshot().Snapshot.rules } });
@@ -169,7 +202,7 @@ test("news of a seat that was given up is not taken for the next one", () => {
 test("a guest lets the host go only once it has the review", () => {
   const tab = Tab.seated({}, { one_room: true });
   tab.hear(ended("Second", "Resigned"), { Presence: { side: "Second", presence: "Left" } });
-  tab.wait(600);
+  tab.wait(1000);
   assert.deepEqual(tab.sent("Leave"), []);
   const { game: id, rules, start } = snapshot().Snapshot;
   const entry = { id, game: "Stones", players: ["Ana", "Ben"], outcome: ended("Second", "Resigned").Ended.outcome, ended_at: 0 };

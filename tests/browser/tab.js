@@ -15,7 +15,7 @@ export function snapshot(changes = {}) {
   const seats = ["Ana", "Ben"].map((name) => ({ name, presence: "Here", score: 0, wants_rematch: false }));
   const rules = { game: "Stones", take: "Any", last: "Loses", clock: null, summary: "", ...changes.rules };
   const piles = changes.piles ?? [3, 4, 5];
-  const game = { game: "0102030405060708", code: "KXQMB", level: null, you: "First", token: TOKEN, seats, start: piles, piles, turn: 1, recent: [], clocks: null, outcome: null };
+  const game = { game: "0102030405060708", code: changes.level ? null : "KXQMB", level: null, you: "First", token: TOKEN, seats, start: piles, piles, turn: 1, recent: [], clocks: null, outcome: null };
   return { Snapshot: { ...game, ...changes, rules } };
 }
 
@@ -44,7 +44,7 @@ export class Tab {
 
   /** A tab at a game. */
   static seated(changes, server) {
-    const tab = new Tab("/join/KXQMB", { token: TOKEN, seated: true }, server);
+    const tab = new Tab(changes?.level ? "/play" : "/join/KXQMB", { token: TOKEN, seated: true }, server);
     tab.hear(snapshot(changes));
     tab.answer("Table", { Table: { coin: false, chat: [] } });
     tab.effects = [];
@@ -128,8 +128,8 @@ export class Tab {
     this.happen({ act: this.control(name).props.oninput, value });
   }
 
-  point(pile, count, value = "moved") {
-    this.happen({ act: this.piece(pile, count).props.onpoint, value });
+  point(pile, count) {
+    this.happen({ act: this.piece(pile, count).props.onpoint, value: "" });
   }
 
   /** The move whose pieces are ringed. */

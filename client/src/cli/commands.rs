@@ -18,6 +18,7 @@ const GRADE_FLAGS: &str =
 const EXAMPLES: &str = "\
 Examples:
   nim-client                              play stones against the computer
+  nim-client learn                        find out how to win, step by step
   nim-client classic --level strong       three piles; a beatable computer
   nim-client host                         a friend types: nim-client join KXQMB
   nim-client match --server 192.168.1.20  find an opponent on that server
@@ -53,6 +54,15 @@ pub(crate) enum Command {
         #[arg(value_name = "code|link")]
         room: Option<RoomLink>,
     },
+    /// Learn to win, in a course of short stages
+    #[command(flags = "name numbers json")]
+    Learn {
+        /// A stage's name or number [default: the first that is not done]
+        stage: Option<String>,
+    },
+    /// Find the winning move, in positions that get harder
+    #[command(flags = "name games numbers")]
+    Puzzle(NamedGame),
     /// List the servers found, who waits, and the public games
     #[command(flags = "json")]
     Lobby,
@@ -63,7 +73,7 @@ pub(crate) enum Command {
     #[command(flags = "rows json")]
     History,
     /// Go through a game, with its mistakes explained
-    #[command(flags = "json")]
+    #[command(flags = "numbers json")]
     Review {
         /// The game's id in history [default: your latest game]
         id: Option<GameId>,
@@ -72,7 +82,7 @@ pub(crate) enum Command {
     #[command(flags = "rows json")]
     Leaderboard,
     /// Say who wins from --piles, with which moves, and why
-    #[command(flags = "piles take last json")]
+    #[command(flags = "piles take last numbers json")]
     Solve(NamedGame),
     /// Mark a class against a --sheet, or test each --bot or --homework on every position
     #[command(flags = GRADE_FLAGS)]

@@ -182,6 +182,15 @@ fn check_fit(invocation: &Invocation, word: &str) -> Result<(), Failure> {
         Command::Play(_) => (false, invocation.against.is_none()),
         Command::Match(_) | Command::Host(_) => (false, false),
         Command::Join { .. } | Command::Watch { .. } | Command::Resume => (true, false),
+        Command::Puzzle(_) | Command::Learn { .. } if word == "puzzle" || !invocation.json => {
+            let has_rules = Setup { game: None, ..invocation.setup.clone() } != Setup::default();
+            if has_rules {
+                console::notice(
+                    "Lessons and puzzles set their own rules, so the rule flags are not used.",
+                );
+            }
+            (false, false)
+        }
         Command::Grade(_) if invocation.level == Some(Level::Strong) => {
             return Err(Failure::usage(
                 "A standard of strong will not do: choose random, smart or perfect.",

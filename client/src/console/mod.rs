@@ -13,6 +13,8 @@ pub(crate) use self::stdin::Stdin;
 use self::stdin::Unit;
 use crate::failure::Failure;
 
+/// After this many piped lines in a row with no move among them, the input is taken to be endless.
+pub(crate) const MOST_LINES_WITHOUT_A_MOVE: u32 = 20_000;
 /// The most characters of a piped line that are echoed.
 const MOST_ECHOED: usize = 240;
 

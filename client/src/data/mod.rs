@@ -15,6 +15,7 @@ use nim_server::Storage;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::bookmarks::Bookmark;
+pub(crate) use self::reviews::KeptReview;
 use crate::failure::Failure;
 use crate::{console, os};
 

@@ -3,43 +3,46 @@
 use std::fs;
 use std::path::Path;
 
-use nim_protocol::{GameId, Review, ServerId};
+use nim_protocol::{GameId, Review, ServerId, Summary};
 use serde::{Deserialize, Serialize};
 
 use super::{DataFolder, files};
 
 const MOST_KEPT: usize = 20;
 
+/// A whole review, and where it came from.
 #[derive(Serialize, Deserialize)]
-struct Kept {
-    server: ServerId,
-    review: Review,
+pub(crate) struct KeptReview {
+    pub(crate) server: ServerId,
+    pub(crate) review: Review,
+    /// A server of version 1 has none.
+    pub(crate) summary: Option<Summary>,
 }
 
 impl DataFolder {
-    /// Keeps a whole review from `server`, if it can, and drops the oldest beyond the limit.
-    pub(crate) fn keep_review(&self, server: ServerId, review: Review) -> Option<()> {
+    /// Keeps a review, if it can, and drops the oldest beyond the limit.
+    pub(crate) fn keep_review(&self, kept: &KeptReview) -> Option<()> {
         let folder = self.path("reviews")?;
         for (_, old) in files::newest_first(&folder).iter().skip(MOST_KEPT - 1) {
             let _ = fs::remove_file(old);
         }
-        let path = folder.join(format!("{}.json", review.entry.id));
-        files::replace(&path, &serde_json::to_string(&Kept { server, review }).ok()?).ok().map(drop)
+        let path = folder.join(format!("{}.json", kept.review.entry.id));
+        files::replace(&path, &serde_json::to_string(kept).ok()?).ok().map(drop)
     }
 
     /// The review that is kept of `game`.
-    pub(crate) fn kept_review(&self, game: GameId) -> Option<Review> {
-        read(&self.path("reviews")?.join(format!("{game}.json"))).map(|kept| kept.review)
+    pub(crate) fn kept_review(&self, game: GameId) -> Option<KeptReview> {
+        read(&self.path("reviews")?.join(format!("{game}.json")))
     }
 
-    /// Each review that is kept, with its server, newest first.
-    pub(crate) fn kept_reviews(&self) -> impl Iterator<Item = (ServerId, Review)> {
+    /// Each review that is kept, newest first.
+    pub(crate) fn kept_reviews(&self) -> impl Iterator<Item = KeptReview> {
         let files =
             self.path("reviews").map(|folder| files::newest_first(&folder)).unwrap_or_default();
-        files.into_iter().filter_map(|(_, path)| read(&path)).map(|kept| (kept.server, kept.review))
+        files.into_iter().filter_map(|(_, path)| read(&path))
     }
 }
 
-fn read(path: &Path) -> Option<Kept> {
+fn read(path: &Path) -> Option<KeptReview> {
     serde_json::from_slice(&fs::read(path).ok()?).ok()
 }

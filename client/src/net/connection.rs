@@ -7,7 +7,7 @@ use std::time::Duration;
 use futures_util::future::select_ok;
 use nim_protocol::{
     ClientCodec, ClientMessage, CloseReason, FrameError, MAGIC, MAX_SERVER_FRAME, NEWEST_VERSION,
-    ServerId, ServerInfo, ServerMessage, VERSION,
+    Reply, Request, ServerId, ServerInfo, ServerMessage, VERSION,
 };
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
@@ -75,8 +75,8 @@ pub(crate) struct Connection {
 
 struct Wire {
     socket: TcpStream,
-    /// Knows the version that both ends agreed on.
     codec: ClientCodec,
+    version: u16,
     unread: BytesMut,
     unsent: BytesMut,
     address: Address,
@@ -101,6 +101,7 @@ impl Connection {
         let mut wire = Wire {
             socket,
             codec: ClientCodec::default(),
+            version: VERSION,
             unread: BytesMut::new(),
             unsent: BytesMut::new(),
             address: address.clone(),
@@ -141,6 +142,22 @@ impl Connection {
     /// Sends a question and returns its answer, after showing any notices. A refusal is a failure.
     pub(crate) async fn ask(&mut self, question: &ClientMessage) -> Result<ServerMessage, Failure> {
         self.ask_with(question, console::notice).await
+    }
+
+    /// Whether the server is new enough for [`Self::request`].
+    pub(crate) fn has_requests(&self) -> bool {
+        self.wire.version > VERSION
+    }
+
+    /// Like `ask`, for a request of version 2.
+    pub(crate) async fn request(&mut self, request: Request) -> Result<Reply, Failure> {
+        match self.ask(&ClientMessage::Ask { id: 0, request }).await? {
+            ServerMessage::Reply { reply: Reply::Refused { reason, text }, .. } => {
+                Err(Failure::refused(reason, text))
+            }
+            ServerMessage::Reply { reply, .. } => Ok(reply),
+            _ => Err(Failure::confused()),
+        }
     }
 
     /// Like `ask`, but notices go to `on_notice`.
@@ -200,7 +217,7 @@ impl Wire {
             }
             _ => return Err(Temporary(self.complaint(NOT_NIM))),
         };
-        self.codec = ClientCodec::for_version(version);
+        (self.codec, self.version) = (ClientCodec::for_version(version), version);
         if identity.expects.is_some_and(|id| id != server.id) {
             let what = "is no longer the server that had your game; start a new one";
             return Err(Permanent(self.complaint(what)));

@@ -32,6 +32,7 @@ pub(crate) async fn against(program: &Program, invocation: &Invocation) -> Resul
         numbers: true,
         serves_guest: false,
         resumable: false,
+        has_advice: false,
         seed: 0,
     });
     let (joining, mut stdin) = (ClientMessage::Join { token, code }, Stdin::start()?);

@@ -61,6 +61,7 @@ pub(super) async fn run(
         numbers: invocation.numbers,
         serves_guest: embedded.is_some() && guest_port.is_some(),
         resumable: embedded.is_none() || connection.server.stores,
+        has_advice: connection.has_requests(),
         seed: rand::random(),
     });
     let mut driver = Driver {

@@ -11,7 +11,7 @@ mod table;
 pub(crate) use self::grade::grade;
 pub(crate) use self::lobby::lobby;
 pub(crate) use self::marks::marks;
-pub(crate) use self::records::{history, leaderboard};
+pub(crate) use self::records::{history, leaderboard, open};
 pub(crate) use self::review::{keep_review, review};
 pub(crate) use self::solve::solve;
 use crate::cli::Invocation;
@@ -19,7 +19,7 @@ use crate::console;
 use crate::failure::Failure;
 
 /// Prints `json` if it was asked for, and otherwise `lines`, which must be printable.
-fn print(
+pub(crate) fn print(
     invocation: &Invocation,
     json: impl FnOnce() -> serde_json::Value,
     lines: impl FnOnce() -> Vec<String>,

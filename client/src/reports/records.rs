@@ -23,7 +23,7 @@ pub(crate) async fn history(invocation: &Invocation) -> Result<(), Failure> {
         _ => None,
     })
     .await?;
-    let kept = invocation.data.kept_reviews().map(|(_, review)| review.entry);
+    let kept = invocation.data.kept_reviews().map(|kept| kept.review.entry);
     for entry in kept.filter(|entry| invocation.server.is_none() && !games.contains(entry)) {
         let (players, when) = (entry.players.0.join(" v "), age(entry.ended_at));
         console::notice(&format!(
@@ -69,12 +69,14 @@ pub(crate) async fn leaderboard(invocation: &Invocation) -> Result<(), Failure> 
 }
 
 /// The named server, or the one last played on, or the private one.
-pub(super) async fn open(invocation: &Invocation) -> Result<Connection, Failure> {
-    let identity = Identity::of(&invocation.data);
+pub(crate) async fn open(
+    identity: Identity,
+    invocation: &Invocation,
+) -> Result<Connection, Failure> {
     if let Some(address) = &invocation.server {
         return Ok(Connection::open(address, &identity).await?);
     }
-    let connection = match last_played_on(invocation).await {
+    let connection = match last_played_on(&identity, invocation).await {
         Some(connection) => connection,
         None => Connection::open_or_embed(None, identity).await?,
     };
@@ -82,13 +84,16 @@ pub(super) async fn open(invocation: &Invocation) -> Result<Connection, Failure>
     Ok(connection)
 }
 
-async fn last_played_on(Invocation { data, command, .. }: &Invocation) -> Option<Connection> {
+async fn last_played_on(
+    identity: &Identity,
+    Invocation { data, command, .. }: &Invocation,
+) -> Option<Connection> {
     let ServerLocation::Remote { address, id, one_room } = data.last_location()? else {
         return None;
     };
-    let identity = Identity { expects: id.parse().ok(), ..Identity::of(data) };
-    let why_not = if one_room && matches!(command, Command::Leaderboard) {
-        format!("You last played in a private room at {address}, which has no leaderboard.")
+    let identity = Identity { expects: id.parse().ok(), ..identity.clone() };
+    let why_not = if one_room && !matches!(command, Command::History | Command::Review { .. }) {
+        format!("You last played in a private room at {address}, which is for that game alone.")
     } else if let Ok(connection) = Connection::open(&address.parse().ok()?, &identity).await {
         return Some(connection);
     } else {
@@ -106,7 +111,8 @@ async fn rows<Row, Cursor>(
 ) -> Result<(Vec<Row>, bool), Failure> {
     let usual = if invocation.json { ROWS_IN_JSON } else { ROWS_ON_A_SCREEN };
     let wanted = invocation.rows.unwrap_or(usual) as usize;
-    let (mut connection, mut rows, mut next) = (open(invocation).await?, Vec::new(), None);
+    let (mut connection, mut rows, mut next) =
+        (open(Identity::of(&invocation.data), invocation).await?, Vec::new(), None);
     loop {
         let answer = connection.ask(&question(next)).await?;
         let (page, after) = page_in(answer).ok_or_else(Failure::confused)?;

@@ -1,13 +1,16 @@
 //! `review`: one game move by move, printed as its pages come.
 
-use nim_protocol::{ClientMessage, Ending, GameId, Review, ServerMessage, Side, printable};
+use nim_protocol::{
+    ClientMessage, Ending, GameId, Passage, Reply, Request, Review, ServerMessage, Side, Summary,
+    printable,
+};
 use serde_json::json;
 
 use super::{escape_unprintable, records};
 use crate::board::Board;
 use crate::cli::Invocation;
 use crate::console;
-use crate::data::ServerLocation;
+use crate::data::{KeptReview, ServerLocation};
 use crate::draw::{self, HEADING, WARNING, paint};
 use crate::failure::Failure;
 use crate::net::{Address, Connection, Identity};
@@ -18,15 +21,20 @@ const MOST_MOVES: usize = 160_000;
 /// Goes through `game`, or the player's latest.
 pub(crate) async fn review(game: Option<GameId>, invocation: &Invocation) -> Result<(), Failure> {
     let mut progress = None;
-    let mut print = |page: Review| {
+    let mut print = |page: Review, summary: Option<&Summary>| {
         let progress = progress.get_or_insert_with(|| Progress::at_start(&page));
-        console::print(&if invocation.json { progress.json(&page) } else { progress.text(&page) })
+        console::print(&if invocation.json {
+            progress.json(&page)
+        } else {
+            progress.text(&page, summary, invocation.numbers)
+        })
     };
-    if let Some(review) = kept(game, invocation) {
+    if let Some(kept) = kept(game, invocation) {
         console::notice("From the copy that was kept when that game ended.");
-        return print(review);
+        return print(kept.review, kept.summary.as_ref());
     }
-    each_page(&mut records::open(invocation).await?, game, console::notice, print).await
+    let mut connection = records::open(Identity::of(&invocation.data), invocation).await?;
+    each_page(&mut connection, game, console::notice, print).await.map(drop)
 }
 
 /// Copies the review of `game` into the data folder, if it can.
@@ -37,47 +45,56 @@ pub(crate) async fn keep_review(
 ) -> Option<()> {
     let mut connection = Connection::open(address, identity).await.ok()?;
     let (mut moves, mut last) = (Vec::new(), None);
-    let gather = |mut page: Review| {
+    let gather = |mut page: Review, _: Option<&Summary>| {
         moves.append(&mut page.moves);
         last = Some(page);
         Ok(())
     };
-    each_page(&mut connection, Some(game), |_| {}, gather).await.ok()?;
-    identity.data.keep_review(connection.server.id, Review { moves, ..last? })
+    let summary = each_page(&mut connection, Some(game), |_| {}, gather).await.ok()?;
+    identity.data.keep_review(&KeptReview {
+        server: connection.server.id,
+        review: Review { moves, ..last? },
+        summary,
+    })
 }
 
 /// The kept review of `game`, or of the latest game if that was in someone's room.
-fn kept(game: Option<GameId>, Invocation { data, server, .. }: &Invocation) -> Option<Review> {
+fn kept(game: Option<GameId>, Invocation { data, server, .. }: &Invocation) -> Option<KeptReview> {
     match (game, data.last_location()) {
         (Some(game), _) => data.kept_review(game),
         (None, Some(ServerLocation::Remote { address, id, one_room: true }))
             if server.as_ref().is_none_or(|server| server.to_string() == address) =>
         {
-            data.kept_reviews()
-                .find(|(server, _)| server.to_string() == id)
-                .map(|(_, review)| review)
+            data.kept_reviews().find(|kept| kept.server.to_string() == id)
         }
         (None, _) => None,
     }
 }
 
-/// Hands each page to `take`. The last is the one without a `next`.
+/// Hands each page to `take`, with the game's summary, which it returns. The last page has no `next`.
 async fn each_page(
     connection: &mut Connection,
     mut game: Option<GameId>,
     on_notice: fn(&str),
-    mut take: impl FnMut(Review) -> Result<(), Failure>,
-) -> Result<(), Failure> {
-    let (mut next, mut moves) = (Some(0), 0);
+    mut take: impl FnMut(Review, Option<&Summary>) -> Result<(), Failure>,
+) -> Result<Option<Summary>, Failure> {
+    let (mut next, mut moves, mut summary) = (Some(0), 0, None);
     while let Some(from) = next {
         let answer = connection.ask_with(&ClientMessage::Review { game, from }, on_notice).await?;
         let ServerMessage::Review(page) = answer else { return Err(Failure::confused()) };
         moves += page.moves.len();
         next = page.next.filter(|_| !page.moves.is_empty() && moves < MOST_MOVES);
         game = Some(page.entry.id);
-        take(Review { next, ..*page })?;
+        if from == 0
+            && connection.has_requests()
+            && let Reply::Summary(found) =
+                connection.request(Request::Summary { game: page.entry.id }).await?
+        {
+            summary = Some(found);
+        }
+        take(Review { next, ..*page }, summary.as_ref())?;
     }
-    Ok(())
+    Ok(summary)
 }
 
 /// How far the pages so far have got.
@@ -118,8 +135,8 @@ impl Progress {
         }
     }
 
-    /// This page's lines.
-    fn text(&mut self, page: &Review) -> String {
+    /// This page's lines. With `numbers`, pictures are described.
+    fn text(&mut self, page: &Review, summary: Option<&Summary>, numbers: bool) -> String {
         let (entry, width) = (&page.entry, draw::sizes(&page.start, " ").len());
         let mut lines = Vec::new();
         if self.turn == 0 {
@@ -141,12 +158,26 @@ impl Progress {
                     " ".repeat(width + 8),
                     printable(why)
                 ));
+                let pictured =
+                    summary.and_then(|summary| summary.mistakes.iter().find(|(at, _)| *at == turn));
+                if let Some((_, advice)) = pictured {
+                    let passages = [
+                        Passage::Text(advice.caption.clone()),
+                        advice.picture.to_passage(!numbers),
+                    ];
+                    lines.extend(
+                        [vec![String::new()], draw::explanation(&passages), vec![String::new()]]
+                            .concat(),
+                    );
+                }
             }
         }
         if page.next.is_none() {
             let result = draw::result(&entry.players, entry.outcome);
             lines.extend([String::new(), paint(HEADING, &result)]);
-            if entry.outcome.ending == Ending::PlayedOut && self.flawless {
+            if let Some(summary) = summary {
+                lines.push(printable(&summary.why));
+            } else if entry.outcome.ending == Ending::PlayedOut && self.flawless {
                 let loser = printable(&entry.players[entry.outcome.winner.other()]);
                 lines.push(format!("Nobody let a win go: the start was already lost for {loser}."));
             }

@@ -1,6 +1,6 @@
 //! `solve`: who wins from a position, and why.
 
-use nim_protocol::{ClientMessage, Move, ServerMessage};
+use nim_protocol::{ClientMessage, Move, Reply, Request, ServerMessage};
 use serde_json::json;
 
 use crate::cli::Invocation;
@@ -16,7 +16,14 @@ pub(crate) async fn solve(invocation: &Invocation) -> Result<(), Failure> {
     let ServerMessage::Solution(solution) = connection.ask(&question).await? else {
         return Err(Failure::confused());
     };
-    let lines = draw::explanation(&solution.explanation);
+    let mut lines = draw::explanation(&solution.explanation);
+    if invocation.numbers
+        && connection.has_requests()
+        && let Reply::Solve(advice) =
+            connection.request(Request::Solve(invocation.setup.clone())).await?
+    {
+        lines = draw::hint(&advice, None, true);
+    }
     let json = || {
         let moves: Vec<String> = solution.moves.iter().map(Move::to_string).collect();
         json!({"winning": solution.winning, "moves": moves, "explanation": lines.join("\n")})

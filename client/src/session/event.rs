@@ -20,6 +20,8 @@ pub(crate) struct Plan {
     pub(crate) serves_guest: bool,
     /// Whether a game can be resumed after this client has exited.
     pub(crate) resumable: bool,
+    /// Whether the server can give a hint in steps.
+    pub(crate) has_advice: bool,
     /// Draws the tokens of later seats.
     pub(crate) seed: u64,
 }

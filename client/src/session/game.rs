@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use nim_protocol::{GameId, Pair, Presence, Rules, Side, Snapshot, printable};
+use nim_protocol::{Advice, GameId, Pair, Presence, Rules, Side, Snapshot, printable};
 
 use crate::board::Board;
 use crate::draw;
@@ -30,6 +30,8 @@ pub(super) struct Game {
     pub(super) turn: u32,
     pub(super) clocks: Option<Pair<u32>>,
     pub(super) progress: Progress,
+    /// The latest hint, and how many of its steps have been shown.
+    pub(super) hint: Option<(Box<Advice>, u8)>,
 }
 
 impl Game {
@@ -49,6 +51,7 @@ impl Game {
             turn,
             clocks: snapshot.clocks,
             progress: Progress::InPlay,
+            hint: None,
         }
     }
 

@@ -18,18 +18,15 @@ use rand::rngs::ChaCha8Rng;
 
 pub(crate) use self::event::{Effect, Event, Exit, Plan, Player, Seat};
 use self::game::Game;
-use crate::console::Typed;
+use crate::console::{MOST_LINES_WITHOUT_A_MOVE, Typed};
 use crate::draw::{self, WARNING, paint};
 use crate::failure::Failure;
 use crate::input::{self, Input};
 use crate::net::NetEvent;
 
-/// After this many piped lines in a row with no move among them, the input is taken to be endless.
-const MOST_LINES_WITHOUT_A_MOVE: u32 = 20_000;
-
 const HELP: [&str; 6] = [
     "rules      show the rules",
-    "hint       explain this position (against the computer)",
+    "hint       a nudge, then a picture, then the move (against the computer)",
     "say TEXT   chat with your opponent",
     "claim      take the win from an opponent who has been gone too long",
     "resign     give up this game; quit, exit or q gives up and exits",
@@ -228,6 +225,10 @@ impl Session {
                 self.requests.pending.take_if(|pending| *pending == ClientMessage::Hint);
                 self.out.notices(draw::explanation(&solution.explanation));
             }
+            Reply { reply: nim_protocol::Reply::Refused { reason, text }, .. } => {
+                return self.on_refusal(reason, text);
+            }
+            Reply { reply: nim_protocol::Reply::Hint(advice), .. } => self.on_advice(advice),
             Paused { paused: true } => {
                 if let Stage::Playing { warning } = &mut self.stage {
                     *warning = None;
@@ -250,7 +251,7 @@ impl Session {
     }
 
     fn on_refusal(&mut self, reason: Refusal, text: String) -> Flow {
-        use ClientMessage::{Claim, Hint, Say};
+        use ClientMessage::{Ask, Claim, Hint, Say};
         use Refusal::*;
         let pending = &mut self.requests.pending;
         match reason {
@@ -261,7 +262,9 @@ impl Session {
             // These crossed with news that has been acted on already.
             GameOver | NotYourGame | WrongTurn | NotYourTurn | OpponentLeft => {}
             ChatOff | BadChat | ChatTooFast | NoHintsBetweenPeople | TooEarlyToClaim | NotNow => {
-                pending.take_if(|pending| matches!(pending, Say { .. } | Hint | Claim { .. }));
+                pending.take_if(|pending| {
+                    matches!(pending, Say { .. } | Hint | Ask { .. } | Claim { .. })
+                });
                 self.requests.is_chatting = false;
                 self.out.notice(text);
             }

@@ -86,8 +86,16 @@ impl World {
     fn add(&mut self, opening: ClientMessage, player: Player, games: Option<u32>) -> usize {
         let (who, serves_guest) =
             (self.clients.len(), matches!(opening, ClientMessage::Host { .. }));
-        let plan =
-            Plan { opening, player, games, numbers: true, serves_guest, resumable: true, seed: 0 };
+        let plan = Plan {
+            opening,
+            player,
+            games,
+            numbers: true,
+            serves_guest,
+            resumable: true,
+            has_advice: true,
+            seed: 0,
+        };
         self.clients.push(Client {
             session: Session::new(plan),
             conn: Some(self.rig.connect(who as i64)),
@@ -445,4 +453,21 @@ fn help_answers_the_question_at_hand_and_a_new_guest_is_not_promised_the_seat() 
     world.say(ANA, "1");
     world.say(ANA, "help");
     assert_eq!(world.clients[ANA].notices.last().unwrap(), "Type y to play again, or n to stop.");
+}
+
+#[test]
+fn a_hint_comes_in_steps_at_a_terminal_and_whole_to_a_script() {
+    let steps = ["What is left over?", "2 groups of 4, with 2 left over", "Take 2 to leave 9."];
+    let told =
+        |world: &World| steps.map(|step| world.clients[ANA].notices.join(" ").contains(step));
+    let mut world = World::new(1);
+    world.add(computer(piles(&[11], First::Me)), TYPIST, None);
+    for expected in [[true, false, false], [true, true, false], [true, true, true]] {
+        world.say(ANA, "hint");
+        assert_eq!(told(&world), expected);
+    }
+    let mut world = World::new(1);
+    world.add(computer(piles(&[11], First::Me)), SCRIPT, None);
+    world.say(ANA, "hint");
+    assert_eq!(told(&world), [false, true, true]);
 }

@@ -1,6 +1,6 @@
 //! A move: asked of the player, sent, and shown when the server has played it.
 
-use nim_protocol::{ClientMessage, Ending, Move, Pair, Side, Snapshot};
+use nim_protocol::{Advice, ClientMessage, Ending, Move, Pair, Request, Side, Snapshot};
 
 use super::game::Progress;
 use super::{Effect, Flow, GO_ON, Game, Program, Session, Stage, fail};
@@ -13,11 +13,7 @@ impl Session {
     /// Prompts for a move if it is this client's turn, and puts the question to its program.
     pub(super) fn ask_for_move(&mut self) {
         let Some(game) = self.game.as_ref().filter(|game| game.is_my_turn()) else { return };
-        let unit = game.rules.game.unit(2);
-        self.out.push(Effect::Prompt(match game.board.piles.len() {
-            1 => format!("How many {unit} would you like to remove? "),
-            _ => format!("Which pile, and how many {unit} (like B2)? "),
-        }));
+        self.out.push(Effect::Prompt(game.board.prompt()));
         if let Some(program @ Program::Ready { .. }) = &mut self.program {
             *program = Program::Thinking { game: game.id, turn: game.turn };
             self.out.push(Effect::AskProgram(game.rules.clone(), game.board.piles.clone()));
@@ -34,7 +30,8 @@ impl Session {
             Ok(Input::Move(_)) => {
                 self.out.notice("It is not your turn, so that move was not played.")
             }
-            Ok(Input::Hint) => self.send_aside(ClientMessage::Hint),
+            Ok(Input::Hint) if !self.plan.has_advice => self.send_aside(ClientMessage::Hint),
+            Ok(Input::Hint) => self.hint(),
             Ok(Input::Claim) => self.send_aside(ClientMessage::Claim { game }),
             Ok(Input::Resign) => self.request(ClientMessage::Resign { game }),
             Ok(Input::Quit) => {
@@ -46,6 +43,37 @@ impl Session {
             }
             Ok(Input::Help | Input::Rules | Input::Say(_)) | Err(Nonsense::Empty) => {}
             Err(_) => self.out.notice("It is not your turn; help lists what you can type."),
+        }
+    }
+
+    /// Takes the server's advice, and shows its first step.
+    pub(super) fn on_advice(&mut self, advice: Box<Advice>) {
+        self.requests.pending.take_if(|pending| matches!(pending, ClientMessage::Ask { .. }));
+        if let Some(game) =
+            self.game.as_mut().filter(|game| game.board.piles == advice.picture.piles)
+        {
+            // Hints that were typed before the first was answered are its next steps.
+            let shown =
+                game.hint.take().filter(|(old, _)| *old == advice).map_or(0, |(_, shown)| shown);
+            game.hint = Some((advice, shown));
+            self.hint();
+        }
+    }
+
+    /// Shows the next step of the hint for this position, or all of it to a script, once there is one.
+    fn hint(&mut self) {
+        let at_terminal = self.at_terminal();
+        let Some(Game { hint, board, .. }) = &mut self.game else { return };
+        match hint.as_mut().filter(|(advice, _)| advice.picture.piles == board.piles) {
+            Some((advice, shown)) => {
+                *shown = shown.saturating_add(1);
+                self.out.notices(draw::hint(
+                    advice,
+                    at_terminal.then_some(*shown),
+                    self.plan.numbers,
+                ));
+            }
+            None => self.send_aside(ClientMessage::Ask { id: 0, request: Request::Hint }),
         }
     }
 

@@ -29,8 +29,24 @@ pub fn from_client() -> Vec<ClientMessage> {
         Request::Summary { game: GAME },
         Request::Review { game: GAME, from: 3 },
         Request::Join { token: TOKEN, code: code() },
+        Request::Hint,
+        Request::Solve(Setup::default()),
+        Request::Course,
+        Request::Practise { topic: Topic::Puzzles("balls".into()), attempt: None },
     ];
-    requests.map(|request| ClientMessage::Ask { id: 300, request }).into()
+    let attempts = [
+        Attempt::Move(Wish { pile: Some(1), count: 2 }),
+        Attempt::GoFirst(true),
+        Attempt::Losing(vec![4, 8]),
+        Attempt::Hint,
+        Attempt::Next,
+    ];
+    let practise = |attempt| Request::Practise {
+        topic: Topic::Stage("six".into()),
+        attempt: Some((7, attempt)),
+    };
+    let requests = requests.into_iter().chain(attempts.map(practise));
+    requests.map(|request| ClientMessage::Ask { id: 300, request }).collect()
 }
 
 pub fn from_server() -> Vec<ServerMessage> {
@@ -41,7 +57,9 @@ pub fn from_server() -> Vec<ServerMessage> {
         ServerMessage::Clocks { left: Pair([1_000, 2]), running: false },
         ServerMessage::Renamed { side: Some(Side::Second), name: "Ben".into() },
     ];
-    messages.extend(replies().into_iter().map(|reply| ServerMessage::Reply { id: 300, reply }));
+    messages.extend(
+        replies().into_iter().chain(lessons()).map(|reply| ServerMessage::Reply { id: 300, reply }),
+    );
     messages
 }
 
@@ -64,6 +82,7 @@ fn replies() -> Vec<Reply> {
         token: TOKEN,
         code: Some(code()),
         rules: rules(),
+        piles: vec![4],
         opponent: Some("Ben".into()),
         your_turn: true,
         in_use: false,
@@ -84,7 +103,7 @@ fn replies() -> Vec<Reply> {
         Reply::Rules {
             setup: Setup::default(),
             level: Some(Level::Smart),
-            rules: rules(),
+            rules: Box::new(rules()),
             coin: true,
         },
         Reply::Seats(vec![seat.clone()]),
@@ -97,8 +116,65 @@ fn replies() -> Vec<Reply> {
             next: Some(20),
             you: Some((5, standing)),
         },
-        Reply::Summary(Summary { you: Some(Side::First), why: "why".into() }),
+        Reply::Summary(Summary {
+            you: Some(Side::First),
+            why: "why".into(),
+            mistakes: vec![(3, advice(Figure::Twins { shared: 2 }))],
+        }),
         Reply::Review(Box::new(review)),
-        Reply::Join { elsewhere: Some(seat) },
+        Reply::Join { elsewhere: Some(Box::new(seat)) },
     ]
+}
+
+fn advice(figure: Figure) -> Advice {
+    let picture = Picture { piles: vec![2, 3], figure, described: "said".into() };
+    let [nudge, caption, answer, why] = ["nudge", "caption", "answer", "why"].map(String::from);
+    let moves = vec![Move { pile: 1, count: 1 }];
+    Advice { moves, nudge, after: Some(picture.clone()), picture, caption, answer, why }
+}
+
+fn lessons() -> Vec<Reply> {
+    let bundles =
+        |counting| Figure::Bundles { counting, rows: vec![vec![2], vec![2, 1]], unpaired: vec![1] };
+    let figures = [
+        Figure::Groups { pile: 1, last_apart: true, size: 4, groups: 2, left_over: 3 },
+        Figure::Ladder { pile: 1, rungs: vec![Rung { size: 2, starred: true, in_reach: false }] },
+        bundles(Counting::Whole),
+        bundles(Counting::LeftOver(4)),
+        bundles(Counting::Listed(vec![(3, 1)])),
+    ];
+    let singles = advice(Figure::Singles { singles: vec![0] });
+    let exercise = |task| {
+        Reply::Practise(Box::new(Exercise {
+            step: 7,
+            title: "title".into(),
+            goal: "goal".into(),
+            rules: rules(),
+            start: vec![6],
+            piles: vec![4],
+            played: vec![(true, Move { pile: 0, count: 2 })],
+            task,
+            comment: "comment".into(),
+            nudge: "nudge".into(),
+            picture: (task == Task::Move).then(|| singles.picture.clone()),
+            advice: (task == Task::Missed).then(|| singles.clone()),
+            counts: true,
+            streak: 1,
+            best: 2,
+            needed: Some(3),
+            passed: Some(Passed {
+                idea: "idea".into(),
+                next: Some("next".into()),
+                ready_for: Some(GameKind::Nimatron),
+            }),
+        }))
+    };
+    let stage = StageInfo { stage: "six".into(), title: "Six".into(), done: true };
+    let mut replies = Vec::from(figures.map(|figure| Reply::Hint(Box::new(advice(figure)))));
+    replies.extend([Reply::Solve(Box::new(singles.clone())), Reply::Course(vec![stage])]);
+    replies.extend(
+        [Task::Move, Task::FirstOrSecond, Task::MarkLosing, Task::Solved, Task::Missed]
+            .map(exercise),
+    );
+    replies
 }

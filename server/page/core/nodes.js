@@ -16,7 +16,7 @@ import { go } from "./step.js";
  * @property {Act} [onsubmit]
  * @property {Act} [oninput]
  * @property {Act} [onchange]
- * @property {Act} [onpoint] The mouse is over it: the value is "moved", or empty if it only rests there.
+ * @property {Act} [onpoint] The mouse is over it.
  * @property {Act} [onleave]
  * @property {Act} [onswipe] The value is "left" or "right".
  */

@@ -6,8 +6,12 @@
  * @property {string} [token] The seat that was asked for.
  * @property {boolean} [seated] Whether the server has given it.
  * @property {boolean} [againstSelf] Whether a seat is wanted in a room where the player has one.
- * @property {Record<string, string>} [seeking] The rules of a match, for if it is called off.
+ * @property {Record<string, string>} [rules] What was asked for, once the address names a room instead.
+ * @property {boolean} [isMatch] Whether to look for another opponent if the game is called off.
  * @property {string} [accepting] Whose offer was being accepted.
+ * @property {boolean} [leaving] Whether the player has agreed to leave a game or a room for this.
+ * @property {Route} [behind] The seat that is kept while this screen shows.
+ * @property {Route} [from] The list that this was opened from.
  * @property {string} [offered] The game after which a rematch was offered.
  */
 
@@ -17,7 +21,7 @@
  */
 
 /** Each screen is the first part of its path. Some take a second. */
-const TAKES_ID = { home: false, play: false, match: false, host: false, join: true, watch: true, review: true, games: false, leaderboard: false };
+const TAKES_ID = { home: false, play: false, match: false, host: false, join: true, watch: true, review: true, learn: true, puzzles: false, games: false, leaderboard: false };
 
 /**
  * A route.

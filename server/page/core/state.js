@@ -1,10 +1,11 @@
 // All that the page knows, and the shapes of what goes into `update` and comes out.
 
-/** @import { ClientMessage, CloseReason, GameInfo, Reply, ServerInfo, ServerMessage } from "../protocol.js" */
+/** @import { ClientMessage, CloseReason, GameInfo, Reply, ServerInfo, ServerMessage, StageInfo } from "../protocol.js" */
 /** @import { Opened } from "./messages.js" */
 /** @import { Child } from "./nodes.js" */
 /** @import { Memo, Route } from "./routes.js" */
 /** @import { Chooser } from "../parts/chooser.js" */
+/** @import { Practice } from "../practice/exercise.js" */
 /** @import { Home } from "../screens/home.js" */
 /** @import { Records } from "../screens/records.js" */
 /** @import { ReviewState } from "../screens/review.js" */
@@ -37,6 +38,8 @@ import { routeTo } from "./routes.js";
  * @property {Records} records
  * @property {Place | null} place The seat, which may be kept while another screen shows.
  * @property {ReviewState | null} review
+ * @property {StageInfo[] | null} course
+ * @property {Practice | null} practice
  */
 
 /**
@@ -90,10 +93,12 @@ export function firstState(browser) {
     typedName: null,
     games: [],
     chooser: noChoice(),
-    home: { rulesShown: false, read: null, code: "", codeProblem: "", seats: [], lobby: null, polls: 0, pollAt: 0 },
+    home: { rulesShown: false, read: null, code: "", codeProblem: "", seats: [], lobby: null, settlesAt: 0, polls: 0, pollAt: 0 },
     records: { games: null, standings: null },
     place: null,
     review: null,
+    course: null,
+    practice: null,
   };
 }
 

@@ -7,6 +7,7 @@
 import { pathOf } from "./routes.js";
 
 const NOTICE_MILLIS = 7000;
+const LOST_MILLIS = 4000;
 const SPOKEN_LINES_KEPT = 20;
 
 /**
@@ -31,12 +32,14 @@ export function ask(step, request, then) {
 }
 
 /**
- * Drops the connection and makes a new one.
+ * Makes a new connection, if what was sent at `sentAt` should have been answered long since.
  * @param {Step} step
+ * @param {number | undefined} sentAt
  */
-export function reconnect(step) {
-  step.state.online = false;
-  step.effects.push({ redial: true });
+export function giveUpOnLink({ state, effects }, sentAt) {
+  if (!sentAt || state.now - sentAt <= LOST_MILLIS || !state.online || state.paused) return;
+  Object.assign(state, { online: false, trouble: "The server does not answer. Reconnecting…" });
+  effects.push({ redial: true });
 }
 
 /**

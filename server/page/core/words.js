@@ -95,7 +95,7 @@ export function amounts(take) {
  * @param {boolean} severalPiles
  */
 export function rulesLine(units, { take, last }, severalPiles) {
-  return `Take ${amounts(take)}${severalPiles ? " from a row" : ""}. The last ${units.piece} ${last.toLowerCase()}.`;
+  return `Take ${amounts(take)}${severalPiles ? " from a pile" : ""}. The last ${units.piece} ${last.toLowerCase()}.`;
 }
 
 /**
@@ -116,8 +116,8 @@ export function termsOf(games, rules, piles) {
   const units = unitsOf(games, rules.game);
   const info = games.find((each) => each.game === rules.game);
   const [least, most] = piles ? [piles, piles] : [info?.smallest ?? [], info?.largest ?? []];
-  let start = `${least.length} rows of ${least[0]} to ${most[0]}`;
-  if (least.join() === most.join()) start = least.length > 1 ? `Rows of ${series(least, "and")}` : counted(units, least[0] ?? 0);
+  let start = `${least.length} piles of ${least[0]} to ${most[0]}`;
+  if (least.join() === most.join()) start = least.length > 1 ? `Piles of ${series(least, "and")}` : counted(units, least[0] ?? 0);
   else if (least.length === 1) start = `${least[0]} ${info?.asks_start ? "or more" : `to ${most[0]}`} ${units.pieces}`;
   return `${start}. ${rulesLine(units, rules, least.length > 1)}${rules.clock ? ` Clock: ${clockInWords(rules.clock)}.` : ""}`;
 }

@@ -2,6 +2,7 @@
 
 /** @import { Move, Rules } from "../protocol.js" */
 /** @import { Child, Props } from "../core/nodes.js" */
+/** @import { Act } from "../core/state.js" */
 /** @import { Units } from "../core/words.js" */
 
 import { h } from "../core/nodes.js";
@@ -21,6 +22,8 @@ import { counted, figure, letter, taking } from "../core/words.js";
  * @property {Move | null} [marked] The move whose pieces are ringed.
  * @property {(move: Move) => boolean} [offers] Whether the piece that begins this move is a button.
  * @property {(move: Move) => Props} [handlers] What that piece does, offered or not.
+ * @property {(pile: number) => Act} [pressPile] What a whole pile does, where its pieces cannot be pressed.
+ * @property {(pile: number, number: number) => {lit?: boolean, label?: string}} [decorate] For each piece, counted from 1.
  * @property {Props} [props] For the board itself.
  */
 
@@ -35,7 +38,7 @@ export function drawBoard(position, marks) {
   const lines = Math.ceil(widest / (slots.length > 1 ? 8 : Math.ceil(Math.sqrt(widest * 1.7))));
   const columns = slots.length === 1 && widest <= 6 ? widest : Math.ceil(widest / lines);
   const rows = slots.reduce((sum, count) => sum + Math.ceil(count / columns), 0);
-  const props = { ...marks.props, class: marks.offers && "playable", vars: { columns, rows, piles: slots.length, digits: figure(Math.max(...position.start)).length } };
+  const props = { ...marks.props, class: marks.decorate ? "pictured" : marks.offers && "playable", vars: { columns, rows, piles: slots.length, digits: figure(Math.max(...position.start)).length } };
   return drawCloth(position, props, slots.map((count, pile) => drawPile(position, pile, marks, drawPieces(position, pile, count, marks))));
 }
 
@@ -79,14 +82,16 @@ export function drawPile({ units, piles }, pile, { latest, marked }, pieces) {
  * @param {Position} position
  * @param {Move} move
  * @param {Marks} marks
- * @param {Props} props
  */
-export function drawPiece({ units, piles }, move, { marked, offers, handlers }, props = {}) {
+export function drawPiece({ units, piles }, move, { marked, offers, handlers, decorate }) {
+  const number = piles[move.pile] - move.count + 1;
+  const { lit, label } = decorate?.(move.pile, number) ?? {};
   const isMarked = marked?.pile === move.pile && move.count <= marked.count;
-  const classes = [props.class, isMarked && "marked", isMarked && move.count === marked.count && "first"].filter(Boolean).join(" ");
-  const shared = { key: piles[move.pile] - move.count, ...handlers?.(move), ...props, class: classes, "data-pile": move.pile, "data-count": move.count };
-  if (!offers?.(move)) return h("span.piece", shared);
-  return h("button.piece", { ...shared, type: "button", tabindex: -1, "aria-label": `Take ${taking(units, move, piles)}` });
+  const classes = [lit && "lit", isMarked && "marked", isMarked && move.count === marked.count && "first"].filter(Boolean).join(" ");
+  const shared = { key: number, ...handlers?.(move), class: classes, "data-pile": move.pile, "data-count": move.count };
+  const face = label && h("span.label", { "data-label": label });
+  if (!offers?.(move)) return h("span.piece", shared, face);
+  return h("button.piece", { ...shared, type: "button", tabindex: -1, "aria-label": `Take ${taking(units, move, piles)}` }, face);
 }
 
 /** @param {number} piles */
@@ -107,7 +112,7 @@ function drawPieces(position, pile, slots, marks) {
   const cut = size > slots;
   const present = cut ? slots - 1 - Math.min(taken, Math.floor(slots / 8)) : size;
   const empty = Array.from({ length: slots - present - Number(cut) }, (_, index) =>
-    h("span.piece", { key: size + index, class: index < taken ? "taken" : "gone" }));
+    h("span.piece", { key: size + index + 1, class: index < taken ? "taken" : "gone" }));
   return h("div.pieces", null,
     cut && h("span.more", null, "…"),
     Array.from({ length: present }, (_, index) => drawPiece(position, { pile, count: present - index }, marks)),

@@ -2,6 +2,7 @@
 // However it is chosen, one move at most is marked, and only the marked move is ever played.
 
 /** @import { Move } from "../protocol.js" */
+/** @import { Child } from "../core/nodes.js" */
 /** @import { Act, State, Step } from "../core/state.js" */
 /** @import { Marks, Position } from "./board.js" */
 
@@ -15,7 +16,7 @@ import { hasHiddenPieces } from "./board.js";
  * @typedef {object} Chooser
  * @property {number | null} pile The pile that was chosen.
  * @property {string} typed How many, as the number field has it.
- * @property {Move | null} pointed What the mouse is over, which comes before both.
+ * @property {Move | null} pointed What the mouse is over. It counts only while nothing has been chosen.
  * @property {string} complaint Why the last attempt did nothing.
  */
 
@@ -23,6 +24,7 @@ import { hasHiddenPieces } from "./board.js";
  * @typedef {object} Turn
  * @property {Position} position
  * @property {string} wait Why no move can be made just now, if none can.
+ * @property {boolean} byPile Whether a pile is pressed once for each piece, since its pieces move about.
  * @property {(step: Step, move: Move) => void} play
  */
 
@@ -35,7 +37,7 @@ export function objection({ rules: { take, last }, units, piles }, { pile, count
   const allowed = take === "Any" || ("UpTo" in take ? count <= take.UpTo : take.List.includes(count));
   if (!Number.isInteger(count) || count < 1) return "Choose a whole number, from 1 up.";
   if (!allowed) return `That would be ${counted(units, count)}. You may take ${amounts(take)}.`;
-  if (count > piles[pile]) return `${piles.length > 1 ? `Row ${letter(pile)}` : "The pile"} has only ${counted(units, piles[pile])}.`;
+  if (count > piles[pile]) return `${piles.length > 1 ? `Pile ${letter(pile)}` : "The pile"} has only ${counted(units, piles[pile])}.`;
   return last === "Loses" && count >= piles.reduce((sum, size) => sum + size) ? `Nobody may take the last ${units.piece}: leave at least one.` : "";
 }
 
@@ -45,7 +47,7 @@ export function objection({ rules: { take, last }, units, piles }, { pile, count
  * @param {Turn} turn
  */
 export function markedMove({ chooser }, { position, wait }) {
-  const move = chooser.pointed ?? typedMove(chooser, position);
+  const move = typedMove(chooser, position) ?? chooser.pointed;
   return move && !wait && !objection(position, move) ? move : null;
 }
 
@@ -68,15 +70,13 @@ export function choosingMarks(state, turn) {
   /** @param {Move} move */
   const offers = (move) => !objection(turn.position, move);
   /** @type {(move: Move | null) => Act} */
-  const point = (move) => (step, moved) => {
-    // A mouse that only rests on the board must not undo what the keys have chosen.
-    if (moved || !step.state.chooser.typed) step.state.chooser.pointed = move;
-  };
+  const point = (move) => (step) => Object.assign(step.state.chooser, { pointed: move }, move && { complaint: "" });
   return {
     marked: markedMove(state, turn),
     offers: turn.wait ? undefined : offers,
     handlers: (move) => ({ onpress: (step) => pressPiece(step, turn, move), onpoint: point(!turn.wait && offers(move) ? move : null) }),
-    props: { onpoint: point(null), onleave: (step) => (step.state.chooser.pointed = null), "aria-label": "The piles. Arrow keys choose a move, and Enter plays it." },
+    pressPile: turn.wait ? undefined : (pile) => (step) => takeOneMore(step, turn, pile),
+    props: { onpoint: point(null), onleave: point(null), "aria-label": "The piles. Arrow keys choose a move, and Enter plays it." },
   };
 }
 
@@ -89,22 +89,25 @@ export function choosingKeys(turn) {
   if (turn.wait) return {};
   /** @type {(rows: number, counts: number) => Act} */
   const steer = (rows, counts) => (step) => markAloud(step, turn, neighbour(turn.position, markedMove(step.state, turn), rows, counts));
-  return { ArrowLeft: steer(0, 1), ArrowRight: steer(0, -1), ArrowUp: steer(-1, 0), ArrowDown: steer(1, 0), Enter: (step) => playMarked(step, turn) };
+  return { ArrowLeft: steer(0, 1), ArrowRight: steer(0, -1), ArrowUp: steer(-1, 0), ArrowDown: steer(1, 0), Enter: (step) => playMarked(step, turn), Escape: (step) => markAloud(step, turn, null) };
 }
 
 /**
  * The line under the board that says what to do next, or why the last attempt did nothing.
  * @param {State} state
  * @param {Turn} turn
+ * @param {string} otherwise Comes before the usual advice.
+ * @param {Child} action A button that must not be where another has just been.
  */
-export function coachLine(state, turn, otherwise = "") {
+export function coachLine(state, turn, otherwise = "", action = null) {
   const { chooser, byTouch } = state;
   const { units, piles } = turn.position;
   const [marked, typed] = [markedMove(state, turn), typedMove(chooser, turn.position)];
   const complaint = chooser.complaint || (!marked && typed && !turn.wait ? objection(turn.position, typed) : "");
   let advice = `${byTouch ? "Tap" : "Click"} a bright ${units.piece}: it goes, with all after it.`;
-  if (marked) advice = `${byTouch ? "Tap it again" : chooser.pointed ? "Click" : "Press Enter"} to take ${taking(units, marked, piles)}.`;
-  return h("p.coach", { id: "coach", class: complaint && "complaint" }, complaint || otherwise || (turn.wait ? "" : advice));
+  if (marked) advice = `${byTouch ? "Tap it again" : typed ? "Press Enter" : "Click"} to take ${taking(units, marked, piles)}.`;
+  if (turn.byPile) advice = marked ? `Press Take to take ${taking(units, marked, piles)}, or try more.` : `${byTouch ? "Tap" : "Click"} a pile, once for each ${units.piece} to take.`;
+  return h("div.coach", { key: "coach" }, h("p", { id: "coach", class: complaint && "complaint" }, complaint || otherwise || (turn.wait ? "" : advice)), action);
 }
 
 /**
@@ -114,14 +117,14 @@ export function coachLine(state, turn, otherwise = "") {
  */
 export function moveForm(state, turn) {
   const { units, piles, start } = turn.position;
-  const { pointed, typed } = state.chooser;
+  const { typed } = state.chooser;
   const marked = markedMove(state, turn);
   const disabled = Boolean(turn.wait);
   /** @type {(change: Partial<Chooser>) => Chooser} */
-  const changed = (change) => ({ ...noChoice(), pile: pointed?.pile ?? state.chooser.pile, typed: String(pointed?.count ?? typed), ...change });
+  const changed = (change) => ({ ...noChoice(), pile: state.chooser.pile, typed, ...change });
   const pileField = h("select", {
-    "aria-label": "From row",
-    value: letter(pointed?.pile ?? chosenPile(state.chooser, piles)),
+    "aria-label": "From pile",
+    value: letter(chosenPile(state.chooser, piles)),
     disabled,
     oninput: (step, value) => (step.state.chooser = changed({ pile: value.charCodeAt(0) - letter(0).charCodeAt(0) })),
   }, piles.map((_, pile) => h("option", null, letter(pile))));
@@ -133,7 +136,7 @@ export function moveForm(state, turn) {
     maxlength: 9,
     "aria-label": "Number",
     placeholder: "Number",
-    value: String(pointed?.count ?? typed),
+    value: typed,
     readonly: disabled,
     oninput: (step, value) => (step.state.chooser = changed({ typed: value })),
   });
@@ -182,6 +185,19 @@ function pressPiece(step, turn, move) {
   if (complaint) complain(step, complaint);
   else if (marked?.pile === move.pile && marked.count === move.count) playMarked(step, turn);
   else markAloud(step, turn, move);
+}
+
+/**
+ * Marks the next larger move in `pile`, or nothing after the largest.
+ * @param {Step} step
+ * @param {Turn} turn
+ * @param {number} pile
+ */
+function takeOneMore(step, turn, pile) {
+  const marked = markedMove(step.state, turn);
+  const from = marked?.pile === pile ? marked : { pile, count: 0 };
+  const next = neighbour(turn.position, from, 0, 1);
+  markAloud(step, turn, next === from ? null : next);
 }
 
 /**

@@ -1,5 +1,6 @@
 // What surrounds every screen: the way home, the player's name, and messages.
 
+/** @import { Child } from "../core/nodes.js" */
 /** @import { State, Step, View } from "../core/state.js" */
 
 import { h, link } from "../core/nodes.js";
@@ -13,8 +14,9 @@ const MOST_TYPED_NAME = 200;
  * The page around `view`. Its messages float, so that they never move what is about to be tapped.
  * @param {State} state
  * @param {View} view
+ * @param {Child} wayBack
  */
-export function frame(state, view) {
+export function frame(state, view, wayBack) {
   const logo = [h("img", { src: "/icon.svg", alt: "", width: 32, height: 32 }), "Nim"];
   return h("div.frame", { class: view.fills && "fills" },
     h("header.top", null,
@@ -26,6 +28,7 @@ export function frame(state, view) {
         h("p.banner", { role: "status" }, troubleInWords(state)),
         h("p.banner", { role: "alert" }, state.notice?.text)),
       h("div.unseen", { id: "spoken", role: "log" }, state.spoken.map(({ key, text }) => h("p", { key }, text))),
+      wayBack,
       view.body));
 }
 
@@ -76,7 +79,7 @@ function rename(step, typed) {
     if (next.state.typedName === typed) next.state.typedName = null;
     if (reply.kind === "Refused") notify(next, `${reply.body.text} You are still ${next.state.name}.`);
     if (reply.kind !== "Rename") return;
-    next.state.name = reply.body.name;
+    Object.assign(next.state, { name: reply.body.name, notice: null });
     if (reply.body.name !== name) notify(next, `${name} is taken here, so you are ${reply.body.name}.`);
   });
 }

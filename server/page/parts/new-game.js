@@ -9,7 +9,7 @@ import { allowRepeat, ask, focusOn, go, readdress } from "../core/step.js";
 import { termsOf } from "../core/words.js";
 
 /** @type {Record<Level, string>} */
-const LEVELS = { Random: "moves anyhow", Smart: "sees one move ahead", Strong: "slips now and then", Perfect: "never slips" };
+const LEVELS = { Random: "any move", Smart: "sees 1 move", Strong: "rarely slips", Perfect: "never slips" };
 /** @type {(keyof TypedRules)[]} */
 const CHANGEABLE = ["piles", "take", "last", "first", "clock"];
 const MOST_TYPED_RULE = 200;

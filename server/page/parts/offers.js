@@ -1,11 +1,11 @@
 // People who wait for a match.
 
 /** @import { Seeker } from "../protocol.js" */
-/** @import { State } from "../core/state.js" */
+/** @import { State, Step } from "../core/state.js" */
 
 import { button, h } from "../core/nodes.js";
 import { routeTo } from "../core/routes.js";
-import { go } from "../core/step.js";
+import { go, notify } from "../core/step.js";
 import { isolated, termsOf } from "../core/words.js";
 
 /**
@@ -25,7 +25,12 @@ export function offerRow(state, { name, rules, piles }, history) {
   };
   const isOwn = name === state.name;
   const title = isOwn ? `You are waiting to play ${rules.game}, in another window` : `${isolated(name)} waits to play ${rules.game}`;
+  /** @param {Step} step */
+  const accept = (step) => {
+    if (state.now < state.home.settlesAt) notify(step, "The list has just changed. Look again before you accept.");
+    else go(step, routeTo("match", { query, memo: { accepting: name } }), history);
+  };
   return h("li", { key: JSON.stringify([name, query]) },
     h("span", null, title, h("small", null, termsOf(state.games, rules, piles))),
-    !isOwn && button("Accept", (step) => go(step, routeTo("match", { query, memo: { accepting: name } }), history), { "aria-label": `Accept: ${title}` }));
+    !isOwn && button("Accept", accept, { "aria-label": `Accept: ${title}` }));
 }

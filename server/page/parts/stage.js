@@ -1,7 +1,7 @@
 // The two layouts that screens share.
 
 /** @import { Child, Props } from "../core/nodes.js" */
-/** @import { View } from "../core/state.js" */
+/** @import { State, View } from "../core/state.js" */
 
 import { h, heading, link } from "../core/nodes.js";
 import { routeTo } from "../core/routes.js";
@@ -32,4 +32,14 @@ export function middleCard(title, ...contents) {
 /** The way on from somewhere that leads nowhere else. */
 export function homeButton(label = "Go to the first screen") {
   return link(label, routeTo("home"), { class: "button" });
+}
+
+/**
+ * All that is left once a host's server has gone.
+ * @param {State} state
+ */
+export function viewClosedRoom({ review }) {
+  return middleCard("The host has closed this room",
+    h("p", null, "Ask them for a new link."),
+    review?.summary && link("Review the game", routeTo("review", { id: review.id }), { class: "button" }));
 }

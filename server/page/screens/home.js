@@ -10,7 +10,9 @@ import { ask, go, send } from "../core/step.js";
 import { isolated } from "../core/words.js";
 import { changesRules, newGameCard, readForm } from "../parts/new-game.js";
 import { offerRow } from "../parts/offers.js";
+import { viewClosedRoom } from "../parts/stage.js";
 import { routeToSeat } from "../table/place.js";
+import { learningLine, loadCourse } from "./course.js";
 import { gamesCard, leaderboardCard, loadGames, loadStandings } from "./records.js";
 
 /**
@@ -21,6 +23,7 @@ import { gamesCard, leaderboardCard, loadGames, loadStandings } from "./records.
  * @property {string} codeProblem
  * @property {OwnSeat[]} seats
  * @property {Body<ServerMessage, "Lobby"> | null} lobby
+ * @property {number} settlesAt Until then, a press may be aimed at an offer that has moved.
  * @property {number} polls
  * @property {number} pollAt
  */
@@ -28,27 +31,29 @@ import { gamesCard, leaderboardCard, loadGames, loadStandings } from "./records.
 const POLL_MILLIS = 2000;
 /** The records change more slowly, and cost more to read. */
 const POLLS_PER_RECORDS = 5;
+const SETTLING_MILLIS = 1000;
 const SEATS_SHOWN = 2;
 const ROWS_AT_HOME = 5;
 
 /** @type {Screen} */
 export const homeScreen = {
   open({ state }) {
-    Object.assign(state.home, { rulesShown: changesRules(state.route.query), read: null, codeProblem: "", lobby: null });
+    Object.assign(state.home, { rulesShown: changesRules(state.route.query), read: null, codeProblem: "", lobby: null, seats: [] });
     state.records = { games: null, standings: null };
   },
   load(step) {
     step.state.home.polls = 0;
     readForm(step);
+    if (!step.state.server?.one_room) loadCourse(step);
     poll(step);
   },
   tick: (step) => step.state.home.pollAt <= step.state.now && poll(step),
   view(state) {
-    if (state.hostHasLeft && !state.online) return { title: "", body: h("section.card.middle", null, heading("The host has closed this room"), h("p", null, "Ask them for a new link.")) };
+    if (state.hostHasLeft && !state.online) return viewClosedRoom(state);
     const oneRoom = state.server?.one_room;
     const { games, standings } = state.records;
     const body = h("div.columns", { key: "home", class: oneRoom && "single" },
-      h("div.stack", null, seatsCard(state), !oneRoom && newGameCard(state)),
+      h("div.stack", null, seatsCard(state), !oneRoom && [learningLine(state), newGameCard(state)]),
       h("div.stack", null,
         codeCard(state),
         !oneRoom && lobbyCard(state),
@@ -57,6 +62,16 @@ export const homeScreen = {
     return { title: "", body };
   },
 };
+
+/**
+ * Takes the server's list of who waits and plays.
+ * @param {Step} step
+ * @param {NonNullable<Home["lobby"]>} lobby
+ */
+export function showLobby({ state: { home, now } }, lobby) {
+  const hasMoved = home.lobby?.waiting.some((seeker, row) => lobby.waiting[row] && JSON.stringify(seeker) !== JSON.stringify(lobby.waiting[row]));
+  Object.assign(home, { lobby }, hasMoved && { settlesAt: now + SETTLING_MILLIS });
+}
 
 /** @param {Step} step */
 function poll(step) {
@@ -70,10 +85,12 @@ function poll(step) {
 }
 
 /** @param {State} state */
-function seatsCard({ home: { seats } }) {
-  const rows = seats.map((seat) => {
+function seatsCard({ home: { seats }, place }) {
+  const rows = seats.filter((seat) => seat.token !== place?.route.memo.token).map((seat) => {
     const title = seat.opponent === null ? `Your room ${seat.code} is open` : `${seat.rules.game} against ${seat.code ? isolated(seat.opponent) : "the computer"}`;
-    const detail = seat.in_use ? "Open in another window" : seat.opponent === null ? "Waiting for your friend" : seat.your_turn ? "Your turn" : "Their turn";
+    const standing = `${seat.your_turn ? "Your turn" : "Their turn"}, with ${seat.piles.join(", ")} left`;
+    const away = seat.opponent === null ? "Go back, so that your friend finds you there" : `${standing}. You are away, so they may claim the win.`;
+    const detail = seat.in_use ? "Open in another window" : seat.code ? away : standing;
     return h("li", { key: seat.token },
       h("span", null, title, h("small", null, detail)),
       button("Go back", (step) => go(step, routeToSeat(seat)), { class: "primary", "aria-label": `Go back: ${title}` }));
@@ -88,8 +105,8 @@ function seatsCard({ home: { seats } }) {
 function codeCard({ home }) {
   /** @type {(screen: "join" | "watch") => (step: Step) => void} */
   const enter = (screen) => (step) => {
-    // A whole link may have been pasted.
-    const id = /(?:^|\/)([A-Z]{5})\W*$/.exec(home.code.normalize("NFKC").toUpperCase().replace(/[\s-]/g, ""))?.[1];
+    // A whole link or a whole line may have been pasted.
+    const id = /(?:^|[/:])([A-Z]{5})\W*$/.exec(home.code.normalize("NFKC").toUpperCase().replace(/[\s-]/g, ""))?.[1];
     if (!id) return void (step.state.home.codeProblem = "A code is five letters, like KXQMB.");
     step.state.home.code = "";
     go(step, routeTo(screen, { id }));

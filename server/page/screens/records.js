@@ -78,7 +78,7 @@ export function gamesCard(state, { games, damaged }, most, footer) {
     const detail = `${game}, ${ago(endedAt, state.now)}${outcome.coin ? ", for a coin" : ""}`;
     return h("li", { key: id },
       h("span", null, title, h("small", null, detail)),
-      link("Review", routeTo("review", { id }), { class: "button", "aria-label": `Review: ${title}, ${detail}` }));
+      link("Review", routeTo("review", { id, memo: { from: { ...state.route, memo: {} } } }), { class: "button", "aria-label": `Review: ${title}, ${detail}` }));
   });
   return h("section.card", { id: "history" },
     heading("Your games"),
@@ -104,7 +104,7 @@ export function leaderboardCard({ players, you }, from, most, footer) {
   return h("section.card", { id: "leaderboard" },
     heading("Leaderboard", { id: "leaderboard-title" }),
     rows.length === 0 ? h("p.quiet", null, "Finish a game to be the first.") : h("table.standings", { "aria-labelledby": "leaderboard-title" },
-      h("thead", null, h("tr", null, ["Rank", "Name", "Wins", "Losses", "Coins"].map((name) => h("th", { scope: "col" }, name)))),
+      h("thead", null, h("tr", null, ["#", "Name", "Won", "Lost", "Coins"].map((name) => h("th", { scope: "col" }, name)))),
       h("tbody", null, rows)),
     footer);
 }

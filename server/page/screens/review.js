@@ -4,10 +4,11 @@
 /** @import { Act, Screen, State, Step } from "../core/state.js" */
 
 import { button, h, heading, link } from "../core/nodes.js";
+import { routeTo } from "../core/routes.js";
 import { frozen } from "../core/state.js";
 import { allowRepeat, ask, readdress, speak } from "../core/step.js";
 import { isolated, placeOf, positionInWords, resultInWords, rulesLine, taking, unitsOf } from "../core/words.js";
-import { drawBoard } from "../parts/board.js";
+import { drawPicture } from "../parts/picture.js";
 import { homeButton, middleCard, stage } from "../parts/stage.js";
 import { offerRematch, opponentOf } from "../table/game.js";
 
@@ -131,20 +132,31 @@ function viewReview(state, game, summary, turn) {
     speak(step, `${positionInWords(units, pilesBefore(at))}. ${describe(at)}. ${verdict(at)}`);
   };
   const mistakes = ownMistakes(game, summary);
-  const nextMistake = mistakes.find((at) => at > turn) ?? mistakes.find((at) => at < turn);
+  const nextMistake = mistakes.find((at) => at > turn);
   const first = Math.max(turn - MOVES_AROUND, 1);
   const listed = Array.from({ length: Math.min(turn + MOVES_AROUND, end) - first + 1 }, (_, index) => first + index);
+  const opponent = state.place?.table?.game.game === entry.id ? opponentOf(state.place.table.game) : null;
+  const offer = opponent?.wants_rematch && opponent;
+  const advice = summary.mistakes.find(([at]) => at === turn)?.[1];
+  const better = state.route.query.show === "better" ? advice : undefined;
+  /** @param {Step} step */
+  const toggleBetter = (step) => {
+    readdress(step, { ...step.state.route, query: { move: String(turn), show: better ? "" : "better" } });
+    speak(step, !better && advice ? `${advice.caption} ${advice.picture.described} ${advice.answer} ${advice.why}` : describe(turn));
+  };
   const title = resultInWords(entry.players, entry.outcome, summary.you);
 
   const body = stage({
-    above: h("div.headline", null, heading(title, { id: "status" }), h("p", { id: "why" }, summary.why), h("p.quiet.rules", null, rulesLine(units, rules, start.length > 1))),
-    board: drawBoard({ rules, units, start, piles: pilesBefore(turn) }, { marked: moves[turn - 1]?.play }),
+    above: h("div.headline", null, heading(title, { id: "status" }), h("p", { id: "why" }, summary.why, offer && h("b", null, ` ${isolated(offer.name)} would like a rematch.`)), h("p.quiet.rules", null, rulesLine(units, rules, start.length > 1))),
+    board: drawPicture({ rules, units, start, piles: pilesBefore(turn) }, advice?.picture, { marked: better?.moves[0] ?? moves[turn - 1]?.play }),
     controls: [
-      h("p.comment", { id: "comment", tabindex: 0, class: verdict(turn) && "mistake" }, h("b", null, describe(turn)), " ", verdict(turn)),
-      h("div.actions", { key: "steps" },
+      h("div.comment", { class: verdict(turn) && !better && "mistake" },
+        h("p.scrolls", { id: "comment", tabindex: 0 }, h("b", null, better?.answer ?? describe(turn)), " ", better ? `${better.caption} ${better.why}` : verdict(turn)),
+        advice && button(better ? "As played" : "Show me", toggleBetter, { key: "toggle" })),
+      h("div.actions.steps", { key: "steps" },
         button("‹", show(turn - 1), { "aria-label": "Previous move", "aria-disabled": String(turn <= 1) }),
         button("›", show(turn + 1), { "aria-label": "Next move", "aria-disabled": String(turn >= end) }),
-        nextMistake !== undefined && button("Next mistake", show(nextMistake)),
+        button("Next mistake", show(nextMistake ?? 0), { "aria-disabled": String(!nextMistake) }),
         wayOn(state)),
     ],
     side: h("ol.moves.card", { id: "review-moves", "aria-label": "Moves" }, listed.map((at) =>
@@ -157,8 +169,8 @@ function viewReview(state, game, summary, turn) {
  * Back to the table if the player still sits there, where a rematch may be on offer.
  * @param {State} state
  */
-function wayOn({ place }) {
-  if (!place?.table?.game.you) return homeButton("Done");
+function wayOn({ place, route }) {
+  if (place?.table?.game.game !== route.id) return link("Done", route.memo.from ?? routeTo("home"), { class: "button" });
   const opponent = opponentOf(place.table.game);
-  return opponent?.wants_rematch ? button("Accept rematch", offerRematch, { class: "primary" }) : link("Done", place.route, { class: "button" });
+  return opponent?.wants_rematch ? button("Rematch", offerRematch, { class: "primary", "aria-label": "Accept rematch" }) : link("Done", place.route, { class: "button" });
 }

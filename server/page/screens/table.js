@@ -1,26 +1,26 @@
 // The screen of every route that leads to a seat: on the way there, and then the game.
 
-/** @import { Screen, State, Step } from "../core/state.js" */
+/** @import { Screen, State } from "../core/state.js" */
 /** @import { Turn } from "../parts/chooser.js" */
 /** @import { Table } from "../table/game.js" */
 
 import { button, h, heading, link } from "../core/nodes.js";
 import { routeTo } from "../core/routes.js";
-import { focusOn, send } from "../core/step.js";
 import { placeOf, rulesLine, unitsOf } from "../core/words.js";
-import { drawBoard } from "../parts/board.js";
 import { choosingKeys, choosingMarks, coachLine, moveForm } from "../parts/chooser.js";
+import { hintButton, hintPanel, hintPicture } from "../parts/hint.js";
+import { drawPicture, isRegrouping } from "../parts/picture.js";
 import { stage } from "../parts/stage.js";
 import { chatPanel } from "../table/chat.js";
-import { commit, detailLine, isLate, isMyTurn, offerRematch, opponentOf, playMove, statusLine } from "../table/game.js";
-import { openPlace } from "../table/place.js";
+import { askForHint, askToConfirm, commit, detailLine, isLate, isMyTurn, offerRematch, opponentOf, playMove, statusLine } from "../table/game.js";
+import { isAtPlace, openPlace } from "../table/place.js";
 import { drawSeats } from "../table/seats.js";
 import { viewWayToSeat } from "../table/waiting.js";
 
 /** @type {Screen} */
 export const tableScreen = {
   open: openPlace,
-  view: (state) => (state.place?.table && !state.place.stop ? viewGame(state, state.place.table) : viewWayToSeat(state)),
+  view: (state) => (state.place?.table && isAtPlace(state) ? viewGame(state, state.place.table) : viewWayToSeat(state)),
 };
 
 /**
@@ -31,8 +31,9 @@ function viewGame(state, table) {
   const { game } = table;
   const { rules, start, piles, you, outcome } = game;
   const units = unitsOf(state.games, rules.game);
+  const picture = hintPicture(table.hint);
   /** @type {Turn} */
-  const turn = { position: { rules, units, start, piles }, wait: reasonToWait(table), play: playMove };
+  const turn = { position: { rules, units, start, piles }, wait: reasonToWait(table), byPile: isRegrouping(picture), play: playMove };
   const marks = choosingMarks(state, turn);
   const sentMove = table.sent && typeof table.sent.message === "object" && "Move" in table.sent.message ? table.sent.message.Move.wish : null;
   const marked = sentMove ? { pile: sentMove.pile ?? 0, count: sentMove.count } : marks.marked;
@@ -44,11 +45,11 @@ function viewGame(state, table) {
         h("p", { id: "latest" }, detailLine(state, table)),
         h("p.quiet.rules", { id: "rules" }, rulesLine(units, rules, start.length > 1))),
     ],
-    board: outcome?.coin ? drawCoin() : drawBoard(turn.position, { ...marks, marked, latest: game.recent[game.recent.length - 1] }),
-    controls: [coachLine(state, turn, tableAdvice(state, table)), h("div.actions", { key: "actions" }, you && !outcome ? playingActions(state, table, turn) : endActions(state, table))],
+    board: outcome?.coin ? drawCoin() : drawPicture(turn.position, picture, { ...marks, marked, latest: game.recent[game.recent.length - 1] }),
+    controls: [coachLine(state, turn, tableAdvice(state, table), weightyAction(state, table)), h("div.actions", { key: "actions" }, you && !outcome ? playingActions(state, table, turn) : endActions(state, table))],
     side: [
       h("section.card.roomy", { key: "about" }, heading(rules.game), h("p", null, rules.summary), game.code && h("p.quiet", null, `Others can watch with the code ${game.code}.`)),
-      hintPanel(table),
+      hintPanel(table.hint),
       you && !game.level && state.server?.chat && chatPanel(state, table),
     ],
   });
@@ -59,7 +60,7 @@ function viewGame(state, table) {
 function reasonToWait({ game, sent, confirming, isPlayedOut }) {
   if (game.outcome || isPlayedOut) return "The game is over.";
   if (!game.you) return "You are watching this game.";
-  if (confirming) return "First answer the question below.";
+  if (confirming) return "First answer the question.";
   return isMyTurn(game) ? (sent ? "Your move is on its way." : "") : "Wait for your turn.";
 }
 
@@ -69,7 +70,7 @@ function reasonToWait({ game, sent, confirming, isPlayedOut }) {
  */
 function tableAdvice(state, table) {
   const { game, confirming } = table;
-  if (confirming) return confirming === "resign" ? "Really resign? You would lose this game." : "With a hint, a win earns no coin.";
+  if (confirming) return confirming === "resign" ? "Really give up?" : "With a hint, a win earns no coin.";
   if (table.sent && isLate(state, table)) return "Not confirmed yet. It is sent again by itself.";
   const paysCoins = game.level && state.games.find((info) => info.game === game.rules.game)?.coin;
   const missedCoin = paysCoins && game.outcome?.winner === game.you && !game.outcome.coin;
@@ -77,36 +78,33 @@ function tableAdvice(state, table) {
 }
 
 /**
- * Resign has the same place as the button that calls it off, so that pressing twice changes nothing.
+ * What ends the game or costs a coin has a place of its own, and wakes a moment after it is asked for.
+ * @param {State} state
+ * @param {Table} table
+ */
+function weightyAction(state, { game, confirming, readyAt }) {
+  const isReady = readyAt <= state.now;
+  if (confirming === "resign") return button("Yes, resign", isReady ? (step) => commit(step, { Resign: { game: game.game } }) : null, { class: "grave" });
+  if (confirming === "hint") return button("Show the hint", isReady ? askForHint : null);
+  return !game.outcome && opponentOf(game)?.presence === "Overdue" && button("Claim the win", (step) => commit(step, { Claim: { game: game.game } }));
+}
+
+/**
  * @param {State} state
  * @param {Table} table
  * @param {Turn} turn
  */
 function playingActions(state, { game, confirming, coin, hint }, turn) {
-  /** @type {(confirming: Table["confirming"]) => (step: Step) => void} */
-  const confirm = (question) => (step) => {
-    if (step.state.place?.table) step.state.place.table.confirming = question;
-    focusOn(step, question ? "#keep-playing" : "#board");
-  };
-  /** @param {Step} step */
-  const askForHint = (step) => {
-    confirm(null)(step);
-    send(step, "Hint");
-  };
-  if (confirming) {
-    const goAhead = confirming === "resign" ? button("Yes, resign", (step) => commit(step, { Resign: { game: game.game } }), { class: "grave" }) : button("Show the hint", askForHint);
-    return [button("Keep playing", confirm(null), { id: "keep-playing", class: "primary wide", "aria-describedby": "coach" }), goAhead];
-  }
+  if (confirming) return button("Keep playing", (step) => askToConfirm(step, null), { id: "keep-playing", class: "primary", "aria-describedby": "coach" });
   return [
-    button("Resign", confirm("resign")),
-    game.level && button("Hint", turn.wait || hint || !state.online ? null : coin ? confirm("hint") : askForHint),
-    opponentOf(game)?.presence === "Overdue" && button("Claim the win", (step) => commit(step, { Claim: { game: game.game } })),
+    button("Resign", (step) => askToConfirm(step, "resign")),
+    game.level && hintButton(hint, turn.wait || !state.online ? null : coin ? (step) => askToConfirm(step, "hint") : askForHint),
     moveForm(state, turn),
   ];
 }
 
 /**
- * They wake a moment after the result, so that a tap meant for the game does not hide it.
+ * They wake a moment after the result, and Review is where Take was, so that a tap meant for the game does not hide it.
  * @param {State} state
  * @param {Table} table
  */
@@ -119,16 +117,10 @@ function endActions(state, { game, readyAt }) {
   /** @type {(label: string, route: ReturnType<typeof routeTo>) => ReturnType<typeof h>} */
   const onward = (label, route) => (isReady ? link(label, route, { class: "button", key: label }) : button(label, null));
   return [
+    !state.server?.one_room && onward("New game", home),
     opponent && opponent.presence !== "Left" && button(opponent.wants_rematch ? "Accept rematch" : "Rematch", canOffer ? offerRematch : null, { class: "primary", key: "rematch" }),
     onward("Review", routeTo("review", { id: game.game })),
-    !state.server?.one_room && onward("New game", home),
   ];
-}
-
-/** @param {Table} table */
-function hintPanel({ hint }) {
-  const passages = hint?.explanation.map((passage) => ("Text" in passage ? h("p", null, passage.Text) : h("pre", null, passage.Table.join("\n"))));
-  return passages && h("section.panel.card", { id: "hint", "aria-label": "Hint" }, h("div.scrolls", { tabindex: 0 }, passages));
 }
 
 function drawCoin() {

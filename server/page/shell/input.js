@@ -5,8 +5,8 @@
 
 import { propsOf } from "./render.js";
 
-/** Two presses this close in time and place are one double tap. */
-const DOUBLE_MILLIS = 500;
+/** Two presses this close in time and place are one double tap. A child's is slow. */
+const DOUBLE_MILLIS = 800;
 const DOUBLE_PIXELS = 40;
 const SWIPE_PIXELS = 40;
 
@@ -56,14 +56,15 @@ export function listenToInput(screenKeys, report) {
     note(event, event.key);
     again ||= event.repeat;
     if (event.altKey || event.ctrlKey || event.metaKey || !(event.target instanceof Element)) return;
-    const keepsKey = event.key === "Enter" ? "input, select, a, summary, button:not(.piece)" : "input, select, [role=log], .panel [tabindex]";
+    const keepsKey = event.key === "Enter" ? "input, select, a, summary, button:not(.piece, .bundles)" : "input, select, [role=log], .panel [tabindex]";
     if (!event.target.matches(keepsKey)) press(event, screenKeys()[event.key]);
   });
   for (const name of /** @type {const} */ (["input", "change"])) {
     addEventListener(name, (event) => tell(handlerFor(event, `on${name}`), Reflect.get(event.target ?? {}, "value")));
   }
-  addEventListener("pointermove", (event) => event.pointerType === "mouse" && tell(handlerFor(event, "onpoint"), "moved"));
-  addEventListener("pointerover", (event) => event.pointerType === "mouse" && tell(handlerFor(event, "onpoint"), ""));
+  for (const name of /** @type {const} */ (["pointerover", "pointermove"])) {
+    addEventListener(name, (event) => event.pointerType === "mouse" && tell(handlerFor(event, "onpoint"), ""));
+  }
   document.addEventListener("pointerleave", (event) => event.target instanceof Element && tell(propsOf(event.target).onleave, ""), true);
   addEventListener("touchstart", ({ changedTouches: [touch] }) => (touchedAt = { x: touch.clientX, y: touch.clientY }), { passive: true });
   addEventListener("touchend", (event) => {

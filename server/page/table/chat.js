@@ -5,7 +5,7 @@
 /** @import { Table } from "./game.js" */
 
 import { button, h } from "../core/nodes.js";
-import { focusOn, send } from "../core/step.js";
+import { allowRepeat, focusOn, send } from "../core/step.js";
 import { placeOf } from "../core/words.js";
 import { isUnnamed } from "../parts/frame.js";
 
@@ -105,6 +105,7 @@ function say(step) {
   const { place, online, now } = step.state;
   const chat = place?.table?.chat;
   const text = chat?.typed.trim();
+  allowRepeat(step);
   if (!chat || !text) return;
   chat.typed = "";
   if (!online || !place?.settled) return void chat.lines.push({ mine: true, text, problem: "That was not sent, since the connection is down." });

@@ -1,14 +1,16 @@
 // The game at the table: what the server has said about it, and what has been sent to it.
 
-/** @import { ClientMessage, Move, Reply, ServerMessage, Snapshot, Solution } from "../protocol.js" */
+/** @import { ClientMessage, Move, Reply, ServerMessage, Snapshot } from "../protocol.js" */
 /** @import { Body, Opened } from "../core/messages.js" */
 /** @import { State, Step } from "../core/state.js" */
+/** @import { Hint } from "../parts/hint.js" */
 /** @import { Chat } from "./chat.js" */
 /** @import { Place } from "./place.js" */
 
-import { ask, focusOn, notify, readdress, reconnect, send, speak } from "../core/step.js";
+import { ask, focusOn, giveUpOnLink, notify, readdress, send, speak } from "../core/step.js";
 import { isolated, placeOf, positionInWords, resultInWords, taking, unitsOf } from "../core/words.js";
 import { mark } from "../parts/chooser.js";
+import { showNextStep } from "../parts/hint.js";
 import { catchUpChat, hearChat, isChatRefusal, refuseChat } from "./chat.js";
 
 /**
@@ -19,19 +21,18 @@ import { catchUpChat, hearChat, isChatRefusal, refuseChat } from "./chat.js";
  * @property {{message: ClientMessage, at: number} | null} sent What has yet to be confirmed.
  * @property {Opened<ServerMessage>[]} held The computer's answer, until the player has seen their own move.
  * @property {number} holdUntil
- * @property {number} readyAt When the buttons under a result wake.
+ * @property {number} readyAt When the buttons of a result or a question wake.
  * @property {"resign" | "hint" | null} confirming
  * @property {boolean} coin Whether a win would earn one.
- * @property {Solution | null} hint
+ * @property {Hint | null} hint
  * @property {Chat} chat
  */
 
 const COMPUTER_PAUSE_MILLIS = 600;
-const RESULT_PAUSE_MILLIS = 600;
+const WAKING_MILLIS = 1000;
 const SHORT_TIME_MILLIS = 10000;
-/** An unanswered move is mentioned after the first of these, and goes over a new link after the second. */
+/** An unanswered move is mentioned after this long. */
 const LATE_MILLIS = 1000;
-const LOST_MILLIS = 4000;
 
 /**
  * The place in a pair of whoever is to move.
@@ -109,7 +110,7 @@ export function takeUpGame(step, place, snapshot) {
     sent: null,
     held: [],
     holdUntil: state.now + COMPUTER_PAUSE_MILLIS,
-    readyAt: old && !old.game.outcome ? state.now + RESULT_PAUSE_MILLIS : 0,
+    readyAt: old && !old.game.outcome ? state.now + WAKING_MILLIS : 0,
     confirming: null,
     coin: same?.coin ?? false,
     hint: same?.hint ?? null,
@@ -153,10 +154,6 @@ export function hearAtTable(step, table, message) {
     speak(step, detailLine(step.state, table));
   } else if (message.kind === "Chat") {
     hearChat(table, message.body);
-  } else if (message.kind === "Solution" && isMyTurn(game)) {
-    Object.assign(table, { hint: message.body, coin: false });
-    mark(step, message.body.moves[0] ?? null);
-    focusOn(step, "#hint .scrolls");
   } else if (message.kind === "Refused" && isChatRefusal(table, message.body.reason)) {
     refuseChat(table, message.body.text);
   } else if (message.kind === "Refused") {
@@ -175,10 +172,7 @@ export function tickAtTable(step, table) {
   const { state } = step;
   if (table.holdUntil <= state.now) for (const message of table.held.splice(0)) hearAtTable(step, table, message);
   const sentAt = table.sent?.at ?? table.chat.lines.find((line) => line.sentAt)?.sentAt;
-  if (sentAt && state.now - sentAt > LOST_MILLIS && state.online && state.place?.settled && !state.paused) {
-    state.trouble = "The server does not answer. Reconnecting…";
-    reconnect(step);
-  }
+  if (state.place?.settled) giveUpOnLink(step, sentAt);
 }
 
 /**
@@ -203,6 +197,34 @@ export function commit(step, message) {
 }
 
 /**
+ * Puts a question to the player, or takes it away.
+ * @param {Step} step
+ * @param {Table["confirming"]} confirming
+ */
+export function askToConfirm(step, confirming) {
+  Object.assign(step.state.place?.table ?? {}, { confirming, readyAt: step.state.now + WAKING_MILLIS });
+  focusOn(step, confirming ? "#keep-playing" : "#board");
+}
+
+/**
+ * Shows the next step of a hint, asking the server for the first.
+ * @param {Step} step
+ */
+export function askForHint(step) {
+  const table = step.state.place?.table;
+  if (table?.hint) return showNextStep(step, table.hint);
+  if (table?.confirming) askToConfirm(step, null);
+  ask(step, "Hint", (next, reply) => {
+    const current = next.state.place?.table;
+    if (reply.kind === "Refused") notify(next, reply.body.text);
+    if (reply.kind !== "Hint" || !current || current.hint || current.game.piles.join() !== reply.body.picture.piles.join()) return;
+    current.coin = false;
+    current.hint = { shown: 0, nudge: reply.body.nudge, advice: reply.body };
+    showNextStep(next, current.hint);
+  });
+}
+
+/**
  * Plays a move.
  * @param {Step} step
  * @param {Move} wish
@@ -222,7 +244,7 @@ export function offerRematch(step) {
   if (!place || !game?.you) return;
   game.seats[placeOf(game.you)].wants_rematch = true;
   place.route = { ...place.route, memo: { ...place.route.memo, offered: game.game } };
-  if (route.memo.token) readdress(step, place.route);
+  if (route.memo.token === place.route.memo.token) readdress(step, place.route);
   send(step, { Rematch: { game: game.game } });
 }
 
@@ -302,7 +324,7 @@ function applyResult(step, table, { outcome, score }) {
   game.outcome = outcome;
   game.seats.forEach((seat, index) => (seat.score = score[index]));
   if (game.clocks && outcome.ending === "OutOfTime") game.clocks[1 - placeOf(outcome.winner)] = 0;
-  Object.assign(table, { sent: null, hint: null, confirming: null, readyAt: step.state.now + RESULT_PAUSE_MILLIS });
+  Object.assign(table, { sent: null, hint: null, confirming: null, readyAt: step.state.now + WAKING_MILLIS });
   mark(step, null);
   focusOn(step, "#status");
   speak(step, `${statusLine(game)}. ${detailLine(step.state, table)}`);

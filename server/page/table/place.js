@@ -3,11 +3,11 @@
 /** @import { OwnSeat, Refusal, Reply, Seeker, ServerMessage } from "../protocol.js" */
 /** @import { Body, Opened } from "../core/messages.js" */
 /** @import { Memo, Route } from "../core/routes.js" */
-/** @import { Step } from "../core/state.js" */
+/** @import { State, Step } from "../core/state.js" */
 /** @import { Table } from "./game.js" */
 
 import { routeTo } from "../core/routes.js";
-import { ask, focusOn, go, notify, readdress, reconnect, send } from "../core/step.js";
+import { ask, focusOn, go, notify, readdress, send } from "../core/step.js";
 import { rulesRequest } from "../parts/new-game.js";
 import { hasReview, loadReview } from "../screens/review.js";
 import { hearAtTable, opponentOf, statusLine, takeUpGame, tickAtTable } from "./game.js";
@@ -43,10 +43,10 @@ export function routeToSeat({ token, code, rules }) {
  */
 export function openPlace(step) {
   const { state } = step;
-  if (state.place) return readdress(step, state.place.route);
-  const route = { ...state.route, memo: { token: step.token, ...state.route.memo } };
+  if (state.place) return isAtPlace(state) ? readdress(step, state.place.route) : undefined;
+  const route = { ...state.route, memo: { token: step.token, ...state.route.memo, leaving: undefined, behind: undefined } };
   readdress(step, route);
-  state.place = { route, settled: false, asked: null, start: null, waiting: null, invitation: null, others: [], table: null, stop: null };
+  state.place = placeAt(route);
   if (/^(join|watch)$/.test(route.screen) && !/^[A-Z]{5}$/.test(route.id) && (route.id || route.screen === "join")) {
     stopAt(step, state.place, { why: "NoSuchRoom", text: "That link has no code in it: a code is five letters." });
   }
@@ -70,24 +70,48 @@ export function askForPlace(step) {
 }
 
 /**
- * On a change of screen, gives the place up unless someone is waiting for the player there.
+ * Whether the address is that of the place which the player has.
+ * @param {State} state
+ */
+export function isAtPlace({ place, route }) {
+  if (!place || !isPlaceRoute(route)) return false;
+  return route.memo.token ? route.memo.token === place.route.memo.token : route.id !== "" && route.id === place.route.id && route.screen === place.route.screen;
+}
+
+/**
+ * Whether a person counts on the player's being at the place: an opponent, or a friend with the room's link.
+ * @param {Place} place
+ */
+export function isAwaited({ waiting, table, stop, settled, route }) {
+  if (stop || !route.memo.seated || !route.id) return false;
+  return table ? !table.game.outcome : waiting !== null || !settled;
+}
+
+/**
+ * On a change of screen, gives the place up unless it is still of use.
  * @param {Step} step
  */
 export function keepOrLeavePlace(step) {
-  const { place, route } = step.state;
-  if (!place) return;
+  const { state } = step;
+  const { place, route } = state;
+  if (!place || (isAtPlace(state) && !place.stop) || (isAwaited(place) && !route.memo.leaving)) return;
   const game = place.table?.game;
-  const hasOpenRoom = place.waiting?.token && place.waiting.code;
-  if (isPlaceRoute(route)) {
-    const isSame = route.memo.token ? route.memo.token === place.route.memo.token : route.id !== "" && route.id === place.route.id && route.screen === place.route.screen;
-    if (isSame && !place.stop) return;
-  } else if (!place.stop && (hasOpenRoom || (game?.you && (game.outcome ? route.id === game.game : !game.level)))) {
-    return;
-  }
-  step.state.place = null;
-  // Leaving would close the room, whose link may be on its way to a friend.
-  if (hasOpenRoom && !place.stop) reconnect(step);
-  else send(step, "Leave");
+  if (!isPlaceRoute(route) && game?.you && game.outcome && (route.id === game.game || state.server?.one_room)) return;
+  state.place = null;
+  send(step, "Leave");
+}
+
+/**
+ * Notes in the history entry which seat is kept behind the screen, or takes that seat again after a reload.
+ * @param {Step} step
+ * @param {boolean} isReload
+ */
+export function keepPlaceBehind(step, isReload) {
+  const { state } = step;
+  const { route } = state;
+  if (isReload && route.memo.behind) state.place = placeAt(route.memo.behind);
+  const behind = state.place && !isAtPlace(state) ? state.place.route : undefined;
+  if (!isReload && JSON.stringify(behind) !== JSON.stringify(route.memo.behind)) readdress(step, { ...route, memo: { ...route.memo, behind } });
 }
 
 /**
@@ -99,7 +123,7 @@ export function cancelPlace(step) {
   step.state.place = null;
   step.state.home.seats = [];
   send(step, "Leave");
-  go(step, routeTo("home", { query: place?.route.query ?? {} }), "replace");
+  go(step, routeTo("home", { query: place?.route.memo.rules ?? place?.route.query ?? {} }), "replace");
 }
 
 /**
@@ -118,8 +142,9 @@ export function losePlace(step) {
  * @param {Partial<Route>} address
  */
 export function remember(step, place, memo, address = {}) {
+  const isShowing = isAtPlace(step.state);
   place.route = { ...place.route, ...address, memo: { ...place.route.memo, ...memo } };
-  if (isPlaceRoute(step.state.route)) readdress(step, place.route);
+  if (isShowing) readdress(step, place.route);
 }
 
 /**
@@ -161,6 +186,14 @@ export function tickAtPlace(step) {
     state.hostHasLeft = true;
     send(step, "Leave");
   }
+}
+
+/**
+ * @param {Route} route
+ * @returns {Place}
+ */
+function placeAt(route) {
+  return { route, settled: false, asked: null, start: null, waiting: null, invitation: null, others: [], table: null, stop: null };
 }
 
 /** @param {Route} route */
@@ -216,19 +249,20 @@ function settle(step, place, message) {
   const isForThisPlace = screen === "watch" ? !token && (!id || id === code) : token && (token === memo.token || code === id);
   if (!isForThisPlace) return;
   const isNews = message.kind === "Waiting" ? !place.waiting : message.body.game !== place.table?.game.game;
+  const wasHere = place.waiting !== null || place.table !== null;
   Object.assign(place, { settled: true, start: null });
-  if (code) remember(step, place, token ? { token, seated: true, ...(screen === "match" && { seeking: query }) } : {}, { screen: token ? "join" : "watch", id: code, query: {} });
+  if (code) remember(step, place, token ? { token, seated: true, ...(screen !== "join" && { rules: query, isMatch: screen === "match" }) } : {}, { screen: token ? "join" : "watch", id: code, query: {} });
   else if (message.kind === "Snapshot") remember(step, place, { seated: true });
 
   if (message.kind === "Snapshot") {
     place.waiting = null;
     takeUpGame(step, place, message.body);
     if (place.table?.game.outcome) afterResult(step, place.table);
-    else if (isNews && !isPlaceRoute(step.state.route)) go(step, place.route);
+    else if (isNews && wasHere && !isAtPlace(step.state)) go(step, place.route);
     return;
   }
   place.waiting = message.body;
-  if (isNews) focusOn(step, "main h2");
+  if (isNews && isAtPlace(step.state)) focusOn(step, "main h2");
   if (code && token) ask(step, { Invitation: { origin: step.state.origin, code } }, whileAt(token, (_, same, reply) => reply.kind === "Invitation" && (same.invitation = reply.body)));
 }
 
@@ -238,9 +272,9 @@ function settle(step, place, message) {
  */
 function afterResult(step, { game }) {
   if (step.state.server?.one_room) loadReview(step, game.game);
-  if (isPlaceRoute(step.state.route) || step.state.route.id === game.game) return;
+  if (isAtPlace(step.state) || step.state.route.id === game.game) return;
   notify(step, `Your game is over. ${statusLine(game)}.`);
-  keepOrLeavePlace(step);
+  go(step, step.state.route, "replace");
 }
 
 /**
@@ -262,11 +296,11 @@ function refuseSeat(step, place, why, text) {
  * @param {string} text
  */
 function callOff(step, place, text) {
-  const { seeking } = place.route.memo;
-  if (!seeking || !place.table || !isPlaceRoute(step.state.route)) return stopAt(step, place, { why: "CalledOff", text });
+  const { rules = {}, isMatch } = place.route.memo;
+  if (!isMatch || !place.table || !isAtPlace(step.state)) return stopAt(step, place, { why: "CalledOff", text });
   notify(step, "Your opponent left before the first move, so that game does not count.");
   step.state.place = null;
-  go(step, routeTo("match", { query: seeking }), "replace");
+  go(step, routeTo("match", { query: rules }), "replace");
 }
 
 /**
@@ -276,7 +310,7 @@ function callOff(step, place, text) {
  */
 function stopAt(step, place, stop) {
   Object.assign(place, { stop, table: null, waiting: null });
-  if (isPlaceRoute(step.state.route)) return focusOn(step, "main h2");
+  if (isAtPlace(step.state)) return focusOn(step, "main h2");
   notify(step, stop.text);
-  step.state.place = null;
+  go(step, step.state.route, "replace");
 }

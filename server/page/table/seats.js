@@ -26,8 +26,11 @@ export function drawSeats(state, table) {
   }));
 }
 
-/** @param {number} millis */
-function clockFace(millis) {
+/**
+ * "2:05", rounded up so that 0:00 means that time is out.
+ * @param {number} millis
+ */
+export function clockFace(millis) {
   const seconds = Math.ceil(millis / 1000);
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }

@@ -9,8 +9,9 @@ import { routeTo } from "../core/routes.js";
 import { go, notify } from "../core/step.js";
 import { figure, isolated, termsOf, unitsOf } from "../core/words.js";
 import { offerRow } from "../parts/offers.js";
-import { homeButton, middleCard } from "../parts/stage.js";
-import { askForPlace, cancelPlace, remember } from "./place.js";
+import { homeButton, middleCard, viewClosedRoom } from "../parts/stage.js";
+import { askForPlace, cancelPlace, isAtPlace, remember } from "./place.js";
+import { viewLeaving } from "./way-back.js";
 
 /** The light margin of a QR code, in modules. */
 const QUIET_ZONE = 4;
@@ -22,6 +23,8 @@ const QUIET_ZONE = 4;
  */
 export function viewWayToSeat(state) {
   const { place } = state;
+  if (state.hostHasLeft && !state.online) return viewClosedRoom(state);
+  if (place && !isAtPlace(state)) return viewLeaving(state, place);
   if (place?.stop) return viewStop(place, place.stop);
   if (place?.start && place.asked) return viewStart(state, place.start, place.asked);
   if (!place?.waiting) return middleCard("One moment…", button("Cancel", cancelPlace));
@@ -46,7 +49,7 @@ function invitation(state, place, code) {
   const { link: address = "", qr_code: rows = [] } = place.invitation ?? {};
   /** @type {(step: Step, done: string) => void} */
   const copied = (step, done) => notify(step, done ? "The link is copied." : "The link is selected; copy it with your browser's menu.");
-  return h("div.invitation", null,
+  return h("div.invitation", { class: rows.length > 0 && "scannable" },
     h("p", { id: "room-code" }, code),
     rows.length > 0 && qrCode(rows),
     h("p", null, `A friend ${rows.length > 0 ? "scans this, " : ""}types the code on this site, or opens`),

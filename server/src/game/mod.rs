@@ -6,7 +6,7 @@ pub(crate) mod reward;
 
 use std::time::Duration;
 
-use nim_protocol::{Move, Pair, Side, Wish};
+use nim_protocol::{Move, OwnSeat, Pair, Side, Wish};
 
 use self::clock::Clock;
 pub(crate) use self::record::{
@@ -124,6 +124,20 @@ impl Game {
         if let Some(clock) = &mut self.clock {
             clock.run(side, now);
         }
+    }
+
+    /// The seat with this key, as its player is told of it.
+    pub(crate) fn own_seat(&self, key: SeatKey, in_use: bool) -> Option<OwnSeat> {
+        let (header, side) = (&self.header, self.header.side_of(key)?);
+        Some(OwnSeat {
+            token: key.token,
+            code: header.code,
+            rules: header.rules.to_wire(),
+            piles: self.piles.to_vec(),
+            opponent: self.is_in_play().then(|| header.seats[side.other()].name().into()),
+            your_turn: self.is_in_play() && side == self.to_move(),
+            in_use,
+        })
     }
 
     /// The seat that a newcomer may have while nobody is in it: a guest's who has never moved.

@@ -1,6 +1,6 @@
 //! What the hub and the store tell each other about a game.
 
-use nim_protocol::{self as wire, First, GameId, Move, OwnSeat, Pair, RoomCode, SeatToken, Side};
+use nim_protocol::{self as wire, First, GameId, Move, Pair, RoomCode, SeatToken, Side};
 
 use super::Credit;
 use crate::nim::{Level, Position, Ruleset};
@@ -132,19 +132,6 @@ impl Header {
     /// The side on which `player` sits, or the first if they have both.
     pub(crate) fn side_played_by(&self, player: PlayerId) -> Option<Side> {
         self.keys().find(|key| key.player == player).and_then(|key| self.side_of(key))
-    }
-
-    /// The seat with this key as its player is told of it, when `turn` is about to be played.
-    pub(crate) fn own_seat(&self, key: SeatKey, turn: u32, in_use: bool) -> Option<OwnSeat> {
-        let (side, has_begun) = (self.side_of(key)?, self.vacancy().is_none());
-        Some(OwnSeat {
-            token: key.token,
-            code: self.code,
-            rules: self.rules.to_wire(),
-            opponent: has_begun.then(|| self.seats[side.other()].name().into()),
-            your_turn: has_begun && side == Side::on_turn(turn),
-            in_use,
-        })
     }
 
     /// The free seat, while a room waits for its guest.

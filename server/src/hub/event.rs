@@ -8,7 +8,7 @@ use nim_protocol::{
 };
 
 use crate::game::{Game, Player, PlayerId, SeatKey, Write};
-use crate::nim::{BadRules, Level, Ruleset};
+use crate::nim::{BadRules, Illegal, Level, Ruleset};
 
 /// Names a connection. A later connection has a larger id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -79,6 +79,7 @@ pub(crate) enum Question {
         shelved: Vec<OwnSeat>,
     },
     Table,
+    Hint,
     /// Joins a room, unless the player is in it on another connection.
     Join(SeatKey, RoomCode),
 }
@@ -154,6 +155,18 @@ impl Refused {
     /// A refusal for `reason`, explained by `text`.
     pub(crate) fn new(reason: Refusal, text: impl Into<String>) -> Self {
         Self(reason, text.into())
+    }
+
+    /// The refusal for a move that breaks a rule.
+    pub(crate) fn illegal(why: Illegal, text: String) -> Self {
+        let reason = match why {
+            Illegal::WhichPile => Refusal::WhichPile,
+            Illegal::NoSuchPile => Refusal::NoSuchPile,
+            Illegal::CountNotAllowed => Refusal::CountNotAllowed,
+            Illegal::NotEnough => Refusal::NotEnough,
+            Illegal::LastPiece => Refusal::LastPiece,
+        };
+        Self(reason, text)
     }
 
     /// The refusal for someone who acts at a table where they do not sit.

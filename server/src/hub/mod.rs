@@ -187,7 +187,12 @@ impl Hub {
                         self.own_seats(conn, player, shelved)
                     }
                     (Question::Table, Place::Seated(table)) => self.table(table)?.notes(),
-                    (Question::Table, _) => Refused::not_seated().into(),
+                    (Question::Hint, Place::Seated(table)) => {
+                        let advice =
+                            self.at_table(table, Table::hint).ok_or_else(Refused::not_seated)?;
+                        advice.map_or_else(Reply::from, |advice| Reply::Hint(Box::new(advice)))
+                    }
+                    (Question::Table | Question::Hint, _) => Refused::not_seated().into(),
                     (Question::Join(seat, code), _) => {
                         self.join_once(conn, seat, code).unwrap_or_else(Reply::from)
                     }

@@ -99,10 +99,7 @@ impl Hub {
             let table = self.tables.get(&id).filter(|table| table.game.outcome().is_none())?;
             let sitting = table.conn(table.game.header.side_of(key)?);
             let in_use = sitting.is_some_and(|sitting| sitting != conn);
-            Some((
-                Some(table.last_active),
-                table.game.header.own_seat(key, table.game.turn(), in_use)?,
-            ))
+            Some((Some(table.last_active), table.game.own_seat(key, in_use)?))
         };
         let is_shelved =
             |seat: &OwnSeat| !self.seats.contains_key(&SeatKey { player, token: seat.token });

@@ -99,12 +99,15 @@ impl Hub {
     ) -> Verdict<Reply> {
         let room = self.lobby.room(code).and_then(|id| self.tables.get(&id));
         let elsewhere = room.filter(|table| table.game.outcome().is_none()).and_then(|table| {
-            let (header, turn) = (&table.game.header, table.game.turn());
+            let header = &table.game.header;
             let own: Vec<SeatKey> = header.keys().filter(|key| key.player == seat.player).collect();
             let is_taken = |key: &SeatKey| {
                 *key != seat && header.side_of(*key).and_then(|side| table.conn(side)).is_some()
             };
-            header.own_seat(*own.first().filter(|_| own.iter().all(is_taken))?, turn, true)
+            table
+                .game
+                .own_seat(*own.first().filter(|_| own.iter().all(is_taken))?, true)
+                .map(Box::new)
         });
         match elsewhere {
             Some(_) => drop(self.find_room(conn, code)),

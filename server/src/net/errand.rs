@@ -2,13 +2,15 @@
 
 use std::net::IpAddr;
 
-use nim_protocol::{Reply, ServerMessage};
+use nim_protocol::{Refusal, Reply, ServerMessage};
 
 use super::{Arrival, Input, Services};
 use crate::hub::{Command, Event, Question, Refused, Verdict};
 use crate::invitation::Invitation;
+use crate::learn::{Progress, Unfit};
+use crate::nim::explain;
 use crate::request::Errand;
-use crate::store::{players, shelf};
+use crate::store::{players, practice, shelf};
 
 /// The reply to the `Ask` with this `id`, unless the hub will send it.
 pub(super) async fn run(
@@ -47,12 +49,31 @@ async fn attempt(
             tell_hub(Command::Rename(player, name.clone())).await;
             Some(Reply::Rename { name })
         }
+        Errand::Solve(rules, piles) => {
+            let advice = services.queries.think(move || explain::advise(&rules, &piles)).await?;
+            Some(Reply::Solve(Box::new(advice)))
+        }
+        Errand::Practise(player, topic, attempt) => {
+            let practise = move |progress: &mut Progress| {
+                progress.practise(topic, attempt, &mut rand::make_rng())
+            };
+            let stored =
+                services.store.run(move |db| practice::update(db, player, &topic.key(), practise));
+            Some(Reply::Practise(Box::new(stored.await?.map_err(|unfit| match unfit {
+                Unfit::Illegal(why, text) => Refused::illegal(why, text),
+                Unfit::OutOfPlace(text) => Refused(Refusal::NotNow, text),
+            })?)))
+        }
         Errand::Invitation(origin, code) => {
             // Only someone at this computer is told of its other addresses.
             let is_here = IpAddr::is_loopback(&arrival.address);
             let listener = is_here.then_some(services.address);
-            let reply = move |_: &_| Ok(Invitation::for_page(&origin, code, listener));
-            Some(services.queries.look(reply).await?)
+            Some(
+                services
+                    .queries
+                    .think(move || Invitation::for_page(&origin, code, listener))
+                    .await?,
+            )
         }
     })
 }

@@ -10,7 +10,7 @@ pub(crate) mod review;
 mod ruleset;
 mod solver;
 pub(crate) mod typed;
-mod words;
+pub(crate) mod words;
 
 pub(crate) use computer::Level;
 pub(crate) use position::{Illegal, Position};

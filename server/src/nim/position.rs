@@ -59,16 +59,21 @@ impl Position {
         self.0[usize::from(play.pile)] -= play.count;
     }
 
+    /// Takes back the latest move.
+    pub(crate) fn put_back(&mut self, play: Move) {
+        self.0[usize::from(play.pile)] += play.count;
+    }
+
+    /// Every legal move, pile by pile, fewest pieces first.
+    pub(crate) fn moves(&self, rules: &Ruleset) -> impl Iterator<Item = Move> {
+        (0..).map_while(|index| self.nth_move(rules, index))
+    }
+
     /// The move that `wish` means, if it is legal.
     pub(super) fn check(&self, rules: &Ruleset, wish: Wish) -> Result<Move, Illegal> {
         let pile = wish.pile.or_else(|| self.only_pile_left()).ok_or(Illegal::WhichPile)?;
         let size = *self.get(usize::from(pile)).ok_or(Illegal::NoSuchPile)?;
-        let allowed = match &rules.take {
-            Take::Any => wish.count >= 1,
-            Take::UpTo(most) => (1..=*most).contains(&wish.count),
-            Take::List(counts) => counts.contains(&wish.count),
-        };
-        if !allowed {
+        if !rules.allows(wish.count) {
             Err(Illegal::CountNotAllowed)
         } else if wish.count > size {
             Err(Illegal::NotEnough)

@@ -22,7 +22,7 @@ pub(crate) struct Preset {
     pub(crate) game: GameKind,
     /// The start, for a person.
     pub(super) about: &'static str,
-    pub(super) piles: &'static [RangeInclusive<u32>],
+    pub(crate) piles: &'static [RangeInclusive<u32>],
     pub(super) start: Start,
     pub(super) take: Take,
     pub(super) last: Last,

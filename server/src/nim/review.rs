@@ -1,6 +1,6 @@
 //! Replays a finished game and marks the moves that threw a win away.
 
-use nim_protocol::{Move, ReviewedMove, Side};
+use nim_protocol::{Advice, Move, ReviewedMove, Side};
 
 use super::{Position, Ruleset, Solver, explain};
 
@@ -31,6 +31,27 @@ impl Course {
         }
         course
     }
+}
+
+/// The advice before each of these `turns`, for as many of them as fit a page.
+pub(crate) fn advice_on(
+    rules: &Ruleset,
+    start: &Position,
+    moves: &[Move],
+    turns: &[u32],
+) -> Vec<(u32, Advice)> {
+    let mut bytes = 0;
+    let advised = turns.iter().map(|&turn| {
+        let mut piles = start.clone();
+        moves[..turn as usize - 1].iter().for_each(|&play| piles.remove(play));
+        (turn, explain::advise(rules, &piles))
+    });
+    // Its JSON is the longer of its two encodings.
+    let fits = |advice: &(u32, Advice)| {
+        bytes += serde_json::to_vec(advice).map_or(PAGE_BYTES, |json| json.len());
+        bytes <= PAGE_BYTES
+    };
+    advised.take_while(fits).collect()
 }
 
 /// As many of the legal `moves` as fit a page, after skipping `from` of them.

@@ -108,6 +108,15 @@ impl Ruleset {
         Err(BadRules(why))
     }
 
+    /// Whether a move may take this many, from a pile that has them.
+    pub(crate) fn allows(&self, count: u32) -> bool {
+        match &self.take {
+            Take::Any => count >= 1,
+            Take::UpTo(most) => (1..=*most).contains(&count),
+            Take::List(counts) => counts.contains(&count),
+        }
+    }
+
     /// Whether a person should be asked how large a pile to start with.
     pub(crate) fn asks_for_start(&self) -> bool {
         self.start.is_none() && matches!(self.preset.start, Start::Asked(_))

@@ -8,7 +8,7 @@ use super::{Illegal, Position, Ruleset};
 
 impl Ruleset {
     /// What one piece is called.
-    pub(super) fn piece(&self) -> &'static str {
+    pub(crate) fn piece(&self) -> &'static str {
         self.preset.game.unit(1)
     }
 
@@ -29,19 +29,19 @@ impl Ruleset {
     }
 
     /// "3 stones", "piles of 3, 4 and 5".
-    pub(super) fn position(&self, piles: &[u32]) -> String {
+    pub(crate) fn position(&self, piles: &[u32]) -> String {
         match piles {
             [size] => self.pieces(*size),
             _ => format!("piles of {}", series(piles, "and")),
         }
     }
 
-    /// "2", or "2 from B" where there are several piles.
-    pub(super) fn taking(&self, piles: &[u32], wish: impl Into<Wish>) -> String {
+    /// "2", or "2 from pile B" where there are several piles.
+    pub(crate) fn taking(&self, piles: &[u32], wish: impl Into<Wish>) -> String {
         let Wish { pile, count } = wish.into();
         match pile {
             Some(pile) if piles.len() > 1 || pile > 0 => {
-                format!("{count} from {}", Move::letter(pile.into()))
+                format!("{count} from pile {}", Move::letter(pile.into()))
             }
             _ => count.to_string(),
         }
@@ -110,7 +110,7 @@ pub(super) fn join<T: Display>(items: &[T], separator: &str) -> String {
 }
 
 /// "1, 3 or 4", with `conjunction` before the last item.
-pub(super) fn series<T: Display>(items: &[T], conjunction: &str) -> String {
+pub(crate) fn series<T: Display>(items: &[T], conjunction: &str) -> String {
     match items.split_last() {
         Some((last, rest)) if !rest.is_empty() => {
             format!("{} {conjunction} {last}", join(rest, ", "))

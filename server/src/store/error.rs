@@ -86,7 +86,7 @@ impl From<StoreError> for Refused {
         tracing::error!("the store {error}");
         Self(
             Refusal::StoreFailing,
-            format!("The server cannot read that, since {}.", error.cause()),
+            format!("The server cannot use its store for that, since {}.", error.cause()),
         )
     }
 }

@@ -7,6 +7,7 @@ mod live;
 mod locks;
 mod open;
 pub(crate) mod players;
+pub(crate) mod practice;
 pub(crate) mod records;
 mod schema;
 pub(crate) mod shelf;

@@ -71,6 +71,17 @@ const MIGRATIONS: &[&str] = &[
     CREATE INDEX shelved_by_first ON shelved (first_player) WHERE first_player IS NOT NULL;
     CREATE INDEX shelved_by_second ON shelved (second_player) WHERE second_player IS NOT NULL;
     CREATE INDEX shelved_by_code ON shelved (code) WHERE code IS NOT NULL;
+
+    CREATE TABLE practice (
+        player INTEGER NOT NULL,
+        topic TEXT NOT NULL,
+        done INTEGER NOT NULL,
+        streak INTEGER NOT NULL,
+        best INTEGER NOT NULL,
+        step INTEGER NOT NULL,
+        round TEXT,
+        PRIMARY KEY (player, topic)
+    ) STRICT, WITHOUT ROWID;
 ",
 ];
 

@@ -107,12 +107,13 @@ pub(crate) fn seats_of(db: &Connection, player: PlayerId) -> Result<Vec<OwnSeat>
          ORDER BY code IS NULL, +active_at DESC, rowid DESC LIMIT ?3",
     )?;
     let params = params![player.0, KEPT_SECONDS, MOST_LISTED as u32];
-    let seats_in = |Record { header, moves, .. }: Record| -> Vec<OwnSeat> {
-        let theirs = header.keys().filter(|key| key.player == player);
-        theirs.filter_map(|key| header.own_seat(key, moves.len() as u32 + 1, false)).collect()
+    let seats_in = |game: Game| -> Vec<OwnSeat> {
+        let theirs = game.header.keys().filter(|key| key.player == player);
+        theirs.filter_map(|key| game.own_seat(key, false)).collect()
     };
-    let records = statement.query_and_then(params, |row| format::read_record(row, None))?;
-    Ok(records.filter_map(Result::ok).flat_map(seats_in).collect())
+    let games =
+        statement.query_and_then(params, |row| format::replay(format::read_record(row, None)?))?;
+    Ok(games.filter_map(Result::ok).flat_map(seats_in).collect())
 }
 
 /// Drops some games whose time is up, and says whether there may be more.

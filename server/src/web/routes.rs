@@ -7,7 +7,7 @@ use matchit::Router;
 use super::page::{self, Served};
 
 /// The paths that get the page, which reads the rest of its address itself.
-const SCREENS: [&str; 11] = [
+const SCREENS: [&str; 14] = [
     "",
     "/play",
     "/match",
@@ -17,6 +17,9 @@ const SCREENS: [&str; 11] = [
     "/watch",
     "/watch/{code}",
     "/review/{game}",
+    "/learn",
+    "/learn/{stage}",
+    "/puzzles",
     "/games",
     "/leaderboard",
 ];

@@ -11,6 +11,7 @@ mod flags;
 mod grading;
 mod lan;
 mod layers;
+mod learning;
 mod limits;
 mod marking;
 mod prompt;

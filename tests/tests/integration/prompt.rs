@@ -77,7 +77,7 @@ fn a_command_is_done_and_the_prompt_comes_again() {
         .exits(0);
     assert!(game.out.matches(PROMPT).count() == 6 && !game.out.contains("Invalid"), "{}", game.out);
     assert_eq!(game.err.matches("Take 1 to 3 stones").count(), 2);
-    game.notes("give up this game").notes("take 2").notes("<Player> hello");
+    game.notes("give up this game").notes("Take 2").notes("<Player> hello");
 }
 
 #[test]

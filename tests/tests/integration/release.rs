@@ -24,7 +24,7 @@ fn plays_resumes_and_reads_its_records(client: &Path, server: &Path) {
     let [ana, ben] = ["Ana", "Ben"].map(|name| User::new(name).using(Some(&address)));
     let run = |arguments: &str, input: &str| start(client, &ana, arguments).finish_with(input);
 
-    run("--piles 6 --take 1 --first me", "hint\n1\n").exits(1).notes("The player to move wins");
+    run("--piles 6 --take 1 --first me", "hint\n1\n").exits(1).notes("a multiple of 2");
     assert_eq!(removals(&run("resume", "1\n1\n").exits(0).prints("Player wins").out).len(), 3);
 
     let mut waiting = start(client, &ana, "match --piles 3 --first opponent");

@@ -25,14 +25,25 @@ fn solve_gives_every_winning_move() {
     }
     ana.run("solve balls --piles 16", "")
         .exits(0)
-        .prints("Leave a multiple of 5: take 1 to leave 15.");
+        .prints("Take 1 to leave 15.")
+        .prints("[OOOOO] [OOOOO] [OOOOO] O");
+    assert!(
+        !ana.run("solve classic --numbers", "")
+            .exits(0)
+            .prints("C splits into 4 and 1")
+            .out
+            .contains("OO")
+    );
     assert_eq!(std::fs::read_dir(ana.home()).unwrap().count(), 0);
 }
 
 #[test]
 fn a_hint_is_honest_about_a_lost_position() {
     let ana = User::new("Ana");
-    ana.run("balls --piles 16", "hint\nquit\n").exits(0).notes("take 1 to leave 15");
+    ana.run("balls --piles 16", "hint\nquit\n")
+        .exits(0)
+        .notes("Take 1 to leave 15")
+        .notes("^ 1 left over");
     ana.run("balls --piles 15", "hint\nquit\n").exits(0).notes("there is no winning move");
 }
 
@@ -59,7 +70,9 @@ fn review_marks_the_move_that_threw_the_win_away() {
     let text = ana
         .run(&format!("review {}", review["id"].as_str().unwrap()), "")
         .exits(0)
-        .prints("take 1 to leave 15, a multiple of 5");
+        .prints("take 1 to leave 15, a multiple of 5")
+        .prints("^ 1 left over")
+        .prints("You gave the win away on move 1");
     assert_eq!(text.out.matches("Mistake").count(), 1);
     ana.run("review 0000000000000000", "").exits(1).notes("0000000000000000");
 }

@@ -1,6 +1,6 @@
 //! What a seated player can do: move, resign, claim, and ask for a hint or a rematch.
 
-use nim_protocol::{GameId, Pair, Refusal, ServerMessage, Side, Wish};
+use nim_protocol::{Advice, GameId, Pair, Refusal, ServerMessage, Side, Wish};
 
 use super::attendance::Attendance;
 use super::{Context, Rematch, Table, span_for, tell};
@@ -59,7 +59,11 @@ impl Table {
             Action::Claim => self.claim(side, context),
             Action::Rematch => self.rematch(side, context),
             Action::Decline => self.decline(side, context),
-            Action::Hint => self.hint(side, context),
+            Action::Hint => {
+                let solution = self.hint(context).map(explain::in_one_piece)?;
+                tell(self.conn(side).into_iter(), ServerMessage::Solution(solution), context);
+                Ok(())
+            }
             Action::Say(text) => self.say(side, &text, context),
         }
     }
@@ -74,14 +78,7 @@ impl Table {
             return Err(Refused::new(Refusal::NotYourTurn, "It is not your turn."));
         }
         self.apply(wish, context).map_err(|why| {
-            let reason = match why {
-                Illegal::WhichPile => Refusal::WhichPile,
-                Illegal::NoSuchPile => Refusal::NoSuchPile,
-                Illegal::CountNotAllowed => Refusal::CountNotAllowed,
-                Illegal::NotEnough => Refusal::NotEnough,
-                Illegal::LastPiece => Refusal::LastPiece,
-            };
-            Refused(reason, self.game.header.rules.illegal(self.game.piles(), wish, why))
+            Refused::illegal(why, self.game.header.rules.illegal(self.game.piles(), wish, why))
         })?;
         self.let_computer_move(context);
         Ok(())
@@ -129,7 +126,7 @@ impl Table {
     }
 
     /// Explains the position to someone who plays the computer.
-    fn hint(&mut self, side: Side, context: &mut Context) -> Verdict {
+    pub(in crate::hub) fn hint(&mut self, context: &mut Context) -> Verdict<Advice> {
         let Venue::Computer { .. } = self.game.header.venue else {
             let text = "Hints are only for games against the computer.";
             return Err(Refused::new(Refusal::NoHintsBetweenPeople, text));
@@ -139,9 +136,7 @@ impl Table {
             self.game.header.hinted = true;
             context.ledger.write(Write::Save(Box::new(self.game.header.clone())));
         }
-        let solution = explain::solve(&self.game.header.rules, self.game.piles());
-        tell(self.conn(side).into_iter(), ServerMessage::Solution(solution), context);
-        Ok(())
+        Ok(explain::advise(&self.game.header.rules, self.game.piles()))
     }
 
     /// Ends the game, stores it and tells everyone.

@@ -1,11 +1,16 @@
-//! Says why a position is won or lost, in the simplest terms that fit its rules.
+//! Says why a position is won or lost, with the simplest picture that fits it.
+//!
+//! The words speak to the player to move, and use no term that their picture does not show.
 
-mod one_pile;
-mod several_piles;
+mod bundles;
+mod groups;
+mod ladder;
+mod singles;
+mod twins;
 
-use nim_protocol::{Move, Passage, Solution};
+use nim_protocol::{Advice, Last, Move, Picture, Solution, Take};
 
-use super::words::join;
+use super::words::series;
 use super::{Position, Ruleset, Solver};
 
 /// Sizes up to here are always worked out, so that a small pile shows its pattern too.
@@ -16,65 +21,139 @@ struct Subject<'a> {
     rules: &'a Ruleset,
     solver: &'a Solver<'a>,
     piles: &'a Position,
+    /// A winning move, if there is one.
+    best: Option<Move>,
+}
+
+/// What one kind of picture has to say.
+struct Telling {
+    nudge: String,
+    picture: Picture,
+    caption: String,
+    why: String,
+    after: Option<Picture>,
+}
+
+/// The kinds of picture.
+enum Kind {
+    Groups,
+    Ladder,
+    Singles,
+    Twins,
+    Bundles,
 }
 
 impl Subject<'_> {
-    /// Every size that the solver knows, from 0.
-    fn sizes(&self) -> std::ops::RangeInclusive<u32> {
-        0..=largest_size(self.piles)
-    }
-}
-
-fn largest_size(piles: &[u32]) -> u32 {
-    piles.iter().copied().fold(SIZES_FOR_A_PATTERN, u32::max)
-}
-
-/// Who wins from `piles`, with which moves, and why.
-pub(crate) fn solve(rules: &Ruleset, piles: &Position) -> Solution {
-    let solver = Solver::new(rules, &[largest_size(piles)]);
-    let subject = Subject { rules, solver: &solver, piles };
-    let moves = solver.winning_moves(piles);
-    if piles.is_over(rules) {
-        let piece = rules.piece();
-        let text = format!("The player to move has lost: only the last {piece} is left.");
-        return Solution { winning: false, moves, explanation: vec![Passage::Text(text)] };
-    }
-
-    let best = moves.first().copied();
-    let mut explanation = vec![Passage::Text(match moves.as_slice() {
-        [] => "The player to move loses against perfect play: there is no winning move.".into(),
-        [only] => format!("The player to move wins: take {}.", rules.taking(piles, *only)),
-        _ if piles.len() == 1 => {
-            let counts: Vec<u32> = moves.iter().map(|play| play.count).collect();
-            format!("The player to move wins: take {}.", super::words::series(&counts, "or"))
+    fn kind(&self) -> Kind {
+        let left = self.best.map_or_else(|| self.piles.clone(), |best| self.piles.after(best));
+        let piles_left = self.piles.iter().filter(|&&size| size > 0).count();
+        match &self.rules.take {
+            _ if piles_left == 1 && left.is_over(self.rules) => Kind::Groups,
+            Take::List(_) if piles_left == 1 => Kind::Ladder,
+            _ if piles_left == 1 => Kind::Groups,
+            _ if !self.counts_whole_piles() => Kind::Bundles,
+            _ if self.solver.is_twisted(&left) => Kind::Singles,
+            _ if piles_left == 2 => Kind::Twins,
+            _ => Kind::Bundles,
         }
-        _ => format!("The player to move wins, with any of {}.", join(&moves, ", ")),
-    })];
-    explanation.extend(match piles.only_pile_left() {
-        Some(pile) => one_pile::explain(&subject, piles[usize::from(pile)], best),
-        None => several_piles::explain(&subject, best),
-    });
-    if best.is_none() {
-        let advice = "Your best chance is to take just 1 and wait for a mistake.";
-        explanation.push(Passage::Text(advice.into()));
     }
-    Solution { winning: best.is_some(), moves, explanation }
+
+    /// Whether a move may take as much of any pile as it likes.
+    fn counts_whole_piles(&self) -> bool {
+        self.piles.iter().all(|&size| self.solver.value(size) == size)
+    }
+
+    /// The only pile left, and its size.
+    fn lone_pile(&self) -> (u8, u32) {
+        let pile = self.piles.only_pile_left().unwrap_or(0);
+        (pile, self.piles[usize::from(pile)])
+    }
+
+    /// How the game ends for the player to move if they keep to the method, or cannot.
+    fn fate(&self) -> String {
+        let piece = self.rules.piece();
+        match (self.rules.last, self.best) {
+            (Last::Wins, Some(_)) => format!("the last {piece} is yours"),
+            (Last::Wins, None) => format!("the last {piece} is theirs"),
+            (Last::Loses, Some(_)) => format!("they are left with the last {piece}"),
+            (Last::Loses, None) => format!("you are left with the last {piece}"),
+        }
+    }
+
+    /// How a method for several piles ends: plainly, or with the twist.
+    fn ending(&self) -> String {
+        match self.rules.last {
+            Last::Wins => format!("So {}.", self.fate()),
+            Last::Loses if self.best.is_none() => String::new(),
+            Last::Loses => format!(
+                "Only the end is different: when your move would leave no pile {} 1, leave an odd number of 1s.",
+                if self.counts_whole_piles() { "bigger than" } else { "that counts as more than" }
+            ),
+        }
+    }
+}
+
+/// What to do from `piles`, and why.
+pub(crate) fn advise(rules: &Ruleset, piles: &Position) -> Advice {
+    let solver = Solver::new(rules, &[piles.iter().copied().fold(SIZES_FOR_A_PATTERN, u32::max)]);
+    let moves = solver.winning_moves(piles);
+    let subject = Subject { rules, solver: &solver, piles, best: moves.first().copied() };
+    let Telling { nudge, picture, caption, why, after } = match subject.kind() {
+        Kind::Groups => groups::tell(&subject),
+        Kind::Ladder => ladder::tell(&subject),
+        Kind::Singles => singles::tell(&subject),
+        Kind::Twins => twins::tell(&subject),
+        Kind::Bundles => bundles::tell(&subject),
+    };
+    let taking = |play: &Move| rules.taking(piles, *play);
+    let answer = match &moves[..] {
+        [] if piles.is_over(rules) => {
+            format!("You have lost: only the last {} is left.", rules.piece())
+        }
+        [] => "Take just 1, and hope for a slip: there is no winning move.".into(),
+        [best] if piles.len() == 1 => {
+            format!("Take {} to leave {}.", best.count, piles[0] - best.count)
+        }
+        [best] => format!("Take {}.", taking(best)),
+        [best, others @ ..] => {
+            let others: Vec<String> = others.iter().map(taking).collect();
+            format!("Take {}. Taking {} wins too.", taking(best), series(&others, "or"))
+        }
+    };
+    Advice { moves, nudge, picture, caption, answer, why: why.trim_end().into(), after }
+}
+
+/// `piles` in bundles, even where a simpler picture would do.
+pub(crate) fn in_bundles(rules: &Ruleset, piles: &Position) -> Picture {
+    bundles::picture(
+        &Subject { rules, solver: &Solver::new(rules, piles), piles, best: None },
+        piles,
+    )
+}
+
+/// The advice in one piece, for a script and for a peer of version 1.
+pub(crate) fn in_one_piece(advice: Advice) -> Solution {
+    Solution {
+        winning: !advice.moves.is_empty(),
+        explanation: advice.whole(true),
+        moves: advice.moves,
+    }
 }
 
 /// Why `best` wins from `piles`, as a phrase: "take 1 to leave 15, a multiple of 5".
 pub(super) fn reason(rules: &Ruleset, solver: &Solver<'_>, piles: &Position, best: Move) -> String {
-    let subject = Subject { rules, solver, piles };
+    let subject = Subject { rules, solver, piles, best: Some(best) };
     let left = piles.after(best);
-    let taking = rules.taking(piles, best);
-    if left.is_over(rules) {
-        format!("take {taking} and win at once")
-    } else if piles.only_pile_left().is_some() {
-        let size = left[usize::from(best.pile)];
-        format!("take {taking} to leave {size}, {}", one_pile::safe_size(&subject))
-    } else {
-        let why = several_piles::safe_position(&subject, &left);
-        format!("take {taking} to leave {}, {why}", join(&left, ", "))
-    }
+    let size = left[usize::from(best.pile)];
+    let gain = match subject.kind() {
+        _ if left.is_over(rules) => "and win at once".into(),
+        Kind::Groups => format!("to leave {size}, {}", groups::good_size(&subject)),
+        Kind::Ladder => format!("to leave {size}, from which every move loses"),
+        Kind::Singles => "to leave an odd number of piles of 1".into(),
+        Kind::Twins => "to make the two piles the same".into(),
+        Kind::Bundles => format!("to leave {}, from which every move loses", rules.position(&left)),
+    };
+    format!("take {} {gain}", rules.taking(piles, best))
 }
 
 #[cfg(test)]

@@ -1,76 +1,118 @@
-use nim_protocol::{GameKind, Last, ServerCodec, ServerMessage, Setup};
+use nim_protocol::{Figure, GameKind, Passage, Reply, ServerCodec, ServerMessage, Setup};
 use tokio_util::codec::Encoder;
 
 use super::*;
 use crate::nim::solver::tests::many_rulesets;
 
-fn solution(game: GameKind, take: Option<&str>, last: Option<Last>, piles: &[u32]) -> Solution {
+fn advice(game: GameKind, take: Option<&str>, piles: &[u32]) -> Advice {
     let take = take.map(|take| take.parse().unwrap());
-    let setup =
-        Setup { game: Some(game), piles: Some(piles.to_vec()), take, last, ..Setup::default() };
+    let setup = Setup { game: Some(game), piles: Some(piles.to_vec()), take, ..Setup::default() };
     let (rules, piles) = Ruleset::for_position(&setup).unwrap();
-    solve(&rules, &piles)
+    advise(&rules, &piles)
 }
 
-fn text(solution: &Solution) -> String {
-    let passage = |passage: &Passage| match passage {
-        Passage::Text(text) => text.clone(),
-        Passage::Table(lines) => lines.join("\n"),
-        other => panic!("{other:?}"),
-    };
-    solution.explanation.iter().map(passage).collect::<Vec<_>>().join("\n")
+fn drawn(picture: &Picture) -> String {
+    let Passage::Table(lines) = picture.to_passage(true) else { panic!() };
+    lines.join("\n")
 }
 
 #[test]
-fn one_pile_is_explained_by_its_remainder() {
-    let won = text(&solution(GameKind::Balls, None, None, &[16]));
-    assert!(won.contains("Leave a multiple of 5: take 1 to leave 15."), "{won}");
-    assert!(won.contains("15, 10, 5, 0"), "{won}");
-    let lost = text(&solution(GameKind::Stones, None, None, &[13]));
-    assert!(lost.contains("13 is one more than a multiple of 4"), "{lost}");
-    assert!(lost.contains("13, 9, 5, 1"), "{lost}");
+fn one_pile_falls_into_groups_and_the_remainder_stands_out() {
+    let won = advice(GameKind::Balls, None, &[16]);
+    assert_eq!(won.answer, "Take 1 to leave 15.");
+    assert_eq!(
+        drawn(&won.picture),
+        "[OOOOO] [OOOOO] [OOOOO] O\n                        ^ 1 left over"
+    );
+    let lost = advice(GameKind::Stones, None, &[9]);
+    assert_eq!(drawn(&lost.picture), "O | [OOOO] [OOOO]\n                  nothing left over");
+    assert!(lost.why.starts_with("9 is one more than a multiple of 4."), "{lost:?}");
+    assert!(
+        drawn(&advice(GameKind::Balls, None, &[9_999]).picture)
+            .starts_with("[OOOOO] x 1999  OOOO\n")
+    );
 }
 
 #[test]
-fn several_piles_are_set_in_columns_with_the_odd_ones_marked() {
-    let table =
-        "        4  2  1\nA  3 =  0  1  1\nB  4 =  1  0  0\nC  5 =  1  0  1\n           ^\n";
-    let text = text(&solution(GameKind::Classic, None, None, &[3, 4, 5]));
-    assert!(text.contains(table), "{text}");
-    assert!(text.contains("take 2 from A") && !text.contains("twist"), "{text}");
+fn several_piles_fall_into_bundles_that_the_move_pairs_off() {
+    let advice = advice(GameKind::Classic, None, &[3, 4, 5]);
+    let before = [
+        "        4     2    1",
+        "A  3         [OO] [O]",
+        "B  4  [OOOO]",
+        "C  5  [OOOO]      [O]",
+        "             ^^^^ no partner",
+    ];
+    assert_eq!(drawn(&advice.picture), before.join("\n"));
+    assert!(
+        advice
+            .picture
+            .described
+            .ends_with("C splits into 4 and 1. Without a partner: a bundle of 2.")
+    );
+    assert_eq!(advice.answer, "Take 2 from pile A.");
+    assert!(drawn(&advice.after.unwrap()).ends_with("every bundle has a partner"));
 }
 
 #[test]
-fn the_twist_is_applied_only_at_the_end() {
-    let early = text(&solution(GameKind::Marienbad, None, None, &[3, 4, 5]));
-    assert!(early.contains("twist") && early.contains("make every column even"), "{early}");
-    let late = text(&solution(GameKind::Marienbad, None, None, &[1, 1, 5]));
-    assert!(late.contains("That moment is here: take 4 from C"), "{late}");
-    assert!(!late.contains("make every column even"), "{late}");
+fn two_piles_the_twist_and_a_list_have_pictures_of_their_own() {
+    let picture = |game, take, piles: &[u32]| drawn(&advice(game, take, piles).picture);
+    assert_eq!(picture(GameKind::Classic, None, &[2, 0, 5]), "A  OO\nC  OO OOO  <- 3 more");
+    assert_eq!(
+        picture(GameKind::Marienbad, None, &[1, 1, 5]),
+        "A  O  <- single 1\nB  O  <- single 2\nC  OOOOO"
+    );
+    assert!(
+        picture(GameKind::Balls, Some("1,3,4"), &[10])
+            .starts_with("0* 1 2* 3 4 5 [6] [7*] 8 [9*] 10\n")
+    );
+    let early = advice(GameKind::Marienbad, None, &[3, 4, 5]);
+    assert!(
+        matches!(early.picture.figure, Figure::Bundles { .. })
+            && early.why.contains("Only the end")
+    );
 }
 
 #[test]
-fn a_list_is_explained_by_its_repeating_pattern() {
-    let text = text(&solution(GameKind::Balls, Some("1,3,4"), None, &[20]));
-    assert!(text.contains("repeats every 7") && text.contains("remainder is 0 or 2"), "{text}");
-    assert!(text.contains("Take 4 to leave 16"), "{text}");
+fn a_repeat_is_claimed_only_where_there_is_one() {
+    assert!(advice(GameKind::Balls, Some("1,3,4"), &[20]).caption.ends_with("repeat every 7."));
+    assert!(!advice(GameKind::Balls, Some("1,5000"), &[9000]).caption.contains("repeat"));
 }
 
-#[test]
-fn no_short_pattern_is_claimed_where_there_is_none() {
-    let text = text(&solution(GameKind::Balls, Some("1,5000"), None, &[9000]));
-    assert!(text.contains("long one") && !text.contains("repeats"), "{text}");
-}
-
-#[test]
-fn a_position_is_called_lost_exactly_when_it_has_no_winning_move() {
-    for rules in many_rulesets() {
-        for piles in [&[1][..], &[2], &[0, 9], &[1, 1], &[1, 1, 1], &[6, 11, 30]] {
-            let solution = solve(&rules, &Position(piles.into()));
-            let says_win = text(&solution).starts_with("The player to move wins");
-            assert_eq!(says_win, Solver::new(&rules, piles).is_winning(piles));
-            assert_eq!(says_win, solution.winning);
+/// Whether a reader who goes by the picture alone would say that the player to move can win.
+fn looks_won(Picture { piles, figure, .. }: &Picture, last: Last) -> bool {
+    match figure {
+        Figure::Groups { left_over, .. } => *left_over > 0,
+        Figure::Ladder { rungs, .. } => rungs.iter().any(|rung| rung.in_reach && rung.starred),
+        Figure::Twins { shared } => piles.iter().any(|size| size > shared),
+        Figure::Singles { singles } => singles.len() % 2 == 0 || piles.iter().any(|&size| size > 1),
+        Figure::Bundles { rows, unpaired, .. } => {
+            let only_ones = last == Last::Loses && rows.iter().flatten().all(|&size| size == 1);
+            unpaired.is_empty() == only_ones
         }
+        other => panic!("{other:?}"),
+    }
+}
+
+#[test]
+fn every_picture_agrees_with_the_solver_and_no_word_is_a_code() {
+    let positions = (1..12).map(|size| vec![size]);
+    let positions =
+        positions.chain((1..125).step_by(3).map(|n| vec![n % 5, n / 5 % 5, n / 25 * 2]));
+    for (rules, piles) in
+        many_rulesets().flat_map(|rules| positions.clone().map(move |piles| (rules.clone(), piles)))
+    {
+        let is_won = Solver::new(&rules, &piles).is_winning(&piles);
+        let advice = advise(&rules, &Position(piles));
+        assert_eq!(looks_won(&advice.picture, rules.last), is_won, "{advice:?}");
+        assert!(advice.after.iter().all(|after| !looks_won(after, rules.last)), "{advice:?}");
+        assert_eq!(
+            advice.answer.contains("no winning move") || advice.answer.contains("lost"),
+            !is_won
+        );
+        let words = [advice.nudge, advice.caption, advice.answer, advice.why].join(" ");
+        let is_code = |pair: &[u8]| pair[0].is_ascii_uppercase() && pair[1].is_ascii_digit();
+        assert!(!words.as_bytes().windows(2).any(is_code) && !words.contains("binary"), "{words}");
     }
 }
 
@@ -78,12 +120,19 @@ fn a_position_is_called_lost_exactly_when_it_has_no_winning_move() {
 fn the_largest_explanations_fit_in_a_frame() {
     let odd_takes = "1,3,5,7,9,11,13,15,17,19,21,23,25,27,29,9999";
     for take in ["any", "1-9000", odd_takes] {
-        let mut piles = [10_000; 16];
-        piles[0] = 9999;
-        let solution = solution(GameKind::Classic, Some(take), None, &piles);
-        assert!(solution.winning);
-        ServerCodec::default()
-            .encode(&ServerMessage::Solution(solution), &mut Default::default())
-            .unwrap();
+        let piles: Vec<u32> = (0..16)
+            .map(|pile| if pile == 0 { 8190 } else { 8191 - 62 * (pile % 2) * pile })
+            .collect();
+        let advice = advice(GameKind::Classic, Some(take), &piles);
+        assert!(!advice.moves.is_empty());
+        let solution = Solution {
+            winning: true,
+            moves: advice.moves.clone(),
+            explanation: advice.whole(true),
+        };
+        let reply = ServerMessage::Reply { id: 1, reply: Reply::Hint(Box::new(advice)) };
+        for message in [ServerMessage::Solution(solution), reply] {
+            ServerCodec::default().encode(&message, &mut Default::default()).unwrap();
+        }
     }
 }

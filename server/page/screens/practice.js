@@ -1,0 +1,177 @@
+// One stage of the course, or a run of puzzles.
+
+/** @import { Exercise, Passed, Task } from "../protocol.js" */
+/** @import { Screen, State, Step } from "../core/state.js" */
+/** @import { Position } from "../parts/board.js" */
+/** @import { Turn } from "../parts/chooser.js" */
+/** @import { Practice } from "../practice/exercise.js" */
+
+import { button, h, heading, link } from "../core/nodes.js";
+import { routeTo } from "../core/routes.js";
+import { allowRepeat, go } from "../core/step.js";
+import { rulesLine, taking, unitsOf } from "../core/words.js";
+import { drawCloth } from "../parts/board.js";
+import { choosingKeys, choosingMarks, coachLine, moveForm } from "../parts/chooser.js";
+import { hintButton, hintPanel, hintPicture, notePanel } from "../parts/hint.js";
+import { drawPicture, isRegrouping } from "../parts/picture.js";
+import { homeButton, middleCard, stage } from "../parts/stage.js";
+import { askForNextStep, loadPractice, makeAttempt, movesShown, openPractice, tickPractice } from "../practice/exercise.js";
+
+/** @type {Record<Task, string>} */
+const TASK_HEADINGS = { Move: "Your turn", FirstOrSecond: "First or second?", MarkLosing: "Which numbers lose?", Solved: "Well done!", Missed: "Not that one" };
+/** The last move of a stage stays on the board this long. */
+const PASSING_MILLIS = 1200;
+/** No group in the course has this size, so the layout gives nothing away. */
+const NUMBERS_IN_A_LINE = 7;
+
+/** @type {Screen} */
+export const practiceScreen = {
+  open: openPractice,
+  load: loadPractice,
+  tick: tickPractice,
+  view(state) {
+    const { practice } = state;
+    if (practice?.problem) return middleCard("That is not here", h("p", null, practice.problem), h("div.buttons", null, link("The course", routeTo("learn"), { class: "button" }), homeButton()));
+    if (!practice?.exercise) return middleCard("One moment…", homeButton());
+    const { passed } = practice.exercise;
+    return passed && state.now >= practice.cameAt + PASSING_MILLIS ? viewPassed(practice.exercise, passed) : viewExercise(state, practice, practice.exercise);
+  },
+};
+
+/**
+ * @param {State} state
+ * @param {Practice} practice
+ * @param {Exercise} exercise
+ */
+function viewExercise(state, practice, exercise) {
+  const { rules, start, played, task, advice } = exercise;
+  const units = unitsOf(state.games, rules.game);
+  const isPuzzle = exercise.needed === null;
+  // A missed puzzle goes back to its start, to show the move that won.
+  const solution = task === "Missed" ? advice : null;
+  const shown = solution ? 1 : movesShown(state, practice, exercise);
+  const isSettled = solution !== null || shown === played.length;
+  const piles = solution ? start : exercise.piles.map((size, pile) => played.slice(shown).reduce((sum, [, play]) => sum + (play.pile === pile ? play.count : 0), size));
+  const [mine, latest] = played[shown - 1] ?? [];
+  const picture = solution?.picture ?? hintPicture(practice.hint) ?? (isSettled && task !== "Missed" ? exercise.picture : null);
+  const wait = !isSettled || practice.sent ? "Wait a moment." : task === "Move" ? "" : "Use the buttons below.";
+  /** @type {Turn} */
+  const turn = { position: { rules, units, start, piles }, wait, byPile: isRegrouping(picture), play: (step, wish) => makeAttempt(step, { Move: wish }) };
+  const marks = { ...choosingMarks(state, turn), latest, ...(solution && { marked: solution.moves[0] }) };
+  const status = !isSettled ? "Computer to move" : isPuzzle && /Solved|Missed/.test(task) ? (solution ? "Not solved" : "Solved") : TASK_HEADINGS[task];
+  const body = stage({
+    above: [
+      isPuzzle ? puzzleHeader(state, exercise) : stageHeader(exercise),
+      h("div.headline", { key: "headline" },
+        heading(status, { id: "status" }),
+        h("p", { id: "latest" }, latest && `${mine ? "You" : "The computer"} took ${taking(units, latest, start)}.`),
+        h("p.quiet.rules", { id: "rules" }, rulesLine(units, rules, start.length > 1))),
+    ],
+    board: isMarking(exercise) ? drawNumbers(turn.position, practice, task === "MarkLosing") : drawPicture(turn.position, picture, marks),
+    controls: [coachLine(state, turn, isSettled ? practiceAdvice(exercise) : ""), h("div.actions", { key: "actions" }, practiceActions(state, practice, exercise, turn, isSettled))],
+    side: hintPanel(practice.hint, exercise.counts ? "With the picture, this round will not count." : "") ?? practiceNote(exercise, isSettled),
+  }, { class: "practising" });
+  const isOver = isSettled && /Solved|Missed/.test(task) && !exercise.passed;
+  return { title: exercise.title, fills: true, body, keys: isOver ? { Enter: nextRound } : choosingKeys(turn) };
+}
+
+/** @param {Step} step */
+function nextRound(step) {
+  makeAttempt(step, "Next");
+}
+
+/**
+ * Whether the round is about marking numbers, which is the only kind in which nobody moves.
+ * @param {Exercise} exercise
+ */
+function isMarking({ task, played }) {
+  return task === "MarkLosing" || (/Solved|Missed/.test(task) && played.length === 0);
+}
+
+/** @param {Exercise} exercise */
+function stageHeader({ title, streak, needed }) {
+  const dots = Array.from({ length: needed ?? 0 }, (_, index) => h("span", { class: index < streak && "won" }));
+  return h("div.progress", { key: "progress" },
+    link(["‹ ", title], routeTo("learn"), { "aria-label": `${title}: back to the course` }),
+    h("span.dots", { role: "img", "aria-label": `${streak} of ${needed} in a row` }, dots));
+}
+
+/**
+ * @param {State} state
+ * @param {Exercise} exercise
+ */
+function puzzleHeader({ games }, { rules, streak, best }) {
+  /** @type {(step: Step, game: string) => void} */
+  const onchange = (step, game) => go(step, routeTo("puzzles", { query: { game: game.toLowerCase() } }), "replace");
+  return h("div.progress", { key: "progress" },
+    h("select", { "aria-label": "Game", value: rules.game, onchange }, games.map(({ game }) => h("option", null, game))),
+    h("p", { id: "streak" }, "Streak ", h("b", null, streak), " · Best ", h("b", null, best)));
+}
+
+/** @param {Exercise} exercise */
+function practiceAdvice({ task, counts, needed, streak, passed }) {
+  if (task === "MarkLosing") return "Choose the numbers, and then check.";
+  if (task !== "Solved" || passed) return "";
+  if (needed === null) return counts ? "" : "One with a hint does not add to your streak.";
+  return counts ? `That is ${streak} of ${needed} in a row.` : "Now do one alone, at the first try.";
+}
+
+/**
+ * @param {Exercise} exercise
+ * @param {boolean} isSettled
+ */
+function practiceNote({ task, goal, comment, advice, needed }, isSettled) {
+  if (task === "Missed" && advice) return notePanel("note", "How to win it", [h("b", null, advice.answer), ` ${advice.caption} ${advice.why}`]);
+  if (comment && isSettled) return notePanel("note", "What happened", comment, task === "Missed" ? "mistake" : "");
+  return notePanel("note", "Goal", needed === null ? goal : `${goal} Get ${needed} in a row to pass.`);
+}
+
+/**
+ * @param {State} state
+ * @param {Practice} practice
+ * @param {Exercise} exercise
+ * @param {Turn} turn
+ * @param {boolean} isSettled
+ */
+function practiceActions(state, { hint, losing }, { task, needed, passed }, turn, isSettled) {
+  const hinting = hintButton(hint, isSettled ? askForNextStep : null);
+  if (task === "Move" || !isSettled) return [hinting, moveForm(state, turn)];
+  if (task === "MarkLosing") return [hinting, button("Check", (step) => makeAttempt(step, { Losing: losing }), { class: "primary grows" })];
+  if (task === "FirstOrSecond") return [hinting, button("Go first", (step) => makeAttempt(step, { GoFirst: true }), { class: "primary" }), button("Go second", (step) => makeAttempt(step, { GoFirst: false }), { class: "primary" })];
+  return button(task === "Missed" && needed !== null ? "Try again" : "Next", passed ? null : nextRound, { class: "primary", key: "onward" });
+}
+
+/**
+ * The numbers to mark. The hint's picture sets them in lines of one group each.
+ * @param {Position} position
+ * @param {Practice} practice
+ * @param {boolean} isOpen
+ */
+function drawNumbers(position, { losing, hint }, isOpen) {
+  const [highest] = position.start;
+  const grouped = hintPicture(hint)?.figure;
+  const columns = grouped && "Groups" in grouped ? grouped.Groups.size : NUMBERS_IN_A_LINE;
+  /** @type {(number: number) => (step: Step) => void} */
+  const toggle = (number) => (step) => {
+    allowRepeat(step);
+    Object.assign(step.state.practice ?? {}, { losing: losing.includes(number) ? losing.filter((other) => other !== number) : [...losing, number] });
+  };
+  const numbers = Array.from({ length: highest }, (_, index) =>
+    button(String(index + 1), isOpen ? toggle(index + 1) : null, { class: "number", "aria-pressed": String(losing.includes(index + 1)) }));
+  const vars = { columns, rows: Math.ceil(highest / columns), piles: 1, digits: 0 };
+  return drawCloth(position, { "aria-label": "The numbers", vars }, h("div.pieces", { key: "numbers" }, numbers));
+}
+
+/**
+ * @param {Exercise} exercise
+ * @param {Passed} passed
+ */
+function viewPassed({ title }, { idea, next, ready_for: game }) {
+  const isForCoin = game === "Nimatron";
+  const play = game && link(`Play ${game}${isForCoin ? " for the coin" : ""}`, routeTo("play", { query: { game: game.toLowerCase() } }), { class: isForCoin ? "button primary" : "button" });
+  return middleCard(`${title}: done!`,
+    h("p.idea", null, idea),
+    isForCoin && play,
+    next ? link("Next stage", routeTo("learn", { id: next }), { class: isForCoin ? "button" : "button primary" }) : link("Go on to the puzzles", routeTo("puzzles"), { class: "button primary" }),
+    h("div.buttons", null, !isForCoin && play, button("Do it again", nextRound), link("The course", routeTo("learn"), { class: "button" })));
+}

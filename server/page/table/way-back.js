@@ -1,0 +1,47 @@
+// The way back to a game or a room that is kept while another screen shows.
+
+/** @import { State, View } from "../core/state.js" */
+/** @import { Place } from "./place.js" */
+
+import { button, h } from "../core/nodes.js";
+import { go } from "../core/step.js";
+import { isolated, placeOf } from "../core/words.js";
+import { middleCard } from "../parts/stage.js";
+import { isMyTurn, opponentOf } from "./game.js";
+import { isAtPlace, isAwaited } from "./place.js";
+import { clockFace } from "./seats.js";
+
+/**
+ * A strip for the top of every other screen, with whose turn it is and the player's clock.
+ * @param {State} state
+ */
+export function wayBack(state) {
+  const { place } = state;
+  if (!place || !isAwaited(place) || isAtPlace(state) || !(place.table || place.waiting)) return null;
+  const game = place.table?.game;
+  const left = game?.you ? game.clocks?.[placeOf(game.you)] : undefined;
+  const title = game ? `${game.rules.game} against ${opponentName(place)}` : `Your room ${place.route.id} is open`;
+  const detail = game ? `${isMyTurn(game) ? "Your turn" : "Their turn"}${left === undefined ? "" : `, and you have ${clockFace(left)}`}` : "Waiting for your friend";
+  return h("ul.rows.card", { id: "way-back" },
+    h("li", null,
+      h("span", null, title, h("small", null, detail)),
+      button("Go back", (step) => go(step, place.route), { class: "primary", "aria-label": `Go back: ${title}` })));
+}
+
+/**
+ * The question before another game takes the place of one in which a person waits.
+ * @param {State} state
+ * @param {Place} place
+ * @returns {View}
+ */
+export function viewLeaving({ route }, place) {
+  const cost = place.table ? `If you leave it for another, ${opponentName(place)} may claim the win.` : "Starting something else closes it, and its link stops working.";
+  return middleCard(place.table ? "You are in the middle of a game" : "You have a room open",
+    h("p", null, cost),
+    button(place.table ? "Leave it anyway" : "Close it and go on", (step) => go(step, { ...route, memo: { ...route.memo, leaving: true } }, "replace"), { class: "grave" }));
+}
+
+/** @param {Place} place */
+function opponentName({ table }) {
+  return isolated((table && opponentOf(table.game)?.name) ?? "");
+}

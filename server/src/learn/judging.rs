@@ -1,0 +1,209 @@
+//! One round: the learner's answer, the computer's reply, and what there is to say about them.
+
+use nim_protocol::{Advice, Attempt, Last, Move, Wish};
+
+use super::stages::Form;
+use super::{Phase, Question, Round, Unfit, is_won};
+use crate::nim::words::series;
+use crate::nim::{Dice, Level, Position, Ruleset, Solver, computer};
+
+impl Round {
+    /// A round at its first question. In a game that the first player must lose, the computer is first.
+    pub(super) fn new(
+        number: usize,
+        rules: Ruleset,
+        start: Position,
+        form: Form,
+        dice: &mut Dice,
+    ) -> Self {
+        let phase = Phase::Asking(match form {
+            Form::Game | Form::OneMove { .. } => Question::Move,
+            Form::ChooseThenPlay => Question::FirstOrSecond,
+            Form::MarkLosing => Question::MarkLosing,
+        });
+        let (piles, played, comment) = (start.clone(), Vec::new(), String::new());
+        let mut round = Self {
+            number,
+            rules,
+            start,
+            piles,
+            phase,
+            played,
+            comment,
+            counts: true,
+            hinted: false,
+        };
+        if form == Form::Game && !round.is_won() {
+            round.let_computer_move(dice);
+        }
+        round
+    }
+
+    /// Takes an answer to the question that is open.
+    pub(super) fn judge(
+        &mut self,
+        form: Form,
+        answer: Attempt,
+        dice: &mut Dice,
+    ) -> Result<(), Unfit> {
+        let out_of_place =
+            || Unfit::OutOfPlace("That does not answer the question that is open.".into());
+        let Phase::Asking(question) = self.phase else { return Err(out_of_place()) };
+        (self.played, self.comment, self.hinted) = (Vec::new(), String::new(), false);
+        let miss = match (question, answer) {
+            (Question::Move, Attempt::Move(wish)) => self.judge_move(form, wish, dice)?,
+            (Question::FirstOrSecond, Attempt::GoFirst(first)) => self.judge_choice(first, dice),
+            (Question::MarkLosing, Attempt::Losing(marked)) => self.judge_marks(&marked)?,
+            _ => return Err(out_of_place()),
+        };
+        if let Some(comment) = miss {
+            (self.phase, self.comment, self.counts) = (Phase::Missed(question), comment, false);
+        }
+        Ok(())
+    }
+
+    /// Puts a missed question again.
+    pub(super) fn take_back(&mut self, question: Question) {
+        for (_, play) in std::mem::take(&mut self.played) {
+            self.piles.put_back(play);
+        }
+        (self.phase, self.comment) = (Phase::Asking(question), String::new());
+    }
+
+    /// Each of these three says what was wrong, if anything was.
+    fn judge_move(
+        &mut self,
+        form: Form,
+        wish: Wish,
+        dice: &mut Dice,
+    ) -> Result<Option<String>, Unfit> {
+        let play = self.piles.play(&self.rules, wish);
+        let play =
+            play.map_err(|why| Unfit::Illegal(why, self.rules.illegal(&self.piles, wish, why)))?;
+        self.played.push((true, play));
+        let left = self.rules.position(&self.piles);
+        if self.is_won() {
+            return Ok(Some(format!("You left {left}, and {}", self.punish(dice))));
+        } else if self.piles.is_over(&self.rules) {
+            (self.phase, self.comment) = (Phase::Solved, "You win!".into());
+        } else if matches!(form, Form::OneMove { .. }) {
+            (self.phase, self.comment) =
+                (Phase::Solved, format!("Right: that leaves {left}, and every reply loses."));
+        } else {
+            self.let_computer_move(dice);
+        }
+        Ok(None)
+    }
+
+    fn judge_choice(&mut self, first: bool, dice: &mut Dice) -> Option<String> {
+        match (first, self.is_won()) {
+            (true, false) => {
+                let example = self.piles.moves(&self.rules).next()?;
+                self.piles.play(&self.rules, example.into()).ok()?;
+                self.played.push((true, example));
+                let taking = self.rules.taking(&self.piles, example);
+                Some(format!(
+                    "Going first loses here, whatever you take. Say you take {taking}: {}",
+                    self.punish(dice)
+                ))
+            }
+            (false, true) => Some(format!("Going second loses here: {}", self.punish(dice))),
+            _ => {
+                (self.phase, self.comment) =
+                    (Phase::Asking(Question::Move), "Good choice. Now win it.".into());
+                if !first {
+                    self.let_computer_move(dice);
+                }
+                None
+            }
+        }
+    }
+
+    fn judge_marks(&mut self, marked: &[u32]) -> Result<Option<String>, Unfit> {
+        let (highest, losing) = (self.start[0], self.losing_sizes());
+        if let Some(stray) = marked.iter().find(|size| !(1..=highest).contains(size)) {
+            return Err(Unfit::OutOfPlace(format!(
+                "The numbers here are 1 to {highest}, so {stray} is not one of them."
+            )));
+        }
+        let Some(size) = (1..=highest).find(|size| marked.contains(size) != losing.contains(size))
+        else {
+            (self.phase, self.comment) =
+                (Phase::Solved, format!("Right: {} lose.", series(&losing, "and")));
+            return Ok(None);
+        };
+        let solver = Solver::new(&self.rules, &[size]);
+        let winning_take = |size: u32| solver.winning_moves(&[size]).first().map(|play| play.count);
+        Ok(Some(match winning_take(size) {
+            Some(count) if count == size => {
+                format!("{size} does not lose: take it all, and you have won.")
+            }
+            Some(count) => format!(
+                "{size} does not lose: take {count}, and your opponent has {}, which does.",
+                size - count
+            ),
+            None => {
+                let takes = (1..size).filter(|&count| self.rules.allows(count));
+                let answered = takes.filter_map(|count| {
+                    Some(format!("{count} with {}", winning_take(size - count)?))
+                });
+                format!(
+                    "You missed {size}, which loses: your opponent answers {}.",
+                    series(&answered.collect::<Vec<_>>(), "and")
+                )
+            }
+        }))
+    }
+
+    /// Plays the computer's winning reply, and words it.
+    fn punish(&mut self, dice: &mut Dice) -> String {
+        let Some(reply) = self.let_computer_move(dice) else { return String::new() };
+        let (taking, piece) = (self.rules.taking(&self.piles, reply), self.rules.piece());
+        match (self.piles.is_over(&self.rules), self.rules.last) {
+            (true, Last::Wins) => format!("the computer takes {taking}, with the last {piece}."),
+            (true, Last::Loses) => {
+                format!("the computer takes {taking}, which leaves you the last {piece}.")
+            }
+            (false, _) => format!(
+                "the computer takes {taking}. Now you have {}, and every move loses.",
+                self.rules.position(&self.piles)
+            ),
+        }
+    }
+
+    fn let_computer_move(&mut self, dice: &mut Dice) -> Option<Move> {
+        let reply = computer::choose(Level::Perfect, &self.rules, &self.piles, dice)?;
+        self.piles.play(&self.rules, reply.into()).ok()?;
+        self.played.push((false, reply));
+        Some(reply)
+    }
+
+    fn is_won(&self) -> bool {
+        is_won(&self.rules, &self.piles)
+    }
+
+    fn losing_sizes(&self) -> Vec<u32> {
+        (1..=self.start[0]).filter(|&size| !is_won(&self.rules, &[size])).collect()
+    }
+}
+
+impl Question {
+    /// `advice` for a move, made to answer this question.
+    pub(super) fn answer_with(self, advice: Advice, round: &Round) -> Advice {
+        match self {
+            Self::Move => advice,
+            Self::FirstOrSecond if advice.moves.is_empty() => Advice {
+                answer: "Go second.".into(),
+                why: "Whoever moves first here has no winning move.".into(),
+                ..advice
+            },
+            Self::FirstOrSecond => Advice { answer: format!("Go first. {}", advice.answer), ..advice },
+            Self::MarkLosing => Advice {
+                caption: format!("Look for the numbers with nothing left over. Take {} as an example. {}", round.start[0], advice.picture.described),
+                answer: format!("Mark {}.", series(&round.losing_sizes(), "and")),
+                why: "Those are whole groups, with nothing left over. Whatever you take from a group, your opponent takes the rest of it.".into(),
+                ..advice
+            },
+        }
+    }
+}

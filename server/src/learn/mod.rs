@@ -1,0 +1,265 @@
+//! The course and the puzzles. Everything here is pure: a learner's progress goes in with an
+//! attempt, and comes out changed.
+
+mod judging;
+mod puzzles;
+mod stages;
+#[cfg(test)]
+mod tests;
+
+use nim_protocol::{Attempt, Exercise, GameKind, Move, Passed, Setup, StageInfo, Task};
+use rand::seq::IndexedRandom;
+
+use self::stages::{Form, STAGES, Stage};
+use crate::nim::{BadRules, Dice, Position, Ruleset, Solver, explain};
+
+/// What can be practised.
+#[derive(Clone, Copy)]
+pub(crate) enum Topic {
+    Stage(&'static Stage),
+    Puzzles(GameKind),
+}
+
+/// How far one player has got with one topic.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Progress {
+    /// Whether the stage has ever been passed.
+    pub(crate) done: bool,
+    /// Rounds won since the last miss.
+    pub(crate) streak: u32,
+    pub(crate) best: u32,
+    pub(crate) step: u32,
+    /// Which of a stage's starts the streak was won on. None counts twice.
+    pub(crate) won: Vec<usize>,
+    pub(crate) round: Option<Round>,
+}
+
+/// One start, as far as it has been played.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Round {
+    /// Which of its stage's starts it is.
+    pub(crate) number: usize,
+    pub(crate) rules: Ruleset,
+    pub(crate) start: Position,
+    pub(crate) piles: Position,
+    pub(crate) phase: Phase,
+    /// The moves that the last attempt led to, each with whether it was the learner's.
+    pub(crate) played: Vec<(bool, Move)>,
+    pub(crate) comment: String,
+    /// False once a miss or a hint has given something away.
+    pub(crate) counts: bool,
+    /// Whether a hint was asked for in this position.
+    pub(crate) hinted: bool,
+}
+
+/// What a round waits for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Phase {
+    Asking(Question),
+    Solved,
+    /// The question is put again on the next step, with `played` taken back.
+    Missed(Question),
+}
+
+/// What a learner can be asked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Question {
+    Move,
+    FirstOrSecond,
+    MarkLosing,
+}
+
+/// Why an attempt changed nothing.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Unfit {
+    Illegal(crate::nim::Illegal, String),
+    /// It answers another question than the one that was put.
+    OutOfPlace(String),
+}
+
+/// The stages in order, with whether each is among those that are `done`.
+pub(crate) fn course(done: &[String]) -> Vec<StageInfo> {
+    let info = |stage: &Stage| StageInfo {
+        stage: stage.name.into(),
+        title: stage.title.into(),
+        done: done.iter().any(|name| name == stage.name),
+    };
+    STAGES.iter().map(info).collect()
+}
+
+impl Topic {
+    /// The stage with this name, or this number from 1.
+    pub(crate) fn stage(name: &str) -> Result<Self, BadRules> {
+        let name = name.trim().to_lowercase();
+        let is_meant =
+            |(number, stage): &(u32, &Stage)| stage.name == name || number.to_string() == name;
+        (1..).zip(STAGES).find(is_meant).map(|(_, stage)| Self::Stage(stage)).ok_or_else(|| {
+            let names: Vec<&str> = STAGES.iter().map(|stage| stage.name).collect();
+            BadRules(format!("The course has no such stage. Its stages are {}.", names.join(", ")))
+        })
+    }
+
+    /// What the store calls it.
+    pub(crate) fn key(self) -> String {
+        match self {
+            Self::Stage(stage) => stage.name.into(),
+            Self::Puzzles(game) => format!("puzzles/{game}"),
+        }
+    }
+
+    fn form(self) -> Form {
+        match self {
+            Self::Stage(stage) => stage.form,
+            Self::Puzzles(_) => Form::OneMove { pictured: false },
+        }
+    }
+}
+
+impl Progress {
+    /// Makes `attempt` if it is meant for the present step, and says how things then stand.
+    /// Any other is a repeat or comes from a window that is out of date, and changes nothing.
+    pub(crate) fn practise(
+        &mut self,
+        topic: Topic,
+        attempt: Option<(u32, Attempt)>,
+        dice: &mut Dice,
+    ) -> Result<Exercise, Unfit> {
+        let round = match (self.round.clone(), attempt) {
+            (None, _) => self.deal(topic, None, dice),
+            (Some(round), Some((step, attempt))) if step == self.step => {
+                let round = self.attempt(topic, round, attempt, dice)?;
+                self.step = self.step.wrapping_add(1);
+                round
+            }
+            (Some(round), _) => round,
+        };
+        let exercise = self.exercise(topic, &round);
+        self.round = Some(round);
+        Ok(exercise)
+    }
+
+    fn attempt(
+        &mut self,
+        topic: Topic,
+        mut round: Round,
+        attempt: Attempt,
+        dice: &mut Dice,
+    ) -> Result<Round, Unfit> {
+        match (round.phase, attempt, topic) {
+            (Phase::Asking(_), Attempt::Hint, _) => (round.hinted, round.counts) = (true, false),
+            (Phase::Missed(question), Attempt::Next, Topic::Stage(_)) => round.take_back(question),
+            (Phase::Solved | Phase::Missed(_), Attempt::Next, _) => {
+                if self.has_passed(topic) {
+                    (self.streak, self.won) = (0, Vec::new());
+                }
+                return Ok(self.deal(topic, Some(&round), dice));
+            }
+            (_, answer, _) => {
+                round.judge(topic.form(), answer, dice)?;
+                self.score(topic, &round);
+            }
+        }
+        Ok(round)
+    }
+
+    fn score(&mut self, topic: Topic, round: &Round) {
+        match round.phase {
+            Phase::Missed(_) => (self.streak, self.won) = (0, Vec::new()),
+            Phase::Solved if round.counts => {
+                self.streak = self.streak.saturating_add(1);
+                self.won.extend(matches!(topic, Topic::Stage(_)).then_some(round.number));
+                self.best = self.best.max(self.streak);
+                self.done |= self.has_passed(topic);
+            }
+            Phase::Solved | Phase::Asking(_) => {}
+        }
+    }
+
+    fn has_passed(&self, topic: Topic) -> bool {
+        matches!(topic, Topic::Stage(stage) if self.streak >= stage.needed)
+    }
+
+    /// The next round, which is not the `last` again if that can be helped.
+    fn deal(&self, topic: Topic, last: Option<&Round>, dice: &mut Dice) -> Round {
+        let (number, (rules, start)) = match topic {
+            Topic::Puzzles(game) => {
+                (0, puzzles::draw(game, self.streak, last.map(|last| &last.start), dice))
+            }
+            Topic::Stage(stage) => {
+                let open: Vec<usize> =
+                    (0..stage.starts.len()).filter(|number| !self.won.contains(number)).collect();
+                let is_new = |number: &usize| last.is_some_and(|last| last.number != *number);
+                let fresh: Vec<usize> = open.iter().copied().filter(is_new).collect();
+                let number = fresh.choose(dice).or(open.first()).copied().unwrap_or(0);
+                (number, stage.start(number))
+            }
+        };
+        Round::new(number, rules, start, topic.form(), dice)
+    }
+
+    fn exercise(&self, topic: Topic, round: &Round) -> Exercise {
+        let advice = |piles: &Position| explain::advise(&round.rules, piles);
+        let (title, goal, nudge, needed) = match topic {
+            Topic::Stage(stage) => {
+                (stage.title.into(), stage.goal, stage.nudge.into(), Some(stage.needed))
+            }
+            Topic::Puzzles(_) => {
+                ("Puzzles".into(), "Find a winning move.", advice(&round.start).nudge, None)
+            }
+        };
+        let is_pictured = topic.form() == Form::OneMove { pictured: true };
+        let is_missed_puzzle =
+            matches!((topic, round.phase), (Topic::Puzzles(_), Phase::Missed(_)));
+        Exercise {
+            step: self.step,
+            title,
+            goal: goal.into(),
+            rules: round.rules.to_wire(),
+            start: round.start.to_vec(),
+            piles: round.piles.to_vec(),
+            played: round.played.clone(),
+            task: match round.phase {
+                Phase::Asking(Question::Move) => Task::Move,
+                Phase::Asking(Question::FirstOrSecond) => Task::FirstOrSecond,
+                Phase::Asking(Question::MarkLosing) => Task::MarkLosing,
+                Phase::Solved => Task::Solved,
+                Phase::Missed(_) => Task::Missed,
+            },
+            comment: round.comment.clone(),
+            nudge,
+            picture: is_pictured.then(|| explain::in_bundles(&round.rules, &round.piles)),
+            advice: match round.phase {
+                Phase::Asking(question) if round.hinted => {
+                    Some(question.answer_with(advice(&round.piles), round))
+                }
+                _ => is_missed_puzzle.then(|| advice(&round.start)),
+            },
+            counts: round.counts,
+            streak: self.streak,
+            best: self.best,
+            needed,
+            passed: match topic {
+                Topic::Stage(stage) if self.has_passed(topic) => Some(Passed {
+                    idea: stage.idea.into(),
+                    next: STAGES
+                        .iter()
+                        .skip_while(|other| other.name != stage.name)
+                        .nth(1)
+                        .map(|next| next.name.into()),
+                    ready_for: stage.ready_for,
+                }),
+                _ => None,
+            },
+        }
+    }
+}
+
+/// A named game's own rules, at a position that this program has made.
+fn position(setup: Setup, piles: Vec<u32>) -> (Ruleset, Position) {
+    Ruleset::for_position(&Setup { piles: Some(piles), ..setup })
+        .expect("a built-in position is sound")
+}
+
+fn is_won(rules: &Ruleset, piles: &[u32]) -> bool {
+    Solver::new(rules, piles).is_winning(piles)
+}

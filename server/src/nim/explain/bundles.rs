@@ -1,0 +1,113 @@
+//! Several piles, in bundles of 1, 2, 4, 8 and so on that pair off.
+
+use std::collections::BTreeSet;
+
+use nim_protocol::{Counting, Figure, Move, Picture, Take};
+
+use super::{Subject, Telling};
+use crate::nim::Position;
+use crate::nim::words::series;
+
+/// The picture and the words for any position.
+pub(super) fn tell(subject: &Subject<'_>) -> Telling {
+    let Subject { rules, solver, piles, best } = *subject;
+    let biggest = piles.iter().map(|&size| solver.value(size)).max().unwrap_or(0).max(2);
+    let sizes = match biggest.ilog2() {
+        power @ ..=3 => series(&split((2 << power) - 1), "and"),
+        _ => "1, 2, 4, 8, 16 and so on".into(),
+    };
+    let (opening, what) = match counting(subject, piles) {
+        Counting::LeftOver(group) => (
+            format!(
+                "Set aside groups of {group} in each pile: you can finish any that your opponent starts. A pile counts as what is left over. "
+            ),
+            "that",
+        ),
+        Counting::Listed(_) => (
+            format!(
+                "With moves of {}, a pile counts as the smallest number that no pile one move away counts as. ",
+                rules.counts()
+            ),
+            "that",
+        ),
+        _ => (String::new(), "each pile"),
+    };
+    let splitting = format!("{opening}Split {what} into bundles of {sizes}, biggest first.");
+
+    let left = best.map(|best| piles.after(best));
+    let is_twisted = solver.is_twisted(left.as_ref().unwrap_or(piles));
+    let finding = match split(unpaired(subject, piles))[..] {
+        _ if is_twisted => {
+            "This near the end, leave no bundle but 1s, and an odd number of those.".into()
+        }
+        [] => "Two of a size are partners, and here every bundle has one.".into(),
+        [top, ..] => format!(
+            "Two of a size are partners. Change a pile that has a {top}, so that every bundle has a partner."
+        ),
+    };
+    let why = match (best, is_twisted) {
+        (Some(_), true) => {
+            format!("That leaves an odd number of 1s. Keep doing so, and {}.", subject.fate())
+        }
+        (None, true) => format!(
+            "Your opponent has left an odd number of 1s, and can do so again after any move. So {}.",
+            subject.fate()
+        ),
+        (Some(_), false) => format!(
+            "Now every bundle has a partner. Any move by your opponent breaks a pair, and you can always pair them all again. {}",
+            subject.ending()
+        ),
+        (None, false) => format!(
+            "Any move that you make breaks a pair, and your opponent can always pair them all again. {}",
+            subject.ending()
+        ),
+    };
+    Telling {
+        nudge: format!("{splitting} Is any size there an odd number of times?"),
+        picture: picture(subject, piles),
+        caption: format!("{splitting} {finding}"),
+        why,
+        after: left.map(|left| picture(subject, &left)),
+    }
+}
+
+/// `count` as powers of two, biggest first.
+fn split(count: u32) -> Vec<u32> {
+    (0..u32::BITS).rev().map(|power| 1 << power).filter(|size| count & size != 0).collect()
+}
+
+fn unpaired(subject: &Subject<'_>, piles: &[u32]) -> u32 {
+    piles.iter().fold(0, |sum, &size| sum ^ subject.solver.value(size))
+}
+
+fn counting(subject: &Subject<'_>, piles: &Position) -> Counting {
+    match subject.rules.take {
+        _ if subject.counts_whole_piles() => Counting::Whole,
+        Take::UpTo(most) => Counting::LeftOver(most + 1),
+        _ => {
+            let after =
+                piles.moves(subject.rules).map(|play| piles[usize::from(play.pile)] - play.count);
+            let sizes: BTreeSet<u32> = piles.iter().copied().chain(after).collect();
+            Counting::Listed(
+                sizes.into_iter().map(|size| (size, subject.solver.value(size))).collect(),
+            )
+        }
+    }
+}
+
+/// `piles` in bundles, counted as the subject's are.
+pub(super) fn picture(subject: &Subject<'_>, piles: &Position) -> Picture {
+    let rows: Vec<Vec<u32>> = piles.iter().map(|&size| split(subject.solver.value(size))).collect();
+    let unpaired = split(unpaired(subject, piles));
+    let each_pile = rows.iter().enumerate().map(|(pile, row)| match row.is_empty() {
+        true => format!("{} has no bundles. ", Move::letter(pile)),
+        false => format!("{} splits into {}. ", Move::letter(pile), series(row, "and")),
+    });
+    let verdict = match unpaired.is_empty() {
+        true => "Every bundle has a partner.".into(),
+        false => format!("Without a partner: a bundle of {}.", series(&unpaired, "and one of")),
+    };
+    let described = each_pile.chain([verdict]).collect();
+    let figure = Figure::Bundles { counting: counting(subject, piles), rows, unpaired };
+    Picture { piles: piles.to_vec(), figure, described }
+}
