@@ -6,6 +6,8 @@ use crate::{Counting, Figure, Move, Picture, Rung};
 /// More pieces than this in a run are given as a number.
 const MOST_IN_A_RUN: u32 = 16;
 const MOST_IN_A_BUNDLE: u32 = 8;
+/// With bigger bundles than this, a row would not fit a terminal, and each is one letter.
+const BIGGEST_SPELLED: u32 = 64;
 const WIDTH: usize = 56;
 
 /// The lines of `picture`.
@@ -76,6 +78,10 @@ fn bundles(piles: &[u32], counting: &Counting, rows: &[Vec<u32>], unpaired: &[u3
     let biggest = rows.iter().flatten().copied().max().unwrap_or(1).max(1);
     let sizes: Vec<u32> = (0..=biggest.ilog2()).rev().map(|power| 1 << power).collect();
     let bundle = |size: u32| if size <= MOST_IN_A_BUNDLE { run(size) } else { size.to_string() };
+    let spelled = |size: u32| {
+        if biggest > BIGGEST_SPELLED { "O".into() } else { format!("[{}]", bundle(size)) }
+    };
+    let width = |size: u32| spelled(size).len().max(size.to_string().len());
     let label = |(pile, (size, row)): (usize, (&u32, &Vec<u32>))| {
         let counts_as = row.iter().fold(0_u32, |sum, &size| sum.saturating_add(size));
         match counting {
@@ -86,18 +92,16 @@ fn bundles(piles: &[u32], counting: &Counting, rows: &[Vec<u32>], unpaired: &[u3
     let labels: Vec<String> = piles.iter().zip(rows).enumerate().map(label).collect();
     let margin = labels.iter().map(String::len).max().unwrap_or(0) + 1;
     let line = |label: &str, cell: &dyn Fn(u32) -> String| {
-        let cells =
-            sizes.iter().map(|&size| format!(" {:^1$}", cell(size), bundle(size).len() + 2));
+        let cells = sizes.iter().map(|&size| format!(" {:^1$}", cell(size), width(size)));
         format!("{label:<margin$}{}", cells.collect::<String>())
     };
     let mut lines = vec![line("", &|size| size.to_string())];
     for (label, row) in labels.iter().zip(rows) {
-        let cell =
-            |size| if row.contains(&size) { format!("[{}]", bundle(size)) } else { "".into() };
+        let cell = |size| if row.contains(&size) { spelled(size) } else { "".into() };
         lines.push(line(label, &cell));
     }
     let mark = |size| {
-        if unpaired.contains(&size) { "^".repeat(bundle(size).len() + 2) } else { "".into() }
+        if unpaired.contains(&size) { "^".repeat(width(size)) } else { "".into() }
     };
     lines.push(match unpaired {
         [] => format!("{:margin$} every bundle has a partner", ""),

@@ -10,7 +10,7 @@ import { copyOf, frozen } from "./core/state.js";
 import { ask, focusOn, notify } from "./core/step.js";
 import { frame } from "./parts/frame.js";
 import { courseScreen } from "./screens/course.js";
-import { homeScreen, showLobby } from "./screens/home.js";
+import { homeScreen, loadSeats, showLobby } from "./screens/home.js";
 import { lostScreen } from "./screens/lost.js";
 import { practiceScreen } from "./screens/practice.js";
 import { gamesScreen, leaderboardScreen } from "./screens/records.js";
@@ -92,6 +92,7 @@ function react(step, happening) {
     Object.assign(state, { server: happening.up, online: true, paused: false, hostHasLeft: false, trouble: "", asked: {} });
     ask(step, "Games", (next, reply) => reply.kind === "Games" && (next.state.games = reply.body));
     askForPlace(step);
+    if (!state.place && state.route.screen !== "home") loadSeats(step);
     screenOf(state.route).load?.(step);
   } else if ("down" in happening) {
     state.online = false;
@@ -137,6 +138,8 @@ function arrive(step, { route, history }) {
   const screen = screenOf(route);
   step.next = null;
   step.state.route = route;
+  // They are out of date by now, and only the first screen keeps asking.
+  step.state.home.seats = [];
   if (history !== "keep") step.effects.push({ address: pathOf(route), memo: route.memo, push: history === "push" });
   focusOn(step, "main h2");
   keepOrLeavePlace(step);

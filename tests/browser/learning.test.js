@@ -37,10 +37,11 @@ test("a newcomer finds the course, is punished for a slip, passes the first stag
   await page.getByText("Leave 4.").waitFor();
   await assertAccessible(page);
   await press(page, "The course");
-  await button(page, "Six counters (done)").waitFor();
+  await button(page, "Six stones (done)").waitFor();
   await press(page, "Go on: First or second?");
   await press(page, "Go first");
-  await page.locator("#note", { hasText: "Going first loses here" }).waitFor();
+  await take(1);
+  await page.locator("#note", { hasText: "No first move wins here" }).waitFor();
 });
 
 test("numbers are marked, kept through a miss, and put right", async (t) => {
@@ -58,7 +59,7 @@ test("a hint is a nudge, then bundles that pair off as a move is tried, then the
   await page.locator("#hint", { hasText: "Split each pile into bundles of 4, 2 and 1" }).waitFor();
   assert.equal(await lit(page), 0);
   await press(page, "Picture");
-  await page.locator("#spoken").getByText("Without a partner: a bundle of 2.").waitFor();
+  await page.locator("#spoken").getByText("Without a partner: 2.").waitFor();
   await assertAccessible(page);
   const litAfterEachTap = [await lit(page)];
   for (let tap = 0; tap < 4; tap++) {
@@ -76,11 +77,12 @@ test("a hint is a nudge, then bundles that pair off as a move is tried, then the
 test("each other picture lights what matters, and a review shows the same one", async (t) => {
   const world = await World.create(t, browser);
   const page = await world.page("/", PHONE);
-  for (const [rules, lights] of [["piles=1,1,5&last=loses", 2], ["piles=3,6", 3], ["game=balls&piles=15&take=1,3,4", 4], ["game=balls&piles=23", 3]]) {
+  for (const [rules, lights] of [["piles=1,1,5&last=loses", 2], ["piles=3,6", 3], ["piles=1000,777,9999", 11], ["game=balls&piles=15&take=1,3,4", 4], ["game=balls&piles=23", 3]]) {
     await page.goto(`http://${world.address}/play?${rules}`);
     await press(page, "Hint");
     await press(page, "Picture");
     assert.equal(await lit(page), lights, rules);
+    assert.ok(await page.locator("#board").evaluate((board) => [...board.querySelectorAll(".letter")].every((letter) => letter.getBoundingClientRect().left >= board.getBoundingClientRect().left)), rules);
     await assertAccessible(page);
   }
   for (const name of ["Take 1 ball", "Resign", "Yes, resign", "Review", "Show me"]) await press(page, name);
@@ -100,6 +102,9 @@ test("puzzles count a streak, and a miss shows the move that won", async (t) => 
   await answer(true);
   await press(page, "Next");
   const best = await answer(false);
+  await page.locator("#note", { hasText: "and the computer takes" }).waitFor();
+  await press(page, "Show me how");
+  await press(page, "Answer");
   assert.deepEqual([await page.locator("#board .lit.marked").count(), await page.locator("#streak").textContent()], [best, "Streak 0 · Best 1"]);
   await assertAccessible(page);
 });

@@ -79,6 +79,9 @@ test("Back from a link's game stays on the site, and another game does not wipe 
   await press(guest, "Go back: Classic against Ana");
   await press(host, "Take 3 stones from A");
   await heading(guest, "Your turn");
+  await guest.goto(`http://${world.address}/learn`);
+  await press(guest, "Go back: Classic against Ana");
+  await heading(guest, "Your turn");
 });
 
 test("a reload on the result keeps a rematch offer, which shows in the review too, and keeps the watcher", async (t) => {

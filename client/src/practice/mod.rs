@@ -11,6 +11,7 @@ use serde_json::json;
 use self::rounds::Practice;
 use crate::cli::Invocation;
 use crate::console::Stdin;
+use crate::draw;
 use crate::failure::Failure;
 use crate::net::{Connection, Identity};
 use crate::reports;
@@ -47,6 +48,7 @@ pub(crate) async fn learn(stage: Option<&str>, invocation: &Invocation) -> Resul
                 return practice.console.check();
             };
             practice.say(&wording::round_result(&ended));
+            practice.show_miss(&ended);
             match ended.passed {
                 Some(passed) => break passed,
                 None => exercise = practice.go_on(&topic, ended.step).await?,
@@ -68,7 +70,7 @@ pub(crate) async fn puzzle(invocation: &Invocation) -> Result<(), Failure> {
     let topic =
         Topic::Puzzles(invocation.setup.game.map(|game| game.to_string()).unwrap_or_default());
     let mut exercise = practice.open(&topic).await?;
-    practice.console.notice(&format!("{} {}", exercise.goal, exercise.rules.summary));
+    practice.notices(draw::paragraph(&format!("{} {}", exercise.goal, exercise.rules.summary)));
     for answered in 1.. {
         let Some(ended) = practice.play_round(&topic, exercise).await? else {
             return match invocation.games.filter(|_| !practice.has_quit) {

@@ -1,6 +1,6 @@
 //! One round after another: showing a position, asking, and passing the answer on.
 
-use nim_protocol::{Attempt, Exercise, Task, Topic};
+use nim_protocol::{Attempt, Exercise, Passage, Task, Topic};
 
 use super::answers::{self, Answer};
 use super::tutor::Tutor;
@@ -186,6 +186,17 @@ impl<'a> Practice<'a> {
         lines.iter().chain([&String::new()]).for_each(|line| self.console.line(line));
     }
 
+    /// Draws what a wrong move left, in a stage that does so.
+    pub(super) fn show_miss(&mut self, ended: &Exercise) {
+        if let Some(picture) = ended.picture.as_ref().filter(|_| ended.task == Task::Missed) {
+            let passages = [
+                Passage::Text("This is what you left:".into()),
+                picture.to_passage(!self.invocation.numbers),
+            ];
+            draw::explanation(&passages).iter().for_each(|line| self.console.line(line));
+        }
+    }
+
     /// Explains a miss, and gives the streak.
     pub(super) fn explain_puzzle(&mut self, ended: &Exercise) {
         if let Some(advice) = &ended.advice {
@@ -211,7 +222,8 @@ impl<'a> Practice<'a> {
             .for_each(|line| self.console.line(&line));
     }
 
-    fn notices(&mut self, lines: Vec<String>) {
+    /// Prints lines on standard error.
+    pub(super) fn notices(&mut self, lines: Vec<String>) {
         lines.iter().for_each(|line| self.console.notice(line));
     }
 

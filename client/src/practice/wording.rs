@@ -42,7 +42,9 @@ pub(super) fn prompt(exercise: &Exercise) -> String {
 pub(super) fn round_result(ended: &Exercise) -> Vec<String> {
     let sequel = match (ended.task, ended.needed) {
         (Task::Missed, _) => "Try that one again.".into(),
-        _ if !ended.counts => "Now do one alone, at the first try.".into(),
+        _ if !ended.counts => {
+            "That one does not count, since you had help. Now one at the first try.".into()
+        }
         (_, needed) => format!("That is {} of {} in a row.", ended.streak, needed.unwrap_or(0)),
     };
     vec![format!("{} {sequel}", ended.comment)]

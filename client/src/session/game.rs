@@ -30,6 +30,8 @@ pub(super) struct Game {
     pub(super) turn: u32,
     pub(super) clocks: Option<Pair<u32>>,
     pub(super) progress: Progress,
+    /// Whether the player has yet to be told that a hint would cost a coin.
+    pub(super) may_lose_coin: bool,
     /// The latest hint, and how many of its steps have been shown.
     pub(super) hint: Option<(Box<Advice>, u8)>,
 }
@@ -51,6 +53,10 @@ impl Game {
             turn,
             clocks: snapshot.clocks,
             progress: Progress::InPlay,
+            may_lose_coin: snapshot.level.is_some()
+                && nim_server::games()
+                    .iter()
+                    .any(|info| info.coin && info.game == snapshot.rules.game),
             hint: None,
         }
     }

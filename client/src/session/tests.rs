@@ -471,3 +471,16 @@ fn a_hint_comes_in_steps_at_a_terminal_and_whole_to_a_script() {
     world.say(ANA, "hint");
     assert_eq!(told(&world), [false, true, true]);
 }
+
+#[test]
+fn a_person_is_warned_before_a_hint_costs_the_coin() {
+    let mut world = World::new(1);
+    world.add(computer(Setup { game: Some(GameKind::Nimatron), ..Setup::default() }), TYPIST, None);
+    let told = |world: &World| {
+        ["earns no coin", "for a picture"].map(|text| world.clients[ANA].times_told(text))
+    };
+    for expected in [[1, 0], [1, 1]] {
+        world.say(ANA, "hint");
+        assert_eq!(told(&world), expected);
+    }
+}

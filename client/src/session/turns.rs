@@ -63,7 +63,12 @@ impl Session {
     /// Shows the next step of the hint for this position, or all of it to a script, once there is one.
     fn hint(&mut self) {
         let at_terminal = self.at_terminal();
-        let Some(Game { hint, board, .. }) = &mut self.game else { return };
+        let Some(Game { hint, board, may_lose_coin, .. }) = &mut self.game else { return };
+        if std::mem::take(may_lose_coin) && at_terminal {
+            return self
+                .out
+                .notice("With a hint, a win earns no coin. Type hint again to have one.");
+        }
         match hint.as_mut().filter(|(advice, _)| advice.picture.piles == board.piles) {
             Some((advice, shown)) => {
                 *shown = shown.saturating_add(1);

@@ -27,6 +27,9 @@ import { counted, figure, letter, taking } from "../core/words.js";
  * @property {Props} [props] For the board itself.
  */
 
+/** No usual game has groups of this size, so the lines of a pile give nothing away. */
+export const PIECES_IN_A_LINE = 7;
+
 /**
  * The piles on their cloth.
  * @param {Position} position
@@ -35,8 +38,7 @@ import { counted, figure, letter, taking } from "../core/words.js";
 export function drawBoard(position, marks) {
   const slots = position.start.map((size) => Math.min(size, mostSlots(position.start.length)));
   const widest = Math.max(...slots);
-  const lines = Math.ceil(widest / (slots.length > 1 ? 8 : Math.ceil(Math.sqrt(widest * 1.7))));
-  const columns = slots.length === 1 && widest <= 6 ? widest : Math.ceil(widest / lines);
+  const columns = slots.length > 1 ? Math.ceil(widest / Math.ceil(widest / 8)) : Math.min(widest, PIECES_IN_A_LINE);
   const rows = slots.reduce((sum, count) => sum + Math.ceil(count / columns), 0);
   const props = { ...marks.props, class: marks.decorate ? "pictured" : marks.offers && "playable", vars: { columns, rows, piles: slots.length, digits: figure(Math.max(...position.start)).length } };
   return drawCloth(position, props, slots.map((count, pile) => drawPile(position, pile, marks, drawPieces(position, pile, count, marks))));
@@ -96,7 +98,7 @@ export function drawPiece({ units, piles }, move, { marked, offers, handlers, de
 
 /** @param {number} piles */
 function mostSlots(piles) {
-  return piles === 1 ? 40 : piles <= 4 ? 16 : 8;
+  return piles === 1 ? 35 : piles <= 4 ? 16 : 8;
 }
 
 /**

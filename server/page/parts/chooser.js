@@ -106,7 +106,7 @@ export function coachLine(state, turn, otherwise = "", action = null) {
   const complaint = chooser.complaint || (!marked && typed && !turn.wait ? objection(turn.position, typed) : "");
   let advice = `${byTouch ? "Tap" : "Click"} a bright ${units.piece}: it goes, with all after it.`;
   if (marked) advice = `${byTouch ? "Tap it again" : typed ? "Press Enter" : "Click"} to take ${taking(units, marked, piles)}.`;
-  if (turn.byPile) advice = marked ? `Press Take to take ${taking(units, marked, piles)}, or try more.` : `${byTouch ? "Tap" : "Click"} a pile, once for each ${units.piece} to take.`;
+  if (turn.byPile) advice = marked ? `Press Take to take ${taking(units, marked, piles)}, or try more.` : hasHiddenPieces(piles) ? "Type a number, and choose its pile." : `${byTouch ? "Tap" : "Click"} a pile, once for each ${units.piece} to take.`;
   return h("div.coach", { key: "coach" }, h("p", { id: "coach", class: complaint && "complaint" }, complaint || otherwise || (turn.wait ? "" : advice)), action);
 }
 

@@ -13,6 +13,8 @@ import { drawBoard, drawCloth, drawPiece, drawPile } from "./board.js";
 const GROUPS_DRAWN = 4;
 const LARGEST_GROUP_DRAWN = 10;
 const LARGEST_BUNDLE_DRAWN = 8;
+/** With larger bundles than this there are so many columns that each is a dot. */
+const LARGEST_BUNDLE_NUMBERED = 64;
 
 /**
  * The piles, arranged as in `picture` if there is one.
@@ -27,7 +29,7 @@ export function drawPicture(position, picture, marks) {
   /** @type {(decorate: Marks["decorate"]) => ReturnType<typeof drawBoard>} */
   const decorated = (decorate) => drawBoard(position, { ...pictured, decorate });
   if (shown.kind === "Bundles") return drawBundles(position, shown.body, pictured);
-  if (shown.kind === "Twins") return decorated((_, number) => ({ lit: number > shown.body.shared }));
+  if (shown.kind === "Twins") return decorated((_, number) => (number > shown.body.shared ? { lit: true } : { label: String(number) }));
   if (shown.kind === "Ladder") {
     return decorated((_, number) => {
       const lit = shown.body.rungs.some((rung) => rung.size === number && rung.starred);
@@ -95,25 +97,28 @@ function drawBundles(position, { counting, rows }, marks) {
   const sizes = Array.from({ length: Math.floor(Math.log2(most)) + 1 }, (_, power) => 2 ** power).reverse();
   /** @type {(size: number, bundle: number) => boolean} */
   const has = (size, bundle) => (countsAs(size) & bundle) > 0;
+  // At the very end of a game in which the last piece loses, it is an odd number of 1s that wins.
+  const isTwisted = position.rules.last === "Loses" && left.every((size) => countsAs(size) <= 1);
   /** @param {number} bundle */
-  const isUnpaired = (bundle) => left.filter((size) => has(size, bundle)).length % 2 === 1;
+  const isUnpaired = (bundle) => left.filter((size) => has(size, bundle)).length % 2 === (isTwisted && bundle === 1 ? 0 : 1);
+  const asDots = sizes[0] > LARGEST_BUNDLE_NUMBERED;
   const asPieces = sizes[0] <= LARGEST_BUNDLE_DRAWN;
   const high = sizes[0] === LARGEST_BUNDLE_DRAWN ? 2 : 1;
   /** @param {number} bundle */
-  const wide = (bundle) => (asPieces ? Math.ceil(bundle / high) : Math.max(String(bundle).length * 0.4, 1));
+  const wide = (bundle) => (asPieces ? Math.ceil(bundle / high) : asDots ? 0.6 : 1);
   /** @type {(contents: (bundle: number) => Child) => ReturnType<typeof h>[]} */
   const cells = (contents) => sizes.map((bundle) => h("span.cell", { vars: { wide: wide(bundle) } }, contents(bundle)));
 
   const header = h("div.columns-head", { key: "head", "aria-hidden": "true" },
     h("p.letter", null),
-    h("div.bundles", null, cells((bundle) => h("b", { class: isUnpaired(bundle) && "unpaired" }, `${asPieces ? bundle : ""} ${isUnpaired(bundle) ? "" : "✓"}`))),
+    h("div.bundles", null, cells((bundle) => h("b", { class: isUnpaired(bundle) && "unpaired" }, asDots ? bundle : `${asPieces ? bundle : ""} ${isUnpaired(bundle) ? "" : "✓"}`))),
     h("p.count", null));
   const piles = left.map((size, pile) => {
-    const row = cells((bundle) => has(size, bundle) && h("span.bundle", { class: isUnpaired(bundle) && "lit" }, asPieces ? Array.from({ length: bundle }, () => h("span.piece", null)) : bundle));
+    const row = cells((bundle) => has(size, bundle) && h("span.bundle", { class: isUnpaired(bundle) && "lit" }, asPieces ? Array.from({ length: bundle }, () => h("span.piece", null)) : asDots ? "●" : bundle));
     const onpress = position.piles[pile] > 0 && pressPile?.(pile);
     const bundles = onpress ? h("button.bundles", { type: "button", tabindex: -1, "data-pile": pile, "aria-label": `Try taking one more from ${letter(pile)}`, onpress }, row) : h("div.bundles", null, row);
     return drawPile(position, pile, marks, [bundles, counting !== "Whole" && h("small.counts-as", null, `as ${countsAs(size)}`)]);
   });
   const vars = { columns: sizes.reduce((sum, bundle) => sum + wide(bundle) + 0.45, 0), rows: left.length * (high + 0.25), high, piles: left.length, digits: figure(Math.max(...position.piles)).length };
-  return drawCloth(position, { ...marks.props, class: counting === "Whole" ? "pictured bundled" : "pictured bundled counted", vars }, [header, ...piles]);
+  return drawCloth(position, { ...marks.props, class: `pictured bundled${counting === "Whole" ? "" : " counted"}${asDots ? " dotted" : ""}`, vars }, [header, ...piles]);
 }

@@ -38,7 +38,7 @@ const ROWS_AT_HOME = 5;
 /** @type {Screen} */
 export const homeScreen = {
   open({ state }) {
-    Object.assign(state.home, { rulesShown: changesRules(state.route.query), read: null, codeProblem: "", lobby: null, seats: [] });
+    Object.assign(state.home, { rulesShown: changesRules(state.route.query), read: null, codeProblem: "", lobby: null });
     state.records = { games: null, standings: null };
   },
   load(step) {
@@ -73,11 +73,19 @@ export function showLobby({ state: { home, now } }, lobby) {
   Object.assign(home, { lobby }, hasMoved && { settlesAt: now + SETTLING_MILLIS });
 }
 
+/**
+ * Asks which seats the player has.
+ * @param {Step} step
+ */
+export function loadSeats(step) {
+  ask(step, "Seats", ({ state }, reply) => reply.kind === "Seats" && (state.home.seats = reply.body));
+}
+
 /** @param {Step} step */
 function poll(step) {
   const { home, server, now } = step.state;
   home.pollAt = now + POLL_MILLIS;
-  ask(step, "Seats", ({ state }, reply) => reply.kind === "Seats" && (state.home.seats = reply.body));
+  loadSeats(step);
   if (!server?.one_room) send(step, "Lobby");
   if (home.polls++ % POLLS_PER_RECORDS > 0) return;
   loadGames(step);

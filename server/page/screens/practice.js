@@ -10,7 +10,7 @@ import { button, h, heading, link } from "../core/nodes.js";
 import { routeTo } from "../core/routes.js";
 import { allowRepeat, go } from "../core/step.js";
 import { rulesLine, taking, unitsOf } from "../core/words.js";
-import { drawCloth } from "../parts/board.js";
+import { PIECES_IN_A_LINE, drawCloth } from "../parts/board.js";
 import { choosingKeys, choosingMarks, coachLine, moveForm } from "../parts/chooser.js";
 import { hintButton, hintPanel, hintPicture, notePanel } from "../parts/hint.js";
 import { drawPicture, isRegrouping } from "../parts/picture.js";
@@ -21,8 +21,6 @@ import { askForNextStep, loadPractice, makeAttempt, movesShown, openPractice, ti
 const TASK_HEADINGS = { Move: "Your turn", FirstOrSecond: "First or second?", MarkLosing: "Which numbers lose?", Solved: "Well done!", Missed: "Not that one" };
 /** The last move of a stage stays on the board this long. */
 const PASSING_MILLIS = 1200;
-/** No group in the course has this size, so the layout gives nothing away. */
-const NUMBERS_IN_A_LINE = 7;
 
 /** @type {Screen} */
 export const practiceScreen = {
@@ -47,24 +45,25 @@ function viewExercise(state, practice, exercise) {
   const { rules, start, played, task, advice } = exercise;
   const units = unitsOf(state.games, rules.game);
   const isPuzzle = exercise.needed === null;
-  // A missed puzzle goes back to its start, to show the move that won.
-  const solution = task === "Missed" ? advice : null;
-  const shown = solution ? 1 : movesShown(state, practice, exercise);
-  const isSettled = solution !== null || shown === played.length;
-  const piles = solution ? start : exercise.piles.map((size, pile) => played.slice(shown).reduce((sum, [, play]) => sum + (play.pile === pile ? play.count : 0), size));
-  const [mine, latest] = played[shown - 1] ?? [];
-  const picture = solution?.picture ?? hintPicture(practice.hint) ?? (isSettled && task !== "Missed" ? exercise.picture : null);
+  const shown = movesShown(state, practice, exercise);
+  const isSettled = shown === played.length;
+  const picture = hintPicture(practice.hint) ?? (isSettled ? exercise.picture : null);
+  // A picture may be of an earlier position: the start of a missed puzzle, or what a wrong move left.
+  const piles = picture?.piles ?? exercise.piles.map((size, pile) => played.slice(shown).reduce((sum, [, play]) => sum + (play.pile === pile ? play.count : 0), size));
+  const isMissPictured = task === "Missed" && picture;
+  const [mine, latest] = played[isMissPictured ? 0 : shown - 1] ?? [];
+  const solution = task === "Missed" && practice.hint.shown > 2 ? advice : null;
   const wait = !isSettled || practice.sent ? "Wait a moment." : task === "Move" ? "" : "Use the buttons below.";
   /** @type {Turn} */
   const turn = { position: { rules, units, start, piles }, wait, byPile: isRegrouping(picture), play: (step, wish) => makeAttempt(step, { Move: wish }) };
   const marks = { ...choosingMarks(state, turn), latest, ...(solution && { marked: solution.moves[0] }) };
-  const status = !isSettled ? "Computer to move" : isPuzzle && /Solved|Missed/.test(task) ? (solution ? "Not solved" : "Solved") : TASK_HEADINGS[task];
+  const status = !isSettled ? "Computer to move" : isPuzzle && /Solved|Missed/.test(task) ? (task === "Missed" ? "Not solved" : "Solved") : TASK_HEADINGS[task];
   const body = stage({
     above: [
       isPuzzle ? puzzleHeader(state, exercise) : stageHeader(exercise),
       h("div.headline", { key: "headline" },
         heading(status, { id: "status" }),
-        h("p", { id: "latest" }, latest && `${mine ? "You" : "The computer"} took ${taking(units, latest, start)}.`),
+        h("p", { id: "latest" }, isMissPictured && advice ? "Back at the start." : latest && `${mine ? "You" : "The computer"} took ${taking(units, latest, start)}.`),
         h("p.quiet.rules", { id: "rules" }, rulesLine(units, rules, start.length > 1))),
     ],
     board: isMarking(exercise) ? drawNumbers(turn.position, practice, task === "MarkLosing") : drawPicture(turn.position, picture, marks),
@@ -73,6 +72,16 @@ function viewExercise(state, practice, exercise) {
   }, { class: "practising" });
   const isOver = isSettled && /Solved|Missed/.test(task) && !exercise.passed;
   return { title: exercise.title, fills: true, body, keys: isOver ? { Enter: nextRound } : choosingKeys(turn) };
+}
+
+/**
+ * A missed puzzle needs no nudge, so it starts with the picture.
+ * @param {Step} step
+ */
+function showHow(step) {
+  const hint = step.state.practice?.hint;
+  if (hint) hint.shown ||= 1;
+  askForNextStep(step);
 }
 
 /** @param {Step} step */
@@ -113,15 +122,14 @@ function practiceAdvice({ task, counts, needed, streak, passed }) {
   if (task === "MarkLosing") return "Choose the numbers, and then check.";
   if (task !== "Solved" || passed) return "";
   if (needed === null) return counts ? "" : "One with a hint does not add to your streak.";
-  return counts ? `That is ${streak} of ${needed} in a row.` : "Now do one alone, at the first try.";
+  return counts ? `That is ${streak} of ${needed} in a row.` : "That one had help, so it does not count.";
 }
 
 /**
  * @param {Exercise} exercise
  * @param {boolean} isSettled
  */
-function practiceNote({ task, goal, comment, advice, needed }, isSettled) {
-  if (task === "Missed" && advice) return notePanel("note", "How to win it", [h("b", null, advice.answer), ` ${advice.caption} ${advice.why}`]);
+function practiceNote({ task, goal, comment, needed }, isSettled) {
   if (comment && isSettled) return notePanel("note", "What happened", comment, task === "Missed" ? "mistake" : "");
   return notePanel("note", "Goal", needed === null ? goal : `${goal} Get ${needed} in a row to pass.`);
 }
@@ -133,12 +141,15 @@ function practiceNote({ task, goal, comment, advice, needed }, isSettled) {
  * @param {Turn} turn
  * @param {boolean} isSettled
  */
-function practiceActions(state, { hint, losing }, { task, needed, passed }, turn, isSettled) {
+function practiceActions(state, { hint, losing }, { task, needed, passed, advice }, turn, isSettled) {
   const hinting = hintButton(hint, isSettled ? askForNextStep : null);
   if (task === "Move" || !isSettled) return [hinting, moveForm(state, turn)];
   if (task === "MarkLosing") return [hinting, button("Check", (step) => makeAttempt(step, { Losing: losing }), { class: "primary grows" })];
   if (task === "FirstOrSecond") return [hinting, button("Go first", (step) => makeAttempt(step, { GoFirst: true }), { class: "primary" }), button("Go second", (step) => makeAttempt(step, { GoFirst: false }), { class: "primary" })];
-  return button(task === "Missed" && needed !== null ? "Try again" : "Next", passed ? null : nextRound, { class: "primary", key: "onward" });
+  return [
+    advice && hint.shown < 3 && button(hint.shown ? "Answer" : "Show me how", showHow, { key: "hint" }),
+    button(task === "Missed" && needed !== null ? "Try again" : "Next", passed ? null : nextRound, { class: "primary", key: "onward" }),
+  ];
 }
 
 /**
@@ -150,7 +161,7 @@ function practiceActions(state, { hint, losing }, { task, needed, passed }, turn
 function drawNumbers(position, { losing, hint }, isOpen) {
   const [highest] = position.start;
   const grouped = hintPicture(hint)?.figure;
-  const columns = grouped && "Groups" in grouped ? grouped.Groups.size : NUMBERS_IN_A_LINE;
+  const columns = grouped && "Groups" in grouped ? grouped.Groups.size : PIECES_IN_A_LINE;
   /** @type {(number: number) => (step: Step) => void} */
   const toggle = (number) => (step) => {
     allowRepeat(step);

@@ -121,7 +121,6 @@ export function keepPlaceBehind(step, isReload) {
 export function cancelPlace(step) {
   const { place } = step.state;
   step.state.place = null;
-  step.state.home.seats = [];
   send(step, "Leave");
   go(step, routeTo("home", { query: place?.route.memo.rules ?? place?.route.query ?? {} }), "replace");
 }

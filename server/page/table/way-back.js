@@ -1,5 +1,6 @@
 // The way back to a game or a room that is kept while another screen shows.
 
+/** @import { Route } from "../core/routes.js" */
 /** @import { State, View } from "../core/state.js" */
 /** @import { Place } from "./place.js" */
 
@@ -8,7 +9,7 @@ import { go } from "../core/step.js";
 import { isolated, placeOf } from "../core/words.js";
 import { middleCard } from "../parts/stage.js";
 import { isMyTurn, opponentOf } from "./game.js";
-import { isAtPlace, isAwaited } from "./place.js";
+import { isAtPlace, isAwaited, routeToSeat } from "./place.js";
 import { clockFace } from "./seats.js";
 
 /**
@@ -17,15 +18,13 @@ import { clockFace } from "./seats.js";
  */
 export function wayBack(state) {
   const { place } = state;
-  if (!place || !isAwaited(place) || isAtPlace(state) || !(place.table || place.waiting)) return null;
+  if (!place) return state.route.screen !== "home" && wayBackFromAfar(state);
+  if (!isAwaited(place) || isAtPlace(state) || !(place.table || place.waiting)) return null;
   const game = place.table?.game;
   const left = game?.you ? game.clocks?.[placeOf(game.you)] : undefined;
   const title = game ? `${game.rules.game} against ${opponentName(place)}` : `Your room ${place.route.id} is open`;
   const detail = game ? `${isMyTurn(game) ? "Your turn" : "Their turn"}${left === undefined ? "" : `, and you have ${clockFace(left)}`}` : "Waiting for your friend";
-  return h("ul.rows.card", { id: "way-back" },
-    h("li", null,
-      h("span", null, title, h("small", null, detail)),
-      button("Go back", (step) => go(step, place.route), { class: "primary", "aria-label": `Go back: ${title}` })));
+  return strip(title, detail, place.route);
 }
 
 /**
@@ -39,6 +38,27 @@ export function viewLeaving({ route }, place) {
   return middleCard(place.table ? "You are in the middle of a game" : "You have a room open",
     h("p", null, cost),
     button(place.table ? "Leave it anyway" : "Close it and go on", (step) => go(step, { ...route, memo: { ...route.memo, leaving: true } }, "replace"), { class: "grave" }));
+}
+
+/**
+ * The same for a game that was left by loading another address. The first screen has its own list.
+ * @param {State} state
+ */
+function wayBackFromAfar({ home: { seats } }) {
+  const seat = seats.find(({ code, opponent, in_use: inUse }) => code && opponent !== null && !inUse);
+  return seat && strip(`${seat.rules.game} against ${isolated(seat.opponent ?? "")}`, "You are away, so they may claim the win.", routeToSeat(seat));
+}
+
+/**
+ * @param {string} title
+ * @param {string} detail
+ * @param {Route} route
+ */
+function strip(title, detail, route) {
+  return h("ul.rows.card", { id: "way-back" },
+    h("li", null,
+      h("span", null, title, h("small", null, detail)),
+      button("Go back", (step) => go(step, route), { class: "primary", "aria-label": `Go back: ${title}` })));
 }
 
 /** @param {Place} place */

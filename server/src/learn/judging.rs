@@ -17,7 +17,7 @@ impl Round {
         dice: &mut Dice,
     ) -> Self {
         let phase = Phase::Asking(match form {
-            Form::Game | Form::OneMove { .. } => Question::Move,
+            Form::Game | Form::OneMove => Question::Move,
             Form::ChooseThenPlay => Question::FirstOrSecond,
             Form::MarkLosing => Question::MarkLosing,
         });
@@ -50,6 +50,12 @@ impl Round {
             || Unfit::OutOfPlace("That does not answer the question that is open.".into());
         let Phase::Asking(question) = self.phase else { return Err(out_of_place()) };
         (self.played, self.comment, self.hinted) = (Vec::new(), String::new(), false);
+        // A learner who has chosen to start a lost game finds that out by trying a move.
+        let missed = if self.is_won() || form != Form::ChooseThenPlay {
+            question
+        } else {
+            Question::FirstOrSecond
+        };
         let miss = match (question, answer) {
             (Question::Move, Attempt::Move(wish)) => self.judge_move(form, wish, dice)?,
             (Question::FirstOrSecond, Attempt::GoFirst(first)) => self.judge_choice(first, dice),
@@ -57,7 +63,7 @@ impl Round {
             _ => return Err(out_of_place()),
         };
         if let Some(comment) = miss {
-            (self.phase, self.comment, self.counts) = (Phase::Missed(question), comment, false);
+            (self.phase, self.comment, self.counts) = (Phase::Missed(missed), comment, false);
         }
         Ok(())
     }
@@ -77,16 +83,17 @@ impl Round {
         wish: Wish,
         dice: &mut Dice,
     ) -> Result<Option<String>, Unfit> {
+        let sequel = if self.is_won() { "" } else { " No first move wins here: go second." };
         let play = self.piles.play(&self.rules, wish);
         let play =
             play.map_err(|why| Unfit::Illegal(why, self.rules.illegal(&self.piles, wish, why)))?;
         self.played.push((true, play));
         let left = self.rules.position(&self.piles);
         if self.is_won() {
-            return Ok(Some(format!("You left {left}, and {}", self.punish(dice))));
+            return Ok(Some(format!("You left {left}, and {}{sequel}", self.punish(dice))));
         } else if self.piles.is_over(&self.rules) {
             (self.phase, self.comment) = (Phase::Solved, "You win!".into());
-        } else if matches!(form, Form::OneMove { .. }) {
+        } else if form == Form::OneMove {
             (self.phase, self.comment) =
                 (Phase::Solved, format!("Right: that leaves {left}, and every reply loses."));
         } else {
@@ -97,20 +104,9 @@ impl Round {
 
     fn judge_choice(&mut self, first: bool, dice: &mut Dice) -> Option<String> {
         match (first, self.is_won()) {
-            (true, false) => {
-                let example = self.piles.moves(&self.rules).next()?;
-                self.piles.play(&self.rules, example.into()).ok()?;
-                self.played.push((true, example));
-                let taking = self.rules.taking(&self.piles, example);
-                Some(format!(
-                    "Going first loses here, whatever you take. Say you take {taking}: {}",
-                    self.punish(dice)
-                ))
-            }
             (false, true) => Some(format!("Going second loses here: {}", self.punish(dice))),
             _ => {
-                (self.phase, self.comment) =
-                    (Phase::Asking(Question::Move), "Good choice. Now win it.".into());
+                (self.phase, self.comment) = (Phase::Asking(Question::Move), String::new());
                 if !first {
                     self.let_computer_move(dice);
                 }
@@ -199,7 +195,7 @@ impl Question {
             },
             Self::FirstOrSecond => Advice { answer: format!("Go first. {}", advice.answer), ..advice },
             Self::MarkLosing => Advice {
-                caption: format!("Look for the numbers with nothing left over. Take {} as an example. {}", round.start[0], advice.picture.described),
+                caption: format!("Look for the numbers that finish a group. Here is {} as an example. {}", round.start[0], advice.picture.described),
                 answer: format!("Mark {}.", series(&round.losing_sizes(), "and")),
                 why: "Those are whole groups, with nothing left over. Whatever you take from a group, your opponent takes the rest of it.".into(),
                 ..advice

@@ -7,10 +7,10 @@ mod stages;
 #[cfg(test)]
 mod tests;
 
-use nim_protocol::{Attempt, Exercise, GameKind, Move, Passed, Setup, StageInfo, Task};
+use nim_protocol::{Attempt, Exercise, GameKind, Move, Passed, Picture, Setup, StageInfo, Task};
 use rand::seq::IndexedRandom;
 
-use self::stages::{Form, STAGES, Stage};
+use self::stages::{Bundles, Form, STAGES, Stage};
 use crate::nim::{BadRules, Dice, Position, Ruleset, Solver, explain};
 
 /// What can be practised.
@@ -110,7 +110,7 @@ impl Topic {
     fn form(self) -> Form {
         match self {
             Self::Stage(stage) => stage.form,
-            Self::Puzzles(_) => Form::OneMove { pictured: false },
+            Self::Puzzles(_) => Form::OneMove,
         }
     }
 }
@@ -199,6 +199,7 @@ impl Progress {
 
     fn exercise(&self, topic: Topic, round: &Round) -> Exercise {
         let advice = |piles: &Position| explain::advise(&round.rules, piles);
+        let ends_at_once = !round.piles.finishing_moves(&round.rules).is_empty();
         let (title, goal, nudge, needed) = match topic {
             Topic::Stage(stage) => {
                 (stage.title.into(), stage.goal, stage.nudge.into(), Some(stage.needed))
@@ -207,7 +208,6 @@ impl Progress {
                 ("Puzzles".into(), "Find a winning move.", advice(&round.start).nudge, None)
             }
         };
-        let is_pictured = topic.form() == Form::OneMove { pictured: true };
         let is_missed_puzzle =
             matches!((topic, round.phase), (Topic::Puzzles(_), Phase::Missed(_)));
         Exercise {
@@ -226,8 +226,8 @@ impl Progress {
                 Phase::Missed(_) => Task::Missed,
             },
             comment: round.comment.clone(),
-            nudge,
-            picture: is_pictured.then(|| explain::in_bundles(&round.rules, &round.piles)),
+            nudge: if ends_at_once { advice(&round.piles).nudge } else { nudge },
+            picture: picture_for(topic, round),
             advice: match round.phase {
                 Phase::Asking(question) if round.hinted => {
                     Some(question.answer_with(advice(&round.piles), round))
@@ -252,6 +252,20 @@ impl Progress {
             },
         }
     }
+}
+
+/// After a miss, it is of what the learner left, before the computer's reply.
+fn picture_for(topic: Topic, round: &Round) -> Option<Picture> {
+    let Topic::Stage(stage) = topic else { return None };
+    let mut piles = round.piles.clone();
+    match (stage.bundles, round.phase, round.played.last()) {
+        (Bundles::Always | Bundles::AfterAMiss, Phase::Missed(_), Some(&(_, reply))) => {
+            piles.put_back(reply)
+        }
+        (Bundles::Always, ..) => {}
+        (Bundles::Never | Bundles::AfterAMiss, ..) => return None,
+    }
+    Some(explain::in_bundles(&round.rules, &piles))
 }
 
 /// A named game's own rules, at a position that this program has made.

@@ -141,8 +141,14 @@ fn a_wrong_move_is_punished_and_can_be_tried_again_but_no_longer_counts() {
 
 #[test]
 fn a_wrong_choice_and_a_wrong_mark_are_each_shown_their_reply() {
-    let said = Learner::of("first-or-second").make(Attempt::GoFirst(true)).comment.clone();
-    assert!(said.contains("Say you take 1: the computer takes 3. Now you have 4 stones"), "{said}");
+    let mut learner = Learner::of("first-or-second");
+    learner.make(Attempt::GoFirst(true));
+    let said = &learner.take(1).comment;
+    assert!(
+        said.contains("takes 3. Now you have 4 stones") && said.ends_with("go second."),
+        "{said}"
+    );
+    assert_eq!(learner.make(Attempt::Next).task, Task::FirstOrSecond);
     let marking =
         |marked: &[u32]| Learner::of("3").make(Attempt::Losing(marked.into())).comment.clone();
     assert_eq!(
@@ -196,4 +202,17 @@ fn every_puzzle_has_a_winning_and_a_losing_move_and_they_grow_with_the_streak() 
         );
         assert!(learner.at.streak == 0 && learner.at.best >= 100);
     }
+}
+
+#[test]
+fn a_miss_among_bundles_shows_the_bundles_that_were_left() {
+    let mut learner = Learner::of("in-your-head");
+    assert_eq!(learner.at.picture, None);
+    let missed = learner.make(Attempt::Move(nim_protocol::Wish { pile: Some(0), count: 1 }));
+    assert_eq!(missed.picture.as_ref().unwrap().piles, [1, 4, 7]);
+}
+
+#[test]
+fn the_nudge_is_to_end_the_game_when_one_move_can() {
+    assert!(Learner::of("six").take(2).nudge.contains("ends the game right now"));
 }

@@ -92,7 +92,7 @@ impl Position {
     }
 
     /// The moves that end the game.
-    pub(super) fn finishing_moves(&self, rules: &Ruleset) -> Vec<Move> {
+    pub(crate) fn finishing_moves(&self, rules: &Ruleset) -> Vec<Move> {
         let count = self.pieces_in_play(rules);
         (0..self.len() as u8)
             .filter_map(|pile| self.check(rules, Wish { pile: Some(pile), count }).ok())

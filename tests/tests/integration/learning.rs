@@ -58,7 +58,7 @@ fn the_solver_completes_the_course_across_a_crash_and_no_standing_changes() {
     let mut server = Server::start("");
     let (ana, solver) = (server.user("Ana"), User::new("solver"));
     let stages = ana.json("learn")["stages"].clone();
-    assert_eq!(stages[0], json!({"stage": "six", "title": "Six counters", "done": false}));
+    assert_eq!(stages[0], json!({"stage": "six", "title": "Six stones", "done": false}));
     let mut client = ana.start("learn --numbers");
     for answered in 0.. {
         let out = next_prompt(&client, answered);
@@ -89,7 +89,7 @@ fn a_wrong_answer_is_punished_and_put_again_also_after_leaving() {
     let ana = User::new("Ana");
     ana.run("learn", "4\nsix\n1\n")
         .exits(0)
-        .prints("> [ ]  1. Six counters")
+        .prints("> [ ]  1. Six stones")
         .prints("Player removes 1\nComputer removes 1\nYou left 5 stones")
         .notes("A move takes 1 to 3, not 4.")
         .notes("Your progress is kept");

@@ -25,7 +25,7 @@ pub(super) fn tell(subject: &Subject<'_>) -> Telling {
         ),
         Counting::Listed(_) => (
             format!(
-                "With moves of {}, a pile counts as the smallest number that no pile one move away counts as. ",
+                "When a move takes only {}, a pile counts as less than its size, and the picture says how much. ",
                 rules.counts()
             ),
             "that",
@@ -37,12 +37,13 @@ pub(super) fn tell(subject: &Subject<'_>) -> Telling {
     let left = best.map(|best| piles.after(best));
     let is_twisted = solver.is_twisted(left.as_ref().unwrap_or(piles));
     let finding = match split(unpaired(subject, piles))[..] {
+        _ if is_twisted && best.is_none() => "This near the end, you want to leave only 1s, and an odd number of them. But that is what you were left.".into(),
         _ if is_twisted => {
             "This near the end, leave no bundle but 1s, and an odd number of those.".into()
         }
         [] => "Two of a size are partners, and here every bundle has one.".into(),
         [top, ..] => format!(
-            "Two of a size are partners. Change a pile that has a {top}, so that every bundle has a partner."
+            "Two of a size are partners. Change a pile that has a bundle of {top}, so that every bundle has a partner."
         ),
     };
     let why = match (best, is_twisted) {
@@ -105,7 +106,7 @@ pub(super) fn picture(subject: &Subject<'_>, piles: &Position) -> Picture {
     });
     let verdict = match unpaired.is_empty() {
         true => "Every bundle has a partner.".into(),
-        false => format!("Without a partner: a bundle of {}.", series(&unpaired, "and one of")),
+        false => format!("Without a partner: {}.", series(&unpaired, "and")),
     };
     let described = each_pile.chain([verdict]).collect();
     let figure = Figure::Bundles { counting: counting(subject, piles), rows, unpaired };

@@ -32,7 +32,7 @@ pub(super) fn tell(subject: &Subject<'_>) -> Telling {
         None => String::new(),
     };
     let caption = format!(
-        "Look for a star that you can leave. Leaving {end} wins, so {end} has one. Counting up, a number gets a star if taking {} never reaches a star.{repeats}",
+        "Leave a starred number: take all that come after it. Leaving {end} wins, so {end} counts as a star. Counting up, a number gets a star if taking {} never reaches a star.{repeats}",
         rules.counts()
     );
     let why = match best {

@@ -96,7 +96,12 @@ impl Subject<'_> {
 /// What to do from `piles`, and why.
 pub(crate) fn advise(rules: &Ruleset, piles: &Position) -> Advice {
     let solver = Solver::new(rules, &[piles.iter().copied().fold(SIZES_FOR_A_PATTERN, u32::max)]);
-    let moves = solver.winning_moves(piles);
+    let mut moves = solver.winning_moves(piles);
+    // The words lead to a move that lowers what a pile counts as, and to the twist when that is due.
+    moves.sort_by_cached_key(|&play| {
+        let (pile, left) = (usize::from(play.pile), piles.after(play));
+        (!solver.is_twisted(&left), solver.value(left[pile]) > solver.value(piles[pile]))
+    });
     let subject = Subject { rules, solver: &solver, piles, best: moves.first().copied() };
     let Telling { nudge, picture, caption, why, after } = match subject.kind() {
         Kind::Groups => groups::tell(&subject),
@@ -111,16 +116,17 @@ pub(crate) fn advise(rules: &Ruleset, piles: &Position) -> Advice {
             format!("You have lost: only the last {} is left.", rules.piece())
         }
         [] => "Take just 1, and hope for a slip: there is no winning move.".into(),
-        [best] if piles.len() == 1 => {
+        [best, ..] if piles.len() == 1 => {
             format!("Take {} to leave {}.", best.count, piles[0] - best.count)
         }
-        [best] => format!("Take {}.", taking(best)),
-        [best, others @ ..] => {
-            let others: Vec<String> = others.iter().map(taking).collect();
-            format!("Take {}. Taking {} wins too.", taking(best), series(&others, "or"))
-        }
+        [best, ..] => format!("Take {}.", taking(best)),
     };
-    Advice { moves, nudge, picture, caption, answer, why: why.trim_end().into(), after }
+    let others: Vec<String> = moves.iter().skip(1).map(taking).collect();
+    let why = match others.is_empty() {
+        true => why.trim_end().into(),
+        false => format!("{} Taking {} would win too.", why.trim_end(), series(&others, "or")),
+    };
+    Advice { moves, nudge, picture, caption, answer, why, after }
 }
 
 /// `piles` in bundles, even where a simpler picture would do.
@@ -133,11 +139,9 @@ pub(crate) fn in_bundles(rules: &Ruleset, piles: &Position) -> Picture {
 
 /// The advice in one piece, for a script and for a peer of version 1.
 pub(crate) fn in_one_piece(advice: Advice) -> Solution {
-    Solution {
-        winning: !advice.moves.is_empty(),
-        explanation: advice.whole(true),
-        moves: advice.moves,
-    }
+    let (explanation, mut moves) = (advice.whole(true), advice.moves);
+    moves.sort_unstable();
+    Solution { winning: !moves.is_empty(), moves, explanation }
 }
 
 /// Why `best` wins from `piles`, as a phrase: "take 1 to leave 15, a multiple of 5".

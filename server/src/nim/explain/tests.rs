@@ -44,12 +44,7 @@ fn several_piles_fall_into_bundles_that_the_move_pairs_off() {
         "             ^^^^ no partner",
     ];
     assert_eq!(drawn(&advice.picture), before.join("\n"));
-    assert!(
-        advice
-            .picture
-            .described
-            .ends_with("C splits into 4 and 1. Without a partner: a bundle of 2.")
-    );
+    assert!(advice.picture.described.ends_with("C splits into 4 and 1. Without a partner: 2."));
     assert_eq!(advice.answer, "Take 2 from pile A.");
     assert!(drawn(&advice.after.unwrap()).ends_with("every bundle has a partner"));
 }
@@ -97,8 +92,8 @@ fn looks_won(Picture { piles, figure, .. }: &Picture, last: Last) -> bool {
 #[test]
 fn every_picture_agrees_with_the_solver_and_no_word_is_a_code() {
     let positions = (1..12).map(|size| vec![size]);
-    let positions =
-        positions.chain((1..125).step_by(3).map(|n| vec![n % 5, n / 5 % 5, n / 25 * 2]));
+    let positions = positions
+        .chain((1..125).step_by(3).map(|n| vec![n % 5, n / 5 % 5, n / 25 * 2 + n % 2 * 5]));
     for (rules, piles) in
         many_rulesets().flat_map(|rules| positions.clone().map(move |piles| (rules.clone(), piles)))
     {
@@ -110,6 +105,17 @@ fn every_picture_agrees_with_the_solver_and_no_word_is_a_code() {
             advice.answer.contains("no winning move") || advice.answer.contains("lost"),
             !is_won
         );
+        if let (Figure::Bundles { rows, unpaired, .. }, Some(best)) =
+            (&advice.picture.figure, advice.moves.first())
+            && advice.caption.contains("Change a pile")
+        {
+            assert!(rows[usize::from(best.pile)].contains(&unpaired[0]), "{advice:?}");
+            let has_a_way_to_go = rows.iter().filter(|row| row.first() > Some(&1)).count() > 1;
+            assert!(
+                rules.last == Last::Wins || has_a_way_to_go,
+                "pairing off would lose: {advice:?}"
+            );
+        }
         let words = [advice.nudge, advice.caption, advice.answer, advice.why].join(" ");
         let is_code = |pair: &[u8]| pair[0].is_ascii_uppercase() && pair[1].is_ascii_digit();
         assert!(!words.as_bytes().windows(2).any(is_code) && !words.contains("binary"), "{words}");

@@ -16,13 +16,13 @@ pub(super) fn tell(subject: &Subject<'_>) -> Telling {
             "That makes the piles the same. Then copy: whatever your opponent takes from one pile, take from the other.",
         ),
         None => (
-            format!("Piles {smaller} and {larger} both have {size}."),
+            format!("Piles {smaller} and {larger} both have {size}, so nothing sticks out."),
             "The piles are the same, so your opponent can copy you: whatever you take from one pile, they take from the other.",
         ),
     };
     Telling {
         nudge: "Compare the two piles. How do they differ?".into(),
-        caption: format!("Look for what sticks out. {described}"),
+        caption: format!("Match the two piles, piece by piece. {described}"),
         picture: Picture {
             piles: subject.piles.to_vec(),
             figure: Figure::Twins { shared },
