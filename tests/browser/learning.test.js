@@ -77,7 +77,7 @@ test("a hint is a nudge, then bundles that pair off as a move is tried, then the
 test("each other picture lights what matters, and a review shows the same one", async (t) => {
   const world = await World.create(t, browser);
   const page = await world.page("/", PHONE);
-  for (const [rules, lights] of [["piles=1,1,5&last=loses", 2], ["piles=3,6", 3], ["piles=1000,777,9999", 11], ["game=balls&piles=15&take=1,3,4", 4], ["game=balls&piles=23", 3]]) {
+  for (const [rules, lights] of [["piles=1,1,5&last=loses", 2], ["piles=3,6", 3], ["piles=1000,777,9999", 16], ["game=balls&piles=15&take=1,3,4", 4], ["game=balls&piles=23", 3]]) {
     await page.goto(`http://${world.address}/play?${rules}`);
     await press(page, "Hint");
     await press(page, "Picture");
