@@ -6,6 +6,8 @@
 //! `#[non_exhaustive]`.
 
 mod advice;
+mod cell;
+mod class;
 mod client_message;
 mod codec;
 mod drawing;
@@ -16,6 +18,7 @@ mod practice;
 mod reasons;
 mod reports;
 mod request;
+mod roster;
 mod rules;
 mod server_message;
 mod text;
@@ -23,6 +26,11 @@ mod text;
 mod typescript;
 
 pub use advice::{Advice, Counting, Figure, Picture, Rung};
+pub use cell::spreadsheet_text;
+pub use class::{
+    ClassScreen, ClassState, Destination, Direction, Order, PastMistake, Poll, PupilRecord,
+    ReportRow, Switch, Switches, Tile, TileBoard, Tiles,
+};
 pub use client_message::ClientMessage;
 pub use codec::{ClientCodec, Codec, FrameError, MAX_CLIENT_FRAME, MAX_SERVER_FRAME, ServerCodec};
 pub use game::{Ending, Move, Outcome, Pair, Presence, SeatView, Side, Snapshot, Wish};
@@ -35,6 +43,7 @@ pub use reports::{
     Seeker, Solution, Standing,
 };
 pub use request::{GameInfo, OwnSeat, Reply, Request, Summary, TypedRules};
+pub use roster::{MAX_PUPILS, read_roster};
 pub use rules::{First, GameKind, InvalidValue, Last, Level, Rules, Setup, Take, TimeControl};
 pub use server_message::{ServerInfo, ServerMessage};
 pub use text::{MAX_NAME_CHARS, clean_name, printable};

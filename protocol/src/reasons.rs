@@ -63,6 +63,8 @@ pub enum Refusal {
     StoreFailing,
     /// The message is out of place, or asks for too much at once.
     Unexpected,
+    /// From version 2, and only in a `Reply`: only a class's teacher may ask that.
+    NotTeacher,
 }
 
 /// Why the server is closing the connection.

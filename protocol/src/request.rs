@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Advice, Attempt, Exercise, First, GameId, GameKind, HistoryEntry, Last, Level, Refusal, Review,
-    RoomCode, Rules, SeatToken, Setup, Side, StageInfo, Standing, Take, Topic,
+    Advice, Attempt, ClassScreen, Exercise, First, GameId, GameKind, HistoryEntry, Last, Level,
+    Order, PastMistake, Refusal, ReportRow, Review, RoomCode, Rules, SeatToken, Secret, Setup,
+    Side, StageInfo, Standing, Take, Tiles, Topic, Wish,
 };
 
 /// What an `Ask` asks for. Each is answered by the [`Reply`] of the same name.
@@ -73,6 +74,73 @@ pub enum Request {
         topic: Topic,
         /// What to do first, with the `step` of the exercise that it is meant for.
         attempt: Option<(u32, Attempt)>,
+    },
+    /// The player's sign-in code.
+    SignInCode,
+    /// Makes a fresh secret stand for the player who has this code.
+    SignIn {
+        /// The code, in any case and with any dashes.
+        code: String,
+        /// What the device will identify itself with from now on.
+        secret: Secret,
+    },
+    /// Makes this connection's secret worth nothing.
+    SignOut,
+    /// Makes a class, with the player as its teacher.
+    NewClass {
+        /// Its name.
+        name: String,
+    },
+    /// The classes that the player teaches.
+    Classes,
+    /// What anyone with a class's code may see.
+    Class {
+        /// The class.
+        code: RoomCode,
+    },
+    /// Makes a new pupil.
+    Enrol {
+        /// The class.
+        code: RoomCode,
+        /// A name that nobody in it has.
+        name: String,
+        /// What the device will identify itself with from now on.
+        secret: Secret,
+    },
+    /// For a teacher: does something with a class.
+    Teach {
+        /// The class.
+        code: RoomCode,
+        /// What to do.
+        order: Order,
+    },
+    /// For a teacher: what the pupils are doing.
+    Tiles {
+        /// The class.
+        code: RoomCode,
+        /// The `next` of the reply before, or 0.
+        since: u64,
+    },
+    /// For a teacher: a page of the report.
+    Report {
+        /// The class.
+        code: RoomCode,
+        /// How many rows to skip.
+        from: u32,
+    },
+    /// For a teacher: a pupil's latest mistakes.
+    Mistakes {
+        /// The class.
+        code: RoomCode,
+        /// The pupil.
+        pupil: u64,
+    },
+    /// For a pupil: answers the position that was put to the class.
+    Vote {
+        /// The poll.
+        number: u32,
+        /// The move.
+        wish: Wish,
     },
 }
 
@@ -148,6 +216,8 @@ pub enum Reply {
     Join {
         /// The player's seat in that room, if another connection is in it.
         elsewhere: Option<Box<OwnSeat>>,
+        /// Whether the code is a class's instead, in which case nothing was done.
+        is_class: bool,
     },
     /// The advice.
     Hint(Box<Advice>),
@@ -157,6 +227,57 @@ pub enum Reply {
     Course(Vec<StageInfo>),
     /// The exercise as it now stands.
     Practise(Box<Exercise>),
+    /// The code.
+    SignInCode(String),
+    /// The code names a player.
+    SignIn {
+        /// Their name.
+        name: String,
+        /// The name of their class, if they are a pupil.
+        class: Option<String>,
+        /// Whether the connection is that player already, in which case the secret is not used.
+        already: bool,
+    },
+    /// It is done.
+    SignOut,
+    /// The class is made.
+    NewClass {
+        /// Its code.
+        code: RoomCode,
+    },
+    /// Each one's code and name.
+    Classes(Vec<(RoomCode, String)>),
+    /// The class.
+    Class(Box<ClassScreen>),
+    /// The pupil is made.
+    Enrol {
+        /// Their name.
+        name: String,
+        /// The name of the class.
+        class: String,
+        /// Their sign-in code.
+        sign_in: String,
+    },
+    /// It is done.
+    Teach {
+        /// Anything that the teacher should know, or nothing.
+        note: String,
+    },
+    /// What has changed.
+    Tiles(Box<Tiles>),
+    /// The page.
+    Report {
+        /// The name of the class.
+        name: String,
+        /// The rows, by name.
+        pupils: Vec<ReportRow>,
+        /// Where the next page starts, if there is one.
+        next: Option<u32>,
+    },
+    /// The newest comes first.
+    Mistakes(Vec<PastMistake>),
+    /// The answer is counted.
+    Vote,
 }
 
 /// A named game, as it is played when no rule is changed.

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    CloseReason, Fault, GameKind, HistoryEntry, Level, Move, Outcome, Pair, Presence, PublicGame,
-    Refusal, Reply, Review, RoomCode, RoomState, Rules, SeatToken, Secret, Seeker, ServerId, Side,
-    Snapshot, Solution, Standing,
+    ClassState, CloseReason, Fault, GameKind, HistoryEntry, Level, Move, Outcome, Pair, Presence,
+    PublicGame, Refusal, Reply, Review, RoomCode, RoomState, Rules, SeatToken, Secret, Seeker,
+    ServerId, Side, Snapshot, Solution, Standing,
 };
 
 /// What a server says about itself.
@@ -206,6 +206,8 @@ pub enum ServerMessage {
         /// The name.
         name: String,
     },
+    /// From version 2: tells a pupil how their class stands, at first and after each change.
+    Class(Box<ClassState>),
 }
 
 impl ServerMessage {
@@ -219,7 +221,7 @@ impl ServerMessage {
             Paused { .. } | Solution(_) | Lobby { .. } | Room { .. } | History { .. } => 1,
             Review(_) | Leaderboard { .. } | Exam { .. } | Judged { .. } => 1,
             OthersWaiting { .. } | Reply { .. } | Notice { .. } => 2,
-            Clocks { .. } | Renamed { .. } => 2,
+            Clocks { .. } | Renamed { .. } | Class(_) => 2,
         }
     }
 }

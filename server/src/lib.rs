@@ -4,6 +4,7 @@
 //! inside another program, which then talks to it over TCP like anyone else.
 
 mod announce;
+mod class;
 mod cli;
 mod driver;
 mod game;

@@ -14,6 +14,7 @@ pub(crate) struct Limits {
     pub(crate) wrong_codes_per_address: u32,
     pub(crate) rooms_per_player: u32,
     pub(crate) games_per_player: u32,
+    pub(crate) classes: u32,
     pub(crate) outbox_bytes: u32,
 }
 
@@ -27,6 +28,7 @@ impl Default for Limits {
             wrong_codes_per_address: 30,
             rooms_per_player: 100,
             games_per_player: 200,
+            classes: 2_000,
             outbox_bytes: 128 * 1024,
         }
     }
@@ -42,6 +44,7 @@ impl Limits {
             ("wrong-codes-per-address", &mut self.wrong_codes_per_address),
             ("rooms-per-player", &mut self.rooms_per_player),
             ("games-per-player", &mut self.games_per_player),
+            ("classes", &mut self.classes),
             ("outbox-bytes", &mut self.outbox_bytes),
         ];
         let (name, value) = assignment.split_once('=').unwrap_or((assignment, ""));

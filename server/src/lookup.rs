@@ -1,13 +1,15 @@
 //! What the records say, in answer to an `Ask`.
 
-use nim_protocol::{GameId, HistoryEntry, Refusal, Reply, Review, Side, Summary};
+use nim_protocol::{
+    GameId, HistoryEntry, PastMistake, Refusal, Reply, Review, RoomCode, Side, Summary,
+};
 use rusqlite::Connection;
 
 use crate::game::{Ending, Game, PlayerId};
 use crate::hub::{Refused, Verdict};
 use crate::learn;
 use crate::nim::review;
-use crate::store::{practice, records};
+use crate::store::{classes, practice, records};
 
 /// How many rows a page has: a screenful.
 const ROWS: usize = 20;
@@ -18,8 +20,9 @@ pub(crate) enum Lookup {
     MyGames { player: PlayerId, before: Option<u64> },
     Standings { player: Option<PlayerId>, from: u32 },
     Summary { player: Option<PlayerId>, game: GameId },
-    Review { game: GameId, from: u32 },
+    Review { player: Option<PlayerId>, game: GameId, from: u32 },
     Course { player: Option<PlayerId> },
+    Mistakes { teacher: PlayerId, class: RoomCode, pupil: PlayerId },
 }
 
 impl Lookup {
@@ -32,27 +35,37 @@ impl Lookup {
                 Reply::MyGames { games, damaged: damaged as u32, next }
             }
             Self::Standings { player, from } => {
-                let (players, next) = records::standings(db, from, ROWS)?;
+                let (players, next) = records::standings(db, player, from, ROWS)?;
                 let you = player.map(|player| records::standing_of(db, player)).transpose()?;
                 Reply::Standings { players, next, you: you.flatten() }
             }
             Self::Summary { player, game } => {
-                Reply::Summary(summary(&finished_game(db, game)?, player))
+                Reply::Summary(summary(&finished_game(db, player, game)?, player))
+            }
+            Self::Mistakes { teacher, class, pupil } => {
+                match classes::teaches(db, teacher, class, pupil)? {
+                    true => Reply::Mistakes(past_mistakes(db, pupil)?),
+                    false => return Err(Refused::not_teacher(class)),
+                }
             }
             Self::Course { player } => {
                 let done = player.map(|player| practice::stages_done(db, player)).transpose()?;
                 Reply::Course(learn::course(&done.unwrap_or_default()))
             }
-            Self::Review { game, from } => {
-                Reply::Review(review_page(finished_game(db, game)?, from))
+            Self::Review { player, game, from } => {
+                Reply::Review(review_page(finished_game(db, player, game)?, from))
             }
         })
     }
 }
 
 /// The finished game with this id.
-pub(crate) fn finished_game(db: &Connection, id: GameId) -> Verdict<(HistoryEntry, Game)> {
-    records::by_id(db, id)?.ok_or_else(|| {
+pub(crate) fn finished_game(
+    db: &Connection,
+    viewer: Option<PlayerId>,
+    id: GameId,
+) -> Verdict<(HistoryEntry, Game)> {
+    records::by_id(db, viewer, id)?.ok_or_else(|| {
         let text = format!("No finished game here has the id {id}; your history lists yours.");
         Refused(Refusal::NoSuchGame, text)
     })
@@ -70,6 +83,25 @@ pub(crate) fn review_page((entry, game): (HistoryEntry, Game), from: u32) -> Box
         moves,
         next: (end < game.moves().len()).then_some(end as u32),
     })
+}
+
+/// A pupil's latest mistakes, from their latest games.
+fn past_mistakes(db: &Connection, pupil: PlayerId) -> Verdict<Vec<PastMistake>> {
+    let mut found = Vec::new();
+    for (HistoryEntry { id, ended_at, .. }, side) in records::history(db, pupil, None, ROWS)?.games
+    {
+        let (_, game) = finished_game(db, None, id)?;
+        let (header, wanted) = (&game.header, ROWS - found.len());
+        let mistakes =
+            review::mistakes_in_words(&header.rules, &header.start, game.moves(), side, wanted);
+        found.extend(mistakes.into_iter().map(|(turn, text)| PastMistake {
+            game: id,
+            turn,
+            ended_at,
+            text,
+        }));
+    }
+    Ok(found)
 }
 
 fn summary((entry, game): &(HistoryEntry, Game), asker: Option<PlayerId>) -> Summary {

@@ -1,7 +1,17 @@
-//! When two names are the same, and how to make one differ.
+//! When two names are the same, how to make one differ, and the letters of codes.
 
 use nim_protocol::{MAX_NAME_CHARS, clean_name};
+use rand::{Rng, RngExt};
 use unicode_normalization::UnicodeNormalization;
+
+/// No I, L or O, which pass for 1 and 0; no U, which passes for V; and no other
+/// vowel, so that a code spells no word.
+const CODE_LETTERS: &[u8] = b"BCDFGHJKMNPQRSTVWXYZ";
+
+/// Random letters for a code.
+pub(crate) fn code_letters<const N: usize>(dice: &mut impl Rng) -> [u8; N] {
+    std::array::from_fn(|_| CODE_LETTERS[dice.random_range(..CODE_LETTERS.len())])
+}
 
 /// What is left of a name when case, width, spacing and all that is invisible are ignored.
 pub(crate) fn key(name: &str) -> String {

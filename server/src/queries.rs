@@ -33,7 +33,7 @@ pub(crate) enum Reasoning {
 pub(crate) enum Reading {
     History { player: Option<PlayerId>, before: Option<u64> },
     Review { player: Option<PlayerId>, game: Option<GameId>, from: u32 },
-    Leaderboard { from: u32 },
+    Leaderboard { player: Option<PlayerId>, from: u32 },
 }
 
 /// A small pool of threads. Its queue is bounded, since each connection waits for its answer.
@@ -62,9 +62,27 @@ impl Queries {
     }
 
     /// The answer to a question about the game.
-    pub(crate) async fn reason(&self, question: Reasoning) -> Vec<ServerMessage> {
-        let answer = self.think(move || question.answer()).await.flatten();
-        vec![answer.unwrap_or_else(Into::into)]
+    pub(crate) async fn reason(
+        &self,
+        asker: Option<PlayerId>,
+        question: Reasoning,
+    ) -> Vec<ServerMessage> {
+        let answer = async {
+            if matches!(question, Reasoning::Solve(..)) {
+                self.require_hints(asker).await?;
+            }
+            self.think(move || question.answer()).await?
+        };
+        vec![answer.await.unwrap_or_else(Into::into)]
+    }
+
+    /// Refuses a pupil whose teacher has turned hints off.
+    pub(crate) async fn require_hints(&self, asker: Option<PlayerId>) -> Verdict {
+        let Some(pupil) = asker.filter(|player| player.is_pupil()) else { return Ok(()) };
+        match self.look(move |db| Ok(store::classes::halted_and_hints(db, pupil)?)).await? {
+            Some((_, true)) => Ok(()),
+            _ => Err(Refused::switched_off(Refusal::NoHintsBetweenPeople, "hints")),
+        }
     }
 
     /// The answer to a question about the records, after a notice if some are damaged.
@@ -159,13 +177,13 @@ impl Reading {
             }
             Self::Review { player, game, from } => {
                 let game = match game {
-                    Some(id) => lookup::finished_game(db, id)?,
+                    Some(id) => lookup::finished_game(db, player, id)?,
                     None => latest_game(db, player)?,
                 };
                 vec![ServerMessage::Review(lookup::review_page(game, from))]
             }
-            Self::Leaderboard { from } => {
-                let (players, next) = records::standings(db, from, MOST_ROWS)?;
+            Self::Leaderboard { player, from } => {
+                let (players, next) = records::standings(db, player, from, MOST_ROWS)?;
                 vec![ServerMessage::Leaderboard { players, next }]
             }
         })

@@ -3,9 +3,10 @@
 
 use nim_protocol::{
     self as wire, Attempt, ClientMessage, GameId, MAX_ANSWERS, Refusal, Reply, Request, RoomCode,
-    SeatToken, ServerMessage, Setup, TypedRules, VERSION, clean_name,
+    SeatToken, Secret, ServerMessage, Setup, TypedRules, VERSION, clean_name,
 };
 
+use crate::class::SignInCode;
 use crate::game::{Player, PlayerId, SeatKey, reward};
 use crate::hub::{Action, Command, NewGame, Opponent, Question, Refused, Verdict};
 use crate::learn::Topic;
@@ -21,6 +22,8 @@ const MOST_ORIGIN_BYTES: usize = 300;
 pub(crate) struct Visitor {
     /// `None` for someone who has never given a name.
     pub(crate) player: Option<Player>,
+    /// What names their device.
+    pub(crate) secret: Secret,
     /// Whether they came through a door that is open for one room alone.
     pub(crate) guest: bool,
     pub(crate) may_chat: bool,
@@ -51,7 +54,7 @@ pub(crate) enum Cost {
 pub(crate) enum Work {
     Nobody,
     Hub(Command),
-    Reason(Box<Reasoning>),
+    Reason(Option<PlayerId>, Box<Reasoning>),
     Read(Reading),
     /// The connection, with the id of the `Ask`.
     Errand(u32, Box<Errand>),
@@ -65,7 +68,10 @@ pub(crate) enum Errand {
     Seats(PlayerId),
     Rename(PlayerId, String),
     Invitation(String, RoomCode),
-    Solve(Ruleset, Position),
+    Solve(Option<PlayerId>, Ruleset, Position),
+    SignInCode(Secret),
+    SignIn { code: SignInCode, secret: Secret, already: Option<PlayerId> },
+    SignOut(Secret),
     Practise(PlayerId, Topic, Option<(u32, Attempt)>),
 }
 
@@ -80,7 +86,9 @@ pub(crate) fn admit(message: ClientMessage, visitor: &Visitor) -> (Cost, Work) {
     };
     let hub = |command: Command| Ok(Work::Hub(command));
     let act = |game: Option<GameId>, action: Action| hub(Command::AtTable(game, action));
-    let reason = |task: Verdict<Reasoning>| task.map(|task| Work::Reason(Box::new(task)));
+    let reason = |task: Verdict<Reasoning>| {
+        task.map(|task| Work::Reason(visitor.player_id().ok(), Box::new(task)))
+    };
     let read = |question: Reading| Ok(Work::Read(question));
     let start = |token, setup: &Setup, opponent, bot| {
         let (seat, rules) = (visitor.seat(token)?, Ruleset::for_game(setup)?);
@@ -126,7 +134,7 @@ pub(crate) fn admit(message: ClientMessage, visitor: &Visitor) -> (Cost, Work) {
         M::Leave => (Anyone, Plain, hub(Command::Leave)),
         M::History { before } => (Anyone, Lookup, read(Reading::History { player, before })),
         M::Review { game, from } => (Anyone, Lookup, read(Reading::Review { player, game, from })),
-        M::Leaderboard { from } => (NotGuests, Lookup, read(Reading::Leaderboard { from })),
+        M::Leaderboard { from } => (NotGuests, Lookup, read(Reading::Leaderboard { player, from })),
         M::Solve { setup } => (NotGuests, Thought, reason(Reasoning::solve(&setup))),
         M::Exam { setup, from } => (NotGuests, Thought, reason(Reasoning::exam(&setup, from))),
         M::Judge { setup, level, answers } if answers.len() <= MAX_ANSWERS => {
@@ -154,11 +162,16 @@ fn admit_ask(id: u32, request: Request, visitor: &Visitor) -> (Who, Cost, Verdic
     use Who::*;
     let errand = |errand: Errand| Work::Errand(id, Box::new(errand));
     let look = |lookup: Lookup| errand(Errand::Look(lookup));
+    let hub = |question: Question| Work::Hub(Command::Ask(id, question));
     let (named, player) = (visitor.player_id(), visitor.player_id().ok());
     let (who, work) = match request {
         Request::Games => (Anyone, Ok(reply(id, Reply::Games(nim::games())))),
         Request::Rules(typed) => (Anyone, read_rules(&typed).map(|rules| reply(id, rules))),
         Request::Seats => (Anyone, named.map(|player| errand(Errand::Seats(player)))),
+        Request::Rename { .. } if player.is_some_and(PlayerId::is_pupil) => (
+            Anyone,
+            Err(Refused::new(Refusal::NotTeacher, "Only your teacher can change your name.")),
+        ),
         Request::Rename { name } => {
             let name = clean_name(&name).map_err(|why| {
                 Refused(Refusal::NameNeeded, format!("That name will not do: {why}."))
@@ -166,7 +179,7 @@ fn admit_ask(id: u32, request: Request, visitor: &Visitor) -> (Who, Cost, Verdic
             let work = named.and_then(|player| Ok(errand(Errand::Rename(player, name?))));
             return (Anyone, Cost::Thought, work);
         }
-        Request::Table => (Anyone, Ok(Work::Hub(Command::Ask(id, Question::Table)))),
+        Request::Table => (Anyone, Ok(hub(Question::Table))),
         Request::Invitation { origin, code } if origin.len() <= MOST_ORIGIN_BYTES => {
             return (Anyone, Cost::Thought, Ok(errand(Errand::Invitation(origin, code))));
         }
@@ -176,16 +189,16 @@ fn admit_ask(id: u32, request: Request, visitor: &Visitor) -> (Who, Cost, Verdic
         }
         Request::Standings { from } => (NotGuests, Ok(look(Lookup::Standings { player, from }))),
         Request::Summary { game } => (Anyone, Ok(look(Lookup::Summary { player, game }))),
-        Request::Review { game, from } => (Anyone, Ok(look(Lookup::Review { game, from }))),
+        Request::Review { game, from } => (Anyone, Ok(look(Lookup::Review { player, game, from }))),
         Request::Join { token, code } => {
-            let join = |seat| Work::Hub(Command::Ask(id, Question::Join(seat, code)));
+            let join = |seat| hub(Question::Join(seat, code));
             return (Anyone, Cost::Guess, visitor.seat(token).map(join));
         }
         Request::Hint => {
-            return (Anyone, Cost::Thought, Ok(Work::Hub(Command::Ask(id, Question::Hint))));
+            return (Anyone, Cost::Thought, Ok(hub(Question::Hint)));
         }
         Request::Solve(setup) => {
-            let solve = |(rules, piles)| errand(Errand::Solve(rules, piles));
+            let solve = |(rules, piles)| errand(Errand::Solve(player, rules, piles));
             return (
                 NotGuests,
                 Cost::Thought,
@@ -198,18 +211,52 @@ fn admit_ask(id: u32, request: Request, visitor: &Visitor) -> (Who, Cost, Verdic
                 |player| Ok(errand(Errand::Practise(player, read_topic(topic)?, attempt)));
             (NotGuests, named.and_then(practise))
         }
-        _ => (Anyone, Err(unknown_request())),
+        Request::SignInCode => {
+            (NotGuests, named.map(|_| errand(Errand::SignInCode(visitor.secret))))
+        }
+        Request::SignIn { code, secret } => {
+            let unreadable = || {
+                Refused::new(
+                    Refusal::BadRules,
+                    "A sign-in code is twelve letters, like BCDF-GHJK-MNPQ.",
+                )
+            };
+            let sign_in = |code| errand(Errand::SignIn { code, secret, already: player });
+            return (
+                NotGuests,
+                Cost::Guess,
+                SignInCode::read(&code).map(sign_in).ok_or_else(unreadable),
+            );
+        }
+        Request::SignOut => (NotGuests, Ok(errand(Errand::SignOut(visitor.secret)))),
+        Request::NewClass { name } => {
+            return (NotGuests, Cost::Thought, Ok(hub(Question::NewClass(name))));
+        }
+        Request::Classes => (NotGuests, Ok(hub(Question::Classes))),
+        Request::Class { code } => return (Anyone, Cost::Guess, Ok(hub(Question::Class(code)))),
+        Request::Enrol { code, name, secret } => {
+            return (NotGuests, Cost::Guess, Ok(hub(Question::Enrol(code, name, secret))));
+        }
+        Request::Teach { code, order } => {
+            return (NotGuests, Cost::Thought, Ok(hub(Question::Teach(code, Box::new(order)))));
+        }
+        Request::Tiles { code, since } => (NotGuests, Ok(hub(Question::Tiles(code, since)))),
+        Request::Report { code, from } => (NotGuests, Ok(hub(Question::Report(code, from)))),
+        Request::Mistakes { code, pupil } => {
+            let mistakes = |teacher| {
+                look(Lookup::Mistakes { teacher, class: code, pupil: PlayerId::of_pupil(pupil) })
+            };
+            return (NotGuests, Cost::Thought, named.map(mistakes));
+        }
+        Request::Vote { number, wish } => (NotGuests, Ok(hub(Question::Vote(number, wish)))),
+        _ => (Anyone, Err(Refused::unknown_request())),
     };
     (who, Cost::Lookup, work)
 }
 
 /// The same for a message of a later version. It is skipped, or refused if it has an `id`.
 pub(crate) fn unknown(id: Option<u32>) -> (Cost, Work) {
-    (Cost::Plain, id.map_or(Work::Nobody, |id| reply(id, unknown_request().into())))
-}
-
-fn unknown_request() -> Refused {
-    unexpected("This server does not know that request; upgrade it.")
+    (Cost::Plain, id.map_or(Work::Nobody, |id| reply(id, Refused::unknown_request().into())))
 }
 
 fn read_topic(topic: wire::Topic) -> Verdict<Topic> {
@@ -219,7 +266,7 @@ fn read_topic(topic: wire::Topic) -> Verdict<Topic> {
             let (setup, _) = typed::read(&TypedRules { game, ..TypedRules::default() })?;
             Ok(Topic::Puzzles(Ruleset::new(&setup)?.preset.game))
         }
-        _ => Err(unknown_request()),
+        _ => Err(Refused::unknown_request()),
     }
 }
 
@@ -255,9 +302,7 @@ impl Visitor {
     }
 
     fn player_id(&self) -> Verdict<PlayerId> {
-        let nameless =
-            || Refused::new(Refusal::NameNeeded, "Connect with a name in order to play.");
-        self.player.as_ref().map(|player| player.id).ok_or_else(nameless)
+        self.player.as_ref().map(|player| player.id).ok_or_else(Refused::nameless)
     }
 
     fn seat(&self, token: SeatToken) -> Verdict<SeatKey> {

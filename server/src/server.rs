@@ -115,11 +115,12 @@ impl Server {
             grace: settings.grace,
             rooms_per_player: limits.rooms_per_player,
             games_per_player: limits.games_per_player,
+            classes: limits.classes,
         };
         tracing::info!(unfinished_games = opened.unfinished.len(), %address, "started");
         let gate = Arc::new(Gate::new(limits));
         let driver = Driver::new(
-            Hub::new(policy, rand::make_rng(), opened.unfinished),
+            Hub::new(policy, rand::make_rng(), opened.unfinished, opened.classes),
             store.clone(),
             Arc::clone(&gate),
             limits.outbox_bytes as usize,

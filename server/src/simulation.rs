@@ -4,16 +4,18 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use nim_protocol::{ClientMessage, GameId, NEWEST_VERSION, ServerMessage};
+use nim_protocol::{ClientMessage, GameId, NEWEST_VERSION, RoomCode, Secret, ServerMessage};
 
-use crate::game::{Game, Player, PlayerId, Record, SeatKey, Write};
+use crate::class::{Change, Stored};
+use crate::game::{Game, Player, PlayerId, Record, SeatKey};
 pub use crate::hub::ConnId;
-use crate::hub::{Effect, Event, Hub, Policy, Wanted};
+use crate::hub::{Effect, Event, Hub, Policy, Wanted, Write};
 use crate::nim::dice_for;
 use crate::request::{self, Visitor, Work};
 
 pub(super) const GRACE: Duration = Duration::from_secs(60);
-const POLICY: Policy = Policy { grace: GRACE, rooms_per_player: 3, games_per_player: 5 };
+const POLICY: Policy =
+    Policy { grace: GRACE, rooms_per_player: 3, games_per_player: 5, classes: 3 };
 
 /// The hub, and all that it acts on.
 pub struct Rig {
@@ -22,6 +24,7 @@ pub struct Rig {
     pub(super) live: BTreeMap<GameId, Record>,
     pub(super) shelf: Vec<Record>,
     pub(super) finished: Vec<Record>,
+    pub(super) classes: BTreeMap<RoomCode, Stored>,
     pub(super) committing: Option<Vec<Write>>,
     pub(super) commits_at_once: bool,
     pub(super) mail: BTreeMap<ConnId, Vec<ServerMessage>>,
@@ -35,11 +38,12 @@ impl Rig {
     /// A hub with nobody at it, whose every draw follows from `seed`.
     pub fn new(seed: u64) -> Self {
         Self {
-            hub: Hub::new(POLICY, dice_for(seed, 0, 0), Vec::new()),
+            hub: Hub::new(POLICY, dice_for(seed, 0, 0), Vec::new(), Vec::new()),
             now: Duration::ZERO,
             live: BTreeMap::new(),
             shelf: Vec::new(),
             finished: Vec::new(),
+            classes: BTreeMap::new(),
             committing: None,
             commits_at_once: true,
             mail: BTreeMap::new(),
@@ -64,6 +68,7 @@ impl Rig {
             Player { id, name, shelved: seats.filter(|key| key.player == id).count() as u32 };
         let visitor = Visitor {
             player: Some(player.clone()),
+            secret: Secret([0; 16]),
             guest,
             may_chat: true,
             version: NEWEST_VERSION,
@@ -79,7 +84,7 @@ impl Rig {
             Work::Hub(command) => self.event(Event::Command(conn, command)),
             Work::Answer(answer) => self.mail.entry(conn).or_default().push(*answer),
             Work::Nobody => {}
-            Work::Reason(_) | Work::Read(_) | Work::Errand(..) => {
+            Work::Reason(..) | Work::Read(_) | Work::Errand(..) => {
                 panic!("only the hub is simulated")
             }
         }
@@ -120,7 +125,12 @@ impl Rig {
         let games =
             self.live.values().map(|record| Game::restore(record.clone()).unwrap()).collect();
         self.connections += 1;
-        self.hub = Hub::new(POLICY, dice_for(self.seed, self.connections as u32, 0), games);
+        self.hub = Hub::new(
+            POLICY,
+            dice_for(self.seed, self.connections as u32, 0),
+            games,
+            self.classes.values().cloned().collect(),
+        );
         self.now = Duration::ZERO;
         self.mail.clear();
     }
@@ -216,7 +226,34 @@ impl Rig {
                         .push(*record);
                 }
                 Write::Discard(id) => drop(self.live.remove(&id).expect("a game ended twice")),
+                Write::Class(change) => self.change_class(*change),
             }
+        }
+    }
+
+    fn change_class(&mut self, change: Change) {
+        match change {
+            Change::Settings(settings) => {
+                let fresh = Stored { settings: settings.clone(), pupils: BTreeMap::new() };
+                self.classes.entry(settings.code).or_insert(fresh).settings.clone_from(&settings);
+            }
+            Change::Pupil(pupil) => drop(
+                self.classes
+                    .get_mut(&pupil.class)
+                    .expect("a pupil without a class")
+                    .pupils
+                    .insert(pupil.id, pupil),
+            ),
+            Change::RemovePupil(id) => {
+                let has_seat = |record: &Record| record.header.keys().any(|key| key.player == id);
+                assert!(!self.live.values().any(has_seat), "a game outlives its pupil");
+                self.shelf.retain(|record| !has_seat(record));
+                self.classes.values_mut().for_each(|class| drop(class.pupils.remove(&id)));
+            }
+            Change::Delete(code) => {
+                assert!(self.classes.remove(&code).is_some_and(|class| class.pupils.is_empty()))
+            }
+            Change::Device(..) | Change::SignOut(_) => {}
         }
     }
 }

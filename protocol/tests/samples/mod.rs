@@ -1,5 +1,6 @@
 //! At least one of every message, and of every variant inside them. Only ever append.
 
+mod classes;
 pub mod version_2;
 
 use nim_protocol::*;

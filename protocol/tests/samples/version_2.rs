@@ -2,14 +2,16 @@
 
 use nim_protocol::*;
 
-const GAME: GameId = GameId([1, 2, 3, 4, 5, 6, 7, 8]);
+use super::classes;
+
+pub const GAME: GameId = GameId([1, 2, 3, 4, 5, 6, 7, 8]);
 const TOKEN: SeatToken = SeatToken([0xa1; 8]);
 
-fn code() -> RoomCode {
+pub fn code() -> RoomCode {
     "KXQMB".parse().unwrap()
 }
 
-fn rules() -> Rules {
+pub fn rules() -> Rules {
     let summary = "rules".into();
     Rules { game: GameKind::Balls, take: Take::Any, last: Last::Wins, clock: None, summary }
 }
@@ -45,7 +47,7 @@ pub fn from_client() -> Vec<ClientMessage> {
         topic: Topic::Stage("six".into()),
         attempt: Some((7, attempt)),
     };
-    let requests = requests.into_iter().chain(attempts.map(practise));
+    let requests = requests.into_iter().chain(attempts.map(practise)).chain(classes::requests());
     requests.map(|request| ClientMessage::Ask { id: 300, request }).collect()
 }
 
@@ -56,9 +58,14 @@ pub fn from_server() -> Vec<ServerMessage> {
         ServerMessage::Notice { text: "note".into() },
         ServerMessage::Clocks { left: Pair([1_000, 2]), running: false },
         ServerMessage::Renamed { side: Some(Side::Second), name: "Ben".into() },
+        ServerMessage::Class(Box::new(classes::state())),
     ];
     messages.extend(
-        replies().into_iter().chain(lessons()).map(|reply| ServerMessage::Reply { id: 300, reply }),
+        replies()
+            .into_iter()
+            .chain(lessons())
+            .chain(classes::replies())
+            .map(|reply| ServerMessage::Reply { id: 300, reply }),
     );
     messages
 }
@@ -122,7 +129,7 @@ fn replies() -> Vec<Reply> {
             mistakes: vec![(3, advice(Figure::Twins { shared: 2 }))],
         }),
         Reply::Review(Box::new(review)),
-        Reply::Join { elsewhere: Some(Box::new(seat)) },
+        Reply::Join { elsewhere: Some(Box::new(seat)), is_class: false },
     ]
 }
 

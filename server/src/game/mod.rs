@@ -10,7 +10,7 @@ use nim_protocol::{Move, OwnSeat, Pair, Side, Wish};
 
 use self::clock::Clock;
 pub(crate) use self::record::{
-    Ending, Header, LoggedMove, Occupant, Outcome, Player, PlayerId, Record, SeatKey, Venue, Write,
+    Ending, Header, LoggedMove, Occupant, Outcome, Player, PlayerId, Record, SeatKey, Venue,
 };
 pub(crate) use self::reward::Credit;
 use crate::nim::{Illegal, Position, computer, dice_for};
@@ -127,14 +127,19 @@ impl Game {
     }
 
     /// The seat with this key, as its player is told of it.
-    pub(crate) fn own_seat(&self, key: SeatKey, in_use: bool) -> Option<OwnSeat> {
+    pub(crate) fn own_seat(
+        &self,
+        key: SeatKey,
+        in_use: bool,
+        names: &Pair<String>,
+    ) -> Option<OwnSeat> {
         let (header, side) = (&self.header, self.header.side_of(key)?);
         Some(OwnSeat {
             token: key.token,
             code: header.code,
             rules: header.rules.to_wire(),
             piles: self.piles.to_vec(),
-            opponent: self.is_in_play().then(|| header.seats[side.other()].name().into()),
+            opponent: self.is_in_play().then(|| names[side.other()].clone()),
             your_turn: self.is_in_play() && side == self.to_move(),
             in_use,
         })

@@ -2,7 +2,6 @@
 
 use nim_protocol::{self as wire, First, GameId, Move, Pair, RoomCode, SeatToken, Side};
 
-use super::Credit;
 use crate::nim::{Level, Position, Ruleset};
 
 /// A player, as the store numbers them.
@@ -116,6 +115,8 @@ pub(crate) struct Header {
     pub(crate) seats: Pair<Occupant>,
     pub(crate) start: Position,
     pub(crate) hinted: bool,
+    /// The turns on which a pupil had a hint.
+    pub(crate) hinted_turns: Vec<u32>,
 }
 
 impl Header {
@@ -138,11 +139,6 @@ impl Header {
     pub(crate) fn vacancy(&self) -> Option<Side> {
         Side::BOTH.into_iter().find(|&side| self.seats[side] == Occupant::Nobody)
     }
-
-    /// The two names.
-    pub(crate) fn names(&self) -> Pair<String> {
-        Pair(self.seats.0.each_ref().map(|seat| seat.name().to_string()))
-    }
 }
 
 /// A whole game, at rest.
@@ -162,18 +158,4 @@ pub(crate) struct LoggedMove {
     pub(crate) turn: u32,
     pub(crate) play: Move,
     pub(crate) clocks: Option<Pair<u32>>,
-}
-
-/// A change that must be stored before anyone is told of it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Write {
-    /// A new game, or a change to an unfinished one's header.
-    Save(Box<Header>),
-    Move(LoggedMove),
-    /// A result, and what it adds to the standings.
-    Finish(Box<Record>, Vec<Credit>),
-    /// An unfinished game that nobody is at, which leaves the hub's memory.
-    Shelve(Box<Record>),
-    /// A game that is called off.
-    Discard(GameId),
 }

@@ -1,9 +1,9 @@
-//! What a finished game is worth: coins, wins and losses.
+//! What a finished game is worth: coins, wins, losses, and chances kept.
 
 use nim_protocol::{First, Side};
 
-use super::{Header, Occupant, Outcome, PlayerId, Venue};
-use crate::nim::{Level, Ruleset};
+use super::{Game, Header, Occupant, Outcome, PlayerId, Venue};
+use crate::nim::{Level, Ruleset, review};
 
 /// What one game adds to one player's standing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,4 +38,13 @@ pub(crate) fn credits(header: &Header, outcome: Outcome) -> Vec<Credit> {
         winner.map(|player| Credit { player, wins: 1, losses: 0, coins: outcome.coin.into() });
     let lost = loser.map(|player| Credit { player, wins: 0, losses: 1, coins: 0 });
     won.into_iter().chain(lost).filter(|_| winner != loser).collect()
+}
+
+/// How many chances `player` had in a game, and how many of them they kept.
+pub(crate) fn chances(game: &Game, player: PlayerId) -> review::Chances {
+    let header = &game.header;
+    let side = header.side_played_by(player);
+    let counts =
+        |turn: u32| Some(Side::on_turn(turn)) == side && !header.hinted_turns.contains(&turn);
+    review::Chances::of(&header.rules, &header.start, game.moves(), counts)
 }

@@ -1,12 +1,34 @@
 //! Finding games: by code, in the lobby, and to watch.
 
-use nim_protocol::{PublicGame, Refusal, RoomCode, RoomState, ServerMessage};
+use nim_protocol::{Pair, PublicGame, Refusal, RoomCode, RoomState, ServerMessage};
 
 use super::lobby::MOST_LISTED;
 use super::table::TableId;
 use super::{ConnId, Effect, Hub, Place, Refused, Verdict};
+use crate::game::{Header, PlayerId};
+use crate::names;
 
 impl Hub {
+    /// A code that no room and no class has.
+    pub(super) fn fresh_code(&mut self) -> RoomCode {
+        loop {
+            match String::from_utf8_lossy(&names::code_letters::<5>(&mut self.dice)).parse() {
+                Ok(code) if !self.is_code_taken(code) => return code,
+                _ => {}
+            }
+        }
+    }
+
+    /// Whether `code` names a room in memory, or a class.
+    pub(super) fn is_code_taken(&self, code: RoomCode) -> bool {
+        self.lobby.room(code).is_some() || self.classes.has(code)
+    }
+
+    /// The names in a game, as `viewer` may see them.
+    pub(super) fn names_for(&self, viewer: Option<PlayerId>, header: &Header) -> Pair<String> {
+        Pair(header.seats.0.each_ref().map(|seat| self.classes.name_for(viewer, seat).into()))
+    }
+
     /// The table that `code` names, and what it is doing.
     pub(super) fn find_room(
         &mut self,
@@ -15,6 +37,12 @@ impl Hub {
     ) -> Verdict<(TableId, RoomState)> {
         let room = match self.lobby.room(code) {
             Some(id) => Ok((id, self.table(id)?.room_state())),
+            None if self.classes.has(code) => {
+                let text = format!(
+                    "{code} is the code of a class. To join it, upgrade nim-client, or use a browser; it has no game to watch."
+                );
+                Err(Refused(Refusal::NoSuchRoom, text))
+            }
             None if self.lobby.was_room(code) => Err(finished(code)),
             None => {
                 let text = format!("There is no room {code} here; check the code with its host.");
@@ -30,6 +58,7 @@ impl Hub {
         let state = match self.find_room(conn, code) {
             Ok((_, state)) => state,
             Err(Refused(Refusal::RoomFinished, _)) => RoomState::Finished,
+            Err(_) if self.classes.has(code) => RoomState::Open,
             Err(unknown) => return Err(unknown),
         };
         self.ledger.send_now(conn, ServerMessage::Room { state });
@@ -38,25 +67,27 @@ impl Hub {
 
     /// Lists who waits and what is being played in public.
     pub(super) fn report_lobby(&mut self, conn: ConnId) {
+        let viewer = self.player_on(conn);
+        let circle = self.classes.circle_of(viewer);
         let public_game = |id: &TableId| {
             let header = &self.tables.get(id)?.game.header;
             Some(PublicGame {
                 code: header.code?,
                 game: header.rules.preset.game,
-                players: header.names(),
+                players: self.names_for(viewer, header),
             })
         };
         let lobby = ServerMessage::Lobby {
-            waiting: self.lobby.seekers(),
+            waiting: self.lobby.seekers(circle),
             games: self
                 .lobby
-                .public
+                .public(circle)
                 .iter()
                 .rev()
                 .filter_map(public_game)
                 .take(MOST_LISTED)
                 .collect(),
-            total_games: self.lobby.public.len() as u32,
+            total_games: self.lobby.public(circle).len() as u32,
         };
         self.ledger.send_now(conn, lobby);
     }
@@ -65,10 +96,15 @@ impl Hub {
     pub(super) fn watch(&mut self, conn: ConnId, code: Option<RoomCode>) -> Verdict {
         let id = match code {
             Some(code) => self.find_room(conn, code)?.0,
-            None => self.lobby.public.last().copied().ok_or_else(|| {
-                let text = "No public game is being played; name a room's code to watch it.";
-                Refused::new(Refusal::NoSuchGame, text)
-            })?,
+            None => self
+                .lobby
+                .public(self.classes.circle_of(self.player_on(conn)))
+                .last()
+                .copied()
+                .ok_or_else(|| {
+                    let text = "No public game is being played; name a room's code to watch it.";
+                    Refused::new(Refusal::NoSuchGame, text)
+                })?,
         };
         self.require_free(conn)?;
         self.leave(conn, true);

@@ -4,10 +4,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use nim_protocol::{
-    First, GameId, OwnSeat, Refusal, Reply, RoomCode, SeatToken, ServerMessage, Wish,
+    First, GameId, Order, OwnSeat, Refusal, Reply, RoomCode, SeatToken, Secret, ServerMessage, Wish,
 };
 
-use crate::game::{Game, Player, PlayerId, SeatKey, Write};
+use super::classes::Practising;
+use crate::class::Change;
+use crate::game::{Credit, Game, Header, LoggedMove, Player, PlayerId, Record, SeatKey};
 use crate::nim::{BadRules, Illegal, Level, Ruleset};
 
 /// Names a connection. A later connection has a larger id.
@@ -45,6 +47,21 @@ pub(crate) enum Effect {
     CodeKnown(ConnId),
 }
 
+/// A change that must be stored before anyone is told of it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Write {
+    /// A new game, or a change to an unfinished one's header.
+    Save(Box<Header>),
+    Move(LoggedMove),
+    /// A result, and what it adds to the standings.
+    Finish(Box<Record>, Vec<Credit>),
+    /// An unfinished game that nobody is at, which leaves the hub's memory.
+    Shelve(Box<Record>),
+    /// A game that is called off.
+    Discard(GameId),
+    Class(Box<Change>),
+}
+
 /// What a connection asks of the hub, and is allowed to.
 #[derive(Clone, Debug)]
 pub(crate) enum Command {
@@ -66,6 +83,8 @@ pub(crate) enum Command {
     Ask(u32, Question),
     /// Shows a name that the store has given.
     Rename(PlayerId, String),
+    /// Notes what a pupil is practising, for their teacher.
+    Practising(Box<Practising>),
     /// Passes on a refusal, so that it overtakes no earlier answer.
     Refuse(Refused),
 }
@@ -75,13 +94,20 @@ pub(crate) enum Command {
 pub(crate) enum Question {
     /// A player's seats, to which those that only the store holds are added.
     Seats {
-        player: PlayerId,
         shelved: Vec<OwnSeat>,
     },
     Table,
     Hint,
     /// Joins a room, unless the player is in it on another connection.
     Join(SeatKey, RoomCode),
+    NewClass(String),
+    Classes,
+    Class(RoomCode),
+    Enrol(RoomCode, String, Secret),
+    Teach(RoomCode, Box<Order>),
+    Tiles(RoomCode, u64),
+    Report(RoomCode, u32),
+    Vote(u32, Wish),
 }
 
 /// What a seated player can do.
@@ -172,6 +198,31 @@ impl Refused {
     /// The refusal for someone who acts at a table where they do not sit.
     pub(super) fn not_seated() -> Self {
         Self::new(Refusal::NotYourGame, "You have no seat in that game.")
+    }
+
+    /// The refusal for someone who has never given a name.
+    pub(crate) fn nameless() -> Self {
+        Self::new(Refusal::NameNeeded, "Connect with a name in order to play.")
+    }
+
+    /// The refusal for a request of a later version.
+    pub(crate) fn unknown_request() -> Self {
+        Self::new(Refusal::Unexpected, "This server does not know that request; upgrade it.")
+    }
+
+    /// The refusal for anyone but a class's teacher, and for a class that does not exist.
+    pub(crate) fn not_teacher(code: RoomCode) -> Self {
+        Self(Refusal::NotTeacher, format!("You are not the teacher of a class {code} here."))
+    }
+
+    /// The refusal for a pupil who has been removed.
+    pub(crate) fn no_such_pupil() -> Self {
+        Self::new(Refusal::NotNow, "That pupil is not in the class.")
+    }
+
+    /// The refusal for `what` a teacher has turned off.
+    pub(crate) fn switched_off(reason: Refusal, what: &str) -> Self {
+        Self(reason, format!("The teacher has turned {what} off."))
     }
 
     /// The refusal for someone with no game to go back to.

@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 use nim_protocol::ServerMessage;
 
-use super::{ConnId, Effect};
-use crate::game::Write;
+use super::{ConnId, Effect, Write};
 
 /// The hub's one way out.
 #[derive(Default)]

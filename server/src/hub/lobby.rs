@@ -3,16 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 
 use nim_protocol::{First, RoomCode, Seeker, ServerMessage};
-use rand::seq::IndexedRandom;
 
+use super::classes::Circle;
 use super::ledger::Ledger;
 use super::table::TableId;
 use super::{ConnId, Person};
-use crate::nim::{Dice, Ruleset};
+use crate::nim::Ruleset;
 
-/// No I, L or O, which pass for 1 and 0; no U, which passes for V; and no other
-/// vowel, so that a code spells no word.
-const CODE_LETTERS: &[u8] = b"BCDFGHJKMNPQRSTVWXYZ";
 /// How many closed rooms are remembered, in order to call them finished.
 const CLOSED_CODES_KEPT: usize = 1_000;
 /// How many seekers, games or seats one answer lists.
@@ -21,6 +18,9 @@ pub(crate) const MOST_LISTED: usize = 24;
 /// Someone who waits for a match.
 pub(super) struct Waiter {
     pub(super) person: Person,
+    pub(super) circle: Circle,
+    /// What their circle calls them.
+    pub(super) shown_as: String,
     pub(super) rules: Ruleset,
     pub(super) first: First,
     /// How many newcomers they have been told of, so that nobody can flood their screen.
@@ -29,13 +29,19 @@ pub(super) struct Waiter {
 
 impl Waiter {
     /// Someone who has just asked.
-    pub(super) fn new(person: Person, rules: Ruleset, first: First) -> Self {
-        Self { person, rules, first, told: 0 }
+    pub(super) fn new(
+        person: Person,
+        circle: Circle,
+        shown_as: String,
+        rules: Ruleset,
+        first: First,
+    ) -> Self {
+        Self { person, circle, shown_as, rules, first, told: 0 }
     }
 
     fn to_wire(&self) -> Seeker {
         let piles = self.rules.start.as_deref().map(<[u32]>::to_vec);
-        Seeker { name: self.person.name.clone(), rules: self.rules.to_wire(), piles }
+        Seeker { name: self.shown_as.clone(), rules: self.rules.to_wire(), piles }
     }
 }
 
@@ -43,26 +49,14 @@ impl Waiter {
 #[derive(Default)]
 pub(super) struct Lobby {
     pub(super) waiters: BTreeMap<ConnId, Waiter>,
-    /// Never two for the same rules: the second is paired with the first.
-    by_rules: HashMap<Ruleset, ConnId>,
-    pub(super) public: BTreeSet<TableId>,
+    /// Never two in a circle for the same rules: the second is paired with the first.
+    by_rules: HashMap<(Circle, Ruleset), ConnId>,
+    public: HashMap<Circle, BTreeSet<TableId>>,
     rooms: HashMap<RoomCode, TableId>,
     closed: VecDeque<RoomCode>,
 }
 
 impl Lobby {
-    /// A code that no room has.
-    pub(super) fn fresh_code(&self, dice: &mut Dice) -> RoomCode {
-        loop {
-            let letters: String =
-                (0..5).filter_map(|_| CODE_LETTERS.choose(dice)).map(|&c| char::from(c)).collect();
-            match letters.parse() {
-                Ok(code) if !self.rooms.contains_key(&code) => return code,
-                _ => {}
-            }
-        }
-    }
-
     /// The table that `code` names.
     pub(super) fn room(&self, code: RoomCode) -> Option<TableId> {
         self.rooms.get(&code).copied()
@@ -87,36 +81,60 @@ impl Lobby {
         }
     }
 
-    /// Whoever waits for `rules`.
-    pub(super) fn waiter_for(&self, rules: &Ruleset) -> Option<(ConnId, &Waiter)> {
-        let conn = *self.by_rules.get(rules)?;
+    /// The games that anyone in `circle` may watch, oldest first.
+    pub(super) fn public(&self, circle: Circle) -> &BTreeSet<TableId> {
+        static NONE: BTreeSet<TableId> = BTreeSet::new();
+        self.public.get(&circle).unwrap_or(&NONE)
+    }
+
+    /// Lists a game in `circle`, or takes it off the list.
+    pub(super) fn set_public(&mut self, circle: Circle, table: TableId, listed: bool) {
+        let games = self.public.entry(circle).or_default();
+        let _ = if listed { games.insert(table) } else { games.remove(&table) };
+        if games.is_empty() {
+            self.public.remove(&circle);
+        }
+    }
+
+    /// Whoever waits for the same game as `other`.
+    pub(super) fn waiter_like(&self, other: &Waiter) -> Option<(ConnId, &Waiter)> {
+        let conn = *self.by_rules.get(&(other.circle, other.rules.clone()))?;
         Some((conn, self.waiters.get(&conn)?))
     }
 
     /// Makes `conn` wait, and tells it and those who wait for other rules of each other.
     pub(super) fn add_waiter(&mut self, conn: ConnId, waiter: Waiter, ledger: &mut Ledger) {
-        if !self.waiters.is_empty() {
-            ledger.send(conn, ServerMessage::OthersWaiting { waiting: self.seekers() });
+        let waiting = self.seekers(waiter.circle);
+        if !waiting.is_empty() {
+            ledger.send(conn, ServerMessage::OthersWaiting { waiting });
         }
-        for (&other, theirs) in self.waiters.iter_mut().take(MOST_LISTED) {
+        let others = self.waiters.iter_mut().filter(|(_, theirs)| theirs.circle == waiter.circle);
+        for (&other, theirs) in others.take(MOST_LISTED) {
             theirs.told += 1;
             if theirs.told <= MOST_LISTED {
                 ledger
                     .send(other, ServerMessage::OthersWaiting { waiting: vec![waiter.to_wire()] });
             }
         }
-        self.by_rules.insert(waiter.rules.clone(), conn);
+        self.by_rules.insert((waiter.circle, waiter.rules.clone()), conn);
         self.waiters.insert(conn, waiter);
     }
 
     /// Ends the wait of `conn`.
     pub(super) fn remove_waiter(&mut self, conn: ConnId) {
-        self.waiters.remove(&conn).map(|waiter| self.by_rules.remove(&waiter.rules));
+        self.waiters
+            .remove(&conn)
+            .map(|waiter| self.by_rules.remove(&(waiter.circle, waiter.rules)));
     }
 
-    /// Those who have been connected longest among the waiters.
-    pub(super) fn seekers(&self) -> Vec<Seeker> {
-        self.waiters.values().take(MOST_LISTED).map(Waiter::to_wire).collect()
+    /// Those who have been connected longest among the waiters in `circle`.
+    pub(super) fn seekers(&self, circle: Circle) -> Vec<Seeker> {
+        self.waiters
+            .values()
+            .filter(|waiter| waiter.circle == circle)
+            .take(MOST_LISTED)
+            .map(Waiter::to_wire)
+            .collect()
     }
 
     /// Whether nothing is left in the lobby but its memory of closed rooms.

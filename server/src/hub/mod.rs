@@ -3,12 +3,14 @@
 //! It holds no socket, clock, file or global source of chance, so a test can
 //! run it in virtual time.
 
+mod classes;
 mod deal;
 mod directory;
 mod event;
 mod ledger;
 mod lobby;
 mod naming;
+mod questions;
 mod resuming;
 mod seating;
 mod table;
@@ -19,18 +21,21 @@ mod timeline;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::time::Duration;
 
-use nim_protocol::{Refusal, Reply, ServerMessage};
+use nim_protocol::{CloseReason, Exercise, Refusal, Reply, ServerMessage};
 
+pub(crate) use self::classes::Practising;
+use self::classes::{Classes, People};
 pub use self::event::ConnId;
 pub(crate) use self::event::{
     Action, Command, Effect, Event, Load, NewGame, Opponent, Person, Question, Refused, Verdict,
-    Wanted,
+    Wanted, Write,
 };
 use self::ledger::Ledger;
 use self::lobby::Lobby;
 pub(crate) use self::lobby::MOST_LISTED;
 use self::table::{Closed, Context, Table, TableId};
 use self::timeline::Timeline;
+use crate::class::{self, PUPIL};
 use crate::game::{Game, Header, Player, PlayerId, SeatKey};
 use crate::nim::Dice;
 
@@ -45,6 +50,7 @@ pub(crate) struct Policy {
     pub(crate) grace: Duration,
     pub(crate) rooms_per_player: u32,
     pub(crate) games_per_player: u32,
+    pub(crate) classes: u32,
 }
 
 /// What a connection is doing.
@@ -62,6 +68,10 @@ struct Session {
     /// What new seats are called. Two connections of one player may differ.
     name: Box<str>,
     place: Place,
+    /// What a pupil asked for while the class was halted. It is done when the class goes on.
+    held: Option<Box<Command>>,
+    /// What a pupil is practising, and since when.
+    exercise: Option<Box<(Exercise, Duration)>>,
 }
 
 /// A player who is connected.
@@ -78,6 +88,7 @@ pub(crate) struct Hub {
     time: Timeline,
     ledger: Ledger,
     lobby: Lobby,
+    classes: Classes,
     sessions: HashMap<ConnId, Session>,
     players: HashMap<PlayerId, Online>,
     tables: HashMap<TableId, Box<Table>>,
@@ -90,13 +101,19 @@ pub(crate) struct Hub {
 
 impl Hub {
     /// A hub at time zero, in which the `unfinished` games wait for their players.
-    pub(crate) fn new(policy: Policy, dice: Dice, unfinished: Vec<Game>) -> Self {
+    pub(crate) fn new(
+        policy: Policy,
+        dice: Dice,
+        unfinished: Vec<Game>,
+        classes: Vec<class::Stored>,
+    ) -> Self {
         let mut hub = Self {
             policy,
             dice,
             time: Timeline::default(),
             ledger: Ledger::default(),
             lobby: Lobby::default(),
+            classes: Classes::default(),
             sessions: HashMap::new(),
             players: HashMap::new(),
             tables: HashMap::new(),
@@ -105,6 +122,10 @@ impl Hub {
             tables_made: 0,
             store_trouble: None,
         };
+        for class in classes {
+            let stamp = hub.fresh_stamp();
+            hub.classes.insert(class, stamp);
+        }
         for game in unfinished {
             let id = hub.add_table(game);
             hub.settle(id);
@@ -118,27 +139,7 @@ impl Hub {
         while let Some(id) = self.time.due() {
             self.at_table(id, Table::expire);
         }
-        match event {
-            Event::Connected(conn, player) => self.connect(conn, player.as_deref()),
-            Event::Command(conn, _) if self.time.is_frozen() && self.ledger.held() > MOST_HELD => {
-                self.forget(conn);
-                self.ledger.emit_now(Effect::Close(conn));
-            }
-            Event::Command(conn, command) => match self.missing(&command) {
-                Some(wanted) => {
-                    self.ledger.emit(Effect::Load(Load { wanted, conn, command }.into()))
-                }
-                None => self.answer(conn, command, None),
-            },
-            Event::Disconnected(conn) => self.forget(conn),
-            Event::Stored => {
-                self.set_store_trouble(None);
-                self.ledger.committed();
-            }
-            Event::StoreFailed(cause) => self.set_store_trouble(Some(cause)),
-            Event::Loaded(load, found) => self.loaded(*load, found),
-            Event::Slept(_) | Event::Tick => {}
-        }
+        self.react(event);
         while self.deserted.len() > MOST_DESERTED
             && let Some(id) = self.deserted.pop_first()
         {
@@ -159,6 +160,55 @@ impl Hub {
     /// Whether a commit is under way that can be expected to succeed.
     pub(crate) fn is_committing(&self) -> bool {
         !self.ledger.is_settled() && !self.time.is_frozen()
+    }
+
+    fn react(&mut self, event: Event) {
+        match event {
+            Event::Connected(conn, player) => self.connect(conn, player.as_deref()),
+            Event::Command(conn, _) if self.time.is_frozen() && self.ledger.held() > MOST_HELD => {
+                self.forget(conn);
+                self.ledger.emit_now(Effect::Close(conn));
+            }
+            Event::Command(conn, command) if self.must_wait(conn, &command) => {
+                self.sessions
+                    .entry(conn)
+                    .and_modify(|session| session.held = Some(Box::new(command)));
+            }
+            Event::Command(conn, command) => match self.missing(&command) {
+                Some(wanted) => {
+                    self.ledger.emit(Effect::Load(Load { wanted, conn, command }.into()))
+                }
+                None => self.answer(conn, command, None),
+            },
+            Event::Disconnected(conn) => self.forget(conn),
+            Event::Stored => {
+                self.set_store_trouble(None);
+                self.ledger.committed();
+            }
+            Event::StoreFailed(cause) => self.set_store_trouble(Some(cause)),
+            Event::Loaded(load, found) => self.loaded(*load, found),
+            Event::Slept(_) | Event::Tick => {}
+        }
+    }
+
+    /// Whether `command` would start or change a game of a pupil whose class is halted.
+    fn must_wait(&self, conn: ConnId, command: &Command) -> bool {
+        let plays = || match command {
+            Command::AtTable(_, action) => {
+                !matches!(action, Action::Hint | Action::Say(_) | Action::Decline)
+            }
+            Command::Ask(_, Question::Join(_, code)) | Command::Join(_, code) => {
+                !self.classes.has(*code)
+            }
+            other => matches!(other, Command::Start(_)),
+        };
+        self.classes.any()
+            && self.player_on(conn).is_some_and(|player| self.classes.halts(player))
+            && plays()
+    }
+
+    fn player_on(&self, conn: ConnId) -> Option<PlayerId> {
+        self.sessions.get(&conn)?.player
     }
 
     fn obey(&mut self, conn: ConnId, command: Command) -> Verdict {
@@ -182,23 +232,10 @@ impl Hub {
             Command::Lobby => self.report_lobby(conn),
             Command::Leave => self.leave(conn, true),
             Command::Ask(id, question) => {
-                let reply = match (question, place) {
-                    (Question::Seats { player, shelved }, _) => {
-                        self.own_seats(conn, player, shelved)
-                    }
-                    (Question::Table, Place::Seated(table)) => self.table(table)?.notes(),
-                    (Question::Hint, Place::Seated(table)) => {
-                        let advice =
-                            self.at_table(table, Table::hint).ok_or_else(Refused::not_seated)?;
-                        advice.map_or_else(Reply::from, |advice| Reply::Hint(Box::new(advice)))
-                    }
-                    (Question::Table | Question::Hint, _) => Refused::not_seated().into(),
-                    (Question::Join(seat, code), _) => {
-                        self.join_once(conn, seat, code).unwrap_or_else(Reply::from)
-                    }
-                };
+                let reply = self.reply_to(conn, question).unwrap_or_else(Reply::from);
                 self.ledger.send(conn, ServerMessage::Reply { id, reply });
             }
+            Command::Practising(practising) => self.note_practice(conn, *practising),
             Command::Rename(player, name) => self.rename(player, &name),
             Command::Refuse(refused) => return Err(refused),
         }
@@ -260,8 +297,14 @@ impl Hub {
         act: impl FnOnce(&mut Table, &mut Context) -> T,
     ) -> Option<T> {
         let (now, grace) = (self.time.now(), self.policy.grace);
-        let mut context = Context { ledger: &mut self.ledger, dice: &mut self.dice, now, grace };
-        let result = act(self.tables.get_mut(&id)?, &mut context);
+        let people = People { classes: &self.classes, sessions: &self.sessions };
+        let mut context =
+            Context { ledger: &mut self.ledger, dice: &mut self.dice, people, now, grace };
+        let table = self.tables.get_mut(&id)?;
+        let result = act(table, &mut context);
+        if std::mem::take(&mut table.has_just_ended) && self.classes.any() {
+            self.credit_pupils(id);
+        }
         self.settle(id);
         Some(result)
     }
@@ -271,13 +314,14 @@ impl Hub {
         let id = TableId(self.tables_made);
         if let Some(code) = &mut game.header.code {
             // While the game was out of memory, its code may have been given out again.
-            if self.lobby.room(*code).is_some() {
-                *code = self.lobby.fresh_code(&mut self.dice);
+            if self.is_code_taken(*code) {
+                *code = self.fresh_code();
             }
             self.lobby.open_room(*code, id);
         }
         self.seats.extend(game.header.keys().map(|key| (key, id)));
-        self.tables.insert(id, Box::new(Table::new(game, self.time.now())));
+        let circle = self.classes.circle_of(game.header.keys().next().map(|key| key.player));
+        self.tables.insert(id, Box::new(Table::new(game, circle, self.time.now())));
         id
     }
 
@@ -286,14 +330,13 @@ impl Hub {
         let done = table.is_done();
         let deadline = table.deadline().filter(|_| !done);
         self.time.reschedule(id, std::mem::replace(&mut table.scheduled, deadline), deadline);
-        let lists = [
-            (&mut self.lobby.public, table.is_public()),
-            (&mut self.deserted, table.is_deserted()),
-        ];
-        for ((list, belongs), listed) in lists.into_iter().zip(&mut table.listed) {
-            if std::mem::replace(listed, belongs && !done) != *listed {
-                let _ = if *listed { list.insert(id) } else { list.remove(&id) };
-            }
+        let listed = [table.is_public(), table.is_deserted()].map(|belongs| belongs && !done);
+        let [was_public, was_deserted] = std::mem::replace(&mut table.listed, listed);
+        if was_public != listed[0] {
+            self.lobby.set_public(table.circle, id, listed[0]);
+        }
+        if was_deserted != listed[1] {
+            let _ = if listed[1] { self.deserted.insert(id) } else { self.deserted.remove(&id) };
         }
         if done && let Some(table) = self.tables.remove(&id) {
             let (header, shelved) = (&table.game.header, table.closed == Some(Closed::Shelved));
@@ -320,9 +363,15 @@ impl Hub {
         if let Some(&Player { id, shelved, .. }) = player {
             self.players.entry(id).or_insert(Online { connections: 0, shelved }).connections += 1;
         }
-        let name = player.map_or("", |player| &player.name).into();
+        let name = player
+            .map_or("", |player| if player.id.is_pupil() { PUPIL } else { &player.name })
+            .into();
         let player = player.map(|player| player.id);
-        self.sessions.insert(conn, Session { player, name, place: Place::Idle });
+        self.sessions
+            .insert(conn, Session { player, name, place: Place::Idle, held: None, exercise: None });
+        if player.is_some_and(|player| player.is_pupil() && !self.admit_pupil(conn, player)) {
+            return self.dismiss(conn, CloseReason::SeatTaken, "You are no longer in this class.");
+        }
         if self.store_trouble.is_some() {
             self.ledger.send_pause(conn, self.store_trouble);
         }
@@ -331,6 +380,7 @@ impl Hub {
     /// Takes `conn` out of wherever it is.
     fn leave(&mut self, conn: ConnId, on_purpose: bool) {
         let Some(session) = self.sessions.get_mut(&conn) else { return };
+        (session.held, session.exercise) = (None, None);
         match std::mem::replace(&mut session.place, Place::Idle) {
             Place::Idle => {}
             Place::Seeking => self.lobby.remove_waiter(conn),
@@ -349,6 +399,7 @@ impl Hub {
             if player.connections == 0 {
                 self.players.remove(&id);
             }
+            self.release_pupil(conn, id);
         }
     }
 }

@@ -13,7 +13,7 @@ impl Hub {
             session.name = name.into();
             self.ledger.send(*conn, ServerMessage::Renamed { side: None, name: name.into() });
             if let Some(waiter) = self.lobby.waiters.get_mut(conn) {
-                waiter.person.name = name.into();
+                (waiter.person.name, waiter.shown_as) = (name.into(), name.into());
             }
         }
         for (key, id) in self.seats_of(player).collect::<Vec<_>>() {

@@ -7,8 +7,9 @@ use nim_protocol::{CloseReason, OwnSeat, Refusal, Reply, SeatToken, ServerMessag
 use super::table::TableId;
 use super::{
     Command, ConnId, Effect, Hub, Load, MOST_LISTED, Place, Question, Refused, Verdict, Wanted,
+    Write,
 };
-use crate::game::{Game, PlayerId, SeatKey, Write};
+use crate::game::{Game, PlayerId, SeatKey};
 
 impl Hub {
     /// What `command` is after, if the store may have it and the hub does not.
@@ -20,11 +21,11 @@ impl Hub {
                 (!held).then_some(Wanted::Seat(player, token))
             }
             Command::Join(_, code)
-            | Command::Ask(_, Question::Join(_, code))
+            | Command::Ask(_, Question::Join(_, code) | Question::Class(code))
             | Command::FindRoom(code)
             | Command::Watch(Some(code)) => {
                 // A search would wait for as long as the store fails.
-                let is_known = self.lobby.room(code).is_some() || self.lobby.was_room(code);
+                let is_known = self.is_code_taken(code) || self.lobby.was_room(code);
                 (!is_known && !self.time.is_frozen()).then_some(Wanted::Room(code))
             }
             _ => None,
@@ -81,9 +82,13 @@ impl Hub {
 
     /// Closes a connection whose seat another has.
     pub(super) fn close_for_takeover(&mut self, conn: ConnId) {
+        self.dismiss(conn, CloseReason::SeatTaken, "Your seat was taken over from another window.");
+    }
+
+    /// Closes a connection, saying why.
+    pub(super) fn dismiss(&mut self, conn: ConnId, reason: CloseReason, text: &str) {
         self.forget(conn);
-        let text = "Your seat was taken over from another window.".into();
-        self.ledger.send(conn, ServerMessage::Closing { reason: CloseReason::SeatTaken, text });
+        self.ledger.send(conn, ServerMessage::Closing { reason, text: text.into() });
         self.ledger.emit(Effect::Close(conn));
     }
 
@@ -99,7 +104,14 @@ impl Hub {
             let table = self.tables.get(&id).filter(|table| table.game.outcome().is_none())?;
             let sitting = table.conn(table.game.header.side_of(key)?);
             let in_use = sitting.is_some_and(|sitting| sitting != conn);
-            Some((Some(table.last_active), table.game.own_seat(key, in_use)?))
+            Some((
+                Some(table.last_active),
+                table.game.own_seat(
+                    key,
+                    in_use,
+                    &self.names_for(Some(player), &table.game.header),
+                )?,
+            ))
         };
         let is_shelved =
             |seat: &OwnSeat| !self.seats.contains_key(&SeatKey { player, token: seat.token });
@@ -119,6 +131,16 @@ impl Hub {
     /// Gives a game a table, unless one of its seats has one already.
     fn take_up(&mut self, game: Game) -> Option<TableId> {
         let unfinished = game.outcome().is_none();
+        // A pupil may have been removed while the store was looking.
+        if game
+            .header
+            .keys()
+            .any(|key| key.player.is_pupil() && self.classes.circle_of(Some(key.player)).is_none())
+            && unfinished
+        {
+            self.ledger.write(Write::Discard(game.header.id));
+            return None;
+        }
         if game.header.keys().any(|key| self.seats.contains_key(&key)) {
             if unfinished {
                 self.ledger.write(Write::Shelve(Box::new(game.to_record(self.time.now()))));

@@ -6,7 +6,7 @@ use nim_protocol::{
 use rand::RngExt;
 
 use super::lobby::Waiter;
-use super::{ConnId, Hub, NewGame, Opponent, Person, Place, Refused, Verdict, deal};
+use super::{ConnId, Effect, Hub, NewGame, Opponent, Person, Place, Refused, Verdict, deal};
 use crate::game::{Game, Header, Occupant, PlayerId, SeatKey, Venue, reward};
 use crate::nim::{Position, Ruleset};
 
@@ -53,7 +53,13 @@ impl Hub {
             }
             Opponent::Anyone => {
                 rules.clock = rules.clock.or(Some(MATCH_CLOCK));
-                self.seek(conn, Waiter::new(person, rules, first.unwrap_or(First::Random)));
+                let player = Some(person.key.player);
+                let (circle, shown_as) =
+                    (self.classes.circle_of(player), self.classes.name_for(player, &me.0).into());
+                self.seek(
+                    conn,
+                    Waiter::new(person, circle, shown_as, rules, first.unwrap_or(First::Random)),
+                );
             }
         }
         Ok(())
@@ -97,6 +103,10 @@ impl Hub {
         seat: SeatKey,
         code: RoomCode,
     ) -> Verdict<Reply> {
+        if self.classes.has(code) {
+            self.ledger.emit_now(Effect::CodeKnown(conn));
+            return Ok(Reply::Join { elsewhere: None, is_class: true });
+        }
         let room = self.lobby.room(code).and_then(|id| self.tables.get(&id));
         let elsewhere = room.filter(|table| table.game.outcome().is_none()).and_then(|table| {
             let header = &table.game.header;
@@ -106,20 +116,24 @@ impl Hub {
             };
             table
                 .game
-                .own_seat(*own.first().filter(|_| own.iter().all(is_taken))?, true)
+                .own_seat(
+                    *own.first().filter(|_| own.iter().all(is_taken))?,
+                    true,
+                    &self.names_for(Some(seat.player), header),
+                )
                 .map(Box::new)
         });
         match elsewhere {
             Some(_) => drop(self.find_room(conn, code)),
             None => self.join(conn, self.person(conn, seat), code)?,
         }
-        Ok(Reply::Join { elsewhere })
+        Ok(Reply::Join { elsewhere, is_class: false })
     }
 
     /// Pairs `conn` with whoever waits for the same rules, or makes it wait.
     fn seek(&mut self, conn: ConnId, mine: Waiter) {
         self.leave(conn, true);
-        if let Some((other, theirs)) = self.lobby.waiter_for(&mine.rules) {
+        if let Some((other, theirs)) = self.lobby.waiter_like(&mine) {
             let (person, first) = (theirs.person.clone(), theirs.first);
             let is_my_ghost = person.key == mine.person.key;
             if is_my_ghost && other > conn {
@@ -156,9 +170,20 @@ impl Hub {
         let mut seats = Pair(sitters.0.map(|(occupant, _)| occupant));
         deal::tell_names_apart(&mut seats, Side::Second);
         let has_code = !matches!(venue, Venue::Computer { .. });
-        let code = has_code.then(|| self.lobby.fresh_code(&mut self.dice));
+        let code = has_code.then(|| self.fresh_code());
         let (id, score, hinted) = (GameId(self.dice.random()), Pair::default(), false);
-        let header = Header { id, rules, venue, code, round: 1, score, seats, start, hinted };
+        let header = Header {
+            id,
+            rules,
+            venue,
+            code,
+            round: 1,
+            score,
+            seats,
+            start,
+            hinted,
+            hinted_turns: Vec::new(),
+        };
         let id = self.add_table(Game::new(header));
         for conn in conns.0.into_iter().flatten() {
             self.leave(conn, true);

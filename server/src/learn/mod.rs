@@ -99,6 +99,11 @@ impl Topic {
         })
     }
 
+    /// What a person calls it.
+    pub(crate) fn title(self) -> &'static str {
+        if let Self::Stage(stage) = self { stage.title } else { "Puzzles" }
+    }
+
     /// What the store calls it.
     pub(crate) fn key(self) -> String {
         match self {
@@ -200,19 +205,15 @@ impl Progress {
     fn exercise(&self, topic: Topic, round: &Round) -> Exercise {
         let advice = |piles: &Position| explain::advise(&round.rules, piles);
         let ends_at_once = !round.piles.finishing_moves(&round.rules).is_empty();
-        let (title, goal, nudge, needed) = match topic {
-            Topic::Stage(stage) => {
-                (stage.title.into(), stage.goal, stage.nudge.into(), Some(stage.needed))
-            }
-            Topic::Puzzles(_) => {
-                ("Puzzles".into(), "Find a winning move.", advice(&round.start).nudge, None)
-            }
+        let (goal, nudge, needed) = match topic {
+            Topic::Stage(stage) => (stage.goal, stage.nudge.into(), Some(stage.needed)),
+            Topic::Puzzles(_) => ("Find a winning move.", advice(&round.start).nudge, None),
         };
         let is_missed_puzzle =
             matches!((topic, round.phase), (Topic::Puzzles(_), Phase::Missed(_)));
         Exercise {
             step: self.step,
-            title,
+            title: topic.title().into(),
             goal: goal.into(),
             rules: round.rules.to_wire(),
             start: round.start.to_vec(),

@@ -223,7 +223,7 @@ impl<'a> Connection<'a> {
                         .await;
                     Vec::new()
                 }
-                Work::Reason(question) => services.queries.reason(*question).await,
+                Work::Reason(asker, question) => services.queries.reason(asker, *question).await,
                 Work::Read(question) => services.queries.read(question).await,
                 Work::Errand(id, job) => {
                     Vec::from_iter(errand::run(id, *job, arrival, services).await)
@@ -267,13 +267,19 @@ impl Pace {
 
 #[cfg(test)]
 mod tests {
-    use nim_protocol::ClientMessage;
+    use nim_protocol::{ClientMessage, Secret};
 
     use super::*;
 
     /// How many of `message` get through in the first second, each sent as soon as it may be.
     fn served_in_a_second(message: ClientMessage) -> usize {
-        let visitor = Visitor { player: None, guest: false, may_chat: true, version: 1 };
+        let visitor = Visitor {
+            player: None,
+            secret: Secret([0; 16]),
+            guest: false,
+            may_chat: true,
+            version: 1,
+        };
         let (cost, _) = request::admit(message, &visitor);
         let (mut pace, mut now) = (Pace::new(Limits::default().message_rate()), Duration::ZERO);
         let times = std::iter::repeat_with(|| {

@@ -2,15 +2,17 @@
 
 use std::net::IpAddr;
 
-use nim_protocol::{Refusal, Reply, ServerMessage};
+use nim_protocol::{Attempt, Refusal, Reply, ServerMessage};
+use rusqlite::Connection;
 
 use super::{Arrival, Input, Services};
-use crate::hub::{Command, Event, Question, Refused, Verdict};
+use crate::game::PlayerId;
+use crate::hub::{Command, Event, Practising, Question, Refused, Verdict};
 use crate::invitation::Invitation;
-use crate::learn::{Progress, Unfit};
+use crate::learn::{Progress, Topic, Unfit};
 use crate::nim::explain;
 use crate::request::Errand;
-use crate::store::{players, practice, shelf};
+use crate::store::{StoreError, classes, devices, players, practice, shelf};
 
 /// The reply to the `Ask` with this `id`, unless the hub will send it.
 pub(super) async fn run(
@@ -40,7 +42,7 @@ async fn attempt(
                 true => Vec::new(),
                 false => services.queries.look(move |db| Ok(shelf::seats_of(db, player)?)).await?,
             };
-            tell_hub(Command::Ask(id, Question::Seats { player, shelved })).await;
+            tell_hub(Command::Ask(id, Question::Seats { shelved })).await;
             None
         }
         Errand::Rename(player, name) => {
@@ -49,20 +51,40 @@ async fn attempt(
             tell_hub(Command::Rename(player, name.clone())).await;
             Some(Reply::Rename { name })
         }
-        Errand::Solve(rules, piles) => {
+        Errand::Solve(asker, rules, piles) => {
+            services.queries.require_hints(asker).await?;
             let advice = services.queries.think(move || explain::advise(&rules, &piles)).await?;
             Some(Reply::Solve(Box::new(advice)))
         }
         Errand::Practise(player, topic, attempt) => {
-            let practise = move |progress: &mut Progress| {
-                progress.practise(topic, attempt, &mut rand::make_rng())
+            let practising =
+                services.store.run(move |db| practise(db, player, topic, attempt)).await??;
+            let reply = Reply::Practise(Box::new(practising.exercise.clone()));
+            if player.is_pupil() {
+                tell_hub(Command::Practising(Box::new(practising))).await;
+            }
+            Some(reply)
+        }
+        Errand::SignInCode(secret) => {
+            let code = services.store.run(move |db| devices::code_of(db, secret)).await?;
+            Some(Reply::SignInCode(code.ok_or_else(Refused::nameless)?.to_string()))
+        }
+        Errand::SignIn { code, secret, already } => {
+            let named =
+                services.store.run(move |db| devices::sign_in(db, code, secret, already)).await?;
+            let unknown = || {
+                Refused::new(
+                    Refusal::NoSuchRoom,
+                    "Nobody here has that sign-in code; check each letter.",
+                )
             };
-            let stored =
-                services.store.run(move |db| practice::update(db, player, &topic.key(), practise));
-            Some(Reply::Practise(Box::new(stored.await?.map_err(|unfit| match unfit {
-                Unfit::Illegal(why, text) => Refused::illegal(why, text),
-                Unfit::OutOfPlace(text) => Refused(Refusal::NotNow, text),
-            })?)))
+            let devices::Named { player, name, class } = named.ok_or_else(unknown)?;
+            services.gate.refund_guess(arrival.address);
+            Some(Reply::SignIn { name, class, already: already == Some(player) })
+        }
+        Errand::SignOut(secret) => {
+            services.store.run(move |db| devices::sign_out(db, secret)).await?;
+            Some(Reply::SignOut)
         }
         Errand::Invitation(origin, code) => {
             // Only someone at this computer is told of its other addresses.
@@ -76,4 +98,43 @@ async fn attempt(
             )
         }
     })
+}
+
+/// Makes an attempt, as far as a pupil's class allows it just now.
+fn practise(
+    db: &Connection,
+    player: PlayerId,
+    topic: Topic,
+    attempt: Option<(u32, Attempt)>,
+) -> Result<Verdict<Practising>, StoreError> {
+    let rules = if player.is_pupil() {
+        classes::halted_and_hints(db, player)?
+    } else {
+        Some((false, true))
+    };
+    match (rules, &attempt) {
+        (None, _) => return Ok(Err(Refused::no_such_pupil())),
+        (Some((true, _)), Some(_)) => {
+            return Ok(Err(Refused::new(
+                Refusal::NotNow,
+                "The teacher has paused the class; wait a moment.",
+            )));
+        }
+        (Some((_, false)), Some((_, Attempt::Hint))) => {
+            return Ok(Err(Refused::switched_off(Refusal::NotNow, "hints")));
+        }
+        _ => {}
+    }
+    let (exercise, answered) =
+        practice::update(db, player, &topic.key(), |progress: &mut Progress| {
+            let step = progress.step;
+            (progress.practise(topic, attempt, &mut rand::make_rng()), progress.step != step)
+        })?;
+    let stages_done = practice::stages_done(db, player)?.len() as u32;
+    Ok(exercise.map(|exercise| Practising { exercise, answered, stages_done }).map_err(|unfit| {
+        match unfit {
+            Unfit::Illegal(why, text) => Refused::illegal(why, text),
+            Unfit::OutOfPlace(text) => Refused(Refusal::NotNow, text),
+        }
+    }))
 }

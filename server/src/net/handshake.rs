@@ -56,7 +56,7 @@ pub(super) async fn shake(
         Hangup::because(CloseReason::BadName, format!("That name will not do: {why}."))
     })?;
     let player = identify(secret, name, arrival, services).await?;
-    Ok(Visitor { player, guest: arrival.guest, may_chat: services.info.chat, version })
+    Ok(Visitor { player, secret, guest: arrival.guest, may_chat: services.info.chat, version })
 }
 
 /// The next message that this version knows. The handshake's deadline bounds the others.

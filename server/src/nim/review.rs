@@ -33,6 +33,65 @@ impl Course {
     }
 }
 
+/// Turns that began in a won position with a losing move in it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Chances {
+    pub(crate) had: u32,
+    /// Those after which the position was still won.
+    pub(crate) kept: u32,
+}
+
+impl Chances {
+    /// Among the turns for which `counts` holds.
+    pub(crate) fn of(
+        rules: &Ruleset,
+        start: &Position,
+        moves: &[Move],
+        counts: impl Fn(u32) -> bool,
+    ) -> Self {
+        let (solver, mut piles, mut chances) =
+            (Solver::new(rules, start), start.clone(), Self::default());
+        for (turn, &play) in (1..).zip(moves) {
+            let is_chance = counts(turn)
+                && (1..piles.move_count(rules))
+                    .contains(&(solver.winning_moves(&piles).len() as u32));
+            piles.remove(play);
+            chances.had += u32::from(is_chance);
+            chances.kept += u32::from(is_chance && !solver.is_winning(&piles));
+        }
+        chances
+    }
+}
+
+/// The latest `most` mistakes of one side, latest first, each with its turn and in words.
+pub(crate) fn mistakes_in_words(
+    rules: &Ruleset,
+    start: &Position,
+    moves: &[Move],
+    side: Side,
+    most: usize,
+) -> Vec<(u32, String)> {
+    let solver = Solver::new(rules, start);
+    let turns = Course::of(rules, start, moves)
+        .mistakes
+        .into_iter()
+        .rev()
+        .filter(|&turn| Side::on_turn(turn) == side);
+    let word = |turn: u32| {
+        let piles = before(start, moves, turn);
+        let (took, best) = (moves[turn as usize - 1], *solver.winning_moves(&piles).first()?);
+        let (took, best) = (rules.taking(&piles, took), rules.taking(&piles, best));
+        Some((turn, format!("With {}, took {took}; taking {best} wins.", rules.position(&piles))))
+    };
+    turns.take(most).filter_map(word).collect()
+}
+
+fn before(start: &Position, moves: &[Move], turn: u32) -> Position {
+    let mut piles = start.clone();
+    moves[..turn as usize - 1].iter().for_each(|&play| piles.remove(play));
+    piles
+}
+
 /// The advice before each of these `turns`, for as many of them as fit a page.
 pub(crate) fn advice_on(
     rules: &Ruleset,
@@ -41,11 +100,8 @@ pub(crate) fn advice_on(
     turns: &[u32],
 ) -> Vec<(u32, Advice)> {
     let mut bytes = 0;
-    let advised = turns.iter().map(|&turn| {
-        let mut piles = start.clone();
-        moves[..turn as usize - 1].iter().for_each(|&play| piles.remove(play));
-        (turn, explain::advise(rules, &piles))
-    });
+    let advised =
+        turns.iter().map(|&turn| (turn, explain::advise(rules, &before(start, moves, turn))));
     // Its JSON is the longer of its two encodings.
     let fits = |advice: &(u32, Advice)| {
         bytes += serde_json::to_vec(advice).map_or(PAGE_BYTES, |json| json.len());
@@ -104,5 +160,9 @@ mod tests {
         assert_eq!(reasons(3), [fourth, None]);
         let course = Course::of(&rules, &Position(vec![16]), &moves);
         assert_eq!((course.mistakes, course.favourite), (vec![1, 4], Side::First));
+        let chances =
+            |counts: fn(u32) -> bool| Chances::of(&rules, &Position(vec![16]), &moves, counts);
+        assert_eq!(chances(|turn| turn % 2 == 1), Chances { had: 2, kept: 1 });
+        assert_eq!(chances(|turn| turn == 2), Chances { had: 1, kept: 1 });
     }
 }

@@ -34,6 +34,8 @@ struct StoredHeader {
     /// Whether a room's guest moves first. Format 1 did not say.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     guest_first: Option<bool>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    hinted_turns: Vec<u32>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -90,6 +92,7 @@ pub(super) fn encode_header(header: &Header) -> Result<String> {
         }),
         start: header.start.to_vec(),
         hinted: header.hinted,
+        hinted_turns: header.hinted_turns.clone(),
         guest_first: match header.venue {
             Venue::Room { guest } => guest.map(|side| side == Side::First),
             Venue::Computer { .. } | Venue::Match => None,
@@ -140,6 +143,7 @@ pub(super) fn read_header(row: &Row<'_>) -> Result<Header> {
         seats: Pair([first?, second?]),
         start: Position::new(stored.start).map_err(StoreError::damaged)?,
         hinted: stored.hinted,
+        hinted_turns: stored.hinted_turns,
     })
 }
 

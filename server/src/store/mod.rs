@@ -1,5 +1,7 @@
 //! SQLite on its own thread. It answers the hub with events: stored, failed, loaded.
 
+pub(crate) mod classes;
+pub(crate) mod devices;
 mod error;
 mod flusher;
 mod format;
@@ -29,8 +31,9 @@ pub(crate) use self::error::StoreError;
 use self::flusher::Flusher;
 pub(crate) use self::open::{file_of, reader};
 use self::writer::Writer;
-use crate::game::{Game, Write};
-use crate::hub::{Event, Load};
+use crate::class;
+use crate::game::Game;
+use crate::hub::{Event, Load, Write};
 use crate::settings::Storage;
 
 const RETRY_PAUSE: Duration = Duration::from_millis(500);
@@ -56,6 +59,7 @@ pub(crate) struct Started {
     pub(crate) store: Store,
     pub(crate) id: ServerId,
     pub(crate) unfinished: Vec<Game>,
+    pub(crate) classes: Vec<class::Stored>,
     pub(crate) thread: JoinHandle<()>,
 }
 
@@ -65,12 +69,18 @@ impl Store {
         let opened = open::open(storage)?;
         let flusher =
             file_of(storage).map(|file| Flusher::start(&open::wal_of(&file))).transpose()?;
+        // A private server, of which several may run at once, is for no class.
+        let classes = if matches!(storage, Storage::Own(_)) {
+            classes::all(&opened.writer.db)?
+        } else {
+            Vec::new()
+        };
         let (jobs, inbox) = mpsc::channel();
         let store = Self { jobs, on_disk: flusher.is_some() };
         let worker = Worker { writer: opened.writer, flusher, events, failing: None };
         let thread =
             thread::Builder::new().name("nim-store".into()).spawn(move || worker.run(&inbox))?;
-        Ok(Started { store, id: opened.id, unfinished: opened.unfinished, thread })
+        Ok(Started { store, id: opened.id, unfinished: opened.unfinished, classes, thread })
     }
 
     /// Commits `writes`. Returns the answer if it is immediate; if not, it comes as an event.

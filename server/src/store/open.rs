@@ -94,7 +94,9 @@ pub(super) fn open(storage: &Storage) -> Result<Opened> {
     }
     let mut unfinished = if shared { Vec::new() } else { live::newest(&db)? };
 
-    db.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA journal_mode = WAL;")?;
+    db.execute_batch(
+        "PRAGMA synchronous = NORMAL; PRAGMA journal_mode = WAL; PRAGMA secure_delete = FAST;",
+    )?;
     schema::migrate(&mut db, version)?;
     let id = schema::server_id(&db)?;
     let ownership = if shared {

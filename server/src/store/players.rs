@@ -2,9 +2,8 @@
 
 use nim_protocol::Secret;
 use rusqlite::{Connection, OptionalExtension, Transaction, TransactionBehavior, params};
-use sha2::{Digest, Sha256};
 
-use super::{Result, shelf};
+use super::{Result, devices, shelf};
 use crate::game::{Player, PlayerId};
 use crate::names;
 
@@ -12,6 +11,7 @@ use crate::names;
 const NUMBERS_COUNTED: u32 = 99;
 
 /// The player whom `secret` names, under `asked_name` from now on if one is given.
+/// Only their teacher renames a pupil.
 pub(crate) fn recognise(
     db: &Connection,
     secret: Secret,
@@ -19,11 +19,19 @@ pub(crate) fn recognise(
 ) -> Result<Option<Player>> {
     let known: Option<(i64, String, String, String)> = db
         .prepare_cached(
-            "SELECT id, name, name_key, asked_name FROM players WHERE secret_hash = ?1",
+            "SELECT id, name, name_key, asked_name FROM players
+             WHERE id = (SELECT player FROM devices WHERE secret_hash = ?1)",
         )?
-        .query_row([hash(secret)], |row| row.try_into())
+        .query_row([devices::hash(&secret.0)], |row| row.try_into())
         .optional()?;
     let Some((id, name, key, last_asked)) = known else { return Ok(None) };
+    if PlayerId(id).is_pupil() {
+        return Ok(Some(Player {
+            id: PlayerId(id),
+            name,
+            shelved: shelf::count_of(db, PlayerId(id))?,
+        }));
+    }
     let asked = asked_name.unwrap_or(&last_asked);
     let has_come_free =
         asked_name.is_some() && asked != name && is_free(db, asked, Some(PlayerId(id)))?;
@@ -37,15 +45,15 @@ pub(crate) fn recognise(
 /// Stores the player whom `secret` names under a unique form of `asked_name`.
 pub(crate) fn enrol(db: &Connection, secret: Secret, asked_name: &str) -> Result<Player> {
     let transaction = Transaction::new_unchecked(db, TransactionBehavior::Immediate)?;
+    // Two connections with one new secret may both have got this far.
+    if let Some(player) = recognise(db, secret, None)? {
+        return Ok(player);
+    }
     let name = unique(db, asked_name, None)?;
-    let (id, name) = db
-        .prepare_cached(
-            "INSERT INTO players (secret_hash, asked_name, name, name_key) VALUES (?1, ?2, ?3, ?4)
-             ON CONFLICT (secret_hash) DO UPDATE SET asked_name = asked_name RETURNING id, name",
-        )?
-        .query_row(params![hash(secret), asked_name, name, names::key(&name)], |row| {
-            row.try_into()
-        })?;
+    // The column of secrets is from before a player had devices, and only has to be unique.
+    let sql = "INSERT INTO players (secret_hash, asked_name, name, name_key) VALUES (randomblob(32), ?1, ?2, ?3)";
+    let id = db.prepare_cached(sql)?.insert(params![asked_name, name, names::key(&name)])?;
+    devices::add(db, PlayerId(id), secret, None)?;
     transaction.commit()?;
     Ok(Player { id: PlayerId(id), name, shelved: 0 })
 }
@@ -81,9 +89,4 @@ fn is_free(db: &Connection, name: &str, owner: Option<PlayerId>) -> Result<bool>
         db.prepare_cached("SELECT 1 FROM players WHERE name_key = ?1 AND id IS NOT ?2")?;
     let is_held = holder.exists(params![names::key(name), owner.map(|player| player.0)])?;
     Ok(!names::is_reserved(name) && !is_held)
-}
-
-/// Only the hash is stored, so a copy of the store lets nobody pose as a player.
-fn hash(secret: Secret) -> [u8; 32] {
-    Sha256::digest(secret.0).into()
 }

@@ -3,7 +3,7 @@
 use nim_protocol::{GameId, HistoryEntry, Side, Standing};
 use rusqlite::{Connection, OptionalExtension, Params, Row, params};
 
-use super::{Result, format};
+use super::{Result, classes, format};
 use crate::game::{Credit, Game, Header, Outcome, PlayerId, Record, SeatKey};
 
 /// As many rows as fit a frame with the longest names.
@@ -93,7 +93,7 @@ pub(crate) fn history(
         )?
         .query_and_then([player.0, before, count as i64 + 1], |row| {
             let listed = |header: Header| {
-                Ok((entry(row, &header)?, header.side_played_by(player).unwrap_or(Side::First)))
+                Ok((entry(db, Some(player), row, &header)?, header.side_played_by(player).unwrap_or(Side::First)))
             };
             Ok((row.get::<_, i64>("seq")?, format::read_header(row).and_then(listed)))
         })?
@@ -108,18 +108,20 @@ pub(crate) fn history(
     Ok(History { damaged: listed - games.len(), games, next })
 }
 
-/// A page of the standings, and where the next page starts.
+/// A page of the standings that `viewer` is among, and where the next page starts.
 pub(crate) fn standings(
     db: &Connection,
+    viewer: Option<PlayerId>,
     from: u32,
     count: usize,
 ) -> Result<(Vec<Standing>, Option<u32>)> {
     let mut rows = db
         .prepare_cached(
-            "SELECT name, wins, losses, coins FROM players WHERE wins + losses > 0
+            "SELECT name, wins, losses, coins FROM players
+             WHERE wins + losses > 0 AND class IS (SELECT class FROM players WHERE id = ?3)
              ORDER BY wins DESC, coins DESC, losses, id LIMIT ?1 OFFSET ?2",
         )?
-        .query_map([count as u32 + 1, from], standing)?
+        .query_map(params![count as u32 + 1, from, viewer.map(|player| player.0)], standing)?
         .collect::<rusqlite::Result<Vec<_>>>()?;
     let next = (rows.len() > count).then(|| from.saturating_add(count as u32));
     rows.truncate(count);
@@ -130,7 +132,7 @@ pub(crate) fn standings(
 pub(crate) fn standing_of(db: &Connection, player: PlayerId) -> Result<Option<(u32, Standing)>> {
     let mut statement = db.prepare_cached(
         "SELECT name, wins, losses, coins, (
-             SELECT count(*) FROM players WHERE wins + losses > 0 AND wins >= me.wins
+             SELECT count(*) FROM players WHERE wins + losses > 0 AND class IS me.class AND wins >= me.wins
              AND (wins, coins, -losses, -id) >= (me.wins, me.coins, -me.losses, -me.id)
          ) FROM players AS me WHERE id = ?1 AND wins + losses > 0",
     )?;
@@ -141,15 +143,20 @@ fn standing(row: &Row<'_>) -> rusqlite::Result<Standing> {
     Ok(Standing { name: row.get(0)?, wins: row.get(1)?, losses: row.get(2)?, coins: row.get(3)? })
 }
 
-/// The finished game with this id.
-pub(crate) fn by_id(db: &Connection, id: GameId) -> Result<Option<(HistoryEntry, Game)>> {
-    find(db, "SELECT * FROM games WHERE id = ?1", [id.to_string()])
+/// The finished game with this id, under the names that `viewer` may see.
+pub(crate) fn by_id(
+    db: &Connection,
+    viewer: Option<PlayerId>,
+    id: GameId,
+) -> Result<Option<(HistoryEntry, Game)>> {
+    find(db, viewer, "SELECT * FROM games WHERE id = ?1", [id.to_string()])
 }
 
 /// The game that a player finished last.
 pub(crate) fn latest_of(db: &Connection, player: PlayerId) -> Result<Option<(HistoryEntry, Game)>> {
     find(
         db,
+        Some(player),
         "SELECT * FROM games WHERE seq = (SELECT max(game) FROM played WHERE player = ?1)",
         [player.0],
     )
@@ -161,26 +168,40 @@ pub(super) fn latest_in_seat(db: &Connection, key: SeatKey) -> Result<Option<Gam
                    SELECT max(game) FROM (SELECT * FROM played WHERE player = ?1 ORDER BY game DESC LIMIT ?3)
                    WHERE token = ?2
                )";
-    let found =
-        find(db, sql, params![key.player.0, key.token.to_string(), GAMES_SEARCHED_FOR_A_SEAT])?;
+    let found = find(
+        db,
+        None,
+        sql,
+        params![key.player.0, key.token.to_string(), GAMES_SEARCHED_FOR_A_SEAT],
+    )?;
     Ok(found.map(|(_, game)| game))
 }
 
-fn find(db: &Connection, sql: &str, params: impl Params) -> Result<Option<(HistoryEntry, Game)>> {
+fn find(
+    db: &Connection,
+    viewer: Option<PlayerId>,
+    sql: &str,
+    params: impl Params,
+) -> Result<Option<(HistoryEntry, Game)>> {
     let mut statement = db.prepare_cached(sql)?;
     let mut games = statement.query_and_then(params, |row| {
         let outcome = format::decode_outcome(&row.get::<_, String>("outcome")?)?;
         let game = format::replay(format::read_record(row, Some(outcome))?)?;
-        Ok((entry(row, &game.header)?, game))
+        Ok((entry(db, viewer, row, &game.header)?, game))
     })?;
     games.next().transpose()
 }
 
-fn entry(row: &Row<'_>, header: &Header) -> Result<HistoryEntry> {
+fn entry(
+    db: &Connection,
+    viewer: Option<PlayerId>,
+    row: &Row<'_>,
+    header: &Header,
+) -> Result<HistoryEntry> {
     Ok(HistoryEntry {
         id: header.id,
         game: header.rules.preset.game,
-        players: header.names(),
+        players: classes::names_for(db, viewer, header)?,
         outcome: format::decode_outcome(&row.get::<_, String>("outcome")?)?.into(),
         ended_at: row.get::<_, i64>("ended_at")?.max(0) as u64,
     })

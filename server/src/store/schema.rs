@@ -82,6 +82,41 @@ const MIGRATIONS: &[&str] = &[
         round TEXT,
         PRIMARY KEY (player, topic)
     ) STRICT, WITHOUT ROWID;
+
+    CREATE TABLE devices (
+        secret_hash BLOB PRIMARY KEY,
+        player INTEGER NOT NULL,
+        sealed_code BLOB
+    ) STRICT, WITHOUT ROWID;
+    CREATE INDEX devices_by_player ON devices (player);
+    INSERT INTO devices SELECT secret_hash, id, NULL FROM players;
+
+    ALTER TABLE players ADD COLUMN class TEXT;
+    ALTER TABLE players ADD COLUMN code_hash BLOB;
+    CREATE UNIQUE INDEX players_by_code ON players (code_hash) WHERE code_hash IS NOT NULL;
+    DROP INDEX standings;
+    CREATE INDEX standings ON players (class, wins DESC, coins DESC, losses) WHERE wins + losses > 0;
+
+    CREATE TABLE classes (
+        code TEXT PRIMARY KEY,
+        name TEXT NOT NULL,
+        teacher INTEGER NOT NULL,
+        paused INTEGER NOT NULL,
+        hints INTEGER NOT NULL,
+        chat INTEGER NOT NULL,
+        open INTEGER NOT NULL,
+        direction TEXT,
+        poll TEXT
+    ) STRICT, WITHOUT ROWID;
+    CREATE TABLE pupils (
+        player INTEGER PRIMARY KEY,
+        sign_in TEXT NOT NULL,
+        chances INTEGER NOT NULL,
+        kept INTEGER NOT NULL,
+        poll INTEGER,
+        answer_pile INTEGER,
+        answer_count INTEGER
+    ) STRICT;
 ",
 ];
 

@@ -6,7 +6,7 @@ use nim_protocol::{GameId, OwnSeat};
 use rusqlite::types::Value;
 use rusqlite::{Connection, params};
 
-use super::{Result, format, live};
+use super::{Result, classes, format, live};
 use crate::game::{Game, PlayerId, Record, SeatKey};
 use crate::hub::{MOST_DESERTED, MOST_LISTED, Wanted};
 
@@ -107,13 +107,14 @@ pub(crate) fn seats_of(db: &Connection, player: PlayerId) -> Result<Vec<OwnSeat>
          ORDER BY code IS NULL, +active_at DESC, rowid DESC LIMIT ?3",
     )?;
     let params = params![player.0, KEPT_SECONDS, MOST_LISTED as u32];
-    let seats_in = |game: Game| -> Vec<OwnSeat> {
+    let seats_in = |game: Game| -> Result<Vec<OwnSeat>> {
+        let names = classes::names_for(db, Some(player), &game.header)?;
         let theirs = game.header.keys().filter(|key| key.player == player);
-        theirs.filter_map(|key| game.own_seat(key, false)).collect()
+        Ok(theirs.filter_map(|key| game.own_seat(key, false, &names)).collect())
     };
     let games =
         statement.query_and_then(params, |row| format::replay(format::read_record(row, None)?))?;
-    Ok(games.filter_map(Result::ok).flat_map(seats_in).collect())
+    Ok(games.filter_map(|game| seats_in(game.ok()?).ok()).flatten().collect())
 }
 
 /// Drops some games whose time is up, and says whether there may be more.

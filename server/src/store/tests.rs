@@ -34,6 +34,7 @@ fn header(number: u8, players: [i64; 2]) -> Header {
         seats: Pair([seat(0), seat(1)]),
         start: Position::new(vec![10_000]).unwrap(),
         hinted: false,
+        hinted_turns: vec![3],
     }
 }
 
@@ -111,7 +112,7 @@ fn a_result_counts_once_and_a_game_against_oneself_not_at_all() {
     writer
         .commit(&[finish(header(1, [1, 2])), finish(header(1, [1, 2])), finish(header(2, [2, 2]))])
         .unwrap();
-    let rows: Vec<_> = records::standings(&writer.db, 0, records::MOST_ROWS)
+    let rows: Vec<_> = records::standings(&writer.db, None, 0, records::MOST_ROWS)
         .unwrap()
         .0
         .into_iter()

@@ -6,9 +6,9 @@ use nim_protocol::Refusal;
 use rusqlite::Connection;
 
 use super::locks::GameLocks;
-use super::{Result, StoreError, format, live, records, shelf};
-use crate::game::{Game, SeatKey, Write};
-use crate::hub::{Refused, Wanted};
+use super::{Result, StoreError, classes, format, live, records, shelf};
+use crate::game::{Game, SeatKey};
+use crate::hub::{Refused, Wanted, Write};
 
 /// The log is folded at whichever of these it reaches first.
 const MOST_LOG_ROWS: i64 = 8_192;
@@ -66,6 +66,7 @@ impl Writer {
                         live::save(&self.db, header)?;
                     }
                     Write::Discard(id) => live::remove(&self.db, *id)?,
+                    Write::Class(change) => classes::apply(&self.db, change)?,
                     Write::Shelve(record) => shelf::put(&self.db, record)?,
                     Write::Finish(record, credits) => {
                         live::remove(&self.db, record.header.id)?;
@@ -91,7 +92,7 @@ impl Writer {
                     Write::Finish(record, _) | Write::Shelve(record) => {
                         locks.release(record.header.id)
                     }
-                    Write::Save(_) | Write::Move(_) => {}
+                    Write::Save(_) | Write::Move(_) | Write::Class(_) => {}
                 }
             }
         }

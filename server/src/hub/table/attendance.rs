@@ -5,8 +5,8 @@ use std::time::Duration;
 use nim_protocol::{ServerMessage, Side};
 
 use super::{Closed, Context, Rematch, Table, tell};
-use crate::game::{Ending, Venue, Write};
-use crate::hub::ConnId;
+use crate::game::{Ending, Venue};
+use crate::hub::{ConnId, Write};
 
 /// How long a table waits when nobody is at it, which is longer than a client tries to
 /// come back. Then a room is called off, and a game is left to the store.
@@ -94,6 +94,20 @@ impl Table {
         }
     }
 
+    /// Stops or starts the clocks and timers, to suit a class that has been halted or goes on.
+    pub(in crate::hub) fn heed_class(&mut self, context: &mut Context) {
+        self.keep_time(None, context);
+    }
+
+    /// Ends the table of a player who is being deleted.
+    pub(in crate::hub) fn close_for_good(&mut self, context: &mut Context) {
+        if self.game.outcome().is_none() {
+            return self.cancel(context);
+        }
+        self.dismiss_watchers(context);
+        self.closed = Some(Closed::Cancelled);
+    }
+
     /// Leaves the game to the store.
     pub(in crate::hub) fn shelve(&mut self, context: &mut Context) {
         self.closed = Some(Closed::Shelved);
@@ -123,9 +137,10 @@ impl Table {
 
     /// Whether the player to move has yet to see this game: a host who was away when it began,
     /// or a guest who has gone without ever moving, and may have been no more than a link's preview.
+    /// A halted class excuses anyone.
     pub(super) fn is_mover_excused(&self) -> bool {
         let mover = self.game.to_move();
-        self.open_seat() == Some(mover) || self.chairs[mover].missed_start
+        self.open_seat() == Some(mover) || self.chairs[mover].missed_start || self.halted
     }
 
     /// Sets the clocks, and tells all but a `newcomer` if one has started or stopped.
@@ -141,10 +156,12 @@ impl Table {
     pub(super) fn set_clocks(&mut self, context: &Context) {
         let attended = self.is_attended();
         self.last_active = context.now;
+        self.halted = context.people.classes.any() && context.people.halts(&self.game.header);
         self.game.run_clock(attended && !self.is_mover_excused(), context.now);
         for chair in &mut self.chairs.0 {
             if let Attendance::Away { overdue_at } = &mut chair.attendance {
-                *overdue_at = attended.then(|| overdue_at.unwrap_or(context.now + context.grace));
+                *overdue_at = (attended && !self.halted)
+                    .then(|| overdue_at.unwrap_or(context.now + context.grace));
             }
         }
     }
@@ -178,6 +195,6 @@ impl Table {
         let is_empty =
             if self.game.is_in_play() { self.is_deserted() } else { !self.is_attended() };
         let kept = if self.game.outcome().is_some() { RESULT_KEPT } else { EMPTY_TABLE_KEPT };
-        is_empty.then(|| self.last_active + kept)
+        (is_empty && (!self.halted || self.game.is_in_play())).then(|| self.last_active + kept)
     }
 }

@@ -13,6 +13,7 @@ use tracing::Span;
 
 use self::attendance::Attendance;
 use self::talk::ChatLog;
+use super::classes::{Circle, People};
 use super::ledger::Ledger;
 use super::{ConnId, Effect};
 use crate::game::{Game, Occupant, Venue};
@@ -27,6 +28,7 @@ pub(super) struct TableId(pub(super) u64);
 pub(super) struct Context<'a> {
     pub(super) ledger: &'a mut Ledger,
     pub(super) dice: &'a mut Dice,
+    pub(super) people: People<'a>,
     pub(super) now: Duration,
     pub(super) grace: Duration,
 }
@@ -63,6 +65,12 @@ pub(super) struct Table {
     chat: ChatLog,
     /// Whether a finished game waits a moment for a player whose link dropped.
     lingers: bool,
+    /// Whose lobby lists it, if it is a match.
+    pub(super) circle: Circle,
+    /// Whether its clocks and timers wait for a class.
+    halted: bool,
+    /// Set by a result, until the hub has heard of it.
+    pub(super) has_just_ended: bool,
     /// When a player last came, went or moved.
     pub(super) last_active: Duration,
     pub(super) closed: Option<Closed>,
@@ -75,7 +83,7 @@ pub(super) struct Table {
 
 impl Table {
     /// A table at which nobody has sat down yet.
-    pub(super) fn new(game: Game, now: Duration) -> Self {
+    pub(super) fn new(game: Game, circle: Circle, now: Duration) -> Self {
         let chair = |seat: &Occupant| Chair {
             attendance: if seat.key().is_some() {
                 Attendance::Away { overdue_at: None }
@@ -91,6 +99,9 @@ impl Table {
             watchers: BTreeSet::new(),
             chat: ChatLog::new(),
             lingers: false,
+            circle,
+            halted: false,
+            has_just_ended: false,
             last_active: now,
             closed: None,
             scheduled: None,
@@ -155,7 +166,7 @@ impl Table {
 
     /// Shows the table as it stands to a player or a watcher.
     pub(super) fn show(&self, conn: ConnId, context: &mut Context) {
-        let view = self.view(self.side_of(conn), context);
+        let view = self.view(conn, context);
         context.ledger.send(conn, view);
         if !self.game.is_clock_running() {
             self.tell_clocks([conn].into_iter(), context);
@@ -170,15 +181,15 @@ impl Table {
         }
     }
 
-    fn view(&self, you: Option<Side>, context: &Context) -> ServerMessage {
-        let header = &self.game.header;
+    fn view(&self, conn: ConnId, context: &Context) -> ServerMessage {
+        let (header, you) = (&self.game.header, self.side_of(conn));
         let token = you.and_then(|side| header.seats[side].key()).map(|key| key.token);
         let rules = header.rules.to_wire();
         if header.vacancy().is_some() {
             return ServerMessage::Waiting { token, code: header.code, rules };
         }
         let seat = |side: Side| SeatView {
-            name: header.seats[side].name().into(),
+            name: context.people.name_for(conn, &header.seats[side]).into(),
             presence: self.presence(side, context),
             score: self.game.score()[side],
             wants_rematch: self.chairs[side].rematch == Rematch::Yes,

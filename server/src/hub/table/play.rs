@@ -4,8 +4,8 @@ use nim_protocol::{Advice, GameId, Pair, Refusal, ServerMessage, Side, Wish};
 
 use super::attendance::Attendance;
 use super::{Context, Rematch, Table, span_for, tell};
-use crate::game::{Ending, Game, Header, Occupant, Venue, Write, reward};
-use crate::hub::{Action, ConnId, Refused, Verdict, deal};
+use crate::game::{Ending, Game, Header, Occupant, Venue, reward};
+use crate::hub::{Action, ConnId, Refused, Verdict, Write, deal};
 use crate::nim::{Illegal, explain};
 
 impl Table {
@@ -105,8 +105,7 @@ impl Table {
         self.require_finished()?;
         let opponent = &self.chairs[side.other()];
         if opponent.attendance == Attendance::Left || opponent.rematch == Rematch::No {
-            let name = self.game.header.seats[side.other()].name();
-            return Err(Refused(Refusal::OpponentLeft, format!("{name} has left.")));
+            return Err(Refused::new(Refusal::OpponentLeft, "Your opponent has left."));
         }
         if opponent.rematch == Rematch::Yes || opponent.attendance == Attendance::NotNeeded {
             self.start_next_game(context);
@@ -132,8 +131,13 @@ impl Table {
             return Err(Refused::new(Refusal::NoHintsBetweenPeople, text));
         };
         self.require_in_play()?;
-        if reward::coin_at_stake(&self.game.header) {
-            self.game.header.hinted = true;
+        let (turn, header) = (self.game.turn(), &mut self.game.header);
+        context.people.require(header, |on| on.hints, Refusal::NoHintsBetweenPeople, "hints")?;
+        let is_noted =
+            context.people.has_pupil(header) && header.hinted_turns.last() != Some(&turn);
+        if is_noted || reward::coin_at_stake(header) {
+            header.hinted = true;
+            header.hinted_turns.extend(is_noted.then_some(turn));
             context.ledger.write(Write::Save(Box::new(self.game.header.clone())));
         }
         Ok(explain::advise(&self.game.header.rules, self.game.piles()))
@@ -142,6 +146,7 @@ impl Table {
     /// Ends the game, stores it and tells everyone.
     pub(super) fn finish(&mut self, winner: Side, ending: Ending, context: &mut Context) {
         let outcome = self.game.end(winner, ending, context.now);
+        self.has_just_ended = true;
         let name = self.game.header.seats[winner].name();
         tracing::info!(parent: &self.span, winner = name, ?ending, "ended");
         let credits = reward::credits(&self.game.header, outcome);
@@ -208,6 +213,7 @@ impl Table {
             round: self.game.header.round.saturating_add(1),
             score: self.game.score(),
             hinted: false,
+            hinted_turns: Vec::new(),
             ..self.game.header.clone()
         };
         let mut swap = true;

@@ -7,8 +7,8 @@ use nim_protocol::{Refusal, Reply, ServerMessage, Side, printable};
 
 use super::attendance::Attendance;
 use super::{Context, Table, tell};
-use crate::game::{Occupant, SeatKey, Write, reward};
-use crate::hub::{Refused, Verdict, deal};
+use crate::game::{Occupant, SeatKey, reward};
+use crate::hub::{Refused, Verdict, Write, deal};
 use crate::rate::Rate;
 
 const MOST_CHAT_CHARS: usize = 200;
@@ -23,6 +23,7 @@ pub(super) type ChatLog = VecDeque<(Side, String)>;
 impl Table {
     /// Passes a line of chat to both players.
     pub(super) fn say(&mut self, side: Side, text: &str, context: &mut Context) -> Verdict {
+        context.people.require(&self.game.header, |on| on.chat, Refusal::ChatOff, "chat")?;
         let text = printable(text).trim().to_string();
         let listener = self.chairs[side.other()].attendance;
         if self.game.header.vacancy().is_some() {
@@ -63,10 +64,18 @@ impl Table {
         }
         header.seats[side] = Occupant::Person { key, name: name.into() };
         deal::tell_names_apart(&mut header.seats, side);
-        let name = header.seats[side].name().into();
         if self.game.outcome().is_none() {
             context.ledger.write(Write::Save(Box::new(self.game.header.clone())));
         }
-        tell(self.audience(), ServerMessage::Renamed { side: Some(side), name }, context);
+        self.tell_name(key, context);
+    }
+
+    /// Tells everyone what they may call a seat.
+    pub(in crate::hub) fn tell_name(&self, key: SeatKey, context: &mut Context) {
+        let Some(side) = self.game.header.side_of(key) else { return };
+        for conn in self.audience() {
+            let name = context.people.name_for(conn, &self.game.header.seats[side]).into();
+            context.ledger.send(conn, ServerMessage::Renamed { side: Some(side), name });
+        }
     }
 }

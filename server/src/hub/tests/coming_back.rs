@@ -21,8 +21,8 @@ fn asking(request: Request) -> ClientMessage {
     Ask { id: 1, request }
 }
 
-fn seats(rig: &mut Rig, conn: ConnId, player: i64) -> Vec<(SeatToken, Option<String>, bool, bool)> {
-    let question = Question::Seats { player: PlayerId(player), shelved: Vec::new() };
+fn seats(rig: &mut Rig, conn: ConnId) -> Vec<(SeatToken, Option<String>, bool, bool)> {
+    let question = Question::Seats { shelved: Vec::new() };
     rig.event(Event::Command(conn, Command::Ask(1, question)));
     let Reply::Seats(seats) = reply(rig.take(conn)) else { panic!() };
     seats.into_iter().map(|seat| (seat.token, seat.opponent, seat.your_turn, seat.in_use)).collect()
@@ -32,10 +32,10 @@ fn seats(rig: &mut Rig, conn: ConnId, player: i64) -> Vec<(SeatToken, Option<Str
 fn a_player_is_told_of_their_unfinished_games_and_no_others() {
     let (mut rig, ana, ben, game) = room(None);
     let tab = rig.connect(1);
-    assert_eq!(seats(&mut rig, tab, 1), [(ANA, Some("P2".into()), true, true)]);
-    assert_eq!(seats(&mut rig, ben, 2), [(BEN, Some("P1".into()), false, false)]);
+    assert_eq!(seats(&mut rig, tab), [(ANA, Some("P2".into()), true, true)]);
+    assert_eq!(seats(&mut rig, ben), [(BEN, Some("P1".into()), false, false)]);
     rig.send(ana, Resign { game: game.game });
-    assert_eq!(seats(&mut rig, tab, 1), []);
+    assert_eq!(seats(&mut rig, tab), []);
 }
 
 #[test]
@@ -44,7 +44,7 @@ fn ones_own_link_never_takes_the_friends_seat() {
     let (ana, tab) = (rig.connect(1), rig.connect(1));
     let code = open_room(&mut rig, ana, ANA, setup(None));
     let join = asking(Request::Join { token: OTHER_TAB, code });
-    let Reply::Join { elsewhere } = reply(rig.ask(tab, join.clone())) else { panic!() };
+    let Reply::Join { elsewhere, .. } = reply(rig.ask(tab, join.clone())) else { panic!() };
     assert_eq!(elsewhere.map(|seat| seat.token), Some(ANA));
     rig.disconnect(ana);
     assert!(matches!(rig.ask(tab, join)[0], ServerMessage::Waiting { token: Some(ANA), .. }));
@@ -115,7 +115,7 @@ fn a_new_name_reaches_every_tab_the_table_and_the_store() {
     let renamed = |side| [ServerMessage::Renamed { side, name: "Ana".into() }];
     assert_eq!(rig.take(tab), renamed(None));
     assert_eq!(rig.take(ben), renamed(Some(Side::First)));
-    assert_eq!(rig.live[&game.game].header.names()[Side::First], "Ana");
+    assert_eq!(rig.live[&game.game].header.seats[Side::First].name(), "Ana");
     let play = Play { token: OTHER_TAB, setup: setup(None), level: None, seed: None, bot: false };
     assert_eq!(snapshot(rig.ask(tab, play)).seats[Side::First].name, "Ana");
 }

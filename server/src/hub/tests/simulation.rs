@@ -235,7 +235,7 @@ impl Simulation {
                 game.outcome().is_some_and(|outcome| outcome.ending == Ending::PlayedOut)
             );
             assert!(!table.is_done() && table.scheduled == table.deadline());
-            assert_eq!(hub.lobby.public.contains(&id), table.is_public());
+            assert_eq!(hub.lobby.public(table.circle).contains(&id), table.is_public());
             assert_eq!(hub.deserted.contains(&id), table.is_deserted());
             assert!(game.header.code.is_none_or(|code| hub.lobby.room(code) == Some(id)));
             assert!(game.header.keys().all(|key| hub.seats.get(&key) == Some(&id)));
@@ -247,10 +247,9 @@ impl Simulation {
         for (conn, session) in &hub.sessions {
             match &session.place {
                 Place::Idle => {}
-                Place::Seeking => assert_eq!(
-                    hub.lobby.waiter_for(&hub.lobby.waiters[conn].rules).unwrap().0,
-                    *conn
-                ),
+                Place::Seeking => {
+                    assert_eq!(hub.lobby.waiter_like(&hub.lobby.waiters[conn]).unwrap().0, *conn)
+                }
                 Place::Seated(id) => assert!(hub.tables[id].side_of(*conn).is_some()),
                 Place::Watching(id) => assert!(hub.tables[id].watchers.contains(conn)),
             }

@@ -1,0 +1,123 @@
+//! A list of pupils as a teacher pastes or saves it.
+
+use std::collections::HashMap;
+
+use crate::{InvalidValue, clean_name, printable};
+
+/// The most pupils in a class.
+pub const MAX_PUPILS: usize = 200;
+
+const HEADERS: [&str; 9] = [
+    "name",
+    "names",
+    "full name",
+    "student",
+    "students",
+    "student name",
+    "pupil",
+    "pupils",
+    "pupil name",
+];
+/// A header is looked for this far down, below a title.
+const LINES_ABOVE_A_HEADER: usize = 3;
+const MOST_QUOTED: usize = 30;
+
+/// The names in `text`, one a line, or what is wrong with it.
+pub fn read_roster(text: &str) -> Result<Vec<String>, InvalidValue> {
+    let text = text.replace("\r\n", "\n");
+    let lines = (1..).zip(text.split(['\n', '\r']).map(cell));
+    let mut lines: Vec<(usize, String)> =
+        lines.filter(|(_, line)| !printable(line).trim().is_empty()).collect();
+    let is_header = |(_, line): &(usize, String)| {
+        HEADERS.contains(&printable(line).trim_matches([' ', ':']).to_lowercase().as_str())
+    };
+    if let Some(header) = lines.iter().take(LINES_ABOVE_A_HEADER + 1).position(is_header) {
+        lines.drain(..=header);
+    }
+
+    // "Doe, Jane" is a name, and so is an occasional "Doe, Jane, Jr.".
+    let commas = |line: &str| line.matches(',').count();
+    let mostly_commas = lines.len() > 1
+        && 2 * lines.iter().filter(|(_, line)| commas(line) > 1).count() > lines.len();
+    let is_row = |line: &str| {
+        line.contains(['\t', ';', '|'])
+            || line.contains("\",")
+            || commas(line) > 2
+            || (mostly_commas && commas(line) > 1)
+    };
+    if let Some((number, _)) = lines.iter().find(|(_, line)| is_row(line)) {
+        return Err(InvalidValue::new(format!(
+            "line {number} looks like a row of a table; paste just the names, one a line"
+        )));
+    } else if !(1..=MAX_PUPILS).contains(&lines.len()) {
+        return Err(InvalidValue::new(format!(
+            "it has {} names, and a class has 1 to {MAX_PUPILS}",
+            lines.len()
+        )));
+    }
+
+    let mut seen = HashMap::new();
+    let read = |(number, line): (usize, String)| {
+        let quoted: String = printable(&line).chars().take(MOST_QUOTED).collect();
+        let refuse = |why: String| InvalidValue::new(format!("line {number} ({quoted}) {why}"));
+        if line.contains('\u{fffd}') {
+            return Err(refuse("has a letter that cannot be read; save the list as UTF-8".into()));
+        }
+        let name = clean_name(&line).map_err(|why| refuse(format!("is no name: {why}")))?;
+        match seen.insert(name.to_lowercase(), number) {
+            Some(first) => {
+                Err(refuse(format!("repeats line {first}; add an initial to tell them apart")))
+            }
+            None => Ok(name),
+        }
+    };
+    lines.into_iter().map(read).collect()
+}
+
+/// A line without the empty columns and the quotes that a spreadsheet puts around one column.
+fn cell(line: &str) -> String {
+    let line = line.trim_matches(|c: char| c.is_whitespace() || ",;\u{feff}".contains(c));
+    match line.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+        Some(quoted) if !quoted.replace("\"\"", "").contains('"') => quoted.replace("\"\"", "\""),
+        _ => line.into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_list_is_the_same_however_it_was_saved() {
+        for text in [
+            "Ana\nDoe, Jane\nZoë Ng",
+            "\u{feff}Ana\r\n\r\n  Doe,  Jane \r\nZoë\u{a0}Ng\r\n \r\n",
+            "Ana\rDoe, Jane\rZoë Ng\r",
+            "Room 12,,\n,,\nName,,\nAna,,\n\"Doe, Jane\",,\nZoë Ng,,\n",
+            "\tAna\t\t\n\tDoe, Jane\t\t\n\tZoë Ng\t\t",
+        ] {
+            assert_eq!(read_roster(text).unwrap(), ["Ana", "Doe, Jane", "Zoë Ng"], "{text:?}");
+        }
+        assert_eq!(read_roster("Ana\nDoe, Jo, Jr.\nBen").unwrap()[1], "Doe, Jo, Jr.");
+    }
+
+    #[test]
+    fn what_is_not_a_list_of_names_is_refused_with_its_line() {
+        let too_many: String = (0..201).map(|number| format!("P{number}\n")).collect();
+        for (text, why) in [
+            ("Ana\nBen\t12", "line 2 looks like a row of a table; paste just the names"),
+            ("Ana;7b\nBen;7b", "paste just the names"),
+            ("Ana,Doe,7b\nBen,Lee,7b", "paste just the names"),
+            ("Ana, Ben, Cleo, Dev", "paste just the names"),
+            ("\"Ana\",\"7b\"", "paste just the names"),
+            ("Ana\n\nANA", "line 3 (ANA) repeats line 1"),
+            ("Maximiliane von Hohenzollern", "at most 24 characters"),
+            ("Zo\u{fffd}", "UTF-8"),
+            (" \n", "it has 0 names"),
+            (&too_many, "it has 201 names"),
+        ] {
+            let refusal = read_roster(text).unwrap_err().to_string();
+            assert!(refusal.contains(why), "{refusal}");
+        }
+    }
+}

@@ -1,0 +1,272 @@
+//! Classes and their pupils.
+
+use std::collections::BTreeMap;
+
+use nim_protocol::{
+    Destination, Direction, Move, Pair, PupilRecord, RoomCode, Setup, Switches, TypedRules,
+};
+use rusqlite::{Connection, OptionalExtension, Row, params};
+use serde::{Deserialize, Serialize};
+
+use super::format::parse;
+use super::{Result, StoreError, devices};
+use crate::class::{Change, Poll, Pupil, Settings, SignInCode, Stored};
+use crate::game::{Header, Occupant, PlayerId};
+use crate::names;
+use crate::nim::Ruleset;
+
+#[derive(Serialize, Deserialize)]
+struct StoredDirection {
+    number: u32,
+    words: String,
+    /// `stage`, `computer` or `classmate`.
+    kind: String,
+    /// The stage's name, or else the game, piles, take, last, first, clock and level.
+    fields: [String; 7],
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredPoll {
+    number: u32,
+    game: String,
+    take: String,
+    last: String,
+    piles: Vec<u32>,
+    revealed: bool,
+}
+
+/// Stores one change. Call it in a transaction.
+pub(super) fn apply(db: &Connection, change: &Change) -> Result<()> {
+    match change {
+        Change::Settings(settings) => save_settings(db, settings),
+        Change::Pupil(pupil) => save_pupil(db, pupil),
+        Change::Device(player, secret) => devices::add(db, *player, *secret, None),
+        Change::SignOut(player) => {
+            Ok(db.execute("DELETE FROM devices WHERE player = ?1", [player.0]).map(drop)?)
+        }
+        Change::RemovePupil(player) => remove_pupil(db, *player),
+        Change::Delete(code) => {
+            Ok(db.execute("DELETE FROM classes WHERE code = ?1", [code.to_string()]).map(drop)?)
+        }
+    }
+}
+
+/// Every class, with its pupils.
+pub(super) fn all(db: &Connection) -> Result<Vec<Stored>> {
+    let mut classes = BTreeMap::new();
+    for settings in db.prepare("SELECT * FROM classes")?.query_and_then([], read_settings)? {
+        let settings = settings?;
+        classes.insert(settings.code, Stored { settings, pupils: BTreeMap::new() });
+    }
+    let sql = "SELECT *, (SELECT count(*) FROM practice WHERE player = id AND done) AS stages_done
+               FROM pupils JOIN players ON id = pupils.player";
+    for pupil in db.prepare(sql)?.query_and_then([], read_pupil)? {
+        let pupil = pupil?;
+        classes.get_mut(&pupil.class).map(|class| class.pupils.insert(pupil.id, pupil));
+    }
+    Ok(classes.into_values().collect())
+}
+
+/// Whether a pupil's class is halted, and whether it has hints; `None` once they have been removed.
+pub(crate) fn halted_and_hints(db: &Connection, pupil: PlayerId) -> Result<Option<(bool, bool)>> {
+    let sql = "SELECT paused OR poll IS NOT NULL, hints FROM classes WHERE code = (SELECT class FROM players WHERE id = ?1)";
+    Ok(db.prepare_cached(sql)?.query_row([pupil.0], |row| row.try_into()).optional()?)
+}
+
+/// Whether `pupil` is in the class `code`, and `teacher` teaches it.
+pub(crate) fn teaches(
+    db: &Connection,
+    teacher: PlayerId,
+    code: RoomCode,
+    pupil: PlayerId,
+) -> Result<bool> {
+    let sql = "SELECT 1 FROM players JOIN classes ON code = class WHERE id = ?1 AND code = ?2 AND teacher = ?3";
+    Ok(db.prepare_cached(sql)?.exists(params![pupil.0, code.to_string(), teacher.0])?)
+}
+
+/// The names in a game as `viewer` may see them. A stored game never has a pupil's own.
+pub(super) fn names_for(
+    db: &Connection,
+    viewer: Option<PlayerId>,
+    header: &Header,
+) -> Result<Pair<String>> {
+    let sql = "SELECT players.name FROM players JOIN classes ON code = class
+               WHERE id = ?1 AND (teacher = ?2 OR code = (SELECT class FROM players WHERE id = ?2))";
+    let name = |seat: &Occupant| -> Result<String> {
+        let pupil = seat.key().map(|key| key.player).filter(|player| player.is_pupil()).zip(viewer);
+        let own = pupil.map(|(pupil, viewer)| {
+            db.prepare_cached(sql)?.query_row([pupil.0, viewer.0], |row| row.get(0)).optional()
+        });
+        Ok(own.transpose()?.flatten().unwrap_or_else(|| seat.name().into()))
+    };
+    let [first, second] = header.seats.0.each_ref().map(name);
+    Ok(Pair([first?, second?]))
+}
+
+fn save_settings(db: &Connection, settings: &Settings) -> Result<()> {
+    let direction = settings.direction.clone().map(|Direction { number, to, words }| {
+        let fields = |typed: TypedRules| {
+            [typed.game, typed.piles, typed.take, typed.last, typed.first, typed.clock, typed.level]
+        };
+        let (kind, typed) = match to {
+            Destination::Computer(typed) => ("computer", *typed),
+            Destination::Classmate(typed) => ("classmate", *typed),
+            Destination::Stage(game) => ("stage", TypedRules { game, ..TypedRules::default() }),
+            _ => ("", TypedRules::default()),
+        };
+        serde_json::to_string(&StoredDirection {
+            number,
+            words,
+            kind: kind.into(),
+            fields: fields(typed),
+        })
+    });
+    let poll = settings.poll.as_ref().map(|Poll { number, rules, piles, revealed }| {
+        let [game, take, last] =
+            [rules.preset.game.to_string(), rules.take.to_string(), rules.last.to_string()];
+        serde_json::to_string(&StoredPoll {
+            number: *number,
+            game,
+            take,
+            last,
+            piles: piles.to_vec(),
+            revealed: *revealed,
+        })
+    });
+    let [direction, poll] =
+        [direction, poll].map(|json| json.transpose().map_err(StoreError::damaged));
+    let (Settings { code, name, teacher, .. }, Switches { paused, hints, chat, open }) =
+        (settings, settings.switches);
+    db.prepare_cached(
+        "INSERT OR REPLACE INTO classes VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)",
+    )?
+    .execute(params![
+        code.to_string(),
+        name,
+        teacher.0,
+        paused,
+        hints,
+        chat,
+        open,
+        direction?,
+        poll?
+    ])?;
+    Ok(())
+}
+
+/// A direction or a poll that cannot be read is dropped.
+fn read_settings(row: &Row<'_>) -> Result<Settings> {
+    let direction = |json: String| {
+        let StoredDirection { number, words, kind, fields } = serde_json::from_str(&json).ok()?;
+        let [game, piles, take, last, first, clock, level] = fields;
+        let typed = Box::new(TypedRules { game, piles, take, last, first, clock, level });
+        let to = match kind.as_str() {
+            "computer" => Destination::Computer(typed),
+            "classmate" => Destination::Classmate(typed),
+            _ => Destination::Stage(typed.game),
+        };
+        Some(Direction { number, to, words })
+    };
+    let poll = |json: String| {
+        let StoredPoll { number, game, take, last, piles, revealed } =
+            serde_json::from_str(&json).ok()?;
+        let (game, take, last) = (game.parse().ok(), take.parse().ok(), last.parse().ok());
+        let (rules, piles) = Ruleset::for_position(&Setup {
+            game,
+            take,
+            last,
+            piles: Some(piles),
+            ..Setup::default()
+        })
+        .ok()?;
+        Some(Poll { number, rules, piles, revealed })
+    };
+    Ok(Settings {
+        code: parse(&row.get::<_, String>("code")?)?,
+        name: row.get("name")?,
+        teacher: PlayerId(row.get("teacher")?),
+        switches: Switches {
+            paused: row.get("paused")?,
+            hints: row.get("hints")?,
+            chat: row.get("chat")?,
+            open: row.get("open")?,
+        },
+        direction: row.get::<_, Option<String>>("direction")?.and_then(direction),
+        poll: row.get::<_, Option<String>>("poll")?.and_then(poll),
+    })
+}
+
+/// Wins, losses and coins are left to the games that earn them, and stages to their own table.
+fn save_pupil(db: &Connection, pupil: &Pupil) -> Result<()> {
+    let (id, class) = (pupil.id.0, pupil.class.to_string());
+    // No key of another player's has a space in it.
+    let key = format!("{class} {}", names::key(&pupil.name));
+    db.prepare_cached(
+        "INSERT INTO players (id, secret_hash, asked_name, name, name_key, class, code_hash)
+         VALUES (?1, randomblob(32), '', ?2, ?3, ?4, ?5)
+         ON CONFLICT (id) DO UPDATE SET name = ?2, name_key = ?3, code_hash = ?5",
+    )?
+    .execute(params![id, pupil.name, key, class, devices::hash(&pupil.sign_in.0)])?;
+    let (PupilRecord { chances, kept, .. }, (poll, play)) = (pupil.record, pupil.answer.unzip());
+    db.prepare_cached("INSERT OR REPLACE INTO pupils VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)")?
+        .execute(params![
+            id,
+            pupil.sign_in.to_string(),
+            chances,
+            kept,
+            poll,
+            play.map(|play| play.pile),
+            play.map(|play| play.count)
+        ])?;
+    Ok(())
+}
+
+fn read_pupil(row: &Row<'_>) -> Result<Pupil> {
+    let (wins, losses): (u32, u32) = (row.get("wins")?, row.get("losses")?);
+    let play = Option::zip(row.get("answer_pile")?, row.get("answer_count")?)
+        .map(|(pile, count)| Move { pile, count });
+    let sign_in = SignInCode::read(&row.get::<_, String>("sign_in")?);
+    Ok(Pupil {
+        id: PlayerId(row.get("id")?),
+        class: parse(&row.get::<_, String>("class")?)?,
+        name: row.get("name")?,
+        sign_in: sign_in
+            .ok_or_else(|| StoreError::damaged("a pupil's sign-in code is cut short"))?,
+        record: PupilRecord {
+            games: wins.saturating_add(losses),
+            wins,
+            chances: row.get("chances")?,
+            kept: row.get("kept")?,
+            stages_done: row.get("stages_done")?,
+        },
+        coins: row.get("coins")?,
+        answer: Option::zip(row.get("poll")?, play),
+    })
+}
+
+/// A finished game goes with the last player whose history has it.
+fn remove_pupil(db: &Connection, pupil: PlayerId) -> Result<()> {
+    let other = |seat: u8| {
+        format!(
+            "EXISTS (SELECT 1 FROM played WHERE game = seq AND player != ?1 AND player = header ->> '$.seats[{seat}].person.player')"
+        )
+    };
+    let games = format!(
+        "DELETE FROM games WHERE seq IN (SELECT game FROM played WHERE player = ?1)
+         AND NOT iif(json_valid(header), {} OR {}, 0)",
+        other(0),
+        other(1)
+    );
+    for sql in [
+        &games,
+        "DELETE FROM played WHERE player = ?1",
+        "DELETE FROM shelved WHERE first_player = ?1 OR second_player = ?1",
+        "DELETE FROM practice WHERE player = ?1",
+        "DELETE FROM devices WHERE player = ?1",
+        "DELETE FROM pupils WHERE player = ?1",
+        "DELETE FROM players WHERE id = ?1",
+    ] {
+        db.prepare_cached(sql)?.execute([pupil.0])?;
+    }
+    Ok(())
+}
