@@ -11,6 +11,9 @@ pub(crate) enum Failure {
     /// Could not finish: exit code 1.
     #[error("{0}")]
     Unfinished(String),
+    /// The server no longer knows who was signed in, and so they are forgotten: exit code 1.
+    #[error("{0}")]
+    SignedOut(String),
     /// Whoever read standard output has stopped, and needs no explanation.
     #[error("Standard output is closed.")]
     OutputClosed,

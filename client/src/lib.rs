@@ -2,6 +2,7 @@
 //! and draws what the server says.
 
 mod board;
+mod classes;
 mod cli;
 mod console;
 mod data;
@@ -10,6 +11,7 @@ mod failure;
 mod handins;
 mod input;
 mod interrupt;
+mod lesson;
 mod marking;
 mod net;
 mod os;
@@ -78,7 +80,7 @@ async fn dispatch(invocation: &Invocation) -> Result<(), Failure> {
         },
         Command::Match(_) => sit(ClientMessage::Match { token, setup }).await,
         Command::Host(_) => sit(ClientMessage::Host { token, setup, bot }).await,
-        Command::Join { room } => sit(ClientMessage::Join { token, code: room.code }).await,
+        Command::Join { room } => classes::join(room.code, invocation).await,
         Command::Watch { room } => {
             sit(ClientMessage::Watch { code: room.as_ref().map(|room| room.code) }).await
         }
@@ -88,6 +90,10 @@ async fn dispatch(invocation: &Invocation) -> Result<(), Failure> {
         },
         Command::Learn { stage } => practice::learn(stage.as_deref(), invocation).await,
         Command::Puzzle(_) => practice::puzzle(invocation).await,
+        Command::SignIn { code: Some(code) } => classes::sign_in(code, invocation).await,
+        Command::SignIn { code: None } => classes::show_code(invocation).await,
+        Command::SignOut => classes::sign_out(invocation).await,
+        Command::Class(command) => classes::teach(command, invocation).await,
         Command::Lobby => reports::lobby(invocation).await,
         Command::History => reports::history(invocation).await,
         Command::Review { id } => reports::review(*id, invocation).await,

@@ -40,10 +40,10 @@ pub(crate) enum Command {
     /// Open a private room, and print its code
     #[command(flags = MATCH_FLAGS)]
     Host(NamedGame),
-    /// Take the other seat of a room
+    /// Take the other seat of a room, or join a class as --name
     #[command(flags = "bot homework function no_sandbox name games numbers")]
     Join {
-        /// The room's code, such as KXQMB, or its link
+        /// The room's or the class's code, such as KXQMB, or its link
         #[arg(value_name = "code|link")]
         room: RoomLink,
     },
@@ -87,6 +87,47 @@ pub(crate) enum Command {
     /// Mark a class against a --sheet, or test each --bot or --homework on every position
     #[command(flags = GRADE_FLAGS)]
     Grade(Graded),
+    /// Make a class, and see how its pupils do
+    #[command(subcommand, arg_required_else_help = false)]
+    Class(ClassCommand),
+    /// Print your sign-in code, or become the player who has one
+    #[command(flags = "name")]
+    SignIn {
+        /// A sign-in code, in any case, with or without its dashes
+        code: Option<String>,
+    },
+    /// Forget who signed in, and be whoever you were before
+    #[command(flags = "")]
+    SignOut,
+}
+
+/// What a teacher does.
+#[derive(Subcommand)]
+pub(crate) enum ClassCommand {
+    /// Make a class, with you as its teacher, and print its code and links
+    #[command(flags = "roster name")]
+    New {
+        /// What the class is called
+        #[arg(value_name = "NAME")]
+        title: String,
+    },
+    /// Turn the pupils' hints, and their solve on this server, on or off
+    #[command(flags = "")]
+    Hints {
+        /// The class's code, or the pupils' link
+        #[arg(value_name = "CODE")]
+        class: RoomLink,
+        /// Whether they may have hints
+        #[arg(value_name = "on|off", value_parser = ["on", "off"], hide_possible_values = true)]
+        switch: String,
+    },
+    /// List the pupils, with their sign-in codes and their records
+    #[command(flags = "csv json")]
+    Report {
+        /// The class's code, or the pupils' link
+        #[arg(value_name = "CODE")]
+        class: RoomLink,
+    },
 }
 
 /// The game that follows a command.
@@ -147,7 +188,11 @@ pub(super) fn command_first(
     match words.first().copied() {
         Some((_, "help")) => return Ok(words.iter().map(|(_, word)| word.into()).collect()),
         Some((index, word)) if grammar.find_subcommand(word).is_some() => {
-            arguments[..=index].rotate_right(1)
+            arguments[..=index].rotate_right(1);
+            let is_group = grammar.find_subcommand(word).is_some_and(|it| it.has_subcommands());
+            if let Some(&(second, _)) = words.get(1).filter(|_| is_group) {
+                arguments[1..=second].rotate_right(1);
+            }
         }
         _ if wants_help => return Ok(vec!["--help".into()]),
         Some((_, word)) if all_known && word.parse::<GameKind>().is_err() => {

@@ -34,8 +34,8 @@ pub(super) struct Flags {
     /// Mark each student's whole program against this sheet
     #[arg(long, value_name = "stones|balls|FILE.toml", help_heading = MARKING)]
     pub(super) sheet: Option<PathBuf>,
-    /// Write the marks to this file, for a spreadsheet
-    #[arg(long, value_name = "FILE", help_heading = MARKING)]
+    /// Write the marks or the report to this file, for a spreadsheet
+    #[arg(long, value_name = "FILE")]
     pub(super) csv: Option<PathBuf>,
     /// Write a page for each student into this folder
     #[arg(long, value_name = "DIR", help_heading = MARKING)]
@@ -88,6 +88,9 @@ pub(super) struct Flags {
     /// What others call you [default: your login name]
     #[arg(long, env = "NIM_NAME", hide_env_values = true)]
     pub(super) name: Option<String>,
+    /// Add the pupils in this file, one name a line
+    #[arg(long, value_name = "FILE")]
+    pub(super) roster: Option<PathBuf>,
     /// Play this many games in a row
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     pub(super) games: Option<u32>,

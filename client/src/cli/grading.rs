@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use nim_protocol::GameKind;
 
 use super::flags::Flags;
-use super::{Command, misuse};
+use super::{ClassCommand, Command, misuse};
 use crate::console;
 use crate::failure::Failure;
 
@@ -25,8 +25,11 @@ pub(super) fn read_marking(
     word: &str,
     command: &Command,
 ) -> Result<Option<Marking>, Failure> {
-    let output =
-        first_given(&[("--csv", flags.csv.is_some()), ("--feedback", flags.feedback.is_some())]);
+    let is_report = matches!(command, Command::Class(ClassCommand::Report { .. }));
+    let output = first_given(&[
+        ("--csv", flags.csv.is_some() && !is_report),
+        ("--feedback", flags.feedback.is_some()),
+    ]);
     let (sheet, paths) = match (&flags.sheet, command) {
         (Some(sheet), Command::Grade(graded)) => (sheet.clone(), graded.words.clone()),
         (Some(_), _) => return Err(misuse(format!("--sheet is for grade, and not for {word}"))),

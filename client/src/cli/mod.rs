@@ -4,18 +4,20 @@ mod commands;
 mod flags;
 mod grading;
 
+use std::path::PathBuf;
+
 use clap::parser::ValueSource;
 use clap::{ColorChoice, FromArgMatches};
 use nim_protocol::{Level, MAX_NAME_CHARS, Seed, Setup, clean_name, printable};
 
-pub(crate) use self::commands::Command;
+pub(crate) use self::commands::{ClassCommand, Command};
 use self::flags::Flags;
 pub(crate) use self::grading::Marking;
 use crate::console;
 use crate::data::DataFolder;
 use crate::failure::Failure;
 use crate::interrupt::Interrupt;
-use crate::net::Address;
+use crate::net::{Address, Identity};
 use crate::programs::{self, Program};
 
 /// A command with all that it needs.
@@ -33,12 +35,24 @@ pub(crate) struct Invocation {
     pub(crate) marking: Option<Marking>,
     pub(crate) server: Option<Address>,
     pub(crate) name: String,
+    /// Whether the name is from `--name`, rather than from `NIM_NAME` or the login.
+    pub(crate) is_name_typed: bool,
+    pub(crate) roster: Option<PathBuf>,
+    pub(crate) csv: Option<PathBuf>,
     pub(crate) games: Option<u32>,
     pub(crate) rows: Option<u32>,
     pub(crate) numbers: bool,
     pub(crate) json: bool,
     pub(crate) data: DataFolder,
     pub(crate) interrupt: Interrupt,
+}
+
+impl Invocation {
+    /// The player, under the name that was asked for.
+    pub(crate) fn identity(&self) -> Identity {
+        let (name, renames) = (Some(self.name.clone()), self.is_name_typed);
+        Identity { name, renames, ..Identity::of(&self.data) }
+    }
 }
 
 /// Reads this process's arguments. For `--help` and `--version` it prints and exits.
@@ -49,6 +63,7 @@ pub(crate) fn from_arguments() -> Result<Invocation, Failure> {
     let matches = grammar.try_get_matches_from(arguments).map_err(bad_flags)?;
     let command = Command::from_arg_matches(&matches).map_err(bad_flags)?;
     let (word, matches) = matches.subcommand().unwrap_or(("play", &matches));
+    let matches = matches.subcommand().map_or(matches, |(_, inner)| inner);
     let mut flags = Flags::from_arg_matches(matches).map_err(bad_flags)?;
     match flags.color {
         ColorChoice::Auto => anstream::ColorChoice::Auto,
@@ -83,6 +98,10 @@ pub(crate) fn from_arguments() -> Result<Invocation, Failure> {
         against: flags.against.as_deref().map(homework).transpose()?,
         server: read_server(flags.server.as_deref(), typed_server, &command)?,
         name: read_name(flags.name.as_deref())?,
+        is_name_typed: matches.value_source("name") == Some(ValueSource::CommandLine)
+            && flags.name.as_ref().is_some_and(|name| !name.is_empty()),
+        roster: flags.roster.clone(),
+        csv: flags.csv.clone(),
         sandboxed: !flags.no_sandbox,
         level: flags.level,
         seed: flags.seed.map(Seed),
@@ -123,7 +142,12 @@ fn read_server(
         text.parse().map_err(|why| Failure::Usage(format!("'{text}' is not a server: {why}.")))
     };
     let given = given.filter(|text| !text.is_empty()).map(parse).transpose()?;
-    let (Command::Join { room } | Command::Watch { room: Some(room) }) = command else {
+    let (Command::Join { room }
+    | Command::Watch { room: Some(room) }
+    | Command::Class(
+        ClassCommand::Hints { class: room, .. } | ClassCommand::Report { class: room },
+    )) = command
+    else {
         return Ok(given);
     };
     match given {
@@ -178,7 +202,13 @@ fn read_programs(flags: &Flags, word: &str, command: &Command) -> Result<Vec<Pro
 
 /// Refuses a flag that the command cannot honour, and mentions one that it does not need.
 fn check_fit(invocation: &Invocation, word: &str) -> Result<(), Failure> {
+    let is_new_class = matches!(invocation.command, Command::Class(ClassCommand::New { .. }));
+    if invocation.roster.is_some() && !is_new_class {
+        return Err(misuse("--roster is for class new".into()));
+    }
     let (has_rules, against_computer) = match invocation.command {
+        Command::Class(ClassCommand::Report { .. }) => return Ok(()),
+        Command::Class(_) | Command::SignIn { .. } | Command::SignOut => (false, false),
         Command::Play(_) => (false, invocation.against.is_none()),
         Command::Match(_) | Command::Host(_) => (false, false),
         Command::Join { .. } | Command::Watch { .. } | Command::Resume => (true, false),

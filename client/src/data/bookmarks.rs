@@ -19,7 +19,11 @@ pub(crate) struct Bookmark {
 impl DataFolder {
     /// Notes a seat, and marks it as occupied for as long as the bookmark lives.
     pub(crate) fn bookmark(&self, token: SeatToken, location: &ServerLocation) -> Option<Bookmark> {
-        let path = self.path("seats")?.join(format!("{token}.json"));
+        let folder = match location.server().and_then(|server| self.sign_in_used(server)) {
+            Some(sign_in) => sign_in.folder.exists().then(|| sign_in.folder.join("seats")),
+            None => self.path("seats"),
+        };
+        let path = folder?.join(format!("{token}.json"));
         let file = files::replace(&path, &serde_json::to_string(location).ok()?).ok()?;
         let _ = file.try_lock();
         Some(Bookmark { token, location: location.clone(), path, file })
@@ -27,8 +31,20 @@ impl DataFolder {
 
     /// The newest seat with nobody in it, or failing that the newest of all.
     pub(crate) fn latest_bookmark(&self) -> Option<Bookmark> {
-        let seats = files::newest_first(&self.path("seats")?);
-        let readable = || seats.iter().filter_map(|(_, path)| Bookmark::open(path.clone()));
+        let (own, sign_ins) = (self.path("seats")?, self.sign_ins());
+        let folders = sign_ins.iter().map(|sign_in| sign_in.folder.join("seats"));
+        let mut seats: Vec<_> =
+            folders.chain([own.clone()]).flat_map(|folder| files::newest_first(&folder)).collect();
+        seats.sort_unstable_by(|a, b| b.cmp(a));
+        // The client's own seats on a server wait until whoever signed in there has signed out.
+        let is_covered = |seat: &Bookmark| {
+            seat.path.starts_with(&own)
+                && sign_ins.iter().any(|sign_in| Some(sign_in.server) == seat.location.server())
+        };
+        let readable = || {
+            let all = seats.iter().filter_map(|(_, path)| Bookmark::open(path.clone()));
+            all.filter(|seat| !is_covered(seat))
+        };
         readable().find(|bookmark| bookmark.file.try_lock().is_ok()).or_else(|| readable().next())
     }
 }

@@ -1,8 +1,9 @@
-//! What the client keeps between runs: secrets, seats, the last server, and a guest's reviews.
+//! What the client keeps between runs: secrets, sign-ins, seats, the last server, and a guest's reviews.
 
 mod bookmarks;
 mod files;
 mod reviews;
+mod sign_ins;
 
 use std::collections::HashMap;
 use std::fs;
@@ -16,6 +17,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::bookmarks::Bookmark;
 pub(crate) use self::reviews::KeptReview;
+pub(crate) use self::sign_ins::SignIn;
 use crate::failure::Failure;
 use crate::{console, os};
 
@@ -31,12 +33,23 @@ pub(crate) enum ServerLocation {
     Remote { address: String, id: String, one_room: bool },
 }
 
+impl ServerLocation {
+    /// The server's id, unless it is the one inside the client.
+    pub(crate) fn server(&self) -> Option<ServerId> {
+        let Self::Remote { id, .. } = self else { return None };
+        id.parse().ok()
+    }
+}
+
+/// A secret, with the sign-in that it is from unless it is the client's own.
+type Key = (Secret, Option<SignIn>);
+
 /// The data folder. Without one the client still plays, and keeps nothing.
 #[derive(Clone, Default)]
 pub(crate) struct DataFolder {
     folder: Option<PathBuf>,
     /// The secrets in use, so that a reconnection never depends on the disk.
-    secrets: Arc<Mutex<HashMap<ServerId, Secret>>>,
+    secrets: Arc<Mutex<HashMap<ServerId, Key>>>,
 }
 
 impl DataFolder {
@@ -65,12 +78,24 @@ impl DataFolder {
         }
     }
 
-    /// The secret kept for `server`. If there is none, the one `offered` is kept first,
+    /// Has the next connection look again at who is signed in.
+    pub(crate) fn reread(&self) {
+        self.secrets.lock().unwrap_or_else(PoisonError::into_inner).clear();
+    }
+
+    /// The sign-in that this process has used on `server`, whatever others have done since.
+    fn sign_in_used(&self, server: ServerId) -> Option<SignIn> {
+        self.secrets.lock().unwrap_or_else(PoisonError::into_inner).get(&server)?.1.clone()
+    }
+
+    /// The secret in force on `server`. If there is none, the one `offered` is kept first,
     /// so that a link which drops in mid-handshake never leaves a player behind.
-    pub(crate) fn secret_for(&self, server: ServerId, offered: Secret) -> Result<Secret, Failure> {
+    pub(crate) fn secret_for(&self, server: ServerId, offered: Secret) -> Result<Key, Failure> {
         let mut secrets = self.secrets.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(&secret) = secrets.get(&server) {
-            return Ok(secret);
+        if let Some(key) = secrets.get(&server) {
+            return Ok(key.clone());
+        } else if let Some(sign_in) = self.sign_in_on(server) {
+            return Ok(secrets.entry(server).or_insert((sign_in.secret, Some(sign_in))).clone());
         }
         let secret = match self.path("secrets").map(|folder| folder.join(server.to_string())) {
             None => offered,
@@ -88,8 +113,8 @@ impl DataFolder {
                 }
             },
         };
-        secrets.insert(server, secret);
-        Ok(secret)
+        secrets.insert(server, (secret, None));
+        Ok((secret, None))
     }
 
     /// Where the latest game was played.

@@ -1,7 +1,7 @@
 //! Reviews of games in other people's rooms, whose servers go when their hosts do.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use nim_protocol::{GameId, Review, ServerId, Summary};
 use serde::{Deserialize, Serialize};
@@ -22,7 +22,10 @@ pub(crate) struct KeptReview {
 impl DataFolder {
     /// Keeps a review, if it can, and drops the oldest beyond the limit.
     pub(crate) fn keep_review(&self, kept: &KeptReview) -> Option<()> {
-        let folder = self.path("reviews")?;
+        let folder = match self.sign_in_used(kept.server) {
+            Some(sign_in) => sign_in.folder.exists().then(|| sign_in.folder.join("reviews")),
+            None => self.path("reviews"),
+        }?;
         for (_, old) in files::newest_first(&folder).iter().skip(MOST_KEPT - 1) {
             let _ = fs::remove_file(old);
         }
@@ -32,14 +35,20 @@ impl DataFolder {
 
     /// The review that is kept of `game`.
     pub(crate) fn kept_review(&self, game: GameId) -> Option<KeptReview> {
-        read(&self.path("reviews")?.join(format!("{game}.json")))
+        read(&self.reviews_shown()?.join(format!("{game}.json")))
     }
 
     /// Each review that is kept, newest first.
     pub(crate) fn kept_reviews(&self) -> impl Iterator<Item = KeptReview> {
         let files =
-            self.path("reviews").map(|folder| files::newest_first(&folder)).unwrap_or_default();
+            self.reviews_shown().map(|folder| files::newest_first(&folder)).unwrap_or_default();
         files.into_iter().filter_map(|(_, path)| read(&path))
+    }
+
+    /// The reviews of whoever this client is on the server that it last played on.
+    fn reviews_shown(&self) -> Option<PathBuf> {
+        let sign_in = self.last_location().and_then(|last| self.sign_in_on(last.server()?));
+        sign_in.map(|sign_in| sign_in.folder.join("reviews")).or_else(|| self.path("reviews"))
     }
 }
 

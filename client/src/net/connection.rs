@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use futures_util::future::select_ok;
 use nim_protocol::{
-    ClientCodec, ClientMessage, CloseReason, FrameError, MAGIC, MAX_SERVER_FRAME, NEWEST_VERSION,
-    Reply, Request, ServerId, ServerInfo, ServerMessage, VERSION,
+    ClassState, ClientCodec, ClientMessage, CloseReason, FrameError, MAGIC, MAX_SERVER_FRAME,
+    NEWEST_VERSION, Reply, Request, ServerId, ServerInfo, ServerMessage, VERSION,
 };
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
@@ -28,6 +28,7 @@ const SILENCE_LIMIT: Duration = Duration::from_secs(12);
 const STAGGER: Duration = Duration::from_millis(100);
 const NOT_NIM: &str = "does not answer as a Nim server; check the address and the port";
 const KEEPS_NOTHING: &str = "has shut down, and keeps no games; start it again to play a new one";
+const LAPSED: &str = "no longer knows the player who was signed in here, so this client has signed out; nim-client sign-in CODE signs in again";
 
 /// Who is connecting.
 #[derive(Clone, Default)]
@@ -35,6 +36,8 @@ pub(crate) struct Identity {
     pub(crate) data: DataFolder,
     /// The name to play under; `None` changes nothing on the server.
     pub(crate) name: Option<String>,
+    /// Whether `name` is also for a player who has signed in.
+    pub(crate) renames: bool,
     /// The only server that will do, when coming back to a game.
     pub(crate) expects: Option<ServerId>,
 }
@@ -67,6 +70,10 @@ pub(crate) struct Connection {
     pub(crate) server: ServerInfo,
     /// The player's name, as the server made it unique.
     pub(crate) name: Option<String>,
+    /// Whether the player has signed in, rather than being the client's own.
+    pub(crate) is_signed_in: bool,
+    /// How a pupil's class stood, if that was heard while waiting for an answer.
+    pub(crate) class: Option<Box<ClassState>>,
     pub(crate) peer: SocketAddr,
     pub(crate) identity: Identity,
     /// The server itself, if it is inside this client. It stops when this is dropped.
@@ -108,8 +115,35 @@ impl Connection {
             heard_at: Instant::now(),
         };
         let shaken = timeout_at(deadline, wire.shake(identity)).await;
-        let (server, name) = shaken.map_err(|_| Temporary(wire.complaint(NOT_NIM)))??;
-        Ok(Self { wire, server, name, peer, identity: identity.clone(), embedded: None })
+        let (server, name, is_signed_in) =
+            shaken.map_err(|_| Temporary(wire.complaint(NOT_NIM)))??;
+        let identity = identity.clone();
+        let mut connection =
+            Self { wire, server, name, is_signed_in, class: None, peer, identity, embedded: None };
+        if is_signed_in && connection.identity.renames {
+            connection.rename().await.map_err(Temporary)?;
+        }
+        connection.identity.name.take_if(|_| is_signed_in);
+        Ok(connection)
+    }
+
+    /// Gives a player who has signed in the name that was asked for, or says why not.
+    async fn rename(&mut self) -> Result<(), Failure> {
+        let wished = self.identity.name.clone().filter(|name| Some(name) != self.name.as_ref());
+        let Some(wished) = wished else { return Ok(()) };
+        match self.reply_to(Request::Rename { name: wished.clone() }).await? {
+            Reply::Rename { name } => {
+                if name != wished {
+                    console::notice(&format!(
+                        "The name {wished} cannot be had, so you are {name}."
+                    ));
+                }
+                self.name = Some(name);
+            }
+            Reply::Refused { text, .. } => console::notice(&text),
+            _ => return Err(Failure::confused()),
+        }
+        Ok(())
     }
 
     /// The address as it was asked for.
@@ -149,12 +183,22 @@ impl Connection {
         self.wire.version > VERSION
     }
 
+    /// Whether a five-letter code can be a class's here.
+    pub(crate) fn may_have_classes(&self) -> bool {
+        self.has_requests() && !self.server.one_room
+    }
+
     /// Like `ask`, for a request of version 2.
     pub(crate) async fn request(&mut self, request: Request) -> Result<Reply, Failure> {
+        match self.reply_to(request).await? {
+            Reply::Refused { reason, text } => Err(Failure::refused(reason, text)),
+            reply => Ok(reply),
+        }
+    }
+
+    /// Like `request`, but a refusal is a reply like any other.
+    pub(crate) async fn reply_to(&mut self, request: Request) -> Result<Reply, Failure> {
         match self.ask(&ClientMessage::Ask { id: 0, request }).await? {
-            ServerMessage::Reply { reply: Reply::Refused { reason, text }, .. } => {
-                Err(Failure::refused(reason, text))
-            }
             ServerMessage::Reply { reply, .. } => Ok(reply),
             _ => Err(Failure::confused()),
         }
@@ -171,6 +215,7 @@ impl Connection {
         loop {
             match self.receive().await? {
                 ServerMessage::Paused { .. } | ServerMessage::Renamed { .. } => {}
+                ServerMessage::Class(state) => self.class = Some(state),
                 ServerMessage::Notice { text } => on_notice(&text),
                 ServerMessage::Refused { reason, text } => {
                     return Err(Failure::refused(reason, text));
@@ -181,7 +226,7 @@ impl Connection {
     }
 
     /// Hangs up, and waits until the server has read all that was sent.
-    pub(super) async fn close(mut self) {
+    pub(crate) async fn close(mut self) {
         if self.wire.socket.shutdown().await.is_ok() {
             while let Some(Ok(_)) = self.wire.receive().await {}
         }
@@ -194,10 +239,11 @@ impl Connection {
 }
 
 impl Wire {
+    /// Returns the server, the player's name, and whether they have signed in.
     async fn shake(
         &mut self,
         identity: &Identity,
-    ) -> Result<(ServerInfo, Option<String>), NetError> {
+    ) -> Result<(ServerInfo, Option<String>, bool), NetError> {
         let (oldest, newest) = (VERSION, NEWEST_VERSION);
         self.send(&ClientMessage::Hello { magic: MAGIC.into(), oldest, newest }).await?;
         let (version, server, offered) = match self.receive().await {
@@ -222,11 +268,20 @@ impl Wire {
             let what = "is no longer the server that had your game; start a new one";
             return Err(Permanent(self.complaint(what)));
         }
-        let secret = identity.data.secret_for(server.id, offered).map_err(Permanent)?;
-        self.send(&ClientMessage::Identify { secret, name: identity.name.clone() }).await?;
+        let (secret, sign_in) = identity.data.secret_for(server.id, offered).map_err(Permanent)?;
+        // With a name, a secret that has lapsed would make a new player.
+        let name = identity.name.clone().filter(|_| sign_in.is_none());
+        self.send(&ClientMessage::Identify { secret, name }).await?;
         loop {
             match self.receive().await.unwrap_or_else(|| Err(self.lost()))? {
-                ServerMessage::Identified { name } => return Ok((server, name)),
+                ServerMessage::Identified { name } => {
+                    if let Some(lapsed) = sign_in.as_ref().filter(|_| name.is_none()) {
+                        lapsed.forget().map_err(Permanent)?;
+                        let sentence = self.complaint(LAPSED).to_string();
+                        return Err(Permanent(Failure::SignedOut(sentence)));
+                    }
+                    return Ok((server, name, sign_in.is_some()));
+                }
                 ServerMessage::Notice { text } => console::notice(&text),
                 ServerMessage::Closing { reason, text } => return Err(closed(reason, text)),
                 _ => return Err(Permanent(Failure::confused())),

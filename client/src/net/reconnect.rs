@@ -77,6 +77,9 @@ async fn maintain(
     reporter: &mpsc::Sender<NetEvent>,
 ) -> Option<Failure> {
     loop {
+        if let Some(state) = connection.class.take() {
+            reporter.send(NetEvent::Message(ServerMessage::Class(state))).await.ok()?;
+        }
         let step = tokio::select! {
             message = to_send.recv() => match message {
                 Some(message) => connection.send(&message).await,
@@ -89,6 +92,15 @@ async fn maintain(
         };
         match step {
             Ok(()) => continue,
+            Err(NetError::Permanent(failure)) if connection.is_signed_in => {
+                // A pupil who is removed, or whose code is renewed, is signed out there and then.
+                return Some(match Connection::open(connection.address(), identity).await {
+                    Err(NetError::Permanent(Failure::SignedOut(_))) => {
+                        Failure::SignedOut(format!("{failure} This client has signed out."))
+                    }
+                    _ => failure,
+                });
+            }
             Err(NetError::Permanent(failure)) => return Some(failure),
             Err(NetError::Temporary(_)) => reporter.send(NetEvent::Lost).await.ok()?,
         }

@@ -33,6 +33,7 @@ pub(crate) async fn against(program: &Program, invocation: &Invocation) -> Resul
         serves_guest: false,
         resumable: false,
         has_advice: false,
+        server: String::new(),
         seed: 0,
     });
     let (joining, mut stdin) = (ClientMessage::Join { token, code }, Stdin::start()?);

@@ -62,6 +62,7 @@ pub(super) async fn run(
         serves_guest: embedded.is_some() && guest_port.is_some(),
         resumable: embedded.is_none() || connection.server.stores,
         has_advice: connection.has_requests(),
+        server: connection.address().to_string(),
         seed: rand::random(),
     });
     let mut driver = Driver {

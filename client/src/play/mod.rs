@@ -22,19 +22,28 @@ const HOST_PATIENCE: Duration = Duration::from_secs(120);
 
 /// Finds the server for `opening`, and plays or watches there.
 pub(crate) async fn sit(opening: ClientMessage, invocation: &Invocation) -> Result<(), Failure> {
-    use ClientMessage::{Host, Join, Match, Resume, Watch};
+    use ClientMessage::{Match, Resume, Watch};
     let address = match (&invocation.server, &opening) {
         (Some(address), _) => Some(address.clone()),
-        (None, Join { code, .. } | Watch { code: Some(code) }) => {
-            Some(net::find_room(*code).await?)
-        }
+        (None, Watch { code: Some(code) }) => Some(net::find_room(*code).await?),
         (None, Match { .. } | Watch { .. }) => Some(net::find_server().await?),
         (None, _) => None,
     };
-    let name = (!matches!(opening, Watch { .. } | Resume { .. })).then(|| invocation.name.clone());
-    let identity = Identity { name, ..Identity::of(&invocation.data) };
+    let identity = match opening {
+        Watch { .. } | Resume { .. } => Identity::of(&invocation.data),
+        _ => invocation.identity(),
+    };
     let connection = Connection::open_or_embed(address.as_ref(), identity).await?;
-    if invocation.server.is_none() && address.is_some() {
+    sit_at(connection, opening, invocation).await
+}
+
+/// Plays or watches on a connection that is open.
+pub(crate) async fn sit_at(
+    connection: Connection,
+    opening: ClientMessage,
+    invocation: &Invocation,
+) -> Result<(), Failure> {
+    if invocation.server.is_none() && connection.embedded.is_none() {
         console::notice(&format!("Found {}.", connection.title()));
     }
     if let (Some(asked), Some(given)) = (&connection.identity.name, &connection.name)
@@ -42,7 +51,7 @@ pub(crate) async fn sit(opening: ClientMessage, invocation: &Invocation) -> Resu
     {
         console::notice(&format!("The name {asked} is taken here, so you are {given}."));
     }
-    let guest_port = matches!(opening, Host { .. }).then_some(DEFAULT_PORT);
+    let guest_port = matches!(opening, ClientMessage::Host { .. }).then_some(DEFAULT_PORT);
     driver::run(connection, opening, guest_port, &mut Stdin::start()?, invocation).await?.result
 }
 

@@ -92,9 +92,9 @@ pub(crate) async fn puzzle(invocation: &Invocation) -> Result<(), Failure> {
 }
 
 async fn open(invocation: &Invocation) -> Result<Connection, Failure> {
-    let name = (!invocation.json).then(|| invocation.name.clone());
-    let connection =
-        reports::open(Identity { name, ..Identity::of(&invocation.data) }, invocation).await?;
+    let identity =
+        if invocation.json { Identity::of(&invocation.data) } else { invocation.identity() };
+    let connection = reports::open(identity, invocation).await?;
     if !connection.has_requests() {
         let server = connection.title();
         return Err(Failure::Unfinished(format!(

@@ -15,7 +15,7 @@ use crate::net::Connection;
 /// One learner at one keyboard.
 pub(super) struct Practice<'a> {
     pub(super) console: Console<'a>,
-    tutor: Tutor,
+    tutor: Tutor<'a>,
     invocation: &'a Invocation,
     /// Whether anything is above, from which a new block needs an empty line.
     begun: bool,
@@ -29,7 +29,7 @@ impl<'a> Practice<'a> {
         stdin: &'a mut Stdin,
         invocation: &'a Invocation,
     ) -> Self {
-        let (console, tutor) = (Console::new(Some(stdin)), Tutor::new(connection));
+        let (console, tutor) = (Console::new(Some(stdin)), Tutor::new(connection, invocation));
         Self { console, tutor, invocation, begun: false, has_quit: false }
     }
 
@@ -122,9 +122,7 @@ impl<'a> Practice<'a> {
     }
 
     async fn read(&mut self, prompt: &str) -> Result<Option<Vec<u8>>, Failure> {
-        self.console.prompt(prompt);
-        self.console.check()?;
-        let line = self.tutor.read_line(&mut self.console, &self.invocation.interrupt).await;
+        let line = self.tutor.read_line(prompt, &mut self.console).await;
         self.console.close_prompt("");
         line
     }

@@ -5,83 +5,155 @@ use nim_protocol::{
 };
 use nim_server::Server;
 
-use crate::console::{Console, Typed};
+use crate::cli::Invocation;
+use crate::console::{Console, MOST_LINES_WITHOUT_A_MOVE, Typed};
 use crate::failure::Failure;
+use crate::input::{self, Input};
 use crate::interrupt::Interrupt;
+use crate::lesson::Lesson;
 use crate::net::{Connection, NetEvent, Reconnector};
 
 /// The server, as a learner meets it.
-pub(super) struct Tutor {
+pub(super) struct Tutor<'a> {
     net: Reconnector,
     asked: u32,
+    lesson: Lesson,
+    interrupt: &'a Interrupt,
     _embedded: Option<Server>,
 }
 
-impl Tutor {
+impl<'a> Tutor<'a> {
     /// Takes over an open connection.
-    pub(super) fn new(mut connection: Connection) -> Self {
-        let embedded = connection.embedded.take();
-        Self { net: Reconnector::new(connection), asked: 0, _embedded: embedded }
+    pub(super) fn new(mut connection: Connection, invocation: &'a Invocation) -> Self {
+        Self {
+            lesson: Lesson::new(connection.address().to_string(), invocation.numbers),
+            interrupt: &invocation.interrupt,
+            _embedded: connection.embedded.take(),
+            net: Reconnector::new(connection),
+            asked: 0,
+        }
     }
 
-    /// The exercise after `attempt`, or why the server would not take that.
+    /// The exercise after `attempt`, or why the server would not take that. A pupil's attempt
+    /// waits for as long as the class is halted.
     pub(super) async fn attempt(
         &mut self,
         topic: &Topic,
         attempt: Option<(u32, Attempt)>,
         console: &mut Console<'_>,
     ) -> Result<Result<Exercise, String>, Failure> {
-        self.asked = self.asked.wrapping_add(1);
         let request = Request::Practise { topic: topic.clone(), attempt };
+        let mut is_repeat = false;
+        loop {
+            match self.request(request.clone(), console).await? {
+                Reply::Practise(exercise) => return Ok(Ok(*exercise)),
+                Reply::Refused { reason: Refusal::StoreFailing, text } => {
+                    return Err(Failure::Unfinished(text));
+                }
+                // The refusal may have crossed with the news of a pause, or of its end.
+                Reply::Refused { reason: Refusal::NotNow, .. }
+                    if self.lesson.is_halted() || (self.lesson.is_on() && !is_repeat) =>
+                {
+                    is_repeat = !self.lesson.is_halted();
+                    self.wait_for_class(console).await?;
+                }
+                Reply::Refused { text, .. } => return Ok(Err(text)),
+                _ => return Err(Failure::confused()),
+            }
+        }
+    }
+
+    /// The next line that is typed at `prompt` for the exercise, unless the learner leaves.
+    pub(super) async fn read_line(
+        &mut self,
+        prompt: &str,
+        console: &mut Console<'_>,
+    ) -> Result<Option<Vec<u8>>, Failure> {
+        let mut lines = 0;
+        loop {
+            console.prompt(prompt);
+            console.check()?;
+            tokio::select! {
+                () = self.interrupt.received() => return Ok(None),
+                event = self.net.next() => self.hear(event, console)?,
+                typed = console.read() => {
+                    let Typed::Line(line) = typed else { return Ok(None) };
+                    lines += 1;
+                    if lines > MOST_LINES_WITHOUT_A_MOVE {
+                        return Ok(None);
+                    } else if !self.takes_for_class(&line, console) {
+                        return Ok(Some(line));
+                    }
+                }
+            }
+        }
+    }
+
+    async fn request(
+        &mut self,
+        request: Request,
+        console: &mut Console<'_>,
+    ) -> Result<Reply, Failure> {
+        self.asked = self.asked.wrapping_add(1);
         let question = ClientMessage::Ask { id: self.asked, request };
         self.net.send(question.clone());
         loop {
             match self.net.next().await {
                 NetEvent::Message(ServerMessage::Reply { id, reply }) if id == self.asked => {
-                    return match reply {
-                        Reply::Practise(exercise) => Ok(Ok(*exercise)),
-                        Reply::Refused { reason: Refusal::StoreFailing, text } => {
-                            Err(Failure::Unfinished(text))
-                        }
-                        Reply::Refused { text, .. } => Ok(Err(text)),
-                        _ => Err(Failure::confused()),
-                    };
+                    return Ok(reply);
                 }
                 NetEvent::Back => self.net.send(question.clone()),
-                other => hear(other, console)?,
+                other => self.hear(other, console)?,
             }
         }
     }
 
-    /// The next line that is typed, unless the learner leaves.
-    pub(super) async fn read_line(
-        &mut self,
-        console: &mut Console<'_>,
-        interrupt: &Interrupt,
-    ) -> Result<Option<Vec<u8>>, Failure> {
-        loop {
+    async fn wait_for_class(&mut self, console: &mut Console<'_>) -> Result<(), Failure> {
+        let left = || {
+            Failure::unfinished("Left while the class waited; the same command goes on from here.")
+        };
+        while self.lesson.is_halted() {
             tokio::select! {
-                () = interrupt.received() => return Ok(None),
-                event = self.net.next() => hear(event, console)?,
-                typed = console.read() => {
-                    return Ok(if let Typed::Line(line) = typed { Some(line) } else { None });
+                () = self.interrupt.received() => return Err(left()),
+                event = self.net.next() => self.hear(event, console)?,
+                typed = console.read() => match typed {
+                    Typed::Line(line) if self.takes_for_class(&line, console) => {}
+                    _ => return Err(left()),
                 }
             }
         }
+        Ok(())
     }
-}
 
-fn hear(event: NetEvent, console: &mut Console<'_>) -> Result<(), Failure> {
-    match event {
-        NetEvent::Lost => console.notice("The connection was lost; reconnecting..."),
-        NetEvent::Message(ServerMessage::Notice { text }) => console.notice(&text),
-        NetEvent::Failed(failure) => {
-            let advice = "nim-client resume goes on with your game";
-            return Err(Failure::Unfinished(
-                failure.to_string().replace(advice, "the same command goes on from here"),
-            ));
+    /// Deals with an answer to the class's question, or with what a person types in a pause.
+    fn takes_for_class(&self, line: &[u8], console: &mut Console<'_>) -> bool {
+        let must_wait = self.lesson.is_halted()
+            && console.is_interactive()
+            && input::parse(line, None) != Ok(Input::Quit);
+        match self.lesson.answer(line) {
+            Some(Ok(vote)) => self.net.send(vote),
+            Some(Err(why)) => console.notice(&why),
+            None if must_wait => console.notice(&self.lesson.why_halted()),
+            None => return false,
         }
-        NetEvent::Message(_) | NetEvent::Back => {}
+        true
     }
-    Ok(())
+
+    fn hear(&mut self, event: NetEvent, console: &mut Console<'_>) -> Result<(), Failure> {
+        match event {
+            NetEvent::Lost => console.notice("The connection was lost; reconnecting..."),
+            NetEvent::Message(ServerMessage::Notice { text }) => console.notice(&text),
+            NetEvent::Message(message) => {
+                self.lesson.hear(&message).iter().flatten().for_each(|line| console.notice(line));
+            }
+            NetEvent::Failed(failure) => {
+                let advice = "nim-client resume goes on with your game";
+                return Err(Failure::Unfinished(
+                    failure.to_string().replace(advice, "the same command goes on from here"),
+                ));
+            }
+            NetEvent::Back => {}
+        }
+        Ok(())
+    }
 }

@@ -19,11 +19,17 @@ struct Listing {
 
 /// Lists the named server, or every one on the LAN.
 pub(crate) async fn lobby(invocation: &Invocation) -> Result<(), Failure> {
-    let addresses = match &invocation.server {
-        Some(address) => vec![address.clone()],
-        None => net::find_all().await?.into_iter().map(|found| found.address).collect(),
+    // A pupil's lobby is their class's, so a server is told who has signed in there.
+    let data = &invocation.data;
+    let identity =
+        |is_signed_in| if is_signed_in { Identity::of(data) } else { Identity::default() };
+    let servers = match &invocation.server {
+        Some(address) => vec![(address.clone(), identity(!data.sign_ins().is_empty()))],
+        None => (net::find_all().await?.into_iter())
+            .map(|found| (found.address, identity(data.sign_in_on(found.server.id).is_some())))
+            .collect(),
     };
-    let mut answers = join_all(addresses.into_iter().map(ask)).await;
+    let mut answers = join_all(servers.into_iter().map(ask)).await;
     if answers.iter().any(Result::is_ok) {
         // One server that has just gone is no reason to hide the rest.
         answers.retain(Result::is_ok);
@@ -36,8 +42,8 @@ pub(crate) async fn lobby(invocation: &Invocation) -> Result<(), Failure> {
     )
 }
 
-async fn ask(address: Address) -> Result<Listing, Failure> {
-    let mut connection = Connection::open(&address, &Identity::default()).await?;
+async fn ask((address, identity): (Address, Identity)) -> Result<Listing, Failure> {
+    let mut connection = Connection::open(&address, &identity).await?;
     match connection.ask(&ClientMessage::Lobby).await? {
         ServerMessage::Lobby { waiting, games, total_games } => {
             Ok(Listing { address, server: connection.server, waiting, games, total_games })

@@ -1,5 +1,6 @@
 //! The commands that only report: as text for a person, or as one JSON document.
 
+mod class;
 mod grade;
 mod lobby;
 mod marks;
@@ -8,6 +9,7 @@ mod review;
 mod solve;
 mod table;
 
+pub(crate) use self::class::class;
 pub(crate) use self::grade::grade;
 pub(crate) use self::lobby::lobby;
 pub(crate) use self::marks::marks;
@@ -27,6 +29,11 @@ pub(crate) fn print(
     let text =
         if invocation.json { escape_unprintable(&json().to_string()) } else { lines().join("\n") };
     console::print(&(text + "\n"))
+}
+
+/// An empty CSV file. Without its byte order mark, Excel does not take it for UTF-8.
+fn spreadsheet() -> csv::Writer<Vec<u8>> {
+    csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::from("\u{feff}"))
 }
 
 /// JSON escapes only the oldest control characters, and a document may end up on a terminal.

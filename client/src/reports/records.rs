@@ -77,7 +77,7 @@ pub(crate) async fn open(
         return Ok(Connection::open(address, &identity).await?);
     }
     let connection = match last_played_on(&identity, invocation).await {
-        Some(connection) => connection,
+        Some(connection) => connection?,
         None => Connection::open_or_embed(None, identity).await?,
     };
     console::notice(&format!("From {}.", connection.title()));
@@ -87,17 +87,18 @@ pub(crate) async fn open(
 async fn last_played_on(
     identity: &Identity,
     Invocation { data, command, .. }: &Invocation,
-) -> Option<Connection> {
+) -> Option<Result<Connection, Failure>> {
     let ServerLocation::Remote { address, id, one_room } = data.last_location()? else {
         return None;
     };
     let identity = Identity { expects: id.parse().ok(), ..identity.clone() };
     let why_not = if one_room && !matches!(command, Command::History | Command::Review { .. }) {
         format!("You last played in a private room at {address}, which is for that game alone.")
-    } else if let Ok(connection) = Connection::open(&address.parse().ok()?, &identity).await {
-        return Some(connection);
     } else {
-        format!("The server that you last played on, at {address}, is gone.")
+        match Connection::open(&address.parse().ok()?, &identity).await.map_err(Failure::from) {
+            opened @ (Ok(_) | Err(Failure::SignedOut(_))) => return Some(opened),
+            Err(_) => format!("The server that you last played on, at {address}, is gone."),
+        }
     };
     console::notice(&why_not);
     None

@@ -10,8 +10,10 @@ use crate::net::{Connection, Identity};
 
 /// Asks the server, and prints its reasoning.
 pub(crate) async fn solve(invocation: &Invocation) -> Result<(), Failure> {
-    let mut connection =
-        Connection::open_or_embed(invocation.server.as_ref(), Identity::default()).await?;
+    // A server is told who asks, so that a class's rule about hints applies.
+    let server = invocation.server.as_ref();
+    let identity = server.map(|_| Identity::of(&invocation.data)).unwrap_or_default();
+    let mut connection = Connection::open_or_embed(server, identity).await?;
     let question = ClientMessage::Solve { setup: invocation.setup.clone() };
     let ServerMessage::Solution(solution) = connection.ask(&question).await? else {
         return Err(Failure::confused());

@@ -22,6 +22,8 @@ pub(crate) struct Plan {
     pub(crate) resumable: bool,
     /// Whether the server can give a hint in steps.
     pub(crate) has_advice: bool,
+    /// The server's address, for the commands that a pupil is told to type.
+    pub(crate) server: String,
     /// Draws the tokens of later seats.
     pub(crate) seed: u64,
 }

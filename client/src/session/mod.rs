@@ -22,6 +22,7 @@ use crate::console::{MOST_LINES_WITHOUT_A_MOVE, Typed};
 use crate::draw::{self, WARNING, paint};
 use crate::failure::Failure;
 use crate::input::{self, Input};
+use crate::lesson::Lesson;
 use crate::net::NetEvent;
 
 const HELP: [&str; 6] = [
@@ -74,6 +75,8 @@ enum Program {
 struct Requests {
     /// What gets this client its place again on a new connection.
     way_back: ClientMessage,
+    /// Whether there is a connection.
+    is_linked: bool,
     /// Whether the present connection has its place.
     online: bool,
     /// A request that has not been answered. No prompt is shown until it is.
@@ -110,6 +113,7 @@ pub(crate) struct Session {
     program: Option<Program>,
     requests: Requests,
     series: Series,
+    lesson: Lesson,
     lines_without_a_move: u32,
     dice: ChaCha8Rng,
     now: Duration,
@@ -126,11 +130,13 @@ impl Session {
             program: (plan.player == Player::Program).then(|| Program::Ready { said: "".into() }),
             requests: Requests {
                 way_back: plan.opening.clone(),
+                is_linked: true,
                 online: false,
                 pending: None,
                 is_chatting: false,
             },
             series: Series::default(),
+            lesson: Lesson::new(plan.server.clone(), plan.numbers),
             lines_without_a_move: 0,
             dice: ChaCha8Rng::seed_from_u64(plan.seed),
             now: Duration::ZERO,
@@ -169,7 +175,7 @@ impl Session {
             Event::Start => self.ask_for_seat(self.plan.opening.clone()),
             Event::Net(NetEvent::Message(message)) => return self.on_message(message),
             Event::Net(NetEvent::Lost) => {
-                self.requests.online = false;
+                (self.requests.is_linked, self.requests.online) = (false, false);
                 self.out.notice("The connection was lost; reconnecting...");
                 if std::mem::take(&mut self.requests.is_chatting) {
                     self.out.notice("What you last said may not have got through.");
@@ -198,6 +204,13 @@ impl Session {
 
     fn on_message(&mut self, message: ServerMessage) -> Flow {
         use ServerMessage::*;
+        if let Some(news) = self.lesson.hear(&message) {
+            self.out.notices(news);
+            if self.lesson.is_halted() {
+                self.set_time_warning();
+            }
+            return GO_ON;
+        }
         match message {
             Snapshot(snapshot) => return self.on_snapshot(&snapshot),
             Waiting { token, code, rules } => self.on_waiting(token, code, rules.game),
@@ -236,6 +249,9 @@ impl Session {
                 self.out.notice("Paused: the server cannot store moves. Nothing is lost, and the clocks are stopped.");
             }
             Paused { paused: false } => self.out.notice("The server can store moves again."),
+            Renamed { side: None, name } if self.lesson.is_on() => {
+                self.out.notice(format!("You are now called {name}."))
+            }
             Renamed { side: Some(side), name } => {
                 let game = self.game.as_mut().filter(|game| game.is_between_people);
                 if let Some(game) = game {
@@ -281,6 +297,14 @@ impl Session {
                 "The input has gone on and on without a move; check what is piped in, and use nim-client resume.",
             );
         }
+        if let Some(answer) = self.lesson.answer(line) {
+            match answer {
+                Ok(vote) if self.requests.is_linked => self.out.push(Effect::Send(vote)),
+                Ok(_) => self.out.notice("That was not sent, since the connection is down."),
+                Err(why) => self.out.notice(why),
+            }
+            return GO_ON;
+        }
         let game = self.game.as_ref();
         let rules = game.map_or("The rules come when the game starts.", |game| &game.rules.summary);
         let input = input::parse(line, game.map(|game| game.rules.game));
@@ -301,6 +325,10 @@ impl Session {
             }
             (_, _, Ok(Input::Rules)) => self.out.notice(rules),
             (_, _, Ok(Input::Say(text))) => self.send_aside(ClientMessage::Say { text }),
+            // A person may well mean it as an answer to the class's question. A script's move waits.
+            (_, _, Ok(Input::Move(_))) if self.lesson.is_halted() && self.at_terminal() => {
+                self.out.notice(self.lesson.why_halted())
+            }
             (Stage::Playing { .. }, _, input) => self.on_line_in_game(input),
             (Stage::AskingAgain | Stage::OfferingRematch, _, Ok(Input::Quit)) => {
                 return self.see_guest_out();

@@ -54,6 +54,7 @@ impl Session {
 
     /// Asks for the same place on a new connection, unless the player has still to say which.
     pub(super) fn on_reconnected(&mut self) {
+        self.requests.is_linked = true;
         self.out.notice("Reconnected.");
         if self.requests.pending.is_some() || !matches!(self.stage, Stage::ChoosingStart(_)) {
             self.out.push(Effect::Send(self.requests.way_back.clone()));

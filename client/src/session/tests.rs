@@ -94,6 +94,7 @@ impl World {
             serves_guest,
             resumable: true,
             has_advice: true,
+            server: String::new(),
             seed: 0,
         };
         self.clients.push(Client {

@@ -164,9 +164,11 @@ impl Session {
         self.set_time_warning();
     }
 
-    fn set_time_warning(&mut self) {
+    /// Sets when to say that time is short, which is never while the class is halted.
+    pub(super) fn set_time_warning(&mut self) {
         if let (Stage::Playing { warning }, Some(game)) = (&mut self.stage, &self.game) {
-            *warning = game.time_trouble().map(|(wait, left)| (self.now + wait, left));
+            let trouble = game.time_trouble().filter(|_| !self.lesson.is_halted());
+            *warning = trouble.map(|(wait, left)| (self.now + wait, left));
         }
     }
 

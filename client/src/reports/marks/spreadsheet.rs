@@ -9,9 +9,6 @@ use nim_protocol::spreadsheet_text;
 use super::row::Row;
 use crate::marking::Outcome;
 
-/// Without it, Excel does not take the file for UTF-8.
-const BYTE_ORDER_MARK: &str = "\u{feff}";
-
 /// Checks that `path` can be written, and leaves any earlier marks in it for now.
 pub(super) fn prepare(path: &Path) -> io::Result<()> {
     // `--csv` with its value forgotten takes the next path for it.
@@ -24,9 +21,7 @@ pub(super) fn prepare(path: &Path) -> io::Result<()> {
 
 /// Replaces the file with a row for each student.
 pub(super) fn write(path: &Path, checks: &[(&str, u32)], rows: &[Row]) -> io::Result<()> {
-    let mut csv = csv::WriterBuilder::new()
-        .terminator(csv::Terminator::CRLF)
-        .from_writer(Vec::from(BYTE_ORDER_MARK));
+    let mut csv = crate::reports::spreadsheet();
     let names = checks.iter().map(|(name, _)| *name);
     csv.write_record(["student", "id", "points", "undecided", "out_of"].into_iter().chain(names))?;
     for row in rows {

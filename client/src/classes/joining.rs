@@ -1,0 +1,77 @@
+//! `join`, whose code may be a room's or a class's.
+
+use nim_protocol::{ClientMessage, Refusal, Reply, Request, RoomCode, SeatToken, Secret};
+
+use super::{past_a_lapse, say, signing};
+use crate::cli::Invocation;
+use crate::failure::Failure;
+use crate::net::{self, Connection};
+use crate::play;
+
+/// Takes the room's other seat, or signs this client in as a new pupil of the class.
+pub(crate) async fn join(code: RoomCode, invocation: &Invocation) -> Result<(), Failure> {
+    let address = match &invocation.server {
+        Some(address) => address.clone(),
+        None => net::find_room(code).await?,
+    };
+    // Without a name, since a pupil's must not become that of whoever this client was.
+    let open = async |identity| Ok(Connection::open(&address, &identity).await?);
+    let mut connection = past_a_lapse(invocation, open).await?;
+    if connection.may_have_classes() {
+        match connection.reply_to(Request::Class { code }).await? {
+            Reply::Class(_) => return enrol(connection, code, invocation).await,
+            // Asking again would count as a second wrong guess.
+            Reply::Refused { reason: Refusal::NoSuchRoom, text } => {
+                return Err(Failure::Unfinished(text));
+            }
+            _ => {}
+        }
+    }
+    let keeps_name = connection.is_signed_in && !invocation.is_name_typed;
+    if !keeps_name && connection.name.as_ref() != Some(&invocation.name) {
+        connection.close().await;
+        connection = Connection::open(&address, &invocation.identity()).await?;
+    }
+    let opening = ClientMessage::Join { token: SeatToken(rand::random()), code };
+    play::sit_at(connection, opening, invocation).await
+}
+
+async fn enrol(
+    mut connection: Connection,
+    code: RoomCode,
+    invocation: &Invocation,
+) -> Result<(), Failure> {
+    let server = connection.address().to_string();
+    if let Some(class) = connection.class.as_ref().filter(|class| class.code == code) {
+        let name = connection.name.as_deref().unwrap_or_default();
+        let sentence = format!("You are in {} already, as {name}", class.name);
+        if invocation.is_name_typed && invocation.name.to_lowercase() != name.to_lowercase() {
+            return Err(Failure::Unfinished(format!(
+                "{sentence}; to join as someone else, use nim-client sign-out first."
+            )));
+        }
+        invocation.data.set_last_location(&connection.location());
+        return say(&[format!("{sentence}.")]);
+    }
+    let secret = Secret(rand::random());
+    let request = Request::Enrol { code, name: invocation.name.clone(), secret };
+    match connection.reply_to(request).await? {
+        Reply::Enrol { name, class, sign_in } => {
+            // The code is shown even if it cannot be kept, since it is then the only way in.
+            let kept = signing::adopt(&connection, secret, invocation);
+            let said = say(&[
+                format!("You have joined {class} as {name}."),
+                format!("Sign-in code: {sign_in}"),
+                format!("Play with nim-client --server {server}, or learn with nim-client learn."),
+                "On a shared computer, finish with nim-client sign-out.".into(),
+            ]);
+            kept.and(said)
+        }
+        Reply::Refused { reason: Refusal::AlreadyPlaying, text } => Err(Failure::Unfinished(
+            format!("{text} To sign in: nim-client sign-in CODE --server {server}"),
+        )),
+        Reply::Refused { reason: Refusal::NameNeeded, text } => Err(Failure::Usage(text)),
+        Reply::Refused { reason, text } => Err(Failure::refused(reason, text)),
+        _ => Err(Failure::confused()),
+    }
+}

@@ -1,0 +1,85 @@
+//! `sign-in` and `sign-out`.
+
+use nim_protocol::{Reply, Request, Secret};
+
+use super::{as_player, code_of, modern, past_a_lapse, say};
+use crate::cli::Invocation;
+use crate::data::SignIn;
+use crate::failure::Failure;
+use crate::net::{Connection, Identity};
+use crate::{console, reports};
+
+/// Prints the code of the player that this client is.
+pub(crate) async fn show_code(invocation: &Invocation) -> Result<(), Failure> {
+    let connection = reports::open(Identity::of(&invocation.data), invocation).await?;
+    let mut connection = as_player(connection, invocation).await?;
+    say(&[format!("Sign-in code: {}", code_of(&mut connection).await?)])?;
+    let name = connection.name.as_deref().unwrap_or("you");
+    console::notice(&format!("Whoever types it on this server is {name}, so keep it to yourself."));
+    Ok(())
+}
+
+/// Makes this client the player who has `code`, on one server.
+pub(crate) async fn sign_in(code: &str, invocation: &Invocation) -> Result<(), Failure> {
+    let open = async |identity| reports::open(identity, invocation).await;
+    let mut connection = modern(past_a_lapse(invocation, open).await?)?;
+    let secret = Secret(rand::random());
+    let request = Request::SignIn { code: code.into(), secret };
+    let Reply::SignIn { name, class, already } = connection.request(request).await? else {
+        return Err(Failure::confused());
+    };
+    let class = class.map(|class| format!(", of {class}")).unwrap_or_default();
+    if already {
+        invocation.data.set_last_location(&connection.location());
+        return say(&[format!("You are {name}{class} already.")]);
+    }
+    adopt(&connection, secret, invocation)?;
+    say(&[format!("Signed in as {name}{class}. nim-client sign-out undoes that.")])
+}
+
+/// Has later commands go to this server, as the player whom `secret` names.
+pub(super) fn adopt(
+    connection: &Connection,
+    secret: Secret,
+    Invocation { data, .. }: &Invocation,
+) -> Result<(), Failure> {
+    data.sign_in(connection.server.id, connection.address().to_string(), secret)?;
+    data.set_last_location(&connection.location());
+    Ok(())
+}
+
+/// Forgets a sign-in, and has its server forget this device too if it can be reached.
+pub(crate) async fn sign_out(invocation: &Invocation) -> Result<(), Failure> {
+    let Some(sign_in) = meant(invocation).await else {
+        return say(&["Nobody is signed in here, so nothing has changed.".into()]);
+    };
+    let told = tell_server(&sign_in, invocation).await;
+    sign_in.forget()?;
+    if let Err(Failure::Unfinished(_)) = told {
+        console::notice("The server could not be told, but this computer has forgotten you.");
+    }
+    say(&["Signed out.".into()])
+}
+
+/// The sign-in on the named server, or else on the one last played on, or else the latest.
+async fn meant(Invocation { data, server, .. }: &Invocation) -> Option<SignIn> {
+    let latest = data.sign_ins().into_iter().next()?;
+    let Some(address) = server else {
+        let last = data.last_location().and_then(|location| data.sign_in_on(location.server()?));
+        return last.or(Some(latest));
+    };
+    match Connection::open(address, &Identity::default()).await {
+        Ok(stranger) => data.sign_in_on(stranger.server.id),
+        // It may be down, and have been known by another name.
+        Err(_) => {
+            let mut all = data.sign_ins().into_iter();
+            all.find(|sign_in| sign_in.address == address.to_string()).or(Some(latest))
+        }
+    }
+}
+
+async fn tell_server(sign_in: &SignIn, invocation: &Invocation) -> Result<Reply, Failure> {
+    let address = invocation.server.clone().or_else(|| sign_in.address.parse().ok());
+    let identity = Identity { expects: Some(sign_in.server), ..Identity::of(&invocation.data) };
+    Connection::open_or_embed(address.as_ref(), identity).await?.request(Request::SignOut).await
+}

@@ -1,0 +1,121 @@
+//! `class`: what a teacher does from a terminal.
+
+use std::path::Path;
+
+use nim_protocol::{
+    MAX_CLIENT_FRAME, Order, Refusal, Reply, Request, RoomCode, Switch, read_roster,
+};
+
+use super::{as_player, code_of, modern, say};
+use crate::cli::{ClassCommand, Invocation};
+use crate::failure::Failure;
+use crate::net::{self, Connection, Identity};
+use crate::{console, reports, text};
+
+const MOST_ROSTER_BYTES: u64 = 1 << 20;
+/// Leaves room in a frame for the rest of the request.
+const MOST_LIST_BYTES: usize = MAX_CLIENT_FRAME - 64;
+
+/// Carries out a `class` command.
+pub(crate) async fn teach(command: &ClassCommand, invocation: &Invocation) -> Result<(), Failure> {
+    match command {
+        ClassCommand::New { title } => new_class(title, invocation).await,
+        ClassCommand::Hints { class, switch } => {
+            let order = Order::Set(Switch::Hints, switch == "on");
+            let mut connection = open(class.code, invocation).await?;
+            connection.request(Request::Teach { code: class.code, order }).await?;
+            say(&[format!("Hints are {switch} in {}.", class.code)])
+        }
+        ClassCommand::Report { class } => {
+            reports::class(open(class.code, invocation).await?, class.code, invocation).await
+        }
+    }
+}
+
+async fn open(code: RoomCode, invocation: &Invocation) -> Result<Connection, Failure> {
+    let address = match &invocation.server {
+        Some(address) => address.clone(),
+        None => net::find_room(code).await?,
+    };
+    modern(Connection::open(&address, &Identity::of(&invocation.data)).await?)
+}
+
+async fn new_class(title: &str, invocation: &Invocation) -> Result<(), Failure> {
+    let pupils = invocation.roster.as_deref().map(roster).transpose()?.unwrap_or_default();
+    let address = match &invocation.server {
+        Some(address) => address.clone(),
+        None => net::find_server().await?,
+    };
+    let connection = Connection::open(&address, &Identity::of(&invocation.data)).await?;
+    if invocation.server.is_none() {
+        console::notice(&format!("Found {}.", connection.title()));
+    }
+    let mut connection = as_player(connection, invocation).await?;
+    let Reply::NewClass { code } =
+        connection.request(Request::NewClass { name: title.into() }).await?
+    else {
+        return Err(Failure::confused());
+    };
+    if let Err(failure) = add(&mut connection, code, &pupils).await {
+        // Nobody knows its code yet, so a class that stays behind does no harm.
+        let _ = connection.request(Request::Teach { code, order: Order::Delete }).await;
+        return Err(failure);
+    }
+    invocation.data.set_last_location(&connection.location());
+    say(&[format!("Class code: {code}")])?;
+    if connection.server.web {
+        say(&links(&mut connection, code).await?)?;
+        console::notice("The teacher's link signs a browser in as you, so keep it to yourself.");
+    }
+    console::notice(&match pupils.is_empty() {
+        true => format!("In a terminal: nim-client join {code} --server {address} --name NAME"),
+        false => format!("Their sign-in codes: nim-client class report {code} --server {address}"),
+    });
+    Ok(())
+}
+
+fn roster(path: &Path) -> Result<Vec<String>, Failure> {
+    let unfit = |why| Failure::Usage(format!("The list in {} will not do: {why}.", path.display()));
+    let bytes = text::read_up_to(path, MOST_ROSTER_BYTES).map_err(|why| unfit(why.to_string()))?;
+    read_roster(&text::decode(&bytes)).map_err(|why| unfit(why.to_string()))
+}
+
+/// Adds `pupils`, in as few lists as fit a frame each.
+async fn add(
+    connection: &mut Connection,
+    code: RoomCode,
+    pupils: &[String],
+) -> Result<(), Failure> {
+    let mut lists: Vec<String> = Vec::new();
+    for name in pupils {
+        match lists.last_mut().filter(|list| list.len() + name.len() < MOST_LIST_BYTES) {
+            Some(list) => list.extend(["\n", name]),
+            // Under a header of its own, no name is taken for one.
+            None => lists.push(format!("Names\n{name}")),
+        }
+    }
+    for list in lists {
+        match connection.reply_to(Request::Teach { code, order: Order::Add(list) }).await? {
+            Reply::Teach { note } if note.is_empty() => {}
+            Reply::Teach { note } => console::notice(&note),
+            Reply::Refused { reason: Refusal::NameNeeded, text } => {
+                return Err(Failure::Usage(text));
+            }
+            Reply::Refused { reason, text } => return Err(Failure::refused(reason, text)),
+            _ => return Err(Failure::confused()),
+        }
+    }
+    Ok(())
+}
+
+async fn links(connection: &mut Connection, code: RoomCode) -> Result<[String; 2], Failure> {
+    let origin = format!("http://{}", connection.address());
+    let Reply::Invitation { link, .. } =
+        connection.request(Request::Invitation { origin, code }).await?
+    else {
+        return Err(Failure::confused());
+    };
+    let (base, _) = link.rsplit_once("/join/").ok_or_else(Failure::confused)?;
+    let sign_in = code_of(connection).await?;
+    Ok([format!("Pupils' link: {link}"), format!("Teacher's link: {base}/class/{code}#{sign_in}")])
+}
