@@ -5,8 +5,9 @@
 import { firstState } from "./core/state.js";
 import { followAddress, showAddress } from "./shell/address.js";
 import { copyText, shareLink } from "./shell/clipboard.js";
+import { downloadCsv } from "./shell/download.js";
 import { listenToInput } from "./shell/input.js";
-import { connect, redial, transmit } from "./shell/link.js";
+import { changePlayer, connect, redial, transmit } from "./shell/link.js";
 import { moveFocus, render } from "./shell/render.js";
 import { update, viewPage } from "./update.js";
 
@@ -30,14 +31,17 @@ function dispatch(happening) {
 
 /** @param {Happening} happening */
 function advance(happening) {
-  const bytes = crypto.getRandomValues(new Uint8Array(8));
-  const token = Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
-  const { state, effects } = update(pageState, happening, { now: Date.now(), token });
+  const { state, effects } = update(pageState, happening, { now: Date.now(), token: randomDigits(8), secret: randomDigits(16) });
   pageState = state;
   pageView = viewPage(state);
   render(pageElement, pageView.body);
   if (document.title !== pageView.title) document.title = pageView.title;
   effects.forEach(perform);
+}
+
+/** @param {number} bytes */
+function randomDigits(bytes) {
+  return Array.from(crypto.getRandomValues(new Uint8Array(bytes)), (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
 /** @param {Effect} effect */
@@ -47,6 +51,9 @@ function perform(effect) {
   else if ("focus" in effect) moveFocus(effect.focus);
   else if ("copy" in effect) copyText(effect.copy).then((done) => dispatch({ act: effect.then, value: done ? "done" : "" }));
   else if ("share" in effect) shareLink(effect.share);
+  else if ("become" in effect) changePlayer(effect.become);
+  else if ("download" in effect) downloadCsv(effect.download, effect.text);
+  else if ("print" in effect) print();
   else redial();
 }
 

@@ -2,20 +2,25 @@
 
 /** @import { Happening, Screen, State, Step, View } from "./core/state.js" */
 /** @import { Route, ScreenName } from "./core/routes.js" */
-/** @import { ServerMessage } from "./protocol.js" */
+/** @import { ServerInfo, ServerMessage } from "./protocol.js" */
 
+import { hearLesson, viewLesson } from "./class/lesson.js";
 import { opened } from "./core/messages.js";
-import { pathOf } from "./core/routes.js";
-import { copyOf, frozen } from "./core/state.js";
-import { ask, focusOn, notify } from "./core/step.js";
+import { pathOf, routeTo } from "./core/routes.js";
+import { copyOf, firstState, frozen, noForms } from "./core/state.js";
+import { ask, focusOn, notify, send } from "./core/step.js";
 import { frame } from "./parts/frame.js";
+import { accountScreen } from "./screens/account.js";
 import { courseScreen } from "./screens/course.js";
+import { doorScreen } from "./screens/door.js";
 import { homeScreen, loadSeats, showLobby } from "./screens/home.js";
 import { lostScreen } from "./screens/lost.js";
 import { practiceScreen } from "./screens/practice.js";
+import { projectorScreen } from "./screens/projector.js";
 import { gamesScreen, leaderboardScreen } from "./screens/records.js";
 import { reviewScreen } from "./screens/review.js";
 import { tableScreen } from "./screens/table.js";
+import { classesScreen, slipsScreen, teacherScreen } from "./screens/teaching.js";
 import { chargeClock, isMyTurn } from "./table/game.js";
 import { askForPlace, hearAtPlace, isAwaited, keepOrLeavePlace, keepPlaceBehind, losePlace, tickAtPlace } from "./table/place.js";
 import { wayBack } from "./table/way-back.js";
@@ -33,18 +38,23 @@ const SCREENS = {
   puzzles: practiceScreen,
   games: gamesScreen,
   leaderboard: leaderboardScreen,
+  class: classesScreen,
+  "sign-in": accountScreen,
   lost: lostScreen,
 };
+
+/** @type {Record<string, Screen>} By what follows the code. */
+const CLASS_SCREENS = { "": teacherScreen, join: doorScreen, screen: projectorScreen, slips: slipsScreen };
 
 /**
  * The state after `happening`, and what the shell must do about it. `before` is not changed.
  * @param {State} before
  * @param {Happening} happening
- * @param {{now: number, token: string}} world The time, and fresh random digits.
+ * @param {{now: number, token: string, secret: string}} world The time, and fresh random digits.
  */
-export function update(before, happening, { now, token }) {
+export function update(before, happening, { now, token, secret }) {
   /** @type {Step} */
-  const step = { state: copyOf(before), effects: [], token, next: null };
+  const step = { state: copyOf(before), effects: [], token, secret, next: null };
   chargeClock(step.state, now - before.now);
   step.state.now = now;
   react(step, happening);
@@ -59,14 +69,16 @@ export function update(before, happening, { now, token }) {
  * @returns {View}
  */
 export function viewPage(state) {
-  const view = screenOf(state.route).view(state);
+  const lesson = viewLesson(state);
+  const view = lesson ?? screenOf(state.route).view(state);
   const game = state.place?.table?.game;
-  const title = game && isMyTurn(game) ? "● Your turn" : view.title;
-  return { ...view, title: title ? `${title} · Nim` : "Nim", body: frame(state, view, wayBack(state)) };
+  const title = !lesson && game && isMyTurn(game) ? "● Your turn" : view.title;
+  return { ...view, title: title ? `${title} · Nim` : "Nim", body: frame(state, view, !lesson && state.route.part !== "screen" && wayBack(state)) };
 }
 
 /** @param {Route} route */
-function screenOf({ screen, id }) {
+function screenOf({ screen, id, part }) {
+  if (screen === "class" && id) return CLASS_SCREENS[part];
   return screen === "learn" && id ? practiceScreen : SCREENS[screen];
 }
 
@@ -87,13 +99,11 @@ function react(step, happening) {
   } else if ("message" in happening) {
     hear(step, frozen(happening.message));
   } else if ("visit" in happening) {
+    state.linkedCodes = happening.signIn ? [happening.signIn] : [];
     step.next = { route: happening.visit, history: "keep" };
   } else if ("up" in happening) {
-    Object.assign(state, { server: happening.up, online: true, paused: false, hostHasLeft: false, trouble: "", asked: {} });
-    ask(step, "Games", (next, reply) => reply.kind === "Games" && (next.state.games = reply.body));
-    askForPlace(step);
-    if (!state.place && state.route.screen !== "home") loadSeats(step);
-    screenOf(state.route).load?.(step);
+    if (happening.asAnother) forgetPlayer(step);
+    linkIsUp(step, happening.up);
   } else if ("down" in happening) {
     state.online = false;
     if (happening.reason === "SeatTaken") losePlace(step);
@@ -104,6 +114,33 @@ function react(step, happening) {
     tickAtPlace(step);
     if (state.online && !happening.hidden) screenOf(state.route).tick?.(step);
   }
+}
+
+/**
+ * @param {Step} step
+ * @param {ServerInfo} server
+ */
+function linkIsUp(step, server) {
+  const { state } = step;
+  Object.assign(state, { server, online: true, paused: false, hostHasLeft: false, trouble: "", asked: {} });
+  state.forms.sending = "";
+  if (state.room) Object.assign(state.room, { askedAt: 0, dueAt: 0, mistakes: null });
+  ask(step, "Games", (next, reply) => reply.kind === "Games" && (next.state.games = reply.body));
+  askForPlace(step);
+  if (step.next) return;
+  if (!state.place && state.route.screen !== "home") loadSeats(step);
+  screenOf(state.route).load?.(step);
+}
+
+/**
+ * Drops all that the page knew of the last player. A projector stays on its screen.
+ * @param {Step} step
+ */
+function forgetPlayer(step) {
+  const { state } = step;
+  const { origin, canShare, byTouch, now, serial, games, notice, route, onward } = state;
+  Object.assign(state, firstState({ origin, canShare, byTouch }), { now, serial, games, notice });
+  step.next = { route: onward ?? (route.screen === "class" ? { ...route, memo: {} } : routeTo("home")), history: "replace" };
 }
 
 /**
@@ -123,6 +160,8 @@ function hear(step, sent) {
     state.paused = message.body.paused;
   } else if (message.kind === "Notice") {
     notify(step, message.body.text);
+  } else if (message.kind === "Class") {
+    hearLesson(step, message.body);
   } else if (message.kind === "Lobby") {
     showLobby(step, message.body);
   } else {
@@ -137,7 +176,9 @@ function hear(step, sent) {
 function arrive(step, { route, history }) {
   const screen = screenOf(route);
   step.next = null;
-  step.state.route = route;
+  // The teacher's page goes on showing a pupil until they leave the exercise.
+  if (step.state.lesson && step.state.practice && !step.state.place) send(step, "Leave");
+  Object.assign(step.state, { route, practice: null, forms: noForms(step.secret) });
   // They are out of date by now, and only the first screen keeps asking.
   step.state.home.seats = [];
   if (history !== "keep") step.effects.push({ address: pathOf(route), memo: route.memo, push: history === "push" });

@@ -17,7 +17,7 @@ export default [
   {
     files: ["server/page/**/*.js"],
     // Safari 15 knows nothing later. Only the shell may touch the browser, so the rest is not told of it.
-    languageOptions: { ecmaVersion: 2021, globals: { URLSearchParams: "readonly" } },
+    languageOptions: { ecmaVersion: 2021, globals: { TextEncoder: "readonly", URLSearchParams: "readonly" } },
     rules: {
       "no-restricted-syntax": ["error", ...unjoinable.map((selector) => ({ selector, message: "The server joins the modules into one scope." }))],
       "no-restricted-properties": ["error", ...markup.map((property) => ({ property, message: "Names and chat must stay text." }))],

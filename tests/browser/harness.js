@@ -62,7 +62,7 @@ export class World {
     page.on("pageerror", (error) => this.#errors.push(error.stack));
     page.on("console", (line) => line.type() === "error" && !/^WebSocket|status of 404/.test(line.text()) && this.#errors.push(line.text()));
     await page.goto(`http://${this.address}${path}`);
-    await page.locator("#name:not([placeholder=''])").waitFor();
+    await page.locator("#name:not([placeholder=''])").waitFor({ state: "attached" });
     return page;
   }
 

@@ -13,15 +13,18 @@
  * @property {Route} [behind] The seat that is kept while this screen shows.
  * @property {Route} [from] The list that this was opened from.
  * @property {string} [offered] The game after which a rematch was offered.
+ * @property {boolean} [joined] Whether the player has just joined this class.
  */
 
 /**
  * @typedef {keyof typeof TAKES_ID | "lost"} ScreenName
- * @typedef {{screen: ScreenName, id: string, query: Record<string, string>, memo: Memo}} Route
+ * @typedef {{screen: ScreenName, id: string, part: string, query: Record<string, string>, memo: Memo}} Route
  */
 
 /** Each screen is the first part of its path. Some take a second. */
-const TAKES_ID = { home: false, play: false, match: false, host: false, join: true, watch: true, review: true, learn: true, puzzles: false, games: false, leaderboard: false };
+const TAKES_ID = { home: false, play: false, match: false, host: false, join: true, watch: true, review: true, learn: true, puzzles: false, games: false, leaderboard: false, class: true, "sign-in": false };
+/** What may follow a class's code. */
+const CLASS_PARTS = ["join", "screen", "slips"];
 
 /**
  * A route.
@@ -30,7 +33,7 @@ const TAKES_ID = { home: false, play: false, match: false, host: false, join: tr
  * @returns {Route}
  */
 export function routeTo(screen, rest = {}) {
-  return { screen, id: "", query: {}, memo: {}, ...rest };
+  return { screen, id: "", part: "", query: {}, memo: {}, ...rest };
 }
 
 /**
@@ -43,19 +46,20 @@ export function routeOf(address, memo = {}) {
   const [path, search = ""] = address.replace(/([.,;:!?)\]'"*/]|%[23][0-9a-f]|%e2%80%[0-9a-f]{2})+$/i, "").split("?");
   const [first, id = "", ...more] = path.toLowerCase().split("/").filter(Boolean);
   const known = Object.entries(TAKES_ID).find(([name, takesId]) => name === (first ?? "home") && (takesId || !id));
+  const part = first === "class" && CLASS_PARTS.includes(more[0]) ? more.splice(0, 1)[0] : "";
   const screen = /** @type {ScreenName} */ (known && more.length === 0 ? known[0] : "lost");
   // A clock's plus sign reads as a space.
   const query = Object.fromEntries(new URLSearchParams(search.replace(/\+/g, "%2B")));
-  return { screen, id: screen === "join" || screen === "watch" ? id.toUpperCase() : id, query, memo };
+  return { screen, id: ["join", "watch", "class"].includes(screen) ? id.toUpperCase() : id, part, query, memo };
 }
 
 /**
  * The address of a route.
  * @param {Route} route
  */
-export function pathOf({ screen, id, query }) {
+export function pathOf({ screen, id, part, query }) {
   /** @param {string} text */
   const escaped = (text) => new URLSearchParams({ text }).toString().slice("text=".length).replace(/\+/g, "%20").replace(/%2C/g, ",").replace(/%2B/g, "+");
   const search = Object.entries(query).flatMap(([name, value]) => (value ? [`${escaped(name)}=${escaped(value)}`] : [])).join("&");
-  return `/${screen === "home" ? "" : screen}${id && `/${id}`}${search && `?${search}`}`;
+  return `/${screen === "home" ? "" : screen}${id && `/${id}`}${part ? `/${part}` : ""}${search && `?${search}`}`;
 }

@@ -1,9 +1,11 @@
 // All that the page knows, and the shapes of what goes into `update` and comes out.
 
-/** @import { ClientMessage, CloseReason, GameInfo, Reply, ServerInfo, ServerMessage, StageInfo } from "../protocol.js" */
+/** @import { ClassState, ClientMessage, CloseReason, GameInfo, Reply, ServerInfo, ServerMessage, StageInfo } from "../protocol.js" */
 /** @import { Opened } from "./messages.js" */
 /** @import { Child } from "./nodes.js" */
 /** @import { Memo, Route } from "./routes.js" */
+/** @import { Room } from "../class/room.js" */
+/** @import { Forms } from "../parts/form.js" */
 /** @import { Chooser } from "../parts/chooser.js" */
 /** @import { Practice } from "../practice/exercise.js" */
 /** @import { Home } from "../screens/home.js" */
@@ -40,6 +42,13 @@ import { routeTo } from "./routes.js";
  * @property {ReviewState | null} review
  * @property {StageInfo[] | null} course
  * @property {Practice | null} practice
+ * @property {Forms} forms
+ * @property {string} signInCode
+ * @property {string[]} linkedCodes The sign-in code that came in the address, until it is used.
+ * @property {Route | null} onward Where to go as the player who is being signed in.
+ * @property {ClassState | null} lesson The class that the player is a pupil of.
+ * @property {[string, string][]} classes The code and name of each class that the player teaches.
+ * @property {Room | null} room The class whose screens were last open.
  */
 
 /**
@@ -48,17 +57,19 @@ import { routeTo } from "./routes.js";
  * @property {State} state
  * @property {Effect[]} effects
  * @property {string} token
+ * @property {string} secret
  * @property {{route: Route, history: "push" | "replace" | "keep"} | null} next Where to go afterwards.
  */
 
 /**
  * @typedef {(step: Step, value: string) => unknown} Act What a control does.
  * @typedef {(step: Step, reply: Opened<Reply>) => unknown} OnReply
- * @typedef {{press: Act, again: boolean, byTouch: boolean} | {act: Act, value: string} | {message: ServerMessage} | {visit: Route}
- *   | {up: ServerInfo} | {down: string, reason?: CloseReason} | {tick: true, hidden: boolean}} Happening
+ * @typedef {{press: Act, again: boolean, byTouch: boolean} | {act: Act, value: string} | {message: ServerMessage} | {visit: Route, signIn?: string}
+ *   | {up: ServerInfo, asAnother?: boolean} | {down: string, reason?: CloseReason} | {tick: true, hidden: boolean}} Happening
  * @typedef {{send: ClientMessage} | {address: string, memo: Memo, push: boolean} | {focus: string}
- *   | {copy: string, then: Act} | {share: string} | {redial: true}} Effect
- * @typedef {{title: string, body: Child, fills?: boolean, keys?: Record<string, Act>}} View One that `fills` is as tall as the window.
+ *   | {copy: string, then: Act} | {share: string} | {redial: true} | {become: string | null}
+ *   | {download: string, text: string} | {print: true}} Effect
+ * @typedef {{title: string, body: Child, fills?: boolean, bare?: boolean, keys?: Record<string, Act>}} View One that `fills` is as tall as the window; a `bare` one names no player.
  */
 
 /**
@@ -99,7 +110,23 @@ export function firstState(browser) {
     review: null,
     course: null,
     practice: null,
+    forms: noForms(""),
+    signInCode: "",
+    linkedCodes: [],
+    onward: null,
+    lesson: null,
+    classes: [],
+    room: null,
   };
+}
+
+/**
+ * Nothing typed.
+ * @param {string} secret
+ * @returns {Forms}
+ */
+export function noForms(secret) {
+  return { typed: {}, sending: "", answer: null, confirming: "", secret };
 }
 
 /**

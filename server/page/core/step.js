@@ -2,7 +2,7 @@
 
 /** @import { ClientMessage, Request } from "../protocol.js" */
 /** @import { Route } from "./routes.js" */
-/** @import { OnReply, Step } from "./state.js" */
+/** @import { OnReply, State, Step } from "./state.js" */
 
 import { pathOf } from "./routes.js";
 
@@ -37,9 +37,17 @@ export function ask(step, request, then) {
  * @param {number | undefined} sentAt
  */
 export function giveUpOnLink({ state, effects }, sentAt) {
-  if (!sentAt || state.now - sentAt <= LOST_MILLIS || !state.online || state.paused) return;
+  if (!sentAt || state.now - sentAt <= LOST_MILLIS || !state.online || state.paused || isHalted(state)) return;
   Object.assign(state, { online: false, trouble: "The server does not answer. Reconnecting…" });
   effects.push({ redial: true });
+}
+
+/**
+ * Whether the player's class is paused or has a question, so that the server holds their moves back.
+ * @param {State} state
+ */
+export function isHalted({ lesson }) {
+  return Boolean(lesson && (lesson.switches.paused || lesson.poll));
 }
 
 /**

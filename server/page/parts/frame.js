@@ -18,7 +18,7 @@ const MOST_TYPED_NAME = 200;
  */
 export function frame(state, view, wayBack) {
   const logo = [h("img", { src: "/icon.svg", alt: "", width: 32, height: 32 }), "Nim"];
-  return h("div.frame", { class: view.fills && "fills" },
+  return h("div.frame", { class: view.fills ? "fills" : view.bare && "bare" },
     h("header.top", null,
       h("h1", null, link(logo, routeTo("home"))),
       h("p.quiet", { id: "server-name" }, state.server && `on ${state.server.name}`),
@@ -59,6 +59,8 @@ function nameForm(state) {
       autocomplete: "nickname",
       enterkeyhint: "done",
       dir: "auto",
+      readonly: state.lesson !== null,
+      title: state.lesson && "Only your teacher can change your name.",
       oninput: (step, typed) => (step.state.typedName = typed),
       onchange: rename,
     }));

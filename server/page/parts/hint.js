@@ -2,7 +2,7 @@
 
 /** @import { Advice } from "../protocol.js" */
 /** @import { Child } from "../core/nodes.js" */
-/** @import { Act, Step } from "../core/state.js" */
+/** @import { Act, State, Step } from "../core/state.js" */
 
 import { button, h } from "../core/nodes.js";
 import { speak } from "../core/step.js";
@@ -34,13 +34,14 @@ export function hintPicture(hint) {
 }
 
 /**
- * The button for the next step.
+ * The button for the next step, unless a teacher has turned hints off.
+ * @param {State} state
  * @param {Hint | null} hint
  * @param {Act | null} onpress
  */
-export function hintButton(hint, onpress) {
+export function hintButton({ lesson }, hint, onpress) {
   const label = HINT_LABELS[hint?.shown ?? 0];
-  return button(label ?? "Answer", label ? onpress : null, { key: "hint", id: "hint-button" });
+  return lesson?.switches.hints !== false && button(label ?? "Answer", label ? onpress : null, { key: "hint", id: "hint-button" });
 }
 
 /**

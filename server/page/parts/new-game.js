@@ -20,9 +20,18 @@ const MOST_TYPED_RULE = 200;
  * @returns {Request}
  */
 export function rulesRequest(query) {
+  return { Rules: typedRules(query) };
+}
+
+/**
+ * The rules among some words.
+ * @param {Record<string, string>} query
+ * @returns {TypedRules}
+ */
+export function typedRules(query) {
   /** @param {string} name */
   const field = (name) => (query[name] ?? "").slice(0, MOST_TYPED_RULE);
-  return { Rules: { game: field("game"), piles: field("piles"), take: field("take"), last: field("last"), first: field("first"), clock: field("clock"), level: field("level") } };
+  return { game: field("game"), piles: field("piles"), take: field("take"), last: field("last"), first: field("first"), clock: field("clock"), level: field("level") };
 }
 
 /**

@@ -4,16 +4,20 @@
 /** @import { Body, Opened } from "../core/messages.js" */
 /** @import { Screen, State, Step } from "../core/state.js" */
 
+import { lessonCard } from "../class/lesson.js";
 import { button, h, heading, link } from "../core/nodes.js";
 import { routeTo } from "../core/routes.js";
 import { ask, go, send } from "../core/step.js";
 import { isolated } from "../core/words.js";
+import { formAnswer } from "../parts/form.js";
 import { changesRules, newGameCard, readForm } from "../parts/new-game.js";
 import { offerRow } from "../parts/offers.js";
 import { viewClosedRoom } from "../parts/stage.js";
 import { routeToSeat } from "../table/place.js";
+import { signIn } from "./account.js";
 import { learningLine, loadCourse } from "./course.js";
 import { gamesCard, leaderboardCard, loadGames, loadStandings } from "./records.js";
+import { classesCard, loadClasses } from "./teaching.js";
 
 /**
  * @typedef {object} Home
@@ -44,7 +48,7 @@ export const homeScreen = {
   load(step) {
     step.state.home.polls = 0;
     readForm(step);
-    if (!step.state.server?.one_room) loadCourse(step);
+    if (!step.state.server?.one_room) [loadCourse, loadClasses].forEach((load) => load(step));
     poll(step);
   },
   tick: (step) => step.state.home.pollAt <= step.state.now && poll(step),
@@ -53,12 +57,16 @@ export const homeScreen = {
     const oneRoom = state.server?.one_room;
     const { games, standings } = state.records;
     const body = h("div.columns", { key: "home", class: oneRoom && "single" },
-      h("div.stack", null, seatsCard(state), !oneRoom && [learningLine(state), newGameCard(state)]),
+      h("div.stack", null, lessonCard(state), seatsCard(state), !oneRoom && [learningLine(state), newGameCard(state)]),
       h("div.stack", null,
         codeCard(state),
+        classesCard(state),
         !oneRoom && lobbyCard(state),
         standings && leaderboardCard(standings, 0, ROWS_AT_HOME, (standings.players.length > ROWS_AT_HOME) && link("The whole leaderboard", routeTo("leaderboard"))),
-        games?.games[0] && gamesCard(state, games, ROWS_AT_HOME, (games.games.length > ROWS_AT_HOME) && link("All of your games", routeTo("games")))));
+        games?.games[0] && gamesCard(state, games, ROWS_AT_HOME, (games.games.length > ROWS_AT_HOME) && link("All of your games", routeTo("games"))),
+        !oneRoom && h("nav.learning", { key: "more", "aria-label": "More" },
+          !state.lesson && link("Make a class", routeTo("class"), { class: "button" }),
+          link("Sign in or out", routeTo("sign-in"), { class: "button" }))));
     return { title: "", body };
   },
 };
@@ -110,12 +118,15 @@ function seatsCard({ home: { seats }, place }) {
 }
 
 /** @param {State} state */
-function codeCard({ home }) {
+function codeCard(state) {
+  const { home } = state;
   /** @type {(screen: "join" | "watch") => (step: Step) => void} */
   const enter = (screen) => (step) => {
+    const typed = home.code.normalize("NFKC").toUpperCase().replace(/[\s\p{Dash}]/gu, "");
+    if (/^[A-Z]{12}$/.test(typed)) return signIn(step, typed, routeTo("home"));
     // A whole link or a whole line may have been pasted.
-    const id = /(?:^|[/:])([A-Z]{5})\W*$/.exec(home.code.normalize("NFKC").toUpperCase().replace(/[\s-]/g, ""))?.[1];
-    if (!id) return void (step.state.home.codeProblem = "A code is five letters, like KXQMB.");
+    const id = /(?:^|[/:])([A-Z]{5})\W*$/.exec(typed)?.[1];
+    if (!id) return void (step.state.home.codeProblem = "A code is five letters, like KXQMB, or the twelve of a sign-in code.");
     step.state.home.code = "";
     go(step, routeTo(screen, { id }));
   };
@@ -135,7 +146,8 @@ function codeCard({ home }) {
       }),
       h("button", null, "Join"),
       button("Watch", enter("watch"))),
-    home.codeProblem && h("p.complaint", { role: "alert" }, home.codeProblem));
+    home.codeProblem && h("p.complaint", { role: "alert" }, home.codeProblem),
+    !home.codeProblem && formAnswer(state, "sign-in"));
 }
 
 /** @param {State} state */

@@ -142,7 +142,7 @@ function practiceNote({ task, goal, comment, needed }, isSettled) {
  * @param {boolean} isSettled
  */
 function practiceActions(state, { hint, losing }, { task, needed, passed, advice }, turn, isSettled) {
-  const hinting = hintButton(hint, isSettled ? askForNextStep : null);
+  const hinting = hintButton(state, hint, isSettled ? askForNextStep : null);
   if (task === "Move" || !isSettled) return [hinting, moveForm(state, turn)];
   if (task === "MarkLosing") return [hinting, button("Check", (step) => makeAttempt(step, { Losing: losing }), { class: "primary grows" })];
   if (task === "FirstOrSecond") return [hinting, button("Go first", (step) => makeAttempt(step, { GoFirst: true }), { class: "primary" }), button("Go second", (step) => makeAttempt(step, { GoFirst: false }), { class: "primary" })];

@@ -98,15 +98,21 @@ export function leaderboardCard({ players, you }, from, most, footer) {
   /** @type {Map<number, Standing>} */
   const ranked = new Map(players.slice(0, most).map((player, index) => [from + index + 1, player]));
   if (you) ranked.set(...you);
+  return h("section.card", { id: "leaderboard" }, heading("Leaderboard", { id: "leaderboard-title" }), standingsTable(ranked, you?.[0] ?? 0), footer);
+}
+
+/**
+ * Standings by rank, with the player's own row marked.
+ * @param {Map<number, Standing>} ranked
+ * @param {number} own
+ */
+export function standingsTable(ranked, own) {
   const rows = [...ranked].sort(([a], [b]) => a - b).map(([rank, { name, wins, losses, coins }]) =>
-    h("tr", { key: rank, class: rank === you?.[0] && "own" },
-      [rank, [h("bdi", null, name), rank === you?.[0] && " (you)"], wins, losses, coins].map((cell) => h("td", null, cell))));
-  return h("section.card", { id: "leaderboard" },
-    heading("Leaderboard", { id: "leaderboard-title" }),
-    rows.length === 0 ? h("p.quiet", null, "Finish a game to be the first.") : h("table.standings", { "aria-labelledby": "leaderboard-title" },
-      h("thead", null, h("tr", null, ["#", "Name", "Won", "Lost", "Coins"].map((name) => h("th", { scope: "col" }, name)))),
-      h("tbody", null, rows)),
-    footer);
+    h("tr", { key: rank, class: rank === own && "own" },
+      [rank, [h("bdi", null, name), rank === own && " (you)"], wins, losses, coins].map((cell) => h("td", null, cell))));
+  return rows.length === 0 ? h("p.quiet", null, "Finish a game to be the first.") : h("table.standings", { "aria-labelledby": "leaderboard-title" },
+    h("thead", null, h("tr", null, ["#", "Name", "Won", "Lost", "Coins"].map((name) => h("th", { scope: "col" }, name)))),
+    h("tbody", null, rows));
 }
 
 /**

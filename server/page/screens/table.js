@@ -50,7 +50,7 @@ function viewGame(state, table) {
     side: [
       h("section.card.roomy", { key: "about" }, heading(rules.game), h("p", null, rules.summary), game.code && h("p.quiet", null, `Others can watch with the code ${game.code}.`)),
       hintPanel(table.hint),
-      you && !game.level && state.server?.chat && chatPanel(state, table),
+      you && !game.level && state.server?.chat && state.lesson?.switches.chat !== false && chatPanel(state, table),
     ],
   });
   return { title: statusLine(game), fills: true, body, keys: choosingKeys(turn) };
@@ -98,7 +98,7 @@ function playingActions(state, { game, confirming, coin, hint }, turn) {
   if (confirming) return button("Keep playing", (step) => askToConfirm(step, null), { id: "keep-playing", class: "primary", "aria-describedby": "coach" });
   return [
     button("Resign", (step) => askToConfirm(step, "resign")),
-    game.level && hintButton(hint, turn.wait || !state.online ? null : coin ? (step) => askToConfirm(step, "hint") : askForHint),
+    game.level && hintButton(state, hint, turn.wait || !state.online ? null : coin ? (step) => askToConfirm(step, "hint") : askForHint),
     moveForm(state, turn),
   ];
 }

@@ -13,6 +13,8 @@ let addressRetry = 0;
  */
 export function followAddress(report) {
   const here = () => location.pathname + location.search;
+  // A teacher's link ends in their sign-in code, which must not stay in the bar.
+  let signIn = location.hash.slice(1);
   if (history.state === null && location.pathname !== "/") {
     // Someone who came by a link has the first screen behind them, so that Back does not drop their game.
     const linked = here();
@@ -21,7 +23,10 @@ export function followAddress(report) {
   }
   const visit = () => {
     clearTimeout(addressRetry);
-    report({ visit: routeOf(here(), history.state ?? {}) });
+    signIn ||= location.hash.slice(1);
+    if (location.hash) history.replaceState(history.state ?? {}, "", here());
+    report({ visit: routeOf(here(), history.state ?? {}), signIn });
+    signIn = "";
   };
   addEventListener("popstate", visit);
   visit();

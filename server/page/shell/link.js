@@ -4,7 +4,7 @@
 /** @import { Happening } from "../core/state.js" */
 
 import { opened } from "../core/messages.js";
-import { secretFor } from "./memory.js";
+import { forgetSecret, isSignIn, keepSignIn, secretFor } from "./memory.js";
 
 const VERSION = 2;
 const SILENCE_MILLIS = 12000;
@@ -19,6 +19,8 @@ let linkPause = FIRST_PAUSE_MILLIS;
 let linkTimer = 0;
 /** Whether the server turned out not to know this browser's secret. */
 let isNameless = false;
+/** Whom the latest connection was made to, and as. */
+let linkedAs = { server: "", secret: "" };
 
 /**
  * Connects, and stays connected.
@@ -28,6 +30,8 @@ export function connect(report) {
   reportLink = report;
   addEventListener("online", () => socket || redial());
   document.addEventListener("visibilitychange", () => socket || document.hidden || redial());
+  // Another tab has signed in or out.
+  addEventListener("storage", ({ oldValue, key }) => (oldValue === linkedAs.secret || key?.endsWith(`signed-in.${linkedAs.server}`)) && retry(""));
   // A page that is kept for Back must not hold on to its seat.
   addEventListener("pagehide", () => retry(""));
   redial();
@@ -39,6 +43,18 @@ export function connect(report) {
  */
 export function transmit(message) {
   if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
+}
+
+/**
+ * Connects as whoever has `secret`, or forgets the present player. A sign-in that is replaced is signed out.
+ * @param {string | null} secret
+ */
+export function changePlayer(secret) {
+  const { server, secret: old } = linkedAs;
+  if (secret && isSignIn(server, old)) transmit({ Ask: { id: 0, request: "SignOut" } });
+  if (secret) keepSignIn(server, secret);
+  else forgetSecret(server, old);
+  redial();
 }
 
 /** Drops the connection, if there is one, and makes a new one. */
@@ -78,10 +94,17 @@ function receive(sent) {
   } else if (message.kind === "Welcome") {
     const secret = secretFor(message.body.server.id, message.body.secret);
     const isNewcomer = secret === message.body.secret;
-    transmit({ Identify: { secret, name: isNewcomer || isNameless ? "Guest" : null } });
+    transmit({ Identify: { secret, name: isNewcomer || (isNameless && secret === linkedAs.secret) ? "Guest" : null } });
+    const asAnother = linkedAs.secret !== "" && linkedAs.secret !== secret;
+    linkedAs = { server: message.body.server.id, secret };
     // Requests go right behind it, which saves a round trip.
-    reportLink({ up: message.body.server });
+    reportLink({ up: message.body.server, asAnother });
   } else if (message.kind === "Identified") {
+    if (message.body.name === null && isSignIn(linkedAs.server, linkedAs.secret)) {
+      forgetSecret(linkedAs.server, linkedAs.secret);
+      reportLink({ message: { Notice: { text: "You have been signed out. If you have a new code, type it under “Have a code?”" } } });
+      return retry("");
+    }
     isNameless = message.body.name === null;
     if (isNameless) return retry("");
     linkPause = FIRST_PAUSE_MILLIS;

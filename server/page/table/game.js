@@ -7,7 +7,7 @@
 /** @import { Chat } from "./chat.js" */
 /** @import { Place } from "./place.js" */
 
-import { ask, focusOn, giveUpOnLink, notify, readdress, send, speak } from "../core/step.js";
+import { ask, focusOn, giveUpOnLink, isHalted, notify, readdress, send, speak } from "../core/step.js";
 import { isolated, placeOf, positionInWords, resultInWords, taking, unitsOf } from "../core/words.js";
 import { mark } from "../parts/chooser.js";
 import { showNextStep } from "../parts/hint.js";
@@ -64,7 +64,7 @@ export function opponentOf(game) {
  * @param {Table} table
  */
 export function isClockRunning(state, table) {
-  return table.clockRuns && state.online && Boolean(state.place?.settled) && !state.paused && !table.game.outcome;
+  return table.clockRuns && state.online && Boolean(state.place?.settled) && !state.paused && !isHalted(state) && !table.game.outcome;
 }
 
 /**

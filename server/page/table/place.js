@@ -220,6 +220,7 @@ function whileAt(token, handler) {
  */
 function afterJoining(step, place, reply) {
   if (reply.kind === "Refused") refuseSeat(step, place, reply.body.reason, reply.body.text);
+  if (reply.kind === "Join" && reply.body.is_class) go(step, routeTo("class", { id: place.route.id, part: "join" }), "replace");
   if (reply.kind === "Join" && reply.body.elsewhere) stopAt(step, place, { why: "Elsewhere", text: "You have this room open in another window.", seat: reply.body.elsewhere });
 }
 

@@ -6,15 +6,13 @@
 
 import { button, h, link } from "../core/nodes.js";
 import { routeTo } from "../core/routes.js";
-import { go, notify } from "../core/step.js";
+import { go } from "../core/step.js";
 import { figure, isolated, termsOf, unitsOf } from "../core/words.js";
+import { drawInvitation } from "../parts/invitation.js";
 import { offerRow } from "../parts/offers.js";
 import { homeButton, middleCard, viewClosedRoom } from "../parts/stage.js";
 import { askForPlace, cancelPlace, isAtPlace, remember } from "./place.js";
 import { viewLeaving } from "./way-back.js";
-
-/** The light margin of a QR code, in modules. */
-const QUIET_ZONE = 4;
 
 /**
  * The screen of a place that has no game yet.
@@ -31,40 +29,13 @@ export function viewWayToSeat(state) {
   const { token, code, rules } = place.waiting;
   const terms = h("p.quiet", null, `${rules.game}. ${termsOf(state.games, rules, place.asked?.setup.piles ?? null)}`);
   if (!token) return middleCard("Waiting for the second player…", terms, button("Stop watching", cancelPlace));
-  if (code) return middleCard("Your room is open", invitation(state, place, code), terms, button("Close the room", cancelPlace));
+  if (code) return middleCard("Your room is open", drawInvitation(code, place.invitation, "A friend", state), terms, button("Close the room", cancelPlace));
   const { accepting } = place.route.memo;
   return middleCard("Looking for an opponent…",
     accepting && h("p", null, `${isolated(accepting)} is no longer waiting, so now you wait for the same game.`),
     terms,
     place.others.length > 0 && h("ul.rows", null, place.others.map((seeker) => offerRow(state, seeker, "replace"))),
     button("Cancel", cancelPlace));
-}
-
-/**
- * @param {State} state
- * @param {Place} place
- * @param {string} code
- */
-function invitation(state, place, code) {
-  const { link: address = "", qr_code: rows = [] } = place.invitation ?? {};
-  /** @type {(step: Step, done: string) => void} */
-  const copied = (step, done) => notify(step, done ? "The link is copied." : "The link is selected; copy it with your browser's menu.");
-  return h("div.invitation", { class: rows.length > 0 && "scannable" },
-    h("p", { id: "room-code" }, code),
-    rows.length > 0 && qrCode(rows),
-    h("p", null, `A friend ${rows.length > 0 ? "scans this, " : ""}types the code on this site, or opens`),
-    h("p", { id: "room-link" }, address),
-    address && rows.length === 0 && h("p.quiet", null, "This server can be reached from this computer only."),
-    address && h("div.buttons", null,
-      button("Copy link", (step) => step.effects.push({ copy: "#room-link", then: copied }), { class: "primary" }),
-      state.canShare && button("Share", (step) => step.effects.push({ share: address }))));
-}
-
-/** @param {string[]} rows */
-function qrCode(rows) {
-  const size = rows.length + 2 * QUIET_ZONE;
-  const squares = rows.flatMap((row, y) => [...row].map((digit, x) => (digit === "1" ? `M${x + QUIET_ZONE} ${y + QUIET_ZONE}h1v1h-1z` : "")));
-  return h("svg.qr", { viewBox: `0 0 ${size} ${size}`, role: "img", "aria-label": "The link as a QR code" }, h("path", { d: squares.join("") }));
 }
 
 /**

@@ -7,7 +7,7 @@ use matchit::Router;
 use super::page::{self, Served};
 
 /// The paths that get the page, which reads the rest of its address itself.
-const SCREENS: [&str; 14] = [
+const SCREENS: [&str; 20] = [
     "",
     "/play",
     "/match",
@@ -22,6 +22,12 @@ const SCREENS: [&str; 14] = [
     "/puzzles",
     "/games",
     "/leaderboard",
+    "/sign-in",
+    "/class",
+    "/class/{code}",
+    "/class/{code}/join",
+    "/class/{code}/screen",
+    "/class/{code}/slips",
 ];
 
 static ROUTES: LazyLock<Router<Route>> = LazyLock::new(|| {

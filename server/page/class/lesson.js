@@ -1,0 +1,121 @@
+// A pupil's side of the lesson: being paused, being sent somewhere, and answering the teacher's question.
+
+/** @import { ClassState, Destination, Move, Poll } from "../protocol.js" */
+/** @import { State, Step, View } from "../core/state.js" */
+/** @import { Turn } from "../parts/chooser.js" */
+
+import { opened } from "../core/messages.js";
+import { h, heading, link } from "../core/nodes.js";
+import { routeTo } from "../core/routes.js";
+import { ask, focusOn, go, isHalted, notify, speak } from "../core/step.js";
+import { isolated, positionInWords, rulesLine, taking, unitsOf } from "../core/words.js";
+import { choosingKeys, choosingMarks, coachLine, mark, moveForm } from "../parts/chooser.js";
+import { notePanel } from "../parts/hint.js";
+import { drawPicture } from "../parts/picture.js";
+import { middleCard, stage } from "../parts/stage.js";
+import { pollPosition, revealedWords } from "./poll.js";
+
+/**
+ * Takes the news of the pupil's class. A reload does not send them off again.
+ * @param {Step} step
+ * @param {ClassState} lesson
+ */
+export function hearLesson(step, lesson) {
+  const { state } = step;
+  const [old, wasHalted] = [state.lesson, isHalted(state)];
+  const { direction, poll, switches } = (state.lesson = lesson);
+  if (wasHalted !== isHalted(state) || old?.poll?.number !== poll?.number) {
+    mark(step, null);
+    focusOn(step, "main h2");
+    if (poll) speak(step, `${positionInWords(unitsOf(state.games, poll.rules.game), poll.piles)}.`);
+  }
+  if (poll?.advice && !old?.poll?.advice) speak(step, `${poll.advice.answer} ${poll.advice.picture.described}`);
+  if (!old) return;
+  if (old.switches.chat !== switches.chat) notify(step, `Your teacher has turned chat ${switches.chat ? "on" : "off"}.`);
+  if (old.switches.hints !== switches.hints) notify(step, `Your teacher has turned hints ${switches.hints ? "on" : "off"}.`);
+  if (direction && direction.number !== old.direction?.number && !isAboveLesson(state)) {
+    notify(step, `Your teacher says: ${direction.words}.`);
+    go(step, routeToDestination(direction.to));
+  }
+}
+
+/**
+ * What shows in place of any screen while the class is paused or has a question.
+ * @param {State} state
+ * @returns {View | null}
+ */
+export function viewLesson(state) {
+  const { lesson } = state;
+  if (!lesson || isAboveLesson(state)) return null;
+  if (!lesson.switches.paused) return lesson.poll && viewQuestion(state, lesson.poll);
+  return middleCard("Paused", h("p", null, "Your teacher has paused the class. Your game waits for you, and so does its clock."), notYou(state));
+}
+
+/**
+ * A pupil's class and what it is to do, for the top of the first screen.
+ * @param {State} state
+ */
+export function lessonCard(state) {
+  const { lesson } = state;
+  return lesson && h("section.card", { id: "lesson" },
+    h("div.spread", null, heading(h("bdi", null, lesson.name)), notYou(state)),
+    lesson.direction && link(lesson.direction.words, routeToDestination(lesson.direction.to), { class: "button primary" }));
+}
+
+/**
+ * The address of a place that a class is sent to.
+ * @param {Destination} destination
+ */
+export function routeToDestination(destination) {
+  const to = opened(destination);
+  const memo = { leaving: true };
+  return to.kind === "Stage" ? routeTo("learn", { id: to.body, memo }) : routeTo(to.kind === "Computer" ? "play" : "match", { query: to.body, memo });
+}
+
+/** @param {State} state */
+function notYou({ name }) {
+  return link(`Not ${isolated(name)}? Sign out`, routeTo("sign-in"));
+}
+
+/**
+ * Whether the screen is one that the next pupil at this computer may need at any time.
+ * @param {State} state
+ */
+function isAboveLesson({ route }) {
+  return route.screen === "sign-in" || route.screen === "class";
+}
+
+/**
+ * @param {State} state
+ * @param {Poll} poll
+ * @returns {View}
+ */
+function viewQuestion(state, poll) {
+  const { yours, advice } = poll;
+  const position = pollPosition(state, poll);
+  /** @type {Turn} */
+  const turn = { position, wait: advice ? "The answer has been shown." : "", byPile: false, play: (step, wish) => vote(step, poll, wish) };
+  const marks = choosingMarks(state, turn);
+  const right = advice?.moves.find((move) => move.pile === yours?.pile && move.count === yours.count);
+  const title = !advice ? "What would you take?" : right ? "You found it!" : "Here is the answer";
+  const body = stage({
+    above: h("div.headline", null,
+      heading(title, { id: "status" }),
+      h("p", { id: "latest" }, yours ? `Your answer: take ${taking(position.units, yours, poll.piles)}.` : advice ? "" : "Your teacher asks the whole class."),
+      h("p.quiet.rules", null, rulesLine(position.units, poll.rules, poll.piles.length > 1))),
+    board: drawPicture(position, advice?.picture, { ...marks, ...(advice && { marked: advice.moves[0] }) }),
+    controls: !advice && [coachLine(state, turn, yours && !marks.marked ? "It is counted. You can still change it." : ""), h("div.actions", null, moveForm(state, turn))],
+    side: advice && notePanel("note", "The answer", revealedWords(advice)),
+  }, { key: "question", class: "practising" });
+  return { title, fills: true, body, keys: choosingKeys(turn) };
+}
+
+/**
+ * @param {Step} step
+ * @param {Poll} poll
+ * @param {Move} wish
+ */
+function vote(step, { number }, wish) {
+  if (!step.state.online) notify(step, "That was not sent, since the connection is down.");
+  ask(step, { Vote: { number, wish } }, (next, reply) => (reply.kind === "Refused" ? notify(next, reply.body.text) : speak(next, "Your answer is counted.")));
+}

@@ -1,0 +1,82 @@
+// One pupil, for their teacher: the game in front of them, their past mistakes, and their place in the class.
+
+/** @import { Tile } from "../protocol.js" */
+/** @import { State, Step, View } from "../core/state.js" */
+/** @import { Room } from "./room.js" */
+
+import { button, h, heading, link } from "../core/nodes.js";
+import { routeTo } from "../core/routes.js";
+import { ask, go } from "../core/step.js";
+import { ago, isolated, rulesLine, unitsOf } from "../core/words.js";
+import { drawBoard } from "../parts/board.js";
+import { answerForm, formAnswer, sureButton, textField } from "../parts/form.js";
+import { middleCard } from "../parts/stage.js";
+import { loadReport, routeToClass, teach, whileIn } from "./room.js";
+import { recordLine } from "./teacher.js";
+
+/**
+ * Asks for the mistakes of the pupil in the address, whenever they have finished another game.
+ * @param {Step} step
+ */
+export function loadMistakes(step) {
+  const { room, route } = step.state;
+  const tile = room?.tiles[Number(route.query.pupil)];
+  const of = `${tile?.id} ${tile?.record.games}`;
+  if (!room || !tile || room.mistakes?.of === of) return;
+  room.mistakes = { of, list: room.mistakes?.list ?? null };
+  ask(step, { Mistakes: { code: room.code, pupil: tile.id } }, whileIn(room.code, (_, { mistakes }, reply) => mistakes?.of === of && reply.kind === "Mistakes" && (mistakes.list = reply.body)));
+}
+
+/**
+ * The pupil in the address.
+ * @param {State} state
+ * @param {Room} room
+ * @returns {View}
+ */
+export function viewPupil(state, room) {
+  const tile = room.tiles[Number(state.route.query.pupil)];
+  const back = link("‹ The class", routeToClass(room.code), { class: "button" });
+  if (!tile) return middleCard("That pupil is not in this class", back);
+  const { name, here, doing, stuck, board, record } = tile;
+  const units = board && unitsOf(state.games, board.game);
+  const body = h("div.columns", { key: "pupil" },
+    h("section.card", { id: "pupil" },
+      h("div.spread", null, heading(h("bdi", null, name)), back),
+      h("p", { id: "doing" }, here ? doing : "Away", stuck && h("span.complaint", null, ` · ${stuck}`)),
+      board && units && [drawBoard({ rules: board, units, start: board.start, piles: board.piles }, { latest: board.latest }), h("p.quiet", null, rulesLine(units, board, board.piles.length > 1))],
+      h("p", null, `Won ${record.wins} of ${record.games} · ${recordLine(state, record)}`)),
+    h("div.stack", null, mistakesCard(state, room), keepingCard(state, room.code, tile)));
+  return { title: name, body };
+}
+
+/**
+ * @param {State} state
+ * @param {Room} room
+ */
+function mistakesCard({ now, route }, { mistakes }) {
+  const rows = mistakes?.list?.map(({ game, turn, ended_at: endedAt, text }) =>
+    h("li", { key: `${game} ${turn}` },
+      h("span", null, text, h("small", null, `Move ${turn}, ${ago(endedAt, now)}`)),
+      link("Review", routeTo("review", { id: game, query: { move: String(turn) }, memo: { from: route } }), { class: "button", "aria-label": `Review: ${text}` })));
+  return h("section.card", { id: "mistakes" }, heading("Past mistakes"), h("ul.rows", null, rows), rows?.length === 0 && h("p.quiet", null, "None in their latest finished games."));
+}
+
+/**
+ * @param {State} state
+ * @param {string} code
+ * @param {Tile} tile
+ */
+function keepingCard(state, code, { id, name }) {
+  const typed = state.forms.typed["pupil-name"] ?? name;
+  /** @param {Step} step */
+  const showCode = (step) => loadReport(step, (next, rows) => answerForm(next, "report", `The sign-in code is ${rows.find((row) => row.id === id)?.sign_in}.`));
+  return h("section.card", null,
+    h("form.tools", { onsubmit: (step) => teach(step, "rename", { Rename: [id, typed] }, (next) => answerForm(next, "rename", "The name is changed.")) },
+      textField(state, "pupil-name", "Name", { dir: "auto" }, name),
+      h("button", null, "Rename")),
+    formAnswer(state, "rename"),
+    button("Show the sign-in code", showCode),
+    formAnswer(state, "report"),
+    sureButton(state, "Renew the code", `The old code stops working, and ${isolated(name)} is signed out everywhere.`, (step) => teach(step, "report", { Renew: id })),
+    sureButton(state, "Remove the pupil", `This deletes ${isolated(name)} for good, with their records.`, (step) => teach(step, "report", { Remove: id }, (next) => go(next, routeToClass(code), "replace"))));
+}

@@ -1,0 +1,86 @@
+// What a teacher does to the whole class at once.
+
+/** @import { ClassState, Destination, Switch } from "../protocol.js" */
+/** @import { State, Step } from "../core/state.js" */
+
+import { button, h, heading } from "../core/nodes.js";
+import { bound, formAnswer, textField } from "../parts/form.js";
+import { typedRules } from "../parts/new-game.js";
+import { drawPoll } from "./poll.js";
+import { teach } from "./room.js";
+
+/**
+ * The pause, and the three switches.
+ * @param {State} state
+ * @param {ClassState} taught
+ */
+export function switchBar(state, { switches: { paused, hints, chat, open } }) {
+  /** @type {(name: Switch, on: boolean) => (step: Step) => void} */
+  const set = (name, on) => (step) => teach(step, "switches", { Set: [name, on] });
+  /** @type {(label: string, name: Switch, on: boolean) => ReturnType<typeof h>} */
+  const toggle = (label, name, on) =>
+    h("button.switch", { type: "button", role: "switch", "aria-checked": String(on), onpress: set(name, !on) }, label, h("span", { "aria-hidden": "true" }, on ? "on" : "off"));
+  return [
+    h("div.tools", { key: "switches" },
+      button(paused ? "Paused: go on" : "Pause everyone", set("Paused", !paused), { key: "pause", id: "pause", class: paused ? "alarm" : "primary" }),
+      toggle("Hints", "Hints", hints),
+      state.server?.chat && toggle("Chat", "Chat", chat),
+      toggle("Newcomers", "Open", open)),
+    formAnswer(state, "switches"),
+  ];
+}
+
+/**
+ * The question that is on, or else the forms that send everyone somewhere and put a question.
+ * @param {State} state
+ * @param {ClassState} taught
+ * @param {number} here
+ */
+export function steeringCards(state, { poll, direction }, here) {
+  if (!poll) return h("div.halves", { key: "steering" }, sendingCard(state, direction), askingCard(state));
+  return h("section.card", { id: "question-card" },
+    heading("What would you take?"),
+    drawPoll(state, poll, here),
+    h("div.tools", null,
+      button("Reveal the answer", poll.advice ? null : (step) => teach(step, "poll", "Reveal"), { class: "primary" }),
+      button("End the question", (step) => teach(step, "poll", "EndPoll")),
+      h("span.quiet", null, "Games wait until you end it.")),
+    formAnswer(state, "poll"));
+}
+
+/**
+ * @param {State} state
+ * @param {ClassState["direction"]} direction
+ */
+function sendingCard(state, direction) {
+  const { course, games, forms: { typed } } = state;
+  const chosen = typed.destination ?? `Stage ${course?.[0]?.stage}`;
+  const [kind, name] = chosen.split(" ");
+  const rules = typedRules({ game: name, piles: typed["sent-piles"] });
+  /** @type {Destination} */
+  const to = kind === "Stage" ? { Stage: name } : kind === "Computer" ? { Computer: rules } : { Classmate: rules };
+  /** @type {(way: string, whom: string) => ReturnType<typeof h>} */
+  const gameGroup = (way, whom) => h("optgroup", { label: `A game against ${whom}` }, games.map(({ game }) => h("option", { value: `${way} ${game.toLowerCase()}` }, `${game} against ${whom}`)));
+  return h("section.card", null,
+    h("form.tools", { onsubmit: (step) => teach(step, "send", { Send: to }) },
+      h("label.field.wide", null, "Send everyone to", h("select", bound(state, "destination", chosen),
+        h("optgroup", { label: "A stage of the course" }, course?.map(({ stage, title }, index) => h("option", { value: `Stage ${stage}` }, `${index + 1}. ${title}`))),
+        gameGroup("Computer", "the computer"),
+        gameGroup("Classmate", "a classmate"))),
+      kind !== "Stage" && textField(state, "sent-piles", "Starting with", { placeholder: "as usual" }),
+      h("button", null, "Send")),
+    direction && h("p.quiet", null, `Sent: ${direction.words}. `, button("Take it back", (step) => teach(step, "send", { Send: null }), { class: "plain" })),
+    formAnswer(state, "send"));
+}
+
+/** @param {State} state */
+function askingCard(state) {
+  const { games, forms: { typed } } = state;
+  const game = typed["asked-game"] ?? games[0]?.game ?? "";
+  return h("section.card", null,
+    h("form.tools", { onsubmit: (step) => teach(step, "pose", { Pose: typedRules({ game, piles: typed["asked-piles"] }) }) },
+      h("label.field", null, "Ask for a move in", h("select", bound(state, "asked-game", game), games.map((info) => h("option", null, info.game)))),
+      textField(state, "asked-piles", "With piles", { placeholder: "as usual" }),
+      h("button", null, "Ask the class")),
+    formAnswer(state, "pose"));
+}

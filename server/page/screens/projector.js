@@ -1,0 +1,48 @@
+// What the whole room sees: how to join, and the question's tally or the standings.
+
+/** @import { ClassScreen } from "../protocol.js" */
+/** @import { Screen, State } from "../core/state.js" */
+
+import { drawPoll } from "../class/poll.js";
+import { loadInvitation, openRoom, pollScreen } from "../class/room.js";
+import { button, h, heading } from "../core/nodes.js";
+import { readdress } from "../core/step.js";
+import { drawInvitation } from "../parts/invitation.js";
+import { homeButton, middleCard } from "../parts/stage.js";
+import { standingsTable } from "./records.js";
+
+/** @type {Screen} */
+export const projectorScreen = {
+  open: openRoom,
+  load(step) {
+    loadInvitation(step);
+    pollScreen(step);
+  },
+  tick: pollScreen,
+  view(state) {
+    const { room } = state;
+    if (room?.problem) return middleCard("There is no such class", h("p", null, room.problem), homeButton());
+    if (!room?.screen) return middleCard("One moment…", homeButton());
+    const { state: { code, name, poll, switches, direction }, here } = room.screen;
+    const news = switches.paused ? "Paused" : poll ? "" : direction?.words;
+    const body = h("div.projector", { key: "projector", class: poll && "asking" },
+      h("section.card.way-in", null, heading(h("bdi", null, name)), switches.open ? drawInvitation(code, room.invitation, "A pupil", null) : h("p", null, "Closed to newcomers"), h("p.quiet", null, `${here} here`)),
+      h("section.card", null, news && h("p.news", null, news), poll ? [heading("What would you take?"), drawPoll(state, poll, here)] : projectedStandings(state, room.screen)));
+    return { title: name, bare: true, body };
+  },
+};
+
+/**
+ * @param {State} state
+ * @param {ClassScreen} screen
+ */
+function projectedStandings({ route }, { standings }) {
+  const isHidden = route.query.names === "hidden";
+  const ranked = standings.map((row, index) => /** @type {const} */ ([index + 1, isHidden ? { ...row, name: "Pupil" } : row]));
+  return [
+    h("div.spread", null,
+      heading("Standings", { id: "leaderboard-title" }),
+      button(isHidden ? "Show names" : "Hide names", (step) => readdress(step, { ...route, query: { names: isHidden ? "" : "hidden" } }), { key: "names" })),
+    standingsTable(new Map(ranked), 0),
+  ];
+}
