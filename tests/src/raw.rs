@@ -4,8 +4,8 @@ use std::io::{self, Read, Write};
 use std::net::TcpStream;
 
 use nim_protocol::{
-    ClientCodec, ClientMessage, First, GameId, MAGIC, Refusal, SeatToken, Secret, ServerMessage,
-    Setup, Snapshot, VERSION, Wish,
+    ClientCodec, ClientMessage, First, GameId, MAGIC, NEWEST_VERSION, Refusal, Reply, Request,
+    SeatToken, Secret, ServerMessage, Setup, Snapshot, VERSION, Wish,
 };
 use tokio_util::bytes::BytesMut;
 use tokio_util::codec::{Decoder, Encoder};
@@ -27,6 +27,7 @@ pub struct Raw {
     /// The socket, for writing what is no message at all.
     pub socket: TcpStream,
     unread: BytesMut,
+    codec: ClientCodec,
 }
 
 impl Raw {
@@ -35,7 +36,7 @@ impl Raw {
         let socket = TcpStream::connect(address)?;
         socket.set_nodelay(true)?;
         socket.set_read_timeout(Some(PATIENCE))?;
-        Ok(Self { socket, unread: BytesMut::new() })
+        Ok(Self { socket, unread: BytesMut::new(), codec: ClientCodec::default() })
     }
 
     /// Connects as a new player.
@@ -58,6 +59,34 @@ impl Raw {
                 Some(ServerMessage::Welcome { .. }) => {}
                 Some(ServerMessage::Identified { .. }) => return Ok(raw),
                 other => return Err(other),
+            }
+        }
+    }
+
+    /// Connects in the newest version, as the player who has this sign-in `code`.
+    #[track_caller]
+    pub fn signed_in(address: &str, code: &str) -> Self {
+        let open = |secret| {
+            let mut raw = Self::connect(address).expect("the server listens");
+            let (oldest, newest) = (VERSION, NEWEST_VERSION);
+            raw.ask(&ClientMessage::Hello { magic: MAGIC.into(), oldest, newest });
+            raw.codec = ClientCodec::for_version(newest);
+            raw.ask(&ClientMessage::Identify { secret, name: None });
+            raw
+        };
+        let secret = Secret(rand::random());
+        open(Secret(rand::random())).request(Request::SignIn { code: code.into(), secret });
+        open(secret)
+    }
+
+    /// Sends a request that must not be refused, and returns its reply.
+    #[track_caller]
+    pub fn request(&mut self, request: Request) -> Reply {
+        self.send(&ClientMessage::Ask { id: 0, request });
+        loop {
+            if let ServerMessage::Reply { reply, .. } = self.receive() {
+                assert!(!matches!(reply, Reply::Refused { .. }), "{reply:?}");
+                return reply;
             }
         }
     }
@@ -96,10 +125,7 @@ impl Raw {
     pub fn next_message(&mut self) -> Option<ServerMessage> {
         let mut chunk = [0; 4096];
         loop {
-            match ClientCodec::default()
-                .decode(&mut self.unread)
-                .expect("the server's frames are sound")
-            {
+            match self.codec.decode(&mut self.unread).expect("the server's frames are sound") {
                 Some(ServerMessage::Ping) => self.send(&ClientMessage::Pong),
                 Some(message) => return Some(message),
                 None => match self.socket.read(&mut chunk) {

@@ -50,7 +50,7 @@ pub(super) fn adopt(
 
 /// Forgets a sign-in, and has its server forget this device too if it can be reached.
 pub(crate) async fn sign_out(invocation: &Invocation) -> Result<(), Failure> {
-    let Some(sign_in) = meant(invocation).await else {
+    let Some(sign_in) = meant(invocation).await? else {
         return say(&["Nobody is signed in here, so nothing has changed.".into()]);
     };
     let told = tell_server(&sign_in, invocation).await;
@@ -62,19 +62,22 @@ pub(crate) async fn sign_out(invocation: &Invocation) -> Result<(), Failure> {
 }
 
 /// The sign-in on the named server, or else on the one last played on, or else the latest.
-async fn meant(Invocation { data, server, .. }: &Invocation) -> Option<SignIn> {
-    let latest = data.sign_ins().into_iter().next()?;
+async fn meant(Invocation { data, server, .. }: &Invocation) -> Result<Option<SignIn>, Failure> {
+    let all = data.sign_ins();
+    let Some(latest) = all.first() else { return Ok(None) };
     let Some(address) = server else {
         let last = data.last_location().and_then(|location| data.sign_in_on(location.server()?));
-        return last.or(Some(latest));
+        return Ok(last.or_else(|| Some(latest.clone())));
     };
-    match Connection::open(address, &Identity::default()).await {
-        Ok(stranger) => data.sign_in_on(stranger.server.id),
-        // It may be down, and have been known by another name.
-        Err(_) => {
-            let mut all = data.sign_ins().into_iter();
-            all.find(|sign_in| sign_in.address == address.to_string()).or(Some(latest))
-        }
+    if let Ok(stranger) = Connection::open(address, &Identity::default()).await {
+        return Ok(data.sign_in_on(stranger.server.id));
+    }
+    match all.iter().find(|sign_in| sign_in.address == address.to_string()) {
+        Some(sign_in) => Ok(Some(sign_in.clone())),
+        None => Err(Failure::Unfinished(format!(
+            "Cannot reach {address}, and the latest sign-in is at {0}; to end that one, add --server {0}.",
+            latest.address
+        ))),
     }
 }
 

@@ -4,6 +4,7 @@ mod alone;
 mod announcing;
 mod bots;
 mod cheating;
+mod classes;
 mod crashes;
 mod downloads;
 mod dropped_links;
