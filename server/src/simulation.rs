@@ -54,7 +54,7 @@ impl Rig {
         }
     }
 
-    /// Connects the player with this number, who is called `P` and that number.
+    /// Connects the player with this number, who unless a pupil is called `P` and that number.
     pub fn connect(&mut self, player: i64) -> ConnId {
         self.connect_as(player, false)
     }
@@ -62,7 +62,9 @@ impl Rig {
     pub(super) fn connect_as(&mut self, player: i64, guest: bool) -> ConnId {
         self.connections += 1;
         let conn = ConnId(self.connections);
-        let (id, name) = (PlayerId(player), format!("P{player}"));
+        let id = PlayerId(player);
+        let pupil = self.classes.values().find_map(|class| class.pupils.get(&id));
+        let name = pupil.map_or(format!("P{player}"), |pupil| pupil.name.clone());
         let seats = self.shelf.iter().flat_map(|record| record.header.keys());
         let player =
             Player { id, name, shelved: seats.filter(|key| key.player == id).count() as u32 };

@@ -220,6 +220,11 @@ impl Refused {
         Self::new(Refusal::NotNow, "That pupil is not in the class.")
     }
 
+    /// The refusal for what cannot wait until a class goes on.
+    pub(crate) fn class_halted() -> Self {
+        Self::new(Refusal::NotNow, "The teacher has paused the class; wait a moment.")
+    }
+
     /// The refusal for `what` a teacher has turned off.
     pub(crate) fn switched_off(reason: Refusal, what: &str) -> Self {
         Self(reason, format!("The teacher has turned {what} off."))

@@ -127,8 +127,9 @@ impl Hub {
             hub.classes.insert(class, stamp);
         }
         for game in unfinished {
-            let id = hub.add_table(game);
-            hub.settle(id);
+            if let Some(id) = hub.take_up(game) {
+                hub.settle(id);
+            }
         }
         hub
     }
@@ -170,9 +171,7 @@ impl Hub {
                 self.ledger.emit_now(Effect::Close(conn));
             }
             Event::Command(conn, command) if self.must_wait(conn, &command) => {
-                self.sessions
-                    .entry(conn)
-                    .and_modify(|session| session.held = Some(Box::new(command)));
+                self.hold(conn, Some(command));
             }
             Event::Command(conn, command) => match self.missing(&command) {
                 Some(wanted) => {
@@ -205,6 +204,16 @@ impl Hub {
         self.classes.any()
             && self.player_on(conn).is_some_and(|player| self.classes.halts(player))
             && plays()
+    }
+
+    /// Keeps `command` for when the class goes on. An `Ask` that it displaces still gets its reply.
+    fn hold(&mut self, conn: ConnId, command: Option<Command>) {
+        let Some(session) = self.sessions.get_mut(&conn) else { return };
+        let displaced = std::mem::replace(&mut session.held, command.map(Box::new));
+        if let Some(&Command::Ask(id, _)) = displaced.as_deref() {
+            let reply = Refused::class_halted().into();
+            self.ledger.send(conn, ServerMessage::Reply { id, reply });
+        }
     }
 
     fn player_on(&self, conn: ConnId) -> Option<PlayerId> {
@@ -321,7 +330,8 @@ impl Hub {
         }
         self.seats.extend(game.header.keys().map(|key| (key, id)));
         let circle = self.classes.circle_of(game.header.keys().next().map(|key| key.player));
-        self.tables.insert(id, Box::new(Table::new(game, circle, self.time.now())));
+        let halted = game.header.keys().any(|key| self.classes.halts(key.player));
+        self.tables.insert(id, Box::new(Table::new(game, circle, halted, self.time.now())));
         id
     }
 
@@ -379,8 +389,9 @@ impl Hub {
 
     /// Takes `conn` out of wherever it is.
     fn leave(&mut self, conn: ConnId, on_purpose: bool) {
+        self.hold(conn, None);
         let Some(session) = self.sessions.get_mut(&conn) else { return };
-        (session.held, session.exercise) = (None, None);
+        session.exercise = None;
         match std::mem::replace(&mut session.place, Place::Idle) {
             Place::Idle => {}
             Place::Seeking => self.lobby.remove_waiter(conn),

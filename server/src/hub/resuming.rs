@@ -129,9 +129,9 @@ impl Hub {
     }
 
     /// Gives a game a table, unless one of its seats has one already.
-    fn take_up(&mut self, game: Game) -> Option<TableId> {
+    pub(super) fn take_up(&mut self, game: Game) -> Option<TableId> {
         let unfinished = game.outcome().is_none();
-        // A pupil may have been removed while the store was looking.
+        // A pupil may have been removed while the store was looking, also just before a crash.
         if game
             .header
             .keys()

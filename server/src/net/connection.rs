@@ -12,6 +12,7 @@ use super::outbox::Call;
 use super::{
     Arrival, Broken, Input, Pass, Received, Recipient, Services, Transport, errand, handshake,
 };
+use crate::class::PUPIL;
 use crate::hub::Event;
 use crate::limits::Limits;
 use crate::rate::{Allowance, Rate};
@@ -103,7 +104,8 @@ async fn arrive(
         return Err(Hangup::because(CloseReason::Full, text));
     }
     let name = visitor.player.as_ref().map(|player| player.name.clone());
-    tracing::info!(name, "connected");
+    let is_pupil = visitor.player.as_ref().is_some_and(|player| player.id.is_pupil());
+    tracing::info!(name = if is_pupil { Some(PUPIL) } else { name.as_deref() }, "connected");
     transport.outbox().queue(&ServerMessage::Identified { name });
     flush(transport).await?;
 

@@ -114,12 +114,7 @@ fn practise(
     };
     match (rules, &attempt) {
         (None, _) => return Ok(Err(Refused::no_such_pupil())),
-        (Some((true, _)), Some(_)) => {
-            return Ok(Err(Refused::new(
-                Refusal::NotNow,
-                "The teacher has paused the class; wait a moment.",
-            )));
-        }
+        (Some((true, _)), Some(_)) => return Ok(Err(Refused::class_halted())),
         (Some((_, false)), Some((_, Attempt::Hint))) => {
             return Ok(Err(Refused::switched_off(Refusal::NotNow, "hints")));
         }

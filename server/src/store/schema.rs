@@ -166,3 +166,30 @@ pub(super) fn server_id(db: &Connection) -> Result<ServerId> {
     let id: String = db.query_row("SELECT id FROM server", [], |row| row.get(0))?;
     id.parse().map_err(StoreError::damaged)
 }
+
+#[cfg(test)]
+mod tests {
+    use nim_protocol::Secret;
+
+    use super::*;
+    use crate::game::PlayerId;
+    use crate::store::{devices, players, records};
+
+    #[test]
+    fn a_player_of_format_1_keeps_their_record_and_can_add_a_device() {
+        let (mut db, old, new) =
+            (Connection::open_in_memory().unwrap(), Secret([1; 16]), Secret([2; 16]));
+        db.execute_batch(MIGRATIONS[0]).unwrap();
+        let sql = "INSERT INTO players VALUES (7, ?1, 'Ana', 'Ana', 'ana', 3, 2, 1)";
+        db.execute(sql, [devices::hash(&old.0)]).unwrap();
+        migrate(&mut db, 1).unwrap();
+
+        let code = devices::code_of(&db, old).unwrap().unwrap();
+        devices::sign_in(&db, code, new, None).unwrap();
+        for secret in [old, new] {
+            assert_eq!(players::recognise(&db, secret, None).unwrap().unwrap().id, PlayerId(7));
+        }
+        let (rank, row) = records::standing_of(&db, PlayerId(7)).unwrap().unwrap();
+        assert_eq!((rank, row.name.as_str(), row.wins, row.losses, row.coins), (1, "Ana", 3, 2, 1));
+    }
+}

@@ -1,3 +1,5 @@
+mod pupils;
+
 use nim_protocol::{GameId, Move, Pair, Refusal, SeatToken, Secret, Setup, Side};
 
 use super::open::open;

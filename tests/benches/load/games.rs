@@ -6,16 +6,13 @@ use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use futures_util::{StreamExt, stream};
-use nim_protocol::{
-    ClientCodec, ClientMessage, First, GameId, MAGIC, Secret, ServerMessage, Setup, VERSION, Wish,
-};
+use nim_protocol::{ClientMessage, First, GameId, ServerMessage, Setup, Wish};
 use nim_tests::{Raw, random_token};
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
-use tokio::net::TcpStream;
+use tokio::io::AsyncWriteExt;
 use tokio::task::LocalSet;
 use tokio::time::MissedTickBehavior;
-use tokio_util::bytes::BytesMut;
-use tokio_util::codec::Decoder;
+
+use crate::player::Player;
 
 const SEATED_AT_ONCE: usize = 64;
 
@@ -30,87 +27,6 @@ pub struct Style {
 pub const FLAT_OUT: Style = Style { piles: &[10_000; 16], pace: None };
 pub const PACED: Style = Style { pace: Some(Duration::from_millis(100)), ..FLAT_OUT };
 pub const SHORT: Style = Style { piles: &[4; 3], pace: None };
-
-struct Player {
-    socket: TcpStream,
-    unread: BytesMut,
-}
-
-impl Player {
-    async fn connect(address: &str) -> io::Result<Self> {
-        let socket = TcpStream::connect(address).await?;
-        socket.set_nodelay(true)?;
-        Ok(Self { socket, unread: BytesMut::new() })
-    }
-
-    async fn enter(address: &str, name: String) -> io::Result<Self> {
-        let mut player = Self::connect(address).await?;
-        player
-            .send(&ClientMessage::Hello { magic: MAGIC.into(), oldest: VERSION, newest: VERSION })
-            .await?;
-        player
-            .send(&ClientMessage::Identify { secret: Secret(rand::random()), name: Some(name) })
-            .await?;
-        player
-            .wait_for(|message| matches!(message, ServerMessage::Identified { .. }).then_some(()))
-            .await?;
-        Ok(player)
-    }
-
-    async fn send(&mut self, message: &ClientMessage) -> io::Result<()> {
-        self.socket.write_all(&Raw::frame(message)).await
-    }
-
-    async fn read(&mut self) -> io::Result<()> {
-        self.unread.reserve(256);
-        match self.socket.read_buf(&mut self.unread).await? {
-            0 => Err(io::ErrorKind::UnexpectedEof.into()),
-            _ => Ok(()),
-        }
-    }
-
-    /// Reads on to the message that `pick` wants. A refusal is an error.
-    async fn wait_for<T>(&mut self, pick: impl Fn(&ServerMessage) -> Option<T>) -> io::Result<T> {
-        loop {
-            match ClientCodec::default().decode(&mut self.unread).map_err(io::Error::other)? {
-                None => self.read().await?,
-                Some(ServerMessage::Ping) => self.send(&ClientMessage::Pong).await?,
-                Some(ServerMessage::Refused { text, .. } | ServerMessage::Closing { text, .. }) => {
-                    return Err(io::Error::other(text));
-                }
-                Some(message) => match pick(&message) {
-                    Some(picked) => return Ok(picked),
-                    None => continue,
-                },
-            }
-        }
-    }
-
-    async fn new_game(&mut self) -> io::Result<GameId> {
-        self.wait_for(|message| {
-            if let ServerMessage::Snapshot(snapshot) = message { Some(snapshot.game) } else { None }
-        })
-        .await
-    }
-
-    /// Waits to see the move of `turn`: from the relay, that is the very frame that was sent.
-    async fn see(&mut self, turn: u32, relayed: Option<&[u8]>) -> io::Result<()> {
-        let Some(frame) = relayed else {
-            return self
-                .wait_for(|message| {
-                    matches!(*message, ServerMessage::Moved { turn: seen, .. } if seen == turn)
-                        .then_some(())
-                })
-                .await;
-        };
-        while self.unread.len() < frame.len() {
-            self.read().await?;
-        }
-        let intact = self.unread == frame;
-        self.unread.clear();
-        if intact { Ok(()) } else { Err(io::ErrorKind::InvalidData.into()) }
-    }
-}
 
 struct Game {
     /// The first mover, and the second.

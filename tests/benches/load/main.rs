@@ -1,6 +1,7 @@
 //! What a move costs on the real release server, beside a bare relay, and what marking costs. Linux only.
 
 mod abandoned;
+mod class;
 mod crowd;
 mod floor;
 mod games;
@@ -9,6 +10,7 @@ mod measure;
 mod million;
 mod moves;
 mod page;
+mod player;
 mod report;
 mod rest;
 
@@ -37,6 +39,8 @@ enum Part {
     Marking,
     /// The web page over a slow link: its bytes, and the time to a playable board.
     Page,
+    /// 200 pupils who each move once a second, and how far behind their teacher's page is.
+    Class,
 }
 
 #[derive(Parser)]
@@ -92,6 +96,7 @@ fn main() {
             Part::Crowd => crowd::measure(),
             Part::Rest => rest::measure(),
             Part::Marking => marking::measure(),
+            Part::Class => runtime.block_on(class::measure()),
             Part::Page => page::measure(repeats),
         };
         let name = part.to_possible_value().unwrap().get_name().replace('-', "_");

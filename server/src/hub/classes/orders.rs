@@ -13,7 +13,8 @@ use crate::hub::{Event, Hub, Refused, Verdict, Write};
 use crate::learn::Topic;
 use crate::nim::{Position, Ruleset, typed};
 
-const MOST_CLASSES_PER_TEACHER: usize = 100;
+/// As many as fit a frame with the longest names.
+const MOST_CLASSES_PER_TEACHER: usize = 80;
 const MOST_CLASS_NAME_CHARS: usize = 48;
 /// A position for a whole class must be legible on a projector, and leave room for the tiles in a frame.
 const MOST_POLL_PILES: usize = 6;
@@ -113,8 +114,11 @@ impl Hub {
             self.at_table(id, Table::heed_class);
         }
         for conn in conns {
-            if let Some(held) = self.sessions.get_mut(&conn).and_then(|session| session.held.take())
-            {
+            let Some(session) = self.sessions.get_mut(&conn) else { continue };
+            if let Some((_, since)) = session.exercise.as_deref_mut() {
+                *since = self.time.now();
+            }
+            if let Some(held) = session.held.take() {
                 self.react(Event::Command(conn, *held));
             }
         }

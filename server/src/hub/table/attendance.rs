@@ -97,6 +97,10 @@ impl Table {
     /// Stops or starts the clocks and timers, to suit a class that has been halted or goes on.
     pub(in crate::hub) fn heed_class(&mut self, context: &mut Context) {
         self.keep_time(None, context);
+        // A grace begins afresh, so whoever counts it down must hear of it again.
+        for side in Side::BOTH.into_iter().filter(|&side| self.overdue_at(side).is_some()) {
+            self.announce_presence(side, context);
+        }
     }
 
     /// Ends the table of a player who is being deleted.

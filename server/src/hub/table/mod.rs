@@ -83,7 +83,7 @@ pub(super) struct Table {
 
 impl Table {
     /// A table at which nobody has sat down yet.
-    pub(super) fn new(game: Game, circle: Circle, now: Duration) -> Self {
+    pub(super) fn new(game: Game, circle: Circle, halted: bool, now: Duration) -> Self {
         let chair = |seat: &Occupant| Chair {
             attendance: if seat.key().is_some() {
                 Attendance::Away { overdue_at: None }
@@ -100,7 +100,7 @@ impl Table {
             chat: ChatLog::new(),
             lingers: false,
             circle,
-            halted: false,
+            halted,
             has_just_ended: false,
             last_active: now,
             closed: None,

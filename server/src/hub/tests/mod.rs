@@ -1,5 +1,7 @@
-//! The hub in virtual time: set scenes, and a seeded simulation.
+//! The hub in virtual time: set scenes, and seeded simulations.
 
+mod class_scenes;
+mod class_simulation;
 mod coming_back;
 mod scenes;
 mod simulation;

@@ -1,0 +1,271 @@
+//! Set scenes in a class: the largest messages, chances, and what a pause holds back.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use nim_protocol::ClientMessage::{self, Ask, Hint, Host, Join, Leave, Play, Resume};
+use nim_protocol::{
+    Destination, First, GameKind, Level, MAX_NAME_CHARS, MAX_PUPILS, Order, Presence, Reply,
+    Request, RoomCode, SeatToken, Secret, ServerCodec, ServerMessage, Setup, Switch, Take, Tile,
+    TypedRules, Wish,
+};
+use tokio_util::bytes::BytesMut;
+use tokio_util::codec::Encoder;
+
+use crate::game::Game;
+use crate::hub::ConnId;
+use crate::nim::Ruleset;
+use crate::simulation::{GRACE, Rig};
+
+const TOKEN: SeatToken = SeatToken([1; 8]);
+
+pub(super) fn assert_fits_a_frame(message: &ServerMessage) {
+    ServerCodec::default().encode(message, &mut BytesMut::new()).unwrap();
+}
+
+/// The reply to `request`. Any other mail is left where it is.
+fn ask(rig: &mut Rig, conn: ConnId, request: Request) -> Reply {
+    rig.send(conn, Ask { id: 0, request });
+    let message = rig.mail.get_mut(&conn).and_then(Vec::pop).expect("an answer");
+    assert_fits_a_frame(&message);
+    let ServerMessage::Reply { reply, .. } = message else { panic!("{message:?}") };
+    reply
+}
+
+/// A teacher's page.
+#[derive(Default)]
+pub(super) struct Page {
+    since: u64,
+    tiles: BTreeMap<u64, Tile>,
+}
+
+impl Page {
+    /// Takes in one reply, and says whether there is more.
+    fn poll(&mut self, rig: &mut Rig, conn: ConnId, code: RoomCode) -> bool {
+        let reply = ask(rig, conn, Request::Tiles { code, since: self.since });
+        let Reply::Tiles(page) = reply else { panic!("{reply:?}") };
+        if page.afresh {
+            self.tiles.clear();
+        }
+        self.tiles.extend(page.tiles.into_iter().map(|tile| (tile.id, tile)));
+        self.since = page.next;
+        page.more
+    }
+
+    /// Catches up, which must come to the same as reading afresh.
+    pub(super) fn catch_up(&mut self, rig: &mut Rig, conn: ConnId, code: RoomCode) {
+        let mut fresh = Self::default();
+        while self.poll(rig, conn, code) {}
+        while fresh.poll(rig, conn, code) {}
+        assert_eq!(self.tiles, fresh.tiles);
+        assert_eq!(self.tiles.len(), rig.classes[&code].pupils.len());
+    }
+}
+
+struct Room {
+    rig: Rig,
+    teacher: ConnId,
+    code: RoomCode,
+}
+
+/// As many bytes as so many characters can have.
+fn widest(chars: usize, number: usize) -> String {
+    char::from_u32(0x20000 + number as u32).unwrap().to_string().repeat(chars)
+}
+
+fn against_computer(piles: Vec<u32>, take: Take) -> ClientMessage {
+    let (game, piles, first) = (Some(GameKind::Classic), Some(piles), Some(First::Me));
+    let setup = Setup { game, piles, take: Some(take), first, ..Setup::default() };
+    Play { token: TOKEN, setup, level: Some(Level::Perfect), seed: None, bot: false }
+}
+
+impl Room {
+    fn new() -> Self {
+        let mut rig = Rig::new(1);
+        let teacher = rig.connect(1);
+        let made = ask(&mut rig, teacher, Request::NewClass { name: widest(48, 0) });
+        let Reply::NewClass { code } = made else { panic!("{made:?}") };
+        Self { rig, teacher, code }
+    }
+
+    fn enrol(&mut self, name: String) -> (i64, ConnId) {
+        let secret = Secret([self.rig.classes[&self.code].pupils.len() as u8; 16]);
+        let request = Request::Enrol { code: self.code, name: name.clone(), secret };
+        ask(&mut self.rig, self.teacher, request);
+        let mut pupils = self.rig.classes[&self.code].pupils.values();
+        let id = pupils.find(|pupil| pupil.name == name).expect("a place").id.0;
+        (id, self.rig.connect(id))
+    }
+
+    fn order(&mut self, order: Order) {
+        let reply = ask(&mut self.rig, self.teacher, Request::Teach { code: self.code, order });
+        assert!(matches!(reply, Reply::Teach { .. }), "{reply:?}");
+    }
+
+    fn game(&self) -> &Game {
+        &self.rig.hub.tables.values().next().expect("a table").game
+    }
+
+    fn take(&mut self, conn: ConnId, count: u32) {
+        let (game, turn) = (self.game().header.id, self.game().turn());
+        self.rig.send(conn, ClientMessage::Move { game, turn, wish: Wish { pile: None, count } });
+    }
+
+    fn host(&mut self, conn: ConnId) -> RoomCode {
+        self.rig.send(conn, Host { token: TOKEN, setup: Setup::default(), bot: true });
+        self.game().header.code.unwrap()
+    }
+}
+
+#[test]
+fn a_full_class_with_the_longest_of_everything_fits_its_frames() {
+    let mut room = Room::new();
+    let code = room.code;
+    let list = |length: u32| Take::List([1].into_iter().chain(300..299 + length).collect());
+    let is_allowed =
+        |take: &Take| Ruleset::new(&Setup { take: Some(take.clone()), ..Setup::default() }).is_ok();
+    let longest = (2..100).rev().map(list).find(is_allowed).unwrap();
+    let mut conns = Vec::new();
+    for number in 0..MAX_PUPILS {
+        let (_, conn) = room.enrol(widest(MAX_NAME_CHARS, number));
+        room.rig.send(conn, against_computer(vec![10_000; 16], longest.clone()));
+        conns.push(conn);
+    }
+    assert_eq!(room.rig.hub.tables.len(), MAX_PUPILS);
+    let late = Request::Enrol { code, name: "Late".into(), secret: Secret([255; 16]) };
+    assert!(matches!(ask(&mut room.rig, room.teacher, late), Reply::Refused { .. }));
+
+    let pad = |word: &str| format!("{word:100}");
+    let (game, piles, take, last) = (pad("classic"), pad("3 4"), pad(""), pad(""));
+    let words =
+        TypedRules { game, piles, take, last, first: pad(""), clock: pad(""), level: pad("") };
+    room.order(Order::Send(Some(Destination::Classmate(Box::new(words)))));
+    let mut page = Page::default();
+    for (piles, take) in [
+        ("100", "1,4,9,16,25,36,49,64"),
+        ("100 99 98 97 96 95", "1,4,9,16,25,36,49,64"),
+        ("63 63 63 63 95 62", ""),
+    ] {
+        let (game, piles, take) = ("classic".into(), piles.into(), take.into());
+        room.order(Order::Pose(TypedRules { game, piles, take, ..TypedRules::default() }));
+        let number = room.rig.classes[&code].settings.poll.as_ref().unwrap().number;
+        for (count, &conn) in (1..=60).cycle().zip(&conns) {
+            let wish = Wish { pile: Some(0), count };
+            ask(&mut room.rig, conn, Request::Vote { number, wish });
+            // Tiles change while the page is still part of the way through them.
+            if count == 1 {
+                page.poll(&mut room.rig, room.teacher, code);
+            }
+        }
+        room.order(Order::Reveal);
+        page.catch_up(&mut room.rig, room.teacher, code);
+    }
+    room.rig.mail.values().flatten().for_each(assert_fits_a_frame);
+
+    let (mut rows, mut next) = (0, Some(0));
+    while let Some(from) = next {
+        let report = ask(&mut room.rig, room.teacher, Request::Report { code, from });
+        let Reply::Report { pupils, next: then, .. } = report else { panic!("{report:?}") };
+        (rows, next) = (rows + pupils.len(), then);
+    }
+    assert_eq!(rows, MAX_PUPILS);
+}
+
+#[test]
+fn the_list_of_as_many_classes_as_a_teacher_may_have_fits_a_frame() {
+    let Room { mut rig, teacher, .. } = Room::new();
+    rig.hub.policy.classes = 1_000;
+    let another = || Request::NewClass { name: widest(48, 0) };
+    while let Reply::NewClass { .. } = ask(&mut rig, teacher, another()) {}
+    let Reply::Classes(classes) = ask(&mut rig, teacher, Request::Classes) else { panic!() };
+    assert_eq!(classes.len(), 80);
+}
+
+#[test]
+fn a_turn_after_a_hint_is_no_chance_even_across_a_crash() {
+    let mut room = Room::new();
+    let (id, conn) = room.enrol("Ana".into());
+    room.rig.send(conn, against_computer(vec![10], Take::UpTo(2)));
+    room.take(conn, 1);
+    room.rig.send(conn, Hint);
+    room.rig.restart(true);
+    let conn = room.rig.connect(id);
+    room.rig.send(conn, Resume { token: None });
+    let record = |room: &Room| room.rig.classes[&room.code].pupils.values().next().unwrap().record;
+
+    room.take(conn, room.game().piles()[0] % 3);
+    assert_eq!(record(&room).chances, 0, "only finished games count");
+    room.take(conn, 3 - room.game().piles()[0] % 3);
+    while room.game().outcome().is_none() {
+        room.take(conn, 1);
+    }
+    let record = record(&room);
+    assert_eq!((record.games, record.wins, record.chances, record.kept), (1, 0, 2, 1));
+}
+
+#[test]
+fn a_move_made_in_a_pause_is_played_when_the_class_goes_on() {
+    let mut room = Room::new();
+    let (_, conn) = room.enrol("Ana".into());
+    room.rig.send(conn, against_computer(vec![10], Take::UpTo(2)));
+    room.order(Order::Set(Switch::Paused, true));
+    room.take(conn, 1);
+    assert_eq!(room.game().turn(), 1);
+    room.order(Order::Set(Switch::Paused, false));
+    assert_eq!(room.game().turn(), 3);
+}
+
+#[test]
+fn an_ask_that_is_given_up_in_a_pause_still_gets_its_reply() {
+    let mut room = Room::new();
+    let (_, conn) = room.enrol("Ana".into());
+    let code = room.host(room.teacher);
+    room.order(Order::Set(Switch::Paused, true));
+    room.rig.take(conn);
+    assert_eq!(
+        room.rig.ask(conn, Ask { id: 7, request: Request::Join { token: TOKEN, code } }),
+        []
+    );
+    let mail = room.rig.ask(conn, Leave);
+    assert!(matches!(mail[..], [ServerMessage::Reply { id: 7, reply: Reply::Refused { .. } }]));
+}
+
+#[test]
+fn a_room_outlasts_a_pause_in_which_the_server_restarts() {
+    let mut room = Room::new();
+    let (_, conn) = room.enrol("Ana".into());
+    let code = room.host(conn);
+    room.order(Order::Set(Switch::Paused, true));
+    room.rig.restart(true);
+    room.rig.wait(Duration::from_secs(3_600));
+    assert_eq!(room.game().header.code, Some(code));
+}
+
+#[test]
+fn a_grace_begins_afresh_after_a_pause_and_the_opponent_is_told() {
+    let mut room = Room::new();
+    let ((_, ana), (_, ben)) = (room.enrol("Ana".into()), room.enrol("Ben".into()));
+    let code = room.host(ana);
+    room.rig.send(ben, Join { token: TOKEN, code });
+    room.rig.disconnect(ana);
+    room.order(Order::Set(Switch::Paused, true));
+    room.rig.take(ben);
+    room.rig.wait(2 * GRACE);
+    assert_eq!(room.rig.take(ben), []);
+    room.order(Order::Set(Switch::Paused, false));
+    let Some(ServerMessage::Presence { presence, .. }) = room.rig.take(ben).pop() else { panic!() };
+    assert_eq!(presence, Presence::Away { grace_seconds: GRACE.as_secs() as u32 });
+}
+
+#[test]
+fn a_game_that_left_the_shelf_as_its_pupil_was_removed_does_not_outlive_a_crash() {
+    let mut room = Room::new();
+    let (id, conn) = room.enrol("Ana".into());
+    room.rig.send(conn, against_computer(vec![10], Take::UpTo(2)));
+    let live = room.rig.live.clone();
+    room.order(Order::Remove(id.unsigned_abs()));
+    room.rig.live = live;
+    room.rig.restart(true);
+    room.rig.wait(Duration::ZERO);
+    assert!(room.rig.live.is_empty() && room.rig.hub.tables.is_empty());
+}

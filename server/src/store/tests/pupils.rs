@@ -1,0 +1,143 @@
+//! Classes, pupils and sign-in codes in the real store.
+
+use nim_protocol::{Destination, Direction, PupilRecord, Secret, Switches, TypedRules};
+
+use super::*;
+use crate::class::{Change, Poll, Pupil, Settings, SignInCode, Stored};
+
+const TEACHER: PlayerId = PlayerId(1);
+const OUTSIDER: PlayerId = PlayerId(2);
+
+fn change(change: Change) -> Write {
+    Write::Class(Box::new(change))
+}
+
+/// A teacher, an outsider, and a class of two, whose devices have the secrets 11 and 12.
+fn with_class(storage: &Storage) -> (Writer, Stored) {
+    let mut writer = open(storage).unwrap().writer;
+    for (secret, name) in [(1, "Teacher"), (2, "Ana")] {
+        players::enrol(&writer.db, Secret([secret; 16]), name).unwrap();
+    }
+    let code = "BCDFG".parse().unwrap();
+    let setup = Setup { piles: Some(vec![3, 0, 5]), take: "1,3".parse().ok(), ..Setup::default() };
+    let (rules, piles) = Ruleset::for_position(&setup).unwrap();
+    let to = Destination::Classmate(Box::new(TypedRules {
+        clock: "60+1".into(),
+        ..TypedRules::default()
+    }));
+    let settings = Settings {
+        code,
+        name: "Room 12".into(),
+        teacher: TEACHER,
+        switches: Switches { paused: true, hints: false, chat: true, open: false },
+        direction: Some(Direction { number: 4, to, words: "Play".into() }),
+        poll: Some(Poll { number: u32::MAX, rules, piles, revealed: true }),
+    };
+    let pupils = [(1, "Ana", *b"BBBBCCCCDDDD"), (2, "Ben", *b"FFFFGGGGHHHH")].map(
+        |(number, name, sign_in)| Pupil {
+            id: PlayerId::of_pupil(number),
+            class: code,
+            name: name.into(),
+            sign_in: SignInCode(sign_in),
+            record: PupilRecord { chances: 5, kept: 4, ..PupilRecord::default() },
+            coins: 0,
+            answer: Some((u32::MAX, ONE)),
+        },
+    );
+    writer.commit(&[change(Change::Settings(settings.clone()))]).unwrap();
+    for (secret, pupil) in (11..).zip(&pupils) {
+        let device = Change::Device(pupil.id, Secret([secret; 16]));
+        writer.commit(&[change(Change::Pupil(pupil.clone())), change(device)]).unwrap();
+    }
+    (writer, Stored { settings, pupils: pupils.map(|pupil| (pupil.id, pupil)).into() })
+}
+
+fn player_of(db: &Connection, secret: u8) -> Option<PlayerId> {
+    players::recognise(db, Secret([secret; 16]), None).unwrap().map(|player| player.id)
+}
+
+#[test]
+fn a_class_comes_back_as_it_was_stored_with_what_its_games_earned() {
+    let folder = tempfile::tempdir().unwrap();
+    let storage = Storage::Own(folder.path().into());
+    let (mut writer, mut class) = with_class(&storage);
+    writer.commit(&[finish(header(1, [-1, 2]))]).unwrap();
+    let ana = class.pupils.get_mut(&PlayerId(-1)).unwrap();
+    (ana.record.games, ana.record.wins, ana.name) = (1, 1, "Ana B".into());
+    writer.commit(&[change(Change::Pupil(ana.clone()))]).unwrap();
+    drop(writer);
+    assert_eq!(classes::all(&open(&storage).unwrap().writer.db).unwrap(), [class]);
+}
+
+#[test]
+fn only_a_pupils_sign_in_code_can_be_read_in_the_files() {
+    let folder = tempfile::tempdir().unwrap();
+    let (writer, _) = with_class(&Storage::Own(folder.path().into()));
+    let (db, [first, second]) = (&writer.db, [1, 21].map(|byte| Secret([byte; 16])));
+    let code = devices::code_of(db, first).unwrap().unwrap();
+    assert_eq!(devices::sign_in(db, code, second, None).unwrap().unwrap().player, TEACHER);
+    assert_eq!(
+        [first, second].map(|secret| devices::code_of(db, secret).unwrap()),
+        [Some(code); 2]
+    );
+
+    let files = std::fs::read_dir(folder.path()).unwrap();
+    let bytes: Vec<u8> =
+        files.flat_map(|file| std::fs::read(file.unwrap().path()).unwrap()).collect();
+    let has = |text: &[u8]| bytes.windows(text.len()).any(|window| window == text);
+    assert!(has(b"BBBB-CCCC-DDDD"));
+    assert!(!has(&code.0) && !has(code.to_string().as_bytes()) && !has(&second.0));
+
+    devices::sign_out(db, second).unwrap();
+    assert_eq!([player_of(db, 1), player_of(db, 21)], [Some(TEACHER), None]);
+}
+
+#[test]
+fn a_renewed_code_shuts_out_the_old_one_and_its_devices() {
+    let (mut writer, class) = with_class(&Storage::None);
+    let (old, sign_in) = (&class.pupils[&PlayerId(-1)], SignInCode(*b"JJJJKKKKMMMM"));
+    let renewed = Change::Pupil(Pupil { sign_in, ..old.clone() });
+    writer.commit(&[change(Change::SignOut(old.id)), change(renewed)]).unwrap();
+    let named = |code| devices::sign_in(&writer.db, code, Secret([21; 16]), None).unwrap();
+    assert!(named(old.sign_in).is_none() && named(sign_in).is_some());
+    assert_eq!(
+        [11, 12, 21].map(|secret| player_of(&writer.db, secret)),
+        [None, Some(PlayerId(-2)), Some(old.id)]
+    );
+}
+
+#[test]
+fn the_records_name_a_pupil_only_within_the_class() {
+    let (mut writer, _) = with_class(&Storage::None);
+    writer.commit(&[finish(header(1, [-2, 2]))]).unwrap();
+    let sees = |viewer| {
+        let (entry, _) = records::by_id(&writer.db, viewer, GameId([1; 8])).unwrap().unwrap();
+        let (rows, _) = records::standings(&writer.db, viewer, 0, records::MOST_ROWS).unwrap();
+        (entry.players[Side::First] == "Ben", rows.iter().any(|row| row.name == "Ben"))
+    };
+    assert_eq!(
+        [Some(PlayerId(-1)), Some(TEACHER), Some(OUTSIDER), None].map(sees),
+        [(true, true), (true, false), (false, false), (false, false)]
+    );
+}
+
+#[test]
+fn a_deleted_class_leaves_no_row_but_the_games_of_outsiders() {
+    let (mut writer, class) = with_class(&Storage::None);
+    let games =
+        [finish(header(1, [-1, -2])), finish(header(2, [2, -1])), shelve(header(3, [2, -2]))];
+    writer.commit(&games).unwrap();
+    writer.db.execute("INSERT INTO practice VALUES (-1, 'six', 1, 0, 0, 0, NULL)", []).unwrap();
+    writer.commit(&[change(Change::RemovePupil(PlayerId(-1)))]).unwrap();
+    assert_eq!(count(&writer.db, "games"), 2, "a classmate still has the first");
+
+    writer
+        .commit(
+            &[Change::RemovePupil(PlayerId(-2)), Change::Delete(class.settings.code)].map(change),
+        )
+        .unwrap();
+    let tables =
+        ["classes", "pupils", "practice", "shelved", "games", "played", "players", "devices"];
+    assert_eq!(tables.map(|table| count(&writer.db, table)), [0, 0, 0, 0, 1, 1, 2, 2]);
+    assert_eq!(records::history(&writer.db, OUTSIDER, None, 9).unwrap().games.len(), 1);
+}
