@@ -7,10 +7,12 @@ use crate::{InvalidValue, clean_name, printable};
 /// The most pupils in a class.
 pub const MAX_PUPILS: usize = 200;
 
-const HEADERS: [&str; 9] = [
+const HEADERS: [&str; 11] = [
     "name",
     "names",
     "full name",
+    "first name",
+    "last name, first name",
     "student",
     "students",
     "student name",
@@ -26,12 +28,13 @@ const MOST_QUOTED: usize = 30;
 pub fn read_roster(text: &str) -> Result<Vec<String>, InvalidValue> {
     let text = text.replace("\r\n", "\n");
     let lines = (1..).zip(text.split(['\n', '\r']).map(cell));
-    let mut lines: Vec<(usize, String)> =
-        lines.filter(|(_, line)| !printable(line).trim().is_empty()).collect();
-    let is_header = |(_, line): &(usize, String)| {
-        HEADERS.contains(&printable(line).trim_matches([' ', ':']).to_lowercase().as_str())
+    let is_blank = |line: &str| printable(line).chars().all(|c| c == ' ' || "`-=_".contains(c));
+    let mut lines: Vec<(usize, String)> = lines.filter(|(_, line)| !is_blank(line)).collect();
+    let is_header = |text: &str| {
+        HEADERS.contains(&printable(text).trim_matches([' ', ':']).to_lowercase().as_str())
     };
-    if let Some(header) = lines.iter().take(LINES_ABOVE_A_HEADER + 1).position(is_header) {
+    let mut top = lines.iter().take(LINES_ABOVE_A_HEADER + 1);
+    if let Some(header) = top.position(|(_, line)| is_header(line)) {
         lines.drain(..=header);
     }
 
@@ -42,6 +45,7 @@ pub fn read_roster(text: &str) -> Result<Vec<String>, InvalidValue> {
     let is_row = |line: &str| {
         line.contains(['\t', ';', '|'])
             || line.contains("\",")
+            || (commas(line) > 0 && line.split(',').any(is_header))
             || commas(line) > 2
             || (mostly_commas && commas(line) > 1)
     };
@@ -94,6 +98,7 @@ mod tests {
             "\u{feff}Ana\r\n\r\n  Doe,  Jane \r\nZoë\u{a0}Ng\r\n \r\n",
             "Ana\rDoe, Jane\rZoë Ng\r",
             "Room 12,,\n,,\nName,,\nAna,,\n\"Doe, Jane\",,\nZoë Ng,,\n",
+            "```\nLast name, First name\n---\nAna\nDoe, Jane\nZoë Ng\n```",
             "\tAna\t\t\n\tDoe, Jane\t\t\n\tZoë Ng\t\t",
         ] {
             assert_eq!(read_roster(text).unwrap(), ["Ana", "Doe, Jane", "Zoë Ng"], "{text:?}");
@@ -108,6 +113,7 @@ mod tests {
             ("Ana\nBen\t12", "line 2 looks like a row of a table; paste just the names"),
             ("Ana;7b\nBen;7b", "paste just the names"),
             ("Ana,Doe,7b\nBen,Lee,7b", "paste just the names"),
+            ("Name,Year\nAna,7", "line 1 looks like a row of a table"),
             ("Ana, Ben, Cleo, Dev", "paste just the names"),
             ("\"Ana\",\"7b\"", "paste just the names"),
             ("Ana\n\nANA", "line 3 (ANA) repeats line 1"),

@@ -117,5 +117,5 @@ function recordsCard(state, { code, name }, pupils) {
 function reportCsv(rows) {
   const lines = rows.map(({ cell, sign_in: signIn, record: { games, wins, chances, kept, stages_done: done } }) => [`"${cell.replace(/"/g, '""')}"`, signIn, games, wins, chances, kept, done].join(","));
   // The mark at the start has Excel read the names as UTF-8.
-  return ["\ufeffname,sign_in,games,wins,chances,kept,stages_done", ...lines, ""].join("\n");
+  return ["\ufeffname,sign_in,games,wins,chances,kept,stages_done", ...lines, ""].join("\r\n");
 }
