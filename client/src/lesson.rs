@@ -122,7 +122,10 @@ impl Lesson {
             && before.is_none_or(|old| old.advice.is_none())
         {
             lines.push("Your teacher reveals the answer.".into());
-            lines.extend(poll.yours.map(|play| format!("You answered {play}.")));
+            lines.extend(poll.yours.map(|play| match poll.piles.len() {
+                1 => format!("You answered {}.", play.count),
+                _ => format!("You answered {play}."),
+            }));
             lines.extend(draw::hint(advice, None, self.numbers));
         }
         lines

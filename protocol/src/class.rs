@@ -11,7 +11,8 @@ use crate::{Advice, GameId, GameKind, Last, Move, RoomCode, Rules, Standing, Tak
 pub enum Order {
     /// Turns something on or off.
     Set(Switch, bool),
-    /// Sends everyone somewhere, or takes that back.
+    /// Sends everyone somewhere, or takes that back. Going ends a pause and a poll, and calls
+    /// off the games that pupils would lose by leaving.
     Send(Option<Destination>),
     /// Puts a position to the whole class, whose games wait meanwhile.
     Pose(TypedRules),

@@ -43,7 +43,7 @@ pub use reports::{
     Seeker, Solution, Standing,
 };
 pub use request::{GameInfo, OwnSeat, Reply, Request, Summary, TypedRules};
-pub use roster::{MAX_PUPILS, read_roster};
+pub use roster::{MAX_PUPILS, Roster, read_roster};
 pub use rules::{First, GameKind, InvalidValue, Last, Level, Rules, Setup, Take, TimeControl};
 pub use server_message::{ServerInfo, ServerMessage};
 pub use text::{MAX_NAME_CHARS, clean_name, printable};

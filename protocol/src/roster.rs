@@ -24,8 +24,18 @@ const HEADERS: [&str; 11] = [
 const LINES_ABOVE_A_HEADER: usize = 3;
 const MOST_QUOTED: usize = 30;
 
+/// What a list holds.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Roster {
+    /// The names.
+    pub names: Vec<String>,
+    /// A sentence that quotes the lines that were taken for a title, since they might be names.
+    pub note: Option<String>,
+}
+
 /// The names in `text`, one a line, or what is wrong with it.
-pub fn read_roster(text: &str) -> Result<Vec<String>, InvalidValue> {
+pub fn read_roster(text: &str) -> Result<Roster, InvalidValue> {
     let text = text.replace("\r\n", "\n");
     let lines = (1..).zip(text.split(['\n', '\r']).map(cell));
     let is_blank = |line: &str| printable(line).chars().all(|c| c == ' ' || "`-=_".contains(c));
@@ -34,9 +44,12 @@ pub fn read_roster(text: &str) -> Result<Vec<String>, InvalidValue> {
         HEADERS.contains(&printable(text).trim_matches([' ', ':']).to_lowercase().as_str())
     };
     let mut top = lines.iter().take(LINES_ABOVE_A_HEADER + 1);
-    if let Some(header) = top.position(|(_, line)| is_header(line)) {
-        lines.drain(..=header);
-    }
+    let header = top.position(|(_, line)| is_header(line)).unwrap_or(0);
+    let title: Vec<String> = lines.drain(..header).map(|(_, line)| quote(&line)).collect();
+    let note = (!title.is_empty())
+        .then(|| format!("Left out, as a title above the heading: {}.", title.join("; ")));
+    // Lists that were pasted together have a header each.
+    lines.retain(|(_, line)| !is_header(line));
 
     // "Doe, Jane" is a name, and so is an occasional "Doe, Jane, Jr.".
     let commas = |line: &str| line.matches(',').count();
@@ -62,7 +75,7 @@ pub fn read_roster(text: &str) -> Result<Vec<String>, InvalidValue> {
 
     let mut seen = HashMap::new();
     let read = |(number, line): (usize, String)| {
-        let quoted: String = printable(&line).chars().take(MOST_QUOTED).collect();
+        let quoted = quote(&line);
         let refuse = |why: String| InvalidValue::new(format!("line {number} ({quoted}) {why}"));
         if line.contains('\u{fffd}') {
             return Err(refuse("has a letter that cannot be read; save the list as UTF-8".into()));
@@ -75,7 +88,11 @@ pub fn read_roster(text: &str) -> Result<Vec<String>, InvalidValue> {
             None => Ok(name),
         }
     };
-    lines.into_iter().map(read).collect()
+    Ok(Roster { names: lines.into_iter().map(read).collect::<Result<_, _>>()?, note })
+}
+
+fn quote(line: &str) -> String {
+    printable(line).chars().take(MOST_QUOTED).collect()
 }
 
 /// A line without the empty columns and the quotes that a spreadsheet puts around one column.
@@ -101,9 +118,21 @@ mod tests {
             "```\nLast name, First name\n---\nAna\nDoe, Jane\nZoë Ng\n```",
             "\tAna\t\t\n\tDoe, Jane\t\t\n\tZoë Ng\t\t",
         ] {
-            assert_eq!(read_roster(text).unwrap(), ["Ana", "Doe, Jane", "Zoë Ng"], "{text:?}");
+            assert_eq!(
+                read_roster(text).unwrap().names,
+                ["Ana", "Doe, Jane", "Zoë Ng"],
+                "{text:?}"
+            );
         }
-        assert_eq!(read_roster("Ana\nDoe, Jo, Jr.\nBen").unwrap()[1], "Doe, Jo, Jr.");
+        assert_eq!(read_roster("Ana\nDoe, Jo, Jr.\nBen").unwrap().names[1], "Doe, Jo, Jr.");
+    }
+
+    #[test]
+    fn no_line_that_could_be_a_name_is_left_out_in_silence() {
+        let roster = read_roster("Gus\nStudent\nHal\nName\nIvy").unwrap();
+        assert_eq!(roster.names, ["Hal", "Ivy"]);
+        assert!(roster.note.unwrap().ends_with("heading: Gus."));
+        assert_eq!(read_roster("Name\nHal").unwrap().note, None);
     }
 
     #[test]

@@ -128,9 +128,9 @@ test("a list becomes slips and a report, and a slip signs in, until its code is 
   await shared.getByText("You have been signed out").waitFor();
   await shared.locator("#name[placeholder^=Guest]").waitFor();
   await typeCode(shared, /[A-Z-]{14}/.exec(await teacher.getByText("The new sign-in code").textContent())[0]);
-  await shared.getByRole("link", { name: /Sign out/ }).click();
+  await press(shared, "Sign out");
   await assertAccessible(shared);
-  for (const name of ["Sign out", "Yes, sign out"]) await press(shared, name);
+  await press(shared, "Yes, sign out");
   await shared.locator("#name[placeholder^=Guest]").waitFor();
   assert.equal(await kept(), before);
 

@@ -67,9 +67,11 @@ async fn new_class(title: &str, invocation: &Invocation) -> Result<(), Failure> 
         say(&links(&mut connection, code).await?)?;
         console::notice("The teacher's link signs a browser in as you, so keep it to yourself.");
     }
-    console::notice(&match pupils.is_empty() {
-        true => format!("In a terminal: nim-client join {code} --server {address} --name NAME"),
-        false => format!("Their sign-in codes: nim-client class report {code} --server {address}"),
+    console::notice(&match pupils.len() {
+        0 => format!("In a terminal: nim-client join {code} --server {address} --name NAME"),
+        count => format!(
+            "Names on the list: {count}. Their codes: nim-client class report {code} --server {address}"
+        ),
     });
     Ok(())
 }
@@ -77,7 +79,9 @@ async fn new_class(title: &str, invocation: &Invocation) -> Result<(), Failure> 
 fn roster(path: &Path) -> Result<Vec<String>, Failure> {
     let unfit = |why| Failure::Usage(format!("The list in {} will not do: {why}.", path.display()));
     let bytes = text::read_up_to(path, MOST_ROSTER_BYTES).map_err(|why| unfit(why.to_string()))?;
-    read_roster(&text::decode(&bytes)).map_err(|why| unfit(why.to_string()))
+    let roster = read_roster(&text::decode(&bytes)).map_err(|why| unfit(why.to_string()))?;
+    roster.note.iter().for_each(|note| console::notice(note));
+    Ok(roster.names)
 }
 
 /// Adds `pupils`, in as few lists as fit a frame each.
@@ -90,8 +94,7 @@ async fn add(
     for name in pupils {
         match lists.last_mut().filter(|list| list.len() + name.len() < MOST_LIST_BYTES) {
             Some(list) => list.extend(["\n", name]),
-            // Under a header of its own, no name is taken for one.
-            None => lists.push(format!("Names\n{name}")),
+            None => lists.push(name.clone()),
         }
     }
     for list in lists {

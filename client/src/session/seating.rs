@@ -148,9 +148,11 @@ impl Session {
     /// Waits for the next opponent if it was a match that was called off, and otherwise ends.
     pub(super) fn on_cancelled(&mut self) -> Flow {
         self.out.withdraw_prompt();
-        self.game = None;
+        let had_begun = self.game.take().is_some_and(|game| game.turn > 1);
         if let Some(exit) = self.series.exit.take() {
             return ControlFlow::Break(exit);
+        } else if had_begun {
+            return fail("The game was called off, and does not count.");
         } else if !matches!(self.plan.opening, ClientMessage::Match { .. }) {
             return fail("The game was called off before it began; start a new one.");
         }

@@ -8,11 +8,12 @@ import { opened } from "../core/messages.js";
 import { h, heading, link } from "../core/nodes.js";
 import { routeTo } from "../core/routes.js";
 import { ask, focusOn, go, isHalted, notify, speak } from "../core/step.js";
-import { isolated, positionInWords, rulesLine, taking, unitsOf } from "../core/words.js";
+import { positionInWords, rulesLine, taking, unitsOf } from "../core/words.js";
 import { choosingKeys, choosingMarks, coachLine, mark, moveForm } from "../parts/chooser.js";
 import { notePanel } from "../parts/hint.js";
 import { drawPicture } from "../parts/picture.js";
 import { middleCard, stage } from "../parts/stage.js";
+import { signOutButton } from "../screens/account.js";
 import { pollPosition, revealedWords } from "./poll.js";
 
 /**
@@ -47,8 +48,9 @@ export function hearLesson(step, lesson) {
 export function viewLesson(state) {
   const { lesson } = state;
   if (!lesson || isAboveLesson(state)) return null;
-  if (!lesson.switches.paused) return lesson.poll && viewQuestion(state, lesson.poll);
-  return middleCard("Paused", h("p", null, "Your teacher has paused the class. Your game waits for you, and so does its clock."), notYou(state));
+  if (lesson.poll) return viewQuestion(state, lesson.poll);
+  if (!lesson.switches.paused) return null;
+  return middleCard("Paused", h("p", null, "Your teacher has paused the class. Your game waits for you, and so does its clock."), signOutButton(state));
 }
 
 /**
@@ -58,7 +60,7 @@ export function viewLesson(state) {
 export function lessonCard(state) {
   const { lesson } = state;
   return lesson && h("section.card", { id: "lesson" },
-    h("div.spread", null, heading(h("bdi", null, lesson.name)), notYou(state)),
+    h("div.spread", null, heading(h("bdi", null, lesson.name)), signOutButton(state)),
     lesson.direction && link(lesson.direction.words, routeToDestination(lesson.direction.to), { class: "button primary" }));
 }
 
@@ -70,11 +72,6 @@ export function routeToDestination(destination) {
   const to = opened(destination);
   const memo = { leaving: true };
   return to.kind === "Stage" ? routeTo("learn", { id: to.body, memo }) : routeTo(to.kind === "Computer" ? "play" : "match", { query: to.body, memo });
-}
-
-/** @param {State} state */
-function notYou({ name }) {
-  return link(`Not ${isolated(name)}? Sign out`, routeTo("sign-in"));
 }
 
 /**

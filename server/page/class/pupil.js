@@ -58,7 +58,7 @@ function mistakesCard({ now, route }, { mistakes }) {
     h("li", { key: `${game} ${turn}` },
       h("span", null, text, h("small", null, `Move ${turn}, ${ago(endedAt, now)}`)),
       link("Review", routeTo("review", { id: game, query: { move: String(turn) }, memo: { from: route } }), { class: "button", "aria-label": `Review: ${text}` })));
-  return h("section.card", { id: "mistakes" }, heading("Past mistakes"), h("ul.rows", null, rows), rows?.length === 0 && h("p.quiet", null, "None in their latest finished games."));
+  return h("section.card", { id: "mistakes" }, heading("Mistakes in past games"), h("ul.rows", null, rows), rows?.length === 0 && h("p.quiet", null, "None in their latest games. Misses in the course show on the board as they happen."));
 }
 
 /**

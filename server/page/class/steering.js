@@ -14,7 +14,7 @@ import { teach } from "./room.js";
  * @param {State} state
  * @param {ClassState} taught
  */
-export function switchBar(state, { switches: { paused, hints, chat, open } }) {
+export function switchBar(state, { poll, switches: { paused, hints, chat, open } }) {
   /** @type {(name: Switch, on: boolean) => (step: Step) => void} */
   const set = (name, on) => (step) => teach(step, "switches", { Set: [name, on] });
   /** @type {(label: string, name: Switch, on: boolean) => ReturnType<typeof h>} */
@@ -22,7 +22,7 @@ export function switchBar(state, { switches: { paused, hints, chat, open } }) {
     h("button.switch", { type: "button", role: "switch", "aria-checked": String(on), onpress: set(name, !on) }, label, h("span", { "aria-hidden": "true" }, on ? "on" : "off"));
   return [
     h("div.tools", { key: "switches" },
-      button(paused ? "Paused: go on" : "Pause everyone", set("Paused", !paused), { key: "pause", id: "pause", class: paused ? "alarm" : "primary" }),
+      button(poll ? (paused ? "Will stay paused" : "Pause afterwards") : paused ? "Paused: go on" : "Pause everyone", set("Paused", !paused), { key: "pause", id: "pause", class: paused ? "alarm" : "primary" }),
       toggle("Hints", "Hints", hints),
       state.server?.chat && toggle("Chat", "Chat", chat),
       toggle("Newcomers", "Open", open)),
@@ -31,14 +31,14 @@ export function switchBar(state, { switches: { paused, hints, chat, open } }) {
 }
 
 /**
- * The question that is on, or else the forms that send everyone somewhere and put a question.
+ * The question that is on, or the form that puts one; and the form that sends everyone somewhere.
  * @param {State} state
  * @param {ClassState} taught
  * @param {number} here
  */
 export function steeringCards(state, { poll, direction }, here) {
   if (!poll) return h("div.halves", { key: "steering" }, sendingCard(state, direction), askingCard(state));
-  return h("section.card", { id: "question-card" },
+  const question = h("section.card", { id: "question-card" },
     heading("What would you take?"),
     drawPoll(state, poll, here),
     h("div.tools", null,
@@ -46,6 +46,7 @@ export function steeringCards(state, { poll, direction }, here) {
       button("End the question", (step) => teach(step, "poll", "EndPoll")),
       h("span.quiet", null, "Games wait until you end it.")),
     formAnswer(state, "poll"));
+  return [question, sendingCard(state, direction)];
 }
 
 /**

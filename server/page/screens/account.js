@@ -15,20 +15,27 @@ export const accountScreen = {
   load: (step) => ask(step, "SignInCode", ({ state }, reply) => reply.kind === "SignInCode" && (state.signInCode = reply.body)),
   view(state) {
     const { name, lesson, signInCode, forms } = state;
-    const code = h("b.sign-in-code", null, signInCode);
-    const question = lesson ? "To come back, you will need your sign-in code. Your teacher has it too." : ["Write down ", code, " first: it is the only way back to your games and classes."];
     const body = h("div.columns.single", { key: "account" },
       h("section.card.form", null,
         heading(`You are ${isolated(name)}${lesson ? `, in ${isolated(lesson.name)}` : ""}`),
         h("p", null, "Your sign-in code makes any browser or terminal you. Keep it to yourself."),
-        forms.typed.shown ? h("p", { id: "own-code" }, code) : button("Show my sign-in code", signInCode ? (step) => (step.state.forms.typed.shown = "yes") : null),
-        signInCode && sureButton(state, "Sign out", question, signOut),
-        formAnswer(state, "sign-out")),
+        forms.typed.shown ? h("p.sign-in-code", { id: "own-code" }, signInCode) : button("Show my sign-in code", signInCode ? (step) => (step.state.forms.typed.shown = "yes") : null),
+        signOutButton(state)),
       h("section.card.form", null, heading("Someone else?"), signInForm(state, routeTo("home"))),
       homeButton());
     return { title: "Sign in", body };
   },
 };
+
+/**
+ * The way out. Only a pupil has someone else to keep their code.
+ * @param {State} state
+ */
+export function signOutButton(state) {
+  if (state.lesson) return sureButton(state, "Sign out", "To come back, you will need your sign-in code. Your teacher has it too.", signOut);
+  const question = ["Write down ", h("b.sign-in-code", null, state.signInCode), " first: it is the only way back to your games and classes."];
+  return state.signInCode && sureButton(state, "Sign out", question, signOut);
+}
 
 /**
  * The field for a sign-in code.

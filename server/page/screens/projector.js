@@ -24,7 +24,7 @@ export const projectorScreen = {
     if (room?.problem) return middleCard("There is no such class", h("p", null, room.problem), homeButton());
     if (!room?.screen) return middleCard("One moment…", homeButton());
     const { state: { code, name, poll, switches, direction }, here } = room.screen;
-    const news = switches.paused ? "Paused" : poll ? "" : direction?.words;
+    const news = !poll && (switches.paused ? "Paused" : direction?.words);
     const body = h("div.projector", { key: "projector", class: poll && "asking" },
       h("section.card.way-in", null, heading(h("bdi", null, name)), switches.open ? drawInvitation(code, room.invitation, "A pupil", null) : h("p", null, "Closed to newcomers"), h("p.quiet", null, `${here} here`)),
       h("section.card", null, news && h("p.news", null, news), poll ? [heading("What would you take?"), drawPoll(state, poll, here)] : projectedStandings(state, room.screen)));

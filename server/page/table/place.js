@@ -164,7 +164,7 @@ export function hearAtPlace(step, message) {
   } else if (message.kind === "OthersWaiting") {
     place.others = [...place.others.filter(({ name }) => !message.body.waiting.some((seeker) => seeker.name === name)), ...message.body.waiting];
   } else if (message.kind === "Cancelled" && place.settled) {
-    callOff(step, place, "The game was called off before it began.");
+    callOff(step, place, "The game was called off, and does not count.");
   } else if (place.table && place.settled) {
     hearAtTable(step, place.table, message);
     if (message.kind === "Ended") afterResult(step, place.table);
@@ -297,7 +297,7 @@ function refuseSeat(step, place, why, text) {
  */
 function callOff(step, place, text) {
   const { rules = {}, isMatch } = place.route.memo;
-  if (!isMatch || !place.table || !isAtPlace(step.state)) return stopAt(step, place, { why: "CalledOff", text });
+  if (!isMatch || place.table?.game.turn !== 1 || !isAtPlace(step.state)) return stopAt(step, place, { why: "CalledOff", text });
   notify(step, "Your opponent left before the first move, so that game does not count.");
   step.state.place = null;
   go(step, routeTo("match", { query: rules }), "replace");

@@ -73,11 +73,14 @@ impl Hub {
             Order::Send(Some(to)) => {
                 settings.direction = Some(Direction { number, words: describe(&to)?, to });
                 (switches.paused, settings.poll) = (false, None);
+                // In this order, a screen has moved on before it hears that its game is off.
+                self.change_settings(settings);
+                self.call_off_games(code);
+                return Ok(String::new());
             }
             Order::Pose(words) => {
                 let (rules, piles) = self.read_poll(&words)?;
-                (switches.paused, settings.poll) =
-                    (false, Some(Poll { number, rules, piles, revealed: false }));
+                settings.poll = Some(Poll { number, rules, piles, revealed: false });
             }
             Order::Reveal => settings.poll.iter_mut().for_each(|poll| poll.revealed = true),
             Order::EndPoll => settings.poll = None,
@@ -121,6 +124,26 @@ impl Hub {
             if let Some(held) = session.held.take() {
                 self.react(Event::Command(conn, *held));
             }
+        }
+    }
+
+    /// Calls off the games within a class that a pupil would lose by going where they are sent.
+    fn call_off_games(&mut self, code: RoomCode) {
+        let pupils =
+            self.classes.by_code.get(&code).into_iter().flat_map(|class| class.desks.keys());
+        let seats = pupils.flat_map(|&pupil| self.seats_of(pupil));
+        let is_at_stake = |Table { game, .. }: &Table| {
+            let mut circles =
+                game.header.keys().map(|key| self.classes.circle_of(Some(key.player)));
+            game.is_in_play()
+                && (game.header.keys().count() == 2 || game.header.rules.clock.is_some())
+                && circles.all(|circle| circle == Some(code))
+        };
+        let at_stake: Vec<_> = seats
+            .filter(|(_, id)| self.tables.get(id).is_some_and(|table| is_at_stake(table)))
+            .collect();
+        for (_, id) in at_stake {
+            self.at_table(id, Table::close_for_good);
         }
     }
 

@@ -66,7 +66,7 @@ impl Hub {
             .map_err(|why| Refused(Refusal::BadRules, format!("That list will not do: {why}.")))?;
         let class = self.class(code)?;
         let (mut new, mut known) = (Vec::<String>::new(), Vec::new());
-        for name in listed {
+        for name in listed.names {
             let name = read_name(&name)?;
             let is_known = holder_of(class, &name).is_some()
                 || new.iter().any(|other| names::key(other) == names::key(&name));
@@ -80,11 +80,9 @@ impl Hub {
             let more = known.split_off(MOST_NAMED).len();
             known.push(format!("{more} more"));
         }
-        Ok(if known.is_empty() {
-            String::new()
-        } else {
-            format!("Already in the class: {}.", series(&known, "and"))
-        })
+        let known = (!known.is_empty())
+            .then(|| format!("Already in the class: {}.", series(&known, "and")));
+        Ok(listed.note.into_iter().chain(known).collect::<Vec<_>>().join(" "))
     }
 
     /// Renames a pupil wherever their class sees them.

@@ -12,6 +12,8 @@ use crate::hub::{ConnId, Hub, Place, Session, Verdict};
 /// Someone seems stuck after this many misses or losses in a row, or this long over one move.
 const STUCK_AFTER: u32 = 3;
 const STUCK_FOR: Duration = Duration::from_secs(90);
+/// How much an exercise matters: less than a game in play, and more than anything else.
+const PRACTISING: u8 = 3;
 /// What the tiles of one reply may weigh, beside the class's state.
 const TILE_BYTES: usize = 10 * 1024;
 
@@ -86,12 +88,16 @@ impl Hub {
         let activity =
             sessions.map(|session| self.activity(id, session)).max_by_key(|activity| activity.0);
         let here = activity.is_some();
-        let (_, doing, board, thinking_since) = activity.unwrap_or_default();
+        let (rank, doing, board, thinking_since) = activity.unwrap_or_default();
         let is_slow = !class.is_halted()
             && thinking_since.is_some_and(|since| self.time.now() >= since + STUCK_FOR);
         let stuck = match (desk.misses, desk.losses) {
-            (misses @ STUCK_AFTER.., _) => Some(format!("{misses} misses in a row")),
-            (_, losses @ STUCK_AFTER..) => Some(format!("{losses} losses in a row")),
+            (misses @ STUCK_AFTER.., _) if rank == PRACTISING => {
+                Some(format!("{misses} misses in a row"))
+            }
+            (_, losses @ STUCK_AFTER..) if rank != PRACTISING => {
+                Some(format!("{losses} losses in a row"))
+            }
             _ => is_slow.then(|| "No move for a while".into()),
         };
         let (name, record) = (desk.pupil.name.clone(), desk.pupil.record);
@@ -131,7 +137,7 @@ impl Hub {
                 };
                 let run = needed
                     .map_or(format!("streak {streak}"), |needed| format!("{streak} of {needed}"));
-                (3, format!("{title}, {run}"), Some(board), Some(*since))
+                (PRACTISING, format!("{title}, {run}"), Some(board), Some(*since))
             }
             (Place::Seated(id), _)
                 if let Some(table) = self.tables.get(&id)

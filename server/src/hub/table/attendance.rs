@@ -103,7 +103,7 @@ impl Table {
         }
     }
 
-    /// Ends the table of a player who is being deleted.
+    /// Ends the table, with no result if it has none yet.
     pub(in crate::hub) fn close_for_good(&mut self, context: &mut Context) {
         if self.game.outcome().is_none() {
             return self.cancel(context);

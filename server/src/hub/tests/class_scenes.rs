@@ -231,6 +231,30 @@ fn an_ask_that_is_given_up_in_a_pause_still_gets_its_reply() {
 }
 
 #[test]
+fn sending_the_class_elsewhere_calls_off_a_game_between_classmates() {
+    let mut room = Room::new();
+    let ((_, ana), (_, ben)) = (room.enrol("Ana".into()), room.enrol("Ben".into()));
+    let code = room.host(ana);
+    room.rig.send(ben, Join { token: TOKEN, code });
+    room.order(Order::Send(Some(Destination::Stage("six".into()))));
+    for conn in [ana, ben] {
+        assert_eq!(room.rig.take(conn).pop(), Some(ServerMessage::Cancelled));
+    }
+    assert!(room.rig.hub.tables.is_empty());
+}
+
+#[test]
+fn a_pause_outlasts_a_question() {
+    let mut room = Room::new();
+    for order in
+        [Order::Set(Switch::Paused, true), Order::Pose(TypedRules::default()), Order::EndPoll]
+    {
+        room.order(order);
+    }
+    assert!(room.rig.classes[&room.code].settings.switches.paused);
+}
+
+#[test]
 fn a_room_outlasts_a_pause_in_which_the_server_restarts() {
     let mut room = Room::new();
     let (_, conn) = room.enrol("Ana".into());
