@@ -4,7 +4,7 @@
 /** @import { Route, ScreenName } from "./core/routes.js" */
 /** @import { ServerInfo, ServerMessage } from "./protocol.js" */
 
-import { hearLesson, viewLesson } from "./class/lesson.js";
+import { followDirection, hearLesson, viewLesson } from "./class/lesson.js";
 import { opened } from "./core/messages.js";
 import { pathOf, routeTo } from "./core/routes.js";
 import { copyOf, firstState, frozen, noForms } from "./core/state.js";
@@ -111,6 +111,8 @@ function react(step, happening) {
     if (happening.reason === "ShuttingDown" && state.server?.one_room && !(state.place && isAwaited(state.place))) state.hostHasLeft = true;
   } else {
     if (state.notice && state.notice.until <= state.now) state.notice = null;
+    state.isHidden = happening.hidden;
+    followDirection(step);
     tickAtPlace(step);
     if (state.online && !happening.hidden) screenOf(state.route).tick?.(step);
   }

@@ -224,3 +224,25 @@ test("an address survives capitals and a sentence's punctuation, and keeps its r
   assert.deepEqual(routeOf(pathOf({ screen: "home", id: "", query })).query, query);
   assert.deepEqual(["/nothing", "/games/x", "/join/a/b", "/constructor"].map((address) => routeOf(address).screen), Array(4).fill("lost"));
 });
+
+const lesson = (changes) => ({ Class: { code: "BCDFG", name: "Year 7", switches: { paused: false, hints: true, chat: true, open: true }, direction: null, poll: null, ...changes } });
+const sentTo = (number, stage) => lesson({ direction: { number, to: { Stage: stage }, words: "Do the stage" } });
+
+test("a pupil follows each new direction once, but not on a reload, nor while the tab is in the background", () => {
+  const tab = new Tab("/games");
+  tab.hear(sentTo(1, "six"), sentTo(1, "six"));
+  assert.equal(pathOf(tab.state.route), "/games");
+  tab.happen({ tick: true, hidden: true });
+  tab.hear(sentTo(2, "six"));
+  assert.equal(pathOf(tab.state.route), "/games");
+  tab.wait(200);
+  assert.equal(pathOf(tab.state.route), "/learn/six");
+});
+
+test("a pause stops the clock on the screen, and a move that it holds back is not taken for a lost link", () => {
+  const tab = Tab.seated(TIMED);
+  for (const key of ["ArrowLeft", "Enter"]) tab.key(key);
+  tab.hear(lesson({ switches: { paused: true, hints: true, chat: true, open: true } }));
+  tab.wait(30000);
+  assert.deepEqual([wishes(tab).length, tab.state.online, tab.state.place.table.game.clocks], [1, true, [60000, 60000]]);
+});

@@ -34,10 +34,22 @@ export function hearLesson(step, lesson) {
   if (!old) return;
   if (old.switches.chat !== switches.chat) notify(step, `Your teacher has turned chat ${switches.chat ? "on" : "off"}.`);
   if (old.switches.hints !== switches.hints) notify(step, `Your teacher has turned hints ${switches.hints ? "on" : "off"}.`);
-  if (direction && direction.number !== old.direction?.number && !isAboveLesson(state)) {
-    notify(step, `Your teacher says: ${direction.words}.`);
-    go(step, routeToDestination(direction.to));
-  }
+  state.isSentOff ||= direction?.number !== old.direction?.number;
+  followDirection(step);
+}
+
+/**
+ * Goes where the teacher has said. A tab in the background waits until it is looked at, so that it takes no classmate.
+ * @param {Step} step
+ */
+export function followDirection(step) {
+  const { state } = step;
+  if (!state.isSentOff || state.isHidden) return;
+  state.isSentOff = false;
+  const direction = state.lesson?.direction;
+  if (!direction || isAboveLesson(state)) return;
+  notify(step, `Your teacher says: ${direction.words}.`);
+  go(step, routeToDestination(direction.to));
 }
 
 /**

@@ -47,6 +47,8 @@ import { routeTo } from "./routes.js";
  * @property {string[]} linkedCodes The sign-in code that came in the address, until it is used.
  * @property {Route | null} onward Where to go as the player who is being signed in.
  * @property {ClassState | null} lesson The class that the player is a pupil of.
+ * @property {boolean} isHidden Whether the tab was in the background at the last tick.
+ * @property {boolean} isSentOff Whether the teacher's direction has yet to be followed.
  * @property {[string, string][]} classes The code and name of each class that the player teaches.
  * @property {Room | null} room The class whose screens were last open.
  */
@@ -115,6 +117,8 @@ export function firstState(browser) {
     linkedCodes: [],
     onward: null,
     lesson: null,
+    isHidden: false,
+    isSentOff: false,
     classes: [],
     room: null,
   };

@@ -91,6 +91,6 @@ function viewStop({ route }, { why, text, seat }) {
     BadRules: link("Change the rules", routeTo("home", { query: route.query }), { class: "button" }),
     StoreFailing: button("Try again", retry(route.memo)),
   };
-  const titles = { Elsewhere: "Open in another window", RoomFull: "This room is full", RoomFinished: "This room has closed", NoSuchRoom: "There is no such room", CalledOff: "Called off" };
+  const titles = { Elsewhere: "Open in another window", AlreadyPlaying: "Open in another window", RoomFull: "This room is full", RoomFinished: "This room has closed", NoSuchRoom: "There is no such room", CalledOff: "Called off" };
   return middleCard(Reflect.get(titles, why) ?? "That game cannot start", h("p", null, text), h("div.buttons", null, Reflect.get(ways, why), homeButton()));
 }

@@ -52,6 +52,7 @@ impl Hub {
                 self.begin(rules, venue, start, deal::pair(side, me, (Occupant::Nobody, None)));
             }
             Opponent::Anyone => {
+                self.require_one_match(conn, person.key.player)?;
                 rules.clock = rules.clock.or(Some(MATCH_CLOCK));
                 let player = Some(person.key.player);
                 let (circle, shown_as) =
@@ -135,7 +136,10 @@ impl Hub {
         self.leave(conn, true);
         if let Some((other, theirs)) = self.lobby.waiter_like(&mine) {
             let (person, first) = (theirs.person.clone(), theirs.first);
-            let is_my_ghost = person.key == mine.person.key;
+            // A teacher sends all of a pupil's screens to a match at once.
+            let is_same_pupil =
+                mine.circle.is_some() && person.key.player == mine.person.key.player;
+            let is_my_ghost = person.key == mine.person.key || is_same_pupil;
             if is_my_ghost && other > conn {
                 // A request that was slow in coming must not unseat its own retry.
                 return self.close_for_takeover(conn);

@@ -9,7 +9,7 @@ use super::{Class, Desk};
 use crate::class::{Change, Pupil, SignInCode};
 use crate::game::{PlayerId, reward};
 use crate::hub::table::{Table, TableId};
-use crate::hub::{ConnId, Effect, Hub, Refused, Verdict, Write};
+use crate::hub::{ConnId, Effect, Hub, Place, Refused, Verdict, Write};
 use crate::names;
 use crate::nim::words::series;
 
@@ -189,6 +189,24 @@ impl Hub {
             if let Some(desk) = self.classes.desk_mut(credit.player) {
                 desk.losses = (desk.losses + 1) * credit.losses;
             }
+        }
+    }
+
+    /// Refuses a pupil who plays someone on another screen, where a second classmate would wait in vain.
+    pub(in crate::hub) fn require_one_match(&self, conn: ConnId, id: PlayerId) -> Verdict {
+        let desk = self.classes.class_of(id).and_then(|class| class.desks.get(&id));
+        let mut others = desk.iter().flat_map(|desk| &desk.conns).filter(|&&other| other != conn);
+        let plays_someone = |&other: &ConnId| {
+            let Ok(Place::Seated(at)) = self.place(other) else { return false };
+            let game = self.tables.get(&at).map(|table| &table.game);
+            game.is_some_and(|game| game.is_in_play() && game.header.keys().count() == 2)
+        };
+        match others.any(plays_someone) {
+            true => Err(Refused::new(
+                Refusal::AlreadyPlaying,
+                "You are playing someone in another window; finish that game first.",
+            )),
+            false => Ok(()),
         }
     }
 

@@ -244,6 +244,21 @@ fn sending_the_class_elsewhere_calls_off_a_game_between_classmates() {
 }
 
 #[test]
+fn a_pupil_on_three_screens_gets_one_match_and_it_is_with_a_classmate() {
+    let mut room = Room::new();
+    let ((ana, phone), (_, ben)) = (room.enrol("Ana".into()), room.enrol("Ben".into()));
+    let [tab, laptop] = [room.rig.connect(ana), room.rig.connect(ana)];
+    for (conn, token) in [phone, tab, ben, laptop].into_iter().zip(1..) {
+        let token = SeatToken([token; 8]);
+        room.rig.send(conn, ClientMessage::Match { token, setup: Setup::default() });
+    }
+    assert_eq!(room.rig.hub.tables.len(), 1);
+    assert_eq!(room.game().header.keys().filter(|key| key.player.0 == ana).count(), 1);
+    let last = room.rig.take(laptop).pop();
+    assert!(matches!(last, Some(ServerMessage::Refused { .. })), "{last:?}");
+}
+
+#[test]
 fn a_pause_outlasts_a_question() {
     let mut room = Room::new();
     for order in
