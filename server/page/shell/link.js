@@ -102,7 +102,7 @@ function receive(sent) {
   } else if (message.kind === "Identified") {
     if (message.body.name === null && isSignIn(linkedAs.server, linkedAs.secret)) {
       forgetSecret(linkedAs.server, linkedAs.secret);
-      reportLink({ message: { Notice: { text: "You have been signed out. If you have a new code, type it under “Have a code?”" } } });
+      reportLink({ message: { Notice: { text: "You have been signed out. Your teacher can let you back in." } } });
       return retry("");
     }
     isNameless = message.body.name === null;
