@@ -99,6 +99,7 @@ async fn dispatch(invocation: &Invocation) -> Result<(), Failure> {
         Command::Review { id } => reports::review(*id, invocation).await,
         Command::Leaderboard => reports::leaderboard(invocation).await,
         Command::Solve(_) => reports::solve(invocation).await,
+        Command::League(_) => reports::league(invocation).await,
         Command::Grade(_) => match &invocation.marking {
             Some(marking) => reports::marks(marking, invocation).await,
             None => reports::grade(invocation).await,

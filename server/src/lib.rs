@@ -31,6 +31,6 @@ mod web;
 
 pub use cli::run;
 pub use invitation::Invitation;
-pub use nim::games;
+pub use nim::{Referee, games};
 pub use server::{Server, StartError};
 pub use settings::{Settings, Storage};

@@ -87,6 +87,9 @@ pub(crate) enum Command {
     /// Mark a class against a --sheet, or test each --bot or --homework on every position
     #[command(flags = GRADE_FLAGS)]
     Grade(Graded),
+    /// Play every --homework and --bot against every other, on this computer
+    #[command(flags = "piles take last seed bot homework function no_sandbox csv json")]
+    League(Entered),
     /// Make a class, and see how its pupils do
     #[command(subcommand, arg_required_else_help = false)]
     Class(ClassCommand),
@@ -145,6 +148,15 @@ pub(crate) struct Graded {
     /// With --sheet, a class's folder or zip, or one student's files. Otherwise one of the games
     /// below, and more paths for --homework
     #[arg(value_name = "PATH|GAME")]
+    pub(super) words: Vec<PathBuf>,
+}
+
+/// The words that follow `league`.
+#[derive(Args)]
+#[command(after_help = games_help())]
+pub(crate) struct Entered {
+    /// One of the games below, and more paths for --homework
+    #[arg(value_name = "GAME|PATH")]
     pub(super) words: Vec<PathBuf>,
 }
 

@@ -66,10 +66,10 @@ pub(super) struct Flags {
     #[arg(long, value_name = "N", help_heading = "Rules")]
     pub(super) seed: Option<u64>,
 
-    /// A program that plays your seat, or that grade tests
+    /// A program that plays your seat, or that grade or league tests
     #[arg(long, value_name = "CMD", help_heading = PROGRAMS)]
     pub(super) bot: Vec<String>,
-    /// Like --bot, for a Python file with a computer_turn function; grade takes several, or a folder
+    /// Like --bot, for a Python file with a computer_turn function; grade and league take several, or a folder
     #[arg(long, value_name = "PATH", help_heading = PROGRAMS)]
     pub(super) homework: Vec<PathBuf>,
     /// Play against such a Python file instead of the computer

@@ -25,7 +25,8 @@ pub(super) fn read_marking(
     word: &str,
     command: &Command,
 ) -> Result<Option<Marking>, Failure> {
-    let is_report = matches!(command, Command::Class(ClassCommand::Report { .. }));
+    let is_report =
+        matches!(command, Command::Class(ClassCommand::Report { .. }) | Command::League(_));
     let output = first_given(&[
         ("--csv", flags.csv.is_some() && !is_report),
         ("--feedback", flags.feedback.is_some()),

@@ -76,6 +76,12 @@ pub(crate) fn from_arguments() -> Result<Invocation, Failure> {
     let game = match &command {
         Command::Grade(_) if marking.is_some() => None,
         Command::Grade(graded) => grading::read_game(&graded.words, &mut flags.homework)?,
+        Command::League(_) if flags.homework.is_empty() && flags.bot.is_empty() => {
+            return Err(misuse(
+                "league needs programs to play: --homework PATH or --bot CMD".into(),
+            ));
+        }
+        Command::League(entered) => grading::read_game(&entered.words, &mut flags.homework)?,
         _ => matches.try_get_one("game").ok().flatten().copied(),
     };
     let setup = Setup {
@@ -174,7 +180,7 @@ fn read_name(given: Option<&str>) -> Result<String, Failure> {
 fn read_programs(flags: &Flags, word: &str, command: &Command) -> Result<Vec<Program>, Failure> {
     let grading = matches!(command, Command::Grade(_));
     let most = match command {
-        Command::Grade(_) => usize::MAX,
+        Command::Grade(_) | Command::League(_) => usize::MAX,
         Command::Play(_) | Command::Match(_) | Command::Host(_) | Command::Join { .. } => 1,
         _ => 0,
     };
@@ -192,7 +198,7 @@ fn read_programs(flags: &Flags, word: &str, command: &Command) -> Result<Vec<Pro
     }
     let mut found: Vec<Program> = flags.bot.iter().cloned().map(Program::Command).collect();
     let function = flags.function.as_deref();
-    if grading {
+    if most > 1 {
         found.extend(programs::homework_to_grade(&flags.homework, function)?);
     } else if let Some(file) = flags.homework.first() {
         found.push(programs::homework_file(file, function)?);
@@ -220,6 +226,15 @@ fn check_fit(invocation: &Invocation, word: &str) -> Result<(), Failure> {
                 );
             }
             (false, false)
+        }
+        Command::League(_) => {
+            let Setup { first, clock, .. } = &invocation.setup;
+            if first.is_some() || clock.is_some() || invocation.level.is_some() {
+                console::notice(
+                    "A league swaps sides and allows 5 seconds a move, so --first, --clock and --level are not used.",
+                );
+            }
+            return Ok(());
         }
         Command::Grade(_) if invocation.level == Some(Level::Strong) => {
             return Err(Failure::usage(

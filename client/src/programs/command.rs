@@ -11,7 +11,7 @@ use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
 use tokio::task::JoinHandle;
 use tokio::time::timeout;
 
-use super::{BotError, Reply, shorten};
+use super::{BotError, Cause, NoMove, Reply, shorten};
 use crate::input::{self, Input, MOST_LINE_BYTES};
 use crate::os::{ProcessGroup, SHELL};
 
@@ -59,7 +59,7 @@ impl Running {
     }
 
     /// Asks for a move.
-    pub(crate) async fn ask(&mut self, rules: &Rules, piles: &[u32]) -> Result<Reply, BotError> {
+    pub(crate) async fn ask(&mut self, rules: &Rules, piles: &[u32]) -> Result<Reply, NoMove> {
         let mut output = Vec::new();
         if self.has_answered {
             self.stdout.read_buf(&mut output).now_or_never();
@@ -67,7 +67,7 @@ impl Running {
                 let said = shorten(&output, MOST_QUOTED);
                 let what =
                     format!("printed \"{said}\" before it was asked: one line a turn is all");
-                return Err(BotError::fatal(&said, what));
+                return Err(BotError::fatal(&said, what).of(Cause::Illegal));
             }
         }
         let ended =
@@ -78,6 +78,11 @@ impl Running {
             text.split_at(text.iter().position(|&byte| byte == b'\n').unwrap_or(text.len()));
         let said = shorten(line, MOST_QUOTED);
         let seconds = ANSWER_PATIENCE.as_secs();
+        let cause = match ended {
+            Err(_) => Cause::Timeout,
+            Ok(true) if said.is_empty() => Cause::Crash,
+            Ok(_) => Cause::Illegal,
+        };
         let what = match (ended, input::parse(line, Some(rules.game))) {
             (Err(_), _) if said.is_empty() => format!("gave no answer in {seconds} seconds"),
             (Err(_), _) => {
@@ -95,7 +100,7 @@ impl Running {
             }
             _ => format!("said \"{said}\", which is not a move"),
         };
-        Err(BotError::fatal(&said, what))
+        Err(BotError::fatal(&said, what).of(cause))
     }
 
     /// Ends the program's input, and gives it a moment to exit by itself.

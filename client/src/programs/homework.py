@@ -77,7 +77,7 @@ class Loading:
 def overrun(how: str) -> None:
     """Abandons a statement, or gives up on an answer. It is called from the stopwatch's thread."""
     if loading.is_over:
-        stage.leave({"outcome": {"fatal": OVERRUNS[how]}, "cpu_seconds": 0})
+        stage.leave({"outcome": {"late": OVERRUNS[how]}, "cpu_seconds": 0})
     if sys.platform == "win32":
         _thread.interrupt_main()
     else:
@@ -148,10 +148,10 @@ def call(function: Callable[[int], object], pile: int) -> dict[str, Any]:
     try:
         taken = function(pile)
         if isinstance(taken, bool) or not hasattr(taken, "__index__"):
-            return {"fault": f"returned {taken!r:.40}, which is not a whole number"}
+            return {"illegal": f"returned {taken!r:.40}, which is not a whole number"}
         count: int = taken.__index__()
         if not 0 <= count < 10**9:
-            return {"fault": f"returned {count!r:.40}, which is not a move"}
+            return {"illegal": f"returned {count!r:.40}, which is not a move"}
         return {"took": count}
     except stage.Stop:
         return {"fault": "called input(), but the computer's turn must need no typing"}
@@ -166,15 +166,33 @@ def call(function: Callable[[int], object], pile: int) -> dict[str, Any]:
         return {"fault": f"raised {stage.describe(error)}{cause}"}
 
 
+def reseed(seed: int) -> None:
+    """Starts `random` afresh, and with it each generator that the student's code has left unseeded."""
+    plain_seed(SHARED_DICE, seed)
+    for dice in unseeded:
+        plain_seed(dice, SHARED_DICE.getrandbits(64))
+
+
+def seed_repeatably(dice: random.Random, a: Any = None, version: int = 2) -> None:
+    """Stands in for `Random.seed`, which would ask the system when it is given no seed."""
+    if a is None:
+        a = SHARED_DICE.getrandbits(64)
+        if not loading.is_over and dice is not SHARED_DICE:
+            unseeded.append(dice)
+    plain_seed(dice, a, version)
+
+
 def main() -> None:
     """Loads a file, and then answers each call."""
     stage.prepare()
     stage.plug_in(refuse_input, lambda _output: None)
     stage.Loader.execute = loading.execute
     signal.signal(INTERRUPT, interrupt)
+    setattr(random.Random, "seed", seed_repeatably)
+    vars(random).update(seed=SHARED_DICE.seed)
     stage.send({})
     request = stage.receive()
-    random.seed(request["seed"])
+    reseed(request["seed"])
     module = stage.new_main(request["load"])
     stage.send(load(module, request["functions"]))
     # The file's own game may have closed its streams on the way out.
@@ -182,6 +200,8 @@ def main() -> None:
         stage.plug_in(refuse_input, lambda _output: None)
     while True:
         request = stage.receive()
+        if request["seed"] is not None:
+            reseed(request["seed"])
         began = time.process_time()
         stopwatch.start(CPU_SECONDS_AN_ANSWER)
         outcome = call(vars(module)[request["call"]], request["pile"])
@@ -191,6 +211,9 @@ def main() -> None:
 
 # Where there is a choice, not the signal that a student's game may handle for Ctrl-C.
 INTERRUPT = getattr(signal, "SIGUSR1", signal.SIGINT)
+SHARED_DICE: random.Random = vars(random)["_inst"]
+plain_seed = random.Random.seed
+unseeded: list[random.Random] = []
 loading = Loading()
 stopwatch = stage.Stopwatch(overrun)
 main()

@@ -27,6 +27,11 @@ impl Homework {
         self.function.as_deref().map_or(vec![BASIC, ADVANCED], |function| vec![function])
     }
 
+    /// Whether there is a file to run.
+    pub(crate) fn has_python(&self) -> bool {
+        self.file.is_some()
+    }
+
     /// The function that its name or `--function` says it must have.
     pub(crate) fn required(&self) -> Option<&str> {
         self.function.as_deref().or(self.is_named("advanced").then_some(ADVANCED))

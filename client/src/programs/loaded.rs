@@ -8,7 +8,7 @@ use serde_json::json;
 use tokio::sync::OnceCell;
 
 use super::homework::{BASIC, Homework, module_of};
-use super::{BotError, Reply, shorten};
+use super::{BotError, Cause, NoMove, Reply, shorten};
 use crate::console;
 use crate::failure::Failure;
 use crate::python::{Interpreter, Lost, Python, Workspace};
@@ -35,8 +35,10 @@ pub(crate) struct Contents {
 #[serde(rename_all = "lowercase")]
 enum Outcome {
     Took(u32),
+    Illegal(String),
     Fault(String),
     Fatal(String),
+    Late(String),
 }
 
 #[derive(Deserialize)]
@@ -50,6 +52,10 @@ pub(crate) struct Loaded {
     pub(crate) contents: Contents,
     /// The processor time that its answers have taken.
     pub(crate) spent: Duration,
+    /// Whether its process ended during a call, so that loading it again would help.
+    pub(crate) has_ended: bool,
+    /// What `random` is to start from at the next call.
+    pub(crate) next_seed: Option<u32>,
     /// The process comes first, so that it has ended before its folder is deleted.
     process: Result<(Interpreter, Workspace), BotError>,
 }
@@ -70,7 +76,8 @@ impl Loaded {
     pub(crate) async fn new(homework: &Homework, python: &Python, seed: u32) -> Self {
         let mut contents = Contents::default();
         let process = load(homework, python, seed, &mut contents).await;
-        Self { contents, spent: Duration::ZERO, process: process.map_err(|what| fatal(&what)) }
+        let process = process.map_err(|what| fatal(&what));
+        Self { contents, spent: Duration::ZERO, has_ended: false, next_seed: None, process }
     }
 
     /// The function that plays for `homework`, whether or not it is there.
@@ -80,22 +87,29 @@ impl Loaded {
     }
 
     /// Asks `function` for a move.
-    pub(crate) async fn ask(&mut self, function: &str, piles: &[u32]) -> Result<Reply, BotError> {
+    pub(crate) async fn ask(&mut self, function: &str, piles: &[u32]) -> Result<Reply, NoMove> {
         let (interpreter, _) = self.process.as_mut().map_err(|error| error.clone())?;
         if !self.contents.functions.iter().any(|found| found == function) {
-            return Err(fatal(&format!("has no function named {function}{}", self.contents.aside)));
+            let what = format!("has no function named {function}{}", self.contents.aside);
+            return Err(fatal(&what).into());
         }
-        let [pile] = piles else { return Err(fatal("can only play a game with one pile")) };
-        let call = interpreter.ask(&json!({"call": function, "pile": pile})).await;
-        let Call { outcome, cpu_seconds } = call.map_err(|lost| fatal(&unanswered(&lost)))?;
+        let [pile] = piles else { return Err(fatal("can only play a game with one pile").into()) };
+        let request = json!({"call": function, "pile": pile, "seed": self.next_seed.take()});
+        let call = interpreter.ask(&request).await;
+        self.has_ended = matches!(call, Err(_) | Ok(Call { outcome: Outcome::Late(_), .. }));
+        let Call { outcome, cpu_seconds } = call.map_err(|lost| unanswered(&lost))?;
         let spent = Duration::try_from_secs_f64(cpu_seconds).unwrap_or_default();
         self.spent = self.spent.saturating_add(spent);
         match outcome {
             Outcome::Took(count) => {
                 Ok(Reply { said: count.to_string(), wish: Wish { pile: None, count } })
             }
-            Outcome::Fault(what) => Err(BotError { survived: true, ..fatal(&what) }),
-            Outcome::Fatal(what) => Err(fatal(&what)),
+            Outcome::Illegal(what) => {
+                Err(BotError { survived: true, ..fatal(&what) }.of(Cause::Illegal))
+            }
+            Outcome::Late(what) => Err(fatal(&what).of(Cause::Timeout)),
+            Outcome::Fault(what) => Err(BotError { survived: true, ..fatal(&what) }.into()),
+            Outcome::Fatal(what) => Err(fatal(&what).into()),
         }
     }
 }
@@ -122,10 +136,11 @@ async fn load(
     }
 }
 
-fn unanswered(lost: &Lost) -> String {
+fn unanswered(lost: &Lost) -> NoMove {
     match lost {
-        Lost::Exited => "ended the program instead of returning a number".into(),
-        _ => format!("gave no answer ({lost})"),
+        Lost::Exited => fatal("ended the program instead of returning a number").into(),
+        Lost::OutOfTime => fatal(&format!("gave no answer ({lost})")).of(Cause::Timeout),
+        Lost::Failed(_) => fatal(&format!("gave no answer ({lost})")).into(),
     }
 }
 

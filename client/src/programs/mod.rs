@@ -1,11 +1,13 @@
 //! Other programs as players: bots, and students' homework.
 
+mod aside;
 mod command;
 mod homework;
 mod loaded;
 
 use nim_protocol::{Rules, Wish, printable};
 
+pub(crate) use self::aside::asides;
 pub(crate) use self::command::Running;
 pub(crate) use self::homework::{ADVANCED, BASIC, Homework, homework_file, homework_to_grade};
 pub(crate) use self::loaded::{Contents, Loaded, python};
@@ -36,6 +38,15 @@ pub(crate) struct Reply {
     pub(crate) wish: Wish,
 }
 
+/// The kinds of failure to move.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Cause {
+    /// It answered, but with no legal move.
+    Illegal,
+    Crash,
+    Timeout,
+}
+
 /// Why there is no move.
 #[derive(Clone)]
 pub(crate) struct BotError {
@@ -51,6 +62,23 @@ impl BotError {
     /// One after which the program is asked no more.
     pub(crate) fn fatal(said: &str, what: String) -> Self {
         Self { said: said.into(), what, survived: false }
+    }
+
+    /// The same, put down to `cause`.
+    pub(crate) fn of(self, cause: Cause) -> NoMove {
+        NoMove { cause, error: self }
+    }
+}
+
+/// An error, and its kind.
+pub(crate) struct NoMove {
+    pub(crate) cause: Cause,
+    pub(crate) error: BotError,
+}
+
+impl From<BotError> for NoMove {
+    fn from(error: BotError) -> Self {
+        error.of(Cause::Crash)
     }
 }
 
@@ -82,10 +110,11 @@ impl Bot {
 
     /// Asks for a move.
     pub(crate) async fn ask(&mut self, rules: &Rules, piles: &[u32]) -> Result<Reply, BotError> {
-        match self {
+        let reply = match self {
             Self::Command(running) => running.ask(rules, piles).await,
             Self::Homework(loaded, function) => loaded.ask(function, piles).await,
-        }
+        };
+        reply.map_err(|no_move| no_move.error)
     }
 
     /// The time that counts against it: for homework, processor time alone.

@@ -2,6 +2,7 @@
 
 mod class;
 mod grade;
+mod league;
 mod lobby;
 mod marks;
 mod records;
@@ -11,6 +12,7 @@ mod table;
 
 pub(crate) use self::class::class;
 pub(crate) use self::grade::grade;
+pub(crate) use self::league::league;
 pub(crate) use self::lobby::lobby;
 pub(crate) use self::marks::marks;
 pub(crate) use self::records::{history, leaderboard, open};

@@ -6,6 +6,7 @@ pub(crate) mod explain;
 mod pattern;
 mod position;
 mod presets;
+mod referee;
 pub(crate) mod review;
 mod ruleset;
 mod solver;
@@ -14,6 +15,7 @@ pub(crate) mod words;
 
 pub(crate) use computer::Level;
 pub(crate) use position::{Illegal, Position};
+pub use referee::Referee;
 pub use ruleset::games;
 pub(crate) use ruleset::{BadRules, Ruleset};
 pub(crate) use solver::Solver;

@@ -5,6 +5,7 @@ mod class;
 mod crowd;
 mod floor;
 mod games;
+mod league;
 mod marking;
 mod measure;
 mod million;
@@ -37,6 +38,8 @@ enum Part {
     Rest,
     /// A class of 30 and one of 300, marked from a download.
     Marking,
+    /// A league of 30 homework files.
+    League,
     /// The web page over a slow link: its bytes, and the time to a playable board.
     Page,
     /// 200 pupils who each move once a second, and how far behind their teacher's page is.
@@ -96,6 +99,7 @@ fn main() {
             Part::Crowd => crowd::measure(),
             Part::Rest => rest::measure(),
             Part::Marking => marking::measure(),
+            Part::League => league::measure(),
             Part::Class => runtime.block_on(class::measure()),
             Part::Page => page::measure(repeats),
         };

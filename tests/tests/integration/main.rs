@@ -12,6 +12,7 @@ mod flags;
 mod grading;
 mod lan;
 mod layers;
+mod league;
 mod learning;
 mod limits;
 mod marking;

@@ -69,8 +69,8 @@ pub(crate) async fn grade(invocation: &Invocation) -> Result<(), Failure> {
         papers.insert(index, paper);
     }
     let mut papers: Vec<Paper<'_>> = papers.into_values().collect();
-    let asides: Vec<bool> = papers.iter().map(|paper| paper.is_aside(&papers)).collect();
-    let mut asides = asides.into_iter();
+    let files: Vec<_> = papers.iter().map(Paper::file).collect();
+    let mut asides = programs::asides(&files).into_iter();
     papers.retain(|_| asides.next() == Some(false));
     let total = papers.len();
 

@@ -126,33 +126,9 @@ impl<'a> Paper<'a> {
         self.faults().next().is_none()
     }
 
-    /// Whether this is only a helper or a test of another of `papers`, and so needs no row.
-    pub(super) fn is_aside(&self, papers: &[Self]) -> bool {
-        let Some(own) = self.homework().filter(|_| self.may_be_aside()) else { return false };
-        let others = papers.iter().filter_map(|paper| Some((paper, paper.homework()?)));
-        let mut others = others.filter(|(paper, _)| !std::ptr::eq(*paper, self));
-        let imports = |paper: &Self, file: &Homework| {
-            paper.contents.imports.iter().any(|name| name == file.module())
-        };
-        let is_tested = |file| own.is_named_as_test() && imports(self, file);
-        let has_row =
-            |(paper, file): (&Self, &Homework)| own.has_author_of(file) && !paper.may_be_aside();
-        let is_in_company = others.clone().any(has_row);
-        (is_in_company && own.is_named_as_test())
-            || others.any(|(paper, file)| {
-                let is_kept = !paper.may_be_aside();
-                (is_in_company && own.has_author_of(file) && imports(paper, own))
-                    || (is_kept && own.lies_beside(file) && imports(paper, own))
-                    || (is_kept && file.lies_beside(own) && is_tested(file))
-            })
-    }
-
-    fn may_be_aside(&self) -> bool {
-        let Contents { functions, defines, refusal, .. } = &self.contents;
-        self.homework().is_some_and(|file| match file.is_named_as_test() {
-            true => !defines,
-            false => functions.is_empty() && refusal.is_empty() && !file.is_assigned(),
-        })
+    /// Its file and what is in it, if it is homework.
+    pub(super) fn file(&self) -> Option<(&Homework, &Contents)> {
+        Some((self.homework()?, &self.contents))
     }
 
     fn homework(&self) -> Option<&Homework> {

@@ -2,7 +2,7 @@
 
 mod feedback;
 mod row;
-mod spreadsheet;
+pub(super) mod spreadsheet;
 mod summary;
 mod workers;
 
@@ -85,7 +85,8 @@ pub(crate) async fn marks(marking: &Marking, invocation: &Invocation) -> Result<
     }
 }
 
-fn cannot_write(path: &Path, error: &io::Error) -> String {
+/// The sentence for a report that cannot be saved.
+pub(super) fn cannot_write(path: &Path, error: &io::Error) -> String {
     format!(
         "Cannot write to {} ({error}); name another, or close it if it is open.",
         path.display()

@@ -10,7 +10,7 @@ use super::row::Row;
 use crate::marking::Outcome;
 
 /// Checks that `path` can be written, and leaves any earlier marks in it for now.
-pub(super) fn prepare(path: &Path) -> io::Result<()> {
+pub(crate) fn prepare(path: &Path) -> io::Result<()> {
     // `--csv` with its value forgotten takes the next path for it.
     let is_input = |end: &&str| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(end));
     match ["py", "ipynb", "zip", "toml"].into_iter().find(is_input) {

@@ -1,0 +1,89 @@
+//! Who meets whom and when, and the games of each meeting.
+
+use futures_util::{StreamExt, stream};
+use nim_protocol::Rules;
+use nim_server::Referee;
+
+use super::AT_ONCE;
+use super::entrant::Entrant;
+use crate::draw;
+use crate::programs::{Cause, NoMove};
+
+const STARTS: usize = 6;
+
+/// The games that every pair plays.
+pub(super) struct Games {
+    pub(super) rules: Rules,
+    pub(super) starts: Vec<Vec<u32>>,
+    seed: u64,
+    referee: Referee,
+}
+
+impl Games {
+    /// Draws the starts.
+    pub(super) fn new(referee: Referee, seed: u64) -> Self {
+        Self { rules: referee.rules(), starts: referee.starts(seed, STARTS), seed, referee }
+    }
+
+    /// Has all play all, and returns how many games each won against each.
+    pub(super) async fn play(&self, entrants: &mut [Entrant<'_>]) -> Vec<Vec<u32>> {
+        let count = entrants.len();
+        let mut wins = vec![vec![0; count]; count];
+        // Two meet in the round that their numbers add up to. So nobody is wanted twice in a
+        // round, and the order of a program's games does not depend on anyone's speed.
+        for round in 0..count {
+            let mut free: Vec<_> = entrants.iter_mut().map(Some).collect();
+            let pairs = (0..count).filter_map(|one| {
+                let other = (round + count - one) % count;
+                Some(([one, other], [free[one].take()?, free[other].take()?]))
+            });
+            let mut meetings = stream::iter(pairs)
+                .map(|(numbers, pair)| async move { (numbers, self.meet(pair).await) })
+                .buffer_unordered(AT_ONCE);
+            while let Some(([one, other], won)) = meetings.next().await {
+                [wins[one][other], wins[other][one]] = won;
+            }
+        }
+        wins
+    }
+
+    async fn meet(&self, mut pair: [&mut Entrant<'_>; 2]) -> [u32; 2] {
+        let mut won = [0; 2];
+        for (index, start) in (0..).zip(&self.starts) {
+            for first in [0, 1] {
+                // Chance depends on the start and the side, never on who plays whom.
+                pair[first].sit(self.chance(2 * index)).await;
+                pair[1 - first].sit(self.chance(2 * index + 1)).await;
+                won[self.winner(&mut pair, first, start.clone()).await] += 1;
+            }
+        }
+        won
+    }
+
+    fn chance(&self, seat: u32) -> u32 {
+        let folded = (self.seed ^ (self.seed >> 32)) as u32;
+        folded.wrapping_mul(2 * STARTS as u32 + 1).wrapping_add(seat)
+    }
+
+    async fn winner(
+        &self,
+        pair: &mut [&mut Entrant<'_>; 2],
+        mut mover: usize,
+        mut piles: Vec<u32>,
+    ) -> usize {
+        let (cause, what) = loop {
+            let answer = pair[mover].ask(&self.rules, &piles).await;
+            match answer.map(|wish| self.referee.play(&mut piles, wish)) {
+                Ok(Ok(true)) => return mover,
+                Ok(Ok(false)) => mover = 1 - mover,
+                Ok(Err(what)) => break (Cause::Illegal, what),
+                Err(NoMove { cause, error }) => {
+                    let position = draw::position(self.rules.game, &piles);
+                    break (cause, format!("with {position} it {}", error.what));
+                }
+            }
+        };
+        pair[mover].forfeit(cause, what);
+        1 - mover
+    }
+}

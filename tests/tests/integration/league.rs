@@ -1,0 +1,106 @@
+//! `league`: all programs play all.
+
+use nim_tests::User;
+use serde_json::{Value, json};
+
+use crate::TAKES_ONE;
+
+fn class(files: &[(&str, &str)]) -> User {
+    let teacher = User::new("Teacher");
+    for (name, body) in files {
+        let head = "import os, random\ndice = random.Random()\ndef computer_turn(n):";
+        teacher.write(&format!("class/{name}.py"), &format!("{head}\n    {body}\n"));
+    }
+    teacher
+}
+
+fn row(report: &Value, name: &str, keys: &str) -> Value {
+    let rows = report["standings"].as_array().unwrap();
+    let row = rows.iter().find(|row| row["name"].as_str().unwrap().contains(name)).unwrap();
+    keys.split(' ').map(|key| row[key].clone()).collect()
+}
+
+#[test]
+fn equal_programs_are_equal_and_a_seed_repeats() {
+    let shared = "return random.randint(1, min(3, n - 1))";
+    let own = "random.seed(); return dice.randint(1, min(3, n - 1))";
+    let perfect = "return (n - 1) % 4 or 1";
+    let teacher =
+        class(&[("ana", shared), ("bo", own), ("cy", perfect), ("di", shared), ("ed", own)]);
+    let report = teacher.json("league --homework class --seed 7");
+    assert_eq!(row(&report, "cy.py", "rank games forfeits"), json!([1, 48, 0]));
+    for [one, other] in [["ana.py", "di.py"], ["bo.py", "ed.py"]] {
+        assert_eq!(row(&report, one, "rank points"), row(&report, other, "rank points"));
+    }
+    assert_eq!(report, teacher.json("league --homework class --seed 7"));
+}
+
+#[test]
+fn forfeits_are_told_apart_and_rank_below_legal_play() {
+    let teacher = class(&[
+        ("legal", "return 1"),
+        ("greedy", "return 4"),
+        ("none", "pass"),
+        ("raises", "return 1 // 0"),
+        ("syntax", "return ("),
+        ("hangs", "import threading; threading.Event().wait()"),
+    ]);
+    let report = teacher.json("league --homework class --seed 1");
+    assert_eq!(row(&report, "legal", "rank points forfeits"), json!([1, 60, 0]));
+    for (name, counts) in [
+        ("greedy", [2, 36, 36, 0, 0]),
+        ("none", [2, 36, 36, 0, 0]),
+        ("raises", [2, 36, 0, 36, 0]),
+        ("syntax", [2, 36, 0, 36, 0]),
+        ("hangs", [2, 36, 0, 0, 36]),
+    ] {
+        let found = row(&report, name, "rank forfeits illegal crashes timeouts");
+        assert_eq!(found, json!(counts), "{name}");
+    }
+}
+
+#[test]
+fn a_program_that_dies_is_started_again() {
+    let teacher = User::new("Teacher");
+    let bot = "--bot 'test -e died || { touch died; exit 3; }; while read l; do echo 1; done'";
+    let report = teacher.json(&format!("league {bot} {TAKES_ONE} --piles 9"));
+    assert_eq!(row(&report, "died", "games forfeits crashes"), json!([12, 1, 1]));
+
+    teacher.write(
+        "nine.py",
+        "import os\ndef computer_turn(n):\n    return 1 if n < 9 else os._exit(1)\n",
+    );
+    let report = teacher.json(&format!("league --homework nine.py {TAKES_ONE} --piles 9"));
+    assert_eq!(row(&report, "nine", "points crashes"), json!([6, 6]));
+}
+
+#[test]
+fn a_large_crosstable_is_narrow_and_names_stay_text() {
+    let teacher = User::new("Teacher");
+    let bot = |n| format!("--bot '=a 2>&-; while read l; do echo 1; done # 李小龙\x1b[2J {n}' ");
+    let bots: String = (0..30).map(bot).collect();
+    let run = teacher.run(&format!("league {bots} --piles 2 --csv out.csv"), "").exits(0);
+    let crosstable = run.out.split_once("Crosstable").unwrap().1;
+    assert!(!run.out.contains('\x1b') && crosstable.lines().all(|it| it.chars().count() <= 80));
+    let csv = std::fs::read_to_string(teacher.home().join("out.csv")).unwrap();
+    assert_eq!(
+        csv.lines().filter(|line| line.trim_start_matches('"').starts_with("'=a")).count(),
+        30
+    );
+}
+
+#[test]
+fn helpers_do_not_play_and_a_league_that_cannot_be_says_why() {
+    let teacher = class(&[("ana/hw5_basic", "import helper; return helper.ONE")]);
+    teacher.write("class/ana/helper.py", "ONE = 1\n");
+    for (arguments, cause) in [
+        ("", "--homework"),
+        ("--homework class", "has 1"),
+        ("--homework nowhere", "nowhere"),
+        ("classic --homework class --bot true", "one pile"),
+        ("--bot true --bot false --piles 1", "start of 1"),
+        ("--bot true --bot false --csv no/such.csv", "no/such.csv"),
+    ] {
+        teacher.run(&format!("league {arguments}"), "").exits(2).notes(cause);
+    }
+}
