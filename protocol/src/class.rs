@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Advice, GameId, GameKind, Last, Move, RoomCode, Rules, Standing, Take, TypedRules};
+use crate::{
+    Advice, GameId, GameKind, Last, Move, RatedStanding, RoomCode, Rules, Take, TypedRules,
+};
 
 /// What a teacher can do with a class.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -131,7 +133,7 @@ pub struct ClassScreen {
     /// How many pupils are connected.
     pub here: u32,
     /// Its best ten. Someone outside the class gets `Pupil` for each name.
-    pub standings: Vec<Standing>,
+    pub standings: Vec<RatedStanding>,
 }
 
 /// What has changed on a teacher's page.

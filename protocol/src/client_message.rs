@@ -163,4 +163,11 @@ pub enum ClientMessage {
         /// What is asked.
         request: Request,
     },
+    /// From version 2: `Match`, for a seat that a program plays. The game is not rated.
+    BotMatch {
+        /// Names the seat.
+        token: SeatToken,
+        /// The game.
+        setup: Setup,
+    },
 }

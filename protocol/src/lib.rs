@@ -15,6 +15,7 @@ mod game;
 mod ids;
 mod numbers;
 mod practice;
+mod rating;
 mod reasons;
 mod reports;
 mod request;
@@ -37,6 +38,7 @@ pub use game::{Ending, Move, Outcome, Pair, Presence, SeatView, Side, Snapshot, 
 pub use ids::{GameId, RoomCode, SeatToken, Secret, Seed, ServerId};
 pub use numbers::TypedPiles;
 pub use practice::{Attempt, Exercise, Passed, StageInfo, Task, Topic};
+pub use rating::{RatedStanding, Rating};
 pub use reasons::{CloseReason, Refusal};
 pub use reports::{
     Answer, Fault, HistoryEntry, MAX_ANSWERS, Passage, PublicGame, Review, ReviewedMove, RoomState,

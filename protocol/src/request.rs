@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Advice, Attempt, ClassScreen, Exercise, First, GameId, GameKind, HistoryEntry, Last, Level,
-    Order, PastMistake, Refusal, ReportRow, Review, RoomCode, Rules, SeatToken, Secret, Setup,
-    Side, StageInfo, Standing, Take, Tiles, Topic, Wish,
+    Order, PastMistake, RatedStanding, Refusal, ReportRow, Review, RoomCode, Rules, SeatToken,
+    Secret, Setup, Side, StageInfo, Take, Tiles, Topic, Wish,
 };
 
 /// What an `Ask` asks for. Each is answered by the [`Reply`] of the same name.
@@ -202,11 +202,11 @@ pub enum Reply {
     /// The page.
     Standings {
         /// The rows, best first.
-        players: Vec<Standing>,
+        players: Vec<RatedStanding>,
         /// Where the next page starts, if there is one.
         next: Option<u32>,
         /// The player's rank, from 1, and row, once they have finished a game.
-        you: Option<(u32, Standing)>,
+        you: Option<(u32, RatedStanding)>,
     },
     /// The summary.
     Summary(Summary),

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     ClassState, CloseReason, Fault, GameKind, HistoryEntry, Level, Move, Outcome, Pair, Presence,
-    PublicGame, Refusal, Reply, Review, RoomCode, RoomState, Rules, SeatToken, Secret, Seeker,
-    ServerId, Side, Snapshot, Solution, Standing,
+    PublicGame, Rating, Refusal, Reply, Review, RoomCode, RoomState, Rules, SeatToken, Secret,
+    Seeker, ServerId, Side, Snapshot, Solution, Standing,
 };
 
 /// What a server says about itself.
@@ -208,6 +208,13 @@ pub enum ServerMessage {
     },
     /// From version 2: tells a pupil how their class stands, at first and after each change.
     Class(Box<ClassState>),
+    /// From version 2: comes just before the `Ended` of a rated game.
+    Rated {
+        /// Each side's rating before the result.
+        before: Pair<Rating>,
+        /// The same after it.
+        after: Pair<Rating>,
+    },
 }
 
 impl ServerMessage {
@@ -221,7 +228,7 @@ impl ServerMessage {
             Paused { .. } | Solution(_) | Lobby { .. } | Room { .. } | History { .. } => 1,
             Review(_) | Leaderboard { .. } | Exam { .. } | Judged { .. } => 1,
             OthersWaiting { .. } | Reply { .. } | Notice { .. } => 2,
-            Clocks { .. } | Renamed { .. } | Class(_) => 2,
+            Clocks { .. } | Renamed { .. } | Class(_) | Rated { .. } => 2,
         }
     }
 }

@@ -184,6 +184,7 @@ impl Reading {
             }
             Self::Leaderboard { player, from } => {
                 let (players, next) = records::standings(db, player, from, MOST_ROWS)?;
+                let players = players.into_iter().map(Into::into).collect();
                 vec![ServerMessage::Leaderboard { players, next }]
             }
         })

@@ -115,7 +115,11 @@ pub(crate) fn admit(message: ClientMessage, visitor: &Visitor) -> (Cost, Work) {
             (NotGuests, Plain, opponent.and_then(|them| start(token, &setup, them, bot)))
         }
         M::Match { token, setup } => {
-            (NotGuests, Plain, start(token, &setup, Opponent::Anyone, false))
+            // Version 1 cannot say that it is a bot.
+            (NotGuests, Plain, start(token, &setup, Opponent::Anyone, visitor.version == VERSION))
+        }
+        M::BotMatch { token, setup } if visitor.version > VERSION => {
+            (NotGuests, Plain, start(token, &setup, Opponent::Anyone, true))
         }
         M::Host { token, setup, bot } => {
             (NotGuests, Plain, start(token, &setup, Opponent::Invited, bot))
@@ -145,7 +149,7 @@ pub(crate) fn admit(message: ClientMessage, visitor: &Visitor) -> (Cost, Work) {
             asked_as = Some(id);
             admit_ask(id, request, visitor)
         }
-        M::Hello { .. } | M::Identify { .. } | M::Ask { .. } | _ => {
+        M::Hello { .. } | M::Identify { .. } | M::Ask { .. } | M::BotMatch { .. } | _ => {
             (Anyone, Plain, Err(unexpected("That message is out of place here.")))
         }
     };

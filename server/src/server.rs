@@ -120,7 +120,8 @@ impl Server {
         tracing::info!(unfinished_games = opened.unfinished.len(), %address, "started");
         let gate = Arc::new(Gate::new(limits));
         let driver = Driver::new(
-            Hub::new(policy, rand::make_rng(), opened.unfinished, opened.classes),
+            Hub::new(policy, rand::make_rng(), opened.unfinished, opened.classes)
+                .with_ratings(opened.ratings),
             store.clone(),
             Arc::clone(&gate),
             limits.outbox_bytes as usize,

@@ -2,7 +2,9 @@
 
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use nim_protocol::{ClientMessage, Ending, HistoryEntry, ServerMessage, Standing};
+use nim_protocol::{
+    ClientMessage, Ending, HistoryEntry, RatedStanding, Reply, Request, ServerMessage,
+};
 use serde_json::{Value, json};
 
 use super::table::table;
@@ -17,7 +19,7 @@ const ROWS_IN_JSON: u32 = 10_000;
 
 /// Lists the player's finished games, newest first.
 pub(crate) async fn history(invocation: &Invocation) -> Result<(), Failure> {
-    let question = |before| ClientMessage::History { before };
+    let question = |_: &Connection, before| ClientMessage::History { before };
     let (games, more) = rows(invocation, question, |answer| match answer {
         ServerMessage::History { games, next } => Some((games, next)),
         _ => None,
@@ -48,22 +50,48 @@ pub(crate) async fn history(invocation: &Invocation) -> Result<(), Failure> {
 
 /// Shows the standings.
 pub(crate) async fn leaderboard(invocation: &Invocation) -> Result<(), Failure> {
-    let question = |from: Option<u32>| ClientMessage::Leaderboard { from: from.unwrap_or(0) };
+    let question = |connection: &Connection, from: Option<u32>| {
+        let from = from.unwrap_or(0);
+        match connection.has_requests() {
+            true => ClientMessage::Ask { id: 0, request: Request::Standings { from } },
+            false => ClientMessage::Leaderboard { from },
+        }
+    };
     let (players, more) = rows(invocation, question, |answer| match answer {
-        ServerMessage::Leaderboard { players, next } => Some((players, next)),
+        ServerMessage::Leaderboard { players, next } => {
+            Some((players.into_iter().map(Into::into).collect(), next))
+        }
+        ServerMessage::Reply { reply: Reply::Standings { players, next, .. }, .. } => {
+            Some((players, next))
+        }
         _ => None,
     })
     .await?;
-    let to_json = |row: &Standing| json!({"name": row.name, "wins": row.wins, "losses": row.losses, "coins": row.coins});
-    let row = |(rank, Standing { name, wins, losses, coins }): (u32, &Standing)| {
-        [rank.to_string(), name.clone(), wins.to_string(), losses.to_string(), coins.to_string()]
+    let to_json = |row: &RatedStanding| {
+        let rating = row.rating.map(|rating| rating.points);
+        json!({"name": row.name, "wins": row.wins, "losses": row.losses, "coins": row.coins, "rating": rating})
     };
+    let row =
+        |(rank, RatedStanding { name, wins, losses, coins, rating }): (u32, &RatedStanding)| {
+            let rating = rating.map(|rating| rating.to_string()).unwrap_or_default();
+            [
+                rank.to_string(),
+                name.clone(),
+                wins.to_string(),
+                losses.to_string(),
+                coins.to_string(),
+                rating,
+            ]
+        };
     super::print(
         invocation,
         || json!({"players": players.iter().map(to_json).collect::<Value>(), "more": more}),
         || match players.is_empty() {
             true => vec!["Nobody has finished a ranked game here yet.".into()],
-            false => table(["#", "Name", "Wins", "Losses", "Coins"], (1..).zip(&players).map(row)),
+            false => table(
+                ["#", "Name", "Wins", "Losses", "Coins", "Rating"],
+                (1..).zip(&players).map(row),
+            ),
         },
     )
 }
@@ -107,7 +135,7 @@ async fn last_played_on(
 /// As many rows as were asked for, page by page, and whether there are more.
 async fn rows<Row, Cursor>(
     invocation: &Invocation,
-    question: impl Fn(Option<Cursor>) -> ClientMessage,
+    question: impl Fn(&Connection, Option<Cursor>) -> ClientMessage,
     page_in: impl Fn(ServerMessage) -> Option<(Vec<Row>, Option<Cursor>)>,
 ) -> Result<(Vec<Row>, bool), Failure> {
     let usual = if invocation.json { ROWS_IN_JSON } else { ROWS_ON_A_SCREEN };
@@ -115,7 +143,10 @@ async fn rows<Row, Cursor>(
     let (mut connection, mut rows, mut next) =
         (open(Identity::of(&invocation.data), invocation).await?, Vec::new(), None);
     loop {
-        let answer = connection.ask(&question(next)).await?;
+        let answer = connection.ask(&question(&connection, next)).await?;
+        if let ServerMessage::Reply { reply: Reply::Refused { reason, text }, .. } = answer {
+            return Err(Failure::refused(reason, text));
+        }
         let (page, after) = page_in(answer).ok_or_else(Failure::confused)?;
         next = after.filter(|_| !page.is_empty());
         rows.extend(page);

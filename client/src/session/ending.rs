@@ -35,6 +35,13 @@ impl Session {
             };
             self.out.notice(format!("{}: {score}", if is_last { "Final score" } else { "Score" }));
         }
+        if let Some([before, after]) = game.ratings {
+            let ratings = game.each_side(|side| {
+                let change = i64::from(after[side].points) - i64::from(before[side].points);
+                format!("{} ({change:+})", after[side])
+            });
+            self.out.notice(format!("Ratings: {ratings}"));
+        }
         if outcome.coin && won {
             self.out
                 .notice("You beat the Nimatron, and it pays as it did at the 1940 World's Fair:");

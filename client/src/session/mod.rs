@@ -218,6 +218,9 @@ impl Session {
             Ended { outcome, score } => return self.on_end(outcome, score),
             Refused { reason, text } => return self.on_refusal(reason, text),
             Presence { side, presence } => return self.on_presence(side, presence),
+            Rated { before, after } => {
+                self.game.iter_mut().for_each(|game| game.ratings = Some([before, after]))
+            }
             Cancelled => return self.on_cancelled(),
             AskStart { game } => {
                 self.stage = Stage::ChoosingStart(game);

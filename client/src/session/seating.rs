@@ -20,6 +20,13 @@ impl Session {
         {
             self.out.push(Effect::Bookmark(token));
         }
+        let request = match request {
+            // A server that has advice speaks version 2.
+            Match { token, setup } if self.program.is_some() && self.plan.has_advice => {
+                ClientMessage::BotMatch { token, setup }
+            }
+            other => other,
+        };
         (self.stage, self.requests.pending) = (Stage::Waiting, None);
         self.requests.way_back = request.clone();
         self.out.push(Effect::Send(request));

@@ -84,7 +84,8 @@ pub fn replies() -> Vec<Reply> {
         answer: Some(Move { pile: 1, count: 1 }),
     };
     let row = ReportRow { id: 7, name: name(), cell: name(), sign_in: sign_in.into(), record };
-    let standings = vec![Standing { name: name(), wins: 3, losses: 2, coins: 1 }];
+    let standings =
+        vec![RatedStanding { name: name(), wins: 3, losses: 2, coins: 1, rating: None }];
     let tiles = Tiles { state: state(), afresh: true, tiles: vec![tile], next: 9, more: false };
     vec![
         Reply::Refused { reason: Refusal::NotTeacher, text: "no".into() },

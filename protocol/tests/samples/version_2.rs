@@ -5,6 +5,7 @@ use nim_protocol::*;
 use super::classes;
 
 pub const GAME: GameId = GameId([1, 2, 3, 4, 5, 6, 7, 8]);
+const RATING: Rating = Rating { points: 1662, provisional: true };
 const TOKEN: SeatToken = SeatToken([0xa1; 8]);
 
 pub fn code() -> RoomCode {
@@ -48,13 +49,15 @@ pub fn from_client() -> Vec<ClientMessage> {
         attempt: Some((7, attempt)),
     };
     let requests = requests.into_iter().chain(attempts.map(practise)).chain(classes::requests());
-    requests.map(|request| ClientMessage::Ask { id: 300, request }).collect()
+    let bot_match = ClientMessage::BotMatch { token: TOKEN, setup: Setup::default() };
+    requests.map(|request| ClientMessage::Ask { id: 300, request }).chain([bot_match]).collect()
 }
 
 pub fn from_server() -> Vec<ServerMessage> {
     let seeker = Seeker { name: "Ana".into(), rules: rules(), piles: None };
     let mut messages = vec![
         ServerMessage::OthersWaiting { waiting: vec![seeker] },
+        ServerMessage::Rated { before: Pair([RATING; 2]), after: Pair([RATING; 2]) },
         ServerMessage::Notice { text: "note".into() },
         ServerMessage::Clocks { left: Pair([1_000, 2]), running: false },
         ServerMessage::Renamed { side: Some(Side::Second), name: "Ben".into() },
@@ -101,7 +104,8 @@ fn replies() -> Vec<Reply> {
         outcome: Outcome { winner: Side::First, ending: Ending::Resigned, coin: false },
         ended_at: 7,
     };
-    let standing = Standing { name: "Ana".into(), wins: 3, losses: 2, coins: 1 };
+    let standing =
+        RatedStanding { name: "Ana".into(), wins: 3, losses: 2, coins: 1, rating: Some(RATING) };
     let review =
         Review { entry: entry.clone(), rules: rules(), start: vec![21], moves: vec![], next: None };
     vec![

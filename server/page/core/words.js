@@ -155,3 +155,11 @@ export function ago(seconds, now) {
   if (minutes < 60) return `${minutes} min ago`;
   return minutes < 24 * 60 ? `${Math.floor(minutes / 60)} h ago` : new Date(seconds * 1000).toLocaleDateString("en", { dateStyle: "medium" });
 }
+
+/**
+ * A rating, with a question mark while it is provisional.
+ * @param {{points: number, provisional: boolean}} rating
+ */
+export function ratingInWords({ points, provisional }) {
+  return `${points}${provisional ? "?" : ""}`;
+}

@@ -1,6 +1,6 @@
 // The leaderboard and the player's own games: their first rows at home, and all of them page by page.
 
-/** @import { Reply, Standing } from "../protocol.js" */
+/** @import { Reply, RatedStanding } from "../protocol.js" */
 /** @import { Body } from "../core/messages.js" */
 /** @import { Child } from "../core/nodes.js" */
 /** @import { Route } from "../core/routes.js" */
@@ -9,7 +9,7 @@
 import { h, heading, link } from "../core/nodes.js";
 import { pathOf, routeTo } from "../core/routes.js";
 import { ask, notify } from "../core/step.js";
-import { ago, isolated, placeOf } from "../core/words.js";
+import { ago, isolated, placeOf, ratingInWords } from "../core/words.js";
 import { homeButton, middleCard } from "../parts/stage.js";
 
 /**
@@ -95,7 +95,7 @@ export function gamesCard(state, { games, damaged }, most, footer) {
  * @param {Child} footer
  */
 export function leaderboardCard({ players, you }, from, most, footer) {
-  /** @type {Map<number, Standing>} */
+  /** @type {Map<number, RatedStanding>} */
   const ranked = new Map(players.slice(0, most).map((player, index) => [from + index + 1, player]));
   if (you) ranked.set(...you);
   return h("section.card", { id: "leaderboard" }, heading("Leaderboard", { id: "leaderboard-title" }), standingsTable(ranked, you?.[0] ?? 0), footer);
@@ -103,15 +103,15 @@ export function leaderboardCard({ players, you }, from, most, footer) {
 
 /**
  * Standings by rank, with the player's own row marked.
- * @param {Map<number, Standing>} ranked
+ * @param {Map<number, RatedStanding>} ranked
  * @param {number} own
  */
 export function standingsTable(ranked, own) {
-  const rows = [...ranked].sort(([a], [b]) => a - b).map(([rank, { name, wins, losses, coins }]) =>
+  const rows = [...ranked].sort(([a], [b]) => a - b).map(([rank, { name, wins, losses, coins, rating }]) =>
     h("tr", { key: rank, class: rank === own && "own" },
-      [rank, [h("bdi", null, name), rank === own && " (you)"], wins, losses, coins].map((cell) => h("td", null, cell))));
+      [rank, [h("bdi", null, name), rank === own && " (you)"], wins, losses, coins, rating ? ratingInWords(rating) : ""].map((cell) => h("td", null, cell))));
   return rows.length === 0 ? h("p.quiet", null, "Finish a game to be the first.") : h("table.standings", { "aria-labelledby": "leaderboard-title" },
-    h("thead", null, h("tr", null, ["#", "Name", "Won", "Lost", "Coins"].map((name) => h("th", { scope: "col" }, name)))),
+    h("thead", null, h("tr", null, ["#", "Name", "Won", "Lost", "Coins", "Rating"].map((name) => h("th", { scope: "col" }, name)))),
     h("tbody", null, rows));
 }
 

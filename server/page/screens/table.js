@@ -12,7 +12,7 @@ import { hintButton, hintPanel, hintPicture } from "../parts/hint.js";
 import { drawPicture, isRegrouping } from "../parts/picture.js";
 import { stage } from "../parts/stage.js";
 import { chatPanel } from "../table/chat.js";
-import { askForHint, askToConfirm, commit, detailLine, isLate, isMyTurn, offerRematch, opponentOf, playMove, statusLine } from "../table/game.js";
+import { askForHint, askToConfirm, commit, detailLine, isLate, isMyTurn, offerRematch, opponentOf, playMove, ratingLine, statusLine } from "../table/game.js";
 import { isAtPlace, openPlace } from "../table/place.js";
 import { drawSeats } from "../table/seats.js";
 import { viewWayToSeat } from "../table/waiting.js";
@@ -74,7 +74,7 @@ function tableAdvice(state, table) {
   if (table.sent && isLate(state, table)) return "Not confirmed yet. It is sent again by itself.";
   const paysCoins = game.level && state.games.find((info) => info.game === game.rules.game)?.coin;
   const missedCoin = paysCoins && game.outcome?.winner === game.you && !game.outcome.coin;
-  return missedCoin ? "No coin: that takes its own rules and level, and no hint." : "";
+  return missedCoin ? "No coin: that takes its own rules and level, and no hint." : ratingLine(table);
 }
 
 /**

@@ -8,7 +8,7 @@
 /** @import { Place } from "./place.js" */
 
 import { ask, focusOn, giveUpOnLink, isHalted, notify, readdress, send, speak } from "../core/step.js";
-import { isolated, placeOf, positionInWords, resultInWords, taking, unitsOf } from "../core/words.js";
+import { isolated, placeOf, positionInWords, ratingInWords, resultInWords, taking, unitsOf } from "../core/words.js";
 import { mark } from "../parts/chooser.js";
 import { showNextStep } from "../parts/hint.js";
 import { catchUpChat, hearChat, isChatRefusal, refuseChat } from "./chat.js";
@@ -24,6 +24,7 @@ import { catchUpChat, hearChat, isChatRefusal, refuseChat } from "./chat.js";
  * @property {number} readyAt When the buttons of a result or a question wake.
  * @property {"resign" | "hint" | null} confirming
  * @property {boolean} coin Whether a win would earn one.
+ * @property {Body<ServerMessage, "Rated"> | null} ratings What the result did to them.
  * @property {Hint | null} hint
  * @property {Chat} chat
  */
@@ -113,6 +114,7 @@ export function takeUpGame(step, place, snapshot) {
     readyAt: old && !old.game.outcome ? state.now + WAKING_MILLIS : 0,
     confirming: null,
     coin: same?.coin ?? false,
+    ratings: isSameGame ? old.ratings : null,
     hint: same?.hint ?? null,
     chat: old?.chat ?? { lines: [], typed: "" },
   });
@@ -141,6 +143,8 @@ export function hearAtTable(step, table, message) {
     applyMove(step, table, message.body);
   } else if (message.kind === "Ended") {
     applyResult(step, table, message.body);
+  } else if (message.kind === "Rated") {
+    table.ratings = message.body;
   } else if (message.kind === "Clocks") {
     game.clocks = [...message.body.left];
     table.clockRuns = message.body.running;
@@ -259,6 +263,17 @@ export function statusLine(game) {
 }
 
 /**
+ * The viewer's new rating and its change, after a rated game.
+ * @param {Table} table
+ */
+export function ratingLine({ game, ratings }) {
+  if (!ratings || !game.you) return "";
+  const after = ratings.after[placeOf(game.you)];
+  const change = after.points - ratings.before[placeOf(game.you)].points;
+  return `Your rating is now ${ratingInWords(after)} (${change < 0 ? "" : "+"}${change}).`;
+}
+
+/**
  * The most important thing besides: where the opponent is, a rematch, why the game ended, or the last move.
  * @param {State} state
  * @param {Table} table
@@ -327,5 +342,5 @@ function applyResult(step, table, { outcome, score }) {
   Object.assign(table, { sent: null, hint: null, confirming: null, readyAt: step.state.now + WAKING_MILLIS });
   mark(step, null);
   focusOn(step, "#status");
-  speak(step, `${statusLine(game)}. ${detailLine(step.state, table)}`);
+  speak(step, `${statusLine(game)}. ${detailLine(step.state, table)} ${ratingLine(table)}`.trim());
 }

@@ -1,6 +1,7 @@
 //! One game, from its first move to its result.
 
 mod clock;
+pub(crate) mod rating;
 mod record;
 pub(crate) mod reward;
 
@@ -9,6 +10,7 @@ use std::time::Duration;
 use nim_protocol::{Move, OwnSeat, Pair, Side, Wish};
 
 use self::clock::Clock;
+pub(crate) use self::rating::{Rating, Ratings};
 pub(crate) use self::record::{
     Ending, Header, LoggedMove, Occupant, Outcome, Player, PlayerId, Record, SeatKey, Venue,
 };

@@ -65,7 +65,10 @@ pub(crate) enum Venue {
         /// Whether a win without a hint earns a coin.
         for_coin: bool,
     },
-    Match,
+    Match {
+        /// Whether people play, from a start and a first mover that the server chose.
+        rated: bool,
+    },
     Room {
         /// The seat that is not the host's, in the room's first game.
         guest: Option<Side>,

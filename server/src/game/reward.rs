@@ -2,7 +2,7 @@
 
 use nim_protocol::{First, Side};
 
-use super::{Game, Header, Occupant, Outcome, PlayerId, Venue};
+use super::{Game, Header, Occupant, Outcome, PlayerId, Rating, Venue};
 use crate::nim::{Level, Ruleset, review};
 
 /// What one game adds to one player's standing.
@@ -12,6 +12,8 @@ pub(crate) struct Credit {
     pub(crate) wins: u32,
     pub(crate) losses: u32,
     pub(crate) coins: u32,
+    /// Their new rating, if the game was rated.
+    pub(crate) rating: Option<Rating>,
 }
 
 /// Whether a game against the computer is for a coin. A seed or a bot makes it `aided`.
@@ -34,9 +36,14 @@ pub(super) fn earns_coin(header: &Header, winner: Side) -> bool {
 pub(crate) fn credits(header: &Header, outcome: Outcome) -> Vec<Credit> {
     let player_on = |side: Side| header.seats[side].key().map(|key| key.player);
     let (winner, loser) = (player_on(outcome.winner), player_on(outcome.winner.other()));
-    let won =
-        winner.map(|player| Credit { player, wins: 1, losses: 0, coins: outcome.coin.into() });
-    let lost = loser.map(|player| Credit { player, wins: 0, losses: 1, coins: 0 });
+    let won = winner.map(|player| Credit {
+        player,
+        wins: 1,
+        losses: 0,
+        coins: outcome.coin.into(),
+        rating: None,
+    });
+    let lost = loser.map(|player| Credit { player, wins: 0, losses: 1, coins: 0, rating: None });
     won.into_iter().chain(lost).filter(|_| winner != loser).collect()
 }
 

@@ -136,7 +136,7 @@ pub(crate) struct NewGame {
     pub(crate) rules: Ruleset,
     pub(crate) first: Option<First>,
     pub(crate) opponent: Opponent,
-    /// Whether a program plays the seat.
+    /// Whether a program plays the seat or, in a match, may do so without saying.
     pub(crate) bot: bool,
 }
 

@@ -23,6 +23,8 @@ pub(super) struct Waiter {
     pub(super) shown_as: String,
     pub(super) rules: Ruleset,
     pub(super) first: First,
+    /// Whether they are a person who leaves the start and the first mover to the server.
+    pub(super) rated: bool,
     /// How many newcomers they have been told of, so that nobody can flood their screen.
     told: usize,
 }
@@ -35,8 +37,10 @@ impl Waiter {
         shown_as: String,
         rules: Ruleset,
         first: First,
+        bot: bool,
     ) -> Self {
-        Self { person, circle, shown_as, rules, first, told: 0 }
+        let rated = !bot && first == First::Random && rules.is_unchanged();
+        Self { person, circle, shown_as, rules, first, rated, told: 0 }
     }
 
     fn to_wire(&self) -> Seeker {

@@ -36,7 +36,7 @@ pub(crate) use self::lobby::MOST_LISTED;
 use self::table::{Closed, Context, Table, TableId};
 use self::timeline::Timeline;
 use crate::class::{self, PUPIL};
-use crate::game::{Game, Header, Player, PlayerId, SeatKey};
+use crate::game::{Game, Header, Player, PlayerId, Ratings, SeatKey};
 use crate::nim::Dice;
 
 /// How many games that nobody is at stay in memory. The oldest of any more are left to the store.
@@ -89,6 +89,7 @@ pub(crate) struct Hub {
     ledger: Ledger,
     lobby: Lobby,
     classes: Classes,
+    ratings: Ratings,
     sessions: HashMap<ConnId, Session>,
     players: HashMap<PlayerId, Online>,
     tables: HashMap<TableId, Box<Table>>,
@@ -114,6 +115,7 @@ impl Hub {
             ledger: Ledger::default(),
             lobby: Lobby::default(),
             classes: Classes::default(),
+            ratings: Ratings::new(),
             sessions: HashMap::new(),
             players: HashMap::new(),
             tables: HashMap::new(),
@@ -132,6 +134,11 @@ impl Hub {
             }
         }
         hub
+    }
+
+    /// The same hub, knowing the ratings that the store has.
+    pub(crate) fn with_ratings(self, ratings: Ratings) -> Self {
+        Self { ratings, ..self }
     }
 
     /// Expires every deadline up to `now`, and then acts on `event`.
@@ -307,8 +314,14 @@ impl Hub {
     ) -> Option<T> {
         let (now, grace) = (self.time.now(), self.policy.grace);
         let people = People { classes: &self.classes, sessions: &self.sessions };
-        let mut context =
-            Context { ledger: &mut self.ledger, dice: &mut self.dice, people, now, grace };
+        let mut context = Context {
+            ledger: &mut self.ledger,
+            dice: &mut self.dice,
+            people,
+            ratings: &mut self.ratings,
+            now,
+            grace,
+        };
         let table = self.tables.get_mut(&id)?;
         let result = act(table, &mut context);
         if std::mem::take(&mut table.has_just_ended) && self.classes.any() {

@@ -59,7 +59,14 @@ impl Hub {
                     (self.classes.circle_of(player), self.classes.name_for(player, &me.0).into());
                 self.seek(
                     conn,
-                    Waiter::new(person, circle, shown_as, rules, first.unwrap_or(First::Random)),
+                    Waiter::new(
+                        person,
+                        circle,
+                        shown_as,
+                        rules,
+                        first.unwrap_or(First::Random),
+                        bot,
+                    ),
                 );
             }
         }
@@ -136,6 +143,7 @@ impl Hub {
         self.leave(conn, true);
         if let Some((other, theirs)) = self.lobby.waiter_like(&mine) {
             let (person, first) = (theirs.person.clone(), theirs.first);
+            let venue = Venue::Match { rated: mine.rated && theirs.rated };
             // A teacher sends all of a pupil's screens to a match at once.
             let is_same_pupil =
                 mine.circle.is_some() && person.key.player == mine.person.key.player;
@@ -147,7 +155,7 @@ impl Hub {
                 let side = deal::side_in_match(mine.first, first, &mut self.dice);
                 let start = mine.rules.draw_start(&mut self.dice);
                 let (me, them) = ((mine.person.into(), Some(conn)), (person.into(), Some(other)));
-                return self.begin(mine.rules, Venue::Match, start, deal::pair(side, me, them));
+                return self.begin(mine.rules, venue, start, deal::pair(side, me, them));
             }
             self.close_for_takeover(other);
         }

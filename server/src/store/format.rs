@@ -36,6 +36,8 @@ struct StoredHeader {
     guest_first: Option<bool>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     hinted_turns: Vec<u32>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    rated: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -75,7 +77,7 @@ pub(super) fn encode_header(header: &Header) -> Result<String> {
                 first: first.to_string(),
                 for_coin,
             },
-            Venue::Match => StoredVenue::Match,
+            Venue::Match { .. } => StoredVenue::Match,
             Venue::Room { .. } => StoredVenue::Room,
         },
         code: header.code.map(|code| code.to_string()),
@@ -92,10 +94,11 @@ pub(super) fn encode_header(header: &Header) -> Result<String> {
         }),
         start: header.start.to_vec(),
         hinted: header.hinted,
+        rated: header.venue == Venue::Match { rated: true },
         hinted_turns: header.hinted_turns.clone(),
         guest_first: match header.venue {
             Venue::Room { guest } => guest.map(|side| side == Side::First),
-            Venue::Computer { .. } | Venue::Match => None,
+            Venue::Computer { .. } | Venue::Match { .. } => None,
         },
     };
     serde_json::to_string(&stored).map_err(StoreError::damaged)
@@ -130,7 +133,7 @@ pub(super) fn read_header(row: &Row<'_>) -> Result<Header> {
                     parse::<wire::Level>(&level)?.try_into().map_err(StoreError::damaged)?;
                 Venue::Computer { level, seed, first: parse(&first)?, for_coin }
             }
-            StoredVenue::Match => Venue::Match,
+            StoredVenue::Match => Venue::Match { rated: stored.rated },
             StoredVenue::Room => Venue::Room {
                 guest: stored
                     .guest_first

@@ -32,7 +32,7 @@ use self::flusher::Flusher;
 pub(crate) use self::open::{file_of, reader};
 use self::writer::Writer;
 use crate::class;
-use crate::game::Game;
+use crate::game::{Game, Ratings};
 use crate::hub::{Event, Load, Write};
 use crate::settings::Storage;
 
@@ -60,6 +60,7 @@ pub(crate) struct Started {
     pub(crate) id: ServerId,
     pub(crate) unfinished: Vec<Game>,
     pub(crate) classes: Vec<class::Stored>,
+    pub(crate) ratings: Ratings,
     pub(crate) thread: JoinHandle<()>,
 }
 
@@ -70,6 +71,7 @@ impl Store {
         let flusher =
             file_of(storage).map(|file| Flusher::start(&open::wal_of(&file))).transpose()?;
         // A private server, of which several may run at once, is for no class.
+        let ratings = records::ratings(&opened.writer.db)?;
         let classes = if matches!(storage, Storage::Own(_)) {
             classes::all(&opened.writer.db)?
         } else {
@@ -80,7 +82,14 @@ impl Store {
         let worker = Worker { writer: opened.writer, flusher, events, failing: None };
         let thread =
             thread::Builder::new().name("nim-store".into()).spawn(move || worker.run(&inbox))?;
-        Ok(Started { store, id: opened.id, unfinished: opened.unfinished, classes, thread })
+        Ok(Started {
+            store,
+            id: opened.id,
+            unfinished: opened.unfinished,
+            classes,
+            ratings,
+            thread,
+        })
     }
 
     /// Commits `writes`. Returns the answer if it is immediate; if not, it comes as an event.

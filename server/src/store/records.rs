@@ -1,10 +1,10 @@
 //! Finished games, and the standings that they add up to.
 
-use nim_protocol::{GameId, HistoryEntry, Side, Standing};
+use nim_protocol::{GameId, HistoryEntry, RatedStanding, Side};
 use rusqlite::{Connection, OptionalExtension, Params, Row, params};
 
 use super::{Result, classes, format};
-use crate::game::{Credit, Game, Header, Outcome, PlayerId, Record, SeatKey};
+use crate::game::{Credit, Game, Header, Outcome, PlayerId, Rating, Ratings, Record, SeatKey};
 
 /// As many rows as fit a frame with the longest names.
 pub(crate) const MOST_ROWS: usize = 64;
@@ -56,9 +56,15 @@ pub(super) fn insert(
         ])?;
     }
 
-    for Credit { player, wins, losses, coins } in credits {
+    for Credit { player, wins, losses, coins, rating } in credits {
         db.prepare_cached("UPDATE players SET wins = wins + ?2, losses = losses + ?3, coins = coins + ?4 WHERE id = ?1")?
             .execute(params![player.0, wins, losses, coins])?;
+        if let Some(Rating { points, deviation, volatility }) = rating {
+            db.prepare_cached(
+                "UPDATE players SET rating = ?2, deviation = ?3, volatility = ?4 WHERE id = ?1",
+            )?
+            .execute(params![player.0, points, deviation, volatility])?;
+        }
     }
     Ok(())
 }
@@ -114,12 +120,12 @@ pub(crate) fn standings(
     viewer: Option<PlayerId>,
     from: u32,
     count: usize,
-) -> Result<(Vec<Standing>, Option<u32>)> {
+) -> Result<(Vec<RatedStanding>, Option<u32>)> {
     let mut rows = db
         .prepare_cached(
-            "SELECT name, wins, losses, coins FROM players
+            "SELECT name, wins, losses, coins, rating, deviation, volatility FROM players
              WHERE wins + losses > 0 AND class IS (SELECT class FROM players WHERE id = ?3)
-             ORDER BY wins DESC, coins DESC, losses, id LIMIT ?1 OFFSET ?2",
+             ORDER BY rating DESC, coins DESC, wins DESC, losses, id LIMIT ?1 OFFSET ?2",
         )?
         .query_map(params![count as u32 + 1, from, viewer.map(|player| player.0)], standing)?
         .collect::<rusqlite::Result<Vec<_>>>()?;
@@ -129,18 +135,45 @@ pub(crate) fn standings(
 }
 
 /// A player's rank and row in the standings, if they have a row.
-pub(crate) fn standing_of(db: &Connection, player: PlayerId) -> Result<Option<(u32, Standing)>> {
+pub(crate) fn standing_of(
+    db: &Connection,
+    player: PlayerId,
+) -> Result<Option<(u32, RatedStanding)>> {
     let mut statement = db.prepare_cached(
-        "SELECT name, wins, losses, coins, (
-             SELECT count(*) FROM players WHERE wins + losses > 0 AND class IS me.class AND wins >= me.wins
-             AND (wins, coins, -losses, -id) >= (me.wins, me.coins, -me.losses, -me.id)
+        "SELECT name, wins, losses, coins, rating, deviation, volatility, (
+             SELECT count(*) FROM players WHERE wins + losses > 0 AND class IS me.class AND rating >= me.rating
+             AND (rating, coins, wins, -losses, -id) >= (me.rating, me.coins, me.wins, -me.losses, -me.id)
          ) FROM players AS me WHERE id = ?1 AND wins + losses > 0",
     )?;
-    Ok(statement.query_row([player.0], |row| Ok((row.get(4)?, standing(row)?))).optional()?)
+    Ok(statement.query_row([player.0], |row| Ok((row.get(7)?, standing(row)?))).optional()?)
 }
 
-fn standing(row: &Row<'_>) -> rusqlite::Result<Standing> {
-    Ok(Standing { name: row.get(0)?, wins: row.get(1)?, losses: row.get(2)?, coins: row.get(3)? })
+fn standing(row: &Row<'_>) -> rusqlite::Result<RatedStanding> {
+    Ok(RatedStanding {
+        name: row.get(0)?,
+        wins: row.get(1)?,
+        losses: row.get(2)?,
+        coins: row.get(3)?,
+        rating: rating(row, 4)?.map(Into::into),
+    })
+}
+
+/// The rating in the three columns from `at`.
+fn rating(row: &Row<'_>, at: usize) -> rusqlite::Result<Option<Rating>> {
+    let rating =
+        Rating { points: row.get(at)?, deviation: row.get(at + 1)?, volatility: row.get(at + 2)? };
+    Ok((rating.points > 0).then_some(rating))
+}
+
+/// The rating of everyone who has one.
+pub(super) fn ratings(db: &Connection) -> Result<Ratings> {
+    let sql = "SELECT id, rating, deviation, volatility FROM players WHERE rating > 0 AND wins + losses > 0";
+    let mut statement = db.prepare(sql)?;
+    let (mut rows, mut ratings) = (statement.query([])?, Ratings::new());
+    while let Some(row) = rows.next()? {
+        ratings.extend(Some(PlayerId(row.get(0)?)).zip(rating(row, 1)?));
+    }
+    Ok(ratings)
 }
 
 /// The finished game with this id, under the names that `viewer` may see.

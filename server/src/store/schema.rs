@@ -94,8 +94,11 @@ const MIGRATIONS: &[&str] = &[
     ALTER TABLE players ADD COLUMN class TEXT;
     ALTER TABLE players ADD COLUMN code_hash BLOB;
     CREATE UNIQUE INDEX players_by_code ON players (code_hash) WHERE code_hash IS NOT NULL;
+    ALTER TABLE players ADD COLUMN rating INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE players ADD COLUMN deviation INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE players ADD COLUMN volatility INTEGER NOT NULL DEFAULT 0;
     DROP INDEX standings;
-    CREATE INDEX standings ON players (class, wins DESC, coins DESC, losses) WHERE wins + losses > 0;
+    CREATE INDEX standings ON players (class, rating DESC, coins DESC, wins DESC, losses) WHERE wins + losses > 0;
 
     CREATE TABLE classes (
         code TEXT PRIMARY KEY,

@@ -247,3 +247,36 @@ fn a_game_that_its_named_game_would_now_refuse_still_opens() {
     writer.commit(&[finish(Header { rules, start, ..header(1, [1, 2]) })]).unwrap();
     assert_eq!(**records::latest_of(&writer.db, PlayerId(1)).unwrap().unwrap().1.piles(), [5]);
 }
+
+#[test]
+fn a_rated_game_stays_rated_and_its_ratings_are_stored_once_and_rank_first() {
+    let folder = tempfile::tempdir().unwrap();
+    let storage = Storage::Own(folder.path().into());
+    let mut writer = open(&storage).unwrap().writer;
+    for (secret, name) in [(1, "Ana"), (2, "Ben"), (3, "Cleo")] {
+        players::enrol(&writer.db, Secret([secret; 16]), name).unwrap();
+    }
+    let rated = |number| Header { venue: Venue::Match { rated: true }, ..header(number, [2, 3]) };
+    let mut ratings = crate::game::Ratings::new();
+    crate::game::rating::rate(&mut ratings, &rated(1), Side::First).unwrap();
+    let Write::Finish(record, mut credits) = finish(rated(1)) else { panic!("a result") };
+    credits.iter_mut().for_each(|credit| credit.rating = ratings.get(&credit.player).copied());
+    let result = Write::Finish(record, credits);
+    writer
+        .commit(&[
+            result.clone(),
+            result,
+            finish(header(2, [1, 3])),
+            Write::Save(Box::new(rated(3))),
+        ])
+        .unwrap();
+    drop(writer);
+
+    let opened = open(&storage).unwrap();
+    assert_eq!(
+        (&records::ratings(&opened.writer.db).unwrap(), &opened.unfinished[0].header),
+        (&ratings, &rated(3))
+    );
+    let rank = |id| records::standing_of(&opened.writer.db, PlayerId(id)).unwrap().unwrap().0;
+    assert_eq!([1, 2, 3].map(rank), [3, 1, 2]);
+}

@@ -17,6 +17,7 @@ mod learning;
 mod limits;
 mod marking;
 mod prompt;
+mod ratings;
 mod records;
 mod release;
 mod sandbox;

@@ -33,7 +33,7 @@ fn history_and_leaderboard_report_as_json_and_as_tables() {
         json!(summary),
         json!([["stones", ["Ben", "Ana"], "Ben"], ["protons", ["Ana", "Computer"], "Computer"]])
     );
-    let standings = json!([{"name": "Ben", "wins": 1, "losses": 0, "coins": 0}, {"name": "Ana", "wins": 0, "losses": 2, "coins": 0}]);
+    let standings = json!([{"name": "Ben", "wins": 1, "losses": 0, "coins": 0, "rating": null}, {"name": "Ana", "wins": 0, "losses": 2, "coins": 0, "rating": null}]);
     assert_eq!(ben.json("leaderboard --name Other")["players"], standings);
 
     let ana = ana.using(None);
@@ -67,7 +67,7 @@ fn games_played_alone_in_several_terminals_at_once_all_reach_the_history() {
     terminals[2].finish_with("3\n").exits(0);
     assert_eq!(
         ana.json("leaderboard")["players"],
-        json!([{"name": "Ana", "wins": 3, "losses": 0, "coins": 0}])
+        json!([{"name": "Ana", "wins": 3, "losses": 0, "coins": 0, "rating": null}])
     );
     assert_eq!(ana.json("history")["games"].as_array().unwrap().len(), 3);
 }

@@ -53,7 +53,7 @@ fn a_saved_home_of_version_1_opens_whole() {
         json!([["stones", "Ana", "resigned"], ["nimatron", "Ana", "played out"]])
     );
     assert_eq!(ana.json("review")["moves"][0]["move"], "A2");
-    let standings = json!([{"name": "Ana", "wins": 2, "losses": 0, "coins": 1}, {"name": "Ben", "wins": 0, "losses": 1, "coins": 0}]);
+    let standings = json!([{"name": "Ana", "wins": 2, "losses": 0, "coins": 1, "rating": null}, {"name": "Ben", "wins": 0, "losses": 1, "coins": 0, "rating": null}]);
     assert_eq!(ana.json("leaderboard")["players"], standings);
     let resumed =
         ana.run("resume", "quit\n").exits(0).notes("Take 1, 3 or 4").notes("Clock: Player 10:0");

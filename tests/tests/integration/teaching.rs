@@ -122,6 +122,6 @@ fn beating_the_nimatron_earns_a_coin_unless_a_hint_helped() {
     }
     assert_eq!(
         ana.json("leaderboard")["players"],
-        json!([{"name": "Ana", "wins": 2, "losses": 0, "coins": 1}])
+        json!([{"name": "Ana", "wins": 2, "losses": 0, "coins": 1, "rating": null}])
     );
 }

@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use nim_protocol::{
-    self as wire, ClassScreen, ClassState, Move, Refusal, Reply, ReportRow, RoomCode,
-    ServerMessage, Standing, spreadsheet_text,
+    self as wire, ClassScreen, ClassState, Move, RatedStanding, Refusal, Reply, ReportRow,
+    RoomCode, ServerMessage, spreadsheet_text,
 };
 
 use super::{Class, Desk};
@@ -91,17 +91,24 @@ impl Hub {
         };
         self.ledger.emit_now(Effect::CodeKnown(conn));
         let has_names = self.classes.is_inside(class, viewer);
-        let standing = |Pupil { name, record, coins, .. }: &Pupil| Standing {
+        let standing = |Pupil { id, name, record, coins, .. }: &Pupil| RatedStanding {
             name: if has_names { name.clone() } else { PUPIL.into() },
             wins: record.wins,
             losses: record.games - record.wins,
             coins: *coins,
+            rating: self.ratings.get(id).map(|&rating| rating.into()),
         };
-        let pupils =
-            class.desks.values().map(|desk| &desk.pupil).filter(|pupil| pupil.record.games > 0);
-        let mut standings: Vec<Standing> = pupils.map(standing).collect();
-        standings.sort_by_key(|row| (Reverse(row.wins), Reverse(row.coins), row.losses));
-        standings.truncate(STANDINGS_SHOWN);
+        let mut pupils: Vec<&Pupil> = class
+            .desks
+            .values()
+            .map(|desk| &desk.pupil)
+            .filter(|pupil| pupil.record.games > 0)
+            .collect();
+        pupils.sort_by_cached_key(|Pupil { id, record, coins, .. }| {
+            let points = self.ratings.get(id).map(|rating| rating.points);
+            (Reverse((points, *coins, record.wins)), record.games, *id)
+        });
+        let standings = pupils.into_iter().take(STANDINGS_SHOWN).map(standing).collect();
         let here = class.desks.values().filter(|desk| !desk.conns.is_empty()).count() as u32;
         Ok(Reply::Class(Box::new(ClassScreen { state: class.state(), here, standings })))
     }

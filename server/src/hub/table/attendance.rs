@@ -125,7 +125,7 @@ impl Table {
     /// Whether strangers were paired and neither has moved.
     pub(super) fn is_unstarted_match(&self) -> bool {
         let header = &self.game.header;
-        header.venue == Venue::Match
+        matches!(header.venue, Venue::Match { .. })
             && header.round == 1
             && self.game.is_in_play()
             && self.game.moves().is_empty()

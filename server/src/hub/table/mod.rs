@@ -16,7 +16,7 @@ use self::talk::ChatLog;
 use super::classes::{Circle, People};
 use super::ledger::Ledger;
 use super::{ConnId, Effect};
-use crate::game::{Game, Occupant, Venue};
+use crate::game::{Game, Occupant, Ratings, Venue};
 use crate::nim::Dice;
 use crate::rate::Allowance;
 
@@ -29,6 +29,7 @@ pub(super) struct Context<'a> {
     pub(super) ledger: &'a mut Ledger,
     pub(super) dice: &'a mut Dice,
     pub(super) people: People<'a>,
+    pub(super) ratings: &'a mut Ratings,
     pub(super) now: Duration,
     pub(super) grace: Duration,
 }
@@ -150,7 +151,9 @@ impl Table {
 
     /// Whether the lobby should list this game.
     pub(super) fn is_public(&self) -> bool {
-        self.game.header.venue == Venue::Match && self.game.is_in_play() && self.is_attended()
+        matches!(self.game.header.venue, Venue::Match { .. })
+            && self.game.is_in_play()
+            && self.is_attended()
     }
 
     /// Whether a game is in play that nobody is at, not even to watch.
@@ -201,7 +204,7 @@ impl Table {
             code: header.code,
             level: match header.venue {
                 Venue::Computer { level, .. } => Some(level.into()),
-                Venue::Match | Venue::Room { .. } => None,
+                Venue::Match { .. } | Venue::Room { .. } => None,
             },
             you,
             token,

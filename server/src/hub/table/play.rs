@@ -4,7 +4,7 @@ use nim_protocol::{Advice, GameId, Pair, Refusal, ServerMessage, Side, Wish};
 
 use super::attendance::Attendance;
 use super::{Context, Rematch, Table, span_for, tell};
-use crate::game::{Ending, Game, Header, Occupant, Venue, reward};
+use crate::game::{Ending, Game, Header, Occupant, Venue, rating, reward};
 use crate::hub::{Action, ConnId, Refused, Verdict, Write, deal};
 use crate::nim::{Illegal, explain};
 
@@ -149,8 +149,16 @@ impl Table {
         self.has_just_ended = true;
         let name = self.game.header.seats[winner].name();
         tracing::info!(parent: &self.span, winner = name, ?ending, "ended");
-        let credits = reward::credits(&self.game.header, outcome);
+        let mut credits = reward::credits(&self.game.header, outcome);
+        let change = rating::rate(context.ratings, &self.game.header, winner);
+        for credit in credits.iter_mut().filter(|_| change.is_some()) {
+            credit.rating = context.ratings.get(&credit.player).copied();
+        }
         context.ledger.write(Write::Finish(Box::new(self.game.to_record(context.now)), credits));
+        if let Some(change) = change {
+            let [before, after] = change.map(|pair| Pair(pair.0.map(Into::into)));
+            tell(self.audience(), ServerMessage::Rated { before, after }, context);
+        }
         let outcome = outcome.into();
         tell(self.audience(), ServerMessage::Ended { outcome, score: self.game.score() }, context);
         for side in Side::BOTH {

@@ -352,7 +352,7 @@ impl Simulation {
             let header = &table.game.header;
             assert!(is_sound(header) || table.game.outcome().is_some());
             let is_within = header.keys().all(|key| code_of(key.player) == table.circle);
-            assert!(header.venue != Venue::Match || is_within || !is_sound(header));
+            assert!(!matches!(header.venue, Venue::Match { .. }) || is_within || !is_sound(header));
             assert_eq!(table.scheduled, table.deadline());
         }
         assert!(hub.sessions.values().filter_map(|session| session.player).all(exists));
