@@ -159,3 +159,24 @@ test("only the teacher opens the class, on any device, and can delete it", async
   await heading(laptop, "Make a class");
   await ana.locator("#name[placeholder^=Guest]").waitFor();
 });
+
+test("classmates who are sent to a match are rated, and the projector ranks them or hides their names", async (t) => {
+  const world = await World.create(t, browser);
+  const [teacher, code] = await makeClass(world);
+  const [[ana], [ben]] = [await joinClass(world, code, "Ana"), await joinClass(world, code, "Ben")];
+  await teacher.getByLabel("Send everyone to").selectOption("Classmate classic");
+  await press(teacher, "Send");
+  for (const name of ["Resign", "Yes, resign"]) await press(ana, name);
+  await ana.locator("#coach", { hasText: "Your rating is now 1338? (-162)." }).waitFor();
+  await ben.locator("#coach", { hasText: "Your rating is now 1662? (+162)." }).waitFor();
+  await press(ben, "Nim");
+  await ben.locator(".standings .own", { hasText: "1662?" }).waitFor();
+  await assertAccessible(ben);
+
+  const projector = await world.tab(teacher.context(), `/class/${code}/screen`);
+  await projector.locator(".standings").waitFor();
+  const names = () => projector.locator(".standings bdi").allTextContents();
+  assert.deepEqual(await names(), ["Ben", "Ana"]);
+  await press(projector, "Hide names");
+  assert.deepEqual(await names(), ["Pupil", "Pupil"]);
+});

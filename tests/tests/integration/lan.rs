@@ -184,3 +184,14 @@ fn two_copies_of_one_data_folder_are_both_listed_and_everyone_picks_the_same() {
     ben.run("match", "quit\n").exits(0);
     waiting.finish().exits(0).prints("Ana wins");
 }
+
+#[test]
+fn a_class_is_found_by_its_code_and_its_link_works_from_the_next_desk() {
+    let Some(lan) = Lan::create() else { return };
+    let (teacher, ben) = two_people(&lan);
+    let _server = serve(lan.machines[0], "");
+    let made = teacher.run("class new Year7", "").exits(0).prints("link: http://10.77.0.1:6460/");
+    let code = &made.out.split_once("Class code: ").unwrap().1[..5];
+    ben.run(&format!("join {code}"), "").exits(0).prints("You have joined Year7 as Ben.");
+    assert_eq!(teacher.json(&format!("class report {code}"))["pupils"][0]["name"], "Ben");
+}
