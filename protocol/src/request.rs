@@ -42,6 +42,8 @@ pub enum Request {
     Standings {
         /// How many rows to skip.
         from: u32,
+        /// Whether many rows are wanted, and not the player's place, which is slow to find.
+        bulk: bool,
     },
     /// Why a finished game was won.
     Summary {

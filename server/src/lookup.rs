@@ -13,12 +13,13 @@ use crate::store::{classes, practice, records};
 
 /// How many rows a page has: a screenful.
 const ROWS: usize = 20;
+const BULK_ROWS: usize = 64;
 
 /// A question about the records, from this player if they have a name.
 #[derive(Clone, Copy)]
 pub(crate) enum Lookup {
     MyGames { player: PlayerId, before: Option<u64> },
-    Standings { player: Option<PlayerId>, from: u32 },
+    Standings { player: Option<PlayerId>, from: u32, bulk: bool },
     Summary { player: Option<PlayerId>, game: GameId },
     Review { player: Option<PlayerId>, game: GameId, from: u32 },
     Course { player: Option<PlayerId> },
@@ -34,9 +35,13 @@ impl Lookup {
                     records::history(db, player, before, ROWS)?;
                 Reply::MyGames { games, damaged: damaged as u32, next }
             }
-            Self::Standings { player, from } => {
-                let (players, next) = records::standings(db, player, from, ROWS)?;
-                let you = player.map(|player| records::standing_of(db, player)).transpose()?;
+            Self::Standings { player, from, bulk } => {
+                let rows = if bulk { BULK_ROWS } else { ROWS };
+                let (players, next) = records::standings(db, player, from, rows)?;
+                let you = player
+                    .filter(|_| !bulk)
+                    .map(|player| records::standing_of(db, player))
+                    .transpose()?;
                 Reply::Standings { players, next, you: you.flatten() }
             }
             Self::Summary { player, game } => {

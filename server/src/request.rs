@@ -191,7 +191,9 @@ fn admit_ask(id: u32, request: Request, visitor: &Visitor) -> (Who, Cost, Verdic
         Request::MyGames { before } => {
             (Anyone, named.map(|player| look(Lookup::MyGames { player, before })))
         }
-        Request::Standings { from } => (NotGuests, Ok(look(Lookup::Standings { player, from }))),
+        Request::Standings { from, bulk } => {
+            (NotGuests, Ok(look(Lookup::Standings { player, from, bulk })))
+        }
         Request::Summary { game } => (Anyone, Ok(look(Lookup::Summary { player, game }))),
         Request::Review { game, from } => (Anyone, Ok(look(Lookup::Review { player, game, from }))),
         Request::Join { token, code } => {

@@ -53,7 +53,7 @@ pub(crate) async fn leaderboard(invocation: &Invocation) -> Result<(), Failure> 
     let question = |connection: &Connection, from: Option<u32>| {
         let from = from.unwrap_or(0);
         match connection.has_requests() {
-            true => ClientMessage::Ask { id: 0, request: Request::Standings { from } },
+            true => ClientMessage::Ask { id: 0, request: Request::Standings { from, bulk: true } },
             false => ClientMessage::Leaderboard { from },
         }
     };

@@ -28,7 +28,7 @@ pub fn from_client() -> Vec<ClientMessage> {
         Request::Table,
         Request::Invitation { origin: "http://nim".into(), code: code() },
         Request::MyGames { before: Some(9) },
-        Request::Standings { from: 20 },
+        Request::Standings { from: 20, bulk: true },
         Request::Summary { game: GAME },
         Request::Review { game: GAME, from: 3 },
         Request::Join { token: TOKEN, code: code() },

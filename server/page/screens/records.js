@@ -59,7 +59,7 @@ export function loadGames(step) {
  */
 export function loadStandings(step) {
   const from = pageStart(step.state.route, "from");
-  ask(step, { Standings: { from: from ?? 0 } }, (next, reply) => {
+  ask(step, { Standings: { from: from ?? 0, bulk: false } }, (next, reply) => {
     if (reply.kind === "Refused") notify(next, reply.body.text);
     if (reply.kind === "Standings" && from === pageStart(next.state.route, "from")) next.state.records.standings = reply.body;
   });

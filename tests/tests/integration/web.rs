@@ -224,15 +224,22 @@ fn records_come_page_by_page_with_the_players_own_rank() {
         play(socket, 0, 2, &[2]);
     }
     let last = &mut players[21];
-    let first_page = request(last, json!({"Standings": {"from": 0}}))["Standings"].clone();
+    let bulk = request(last, json!({"Standings": {"from": 0, "bulk": true}}))["Standings"].clone();
+    assert!(bulk["players"][21].is_object() && bulk["you"].is_null(), "{bulk}");
+    let first_page =
+        request(last, json!({"Standings": {"from": 0, "bulk": false}}))["Standings"].clone();
     assert_eq!((&first_page["next"], &first_page["you"][0]), (&json!(20), &json!(22)));
     assert_eq!(
-        request(last, json!({"Standings": {"from": 20}}))["Standings"]["players"][1]["name"],
+        request(last, json!({"Standings": {"from": 20, "bulk": false}}))["Standings"]["players"][1]
+            ["name"],
         "P21"
     );
 
     let games: Vec<Value> = (1..=21).map(|number| play(last, number, 2, &[2])).collect();
-    assert_eq!(request(last, json!({"Standings": {"from": 0}}))["Standings"]["you"][0], 1);
+    assert_eq!(
+        request(last, json!({"Standings": {"from": 0, "bulk": false}}))["Standings"]["you"][0],
+        1
+    );
     let newest = request(last, json!({"MyGames": {}}))["MyGames"].clone();
     assert_eq!(
         (&newest["games"][0][0]["id"], &newest["games"][0][1]),
