@@ -188,7 +188,7 @@ def main() -> None:
     stage.plug_in(refuse_input, lambda _output: None)
     stage.Loader.execute = loading.execute
     signal.signal(INTERRUPT, interrupt)
-    setattr(random.Random, "seed", seed_repeatably)
+    random.Random.seed = seed_repeatably  # type: ignore[method-assign, assignment]
     vars(random).update(seed=SHARED_DICE.seed)
     stage.send({})
     request = stage.receive()
