@@ -9,7 +9,7 @@ import { h, heading, link } from "../core/nodes.js";
 import { routeTo } from "../core/routes.js";
 import { ask, focusOn, go, isHalted, notify, speak } from "../core/step.js";
 import { positionInWords, rulesLine, taking, unitsOf } from "../core/words.js";
-import { choosingKeys, choosingMarks, coachLine, mark, moveForm } from "../parts/chooser.js";
+import { choosingKeys, choosingMarks, coachLine, isSameMove, mark, moveForm } from "../parts/chooser.js";
 import { notePanel } from "../parts/hint.js";
 import { drawPicture } from "../parts/picture.js";
 import { middleCard, stage } from "../parts/stage.js";
@@ -105,7 +105,7 @@ function viewQuestion(state, poll) {
   /** @type {Turn} */
   const turn = { position, wait: advice ? "The answer has been shown." : "", byPile: false, play: (step, wish) => vote(step, poll, wish) };
   const marks = choosingMarks(state, turn);
-  const right = advice?.moves.find((move) => move.pile === yours?.pile && move.count === yours.count);
+  const right = advice?.moves.some((move) => isSameMove(move, yours));
   const title = !advice ? "What would you take?" : right ? "You found it!" : "Here is the answer";
   const body = stage({
     above: h("div.headline", null,

@@ -6,6 +6,7 @@
 
 import { h } from "../core/nodes.js";
 import { rulesLine, taking, unitsOf } from "../core/words.js";
+import { isSameMove } from "../parts/chooser.js";
 import { drawPicture } from "../parts/picture.js";
 
 /**
@@ -36,7 +37,7 @@ export function drawPoll(state, poll, here) {
   const { advice, answers, tally, piles, rules } = poll;
   const position = pollPosition(state, poll);
   const bars = tally.map(([move, count]) => {
-    const wins = advice?.moves.some(({ pile, count: taken }) => pile === move.pile && taken === move.count);
+    const wins = advice?.moves.some((winning) => isSameMove(winning, move));
     return h("li", { key: `${move.pile} ${move.count}`, class: wins && "wins", vars: { share: count / answers } },
       h("span", null, `Take ${taking(position.units, move, piles)}`, wins && " ✓ wins"), h("b", null, count));
   });

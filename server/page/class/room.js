@@ -5,9 +5,11 @@
 /** @import { OnReply, Step } from "../core/state.js" */
 /** @import { Invitation } from "../parts/invitation.js" */
 
+import { h } from "../core/nodes.js";
 import { routeTo } from "../core/routes.js";
 import { ask, giveUpOnLink } from "../core/step.js";
 import { answerForm, submit } from "../parts/form.js";
+import { homeButton, middleCard } from "../parts/stage.js";
 
 /**
  * @typedef {object} Room
@@ -68,6 +70,14 @@ export function pollScreen(step) {
     if (reply.kind === "Class") same.screen = reply.body;
     if (reply.kind === "Refused") same.problem = reply.body.text;
   }));
+}
+
+/**
+ * What shows until `pollScreen` has found the class, or if it cannot.
+ * @param {Room | null} room
+ */
+export function viewUnfoundClass(room) {
+  return room?.problem ? middleCard("There is no such class", h("p", null, room.problem), homeButton()) : middleCard("One moment…", homeButton());
 }
 
 /**

@@ -42,6 +42,15 @@ export function objection({ rules: { take, last }, units, piles }, { pile, count
 }
 
 /**
+ * Whether `other` is there, and is `move`.
+ * @param {Move} move
+ * @param {Move | null} other
+ */
+export function isSameMove(move, other) {
+  return move.pile === other?.pile && move.count === other.count;
+}
+
+/**
  * The move that is marked, if any.
  * @param {State} state
  * @param {Turn} turn
@@ -183,7 +192,7 @@ function pressPiece(step, turn, move) {
   const marked = markedMove(step.state, turn);
   const complaint = turn.wait || objection(turn.position, move);
   if (complaint) complain(step, complaint);
-  else if (marked?.pile === move.pile && marked.count === move.count) playMarked(step, turn);
+  else if (isSameMove(move, marked)) playMarked(step, turn);
   else markAloud(step, turn, move);
 }
 

@@ -4,7 +4,7 @@
 /** @import { Screen, State, Step } from "../core/state.js" */
 
 import { routeToDestination } from "../class/lesson.js";
-import { openRoom, pollScreen, routeToClass } from "../class/room.js";
+import { openRoom, pollScreen, routeToClass, viewUnfoundClass } from "../class/room.js";
 import { button, h, link } from "../core/nodes.js";
 import { routeTo } from "../core/routes.js";
 import { focusOn, go } from "../core/step.js";
@@ -25,8 +25,7 @@ export const doorScreen = {
   tick: pollScreen,
   view(state) {
     const { room, lesson, forms } = state;
-    if (room?.problem) return middleCard("There is no such class", h("p", null, room.problem), homeButton());
-    if (!room?.screen) return middleCard("One moment…", homeButton());
+    if (!room?.screen || room.problem) return viewUnfoundClass(room);
     // A second field for a name, in the header, would be the wrong one.
     return { ...(lesson?.code === room.code && !forms.typed.other ? viewInside(state, lesson) : viewOutside(state, room.screen.state)), bare: true };
   },

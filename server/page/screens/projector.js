@@ -4,11 +4,10 @@
 /** @import { Screen, State } from "../core/state.js" */
 
 import { drawPoll } from "../class/poll.js";
-import { loadInvitation, openRoom, pollScreen } from "../class/room.js";
+import { loadInvitation, openRoom, pollScreen, viewUnfoundClass } from "../class/room.js";
 import { button, h, heading } from "../core/nodes.js";
 import { readdress } from "../core/step.js";
 import { drawInvitation } from "../parts/invitation.js";
-import { homeButton, middleCard } from "../parts/stage.js";
 import { standingsTable } from "./records.js";
 
 /** @type {Screen} */
@@ -21,8 +20,7 @@ export const projectorScreen = {
   tick: pollScreen,
   view(state) {
     const { room } = state;
-    if (room?.problem) return middleCard("There is no such class", h("p", null, room.problem), homeButton());
-    if (!room?.screen) return middleCard("One moment…", homeButton());
+    if (!room?.screen || room.problem) return viewUnfoundClass(room);
     const { state: { code, name, poll, switches, direction }, here } = room.screen;
     const news = !poll && (switches.paused ? "Paused" : direction?.words);
     const body = h("div.projector", { key: "projector", class: poll && "asking" },
