@@ -15,12 +15,14 @@ import { courseScreen } from "./screens/course.js";
 import { doorScreen } from "./screens/door.js";
 import { homeScreen, loadSeats, showLobby } from "./screens/home.js";
 import { lostScreen } from "./screens/lost.js";
+import { organisingScreen } from "./screens/organising.js";
 import { practiceScreen } from "./screens/practice.js";
 import { projectorScreen } from "./screens/projector.js";
 import { gamesScreen, leaderboardScreen } from "./screens/records.js";
 import { reviewScreen } from "./screens/review.js";
 import { tableScreen } from "./screens/table.js";
 import { classesScreen, slipsScreen, teacherScreen } from "./screens/teaching.js";
+import { tournamentScreen } from "./screens/tournament.js";
 import { chargeClock, isMyTurn } from "./table/game.js";
 import { askForPlace, hearAtPlace, isAwaited, keepOrLeavePlace, keepPlaceBehind, losePlace, tickAtPlace } from "./table/place.js";
 import { wayBack } from "./table/way-back.js";
@@ -39,6 +41,7 @@ const SCREENS = {
   games: gamesScreen,
   leaderboard: leaderboardScreen,
   class: classesScreen,
+  tournament: organisingScreen,
   "sign-in": accountScreen,
   lost: lostScreen,
 };
@@ -79,6 +82,7 @@ export function viewPage(state) {
 /** @param {Route} route */
 function screenOf({ screen, id, part }) {
   if (screen === "class" && id) return CLASS_SCREENS[part];
+  if (screen === "tournament" && id) return tournamentScreen;
   return screen === "learn" && id ? practiceScreen : SCREENS[screen];
 }
 
@@ -142,7 +146,7 @@ function forgetPlayer(step) {
   const { state } = step;
   const { origin, canShare, byTouch, now, serial, games, notice, route, onward } = state;
   Object.assign(state, firstState({ origin, canShare, byTouch }), { now, serial, games, notice });
-  step.next = { route: onward ?? (route.screen === "class" ? { ...route, memo: {} } : routeTo("home")), history: "replace" };
+  step.next = { route: onward ?? (["class", "tournament"].includes(route.screen) ? { ...route, memo: {} } : routeTo("home")), history: "replace" };
 }
 
 /**

@@ -246,3 +246,50 @@ test("a pause stops the clock on the screen, and a move that it holds back is no
   tab.wait(30000);
   assert.deepEqual([wishes(tab).length, tab.state.online, tab.state.place.table.game.clocks], [1, true, [60000, 60000]]);
 });
+
+const entry = (status, phase = "Running") => ({
+  Entry: {
+    info: { code: "ARENA", title: "", phase, seconds_left: 60, paused: false, players: 2, is_organiser: false },
+    you: { rank: 2, name: "Ana", cell: "Ana", bot: false, points: 1, games: 2, chances: 0, kept: 0, status },
+    on_break: false,
+    next: "",
+  },
+});
+
+test("a tournament's board ignores a press meant for the screen before it, and counts down the first move", () => {
+  const tab = new Tab("/tournament/ARENA", { seated: true });
+  tab.hear(entry("Playing"), snapshot(TIMED));
+  tab.point(0, 1);
+  tab.press(tab.piece(0, 1));
+  assert.deepEqual([tab.marked, wishes(tab)], [null, []]);
+  tab.wait(3000);
+  assert.equal(tab.text("pairing"), "Game 1 of 2 · Rank 2 · Move within 17 s");
+  tab.point(0, 1);
+  tab.press(tab.piece(0, 1));
+  assert.deepEqual(wishes(tab), [{ pile: 0, count: 1 }]);
+});
+
+test("only a press ends a break, and a game that ended while the link was down leaves the screen", () => {
+  const tab = new Tab("/tournament/ARENA", { seated: true, eager: true });
+  tab.hear(entry("Playing"), snapshot(TIMED));
+  tab.happen({ down: "Lost" });
+  tab.connect();
+  assert.deepEqual(tab.sent("Ask").flatMap(({ request }) => request.Enter ?? []).map((enter) => enter.on_break), [false, null]);
+  tab.hear(entry("OnBreak"));
+  assert.deepEqual(tab.texts("stage"), []);
+});
+
+test("a seat that turns out to be a tournament's leads to its address, whichever message comes first", () => {
+  for (const messages of [[entry("Playing"), snapshot(TIMED)], [snapshot(TIMED), entry("Playing")]]) {
+    const tab = new Tab("/join/KXQMB", { token: TOKEN, seated: true });
+    tab.hear(...messages);
+    assert.deepEqual([pathOf(tab.state.route), tab.text("status"), tab.sent("Leave")], ["/tournament/ARENA", "Your turn", []]);
+  }
+});
+
+test("a rating's change shows again after a reload", () => {
+  const tab = new Tab("/join/KXQMB", { token: TOKEN, seated: true });
+  const ratings = (...points) => points.map((each) => ({ points: each, provisional: false }));
+  tab.hear({ Rated: { before: ratings(1500, 1500), after: ratings(1510, 1490) } }, snapshot({ outcome: { winner: "First", ending: "Resigned", coin: false } }));
+  assert.equal(tab.text("coach"), "Your rating is now 1510 (+10).");
+});

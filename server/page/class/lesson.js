@@ -14,6 +14,7 @@ import { notePanel } from "../parts/hint.js";
 import { drawPicture } from "../parts/picture.js";
 import { middleCard, stage } from "../parts/stage.js";
 import { signOutButton } from "../screens/account.js";
+import { routeToTournament } from "../tournament/entry.js";
 import { pollPosition, revealedWords } from "./poll.js";
 
 /**
@@ -83,6 +84,7 @@ export function lessonCard(state) {
 export function routeToDestination(destination) {
   const to = opened(destination);
   const memo = { leaving: true };
+  if (to.kind === "Tournament") return routeToTournament(to.body, { ...memo, seated: true });
   return to.kind === "Stage" ? routeTo("learn", { id: to.body, memo }) : routeTo(to.kind === "Computer" ? "play" : "match", { query: to.body, memo });
 }
 

@@ -1,6 +1,6 @@
-// What the screens of one class know about it, and how they keep that fresh.
+// What the screens of one class or tournament know about it, and how they keep that fresh.
 
-/** @import { ClassScreen, ClassState, Order, PastMistake, ReportRow, Tile } from "../protocol.js" */
+/** @import { ClassScreen, ClassState, Order, PastMistake, ReportRow, Tile, Tournament } from "../protocol.js" */
 /** @import { Route } from "../core/routes.js" */
 /** @import { OnReply, Step } from "../core/state.js" */
 /** @import { Invitation } from "../parts/invitation.js" */
@@ -24,6 +24,8 @@ import { homeButton, middleCard } from "../parts/stage.js";
  * @property {Invitation | null} invitation
  * @property {ReportRow[] | null} report
  * @property {{of: string, list: PastMistake[] | null} | null} mistakes With the pupil and the count of games that they were asked for.
+ * @property {Tournament | null} tournament
+ * @property {boolean} [mayReturn] Whether the next news of the tournament may put this window back in it.
  */
 
 const TILES_MILLIS = 250;
@@ -39,18 +41,18 @@ export function routeToClass(code, rest = {}) {
 }
 
 /**
- * Starts on the class of the address, keeping what is known of it already.
+ * Starts on the class or tournament of the address, keeping what is known of it already.
  * @param {Step} step
  */
 export function openRoom({ state }) {
   const code = state.route.id;
   const problem = /^[A-Z]{5}$/.test(code) ? "" : "That link has no code in it: a code is five letters.";
   if (state.room?.code === code) Object.assign(state.room, { problem, report: null, mistakes: null });
-  else state.room = { code, screen: null, taught: null, tiles: {}, since: 0, askedAt: 0, dueAt: 0, problem, invitation: null, report: null, mistakes: null };
+  else state.room = { code, screen: null, taught: null, tiles: {}, since: 0, askedAt: 0, dueAt: 0, problem, invitation: null, report: null, mistakes: null, tournament: null };
 }
 
 /**
- * Asks for the class's link.
+ * Asks for the link that leads in.
  * @param {Step} step
  */
 export function loadInvitation(step) {
@@ -133,7 +135,7 @@ export function loadReport(step, then, earlier = []) {
 }
 
 /**
- * A handler for a reply that matters only while the same class is open.
+ * A handler for a reply that matters only while the same code is open.
  * @param {string} code
  * @param {(step: Step, room: Room, reply: Parameters<OnReply>[1]) => unknown} handler
  * @returns {OnReply}
@@ -143,10 +145,11 @@ export function whileIn(code, handler) {
 }
 
 /**
+ * The room, if it is time to ask about it again. The reply's handler must clear `askedAt`.
  * @param {Step} step
  * @param {number} millis
  */
-function dueRoom(step, millis) {
+export function dueRoom(step, millis) {
   const { room, now, online } = step.state;
   giveUpOnLink(step, room?.askedAt);
   if (!room || !online || room.problem || room.askedAt || room.dueAt > now) return null;

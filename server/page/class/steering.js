@@ -3,9 +3,12 @@
 /** @import { ClassState, Destination, Switch } from "../protocol.js" */
 /** @import { State, Step } from "../core/state.js" */
 
-import { button, h, heading } from "../core/nodes.js";
+import { button, h, heading, link } from "../core/nodes.js";
+import { routeTo } from "../core/routes.js";
 import { bound, formAnswer, textField } from "../parts/form.js";
 import { typedRules } from "../parts/new-game.js";
+import { makeTournament } from "../screens/organising.js";
+import { routeToTournament } from "../tournament/entry.js";
 import { drawPoll } from "./poll.js";
 import { teach } from "./room.js";
 
@@ -71,7 +74,21 @@ function sendingCard(state, direction) {
       kind !== "Stage" && textField(state, "sent-piles", "Starting with", { placeholder: "as usual" }),
       h("button", null, "Send")),
     direction && h("p.quiet", null, `Sent: ${direction.words}. `, button("Take it back", (step) => teach(step, "send", { Send: null }), { class: "plain" })),
-    formAnswer(state, "send"));
+    formAnswer(state, "send"),
+    tournamentTools(state, direction),
+    formAnswer(state, "tournament"));
+}
+
+/**
+ * @param {State} state
+ * @param {ClassState["direction"]} direction
+ */
+function tournamentTools({ route: { id } }, direction) {
+  const sent = direction && "Tournament" in direction.to && direction.to.Tournament;
+  return h("div.tools", { key: "tournament" },
+    sent && link("Open the tournament", routeToTournament(sent), { class: "button primary" }),
+    button(sent ? "Hold another" : "Hold a tournament", (step) => makeTournament(step, id)),
+    link("Choose its game and length", routeTo("tournament", { memo: { forClass: id } })));
 }
 
 /** @param {State} state */

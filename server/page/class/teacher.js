@@ -4,6 +4,7 @@
 /** @import { State, Step, View } from "../core/state.js" */
 /** @import { Room } from "./room.js" */
 
+import { csvCell, csvText } from "../core/csv.js";
 import { button, h, heading, link } from "../core/nodes.js";
 import { pathOf, routeTo } from "../core/routes.js";
 import { go, notify } from "../core/step.js";
@@ -115,7 +116,6 @@ function recordsCard(state, { code, name }, pupils) {
 
 /** @param {ReportRow[]} rows */
 function reportCsv(rows) {
-  const lines = rows.map(({ cell, sign_in: signIn, record: { games, wins, chances, kept, stages_done: done } }) => [`"${cell.replace(/"/g, '""')}"`, signIn, games, wins, chances, kept, done].join(","));
-  // The mark at the start has Excel read the names as UTF-8.
-  return ["\ufeffname,sign_in,games,wins,chances,kept,stages_done", ...lines, ""].join("\r\n");
+  const lines = rows.map(({ cell, sign_in: signIn, record: { games, wins, chances, kept, stages_done: done } }) => [csvCell(cell), signIn, games, wins, chances, kept, done]);
+  return csvText("name,sign_in,games,wins,chances,kept,stages_done", lines);
 }

@@ -4,7 +4,9 @@
  * What a history entry keeps beside its address. It survives a reload, and is not part of a shared link.
  * @typedef {object} Memo
  * @property {string} [token] The seat that was asked for.
- * @property {boolean} [seated] Whether the server has given it.
+ * @property {boolean} [seated] Whether the server has given it. At a tournament, whether this window plays in it.
+ * @property {boolean} [eager] Whether entering the tournament is to end a break.
+ * @property {string} [forClass] The class that a tournament is being made for.
  * @property {boolean} [againstSelf] Whether a seat is wanted in a room where the player has one.
  * @property {Record<string, string>} [rules] What was asked for, once the address names a room instead.
  * @property {boolean} [isMatch] Whether to look for another opponent if the game is called off.
@@ -22,7 +24,7 @@
  */
 
 /** Each screen is the first part of its path. Some take a second. */
-const TAKES_ID = { home: false, play: false, match: false, host: false, join: true, watch: true, review: true, learn: true, puzzles: false, games: false, leaderboard: false, class: true, "sign-in": false };
+const TAKES_ID = { home: false, play: false, match: false, host: false, join: true, watch: true, review: true, learn: true, puzzles: false, games: false, leaderboard: false, class: true, tournament: true, "sign-in": false };
 /** What may follow a class's code. */
 const CLASS_PARTS = ["join", "screen", "slips"];
 
@@ -50,7 +52,7 @@ export function routeOf(address, memo = {}) {
   const screen = /** @type {ScreenName} */ (known && more.length === 0 ? known[0] : "lost");
   // A clock's plus sign reads as a space.
   const query = Object.fromEntries(new URLSearchParams(search.replace(/\+/g, "%2B")));
-  return { screen, id: ["join", "watch", "class"].includes(screen) ? id.toUpperCase() : id, part, query, memo };
+  return { screen, id: ["join", "watch", "class", "tournament"].includes(screen) ? id.toUpperCase() : id, part, query, memo };
 }
 
 /**

@@ -1,6 +1,6 @@
 // All that the page knows, and the shapes of what goes into `update` and comes out.
 
-/** @import { ClassState, ClientMessage, CloseReason, GameInfo, Reply, ServerInfo, ServerMessage, StageInfo } from "../protocol.js" */
+/** @import { ClassState, ClientMessage, CloseReason, GameInfo, Reply, ServerInfo, ServerMessage, StageInfo, TournamentInfo } from "../protocol.js" */
 /** @import { Opened } from "./messages.js" */
 /** @import { Child } from "./nodes.js" */
 /** @import { Memo, Route } from "./routes.js" */
@@ -50,7 +50,8 @@ import { routeTo } from "./routes.js";
  * @property {boolean} isHidden Whether the tab was in the background at the last tick.
  * @property {boolean} isSentOff Whether the teacher's direction has yet to be followed.
  * @property {[string, string][]} classes The code and name of each class that the player teaches.
- * @property {Room | null} room The class whose screens were last open.
+ * @property {TournamentInfo[]} tournaments Those that the player has made or entered.
+ * @property {Room | null} room The class or tournament whose screens were last open.
  */
 
 /**
@@ -120,6 +121,7 @@ export function firstState(browser) {
     isHidden: false,
     isSentOff: false,
     classes: [],
+    tournaments: [],
     room: null,
   };
 }

@@ -67,10 +67,11 @@ function nameForm(state) {
 }
 
 /**
+ * Asks for a new name, and says so if the player gets another.
  * @param {Step} step
  * @param {string} typed
  */
-function rename(step, typed) {
+export function rename(step, typed) {
   const { state } = step;
   const name = typed.trim().replace(/\s+/g, " ");
   state.typedName = null;

@@ -1,7 +1,8 @@
 // The form for a new game. Its words are kept in the address, and only the server reads them.
 
 /** @import { Level, Request, TypedRules } from "../protocol.js" */
-/** @import { State, Step } from "../core/state.js" */
+/** @import { Child } from "../core/nodes.js" */
+/** @import { Act, State, Step } from "../core/state.js" */
 
 import { button, h, heading } from "../core/nodes.js";
 import { routeTo } from "../core/routes.js";
@@ -35,11 +36,11 @@ export function typedRules(query) {
 }
 
 /**
- * Whether an address changes any rule.
- * @param {Record<string, string>} query
+ * Starts the form afresh, with any changed rules in view.
+ * @param {Step} step
  */
-export function changesRules(query) {
-  return CHANGEABLE.some((name) => query[name]?.trim());
+export function openForm({ state }) {
+  Object.assign(state.home, { rulesShown: changesRules(state.route.query), read: null });
 }
 
 /**
@@ -59,14 +60,28 @@ export function readForm(step) {
  * @param {State} state
  */
 export function newGameCard(state) {
-  const { games, home, route: { query } } = state;
+  const { home, route: { query } } = state;
+  /** @type {(screen: "play" | "match" | "host") => (step: Step) => void} */
+  const start = (screen) => (step) => (home.read?.kind === "Refused" ? focusOn(step, "#terms") : go(step, routeTo(screen, { query })));
+  return setupCard(state, "Pick a game", start("play"),
+    h("div.buttons", null, h("button.primary", null, "Play the computer"), button("Find a match", start("match")), button("Host a room", start("host"))));
+}
+
+/**
+ * The games and their rules, around the `controls` that use them. A tournament has no level and no first mover.
+ * @param {State} state
+ * @param {string} title
+ * @param {Act} onsubmit
+ * @param {Child} controls
+ */
+export function setupCard(state, title, onsubmit, controls) {
+  const { games, home, route: { query, screen } } = state;
+  const isOneGame = screen === "home";
   const read = home.read?.kind === "Rules" ? home.read.body : null;
   const picked = query.game?.toLowerCase() || read?.rules.game.toLowerCase();
   const chosen = games.find((info) => info.game.toLowerCase() === picked) ?? games[0];
   const problem = home.read?.kind === "Refused" ? home.read.body.text : "";
-  const coin = chosen?.coin && read && (read.coin ? " Win with no hint, and you earn a coin." : ` No coin for this one: that takes its own rules, at level ${chosen.level}.`);
-  /** @type {(screen: "play" | "match" | "host") => (step: Step) => void} */
-  const start = (screen) => (step) => (problem ? focusOn(step, "#terms") : go(step, routeTo(screen, { query })));
+  const coin = isOneGame && chosen?.coin && read && (read.coin ? " Win with no hint, and you earn a coin." : ` No coin for this one: that takes its own rules, at level ${chosen.level}.`);
 
   const gameCards = games.map((info) =>
     h("label", { key: info.game, class: info === chosen && "chosen" },
@@ -81,20 +96,28 @@ export function newGameCard(state) {
     step.state.home.rulesShown = !home.rulesShown;
   };
   return h("section.card", { id: "new-game", "aria-labelledby": "home-title" },
-    heading("Pick a game", { id: "home-title" }),
-    h("form", { id: "setup", onsubmit: start("play") },
+    heading(title, { id: "home-title" }),
+    h("form", { id: "setup", onsubmit },
       h("fieldset.games", null, h("legend.unseen", null, "Game"), gameCards),
       h("p", { id: "terms", class: problem && "complaint", tabindex: -1, role: "status" }, problem || (read && [termsOf(games, read.rules, read.setup.piles), coin])),
-      h("div.buttons", null, h("button.primary", null, "Play the computer"), button("Find a match", start("match")), button("Host a room", start("host"))),
+      controls,
       h("div.options", null,
-        h("label.inline", null, "Level", h("select", { ...fieldProps(query, "level"), "aria-label": "Level of the computer", value: query.level?.toLowerCase() || (chosen?.level.toLowerCase() ?? "") }, levelOptions)),
+        isOneGame && h("label.inline", null, "Level", h("select", { ...fieldProps(query, "level"), "aria-label": "Level of the computer", value: query.level?.toLowerCase() || (chosen?.level.toLowerCase() ?? "") }, levelOptions)),
         button("Change the rules", toggleRules, { class: "plain", "aria-expanded": String(home.rulesShown) }),
         changesRules(query) && button("Use the usual rules", (step) => setWords(step, { game: picked ?? "", level: query.level ?? "" }), { class: "plain" })),
-      home.rulesShown && ruleFields(query)));
+      home.rulesShown && ruleFields(query, isOneGame)));
 }
 
 /** @param {Record<string, string>} query */
-function ruleFields(query) {
+function changesRules(query) {
+  return CHANGEABLE.some((name) => query[name]?.trim());
+}
+
+/**
+ * @param {Record<string, string>} query
+ * @param {boolean} isOneGame
+ */
+function ruleFields(query, isOneGame) {
   /** @type {(label: string, name: string, placeholder: string) => ReturnType<typeof h>} */
   const text = (label, name, placeholder) =>
     h("label", null, label, h("input", { ...fieldProps(query, name), type: "text", placeholder, maxlength: MOST_TYPED_RULE, autocomplete: "off" }));
@@ -103,11 +126,11 @@ function ruleFields(query) {
     h("label", null, label, h("select", { ...fieldProps(query, name), value: query[name]?.toLowerCase() ?? "" },
       Object.entries({ "": "as usual", ...options }).map(([value, words]) => h("option", { value }, words))));
   return h("div.fields", { key: "fields" },
-    text("Piles", "piles", "3, 4, 5"),
+    text(isOneGame ? "Piles" : "Largest piles", "piles", "3, 4, 5"),
     text("A move takes", "take", "1-4, any, or 1,3,4"),
     choice("The last one", "last", { wins: "wins", loses: "loses" }),
-    choice("First move", "first", { me: "mine", opponent: "my opponent's", random: "by lot" }),
-    text("Clock, in seconds", "clock", "180+2"));
+    isOneGame && choice("First move", "first", { me: "mine", opponent: "my opponent's", random: "by lot" }),
+    text("Clock, in seconds", "clock", isOneGame ? "180+2" : "60+2"));
 }
 
 /**
@@ -125,7 +148,7 @@ function fieldProps(query, name) {
  * @param {Record<string, string>} query
  */
 function setWords(step, query) {
-  readdress(step, routeTo("home", { query }));
+  readdress(step, { ...step.state.route, query });
   // What was wrong with the old words must not hold up the new ones.
   if (step.state.home.read?.kind === "Refused") step.state.home.read = null;
   readForm(step);

@@ -10,12 +10,13 @@ import { routeTo } from "../core/routes.js";
 import { ask, go, send } from "../core/step.js";
 import { isolated } from "../core/words.js";
 import { formAnswer } from "../parts/form.js";
-import { changesRules, newGameCard, readForm } from "../parts/new-game.js";
+import { newGameCard, openForm, readForm } from "../parts/new-game.js";
 import { offerRow } from "../parts/offers.js";
 import { viewClosedRoom } from "../parts/stage.js";
 import { routeToSeat } from "../table/place.js";
 import { signIn } from "./account.js";
 import { learningLine, loadCourse } from "./course.js";
+import { loadTournaments, tournamentsCard } from "./organising.js";
 import { gamesCard, leaderboardCard, loadGames, loadStandings } from "./records.js";
 import { classesCard, loadClasses } from "./teaching.js";
 
@@ -41,14 +42,16 @@ const ROWS_AT_HOME = 5;
 
 /** @type {Screen} */
 export const homeScreen = {
-  open({ state }) {
-    Object.assign(state.home, { rulesShown: changesRules(state.route.query), read: null, codeProblem: "", lobby: null });
+  open(step) {
+    const { state } = step;
+    openForm(step);
+    Object.assign(state.home, { codeProblem: "", lobby: null });
     state.records = { games: null, standings: null };
   },
   load(step) {
     step.state.home.polls = 0;
     readForm(step);
-    if (!step.state.server?.one_room) [loadCourse, loadClasses].forEach((load) => load(step));
+    if (!step.state.server?.one_room) [loadCourse, loadClasses, loadTournaments].forEach((load) => load(step));
     poll(step);
   },
   tick: (step) => step.state.home.pollAt <= step.state.now && poll(step),
@@ -60,10 +63,12 @@ export const homeScreen = {
       h("div.stack", null, lessonCard(state), seatsCard(state), !oneRoom && [learningLine(state), newGameCard(state)]),
       h("div.stack", null,
         codeCard(state),
+        tournamentsCard(state.tournaments.filter(({ phase }) => phase !== "Finished")),
         classesCard(state),
         !oneRoom && lobbyCard(state),
         standings && leaderboardCard(standings, 0, ROWS_AT_HOME, (standings.players.length > ROWS_AT_HOME) && link("The whole leaderboard", routeTo("leaderboard"))),
         games?.games[0] && gamesCard(state, games, ROWS_AT_HOME, (games.games.length > ROWS_AT_HOME) && link("All of your games", routeTo("games"))),
+        !oneRoom && link("Tournaments", routeTo("tournament"), { class: "button", key: "tournaments" }),
         !oneRoom && h("nav.learning", { key: "more", "aria-label": "More" },
           !state.lesson && link("Make a class", routeTo("class"), { class: "button" }),
           link("Sign in or out", routeTo("sign-in"), { class: "button" }))));
@@ -102,7 +107,7 @@ function poll(step) {
 
 /** @param {State} state */
 function seatsCard({ home: { seats }, place }) {
-  const rows = seats.filter((seat) => seat.token !== place?.route.memo.token).map((seat) => {
+  const rows = seats.filter((seat) => seat.token !== (place?.table?.game.token ?? place?.route.memo.token)).map((seat) => {
     const title = seat.opponent === null ? `Your room ${seat.code} is open` : `${seat.rules.game} against ${seat.code ? isolated(seat.opponent) : "the computer"}`;
     const standing = `${seat.your_turn ? "Your turn" : "Their turn"}, with ${seat.piles.join(", ")} left`;
     const away = seat.opponent === null ? "Go back, so that your friend finds you there" : `${standing}. You are away, so they may claim the win.`;

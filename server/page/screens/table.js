@@ -16,6 +16,11 @@ import { askForHint, askToConfirm, commit, detailLine, isLate, isMyTurn, offerRe
 import { isAtPlace, openPlace } from "../table/place.js";
 import { drawSeats } from "../table/seats.js";
 import { viewWayToSeat } from "../table/waiting.js";
+import { breakButton } from "../tournament/entry.js";
+import { pairingLine } from "../tournament/pairing.js";
+
+/** @type {[string, string]} */
+const BREAK_AFTER_PAIRING = ["Break next", "No break"];
 
 /** @type {Screen} */
 export const tableScreen = {
@@ -31,14 +36,16 @@ function viewGame(state, table) {
   const { game } = table;
   const { rules, start, piles, you, outcome } = game;
   const units = unitsOf(state.games, rules.game);
+  const entry = state.place?.entry;
   const picture = hintPicture(table.hint);
   /** @type {Turn} */
-  const turn = { position: { rules, units, start, piles }, wait: reasonToWait(table), byPile: isRegrouping(picture), play: playMove };
+  const turn = { position: { rules, units, start, piles }, wait: reasonToWait(state, table), byPile: isRegrouping(picture), play: playMove };
   const marks = choosingMarks(state, turn);
   const sentMove = table.sent && typeof table.sent.message === "object" && "Move" in table.sent.message ? table.sent.message.Move.wish : null;
   const marked = sentMove ? { pile: sentMove.pile ?? 0, count: sentMove.count } : marks.marked;
   const body = stage({
     above: [
+      entry && pairingLine(entry, game),
       drawSeats(state, table),
       h("div.headline", { key: "headline" },
         heading(statusLine(game), { id: "status" }),
@@ -52,14 +59,18 @@ function viewGame(state, table) {
       hintPanel(table.hint),
       you && !game.level && state.server?.chat && state.lesson?.switches.chat !== false && chatPanel(state, table),
     ],
-  });
+  }, { class: entry && "paired" });
   return { title: statusLine(game), fills: true, body, keys: choosingKeys(turn) };
 }
 
-/** @param {Table} table */
-function reasonToWait({ game, sent, confirming, isPlayedOut }) {
+/**
+ * @param {State} state
+ * @param {Table} table
+ */
+function reasonToWait({ now }, { game, sent, confirming, isPlayedOut, opensAt }) {
   if (game.outcome || isPlayedOut) return "The game is over.";
   if (!game.you) return "You are watching this game.";
+  if (now < opensAt) return "The game has only just begun.";
   if (confirming) return "First answer the question.";
   return isMyTurn(game) ? (sent ? "Your move is on its way." : "") : "Wait for your turn.";
 }
@@ -99,6 +110,7 @@ function playingActions(state, { game, confirming, coin, hint }, turn) {
   return [
     button("Resign", (step) => askToConfirm(step, "resign")),
     game.level && hintButton(state, hint, turn.wait || !state.online ? null : coin ? (step) => askToConfirm(step, "hint") : askForHint),
+    state.place?.entry && breakButton(state, state.place.entry, BREAK_AFTER_PAIRING),
     moveForm(state, turn),
   ];
 }
@@ -109,7 +121,10 @@ function playingActions(state, { game, confirming, coin, hint }, turn) {
  * @param {Table} table
  */
 function endActions(state, { game, readyAt }) {
-  if (!game.outcome) return link("Stop watching", routeTo("home"), { class: "button" });
+  const entry = state.place?.entry;
+  const { from } = state.route.memo;
+  if (entry) return [h("p", { id: "next" }, entry.next), breakButton(state, entry, BREAK_AFTER_PAIRING)];
+  if (!game.outcome || from) return link("Stop watching", from ?? routeTo("home"), { class: "button" });
   const isReady = readyAt <= state.now;
   const opponent = opponentOf(game);
   const canOffer = isReady && state.online && opponent?.presence === "Here" && game.you && !game.seats[placeOf(game.you)].wants_rematch;

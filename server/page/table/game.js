@@ -22,6 +22,7 @@ import { catchUpChat, hearChat, isChatRefusal, refuseChat } from "./chat.js";
  * @property {Opened<ServerMessage>[]} held The computer's answer, until the player has seen their own move.
  * @property {number} holdUntil
  * @property {number} readyAt When the buttons of a result or a question wake.
+ * @property {number} opensAt When the board wakes, in a game that began with no press of the player's.
  * @property {"resign" | "hint" | null} confirming
  * @property {boolean} coin Whether a win would earn one.
  * @property {Body<ServerMessage, "Rated"> | null} ratings What the result did to them.
@@ -112,12 +113,14 @@ export function takeUpGame(step, place, snapshot) {
     held: [],
     holdUntil: state.now + COMPUTER_PAUSE_MILLIS,
     readyAt: old && !old.game.outcome ? state.now + WAKING_MILLIS : 0,
+    opensAt: isSameGame ? old.opensAt : place.entry ? state.now + WAKING_MILLIS : 0,
     confirming: null,
     coin: same?.coin ?? false,
-    ratings: isSameGame ? old.ratings : null,
+    ratings: (game.outcome && place.rated) || (isSameGame ? old.ratings : null),
     hint: same?.hint ?? null,
-    chat: old?.chat ?? { lines: [], typed: "" },
+    chat: old && old.game.code === game.code ? old.chat : { lines: [], typed: "" },
   });
+  place.rated = null;
   const unconfirmed = old?.sent?.message;
   if (unconfirmed && (same || (isSameGame && !game.outcome && typeof unconfirmed === "object" && "Resign" in unconfirmed))) commit(step, unconfirmed);
   if (game.outcome && place.route.memo.offered === game.game && opponentOf(game)?.presence !== "Left") offerRematch(step);

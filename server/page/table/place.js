@@ -1,6 +1,6 @@
 // Getting a seat and keeping it, through Back, reloads and lost connections.
 
-/** @import { OwnSeat, Refusal, Reply, Seeker, ServerMessage } from "../protocol.js" */
+/** @import { Entry, OwnSeat, Refusal, Reply, Seeker, ServerMessage } from "../protocol.js" */
 /** @import { Body, Opened } from "../core/messages.js" */
 /** @import { Memo, Route } from "../core/routes.js" */
 /** @import { State, Step } from "../core/state.js" */
@@ -10,6 +10,7 @@ import { routeTo } from "../core/routes.js";
 import { ask, focusOn, go, notify, readdress, send } from "../core/step.js";
 import { rulesRequest } from "../parts/new-game.js";
 import { hasReview, loadReview } from "../screens/review.js";
+import { askToEnter, dropEntry, hearEntry, isEntry, routeToTournament } from "../tournament/entry.js";
 import { hearAtTable, opponentOf, statusLine, takeUpGame, tickAtTable } from "./game.js";
 
 /**
@@ -21,7 +22,9 @@ import { hearAtTable, opponentOf, statusLine, takeUpGame, tickAtTable } from "./
  * @property {Body<ServerMessage, "Waiting"> | null} waiting
  * @property {Body<Reply, "Invitation"> | null} invitation
  * @property {Seeker[]} others Who waits for other rules.
- * @property {Table | null} table
+ * @property {Table | null} table In a tournament, it stays after its pairing for the sake of its result.
+ * @property {Table["ratings"]} rated What came ahead of a snapshot, about its result.
+ * @property {Entry | null} entry Where the player stands, if the place is in a tournament.
  * @property {{why: Refusal | "Elsewhere" | "CalledOff", text: string, seat?: OwnSeat} | null} stop Why there is no seat.
  */
 
@@ -43,8 +46,14 @@ export function routeToSeat({ token, code, rules }) {
  */
 export function openPlace(step) {
   const { state } = step;
-  if (state.place) return isAtPlace(state) ? readdress(step, state.place.route) : undefined;
-  const route = { ...state.route, memo: { token: step.token, ...state.route.memo, leaving: undefined, behind: undefined } };
+  if (state.place) {
+    const { route: kept, table } = state.place;
+    if (isAtPlace(state)) readdress(step, kept);
+    else if (isEntry(state.place) && [kept.id, table?.game.code].includes(state.route.id)) go(step, kept, "replace");
+    return;
+  }
+  const token = state.route.screen === "tournament" ? undefined : step.token;
+  const route = { ...state.route, memo: { token, ...state.route.memo, leaving: undefined, behind: undefined } };
   readdress(step, route);
   state.place = placeAt(route);
   if (/^(join|watch)$/.test(route.screen) && !/^[A-Z]{5}$/.test(route.id) && (route.id || route.screen === "join")) {
@@ -62,7 +71,8 @@ export function askForPlace(step) {
   if (!place || place.stop) return;
   const { screen, id, query, memo: { token = "", seated, againstSelf } } = place.route;
   place.settled = false;
-  if (screen === "watch") send(step, { Watch: { code: id || null } });
+  if (isEntry(place)) askToEnter(step, place);
+  else if (screen === "watch") askToWatch(step, id);
   else if (seated) send(step, { Resume: { token } });
   else if (screen === "join" && againstSelf) send(step, { Join: { token, code: id } });
   else if (screen === "join") ask(step, { Join: { token, code: id } }, whileAt(token, afterJoining));
@@ -79,11 +89,12 @@ export function isAtPlace({ place, route }) {
 }
 
 /**
- * Whether a person counts on the player's being at the place: an opponent, or a friend with the room's link.
+ * Whether a person counts on the player's being at the place: an opponent, a friend with the room's link, or a tournament.
  * @param {Place} place
  */
-export function isAwaited({ waiting, table, stop, settled, route }) {
+export function isAwaited({ waiting, table, stop, settled, route, entry }) {
   if (stop || !route.memo.seated || !route.id) return false;
+  if (entry) return entry.info.phase !== "Finished" && entry.you.status !== "OnBreak";
   return table ? !table.game.outcome : waiting !== null || !settled;
 }
 
@@ -130,7 +141,12 @@ export function cancelPlace(step) {
  * @param {Step} step
  */
 export function losePlace(step) {
-  if (step.state.place) stopAt(step, step.state.place, { why: "Elsewhere", text: "Your seat was taken over from another window." });
+  const { place } = step.state;
+  const text = "Your seat was taken over from another window.";
+  if (!place) return;
+  if (!isEntry(place)) return stopAt(step, place, { why: "Elsewhere", text });
+  dropEntry(step);
+  notify(step, text);
 }
 
 /**
@@ -154,9 +170,16 @@ export function remember(step, place, memo, address = {}) {
 export function hearAtPlace(step, message) {
   const { place } = step.state;
   if (!place || place.stop) return;
-  if (message.kind === "Snapshot" || message.kind === "Waiting") {
+  if (message.kind === "Rated") place.rated = message.body;
+  if (message.kind === "Entry") {
+    hearEntry(step, place, message.body);
+  } else if (message.kind === "Snapshot" && place.entry && message.body.token) {
+    // A first move cannot wait, so a new game calls the player from any other screen.
+    if (message.body.game !== place.table?.game.game && !isAtPlace(step.state)) go(step, place.route);
+    takeUpGame(step, place, message.body);
+  } else if (message.kind === "Snapshot" || message.kind === "Waiting") {
     settle(step, place, message);
-  } else if (message.kind === "Refused" && !place.settled && NO_SEAT.includes(message.body.reason)) {
+  } else if (message.kind === "Refused" && !place.settled && !isEntry(place) && NO_SEAT.includes(message.body.reason)) {
     refuseSeat(step, place, message.body.reason, message.body.text);
   } else if (message.kind === "AskStart") {
     place.start ??= { typed: "21", problem: "" };
@@ -192,12 +215,12 @@ export function tickAtPlace(step) {
  * @returns {Place}
  */
 function placeAt(route) {
-  return { route, settled: false, asked: null, start: null, waiting: null, invitation: null, others: [], table: null, stop: null };
+  return { route, settled: false, asked: null, start: null, waiting: null, invitation: null, others: [], table: null, rated: null, entry: null, stop: null };
 }
 
 /** @param {Route} route */
 function isPlaceRoute({ screen }) {
-  return ["play", "match", "host", "join", "watch"].includes(screen);
+  return ["play", "match", "host", "join", "watch", "tournament"].includes(screen);
 }
 
 /**
@@ -215,12 +238,22 @@ function whileAt(token, handler) {
 
 /**
  * @param {Step} step
+ * @param {string} code
+ */
+function askToWatch(step, code) {
+  if (code) ask(step, { Code: { code } }, (next, reply) => reply.kind === "Code" && reply.body === "Tournament" && next.state.route.id === code && go(next, routeToTournament(code), "replace"));
+  send(step, { Watch: { code: code || null } });
+}
+
+/**
+ * @param {Step} step
  * @param {Place} place
  * @param {Opened<Reply>} reply
  */
 function afterJoining(step, place, reply) {
   if (reply.kind === "Refused") refuseSeat(step, place, reply.body.reason, reply.body.text);
-  if (reply.kind === "Join" && reply.body.is_class) go(step, routeTo("class", { id: place.route.id, part: "join" }), "replace");
+  if (reply.kind === "Join" && reply.body.kind === "Class") go(step, routeTo("class", { id: place.route.id, part: "join" }), "replace");
+  if (reply.kind === "Join" && reply.body.kind === "Tournament") go(step, routeToTournament(place.route.id), "replace");
   if (reply.kind === "Join" && reply.body.elsewhere) stopAt(step, place, { why: "Elsewhere", text: "You have this room open in another window.", seat: reply.body.elsewhere });
 }
 
@@ -297,6 +330,10 @@ function refuseSeat(step, place, why, text) {
  */
 function callOff(step, place, text) {
   const { rules = {}, isMatch } = place.route.memo;
+  if (place.entry) {
+    place.table = null;
+    return notify(step, text);
+  }
   if (!isMatch || place.table?.game.turn !== 1 || !isAtPlace(step.state)) return stopAt(step, place, { why: "CalledOff", text });
   notify(step, "Your opponent left before the first move, so that game does not count.");
   step.state.place = null;

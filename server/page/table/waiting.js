@@ -92,5 +92,5 @@ function viewStop({ route }, { why, text, seat }) {
     StoreFailing: button("Try again", retry(route.memo)),
   };
   const titles = { Elsewhere: "Open in another window", AlreadyPlaying: "Open in another window", RoomFull: "This room is full", RoomFinished: "This room has closed", NoSuchRoom: "There is no such room", CalledOff: "Called off" };
-  return middleCard(Reflect.get(titles, why) ?? "That game cannot start", h("p", null, text), h("div.buttons", null, Reflect.get(ways, why), homeButton()));
+  return middleCard(Reflect.get(titles, why) ?? "That game cannot start", h("p", null, text), h("div.buttons", null, Reflect.get(ways, why), route.memo.from ? link("The tournament", route.memo.from, { class: "button" }) : homeButton()));
 }

@@ -19,8 +19,9 @@ import { clockFace } from "./seats.js";
 export function wayBack(state) {
   const { place } = state;
   if (!place) return state.route.screen !== "home" && wayBackFromAfar(state);
-  if (!isAwaited(place) || isAtPlace(state) || !(place.table || place.waiting)) return null;
+  if (!isAwaited(place) || isAtPlace(state) || !(place.table || place.waiting || place.entry)) return null;
   const game = place.table?.game;
+  if (place.entry && (!game || game.outcome)) return strip("You are in a tournament", place.entry.next, place.route);
   const left = game?.you ? game.clocks?.[placeOf(game.you)] : undefined;
   const title = game ? `${game.rules.game} against ${opponentName(place)}` : `Your room ${place.route.id} is open`;
   const detail = game ? `${isMyTurn(game) ? "Your turn" : "Their turn"}${left === undefined ? "" : `, and you have ${clockFace(left)}`}` : "Waiting for your friend";
@@ -34,10 +35,12 @@ export function wayBack(state) {
  * @returns {View}
  */
 export function viewLeaving({ route }, place) {
-  const cost = place.table ? `If you leave it for another, ${opponentName(place)} may claim the win.` : "Starting something else closes it, and its link stops working.";
-  return middleCard(place.table ? "You are in the middle of a game" : "You have a room open",
-    h("p", null, cost),
-    button(place.table ? "Leave it anyway" : "Close it and go on", (step) => go(step, { ...route, memo: { ...route.memo, leaving: true } }, "replace"), { class: "grave" }));
+  /** @type {(title: string, cost: string, label?: string) => View} */
+  const question = (title, cost, label = "Leave it anyway") =>
+    middleCard(title, h("p", null, cost), button(label, (step) => go(step, { ...route, memo: { ...route.memo, leaving: true } }, "replace"), { class: "grave" }));
+  if (place.table && !place.table.game.outcome) return question("You are in the middle of a game", `If you leave it for another, ${opponentName(place)} may claim the win.`);
+  if (place.entry) return question("You are in a tournament", "You keep your points, and are not paired until you come back.");
+  return question("You have a room open", "Starting something else closes it, and its link stops working.", "Close it and go on");
 }
 
 /**

@@ -1,0 +1,173 @@
+// One tournament, for its players, its organiser and a projector: the waiting room, the standings and the podium.
+
+/** @import { Control, FeaturedGame, Tournament } from "../protocol.js" */
+/** @import { Screen, State, Step, View } from "../core/state.js" */
+/** @import { Place } from "../table/place.js" */
+
+import { dueRoom, loadInvitation, openRoom, routeToClass, whileIn } from "../class/room.js";
+import { button, h, heading, link } from "../core/nodes.js";
+import { routeTo } from "../core/routes.js";
+import { ask, go, notify } from "../core/step.js";
+import { clockInWords, isolated, rulesLine, unitsOf } from "../core/words.js";
+import { drawBoard } from "../parts/board.js";
+import { formAnswer, submit, sureButton, textField } from "../parts/form.js";
+import { isUnnamed, rename } from "../parts/frame.js";
+import { drawInvitation } from "../parts/invitation.js";
+import { homeButton, middleCard } from "../parts/stage.js";
+import { isAtPlace, isAwaited, openPlace } from "../table/place.js";
+import { clockFace } from "../table/seats.js";
+import { viewLeaving } from "../table/way-back.js";
+import { breakButton, routeToTournament } from "../tournament/entry.js";
+import { pairingResult, pointsInWords } from "../tournament/pairing.js";
+import { downloadPlacings, drawPodium, placingsCard } from "../tournament/standings.js";
+import { signIn } from "./account.js";
+import { tableScreen } from "./table.js";
+
+const PLACINGS_MILLIS = 800;
+
+/** @type {Screen} */
+export const tournamentScreen = {
+  open(step) {
+    const { state } = step;
+    openRoom(step);
+    if (!state.room || state.room.problem) return;
+    if (state.route.memo.seated || isAtPlace(state)) openPlace(step);
+    Object.assign(state.room, { dueAt: 0, mayReturn: !state.place });
+  },
+  load(step) {
+    const [code] = step.state.linkedCodes.splice(0);
+    loadInvitation(step);
+    if (code) signIn(step, code, step.state.route);
+    else pollTournament(step);
+  },
+  tick(step) {
+    const { state } = step;
+    if (state.forms.sending !== "sign-in" && state.room?.tournament?.info.phase !== "Finished" && !isInPairing(state)) pollTournament(step);
+  },
+  view(state) {
+    const { room, place, route } = state;
+    if (isInPairing(state)) return tableScreen.view(state);
+    if (room?.problem) return middleCard("There is no such tournament", h("p", null, room.problem), homeButton());
+    if (place && route.memo.seated && !isAtPlace(state)) return viewLeaving(state, place);
+    return room?.tournament ? viewTournament(state, room.tournament, isAtPlace(state) ? place : null) : middleCard("One moment…", homeButton());
+  },
+};
+
+/** @param {State} state */
+function isInPairing(state) {
+  return isAtPlace(state) && state.place?.table && state.place.entry?.you.status === "Playing";
+}
+
+/** @param {Step} step */
+function pollTournament(step) {
+  const room = dueRoom(step, PLACINGS_MILLIS);
+  if (!room) return;
+  ask(step, { Tournament: { code: room.code, from: null } }, whileIn(room.code, (next, same, reply) => {
+    same.askedAt = 0;
+    if (reply.kind === "Refused") same.problem = reply.body.text;
+    if (reply.kind !== "Tournament") return;
+    same.tournament = reply.body;
+    if (same.mayReturn) returnUnlessElsewhere(next, reply.body);
+    same.mayReturn = false;
+  }));
+}
+
+/**
+ * Whoever has entered is back on opening the page, unless another window plays for them.
+ * @param {Step} step
+ * @param {Tournament} tournament
+ */
+function returnUnlessElsewhere(step, { info: { code, phase }, you }) {
+  /** @param {Step} next */
+  const enter = (next) => next.state.route.id === code && !next.state.place && go(next, routeToTournament(code, { seated: true }), "replace");
+  if (you?.status === "Away" && phase !== "Finished") enter(step);
+  if (you?.status === "Playing") ask(step, "Seats", (next, reply) => reply.kind === "Seats" && reply.body.some((seat) => seat.code) && !reply.body.some((seat) => seat.in_use) && enter(next));
+}
+
+/**
+ * @param {State} state
+ * @param {Tournament} tournament
+ * @param {Place | null} place The player's, if this window has entered.
+ * @returns {View}
+ */
+function viewTournament(state, tournament, place) {
+  const { info: { code, title, phase, seconds_left: left, paused }, rules, standings, you, featured } = tournament;
+  const isOver = phase === "Finished";
+  const asksName = !you && !place && isUnnamed(state);
+  const time = paused ? "Paused" : left > 0 ? `${clockFace(left * 1000)} left` : "Last games";
+  const news = { Waiting: "Not started", Running: time, Finished: "Finished" }[phase];
+  const head = h("section.card", { id: "tournament" },
+    h("div.spread", null, heading(title), h("p.news", { id: "time-left" }, news)),
+    phase === "Waiting" && h("p.quiet", null, rulesLine(unitsOf(state.games, rules.game), rules, false), rules.clock && ` Clock: ${clockInWords(rules.clock)}.`),
+    isOver && drawPodium(standings),
+    place?.table?.game.outcome && !isOver && h("p", { id: "last-result" }, pairingResult(place.table)),
+    you && phase !== "Waiting" && h("p", { id: "own-rank" }, h("b", null, `You are ranked ${you.rank} of ${tournament.info.players}, with ${pointsInWords(you.points)}.`)),
+    !isOver && [entryControls(state, tournament, place, asksName), formAnswer(state, "enter")],
+    organiserControls(state, tournament),
+    formAnswer(state, "organise"),
+    formAnswer(state, "sign-in"));
+  const invitation = h("section.card.way-in", { key: "way-in" }, drawInvitation(code, state.room?.invitation ?? null, "A player", state));
+  const body = h("div.arena", { key: "arena", class: phase.toLowerCase() },
+    h("div.stack", null, head, !isOver && placingsCard(tournament)),
+    h("div.stack", null, isOver ? placingsCard(tournament) : [featured && featuredCard(state, featured), invitation]));
+  // A second field for a name, in the header, would be the wrong one.
+  return { title, body, bare: asksName || isOver };
+}
+
+/**
+ * @param {State} state
+ * @param {Tournament} tournament
+ * @param {Place | null} place
+ * @param {boolean} asksName
+ */
+function entryControls(state, { info, you }, place, asksName) {
+  const entry = place?.entry;
+  if (place) return entry ? h("div.spread", { key: "entry" }, h("p", { id: "next" }, entry.next), breakButton(state, entry, ["Take a break", "I'm back"], entry.on_break ? "primary" : "")) : null;
+  const isElsewhere = you !== null && you.status !== "Away";
+  /** @param {Step} step */
+  const enter = (step) => {
+    const name = state.forms.typed.entrant?.trim();
+    if (name) rename(step, name);
+    go(step, routeToTournament(info.code, { seated: true, eager: !isElsewhere }), "replace");
+  };
+  return h("form.tools", { key: "enter", onsubmit: enter },
+    asksName && textField(state, "entrant", "Your name", { placeholder: state.name, dir: "auto", enterkeyhint: "go" }),
+    isElsewhere && h("p", null, "You are in it from another window."),
+    h("button", { class: !info.is_organiser && "primary" }, isElsewhere ? "Play here" : you ? "I'm back" : "Join"));
+}
+
+/**
+ * @param {State} state
+ * @param {Tournament} tournament
+ */
+function organiserControls(state, { info: { code, phase, is_organiser: isOrganiser }, class: taught }) {
+  /** @type {(control: Control) => (step: Step) => void} */
+  const organise = (control) => (step) => submit(step, "organise", { Organise: { code, control } }, whileIn(code, (next, room, reply) => {
+    room.dueAt = 0;
+    if (reply.kind !== "Organise" || control !== "Delete") return;
+    notify(next, "The tournament is deleted.");
+    go(next, routeTo("tournament", { memo: { leaving: next.state.place?.route.id === code } }), "replace");
+  }));
+  const controls = [
+    isOrganiser && phase === "Waiting" && button("Start", organise("Start"), { class: "primary" }),
+    phase === "Finished" && button("Download the standings", (step) => downloadPlacings(step, code)),
+    isOrganiser && taught && link("‹ The class", routeToClass(taught), { class: "button" }),
+    isOrganiser && (phase === "Running"
+      ? sureButton(state, "Stop", "This ends the tournament now. Unfinished games are called off.", organise("Stop"))
+      : sureButton(state, "Delete", "This deletes the tournament and its standings for good.", organise("Delete"))),
+  ];
+  return controls.some(Boolean) && h("div.tools", { key: "organise" }, controls);
+}
+
+/**
+ * Watching takes the connection out of the tournament, so it is not offered to someone who may be paired.
+ * @param {State} state
+ * @param {FeaturedGame} featured
+ */
+function featuredCard({ games, place, route }, { code, players, board }) {
+  return h("section.card", { id: "featured" },
+    h("div.spread", null,
+      heading(players.map(isolated).join(" v ")),
+      !(place && isAwaited(place)) && link("Watch", routeTo("watch", { id: code, memo: { from: routeToTournament(route.id) } }), { class: "button" })),
+    drawBoard({ rules: board, units: unitsOf(games, board.game), start: board.start, piles: board.piles }, { latest: board.latest }));
+}

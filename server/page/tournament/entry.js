@@ -1,0 +1,91 @@
+// Being in a tournament: a place like any other, at which the server starts one game after another.
+
+/** @import { Entry } from "../protocol.js" */
+/** @import { Memo } from "../core/routes.js" */
+/** @import { State, Step } from "../core/state.js" */
+/** @import { Place } from "../table/place.js" */
+
+import { button } from "../core/nodes.js";
+import { routeTo } from "../core/routes.js";
+import { ask, focusOn, go, notify, readdress, speak } from "../core/step.js";
+import { answerForm, submit } from "../parts/form.js";
+import { isAtPlace, isAwaited, remember } from "../table/place.js";
+
+/**
+ * The address of a tournament. With `seated`, going there enters it.
+ * @param {string} id
+ * @param {Memo} memo
+ */
+export function routeToTournament(id, memo = {}) {
+  return routeTo("tournament", { id, memo });
+}
+
+/**
+ * Whether a place is in a tournament.
+ * @param {Place} place
+ */
+export function isEntry({ route }) {
+  return route.screen === "tournament";
+}
+
+/**
+ * Puts this connection in the tournament. Only a press of the player's ends a break.
+ * @param {Step} step
+ * @param {Place} place
+ */
+export function askToEnter(step, { route: { id: code, memo } }) {
+  ask(step, { Enter: { code, bot: false, on_break: memo.eager ? false : null } }, (next, reply) => {
+    if (reply.kind !== "Refused" || next.state.place?.route.id !== code) return;
+    dropEntry(next);
+    answerForm(next, "enter", reply.body.text, true);
+  });
+}
+
+/**
+ * Forgets that this window was in the tournament, so that a reload does not take the entry from another.
+ * @param {Step} step
+ */
+export function dropEntry(step) {
+  const { state } = step;
+  if (isAtPlace(state)) readdress(step, routeToTournament(state.route.id));
+  state.place = null;
+}
+
+/**
+ * Takes the news of where the player stands. A seat that was resumed by itself turns out here to be a tournament's.
+ * @param {Step} step
+ * @param {Place} place
+ * @param {Entry} entry
+ */
+export function hearEntry(step, place, entry) {
+  const { state } = step;
+  const { info: { code }, you, next } = entry;
+  const isPaired = you.status === "Playing";
+  if (isEntry(place) ? place.route.id !== code : !isPaired || place.route.screen !== "join") return;
+  const old = place.entry;
+  remember(step, place, { seated: true, eager: undefined, token: undefined }, { screen: "tournament", id: code });
+  const isStale = isPaired ? old && old.you.status !== "Playing" : !place.table?.game.outcome;
+  Object.assign(place, { entry, settled: true }, isStale && { table: null });
+  const { room } = state;
+  if (room?.code === code) Object.assign(room, { dueAt: 0, tournament: room.tournament && { ...room.tournament, you } });
+  if (next !== old?.next) speak(step, next);
+  if (!isAtPlace(state)) {
+    if (old && !isAwaited(place)) notify(step, next);
+  } else if (room?.code !== code) {
+    go(step, place.route, "replace");
+  } else if (old?.you.status === "Playing" && !isPaired) {
+    focusOn(step, "main h2");
+  }
+}
+
+/**
+ * Starts or ends a break.
+ * @param {State} state
+ * @param {Entry} entry
+ * @param {[string, string]} labels For going, and for coming back.
+ */
+export function breakButton({ place, now }, { info: { code }, on_break: onBreak }, labels, look = "") {
+  /** @param {Step} step */
+  const toggle = (step) => submit(step, "enter", { Enter: { code, bot: false, on_break: !onBreak } }, () => {});
+  return button(labels[Number(onBreak)], (place?.table?.readyAt ?? 0) <= now ? toggle : null, { key: "break", class: look });
+}
