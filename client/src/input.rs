@@ -13,6 +13,8 @@ pub(crate) enum Input {
     Claim,
     Resign,
     Quit,
+    /// Starts or ends a break from a tournament.
+    Break(bool),
 }
 
 /// Why a line means nothing.
@@ -51,6 +53,8 @@ pub(crate) fn parse(line: &[u8], game: Option<GameKind>) -> Result<Input, Nonsen
         "hint" => Input::Hint,
         "claim" => Input::Claim,
         "resign" => Input::Resign,
+        "break" => Input::Break(true),
+        "back" => Input::Break(false),
         "quit" | "exit" | "q" => Input::Quit,
         folded => Input::Move(parse_move(&without_filler(folded, game))?),
     })

@@ -136,6 +136,7 @@ impl Lesson {
             Destination::Stage(stage) => format!("learn {}", quoted(stage)),
             Destination::Computer(rules) => format!("play{}", flags(rules)),
             Destination::Classmate(rules) => format!("match{}", flags(rules)),
+            Destination::Tournament(code) => format!("join {code}"),
             _ => return vec![format!("Your teacher says: {words}.")],
         };
         vec![

@@ -4,6 +4,7 @@
 mod board;
 mod classes;
 mod cli;
+mod columns;
 mod console;
 mod data;
 mod draw;
@@ -21,6 +22,7 @@ mod programs;
 mod python;
 mod reports;
 mod session;
+mod standings;
 mod text;
 
 use std::process::ExitCode;
@@ -94,6 +96,7 @@ async fn dispatch(invocation: &Invocation) -> Result<(), Failure> {
         Command::SignIn { code: None } => classes::show_code(invocation).await,
         Command::SignOut => classes::sign_out(invocation).await,
         Command::Class(command) => classes::teach(command, invocation).await,
+        Command::Tournament(command) => classes::organise(command, invocation).await,
         Command::Lobby => reports::lobby(invocation).await,
         Command::History => reports::history(invocation).await,
         Command::Review { id } => reports::review(*id, invocation).await,

@@ -74,6 +74,8 @@ pub enum Destination {
     Computer(Box<TypedRules>),
     /// A match against a classmate.
     Classmate(Box<TypedRules>),
+    /// One of the class's own tournaments.
+    Tournament(RoomCode),
 }
 
 /// Where a class has been sent.

@@ -23,6 +23,7 @@ mod roster;
 mod rules;
 mod server_message;
 mod text;
+mod tournament;
 #[cfg(test)]
 mod typescript;
 
@@ -49,6 +50,9 @@ pub use roster::{MAX_PUPILS, Roster, read_roster};
 pub use rules::{First, GameKind, InvalidValue, Last, Level, Rules, Setup, Take, TimeControl};
 pub use server_message::{ServerInfo, ServerMessage};
 pub use text::{MAX_NAME_CHARS, clean_name, printable};
+pub use tournament::{
+    CodeKind, Control, Entry, FeaturedGame, Phase, Placing, Status, Tournament, TournamentInfo,
+};
 
 /// What a client's first frame says, to tell it from other traffic.
 pub const MAGIC: &str = "nim";

@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Advice, Attempt, ClassScreen, Exercise, First, GameId, GameKind, HistoryEntry, Last, Level,
-    Order, PastMistake, RatedStanding, Refusal, ReportRow, Review, RoomCode, Rules, SeatToken,
-    Secret, Setup, Side, StageInfo, Take, Tiles, Topic, Wish,
+    Advice, Attempt, ClassScreen, CodeKind, Control, Exercise, First, GameId, GameKind,
+    HistoryEntry, Last, Level, Order, PastMistake, RatedStanding, Refusal, ReportRow, Review,
+    RoomCode, Rules, SeatToken, Secret, Setup, Side, StageInfo, Take, Tiles, Topic, Tournament,
+    TournamentInfo, Wish,
 };
 
 /// What an `Ask` asks for. Each is answered by the [`Reply`] of the same name.
@@ -144,6 +145,46 @@ pub enum Request {
         /// The move.
         wish: Wish,
     },
+    /// What a code names.
+    Code {
+        /// The code.
+        code: RoomCode,
+    },
+    /// Makes a tournament, with the player as its organiser.
+    NewTournament {
+        /// The game. Its piles are the largest start, and it must not say who moves first.
+        setup: Setup,
+        /// How long players are paired.
+        seconds: u32,
+        /// A class of the player's, which is sent there. Nobody from outside it may enter.
+        class: Option<RoomCode>,
+    },
+    /// The tournaments that the player has made or entered.
+    Tournaments,
+    /// What anyone with a tournament's code may see.
+    Tournament {
+        /// The tournament.
+        code: RoomCode,
+        /// `None` asks for the best rows. A number asks for a page of them all, in the order of
+        /// entering, which no result changes: 0, or the `next` of the page before.
+        from: Option<u32>,
+    },
+    /// Puts this connection in a tournament, until it sends `Leave` or asks for another seat.
+    Enter {
+        /// The tournament.
+        code: RoomCode,
+        /// Whether a program plays.
+        bot: bool,
+        /// Starts or ends a break. `None` leaves that as it is.
+        on_break: Option<bool>,
+    },
+    /// For an organiser: does something with a tournament.
+    Organise {
+        /// The tournament.
+        code: RoomCode,
+        /// What to do.
+        control: Control,
+    },
 }
 
 /// What answers a [`Request`].
@@ -218,8 +259,8 @@ pub enum Reply {
     Join {
         /// The player's seat in that room, if another connection is in it.
         elsewhere: Option<Box<OwnSeat>>,
-        /// Whether the code is a class's instead, in which case nothing was done.
-        is_class: bool,
+        /// What the code names. Unless it is a room, nothing was done.
+        kind: CodeKind,
     },
     /// The advice.
     Hint(Box<Advice>),
@@ -280,6 +321,21 @@ pub enum Reply {
     Mistakes(Vec<PastMistake>),
     /// The answer is counted.
     Vote,
+    /// What it names.
+    Code(CodeKind),
+    /// The tournament is made.
+    NewTournament {
+        /// Its code.
+        code: RoomCode,
+    },
+    /// The latest few, newest first.
+    Tournaments(Vec<TournamentInfo>),
+    /// The tournament.
+    Tournament(Box<Tournament>),
+    /// An `Entry` has come before this, and a `Snapshot` too if the player is in a pairing.
+    Enter,
+    /// It is done.
+    Organise,
 }
 
 /// A named game, as it is played when no rule is changed.

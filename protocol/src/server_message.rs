@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    ClassState, CloseReason, Fault, GameKind, HistoryEntry, Level, Move, Outcome, Pair, Presence,
-    PublicGame, Rating, Refusal, Reply, Review, RoomCode, RoomState, Rules, SeatToken, Secret,
-    Seeker, ServerId, Side, Snapshot, Solution, Standing,
+    ClassState, CloseReason, Entry, Fault, GameKind, HistoryEntry, Level, Move, Outcome, Pair,
+    Presence, PublicGame, Rating, Refusal, Reply, Review, RoomCode, RoomState, Rules, SeatToken,
+    Secret, Seeker, ServerId, Side, Snapshot, Solution, Standing,
 };
 
 /// What a server says about itself.
@@ -208,13 +208,16 @@ pub enum ServerMessage {
     },
     /// From version 2: tells a pupil how their class stands, at first and after each change.
     Class(Box<ClassState>),
-    /// From version 2: comes just before the `Ended` of a rated game.
+    /// From version 2: comes just before the `Ended` of a rated game, or a `Snapshot` with its result.
     Rated {
         /// Each side's rating before the result.
         before: Pair<Rating>,
         /// The same after it.
         after: Pair<Rating>,
     },
+    /// From version 2: tells a connection that is in a tournament where its player stands. It comes
+    /// before each game's first `Snapshot`, after its `Ended` or `Cancelled`, and with any other news.
+    Entry(Box<Entry>),
 }
 
 impl ServerMessage {
@@ -228,7 +231,7 @@ impl ServerMessage {
             Paused { .. } | Solution(_) | Lobby { .. } | Room { .. } | History { .. } => 1,
             Review(_) | Leaderboard { .. } | Exam { .. } | Judged { .. } => 1,
             OthersWaiting { .. } | Reply { .. } | Notice { .. } => 2,
-            Clocks { .. } | Renamed { .. } | Class(_) | Rated { .. } => 2,
+            Clocks { .. } | Renamed { .. } | Class(_) | Rated { .. } | Entry(_) => 2,
         }
     }
 }

@@ -27,6 +27,7 @@ mod settings;
 #[doc(hidden)]
 pub mod simulation;
 mod store;
+mod tournament;
 mod web;
 
 pub use cli::run;

@@ -15,6 +15,7 @@ pub(crate) struct Limits {
     pub(crate) rooms_per_player: u32,
     pub(crate) games_per_player: u32,
     pub(crate) classes: u32,
+    pub(crate) tournaments: u32,
     pub(crate) outbox_bytes: u32,
 }
 
@@ -29,6 +30,7 @@ impl Default for Limits {
             rooms_per_player: 100,
             games_per_player: 200,
             classes: 2_000,
+            tournaments: 10_000,
             outbox_bytes: 128 * 1024,
         }
     }
@@ -45,6 +47,7 @@ impl Limits {
             ("rooms-per-player", &mut self.rooms_per_player),
             ("games-per-player", &mut self.games_per_player),
             ("classes", &mut self.classes),
+            ("tournaments", &mut self.tournaments),
             ("outbox-bytes", &mut self.outbox_bytes),
         ];
         let (name, value) = assignment.split_once('=').unwrap_or((assignment, ""));

@@ -8,7 +8,7 @@ use nim_protocol::{
 
 use crate::class::SignInCode;
 use crate::game::{Player, PlayerId, SeatKey, reward};
-use crate::hub::{Action, Command, NewGame, Opponent, Question, Refused, Verdict};
+use crate::hub::{Action, Command, NewGame, NewTournament, Opponent, Question, Refused, Verdict};
 use crate::learn::Topic;
 use crate::lookup::Lookup;
 use crate::nim::{self, Level, Position, Ruleset, typed};
@@ -255,6 +255,21 @@ fn admit_ask(id: u32, request: Request, visitor: &Visitor) -> (Who, Cost, Verdic
             return (NotGuests, Cost::Thought, named.map(mistakes));
         }
         Request::Vote { number, wish } => (NotGuests, Ok(hub(Question::Vote(number, wish)))),
+        Request::Code { code } => return (Anyone, Cost::Guess, Ok(hub(Question::Code(code)))),
+        Request::NewTournament { setup, seconds, class } => {
+            let asked = NewTournament::new(&setup, seconds, class).map(Box::new);
+            return (NotGuests, Cost::Thought, asked.map(Question::NewTournament).map(hub));
+        }
+        Request::Tournaments => (NotGuests, Ok(hub(Question::Tournaments))),
+        Request::Tournament { code, from } => {
+            return (NotGuests, Cost::Guess, Ok(hub(Question::Tournament(code, from))));
+        }
+        Request::Enter { code, bot, on_break } => {
+            return (NotGuests, Cost::Guess, Ok(hub(Question::Enter { code, bot, on_break })));
+        }
+        Request::Organise { code, control } => {
+            (NotGuests, Ok(hub(Question::Organise(code, control))))
+        }
         _ => (Anyone, Err(Refused::unknown_request())),
     };
     (who, Cost::Lookup, work)

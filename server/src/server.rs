@@ -116,12 +116,12 @@ impl Server {
             rooms_per_player: limits.rooms_per_player,
             games_per_player: limits.games_per_player,
             classes: limits.classes,
+            tournaments: limits.tournaments,
         };
-        tracing::info!(unfinished_games = opened.unfinished.len(), %address, "started");
+        tracing::info!(unfinished_games = opened.saved.unfinished.len(), %address, "started");
         let gate = Arc::new(Gate::new(limits));
         let driver = Driver::new(
-            Hub::new(policy, rand::make_rng(), opened.unfinished, opened.classes)
-                .with_ratings(opened.ratings),
+            Hub::new(policy, rand::make_rng(), opened.saved),
             store.clone(),
             Arc::clone(&gate),
             limits.outbox_bytes as usize,

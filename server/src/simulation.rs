@@ -9,13 +9,14 @@ use nim_protocol::{ClientMessage, GameId, NEWEST_VERSION, RoomCode, Secret, Serv
 use crate::class::{Change, Stored};
 use crate::game::{Game, Player, PlayerId, Record, SeatKey};
 pub use crate::hub::ConnId;
-use crate::hub::{Effect, Event, Hub, Policy, Wanted, Write};
+use crate::hub::{Effect, Event, Hub, Policy, Saved, Wanted, Write};
 use crate::nim::dice_for;
 use crate::request::{self, Visitor, Work};
+use crate::tournament;
 
 pub(super) const GRACE: Duration = Duration::from_secs(60);
 const POLICY: Policy =
-    Policy { grace: GRACE, rooms_per_player: 3, games_per_player: 5, classes: 3 };
+    Policy { grace: GRACE, rooms_per_player: 3, games_per_player: 5, classes: 3, tournaments: 3 };
 
 /// The hub, and all that it acts on.
 pub struct Rig {
@@ -25,6 +26,7 @@ pub struct Rig {
     pub(super) shelf: Vec<Record>,
     pub(super) finished: Vec<Record>,
     pub(super) classes: BTreeMap<RoomCode, Stored>,
+    pub(super) tournaments: BTreeMap<RoomCode, tournament::Stored>,
     pub(super) committing: Option<Vec<Write>>,
     pub(super) commits_at_once: bool,
     pub(super) mail: BTreeMap<ConnId, Vec<ServerMessage>>,
@@ -38,12 +40,13 @@ impl Rig {
     /// A hub with nobody at it, whose every draw follows from `seed`.
     pub fn new(seed: u64) -> Self {
         Self {
-            hub: Hub::new(POLICY, dice_for(seed, 0, 0), Vec::new(), Vec::new()),
+            hub: Hub::new(POLICY, dice_for(seed, 0, 0), Saved::default()),
             now: Duration::ZERO,
             live: BTreeMap::new(),
             shelf: Vec::new(),
             finished: Vec::new(),
             classes: BTreeMap::new(),
+            tournaments: BTreeMap::new(),
             committing: None,
             commits_at_once: true,
             mail: BTreeMap::new(),
@@ -124,15 +127,18 @@ impl Rig {
         if let Some(writes) = self.committing.take().filter(|_| survives) {
             self.store(writes);
         }
-        let games =
-            self.live.values().map(|record| Game::restore(record.clone()).unwrap()).collect();
+        let saved = Saved {
+            unfinished: self
+                .live
+                .values()
+                .map(|record| Game::restore(record.clone()).unwrap())
+                .collect(),
+            classes: self.classes.values().cloned().collect(),
+            tournaments: self.tournaments.values().cloned().collect(),
+            ..Saved::default()
+        };
         self.connections += 1;
-        self.hub = Hub::new(
-            POLICY,
-            dice_for(self.seed, self.connections as u32, 0),
-            games,
-            self.classes.values().cloned().collect(),
-        );
+        self.hub = Hub::new(POLICY, dice_for(self.seed, self.connections as u32, 0), saved);
         self.now = Duration::ZERO;
         self.mail.clear();
     }
@@ -229,7 +235,26 @@ impl Rig {
                 }
                 Write::Discard(id) => drop(self.live.remove(&id).expect("a game ended twice")),
                 Write::Class(change) => self.change_class(*change),
+                Write::Tournament(change) => self.change_tournament(*change),
             }
+        }
+    }
+
+    fn change_tournament(&mut self, change: tournament::Change) {
+        match change {
+            tournament::Change::Settings(settings) => {
+                let entrants = self
+                    .tournaments
+                    .remove(&settings.code)
+                    .map(|old| old.entrants)
+                    .unwrap_or_default();
+                self.tournaments.insert(settings.code, tournament::Stored { settings, entrants });
+            }
+            tournament::Change::Entrant(code, place, entrant) => {
+                let entrants = &mut self.tournaments.get_mut(&code).expect("a tournament").entrants;
+                entrants.splice(place..entrants.len().min(place + 1), [entrant]);
+            }
+            tournament::Change::Delete(code) => assert!(self.tournaments.remove(&code).is_some()),
         }
     }
 

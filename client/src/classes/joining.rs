@@ -1,6 +1,6 @@
-//! `join`, whose code may be a room's or a class's.
+//! `join`, whose code may be a room's, a class's or a tournament's.
 
-use nim_protocol::{ClientMessage, Refusal, Reply, Request, RoomCode, SeatToken, Secret};
+use nim_protocol::{ClientMessage, CodeKind, Refusal, Reply, Request, RoomCode, SeatToken, Secret};
 
 use super::{past_a_lapse, say, signing};
 use crate::cli::Invocation;
@@ -8,7 +8,7 @@ use crate::failure::Failure;
 use crate::net::{self, Connection};
 use crate::play;
 
-/// Takes the room's other seat, or signs this client in as a new pupil of the class.
+/// Takes the room's other seat, enters the tournament, or signs this client in as a new pupil of the class.
 pub(crate) async fn join(code: RoomCode, invocation: &Invocation) -> Result<(), Failure> {
     let address = match &invocation.server {
         Some(address) => address.clone(),
@@ -17,12 +17,14 @@ pub(crate) async fn join(code: RoomCode, invocation: &Invocation) -> Result<(), 
     // Without a name, since a pupil's must not become that of whoever this client was.
     let open = async |identity| Ok(Connection::open(&address, &identity).await?);
     let mut connection = past_a_lapse(invocation, open).await?;
+    let mut opening = ClientMessage::Join { token: SeatToken(rand::random()), code };
     if connection.may_have_classes() {
-        match connection.reply_to(Request::Class { code }).await? {
-            Reply::Class(_) => return enrol(connection, code, invocation).await,
-            // Asking again would count as a second wrong guess.
-            Reply::Refused { reason: Refusal::NoSuchRoom, text } => {
-                return Err(Failure::Unfinished(text));
+        match connection.request(Request::Code { code }).await? {
+            Reply::Code(CodeKind::Class) => return enrol(connection, code, invocation).await,
+            Reply::Code(CodeKind::Tournament) => {
+                let (bot, on_break) = (!invocation.programs.is_empty(), Some(false));
+                opening =
+                    ClientMessage::Ask { id: 0, request: Request::Enter { code, bot, on_break } };
             }
             _ => {}
         }
@@ -32,7 +34,6 @@ pub(crate) async fn join(code: RoomCode, invocation: &Invocation) -> Result<(), 
         connection.close().await;
         connection = Connection::open(&address, &invocation.identity()).await?;
     }
-    let opening = ClientMessage::Join { token: SeatToken(rand::random()), code };
     play::sit_at(connection, opening, invocation).await
 }
 

@@ -1,18 +1,20 @@
-//! The commands about who this client is, and about classes.
+//! The commands about who this client is, and about classes and tournaments.
 
 mod joining;
+mod organising;
 mod signing;
 mod teaching;
 
-use nim_protocol::{Reply, Request, printable};
+use nim_protocol::{Reply, Request, RoomCode, printable};
 
 pub(crate) use self::joining::join;
+pub(crate) use self::organising::organise;
 pub(crate) use self::signing::{show_code, sign_in, sign_out};
 pub(crate) use self::teaching::teach;
 use crate::cli::Invocation;
 use crate::console;
 use crate::failure::Failure;
-use crate::net::{Connection, Identity};
+use crate::net::{self, Connection, Identity};
 
 /// Prints `lines`, made printable.
 fn say(lines: &[String]) -> Result<(), Failure> {
@@ -24,7 +26,7 @@ fn modern(connection: Connection) -> Result<Connection, Failure> {
     match connection.has_requests() {
         true => Ok(connection),
         false => Err(Failure::Unfinished(format!(
-            "There are no classes or sign-in codes on {}; upgrade it, or name another with --server.",
+            "There are no classes, tournaments or sign-in codes on {}; upgrade it, or name another with --server.",
             connection.title()
         ))),
     }
@@ -62,4 +64,47 @@ async fn code_of(connection: &mut Connection) -> Result<String, Failure> {
         Reply::SignInCode(code) => Ok(code),
         _ => Err(Failure::confused()),
     }
+}
+
+/// Connects to the server that has `code`.
+async fn open_for_code(code: RoomCode, invocation: &Invocation) -> Result<Connection, Failure> {
+    let address = match &invocation.server {
+        Some(address) => address.clone(),
+        None => net::find_room(code).await?,
+    };
+    modern(Connection::open(&address, &Identity::of(&invocation.data)).await?)
+}
+
+/// Connects as a player to the server that has `class`, or else to the one that `match` would use.
+async fn open_to_make(
+    class: Option<RoomCode>,
+    invocation: &Invocation,
+) -> Result<Connection, Failure> {
+    let address = match (&invocation.server, class) {
+        (Some(address), _) => address.clone(),
+        (None, Some(class)) => net::find_room(class).await?,
+        (None, None) => net::find_server().await?,
+    };
+    let connection = Connection::open(&address, &Identity::of(&invocation.data)).await?;
+    if invocation.server.is_none() {
+        console::notice(&format!("Found {}.", connection.title()));
+    }
+    as_player(connection, invocation).await
+}
+
+/// The link that joins `code`, and one to its `page` that signs a browser in as this player.
+async fn links(
+    connection: &mut Connection,
+    page: &str,
+    code: RoomCode,
+) -> Result<[String; 2], Failure> {
+    let origin = format!("http://{}", connection.address());
+    let Reply::Invitation { link, .. } =
+        connection.request(Request::Invitation { origin, code }).await?
+    else {
+        return Err(Failure::confused());
+    };
+    let (base, _) = link.rsplit_once("/join/").ok_or_else(Failure::confused)?;
+    let own = format!("{base}/{page}/{code}#{}", code_of(connection).await?);
+    Ok([link, own])
 }

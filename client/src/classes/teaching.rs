@@ -6,10 +6,10 @@ use nim_protocol::{
     MAX_CLIENT_FRAME, Order, Refusal, Reply, Request, RoomCode, Switch, read_roster,
 };
 
-use super::{as_player, code_of, modern, say};
+use super::{links, open_for_code, open_to_make, say};
 use crate::cli::{ClassCommand, Invocation};
 use crate::failure::Failure;
-use crate::net::{self, Connection, Identity};
+use crate::net::Connection;
 use crate::{console, reports, text};
 
 const MOST_ROSTER_BYTES: u64 = 1 << 20;
@@ -22,35 +22,21 @@ pub(crate) async fn teach(command: &ClassCommand, invocation: &Invocation) -> Re
         ClassCommand::New { title } => new_class(title, invocation).await,
         ClassCommand::Hints { class, switch } => {
             let order = Order::Set(Switch::Hints, switch == "on");
-            let mut connection = open(class.code, invocation).await?;
+            let mut connection = open_for_code(class.code, invocation).await?;
             connection.request(Request::Teach { code: class.code, order }).await?;
             say(&[format!("Hints are {switch} in {}.", class.code)])
         }
         ClassCommand::Report { class } => {
-            reports::class(open(class.code, invocation).await?, class.code, invocation).await
+            reports::class(open_for_code(class.code, invocation).await?, class.code, invocation)
+                .await
         }
     }
 }
 
-async fn open(code: RoomCode, invocation: &Invocation) -> Result<Connection, Failure> {
-    let address = match &invocation.server {
-        Some(address) => address.clone(),
-        None => net::find_room(code).await?,
-    };
-    modern(Connection::open(&address, &Identity::of(&invocation.data)).await?)
-}
-
 async fn new_class(title: &str, invocation: &Invocation) -> Result<(), Failure> {
     let pupils = invocation.roster.as_deref().map(roster).transpose()?.unwrap_or_default();
-    let address = match &invocation.server {
-        Some(address) => address.clone(),
-        None => net::find_server().await?,
-    };
-    let connection = Connection::open(&address, &Identity::of(&invocation.data)).await?;
-    if invocation.server.is_none() {
-        console::notice(&format!("Found {}.", connection.title()));
-    }
-    let mut connection = as_player(connection, invocation).await?;
+    let mut connection = open_to_make(None, invocation).await?;
+    let address = connection.address().clone();
     let Reply::NewClass { code } =
         connection.request(Request::NewClass { name: title.into() }).await?
     else {
@@ -64,7 +50,8 @@ async fn new_class(title: &str, invocation: &Invocation) -> Result<(), Failure> 
     invocation.data.set_last_location(&connection.location());
     say(&[format!("Class code: {code}")])?;
     if connection.server.web {
-        say(&links(&mut connection, code).await?)?;
+        let [pupils, own] = links(&mut connection, "class", code).await?;
+        say(&[format!("Pupils' link: {pupils}"), format!("Teacher's link: {own}")])?;
         console::notice("The teacher's link signs a browser in as you, so keep it to yourself.");
     }
     console::notice(&match pupils.len() {
@@ -109,16 +96,4 @@ async fn add(
         }
     }
     Ok(())
-}
-
-async fn links(connection: &mut Connection, code: RoomCode) -> Result<[String; 2], Failure> {
-    let origin = format!("http://{}", connection.address());
-    let Reply::Invitation { link, .. } =
-        connection.request(Request::Invitation { origin, code }).await?
-    else {
-        return Err(Failure::confused());
-    };
-    let (base, _) = link.rsplit_once("/join/").ok_or_else(Failure::confused)?;
-    let sign_in = code_of(connection).await?;
-    Ok([format!("Pupils' link: {link}"), format!("Teacher's link: {base}/class/{code}#{sign_in}")])
 }

@@ -40,10 +40,10 @@ pub(crate) enum Command {
     /// Open a private room, and print its code
     #[command(flags = MATCH_FLAGS)]
     Host(NamedGame),
-    /// Take the other seat of a room, or join a class as --name
+    /// Take the other seat of a room, play in a tournament, or join a class as --name
     #[command(flags = "bot homework function no_sandbox name games numbers")]
     Join {
-        /// The room's or the class's code, such as KXQMB, or its link
+        /// Its code, such as KXQMB, or its link
         #[arg(value_name = "code|link")]
         room: RoomLink,
     },
@@ -93,6 +93,9 @@ pub(crate) enum Command {
     /// Make a class, and see how its pupils do
     #[command(subcommand, arg_required_else_help = false)]
     Class(ClassCommand),
+    /// Hold a tournament for people and programs, and see its standings
+    #[command(subcommand, arg_required_else_help = false)]
+    Tournament(TournamentCommand),
     /// Print your sign-in code, or become the player who has one
     #[command(flags = "name")]
     SignIn {
@@ -131,6 +134,52 @@ pub(crate) enum ClassCommand {
         #[arg(value_name = "CODE")]
         class: RoomLink,
     },
+}
+
+/// What an organiser does.
+#[derive(Subcommand)]
+pub(crate) enum TournamentCommand {
+    /// Make a tournament, with you as its organiser, and print its code; --piles is the largest start
+    #[command(flags = "minutes for_class piles take last clock name")]
+    New(NamedGame),
+    /// Start pairing its players
+    #[command(flags = "")]
+    Start(NamedTournament),
+    /// End it now, and call off its unfinished games
+    #[command(flags = "")]
+    Stop(NamedTournament),
+    /// Show its standings; anyone may
+    #[command(flags = "csv json")]
+    Show(NamedTournament),
+    /// Delete it, with its standings
+    #[command(flags = "")]
+    Delete(NamedTournament),
+}
+
+/// The tournament that follows a command.
+#[derive(Args)]
+pub(crate) struct NamedTournament {
+    /// The tournament's code, or its link
+    #[arg(value_name = "CODE")]
+    pub(crate) tournament: RoomLink,
+}
+
+impl Command {
+    /// The code or link that the command is given.
+    pub(super) fn link(&self) -> Option<&RoomLink> {
+        use TournamentCommand::{Delete, Show, Start, Stop};
+        match self {
+            Self::Join { room } => Some(room),
+            Self::Watch { room } => room.as_ref(),
+            Self::Class(ClassCommand::Hints { class, .. } | ClassCommand::Report { class }) => {
+                Some(class)
+            }
+            Self::Tournament(Start(named) | Stop(named) | Show(named) | Delete(named)) => {
+                Some(&named.tournament)
+            }
+            _ => None,
+        }
+    }
 }
 
 /// The game that follows a command.

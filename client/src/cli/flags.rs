@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use clap::{Arg, Args, ColorChoice, Command, value_parser};
 use nim_protocol::{First, Last, Level, Take, TimeControl, TypedPiles};
 
+use crate::net::RoomLink;
+
 const PROGRAMS: &str = "Programs (they run on this computer; a --bot has all of your rights)";
 const MARKING: &str = "Marking";
 
@@ -91,6 +93,12 @@ pub(super) struct Flags {
     /// Add the pupils in this file, one name a line
     #[arg(long, value_name = "FILE")]
     pub(super) roster: Option<PathBuf>,
+    /// How long a tournament pairs its players [default: 10]
+    #[arg(long = "minutes", id = "minutes", value_name = "N", value_parser = seconds_in)]
+    pub(super) seconds: Option<u32>,
+    /// Hold the tournament for this class of yours, and send its pupils there
+    #[arg(long = "class", id = "for_class", value_name = "CODE")]
+    pub(super) class: Option<RoomLink>,
     /// Play this many games in a row
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     pub(super) games: Option<u32>,
@@ -106,4 +114,9 @@ pub(super) struct Flags {
     /// When to use colour; NO_COLOR is honoured
     #[arg(long, value_name = "WHEN", default_value = "auto")]
     pub(super) color: ColorChoice,
+}
+
+fn seconds_in(minutes: &str) -> Result<u32, &'static str> {
+    let minutes = minutes.parse::<f64>().ok().filter(|minutes| (0.1..=360.0).contains(minutes));
+    minutes.map(|minutes| (minutes * 60.0).round() as u32).ok_or("write a number from 0.1 to 360")
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use nim_protocol::GameKind;
 
 use super::flags::Flags;
-use super::{ClassCommand, Command, misuse};
+use super::{ClassCommand, Command, TournamentCommand, misuse};
 use crate::console;
 use crate::failure::Failure;
 
@@ -25,8 +25,12 @@ pub(super) fn read_marking(
     word: &str,
     command: &Command,
 ) -> Result<Option<Marking>, Failure> {
-    let is_report =
-        matches!(command, Command::Class(ClassCommand::Report { .. }) | Command::League(_));
+    let is_report = matches!(
+        command,
+        Command::Class(ClassCommand::Report { .. })
+            | Command::League(_)
+            | Command::Tournament(TournamentCommand::Show(_))
+    );
     let output = first_given(&[
         ("--csv", flags.csv.is_some() && !is_report),
         ("--feedback", flags.feedback.is_some()),

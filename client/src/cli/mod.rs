@@ -8,16 +8,16 @@ use std::path::PathBuf;
 
 use clap::parser::ValueSource;
 use clap::{ColorChoice, FromArgMatches};
-use nim_protocol::{Level, MAX_NAME_CHARS, Seed, Setup, clean_name, printable};
+use nim_protocol::{Level, MAX_NAME_CHARS, RoomCode, Seed, Setup, clean_name, printable};
 
-pub(crate) use self::commands::{ClassCommand, Command};
+pub(crate) use self::commands::{ClassCommand, Command, TournamentCommand};
 use self::flags::Flags;
 pub(crate) use self::grading::Marking;
 use crate::console;
 use crate::data::DataFolder;
 use crate::failure::Failure;
 use crate::interrupt::Interrupt;
-use crate::net::{Address, Identity};
+use crate::net::{Address, Identity, RoomLink};
 use crate::programs::{self, Program};
 
 /// A command with all that it needs.
@@ -38,6 +38,9 @@ pub(crate) struct Invocation {
     /// Whether the name is from `--name`, rather than from `NIM_NAME` or the login.
     pub(crate) is_name_typed: bool,
     pub(crate) roster: Option<PathBuf>,
+    /// How long a new tournament lasts, and the class that it is for.
+    pub(crate) seconds: Option<u32>,
+    pub(crate) class: Option<RoomCode>,
     pub(crate) csv: Option<PathBuf>,
     pub(crate) games: Option<u32>,
     pub(crate) rows: Option<u32>,
@@ -102,11 +105,17 @@ pub(crate) fn from_arguments() -> Result<Invocation, Failure> {
     let invocation = Invocation {
         programs: read_programs(&flags, word, &command)?,
         against: flags.against.as_deref().map(homework).transpose()?,
-        server: read_server(flags.server.as_deref(), typed_server, &command)?,
+        server: read_server(
+            flags.server.as_deref(),
+            typed_server,
+            command.link().or(flags.class.as_ref()),
+        )?,
         name: read_name(flags.name.as_deref())?,
         is_name_typed: matches.value_source("name") == Some(ValueSource::CommandLine)
             && flags.name.as_ref().is_some_and(|name| !name.is_empty()),
         roster: flags.roster.clone(),
+        seconds: flags.seconds,
+        class: flags.class.as_ref().map(|class| class.code),
         csv: flags.csv.clone(),
         sandboxed: !flags.no_sandbox,
         level: flags.level,
@@ -142,20 +151,13 @@ fn bad_flags(error: clap::Error) -> Failure {
 fn read_server(
     given: Option<&str>,
     typed: bool,
-    command: &Command,
+    link: Option<&RoomLink>,
 ) -> Result<Option<Address>, Failure> {
     let parse = |text: &str| {
         text.parse().map_err(|why| Failure::Usage(format!("'{text}' is not a server: {why}.")))
     };
     let given = given.filter(|text| !text.is_empty()).map(parse).transpose()?;
-    let (Command::Join { room }
-    | Command::Watch { room: Some(room) }
-    | Command::Class(
-        ClassCommand::Hints { class: room, .. } | ClassCommand::Report { class: room },
-    )) = command
-    else {
-        return Ok(given);
-    };
+    let Some(room) = link else { return Ok(given) };
     match given {
         Some(_) if typed || room.is_https => Ok(given),
         None if room.is_https => Err(Failure::usage(
@@ -209,12 +211,23 @@ fn read_programs(flags: &Flags, word: &str, command: &Command) -> Result<Vec<Pro
 /// Refuses a flag that the command cannot honour, and mentions one that it does not need.
 fn check_fit(invocation: &Invocation, word: &str) -> Result<(), Failure> {
     let is_new_class = matches!(invocation.command, Command::Class(ClassCommand::New { .. }));
+    let is_new_tournament =
+        matches!(invocation.command, Command::Tournament(TournamentCommand::New(_)));
     if invocation.roster.is_some() && !is_new_class {
         return Err(misuse("--roster is for class new".into()));
+    } else if (invocation.seconds.is_some() || invocation.class.is_some()) && !is_new_tournament {
+        return Err(misuse("--minutes and --class are for tournament new".into()));
+    } else if is_new_tournament && invocation.setup.first.is_some() {
+        return Err(Failure::usage(
+            "In a tournament each player goes first once, so leave out --first.",
+        ));
     }
     let (has_rules, against_computer) = match invocation.command {
-        Command::Class(ClassCommand::Report { .. }) => return Ok(()),
-        Command::Class(_) | Command::SignIn { .. } | Command::SignOut => (false, false),
+        Command::Class(ClassCommand::Report { .. })
+        | Command::Tournament(TournamentCommand::Show(_)) => return Ok(()),
+        Command::Class(_) | Command::Tournament(_) | Command::SignIn { .. } | Command::SignOut => {
+            (false, false)
+        }
         Command::Play(_) => (false, invocation.against.is_none()),
         Command::Match(_) | Command::Host(_) => (false, false),
         Command::Join { .. } | Command::Watch { .. } | Command::Resume => (true, false),

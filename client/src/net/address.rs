@@ -73,7 +73,7 @@ impl fmt::Display for Address {
     }
 }
 
-/// A room, named by its code or by the link that its host printed.
+/// A room, a class or a tournament, named by its code or by a link to it.
 #[derive(Clone)]
 pub(crate) struct RoomLink {
     pub(crate) code: RoomCode,
@@ -91,7 +91,8 @@ impl FromStr for RoomLink {
         let text = text.trim().trim_start_matches(['<', '(']).to_ascii_lowercase();
         let text = text.split(['?', '#']).next().unwrap_or_default();
         let text = text.trim_end_matches(['/', '.', ',', ';', '!', ')', '>']);
-        let Some((base, code)) = text.rsplit_once("/join/") else {
+        let pages = ["/join/", "/tournament/", "/class/", "/watch/"];
+        let Some((base, code)) = pages.into_iter().find_map(|page| text.rsplit_once(page)) else {
             return Ok(Self { code: text.parse()?, server: None, is_https: false });
         };
         let (scheme, rest) = base.split_once("://").unwrap_or(("", base));

@@ -183,7 +183,7 @@ impl Connection {
         self.wire.version > VERSION
     }
 
-    /// Whether a five-letter code can be a class's here.
+    /// Whether a five-letter code can be a class's or a tournament's here.
     pub(crate) fn may_have_classes(&self) -> bool {
         self.has_requests() && !self.server.one_room
     }

@@ -8,8 +8,7 @@ use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
 use mdns_sd::{ResolvedService, ScopedIp, ServiceDaemon, ServiceEvent};
 use nim_protocol::{
-    ClientMessage, DEFAULT_PORT, Refusal, Reply, Request, RoomCode, RoomState, SERVICE_TYPE,
-    ServerInfo, ServerMessage,
+    ClientMessage, DEFAULT_PORT, RoomCode, RoomState, SERVICE_TYPE, ServerInfo, ServerMessage,
 };
 use tokio::time::{Instant, sleep, sleep_until};
 
@@ -51,7 +50,7 @@ pub(crate) async fn find_server() -> Result<Address, Failure> {
     Ok(open_to_all.ok_or_else(|| nothing_found("Only private rooms were found"))?.address)
 }
 
-/// The server that has the room, or the class.
+/// The server that has the room, the class or the tournament.
 pub(crate) async fn find_room(code: RoomCode) -> Result<Address, Failure> {
     let found = search(Some(code)).await;
     let with_room =
@@ -161,19 +160,8 @@ async fn probe(
     Some(Found { address, server: connection.server, instance, local_port, room })
 }
 
-/// The state of the room with `code`, for one guess at most. A class counts as an open room.
+/// The state of the room with `code`. A class or a tournament counts as an open room.
 async fn look_up(connection: &mut Connection, code: RoomCode) -> Option<RoomState> {
-    if connection.may_have_classes() {
-        let question = ClientMessage::Ask { id: 0, request: Request::Class { code } };
-        match connection.ask_with(&question, |_| {}).await.ok()? {
-            ServerMessage::Reply { reply: Reply::Class(_), .. } => return Some(RoomState::Open),
-            ServerMessage::Reply {
-                reply: Reply::Refused { reason: Refusal::NoSuchRoom, .. },
-                ..
-            } => return None,
-            _ => {}
-        }
-    }
     match connection.ask_with(&ClientMessage::FindRoom { code }, |_| {}).await.ok()? {
         ServerMessage::Room { state } => Some(state),
         _ => None,

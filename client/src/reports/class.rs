@@ -6,8 +6,9 @@ use std::{fs, io};
 use nim_protocol::{MAX_PUPILS, PupilRecord, Reply, ReportRow, Request, RoomCode};
 use serde_json::{Value, json};
 
-use super::table::table;
+use super::marks::{cannot_write, spreadsheet};
 use crate::cli::Invocation;
+use crate::columns::table;
 use crate::draw::{HEADING, paint};
 use crate::failure::Failure;
 use crate::net::Connection;
@@ -36,9 +37,7 @@ pub(crate) async fn class(
         }
     };
     if let Some(path) = &invocation.csv {
-        write_csv(path, &rows).map_err(|error| {
-            Failure::Usage(format!("Cannot write {} ({error}); name another file.", path.display()))
-        })?;
+        write_csv(path, &rows).map_err(|error| Failure::Usage(cannot_write(path, &error)))?;
     }
     let lines = || match rows.is_empty() {
         true => vec!["It has no pupils yet.".into()],
@@ -72,6 +71,7 @@ fn cells(name: &str, row: &ReportRow) -> [String; 7] {
 }
 
 fn write_csv(path: &Path, rows: &[ReportRow]) -> io::Result<()> {
+    spreadsheet::prepare(path)?;
     let mut csv = super::spreadsheet();
     csv.write_record(KEYS)?;
     for row in rows {

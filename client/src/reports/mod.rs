@@ -8,7 +8,7 @@ mod marks;
 mod records;
 mod review;
 mod solve;
-mod table;
+mod tournament;
 
 pub(crate) use self::class::class;
 pub(crate) use self::grade::grade;
@@ -18,6 +18,7 @@ pub(crate) use self::marks::marks;
 pub(crate) use self::records::{history, leaderboard, open};
 pub(crate) use self::review::{keep_review, review};
 pub(crate) use self::solve::solve;
+pub(crate) use self::tournament::tournament;
 use crate::cli::Invocation;
 use crate::console;
 use crate::failure::Failure;

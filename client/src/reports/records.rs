@@ -7,8 +7,8 @@ use nim_protocol::{
 };
 use serde_json::{Value, json};
 
-use super::table::table;
 use crate::cli::{Command, Invocation};
+use crate::columns::table;
 use crate::data::ServerLocation;
 use crate::failure::Failure;
 use crate::net::{Connection, Identity};

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use nim_protocol::{Advice, GameId, Pair, Presence, Rating, Rules, Side, Snapshot, printable};
+use nim_protocol::{Advice, GameId, Pair, Presence, Rules, Side, Snapshot, printable};
 
 use crate::board::Board;
 use crate::draw;
@@ -34,8 +34,6 @@ pub(super) struct Game {
     pub(super) may_lose_coin: bool,
     /// The latest hint, and how many of its steps have been shown.
     pub(super) hint: Option<(Box<Advice>, u8)>,
-    /// The ratings before and after the result, if it is rated.
-    pub(super) ratings: Option<[Pair<Rating>; 2]>,
 }
 
 impl Game {
@@ -60,7 +58,6 @@ impl Game {
                     .iter()
                     .any(|info| info.coin && info.game == snapshot.rules.game),
             hint: None,
-            ratings: None,
         }
     }
 

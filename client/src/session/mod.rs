@@ -7,12 +7,15 @@ mod ending;
 mod event;
 mod game;
 mod seating;
+mod tournament;
 mod turns;
 
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use nim_protocol::{ClientMessage, GameId, GameKind, Refusal, ServerMessage, printable};
+use nim_protocol::{
+    ClientMessage, Entry, GameId, GameKind, Pair, Rating, Refusal, ServerMessage, printable,
+};
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 
@@ -33,6 +36,7 @@ const HELP: [&str; 6] = [
     "resign     give up this game; quit, exit or q gives up and exits",
     "Ctrl-C     leave, and keep your seat for nim-client resume",
 ];
+const BREAK_HELP: &str = "break      stop being paired, after this pairing; back plays on";
 
 /// Whether the session goes on, or how it ends.
 type Flow = ControlFlow<Result<(), Failure>>;
@@ -110,6 +114,10 @@ pub(crate) struct Session {
     stage: Stage,
     seat: Seat,
     game: Option<Game>,
+    /// The ratings before and after the result that comes next, if it is rated.
+    ratings: Option<[Pair<Rating>; 2]>,
+    /// Where the player stands, if they are in a tournament.
+    entry: Option<Box<Entry>>,
     program: Option<Program>,
     requests: Requests,
     series: Series,
@@ -127,6 +135,8 @@ impl Session {
             stage: Stage::Waiting,
             seat: Seat::None,
             game: None,
+            ratings: None,
+            entry: None,
             program: (plan.player == Player::Program).then(|| Program::Ready { said: "".into() }),
             requests: Requests {
                 way_back: plan.opening.clone(),
@@ -218,9 +228,8 @@ impl Session {
             Ended { outcome, score } => return self.on_end(outcome, score),
             Refused { reason, text } => return self.on_refusal(reason, text),
             Presence { side, presence } => return self.on_presence(side, presence),
-            Rated { before, after } => {
-                self.game.iter_mut().for_each(|game| game.ratings = Some([before, after]))
-            }
+            Rated { before, after } => self.ratings = Some([before, after]),
+            Entry(entry) => return self.on_entry(entry),
             Cancelled => return self.on_cancelled(),
             AskStart { game } => {
                 self.stage = Stage::ChoosingStart(game);
@@ -243,6 +252,9 @@ impl Session {
             }
             Reply { reply: nim_protocol::Reply::Refused { reason, text }, .. } => {
                 return self.on_refusal(reason, text);
+            }
+            Reply { reply: nim_protocol::Reply::Tournament(tournament), .. } => {
+                return self.on_standings(&tournament);
             }
             Reply { reply: nim_protocol::Reply::Hint(advice), .. } => self.on_advice(advice),
             Paused { paused: true } => {
@@ -287,6 +299,10 @@ impl Session {
                 self.requests.is_chatting = false;
                 self.out.notice(text);
             }
+            // A tournament that is deleted was finished first.
+            NoSuchRoom if self.entry.is_some() => {
+                return fail("The organiser has deleted the tournament.");
+            }
             NoSuchGame => return self.on_no_such_game(text),
             _ => return ControlFlow::Break(Err(Failure::refused(reason, text))),
         }
@@ -325,8 +341,10 @@ impl Session {
                 let example = game.filter(|game| !game.is_over()).map(|game| game.board.example());
                 self.out.notices(example.map(|example| format!("To move, type {example}.")));
                 self.out.notices(HELP);
+                self.out.notices(self.entry.is_some().then_some(BREAK_HELP));
             }
             (_, _, Ok(Input::Rules)) => self.out.notice(rules),
+            (_, _, Ok(Input::Break(on_break))) => self.set_break(on_break),
             (_, _, Ok(Input::Say(text))) => self.send_aside(ClientMessage::Say { text }),
             // A person may well mean it as an answer to the class's question. A script's move waits.
             (_, _, Ok(Input::Move(_))) if self.lesson.is_halted() && self.at_terminal() => {

@@ -158,6 +158,10 @@ impl Session {
         let had_begun = self.game.take().is_some_and(|game| game.turn > 1);
         if let Some(exit) = self.series.exit.take() {
             return ControlFlow::Break(exit);
+        } else if self.entry.is_some() {
+            self.stage = Stage::Waiting;
+            self.out.notice("The rest of this pairing is called off, and does not count.");
+            return GO_ON;
         } else if had_begun {
             return fail("The game was called off, and does not count.");
         } else if !matches!(self.plan.opening, ClientMessage::Match { .. }) {
@@ -180,7 +184,9 @@ impl Session {
 
     /// Notes the seat that the server has given, and says whether it is the first.
     fn take_seat(&mut self, token: SeatToken) -> bool {
-        self.requests.way_back = ClientMessage::Resume { token: Some(token) };
+        if self.entry.is_none() {
+            self.requests.way_back = ClientMessage::Resume { token: Some(token) };
+        }
         let first = replace(&mut self.seat, Seat::Held) != Seat::Held;
         if first && self.plan.serves_guest {
             self.out.push(Effect::OpenToGuests);

@@ -485,3 +485,54 @@ fn a_person_is_warned_before_a_hint_costs_the_coin() {
         assert_eq!(told(&world), expected);
     }
 }
+
+#[test]
+fn a_tournament_is_played_through_a_drop_and_a_break_to_its_standings() {
+    use nim_protocol::{Control, Reply as Answer, Request};
+    let ask = |request| ClientMessage::Ask { id: 0, request };
+    let mut world = World::new(0);
+    let organiser = world.rig.connect(9);
+    let setup = Setup { piles: Some(vec![4]), take: Some(Take::UpTo(1)), ..Setup::default() };
+    let made =
+        world.rig.ask(organiser, ask(Request::NewTournament { setup, seconds: 600, class: None }));
+    let [ServerMessage::Reply { reply: Answer::NewTournament { code }, .. }] = made[..] else {
+        panic!("{made:?}")
+    };
+    for _ in [ANA, BEN] {
+        world.add(ask(Request::Enter { code, bot: false, on_break: Some(false) }), TYPIST, None);
+    }
+    world.rig.send(organiser, ask(Request::Organise { code, control: Control::Start }));
+    world.wait(1);
+    world.say(BEN, "break");
+    assert_eq!(world.clients[BEN].times_told("Your break begins when"), 1);
+
+    world.say(ANA, "resign");
+    world.cut(BEN);
+    world.wait(3);
+    world.mend(BEN);
+    world.settle();
+    assert_eq!(world.clients[BEN].times_told("Game 2 of 2 against P0"), 1);
+    world.cut(BEN);
+    world.say(ANA, "resign");
+    world.mend(BEN);
+    world.wait(5);
+    for told in ["ended while you were away", "Rank 1 of 2, with 2 points", "Type back to play on"]
+    {
+        assert_eq!(world.clients[BEN].times_told(told), 1, "{told}");
+    }
+    assert!(world.clients.iter().all(|client| client.prompt.is_none()));
+
+    world.say(BEN, "back");
+    world.wait(1);
+    assert_eq!(world.clients[ANA].times_told("Game 1 of 2 against P1"), 2);
+    world.rig.send(organiser, ask(Request::Organise { code, control: Control::Stop }));
+    world.settle();
+    for client in &world.clients {
+        assert_eq!(client.result(), Some(&Ok(())));
+        assert!(
+            client.printed.last().unwrap().starts_with("2     P0    0       2"),
+            "{:?}",
+            client.printed
+        );
+    }
+}

@@ -41,7 +41,8 @@ impl Session {
             Err(why) if self.may_move() => {
                 self.out.invalid(format!("{why} Type {}, or help.", board.example()))
             }
-            Ok(Input::Help | Input::Rules | Input::Say(_)) | Err(Nonsense::Empty) => {}
+            Ok(Input::Help | Input::Rules | Input::Say(_) | Input::Break(_))
+            | Err(Nonsense::Empty) => {}
             Err(_) => self.out.notice("It is not your turn; help lists what you can type."),
         }
     }

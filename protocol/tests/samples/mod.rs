@@ -1,6 +1,7 @@
 //! At least one of every message, and of every variant inside them. Only ever append.
 
 mod classes;
+mod tournaments;
 pub mod version_2;
 
 use nim_protocol::*;

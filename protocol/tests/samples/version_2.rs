@@ -2,7 +2,7 @@
 
 use nim_protocol::*;
 
-use super::classes;
+use super::{classes, tournaments};
 
 pub const GAME: GameId = GameId([1, 2, 3, 4, 5, 6, 7, 8]);
 const RATING: Rating = Rating { points: 1662, provisional: true };
@@ -48,7 +48,11 @@ pub fn from_client() -> Vec<ClientMessage> {
         topic: Topic::Stage("six".into()),
         attempt: Some((7, attempt)),
     };
-    let requests = requests.into_iter().chain(attempts.map(practise)).chain(classes::requests());
+    let requests = requests
+        .into_iter()
+        .chain(attempts.map(practise))
+        .chain(classes::requests())
+        .chain(tournaments::requests());
     let bot_match = ClientMessage::BotMatch { token: TOKEN, setup: Setup::default() };
     requests.map(|request| ClientMessage::Ask { id: 300, request }).chain([bot_match]).collect()
 }
@@ -62,12 +66,14 @@ pub fn from_server() -> Vec<ServerMessage> {
         ServerMessage::Clocks { left: Pair([1_000, 2]), running: false },
         ServerMessage::Renamed { side: Some(Side::Second), name: "Ben".into() },
         ServerMessage::Class(Box::new(classes::state())),
+        ServerMessage::Entry(Box::new(tournaments::entry())),
     ];
     messages.extend(
         replies()
             .into_iter()
             .chain(lessons())
             .chain(classes::replies())
+            .chain(tournaments::replies())
             .map(|reply| ServerMessage::Reply { id: 300, reply }),
     );
     messages
@@ -133,7 +139,7 @@ fn replies() -> Vec<Reply> {
             mistakes: vec![(3, advice(Figure::Twins { shared: 2 }))],
         }),
         Reply::Review(Box::new(review)),
-        Reply::Join { elsewhere: Some(Box::new(seat)), is_class: false },
+        Reply::Join { elsewhere: Some(Box::new(seat)), kind: CodeKind::Room },
     ]
 }
 

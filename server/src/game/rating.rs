@@ -6,7 +6,7 @@ use nim_protocol::{self as wire, Pair, Side};
 use skillratings::Outcomes;
 use skillratings::glicko2::{Glicko2Config, Glicko2Rating, glicko2_rating_period};
 
-use super::{Header, PlayerId, Venue};
+use super::{Game, PlayerId};
 
 const UNIT: f64 = 1e6;
 /// No rating falls below this, which leaves 0 to mean none in the store.
@@ -56,14 +56,13 @@ impl From<Rating> for wire::Rating {
 }
 
 /// Applies a result to `ratings` if its game is rated, and gives both sides' before and after.
-pub(crate) fn rate(
-    ratings: &mut Ratings,
-    header: &Header,
-    winner: Side,
-) -> Option<[Pair<Rating>; 2]> {
+pub(crate) fn rate(ratings: &mut Ratings, game: &Game) -> Option<[Pair<Rating>; 2]> {
+    let (header, winner) = (&game.header, game.outcome()?.winner);
+    // Staying away from a second game is rated, or one could play only the better side.
+    let never_met = game.was_no_show() && header.round == 1;
     let [first, second] = header.seats.0.each_ref().map(|seat| seat.key().map(|key| key.player));
     let players = [first?, second?];
-    if header.venue != (Venue::Match { rated: true }) || first == second {
+    if !header.is_rated() || never_met || first == second {
         return None;
     }
     let newcomer = Rating::of(Glicko2Rating::new());

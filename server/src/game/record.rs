@@ -73,6 +73,11 @@ pub(crate) enum Venue {
         /// The seat that is not the host's, in the room's first game.
         guest: Option<Side>,
     },
+    /// The keys of the seats say which.
+    Tournament {
+        /// Whether both players are people.
+        rated: bool,
+    },
 }
 
 /// How a game came to its end.
@@ -136,6 +141,17 @@ impl Header {
     /// The side on which `player` sits, or the first if they have both.
     pub(crate) fn side_played_by(&self, player: PlayerId) -> Option<Side> {
         self.keys().find(|key| key.player == player).and_then(|key| self.side_of(key))
+    }
+
+    /// Gives each player the other side.
+    pub(crate) fn swap_sides(&mut self) {
+        self.seats.0.reverse();
+        self.score.0.reverse();
+    }
+
+    /// Whether the result changes ratings.
+    pub(crate) fn is_rated(&self) -> bool {
+        matches!(self.venue, Venue::Match { rated: true } | Venue::Tournament { rated: true })
     }
 
     /// The free seat, while a room waits for its guest.

@@ -49,8 +49,12 @@ pub(crate) fn credits(header: &Header, outcome: Outcome) -> Vec<Credit> {
 
 /// How many chances `player` had in a game, and how many of them they kept.
 pub(crate) fn chances(game: &Game, player: PlayerId) -> review::Chances {
+    chances_on(game, game.header.side_played_by(player))
+}
+
+/// The same for whoever played `side`.
+pub(crate) fn chances_on(game: &Game, side: Option<Side>) -> review::Chances {
     let header = &game.header;
-    let side = header.side_played_by(player);
     let counts =
         |turn: u32| Some(Side::on_turn(turn)) == side && !header.hinted_turns.contains(&turn);
     review::Chances::of(&header.rules, &header.start, game.moves(), counts)

@@ -1,6 +1,6 @@
 //! Finding games: by code, in the lobby, and to watch.
 
-use nim_protocol::{Pair, PublicGame, Refusal, RoomCode, RoomState, ServerMessage};
+use nim_protocol::{CodeKind, Pair, PublicGame, Refusal, RoomCode, RoomState, ServerMessage};
 
 use super::lobby::MOST_LISTED;
 use super::table::TableId;
@@ -9,7 +9,7 @@ use crate::game::{Header, PlayerId};
 use crate::names;
 
 impl Hub {
-    /// A code that no room and no class has.
+    /// A code that nothing has.
     pub(super) fn fresh_code(&mut self) -> RoomCode {
         loop {
             match String::from_utf8_lossy(&names::code_letters::<5>(&mut self.dice)).parse() {
@@ -19,9 +19,24 @@ impl Hub {
         }
     }
 
-    /// Whether `code` names a room in memory, or a class.
+    /// Whether `code` names a room in memory, a class or a tournament.
     pub(super) fn is_code_taken(&self, code: RoomCode) -> bool {
-        self.lobby.room(code).is_some() || self.classes.has(code)
+        self.lobby.room(code).is_some() || self.gathering(code).is_some()
+    }
+
+    /// What `code` names, if that is more than one table.
+    pub(super) fn gathering(&self, code: RoomCode) -> Option<CodeKind> {
+        let tournament = self.tournaments.has(code).then_some(CodeKind::Tournament);
+        self.classes.has(code).then_some(CodeKind::Class).or(tournament)
+    }
+
+    /// What `code` names, or did not long ago.
+    pub(super) fn kind_of(&mut self, conn: ConnId, code: RoomCode) -> Verdict<CodeKind> {
+        match (self.find_room(conn, code), self.gathering(code)) {
+            (_, Some(kind)) => Ok(kind),
+            (Ok(_) | Err(Refused(Refusal::RoomFinished, _)), None) => Ok(CodeKind::Room),
+            (Err(unknown), None) => Err(unknown),
+        }
     }
 
     /// The names in a game, as `viewer` may see them.
@@ -37,9 +52,10 @@ impl Hub {
     ) -> Verdict<(TableId, RoomState)> {
         let room = match self.lobby.room(code) {
             Some(id) => Ok((id, self.table(id)?.room_state())),
-            None if self.classes.has(code) => {
+            None if let Some(kind) = self.gathering(code) => {
+                let kind = if kind == CodeKind::Class { "class" } else { "tournament" };
                 let text = format!(
-                    "{code} is the code of a class. To join it, upgrade nim-client, or use a browser; it has no game to watch."
+                    "{code} is the code of a {kind}, not of one game. To join it, upgrade nim-client, or use a browser."
                 );
                 Err(Refused(Refusal::NoSuchRoom, text))
             }
@@ -58,7 +74,7 @@ impl Hub {
         let state = match self.find_room(conn, code) {
             Ok((_, state)) => state,
             Err(Refused(Refusal::RoomFinished, _)) => RoomState::Finished,
-            Err(_) if self.classes.has(code) => RoomState::Open,
+            Err(_) if self.gathering(code).is_some() => RoomState::Open,
             Err(unknown) => return Err(unknown),
         };
         self.ledger.send_now(conn, ServerMessage::Room { state });

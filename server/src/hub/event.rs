@@ -4,17 +4,28 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use nim_protocol::{
-    First, GameId, Order, OwnSeat, Refusal, Reply, RoomCode, SeatToken, Secret, ServerMessage, Wish,
+    Control, First, GameId, Order, OwnSeat, Refusal, Reply, RoomCode, SeatToken, Secret,
+    ServerMessage, Wish,
 };
 
 use super::classes::Practising;
-use crate::class::Change;
-use crate::game::{Credit, Game, Header, LoggedMove, Player, PlayerId, Record, SeatKey};
+use super::tournaments::NewTournament;
+use crate::game::{Credit, Game, Header, LoggedMove, Player, PlayerId, Ratings, Record, SeatKey};
 use crate::nim::{BadRules, Illegal, Level, Ruleset};
+use crate::{class, tournament};
 
 /// Names a connection. A later connection has a larger id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ConnId(pub(crate) u64);
+
+/// All that a hub starts with.
+#[derive(Default)]
+pub(crate) struct Saved {
+    pub(crate) unfinished: Vec<Game>,
+    pub(crate) classes: Vec<class::Stored>,
+    pub(crate) tournaments: Vec<tournament::Stored>,
+    pub(crate) ratings: Ratings,
+}
 
 /// Something that happened.
 #[derive(Debug)]
@@ -59,7 +70,8 @@ pub(crate) enum Write {
     Shelve(Box<Record>),
     /// A game that is called off.
     Discard(GameId),
-    Class(Box<Change>),
+    Class(Box<class::Change>),
+    Tournament(Box<tournament::Change>),
 }
 
 /// What a connection asks of the hub, and is allowed to.
@@ -108,6 +120,16 @@ pub(crate) enum Question {
     Tiles(RoomCode, u64),
     Report(RoomCode, u32),
     Vote(u32, Wish),
+    Code(RoomCode),
+    NewTournament(Box<NewTournament>),
+    Tournaments,
+    Tournament(RoomCode, Option<u32>),
+    Enter {
+        code: RoomCode,
+        bot: bool,
+        on_break: Option<bool>,
+    },
+    Organise(RoomCode, Control),
 }
 
 /// What a seated player can do.

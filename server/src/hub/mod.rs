@@ -17,6 +17,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod timeline;
+mod tournaments;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::time::Duration;
@@ -27,15 +28,17 @@ pub(crate) use self::classes::Practising;
 use self::classes::{Classes, People};
 pub use self::event::ConnId;
 pub(crate) use self::event::{
-    Action, Command, Effect, Event, Load, NewGame, Opponent, Person, Question, Refused, Verdict,
-    Wanted, Write,
+    Action, Command, Effect, Event, Load, NewGame, Opponent, Person, Question, Refused, Saved,
+    Verdict, Wanted, Write,
 };
 use self::ledger::Ledger;
 use self::lobby::Lobby;
 pub(crate) use self::lobby::MOST_LISTED;
 use self::table::{Closed, Context, Table, TableId};
-use self::timeline::Timeline;
-use crate::class::{self, PUPIL};
+use self::timeline::{Timeline, Timer};
+pub(crate) use self::tournaments::NewTournament;
+use self::tournaments::{Ticket, Tournaments};
+use crate::class::PUPIL;
 use crate::game::{Game, Header, Player, PlayerId, Ratings, SeatKey};
 use crate::nim::Dice;
 
@@ -51,6 +54,7 @@ pub(crate) struct Policy {
     pub(crate) rooms_per_player: u32,
     pub(crate) games_per_player: u32,
     pub(crate) classes: u32,
+    pub(crate) tournaments: u32,
 }
 
 /// What a connection is doing.
@@ -68,6 +72,8 @@ struct Session {
     /// What new seats are called. Two connections of one player may differ.
     name: Box<str>,
     place: Place,
+    /// Whom it plays for in a tournament, at a table or between two.
+    ticket: Option<Ticket>,
     /// What a pupil asked for while the class was halted. It is done when the class goes on.
     held: Option<Box<Command>>,
     /// What a pupil is practising, and since when.
@@ -89,6 +95,7 @@ pub(crate) struct Hub {
     ledger: Ledger,
     lobby: Lobby,
     classes: Classes,
+    tournaments: Tournaments,
     ratings: Ratings,
     sessions: HashMap<ConnId, Session>,
     players: HashMap<PlayerId, Online>,
@@ -101,13 +108,9 @@ pub(crate) struct Hub {
 }
 
 impl Hub {
-    /// A hub at time zero, in which the `unfinished` games wait for their players.
-    pub(crate) fn new(
-        policy: Policy,
-        dice: Dice,
-        unfinished: Vec<Game>,
-        classes: Vec<class::Stored>,
-    ) -> Self {
+    /// A hub at time zero, in which the unfinished games wait for their players.
+    pub(crate) fn new(policy: Policy, dice: Dice, saved: Saved) -> Self {
+        let Saved { unfinished, classes, tournaments, ratings } = saved;
         let mut hub = Self {
             policy,
             dice,
@@ -115,7 +118,8 @@ impl Hub {
             ledger: Ledger::default(),
             lobby: Lobby::default(),
             classes: Classes::default(),
-            ratings: Ratings::new(),
+            tournaments: Tournaments::default(),
+            ratings,
             sessions: HashMap::new(),
             players: HashMap::new(),
             tables: HashMap::new(),
@@ -128,6 +132,7 @@ impl Hub {
             let stamp = hub.fresh_stamp();
             hub.classes.insert(class, stamp);
         }
+        tournaments.into_iter().for_each(|tournament| hub.add_tournament(tournament));
         for game in unfinished {
             if let Some(id) = hub.take_up(game) {
                 hub.settle(id);
@@ -136,16 +141,14 @@ impl Hub {
         hub
     }
 
-    /// The same hub, knowing the ratings that the store has.
-    pub(crate) fn with_ratings(self, ratings: Ratings) -> Self {
-        Self { ratings, ..self }
-    }
-
     /// Expires every deadline up to `now`, and then acts on `event`.
     pub(crate) fn handle(&mut self, now: Duration, event: Event) {
         self.time.advance(now, if let Event::Slept(gap) = event { gap } else { Duration::ZERO });
-        while let Some(id) = self.time.due() {
-            self.at_table(id, Table::expire);
+        while let Some(timer) = self.time.due() {
+            match timer {
+                Timer::Table(id) => self.expire(id),
+                Timer::Tournament(code) => self.hold_round(code),
+            }
         }
         self.react(event);
         while self.deserted.len() > MOST_DESERTED
@@ -168,6 +171,13 @@ impl Hub {
     /// Whether a commit is under way that can be expected to succeed.
     pub(crate) fn is_committing(&self) -> bool {
         !self.ledger.is_settled() && !self.time.is_frozen()
+    }
+
+    fn expire(&mut self, id: TableId) {
+        match self.table(id).is_ok_and(Table::is_second_game_next) {
+            true => self.begin_second_game(id),
+            false => drop(self.at_table(id, Table::expire)),
+        }
     }
 
     fn react(&mut self, event: Event) {
@@ -204,7 +214,7 @@ impl Hub {
                 !matches!(action, Action::Hint | Action::Say(_) | Action::Decline)
             }
             Command::Ask(_, Question::Join(_, code)) | Command::Join(_, code) => {
-                !self.classes.has(*code)
+                self.gathering(*code).is_none()
             }
             other => matches!(other, Command::Start(_)),
         };
@@ -299,7 +309,7 @@ impl Hub {
     /// Refuses a connection that would walk away from an unfinished game.
     fn require_free(&self, conn: ConnId) -> Verdict {
         match self.place(conn)? {
-            Place::Seated(id) if self.table(id)?.game.outcome().is_none() => {
+            Place::Seated(id) if self.table(id)?.goes_on() => {
                 Err(Refused::new(Refusal::AlreadyPlaying, "Finish or leave your game first."))
             }
             _ => Ok(()),
@@ -324,8 +334,9 @@ impl Hub {
         };
         let table = self.tables.get_mut(&id)?;
         let result = act(table, &mut context);
-        if std::mem::take(&mut table.has_just_ended) && self.classes.any() {
+        if std::mem::take(&mut table.has_just_ended) {
             self.credit_pupils(id);
+            self.score_pairing(id);
         }
         self.settle(id);
         Some(result)
@@ -352,7 +363,11 @@ impl Hub {
         let Some(table) = self.tables.get_mut(&id) else { return };
         let done = table.is_done();
         let deadline = table.deadline().filter(|_| !done);
-        self.time.reschedule(id, std::mem::replace(&mut table.scheduled, deadline), deadline);
+        self.time.reschedule(
+            Timer::Table(id),
+            std::mem::replace(&mut table.scheduled, deadline),
+            deadline,
+        );
         let listed = [table.is_public(), table.is_deserted()].map(|belongs| belongs && !done);
         let [was_public, was_deserted] = std::mem::replace(&mut table.listed, listed);
         if was_public != listed[0] {
@@ -371,6 +386,7 @@ impl Hub {
                 self.lobby.close_room(code, !shelved);
             }
             self.count_shelved(header, shelved.into());
+            self.tickets_in(header).into_iter().for_each(|tickets| self.tell_pair(tickets));
         }
     }
 
@@ -390,8 +406,10 @@ impl Hub {
             .map_or("", |player| if player.id.is_pupil() { PUPIL } else { &player.name })
             .into();
         let player = player.map(|player| player.id);
-        self.sessions
-            .insert(conn, Session { player, name, place: Place::Idle, held: None, exercise: None });
+        self.sessions.insert(
+            conn,
+            Session { player, name, place: Place::Idle, ticket: None, held: None, exercise: None },
+        );
         if player.is_some_and(|player| player.is_pupil() && !self.admit_pupil(conn, player)) {
             return self.dismiss(conn, CloseReason::SeatTaken, "You are no longer in this class.");
         }
@@ -403,6 +421,7 @@ impl Hub {
     /// Takes `conn` out of wherever it is.
     fn leave(&mut self, conn: ConnId, on_purpose: bool) {
         self.hold(conn, None);
+        self.leave_tournament(conn);
         let Some(session) = self.sessions.get_mut(&conn) else { return };
         session.exercise = None;
         match std::mem::replace(&mut session.place, Place::Idle) {

@@ -6,7 +6,7 @@ use super::{Hub, Session};
 use crate::game::PlayerId;
 
 impl Hub {
-    /// Renames `player` on each connection, in the lobby, and in each seat.
+    /// Renames `player` on each connection, in the lobby, in tournaments, and in each seat.
     pub(super) fn rename(&mut self, player: PlayerId, name: &str) {
         let is_theirs = |(_, session): &(_, &mut Session)| session.player == Some(player);
         for (conn, session) in self.sessions.iter_mut().filter(is_theirs) {
@@ -16,6 +16,7 @@ impl Hub {
                 (waiter.person.name, waiter.shown_as) = (name.into(), name.into());
             }
         }
+        self.rename_entrants(player, name);
         for (key, id) in self.seats_of(player).collect::<Vec<_>>() {
             self.at_table(id, |table, context| table.rename(key, name, context));
         }

@@ -38,6 +38,14 @@ impl Hub {
                 self.report(viewer.ok_or_else(|| Refused::not_teacher(code))?, code, from)
             }
             Question::Vote(number, wish) => self.vote(player?, number, wish),
+            Question::Code(code) => self.kind_of(conn, code).map(Reply::Code),
+            Question::NewTournament(asked) => self.new_tournament(player?, *asked),
+            Question::Tournaments => Ok(self.tournaments_of(player?)),
+            Question::Tournament(code, from) => self.show_tournament(conn, code, from),
+            Question::Enter { code, bot, on_break } => {
+                self.enter(conn, player?, code, bot, on_break)
+            }
+            Question::Organise(code, control) => self.organise(viewer, code, control),
         }
     }
 }

@@ -9,19 +9,27 @@ use super::{
     Command, ConnId, Effect, Hub, Load, MOST_LISTED, Place, Question, Refused, Verdict, Wanted,
     Write,
 };
-use crate::game::{Game, PlayerId, SeatKey};
+use crate::game::{Game, PlayerId, SeatKey, Venue};
 
 impl Hub {
     /// What `command` is after, if the store may have it and the hub does not.
     pub(super) fn missing(&self, command: &Command) -> Option<Wanted> {
         match *command {
+            Command::Resume { player, token: Some(token), .. }
+                if self.tournaments.ticket(SeatKey { player, token }).is_some() =>
+            {
+                None
+            }
             Command::Resume { player, token, from_store: true } => {
                 let is_at_hand = |(key, id)| token.is_some() || self.is_empty_seat(key, id);
                 let held = self.seat_to_resume(player, token).is_some_and(is_at_hand);
                 (!held).then_some(Wanted::Seat(player, token))
             }
             Command::Join(_, code)
-            | Command::Ask(_, Question::Join(_, code) | Question::Class(code))
+            | Command::Ask(
+                _,
+                Question::Join(_, code) | Question::Class(code) | Question::Code(code),
+            )
             | Command::FindRoom(code)
             | Command::Watch(Some(code)) => {
                 // A search would wait for as long as the store fails.
@@ -49,6 +57,11 @@ impl Hub {
         player: PlayerId,
         token: Option<SeatToken>,
     ) -> Verdict {
+        if let Some(ticket) =
+            token.and_then(|token| self.tournaments.ticket(SeatKey { player, token }))
+        {
+            return self.come_back(conn, ticket);
+        }
         let (key, id) =
             self.seat_to_resume(player, token).ok_or_else(Refused::nothing_to_resume)?;
         self.return_to(conn, key, id)
@@ -56,6 +69,9 @@ impl Hub {
 
     /// Puts `conn` back in a seat, in place of any older connection.
     pub(super) fn return_to(&mut self, conn: ConnId, key: SeatKey, id: TableId) -> Verdict {
+        if let Some(ticket) = self.tournaments.ticket(key) {
+            return self.come_back(conn, ticket);
+        }
         let table = self.table(id)?;
         let side = table.game.header.side_of(key).ok_or_else(Refused::nothing_to_resume)?;
         let sitting = table.conn(side);
@@ -132,11 +148,15 @@ impl Hub {
     pub(super) fn take_up(&mut self, game: Game) -> Option<TableId> {
         let unfinished = game.outcome().is_none();
         // A pupil may have been removed while the store was looking, also just before a crash.
-        if game
-            .header
-            .keys()
-            .any(|key| key.player.is_pupil() && self.classes.circle_of(Some(key.player)).is_none())
-            && unfinished
+        let is_removed = |key: SeatKey| {
+            key.player.is_pupil() && self.classes.circle_of(Some(key.player)).is_none()
+        };
+        let is_pairing = matches!(game.header.venue, Venue::Tournament { .. });
+        if is_pairing && !unfinished {
+            return None;
+        } else if unfinished
+            && (game.header.keys().any(is_removed)
+                || is_pairing && !self.is_live_pairing(&game.header))
         {
             self.ledger.write(Write::Discard(game.header.id));
             return None;

@@ -1,7 +1,8 @@
 //! The ways into a new seat: against the computer, by match, and by room.
 
 use nim_protocol::{
-    First, GameId, Pair, Refusal, Reply, RoomCode, RoomState, ServerMessage, Side, TimeControl,
+    CodeKind, First, GameId, Pair, Refusal, Reply, RoomCode, RoomState, ServerMessage, Side,
+    TimeControl,
 };
 use rand::RngExt;
 
@@ -111,9 +112,9 @@ impl Hub {
         seat: SeatKey,
         code: RoomCode,
     ) -> Verdict<Reply> {
-        if self.classes.has(code) {
+        if let Some(kind) = self.gathering(code) {
             self.ledger.emit_now(Effect::CodeKnown(conn));
-            return Ok(Reply::Join { elsewhere: None, is_class: true });
+            return Ok(Reply::Join { elsewhere: None, kind });
         }
         let room = self.lobby.room(code).and_then(|id| self.tables.get(&id));
         let elsewhere = room.filter(|table| table.game.outcome().is_none()).and_then(|table| {
@@ -135,7 +136,7 @@ impl Hub {
             Some(_) => drop(self.find_room(conn, code)),
             None => self.join(conn, self.person(conn, seat), code)?,
         }
-        Ok(Reply::Join { elsewhere, is_class: false })
+        Ok(Reply::Join { elsewhere, kind: CodeKind::Room })
     }
 
     /// Pairs `conn` with whoever waits for the same rules, or makes it wait.
@@ -177,10 +178,18 @@ impl Hub {
         Err(Refused(Refusal::StoreFailing, text))
     }
 
-    fn begin(&mut self, rules: Ruleset, venue: Venue, start: Position, sitters: Pair<Sitter>) {
+    /// Sets a table, and shows its game.
+    pub(super) fn begin(
+        &mut self,
+        rules: Ruleset,
+        venue: Venue,
+        start: Position,
+        sitters: Pair<Sitter>,
+    ) {
         let conns = Pair(sitters.0.each_ref().map(|(_, conn)| *conn));
         let mut seats = Pair(sitters.0.map(|(occupant, _)| occupant));
         deal::tell_names_apart(&mut seats, Side::Second);
+        let is_pairing = matches!(venue, Venue::Tournament { .. });
         let has_code = !matches!(venue, Venue::Computer { .. });
         let code = has_code.then(|| self.fresh_code());
         let (id, score, hinted) = (GameId(self.dice.random()), Pair::default(), false);
@@ -198,9 +207,12 @@ impl Hub {
         };
         let id = self.add_table(Game::new(header));
         for conn in conns.0.into_iter().flatten() {
-            self.leave(conn, true);
+            if !is_pairing {
+                self.leave(conn, true);
+            }
             self.set_place(conn, Place::Seated(id));
         }
+        self.announce_pairing(id);
         self.at_table(id, |table, context| table.begin(conns, context));
     }
 

@@ -3,16 +3,25 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+use nim_protocol::RoomCode;
+
 use super::table::TableId;
 
-/// Turns the driver's time into the hub's, and keeps each table's next deadline.
+/// Whose deadline it is. Each has one at most.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Timer {
+    Table(TableId),
+    Tournament(RoomCode),
+}
+
+/// Turns the driver's time into the hub's, and keeps the deadlines.
 #[derive(Default)]
 pub(super) struct Timeline {
     now: Duration,
     /// How far the hub's time is behind the driver's.
     skipped: Duration,
     frozen: bool,
-    deadlines: BTreeSet<(Duration, TableId)>,
+    deadlines: BTreeSet<(Duration, Timer)>,
 }
 
 impl Timeline {
@@ -39,22 +48,22 @@ impl Timeline {
         self.frozen
     }
 
-    /// Replaces a table's deadline.
+    /// Replaces a deadline.
     pub(super) fn reschedule(
         &mut self,
-        table: TableId,
+        timer: Timer,
         old: Option<Duration>,
         new: Option<Duration>,
     ) {
         if old != new {
-            old.map(|old| self.deadlines.remove(&(old, table)));
-            new.map(|new| self.deadlines.insert((new, table)));
+            old.map(|old| self.deadlines.remove(&(old, timer)));
+            new.map(|new| self.deadlines.insert((new, timer)));
         }
     }
 
-    /// A table whose deadline has come.
-    pub(super) fn due(&self) -> Option<TableId> {
-        self.deadlines.first().filter(|(at, _)| *at <= self.now).map(|(_, table)| *table)
+    /// A timer whose deadline has come.
+    pub(super) fn due(&self) -> Option<Timer> {
+        self.deadlines.first().filter(|(at, _)| *at <= self.now).map(|(_, timer)| *timer)
     }
 
     /// The next deadline, in the driver's time.

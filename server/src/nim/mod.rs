@@ -3,6 +3,7 @@
 pub(crate) mod computer;
 pub(crate) mod exam;
 pub(crate) mod explain;
+mod fair_start;
 mod pattern;
 mod position;
 mod presets;

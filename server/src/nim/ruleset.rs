@@ -133,11 +133,11 @@ impl Ruleset {
         if let Some(start) = self.start.clone().or(self.preset.fixed_start().map(Position)) {
             return start;
         }
-        let most = if let Start::Asked(most) = self.preset.start { most } else { u32::MAX };
+        let (smallest, largest) = (self.preset.smallest(), self.largest_drawn_start());
         loop {
-            let sizes =
-                self.preset.piles.iter().map(|sizes| *sizes.start()..=most.min(*sizes.end()));
-            let piles = Position(sizes.map(|sizes| dice.random_range(sizes)).collect());
+            let sizes = smallest.iter().zip(largest.iter());
+            let piles =
+                Position(sizes.map(|(&least, &most)| dice.random_range(least..=most)).collect());
             if self.preset.start != Start::Winnable || Solver::new(self, &piles).is_winning(&piles)
             {
                 return piles;
@@ -148,6 +148,16 @@ impl Ruleset {
     /// The largest that each pile can be in any game under these rules.
     pub(super) fn largest_start(&self) -> Position {
         self.start.clone().unwrap_or_else(|| Position(self.preset.largest()))
+    }
+
+    /// The largest that each pile is when the server chooses it.
+    pub(super) fn largest_drawn_start(&self) -> Position {
+        match self.preset.start {
+            Start::Asked(most) if self.start.is_none() => {
+                Position(vec![most; self.preset.piles.len()])
+            }
+            Start::Asked(_) | Start::Drawn | Start::Winnable => self.largest_start(),
+        }
     }
 
     /// The rules as clients are told them.

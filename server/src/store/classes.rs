@@ -19,9 +19,9 @@ use crate::nim::Ruleset;
 struct StoredDirection {
     number: u32,
     words: String,
-    /// `stage`, `computer` or `classmate`.
+    /// `stage`, `computer`, `classmate` or `tournament`.
     kind: String,
-    /// The stage's name, or else the game, piles, take, last, first, clock and level.
+    /// The stage's name, the tournament's code, or else the game, piles, take, last, first, clock and level.
     fields: [String; 7],
 }
 
@@ -112,6 +112,9 @@ fn save_settings(db: &Connection, settings: &Settings) -> Result<()> {
             Destination::Computer(typed) => ("computer", *typed),
             Destination::Classmate(typed) => ("classmate", *typed),
             Destination::Stage(game) => ("stage", TypedRules { game, ..TypedRules::default() }),
+            Destination::Tournament(code) => {
+                ("tournament", TypedRules { game: code.to_string(), ..TypedRules::default() })
+            }
             _ => ("", TypedRules::default()),
         };
         serde_json::to_string(&StoredDirection {
@@ -163,6 +166,7 @@ fn read_settings(row: &Row<'_>) -> Result<Settings> {
         let to = match kind.as_str() {
             "computer" => Destination::Computer(typed),
             "classmate" => Destination::Classmate(typed),
+            "tournament" => Destination::Tournament(typed.game.parse().ok()?),
             _ => Destination::Stage(typed.game),
         };
         Some(Direction { number, to, words })

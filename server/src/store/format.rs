@@ -18,12 +18,18 @@ const MOVE_BYTES: usize = 3;
 const LOGGED_MOVE_BYTES: usize = 8 + 4 + MOVE_BYTES + 1 + 8;
 
 #[derive(Serialize, Deserialize)]
-struct StoredHeader {
+struct StoredRules {
     game: String,
     piles: Option<Vec<u32>>,
     take: String,
     last: String,
     clock: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredHeader {
+    #[serde(flatten)]
+    rules: StoredRules,
     venue: StoredVenue,
     code: Option<String>,
     round: u32,
@@ -46,6 +52,7 @@ enum StoredVenue {
     Computer { level: String, seed: u64, first: String, for_coin: bool },
     Match,
     Room,
+    Tournament,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -61,15 +68,44 @@ pub(super) fn parse<T: FromStr<Err: Display>>(text: &str) -> Result<T> {
     text.parse().map_err(StoreError::damaged)
 }
 
+impl StoredRules {
+    fn of(rules: &Ruleset) -> Self {
+        Self {
+            game: rules.preset.game.to_string(),
+            piles: rules.start.as_deref().map(<[u32]>::to_vec),
+            take: rules.take.to_string(),
+            last: rules.last.to_string(),
+            clock: rules.clock.map(|clock| clock.to_string()),
+        }
+    }
+
+    fn read(self) -> Result<Ruleset> {
+        let setup = Setup {
+            game: Some(parse(&self.game)?),
+            piles: self.piles,
+            take: Some(parse(&self.take)?),
+            last: Some(parse(&self.last)?),
+            first: None,
+            clock: self.clock.as_deref().map(parse).transpose()?,
+        };
+        Ruleset::new(&setup).map_err(StoreError::damaged)
+    }
+}
+
+/// Rules as JSON, in the keys that a header has for them.
+pub(super) fn encode_rules(rules: &Ruleset) -> Result<String> {
+    serde_json::to_string(&StoredRules::of(rules)).map_err(StoreError::damaged)
+}
+
+/// The rules that [`encode_rules`] spelled.
+pub(super) fn decode_rules(json: &str) -> Result<Ruleset> {
+    serde_json::from_str::<StoredRules>(json).map_err(StoreError::damaged)?.read()
+}
+
 /// A header as JSON.
 pub(super) fn encode_header(header: &Header) -> Result<String> {
-    let rules = &header.rules;
     let stored = StoredHeader {
-        game: rules.preset.game.to_string(),
-        piles: rules.start.as_deref().map(<[u32]>::to_vec),
-        take: rules.take.to_string(),
-        last: rules.last.to_string(),
-        clock: rules.clock.map(|clock| clock.to_string()),
+        rules: StoredRules::of(&header.rules),
         venue: match header.venue {
             Venue::Computer { level, seed, first, for_coin } => StoredVenue::Computer {
                 level: wire::Level::from(level).to_string(),
@@ -79,6 +115,7 @@ pub(super) fn encode_header(header: &Header) -> Result<String> {
             },
             Venue::Match { .. } => StoredVenue::Match,
             Venue::Room { .. } => StoredVenue::Room,
+            Venue::Tournament { .. } => StoredVenue::Tournament,
         },
         code: header.code.map(|code| code.to_string()),
         round: header.round,
@@ -94,11 +131,11 @@ pub(super) fn encode_header(header: &Header) -> Result<String> {
         }),
         start: header.start.to_vec(),
         hinted: header.hinted,
-        rated: header.venue == Venue::Match { rated: true },
+        rated: header.is_rated(),
         hinted_turns: header.hinted_turns.clone(),
         guest_first: match header.venue {
             Venue::Room { guest } => guest.map(|side| side == Side::First),
-            Venue::Computer { .. } | Venue::Match { .. } => None,
+            Venue::Computer { .. } | Venue::Match { .. } | Venue::Tournament { .. } => None,
         },
     };
     serde_json::to_string(&stored).map_err(StoreError::damaged)
@@ -108,14 +145,6 @@ pub(super) fn encode_header(header: &Header) -> Result<String> {
 pub(super) fn read_header(row: &Row<'_>) -> Result<Header> {
     let (id, json): (String, String) = (row.get("id")?, row.get("header")?);
     let stored: StoredHeader = serde_json::from_str(&json).map_err(StoreError::damaged)?;
-    let setup = Setup {
-        game: Some(parse(&stored.game)?),
-        piles: stored.piles,
-        take: Some(parse(&stored.take)?),
-        last: Some(parse(&stored.last)?),
-        first: None,
-        clock: stored.clock.as_deref().map(parse).transpose()?,
-    };
     let [first, second] = stored.seats.map(|seat| match seat {
         StoredSeat::Nobody => Ok(Occupant::Nobody),
         StoredSeat::Computer => Ok(Occupant::Computer),
@@ -126,7 +155,7 @@ pub(super) fn read_header(row: &Row<'_>) -> Result<Header> {
     });
     Ok(Header {
         id: parse(&id)?,
-        rules: Ruleset::new(&setup).map_err(StoreError::damaged)?,
+        rules: stored.rules.read()?,
         venue: match stored.venue {
             StoredVenue::Computer { level, seed, first, for_coin } => {
                 let level =
@@ -134,6 +163,7 @@ pub(super) fn read_header(row: &Row<'_>) -> Result<Header> {
                 Venue::Computer { level, seed, first: parse(&first)?, for_coin }
             }
             StoredVenue::Match => Venue::Match { rated: stored.rated },
+            StoredVenue::Tournament => Venue::Tournament { rated: stored.rated },
             StoredVenue::Room => Venue::Room {
                 guest: stored
                     .guest_first

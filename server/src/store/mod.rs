@@ -15,6 +15,7 @@ mod schema;
 pub(crate) mod shelf;
 #[cfg(test)]
 mod tests;
+mod tournaments;
 mod writer;
 
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
@@ -31,9 +32,7 @@ pub(crate) use self::error::StoreError;
 use self::flusher::Flusher;
 pub(crate) use self::open::{file_of, reader};
 use self::writer::Writer;
-use crate::class;
-use crate::game::{Game, Ratings};
-use crate::hub::{Event, Load, Write};
+use crate::hub::{Event, Load, Saved, Write};
 use crate::settings::Storage;
 
 const RETRY_PAUSE: Duration = Duration::from_millis(500);
@@ -58,9 +57,7 @@ pub(crate) struct Store {
 pub(crate) struct Started {
     pub(crate) store: Store,
     pub(crate) id: ServerId,
-    pub(crate) unfinished: Vec<Game>,
-    pub(crate) classes: Vec<class::Stored>,
-    pub(crate) ratings: Ratings,
+    pub(crate) saved: Saved,
     pub(crate) thread: JoinHandle<()>,
 }
 
@@ -70,26 +67,22 @@ impl Store {
         let opened = open::open(storage)?;
         let flusher =
             file_of(storage).map(|file| Flusher::start(&open::wal_of(&file))).transpose()?;
-        // A private server, of which several may run at once, is for no class.
-        let ratings = records::ratings(&opened.writer.db)?;
-        let classes = if matches!(storage, Storage::Own(_)) {
-            classes::all(&opened.writer.db)?
-        } else {
-            Vec::new()
+        let db = &opened.writer.db;
+        let mut saved = Saved {
+            unfinished: opened.unfinished,
+            ratings: records::ratings(db)?,
+            ..Saved::default()
         };
+        // A private server, of which several may run at once, is for no class or tournament.
+        if matches!(storage, Storage::Own(_)) {
+            (saved.classes, saved.tournaments) = (classes::all(db)?, tournaments::all(db)?);
+        }
         let (jobs, inbox) = mpsc::channel();
         let store = Self { jobs, on_disk: flusher.is_some() };
         let worker = Worker { writer: opened.writer, flusher, events, failing: None };
         let thread =
             thread::Builder::new().name("nim-store".into()).spawn(move || worker.run(&inbox))?;
-        Ok(Started {
-            store,
-            id: opened.id,
-            unfinished: opened.unfinished,
-            classes,
-            ratings,
-            thread,
-        })
+        Ok(Started { store, id: opened.id, saved, thread })
     }
 
     /// Commits `writes`. Returns the answer if it is immediate; if not, it comes as an event.

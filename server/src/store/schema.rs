@@ -120,6 +120,33 @@ const MIGRATIONS: &[&str] = &[
         answer_pile INTEGER,
         answer_count INTEGER
     ) STRICT;
+
+    CREATE TABLE tournaments (
+        code TEXT PRIMARY KEY,
+        number INTEGER NOT NULL,
+        organiser INTEGER NOT NULL,
+        class TEXT,
+        rules TEXT NOT NULL,
+        seconds INTEGER NOT NULL,
+        seconds_left INTEGER NOT NULL,
+        phase TEXT NOT NULL
+    ) STRICT, WITHOUT ROWID;
+    CREATE TABLE entrants (
+        tournament TEXT NOT NULL,
+        place INTEGER NOT NULL,
+        player INTEGER NOT NULL,
+        token TEXT NOT NULL,
+        asked_name TEXT NOT NULL,
+        name TEXT NOT NULL,
+        bot INTEGER NOT NULL,
+        on_break INTEGER NOT NULL,
+        points INTEGER NOT NULL,
+        games INTEGER NOT NULL,
+        chances INTEGER NOT NULL,
+        kept INTEGER NOT NULL,
+        last_opponent INTEGER,
+        PRIMARY KEY (tournament, place)
+    ) STRICT, WITHOUT ROWID;
 ",
 ];
 

@@ -33,7 +33,8 @@ pub(super) fn put(db: &Connection, record: &Record) -> Result<()> {
 }
 
 /// Shelves the games that a starting server should not hold, and says whether there were any:
-/// those that were left long ago, and all but the newest. Rooms that still wait are dropped.
+/// those that were left long ago, and all but the newest. Rooms that still wait are dropped,
+/// and so are a tournament's games, whose players will be paired afresh.
 pub(super) fn put_leftovers(db: &Connection) -> Result<bool> {
     let is_left = format!(
         "active_at < unixepoch() - {} OR rowid <= (SELECT rowid FROM live ORDER BY rowid DESC LIMIT 1 OFFSET {MOST_DESERTED})",
@@ -47,7 +48,8 @@ pub(super) fn put_leftovers(db: &Connection) -> Result<bool> {
     db.execute_batch(&format!(
         "CREATE TEMP TABLE leaving AS SELECT rowid AS row FROM live WHERE {is_left};
          INSERT OR REPLACE INTO shelved SELECT * FROM live WHERE rowid IN leaving
-             AND iif(json_valid(header), 'nobody' NOT IN (header ->> '$.seats[0]', header ->> '$.seats[1]'), 0);
+             AND iif(json_valid(header), 'nobody' NOT IN (header ->> '$.seats[0]', header ->> '$.seats[1]')
+                 AND header ->> '$.venue' != 'tournament', 0);
          DELETE FROM live WHERE rowid IN leaving AND json_valid(header);
          DROP TABLE leaving;"
     ))?;

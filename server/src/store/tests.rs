@@ -258,8 +258,12 @@ fn a_rated_game_stays_rated_and_its_ratings_are_stored_once_and_rank_first() {
     }
     let rated = |number| Header { venue: Venue::Match { rated: true }, ..header(number, [2, 3]) };
     let mut ratings = crate::game::Ratings::new();
-    crate::game::rating::rate(&mut ratings, &rated(1), Side::First).unwrap();
     let Write::Finish(record, mut credits) = finish(rated(1)) else { panic!("a result") };
+    crate::game::rating::rate(
+        &mut ratings,
+        &crate::game::Game::restore((*record).clone()).unwrap(),
+    )
+    .unwrap();
     credits.iter_mut().for_each(|credit| credit.rating = ratings.get(&credit.player).copied());
     let result = Write::Finish(record, credits);
     writer

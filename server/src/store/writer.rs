@@ -6,7 +6,7 @@ use nim_protocol::Refusal;
 use rusqlite::Connection;
 
 use super::locks::GameLocks;
-use super::{Result, StoreError, classes, format, live, records, shelf};
+use super::{Result, StoreError, classes, format, live, records, shelf, tournaments};
 use crate::game::{Game, SeatKey};
 use crate::hub::{Refused, Wanted, Write};
 
@@ -67,6 +67,7 @@ impl Writer {
                     }
                     Write::Discard(id) => live::remove(&self.db, *id)?,
                     Write::Class(change) => classes::apply(&self.db, change)?,
+                    Write::Tournament(change) => tournaments::apply(&self.db, change)?,
                     Write::Shelve(record) => shelf::put(&self.db, record)?,
                     Write::Finish(record, credits) => {
                         live::remove(&self.db, record.header.id)?;
@@ -92,7 +93,7 @@ impl Writer {
                     Write::Finish(record, _) | Write::Shelve(record) => {
                         locks.release(record.header.id)
                     }
-                    Write::Save(_) | Write::Move(_) | Write::Class(_) => {}
+                    Write::Save(_) | Write::Move(_) | Write::Class(_) | Write::Tournament(_) => {}
                 }
             }
         }

@@ -7,7 +7,7 @@ use matchit::Router;
 use super::page::{self, Served};
 
 /// The paths that get the page, which reads the rest of its address itself.
-const SCREENS: [&str; 20] = [
+const SCREENS: [&str; 22] = [
     "",
     "/play",
     "/match",
@@ -28,6 +28,8 @@ const SCREENS: [&str; 20] = [
     "/class/{code}/join",
     "/class/{code}/screen",
     "/class/{code}/slips",
+    "/tournament",
+    "/tournament/{code}",
 ];
 
 static ROUTES: LazyLock<Router<Route>> = LazyLock::new(|| {

@@ -1,6 +1,7 @@
 //! What a move costs on the real release server, beside a bare relay, and what marking costs. Linux only.
 
 mod abandoned;
+mod arena;
 mod class;
 mod crowd;
 mod floor;
@@ -40,6 +41,8 @@ enum Part {
     Marking,
     /// A league of 30 homework files.
     League,
+    /// A tournament of 1,000 bots.
+    Arena,
     /// The web page over a slow link: its bytes, and the time to a playable board.
     Page,
     /// 200 pupils who each move once a second, and how far behind their teacher's page is.
@@ -100,6 +103,7 @@ fn main() {
             Part::Rest => rest::measure(),
             Part::Marking => marking::measure(),
             Part::League => league::measure(),
+            Part::Arena => runtime.block_on(arena::measure()),
             Part::Class => runtime.block_on(class::measure()),
             Part::Page => page::measure(repeats),
         };

@@ -24,6 +24,7 @@ mod sandbox;
 mod store;
 mod teaching;
 mod terminal;
+mod tournaments;
 mod two_people;
 mod web;
 mod wire;

@@ -12,8 +12,8 @@ use nim_protocol::{
 use serde_json::{Value, json};
 
 use self::paper::{Fault, Paper};
-use super::table::table;
 use crate::cli::Invocation;
+use crate::columns::table;
 use crate::console;
 use crate::failure::Failure;
 use crate::net::{Connection, Identity};

@@ -14,7 +14,7 @@ use crate::python::Python;
 /// Each time-out keeps the league waiting. A program is not asked again about a position after
 /// this many there, nor about any if it has this many before its first answer...
 const TIMEOUTS_TO_BE_SURE: u32 = 2;
-/// ...or this many in all.
+/// ...or this many with no answer between them.
 const MOST_TIMEOUTS: u32 = 10;
 /// Homework is loaded afresh after this much work, well before the sandbox would end it.
 const LONGEST_SHIFT: Duration = Duration::from_secs(30);
@@ -33,6 +33,7 @@ pub(super) struct Entrant<'a> {
     pub(super) forfeits: BTreeMap<Cause, (u32, String)>,
     player: Player<'a>,
     timeouts: HashMap<Vec<u32>, u32>,
+    timeouts_running: u32,
     has_answered: bool,
 }
 
@@ -48,7 +49,14 @@ impl<'a> Entrant<'a> {
             }
         };
         let (forfeits, timeouts) = Default::default();
-        Ok(Self { name: program.label(), forfeits, player, timeouts, has_answered: false })
+        Ok(Self {
+            name: program.label(),
+            forfeits,
+            player,
+            timeouts,
+            timeouts_running: 0,
+            has_answered: false,
+        })
     }
 
     /// Its file and what is in it, if it is homework.
@@ -73,7 +81,7 @@ impl<'a> Entrant<'a> {
     /// Whether it has run out of time so often that it is asked no more.
     pub(super) fn is_retired(&self) -> bool {
         let most = if self.has_answered { MOST_TIMEOUTS } else { TIMEOUTS_TO_BE_SURE };
-        self.timeouts.values().sum::<u32>() >= most
+        self.timeouts_running >= most
     }
 
     /// Asks for a move, unless it is known to give none in time.
@@ -95,8 +103,9 @@ impl<'a> Entrant<'a> {
         match &reply {
             Err(NoMove { cause: Cause::Timeout, .. }) => {
                 *self.timeouts.entry(piles.into()).or_default() += 1;
+                self.timeouts_running += 1;
             }
-            _ => self.has_answered = true,
+            _ => (self.has_answered, self.timeouts_running) = (true, 0),
         }
         reply.map(|reply| reply.wish)
     }

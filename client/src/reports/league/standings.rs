@@ -8,9 +8,9 @@ use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
 use super::entrant::Entrant;
+use crate::columns::table;
 use crate::draw::{HEADING, paint};
 use crate::programs::Cause;
-use crate::reports::table::table;
 
 /// With these, a crosstable's line fits in 80 columns.
 const NAME_WIDTH: usize = 15;

@@ -14,7 +14,7 @@ pub(crate) fn prepare(path: &Path) -> io::Result<()> {
     // `--csv` with its value forgotten takes the next path for it.
     let is_input = |end: &&str| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(end));
     match ["py", "ipynb", "zip", "toml"].into_iter().find(is_input) {
-        Some(end) => Err(io::Error::other(format!("a .{end} file is no place for marks"))),
+        Some(end) => Err(io::Error::other(format!("a .{end} file is no place for a spreadsheet"))),
         None => File::options().create(true).append(true).open(path).map(drop),
     }
 }

@@ -6,9 +6,9 @@ use nim_protocol::printable;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::row::Row;
+use crate::columns::table;
 use crate::draw::{HEADING, paint};
 use crate::marking::Outcome;
-use crate::reports::table::table;
 
 const WIDTH: usize = 80;
 /// With the two columns of numbers, these come to `WIDTH` at most.

@@ -90,6 +90,27 @@ impl Classes {
         self.class_of(player).is_some_and(Class::is_halted)
     }
 
+    /// Whether the games of the class `code` wait.
+    pub(super) fn is_halted(&self, code: RoomCode) -> bool {
+        self.by_code.get(&code).is_some_and(Class::is_halted)
+    }
+
+    /// Whether `viewer` is the teacher or a pupil of the class `code`.
+    pub(super) fn is_in(&self, code: RoomCode, viewer: Option<PlayerId>) -> bool {
+        self.title_for(code, viewer).is_some()
+    }
+
+    /// The name of the class `code`, if `viewer` is in it.
+    pub(super) fn title_for(&self, code: RoomCode, viewer: Option<PlayerId>) -> Option<&str> {
+        let class = self.by_code.get(&code).filter(|class| self.is_inside(class, viewer));
+        class.map(|class| class.settings.name.as_str())
+    }
+
+    /// Whether `player` is the teacher of the class `code`.
+    pub(super) fn is_taught_by(&self, code: RoomCode, player: PlayerId) -> bool {
+        self.by_code.get(&code).is_some_and(|class| class.settings.teacher == player)
+    }
+
     /// Each class as the store should have it.
     #[cfg(test)]
     pub(super) fn stored(&self) -> BTreeMap<RoomCode, Stored> {

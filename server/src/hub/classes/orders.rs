@@ -8,7 +8,7 @@ use rand::RngExt;
 
 use crate::class::{Change, Poll, Settings, Stored};
 use crate::game::PlayerId;
-use crate::hub::table::Table;
+use crate::hub::table::{Table, TableId};
 use crate::hub::{Event, Hub, Refused, Verdict, Write};
 use crate::learn::Topic;
 use crate::nim::{Position, Ruleset, typed};
@@ -71,11 +71,24 @@ impl Hub {
             Order::Set(Switch::Open, on) => switches.open = on,
             Order::Send(None) => settings.direction = None,
             Order::Send(Some(to)) => {
-                settings.direction = Some(Direction { number, words: describe(&to)?, to });
+                let (words, at_stake) = match to {
+                    Destination::Tournament(tournament)
+                        if self.is_tournament_of(tournament, code) =>
+                    {
+                        (
+                            format!("Play in tournament {tournament}"),
+                            self.games_at_stake(code, Some(tournament)),
+                        )
+                    }
+                    _ => (describe(&to)?, self.games_at_stake(code, None)),
+                };
+                settings.direction = Some(Direction { number, words, to });
                 (switches.paused, settings.poll) = (false, None);
                 // In this order, a screen has moved on before it hears that its game is off.
                 self.change_settings(settings);
-                self.call_off_games(code);
+                for id in at_stake {
+                    self.at_table(id, Table::close_for_good);
+                }
                 return Ok(String::new());
             }
             Order::Pose(words) => {
@@ -93,6 +106,14 @@ impl Hub {
         }
         self.change_settings(settings);
         Ok(String::new())
+    }
+
+    /// Stops sending a class `to` a place, if that is where it was last sent.
+    pub(in crate::hub) fn withdraw_direction(&mut self, code: RoomCode, to: &Destination) {
+        let Ok(mut settings) = self.class(code).map(|class| class.settings.clone()) else { return };
+        if settings.direction.take().is_some_and(|direction| direction.to == *to) {
+            self.change_settings(settings);
+        }
     }
 
     /// A stamp that JavaScript can hold exactly, with room to count up from it.
@@ -127,24 +148,22 @@ impl Hub {
         }
     }
 
-    /// Calls off the games within a class that a pupil would lose by going where they are sent.
-    fn call_off_games(&mut self, code: RoomCode) {
+    /// The games within a class that a pupil would lose by being sent away, or to a `tournament`.
+    fn games_at_stake(&self, code: RoomCode, tournament: Option<RoomCode>) -> Vec<TableId> {
         let pupils =
             self.classes.by_code.get(&code).into_iter().flat_map(|class| class.desks.keys());
         let seats = pupils.flat_map(|&pupil| self.seats_of(pupil));
-        let is_at_stake = |Table { game, .. }: &Table| {
+        let is_at_stake = |table @ Table { game, .. }: &Table| {
+            let held_by = self.tickets_in(&game.header).map(|tickets| tickets.0[0].code);
             let mut circles =
                 game.header.keys().map(|key| self.classes.circle_of(Some(key.player)));
-            game.is_in_play()
+            table.goes_on()
+                && game.header.vacancy().is_none()
+                && held_by.is_none_or(|held_by| Some(held_by) != tournament)
                 && (game.header.keys().count() == 2 || game.header.rules.clock.is_some())
                 && circles.all(|circle| circle == Some(code))
         };
-        let at_stake: Vec<_> = seats
-            .filter(|(_, id)| self.tables.get(id).is_some_and(|table| is_at_stake(table)))
-            .collect();
-        for (_, id) in at_stake {
-            self.at_table(id, Table::close_for_good);
-        }
+        seats.map(|(_, id)| id).filter(|&id| self.table(id).is_ok_and(is_at_stake)).collect()
     }
 
     /// Without piles, it is a start of the game's own.
@@ -191,6 +210,9 @@ fn describe(to: &Destination) -> Verdict<String> {
         }
         Destination::Computer(words) => game(words, "the computer"),
         Destination::Classmate(words) => game(words, "a classmate"),
+        Destination::Tournament(code) => {
+            Err(Refused(Refusal::NotNow, format!("This class has no tournament {code}.")))
+        }
         _ => Err(Refused::unknown_request()),
     }
 }

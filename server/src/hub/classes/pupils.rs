@@ -142,8 +142,9 @@ impl Hub {
         Ok(String::new())
     }
 
-    /// Deletes a class, with each of its pupils.
+    /// Deletes a class, with each of its pupils and tournaments.
     pub(super) fn delete_class(&mut self, code: RoomCode) -> Verdict<String> {
+        self.delete_tournaments_of(code);
         for id in self.class(code)?.desks.keys().copied().collect::<Vec<_>>() {
             self.remove_pupil(code, id.pupil_number())?;
         }

@@ -12,8 +12,6 @@ use crate::hub::{ConnId, Hub, Place, Session, Verdict};
 /// Someone seems stuck after this many misses or losses in a row, or this long over one move.
 const STUCK_AFTER: u32 = 3;
 const STUCK_FOR: Duration = Duration::from_secs(90);
-/// How much an exercise matters: less than a game in play, and more than anything else.
-const PRACTISING: u8 = 3;
 /// What the tiles of one reply may weigh, beside the class's state.
 const TILE_BYTES: usize = 10 * 1024;
 
@@ -26,8 +24,19 @@ pub(crate) struct Practising {
     pub(crate) stages_done: u32,
 }
 
+/// Which of a pupil's connections their tile shows: the last of these.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    #[default]
+    Idle,
+    Watching,
+    BetweenGames,
+    Practising,
+    Playing,
+}
+
 /// What one connection is doing: how much that matters, its words, its piles, and since when a move is due.
-type Activity = (u8, String, Option<TileBoard>, Option<Duration>);
+type Activity = (Rank, String, Option<TileBoard>, Option<Duration>);
 
 impl Hub {
     /// Notes what a pupil is practising.
@@ -92,10 +101,10 @@ impl Hub {
         let is_slow = !class.is_halted()
             && thinking_since.is_some_and(|since| self.time.now() >= since + STUCK_FOR);
         let stuck = match (desk.misses, desk.losses) {
-            (misses @ STUCK_AFTER.., _) if rank == PRACTISING => {
+            (misses @ STUCK_AFTER.., _) if rank == Rank::Practising => {
                 Some(format!("{misses} misses in a row"))
             }
-            (_, losses @ STUCK_AFTER..) if rank != PRACTISING => {
+            (_, losses @ STUCK_AFTER..) if rank != Rank::Practising => {
                 Some(format!("{losses} losses in a row"))
             }
             _ => is_slow.then(|| "No move for a while".into()),
@@ -137,7 +146,7 @@ impl Hub {
                 };
                 let run = needed
                     .map_or(format!("streak {streak}"), |needed| format!("{streak} of {needed}"));
-                (PRACTISING, format!("{title}, {run}"), Some(board), Some(*since))
+                (Rank::Practising, format!("{title}, {run}"), Some(board), Some(*since))
             }
             (Place::Seated(id), _)
                 if let Some(table) = self.tables.get(&id)
@@ -146,32 +155,30 @@ impl Hub {
                 self.at_game(pupil, table)
             }
             (Place::Seated(_) | Place::Seeking, _) => {
-                (2, "Waiting for an opponent".into(), None, None)
+                (Rank::BetweenGames, "Waiting for an opponent".into(), None, None)
             }
-            (Place::Watching(_), _) => (1, "Watching a game".into(), None, None),
-            (Place::Idle, None) => (0, "Not playing".into(), None, None),
+            (Place::Watching(_), _) => (Rank::Watching, "Watching a game".into(), None, None),
+            (Place::Idle, None) if session.ticket.is_some() => {
+                (Rank::BetweenGames, "In a tournament, between games".into(), None, None)
+            }
+            (Place::Idle, None) => (Rank::Idle, "Not playing".into(), None, None),
         }
     }
 
     fn at_game(&self, pupil: PlayerId, table: &Table) -> Activity {
-        let (game, rules) = (&table.game, &table.game.header.rules);
+        let game = &table.game;
         let side = game.header.side_played_by(pupil).unwrap_or(game.to_move());
         let opponent = self.classes.name_for(Some(pupil), &game.header.seats[side.other()]);
-        let board = TileBoard {
-            game: rules.preset.game,
-            take: rules.take.clone(),
-            last: rules.last,
-            start: game.header.start.to_vec(),
-            piles: game.piles().to_vec(),
-            latest: game.moves().last().copied(),
-        };
         let (rank, doing) = match game.outcome() {
-            None => (4, "Playing"),
-            Some(outcome) => (2, if outcome.winner == side { "Has beaten" } else { "Has lost to" }),
+            None => (Rank::Playing, "Playing"),
+            Some(outcome) => (
+                Rank::BetweenGames,
+                if outcome.winner == side { "Has beaten" } else { "Has lost to" },
+            ),
         };
         let thinking_since =
             (game.is_in_play() && game.to_move() == side).then_some(table.last_active);
-        (rank, format!("{doing} {opponent}"), Some(board), thinking_since)
+        (rank, format!("{doing} {opponent}"), Some(game.board()), thinking_since)
     }
 }
 

@@ -83,10 +83,10 @@ impl Hub {
         code: RoomCode,
     ) -> Verdict<Reply> {
         let Some(class) = self.classes.by_code.get(&code) else {
-            self.find_room(conn, code)?;
+            self.kind_of(conn, code)?;
             return Err(Refused(
                 Refusal::NotNow,
-                format!("{code} is the code of a room, not of a class."),
+                format!("{code} is the code of a room or a tournament, not of a class."),
             ));
         };
         self.ledger.emit_now(Effect::CodeKnown(conn));

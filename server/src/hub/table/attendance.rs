@@ -45,7 +45,7 @@ impl Table {
     pub(in crate::hub) fn leave(&mut self, conn: ConnId, on_purpose: bool, context: &mut Context) {
         self.watchers.remove(&conn);
         let Some(side) = self.side_of(conn) else { return };
-        let finished = self.game.outcome().is_some();
+        let finished = !self.goes_on();
         if self.chairs[side].rematch == Rematch::Yes {
             self.chairs[side].rematch = Rematch::Unsaid;
         }
@@ -68,7 +68,8 @@ impl Table {
     /// When something next happens here by itself.
     pub(in crate::hub) fn deadline(&self) -> Option<Duration> {
         let overdue = Side::BOTH.map(|side| self.overdue_at(side));
-        [self.game.flag_falls_at(), overdue[0], overdue[1], self.abandoned_at()]
+        let second_game = self.second_game.as_ref().map(|second| second.at);
+        [self.time_up_at(), overdue[0], overdue[1], self.abandoned_at(), second_game]
             .into_iter()
             .flatten()
             .min()
@@ -77,12 +78,16 @@ impl Table {
     /// Does what the earliest deadline calls for.
     pub(in crate::hub) fn expire(&mut self, context: &mut Context) {
         let deadline = self.deadline();
-        if deadline == self.game.flag_falls_at() {
+        if deadline == self.time_up_at() {
             self.finish(self.game.to_move().other(), Ending::OutOfTime, context);
         } else if let Some(side) = Side::BOTH.into_iter().find(|&s| self.overdue_at(s) == deadline)
         {
-            self.chairs[side].attendance =
-                if self.game.is_in_play() { Attendance::Overdue } else { Attendance::Left };
+            self.chairs[side].attendance = if self.goes_on() && self.game.header.vacancy().is_none()
+            {
+                Attendance::Overdue
+            } else {
+                Attendance::Left
+            };
             self.announce_presence(side, context);
         } else if self.game.is_in_play() {
             self.shelve(context);
@@ -105,7 +110,7 @@ impl Table {
 
     /// Ends the table, with no result if it has none yet.
     pub(in crate::hub) fn close_for_good(&mut self, context: &mut Context) {
-        if self.game.outcome().is_none() {
+        if self.goes_on() {
             return self.cancel(context);
         }
         self.dismiss_watchers(context);
@@ -135,7 +140,9 @@ impl Table {
     pub(super) fn cancel(&mut self, context: &mut Context) {
         tracing::info!(parent: &self.span, "called off");
         self.closed = Some(Closed::Cancelled);
-        context.ledger.write(Write::Discard(self.game.header.id));
+        let unfinished =
+            self.second_game.as_ref().map_or(&self.game.header, |second| &second.header);
+        context.ledger.write(Write::Discard(unfinished.id));
         tell(self.audience(), ServerMessage::Cancelled, context);
     }
 
@@ -199,6 +206,7 @@ impl Table {
         let is_empty =
             if self.game.is_in_play() { self.is_deserted() } else { !self.is_attended() };
         let kept = if self.game.outcome().is_some() { RESULT_KEPT } else { EMPTY_TABLE_KEPT };
-        (is_empty && (!self.halted || self.game.is_in_play())).then(|| self.last_active + kept)
+        (is_empty && !self.is_pairing() && (!self.halted || self.game.is_in_play()))
+            .then(|| self.last_active + kept)
     }
 }

@@ -1,6 +1,7 @@
 //! A game with the people around it, from one rematch to the next.
 
 mod attendance;
+mod pairing;
 mod play;
 mod talk;
 
@@ -12,11 +13,13 @@ use nim_protocol::{Pair, Presence, RoomState, SeatView, ServerMessage, Side, Sna
 use tracing::Span;
 
 use self::attendance::Attendance;
+pub(super) use self::pairing::FIRST_MOVE;
+use self::pairing::SecondGame;
 use self::talk::ChatLog;
 use super::classes::{Circle, People};
 use super::ledger::Ledger;
 use super::{ConnId, Effect};
-use crate::game::{Game, Occupant, Ratings, Venue};
+use crate::game::{Game, Occupant, Rating, Ratings, Venue};
 use crate::nim::Dice;
 use crate::rate::Allowance;
 
@@ -61,6 +64,9 @@ struct Chair {
 /// One game, its two chairs and its watchers.
 pub(super) struct Table {
     pub(super) game: Game,
+    second_game: Option<Box<SecondGame>>,
+    /// The ratings before and after the game's result, if it changed them.
+    rated: Option<Box<[Pair<Rating>; 2]>>,
     chairs: Pair<Chair>,
     pub(super) watchers: BTreeSet<ConnId>,
     chat: ChatLog,
@@ -97,6 +103,8 @@ impl Table {
         };
         Self {
             chairs: Pair(game.header.seats.0.each_ref().map(chair)),
+            second_game: None,
+            rated: None,
             watchers: BTreeSet::new(),
             chat: ChatLog::new(),
             lingers: false,
@@ -156,23 +164,32 @@ impl Table {
             && self.is_attended()
     }
 
-    /// Whether a game is in play that nobody is at, not even to watch.
+    /// Whether a game is in play that nobody is at, not even to watch. A tournament keeps its own.
     pub(super) fn is_deserted(&self) -> bool {
-        self.audience().next().is_none() && self.game.is_in_play()
+        self.audience().next().is_none() && self.game.is_in_play() && !self.is_pairing()
     }
 
     /// Whether there is no more reason to keep this table in memory.
     pub(super) fn is_done(&self) -> bool {
-        let is_awaited = self.is_attended() || self.lingers;
-        self.closed.is_some() || (self.game.outcome().is_some() && !is_awaited)
+        let may_play_again = (self.is_attended() || self.lingers) && !self.is_pairing();
+        self.closed.is_some() || !(self.goes_on() || may_play_again)
     }
 
     /// Shows the table as it stands to a player or a watcher.
     pub(super) fn show(&self, conn: ConnId, context: &mut Context) {
+        self.tell_ratings([conn].into_iter(), context);
         let view = self.view(conn, context);
         context.ledger.send(conn, view);
         if !self.game.is_clock_running() {
             self.tell_clocks([conn].into_iter(), context);
+        }
+    }
+
+    /// Says how the result changed the players' ratings, if it did.
+    fn tell_ratings(&self, conns: impl Iterator<Item = ConnId>, context: &mut Context) {
+        if let Some(change) = &self.rated {
+            let [before, after] = change.map(|pair| Pair(pair.0.map(Into::into)));
+            tell(conns, ServerMessage::Rated { before, after }, context);
         }
     }
 
@@ -204,7 +221,7 @@ impl Table {
             code: header.code,
             level: match header.venue {
                 Venue::Computer { level, .. } => Some(level.into()),
-                Venue::Match { .. } | Venue::Room { .. } => None,
+                Venue::Match { .. } | Venue::Room { .. } | Venue::Tournament { .. } => None,
             },
             you,
             token,

@@ -150,17 +150,17 @@ impl Table {
         let name = self.game.header.seats[winner].name();
         tracing::info!(parent: &self.span, winner = name, ?ending, "ended");
         let mut credits = reward::credits(&self.game.header, outcome);
-        let change = rating::rate(context.ratings, &self.game.header, winner);
-        for credit in credits.iter_mut().filter(|_| change.is_some()) {
+        self.rated = rating::rate(context.ratings, &self.game).map(Box::new);
+        for credit in credits.iter_mut().filter(|_| self.rated.is_some()) {
             credit.rating = context.ratings.get(&credit.player).copied();
         }
         context.ledger.write(Write::Finish(Box::new(self.game.to_record(context.now)), credits));
-        if let Some(change) = change {
-            let [before, after] = change.map(|pair| Pair(pair.0.map(Into::into)));
-            tell(self.audience(), ServerMessage::Rated { before, after }, context);
-        }
+        self.tell_ratings(self.audience(), context);
         let outcome = outcome.into();
         tell(self.audience(), ServerMessage::Ended { outcome, score: self.game.score() }, context);
+        if self.is_pairing() {
+            return self.go_on_with_pairing(context);
+        }
         for side in Side::BOTH {
             if self.chairs[side].attendance == Attendance::Overdue {
                 self.chairs[side].attendance = Attendance::Left;
@@ -170,6 +170,9 @@ impl Table {
     }
 
     fn require_finished(&self) -> Verdict {
+        if self.is_pairing() {
+            return Err(Refused::new(Refusal::NotNow, "The tournament says who plays next."));
+        }
         let not_over = || Refused::new(Refusal::NotNow, "This game is not over yet.");
         self.game.outcome().map(drop).ok_or_else(not_over)
     }
@@ -216,15 +219,7 @@ impl Table {
     }
 
     fn start_next_game(&mut self, context: &mut Context) {
-        let mut header = Header {
-            id: GameId(rand::RngExt::random(context.dice)),
-            round: self.game.header.round.saturating_add(1),
-            score: self.game.score(),
-            hinted: false,
-            hinted_turns: Vec::new(),
-            ..self.game.header.clone()
-        };
-        let mut swap = true;
+        let (mut header, mut swap) = (self.next_header(context), true);
         if let Venue::Computer { seed, first, .. } = header.venue {
             let (start, side) = deal::against_computer(&header.rules, first, seed, header.round);
             (header.start, swap) = (start, header.seats[side] == Occupant::Computer);
@@ -232,14 +227,32 @@ impl Table {
             header.start = header.rules.draw_start(context.dice);
         }
         if swap {
-            header.seats.0.reverse();
-            header.score.0.reverse();
+            header.swap_sides();
+        }
+        self.set_up(header, swap);
+        self.begin(Pair::default(), context);
+    }
+
+    /// The next game at this table, so far with the same start and sides.
+    pub(super) fn next_header(&self, context: &mut Context) -> Header {
+        Header {
+            id: GameId(rand::RngExt::random(context.dice)),
+            round: self.game.header.round.saturating_add(1),
+            score: self.game.score(),
+            hinted: false,
+            hinted_turns: Vec::new(),
+            ..self.game.header.clone()
+        }
+    }
+
+    /// Replaces the finished game with the next, in which the players may have `swapped` sides.
+    pub(super) fn set_up(&mut self, header: Header, swapped: bool) {
+        if swapped {
             self.chairs.0.reverse();
             self.chat.iter_mut().for_each(|(side, _)| *side = side.other());
         }
         self.chairs.0.iter_mut().for_each(|chair| chair.rematch = Rematch::Unsaid);
-        self.game = Game::new(header);
+        (self.game, self.rated) = (Game::new(header), None);
         self.span = span_for(&self.game);
-        self.begin(Pair::default(), context);
     }
 }

@@ -24,7 +24,7 @@ pub(super) fn assert_fits_a_frame(message: &ServerMessage) {
 }
 
 /// The reply to `request`. Any other mail is left where it is.
-fn ask(rig: &mut Rig, conn: ConnId, request: Request) -> Reply {
+pub(super) fn ask(rig: &mut Rig, conn: ConnId, request: Request) -> Reply {
     rig.send(conn, Ask { id: 0, request });
     let message = rig.mail.get_mut(&conn).and_then(Vec::pop).expect("an answer");
     assert_fits_a_frame(&message);
@@ -69,7 +69,7 @@ struct Room {
 }
 
 /// As many bytes as so many characters can have.
-fn widest(chars: usize, number: usize) -> String {
+pub(super) fn widest(chars: usize, number: usize) -> String {
     char::from_u32(0x20000 + number as u32).unwrap().to_string().repeat(chars)
 }
 

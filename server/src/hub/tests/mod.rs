@@ -5,3 +5,5 @@ mod class_simulation;
 mod coming_back;
 mod scenes;
 mod simulation;
+mod tournament_scenes;
+mod tournament_simulation;

@@ -9,7 +9,7 @@ use crate::draw::{HEADING, paint};
 const WIDEST_COLUMN: usize = 48;
 
 /// The headings and then each row as a line, made printable.
-pub(super) fn table<const N: usize>(
+pub(crate) fn table<const N: usize>(
     headings: [&str; N],
     rows: impl Iterator<Item = [String; N]>,
 ) -> Vec<String> {
