@@ -14,6 +14,9 @@ pub(crate) enum Failure {
     /// The server no longer knows who was signed in, and so they are forgotten: exit code 1.
     #[error("{0}")]
     SignedOut(String),
+    /// A server does not have the key that is remembered for it: exit code 1.
+    #[error("{0}")]
+    KeyChanged(String),
     /// Whoever read standard output has stopped, and needs no explanation.
     #[error("Standard output is closed.")]
     OutputClosed,

@@ -97,6 +97,7 @@ async fn dispatch(invocation: &Invocation) -> Result<(), Failure> {
         Command::SignOut => classes::sign_out(invocation).await,
         Command::Class(command) => classes::teach(command, invocation).await,
         Command::Tournament(command) => classes::organise(command, invocation).await,
+        Command::Forget { address } => net::forget(address, &invocation.data).await,
         Command::Lobby => reports::lobby(invocation).await,
         Command::History => reports::history(invocation).await,
         Command::Review { id } => reports::review(*id, invocation).await,

@@ -173,8 +173,8 @@ pub enum Request {
     Enter {
         /// The tournament.
         code: RoomCode,
-        /// Whether a program plays.
-        bot: bool,
+        /// The name of the program that plays, if one does. Each name is an entry of its own.
+        bot: Option<String>,
         /// Starts or ends a break. `None` leaves that as it is.
         on_break: Option<bool>,
     },
@@ -185,6 +185,8 @@ pub enum Request {
         /// What to do.
         control: Control,
     },
+    /// Where browsers find this server.
+    PublicUrl,
 }
 
 /// What answers a [`Request`].
@@ -336,6 +338,8 @@ pub enum Reply {
     Enter,
     /// It is done.
     Organise,
+    /// The address without its last slash, if the server's operator has named one.
+    PublicUrl(Option<String>),
 }
 
 /// A named game, as it is played when no rule is changed.

@@ -70,8 +70,12 @@ pub struct Tournament {
     pub info: TournamentInfo,
     /// The rules of its games.
     pub rules: Rules,
+    /// The largest that each pile starts.
+    pub largest: Vec<u32>,
     /// The class that it is for, if the receiver is in that class or teaches it.
     pub class: Option<RoomCode>,
+    /// Whether it is for a class that the receiver is outside of.
+    pub is_closed: bool,
     /// The rows that were asked for.
     pub standings: Vec<Placing>,
     /// What to send as `from` for the next page of all the rows, if there is one.

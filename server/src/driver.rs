@@ -19,6 +19,10 @@ const BATCH: usize = 256;
 const PULSE: Duration = Duration::from_secs(1);
 /// ...so that waking this much too late can only mean that the process was suspended.
 const OVERSLEPT: Duration = Duration::from_secs(2);
+/// A commit costs more than the move in it. So on a busy server, each waits up to this long after the last...
+const GATHERING: Duration = Duration::from_millis(3);
+/// ...for one write to this many connections. With fewer than twice as many, no commit waits.
+const CONNECTIONS_PER_WRITE: usize = 64;
 const LAST_COMMIT_PATIENCE: Duration = Duration::from_secs(2);
 
 /// The hub and all that it acts on.
@@ -32,6 +36,8 @@ pub(crate) struct Driver {
     filled: Vec<Arc<Outbox>>,
     effects: Vec<Effect>,
     started: Instant,
+    /// When the next commit goes, however small it is.
+    gather_until: Duration,
 }
 
 impl Driver {
@@ -46,6 +52,7 @@ impl Driver {
             filled: Vec::new(),
             effects: Vec::new(),
             started: Instant::now(),
+            gather_until: Duration::ZERO,
         }
     }
 
@@ -109,28 +116,31 @@ impl Driver {
     }
 
     fn next_alarm(&self, now: Instant) -> Option<Instant> {
-        let deadline = self.started + self.hub.wake_at()?;
+        let commit_at = self.hub.is_gathering().then_some(self.gather_until);
+        let deadline = self.started + self.hub.wake_at().into_iter().chain(commit_at).min()?;
         Some(if self.recipients.is_empty() { deadline } else { deadline.min(now + PULSE) })
     }
 
     /// Carries out effects until they cause no more.
     fn carry_out(&mut self, now: Duration) {
         let mut effects = std::mem::take(&mut self.effects);
-        self.hub.drain_into(&mut effects);
+        let fewest =
+            if now < self.gather_until { self.recipients.len() / CONNECTIONS_PER_WRITE } else { 1 };
+        self.hub.drain_into(&mut effects, fewest);
         while !effects.is_empty() {
             for effect in effects.drain(..) {
-                if let Some(event) = self.perform(effect) {
+                if let Some(event) = self.perform(effect, now) {
                     self.hub.handle(now, event);
                 }
             }
-            self.hub.drain_into(&mut effects);
+            self.hub.drain_into(&mut effects, fewest);
         }
         self.effects = effects;
         // Only now, so that all that one connection is told shares one write.
         self.filled.drain(..).for_each(|outbox| outbox.dispatch());
     }
 
-    fn perform(&mut self, effect: Effect) -> Option<Event> {
+    fn perform(&mut self, effect: Effect, now: Duration) -> Option<Event> {
         match effect {
             Effect::Send(conn, message) => {
                 let outbox = &self.recipients.get(&conn)?.outbox;
@@ -144,7 +154,11 @@ impl Driver {
                 }
             }
             Effect::Close(conn) => drop(self.recipients.remove(&conn)),
-            Effect::Store(writes) => return self.store.commit(writes),
+            Effect::Store(writes) => {
+                let answer = self.store.commit(writes);
+                self.gather_until = if answer.is_none() { now + GATHERING } else { now };
+                return answer;
+            }
             Effect::Load(load) => self.store.load(load),
             Effect::CodeKnown(conn) => self.gate.refund_guess(self.recipients.get(&conn)?.address),
         }
@@ -153,11 +167,14 @@ impl Driver {
 
     /// Lets the last commit land, so that a result which is stored is also sent.
     async fn say_goodbye(&mut self, from_store: &mut UnboundedReceiver<Event>) {
+        self.gather_until = Duration::ZERO;
+        self.carry_out(self.started.elapsed());
         while self.hub.is_committing()
             && let Ok(Some(event)) = timeout(LAST_COMMIT_PATIENCE, from_store.recv()).await
         {
             let now = self.started.elapsed();
             self.hub.handle(now, event);
+            self.gather_until = now;
             self.carry_out(now);
         }
         let text = "The server is shutting down.".into();

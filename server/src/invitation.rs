@@ -36,12 +36,18 @@ const QUIET_ZONE: u32 = 2;
 pub struct Invitation {
     likeliest: SocketAddr,
     others: Vec<SocketAddr>,
+    public_url: Option<String>,
 }
 
 impl Invitation {
     /// For a server that is reached at `address`.
     pub fn to(address: SocketAddr) -> Self {
-        Self { likeliest: address, others: Vec::new() }
+        Self { likeliest: address, others: Vec::new(), public_url: None }
+    }
+
+    /// The same for a server that browsers find at `url`, which has no slash at its end.
+    pub fn with_public_url(self, url: Option<String>) -> Self {
+        Self { public_url: url, ..self }
     }
 
     /// For a listener on this computer, which may be bound to every interface.
@@ -69,7 +75,7 @@ impl Invitation {
             .take(MOST_ADDRESSES)
             .map(|interface| SocketAddr::new(interface.ip(), address.port()));
         let likeliest = addresses.next().unwrap_or((Ipv4Addr::LOCALHOST, address.port()).into());
-        Self { likeliest, others: addresses.collect() }
+        Self { likeliest, others: addresses.collect(), public_url: None }
     }
 
     /// The link to a room for someone who has the page from `origin`. If that works on their
@@ -110,13 +116,16 @@ impl Invitation {
     /// The address of the web page, or of its `room`.
     pub fn link(&self, room: Option<RoomCode>) -> String {
         let path = room.map(|code| format!("join/{code}")).unwrap_or_default();
-        format!("http://{}/{path}", self.likeliest)
+        match &self.public_url {
+            Some(url) => format!("{url}/{path}"),
+            None => format!("http://{}/{path}", self.likeliest),
+        }
     }
 
     /// The link as a QR code in block characters, for light text on a dark
     /// ground. There is none for loopback, which no phone can reach.
     pub fn qr_code(&self, room: Option<RoomCode>) -> Option<String> {
-        if self.likeliest.ip().is_loopback() {
+        if is_own_computer(&self.link(room)) {
             return None;
         }
         let code = QrCode::with_error_correction_level(self.link(room), EcLevel::L).ok()?;

@@ -10,6 +10,7 @@ mod driver;
 mod game;
 mod hub;
 mod invitation;
+mod key;
 mod learn;
 mod limits;
 mod listener;
@@ -26,6 +27,7 @@ mod settings;
 #[cfg(any(test, feature = "simulation"))]
 #[doc(hidden)]
 pub mod simulation;
+mod site;
 mod store;
 mod tournament;
 mod web;

@@ -1,4 +1,4 @@
-//! Listens, and sorts each new socket: a Nim client, a browser, or one too many.
+//! Listens, and sorts each new socket: a Nim client with or without TLS, a browser, or one too many.
 
 use std::io;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
@@ -14,7 +14,7 @@ use tokio::time::{Instant, sleep, timeout, timeout_at};
 use tracing::Instrument;
 
 use crate::net::{
-    Arrival, HANDSHAKE_LIMIT, Pass, Services, TcpTransport, Transport, converse, hang_up,
+    Arrival, HANDSHAKE_LIMIT, Pass, Services, TcpTransport, Transport, cipher, converse, hang_up,
 };
 use crate::{os, web};
 
@@ -72,8 +72,9 @@ pub(crate) async fn accept_forever(listener: TcpListener, services: Arc<Services
         if let Some(pass) = services.gate.admit(conn, address) {
             let arrival =
                 Arrival { conn, address, guest, deadline: Instant::now() + HANDSHAKE_LIMIT };
-            let span = tracing::info_span!("connection", id = conn.0, peer = %address);
-            tokio::spawn(serve(socket, arrival, pass, Arc::clone(&services)).instrument(span));
+            tokio::spawn(
+                serve(socket, arrival, pass, Arc::clone(&services)).instrument(arrival.span()),
+            );
         } else if let Ok(permit) = Arc::clone(&turning_away).try_acquire_owned() {
             tracing::debug!(peer = %address, "turned away: the server is full");
             tokio::spawn(async move {
@@ -85,10 +86,11 @@ pub(crate) async fn accept_forever(listener: TcpListener, services: Arc<Services
 }
 
 async fn serve(socket: TcpStream, arrival: Arrival, mut pass: Pass, services: Arc<Services>) {
-    let is_http = tokio::select! {
-        is_http = timeout_at(arrival.deadline, speaks_http(&socket)) => is_http.unwrap_or(false),
+    let first = tokio::select! {
+        first = timeout_at(arrival.deadline, first_byte(&socket)) => first.unwrap_or(0),
         () = pass.evicted() => return,
     };
+    let is_http = first.is_ascii_uppercase();
     if is_http && services.info.web {
         // Boxed, so that a game's connection does not carry the size of an HTTP server.
         Box::pin(web::serve(socket, arrival, pass, &services)).await;
@@ -100,21 +102,26 @@ async fn serve(socket: TcpStream, arrival: Arrival, mut pass: Pass, services: Ar
         ))
         .await;
     } else {
-        converse(&mut TcpTransport::new(socket), arrival, &mut pass, &services).await;
+        let tls = (first == cipher::FIRST_BYTE).then(|| Arc::clone(&services.tls));
+        converse(&mut TcpTransport::new(socket, tls), arrival, &mut pass, &services).await;
     }
 }
 
 /// A frame starts with a zero byte, and an HTTP request with a capital letter.
-async fn speaks_http(socket: &TcpStream) -> bool {
+async fn first_byte(socket: &TcpStream) -> u8 {
     let mut first = [0];
-    socket.peek(&mut first).await.is_ok() && first[0].is_ascii_uppercase()
+    socket.peek(&mut first).await.map_or(0, |_| first[0])
 }
 
+/// No TLS handshake is spent on this. A client whose handshake fails asks again in plain TCP.
 async fn turn_away(socket: TcpStream) {
-    if timeout(FIRST_BYTE_PATIENCE, speaks_http(&socket)).await.unwrap_or(false) {
+    if timeout(FIRST_BYTE_PATIENCE, first_byte(&socket))
+        .await
+        .is_ok_and(|first| first.is_ascii_uppercase())
+    {
         return answer_http(socket, "503 Service Unavailable", FULL).await;
     }
-    let mut transport = TcpTransport::new(socket);
+    let mut transport = TcpTransport::new(socket, None);
     transport
         .outbox()
         .queue(&ServerMessage::Closing { reason: CloseReason::Full, text: FULL.into() });

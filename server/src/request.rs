@@ -68,6 +68,7 @@ pub(crate) enum Errand {
     Seats(PlayerId),
     Rename(PlayerId, String),
     Invitation(String, RoomCode),
+    PublicUrl,
     Solve(Option<PlayerId>, Ruleset, Position),
     SignInCode(Secret),
     SignIn { code: SignInCode, secret: Secret, already: Option<PlayerId> },
@@ -177,12 +178,11 @@ fn admit_ask(id: u32, request: Request, visitor: &Visitor) -> (Who, Cost, Verdic
             Err(Refused::new(Refusal::NotTeacher, "Only your teacher can change your name.")),
         ),
         Request::Rename { name } => {
-            let name = clean_name(&name).map_err(|why| {
-                Refused(Refusal::NameNeeded, format!("That name will not do: {why}."))
-            });
+            let name = read_name(&name);
             let work = named.and_then(|player| Ok(errand(Errand::Rename(player, name?))));
             return (Anyone, Cost::Thought, work);
         }
+        Request::PublicUrl => (Anyone, Ok(errand(Errand::PublicUrl))),
         Request::Table => (Anyone, Ok(hub(Question::Table))),
         Request::Invitation { origin, code } if origin.len() <= MOST_ORIGIN_BYTES => {
             return (Anyone, Cost::Thought, Ok(errand(Errand::Invitation(origin, code))));
@@ -265,7 +265,12 @@ fn admit_ask(id: u32, request: Request, visitor: &Visitor) -> (Who, Cost, Verdic
             return (NotGuests, Cost::Guess, Ok(hub(Question::Tournament(code, from))));
         }
         Request::Enter { code, bot, on_break } => {
-            return (NotGuests, Cost::Guess, Ok(hub(Question::Enter { code, bot, on_break })));
+            let bot = bot.as_deref().map(read_name).transpose();
+            return (
+                NotGuests,
+                Cost::Guess,
+                bot.map(|bot| hub(Question::Enter { code, bot, on_break })),
+            );
         }
         Request::Organise { code, control } => {
             (NotGuests, Ok(hub(Question::Organise(code, control))))
@@ -278,6 +283,11 @@ fn admit_ask(id: u32, request: Request, visitor: &Visitor) -> (Who, Cost, Verdic
 /// The same for a message of a later version. It is skipped, or refused if it has an `id`.
 pub(crate) fn unknown(id: Option<u32>) -> (Cost, Work) {
     (Cost::Plain, id.map_or(Work::Nobody, |id| reply(id, Refused::unknown_request().into())))
+}
+
+fn read_name(name: &str) -> Verdict<String> {
+    clean_name(name)
+        .map_err(|why| Refused(Refusal::NameNeeded, format!("That name will not do: {why}.")))
 }
 
 fn read_topic(topic: wire::Topic) -> Verdict<Topic> {

@@ -118,7 +118,7 @@ impl Server {
             classes: limits.classes,
             tournaments: limits.tournaments,
         };
-        tracing::info!(unfinished_games = opened.saved.unfinished.len(), %address, "started");
+        tracing::info!(unfinished_games = opened.saved.unfinished.len(), %address, key = %opened.key.fingerprint, "started");
         let gate = Arc::new(Gate::new(limits));
         let driver = Driver::new(
             Hub::new(policy, rand::make_rng(), opened.saved),
@@ -160,8 +160,19 @@ impl Server {
             one_room: false,
         };
         let connections_made = AtomicU64::new(1);
-        let services =
-            Services { info, address, limits, gate, hub, store, queries, connections_made };
+        let services = Services {
+            info,
+            address,
+            public_url: settings.public_url,
+            trusted_proxies: settings.trusted_proxies,
+            tls: opened.key.tls,
+            limits,
+            gate,
+            hub,
+            store,
+            queries,
+            connections_made,
+        };
         let mut server = Self {
             address,
             announce: settings.announce,

@@ -1,10 +1,11 @@
 //! How a server is set up.
 
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::limits::Limits;
+use crate::site::PublicUrl;
 
 /// Where a server keeps its games and players.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,6 +38,8 @@ pub struct Settings {
     /// Whether to serve the web page.
     pub web: bool,
     pub(crate) limits: Limits,
+    pub(crate) public_url: Option<PublicUrl>,
+    pub(crate) trusted_proxies: Vec<IpAddr>,
 }
 
 impl Settings {
@@ -51,6 +54,8 @@ impl Settings {
             chat: true,
             web: true,
             limits: Limits::default(),
+            public_url: None,
+            trusted_proxies: Vec::new(),
         }
     }
 

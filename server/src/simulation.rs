@@ -159,7 +159,7 @@ impl Rig {
     pub(super) fn event(&mut self, event: Event) {
         self.hub.handle(self.now, event);
         let (mut effects, mut loads) = (Vec::new(), Vec::new());
-        self.hub.drain_into(&mut effects);
+        self.hub.drain_into(&mut effects, 1);
         for effect in effects {
             match effect {
                 Effect::Send(conn, message) => {

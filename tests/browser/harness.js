@@ -48,6 +48,16 @@ export class World {
     return this.#run("nim-client", name, ["--server", this.address, "--name", name, ...words]);
   }
 
+  /** Starts a program of the system's, which keeps its files in this world. */
+  tool(name, ...words) {
+    return this.#run(name, name, words, { PATH: `${process.env.PATH}:/usr/sbin`, HOME: this.path(name) });
+  }
+
+  /** A place for a file that goes with the test. */
+  path(name) {
+    return join(this.#folder, name);
+  }
+
   /** Opens `path` as someone new. Any error on the page fails the test. */
   async page(path = "/", options = {}) {
     const context = await this.browser.newContext(options);
@@ -61,13 +71,13 @@ export class World {
     page.setDefaultTimeout(20000);
     page.on("pageerror", (error) => this.#errors.push(error.stack));
     page.on("console", (line) => line.type() === "error" && !/^WebSocket|status of 404/.test(line.text()) && this.#errors.push(line.text()));
-    await page.goto(`http://${this.address}${path}`);
+    await page.goto((this.origin ?? `http://${this.address}`) + path);
     await page.locator("#name:not([placeholder=''])").waitFor({ state: "attached" });
     return page;
   }
 
-  #run(binary, home, words) {
-    const child = spawn(join(binaries, binary), words, { env: { PATH: process.env.PATH, NIM_HOME: join(this.#folder, home) } });
+  #run(binary, home, words, toolEnv) {
+    const child = spawn(toolEnv ? binary : join(binaries, binary), words, { env: toolEnv ?? { PATH: process.env.PATH, NIM_HOME: this.path(home) } });
     let output = "";
     for (const stream of [child.stdout, child.stderr]) {
       stream.setEncoding("utf8").on("data", (text) => {

@@ -12,7 +12,7 @@ const MANGLED: usize = 2_000;
 const FILES_NEEDED: u64 = 4_096;
 
 /// Opens 800 connections that say nothing, and 2,000 that send noise: bare,
-/// after the length of a large frame, or after the start of an HTTP request.
+/// after the length of a large frame or TLS record, or after the start of an HTTP request.
 pub fn crowd_of_bad_connections(address: &str) -> Vec<TcpStream> {
     let limit = getrlimit(Resource::Nofile);
     if limit.current.is_some_and(|files| files < FILES_NEEDED) {
@@ -23,7 +23,8 @@ pub fn crowd_of_bad_connections(address: &str) -> Vec<TcpStream> {
     let connect = |number: usize| {
         let mut socket = TcpStream::connect(address).expect("the server accepts");
         if number >= SILENT {
-            let opening = [&b""[..], b"\0\0\x07\xff", b"GET /"][number % 3];
+            let opening =
+                [&b""[..], b"\0\0\x07\xff", b"GET /", b"\x16\x03\x01\x07\xff"][number % 4];
             let noise: Vec<u8> = (0..dice.random_range(1..2_000)).map(|_| dice.random()).collect();
             // The server may have hung up already.
             let _ = socket.write_all(&[opening, &noise].concat());

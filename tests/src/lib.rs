@@ -9,6 +9,7 @@ mod process;
 mod proxy;
 mod raw;
 mod server;
+mod tls;
 mod user;
 
 use std::time::Duration;
@@ -20,6 +21,7 @@ pub use process::{Finished, Process, Stream, resident_bytes};
 pub use proxy::Proxy;
 pub use raw::{Raw, one_pile, random_token};
 pub use server::Server;
+pub use tls::{accept_plain, accept_tls, client_hello, credulous_tls};
 pub use user::User;
 
 /// How long a test waits for an event before it fails. It is no measure of speed.

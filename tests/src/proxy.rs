@@ -11,6 +11,8 @@ struct Tunnel {
     server: TcpStream,
     /// A stalled tunnel swallows everything, hang-ups included.
     stalled: AtomicBool,
+    blocks_tls: bool,
+    carried: Mutex<[Vec<u8>; 2]>,
 }
 
 /// Stands between clients and one server. It forwards one byte at a time.
@@ -28,7 +30,20 @@ impl Proxy {
 
     /// A proxy that cuts each connection once it has carried as many bytes, up
     /// or down, as `budgets` says.
-    pub fn cutting(server: &str, mut budgets: impl FnMut() -> [usize; 2] + Send + 'static) -> Self {
+    pub fn cutting(server: &str, budgets: impl FnMut() -> [usize; 2] + Send + 'static) -> Self {
+        Self::new(server, false, budgets)
+    }
+
+    /// A proxy that cuts each connection that starts a TLS handshake.
+    pub fn without_tls(server: &str) -> Self {
+        Self::new(server, true, || [usize::MAX; 2])
+    }
+
+    fn new(
+        server: &str,
+        blocks_tls: bool,
+        mut budgets: impl FnMut() -> [usize; 2] + Send + 'static,
+    ) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let proxy =
             Self { address: listener.local_addr().unwrap().to_string(), tunnels: Arc::default() };
@@ -36,7 +51,13 @@ impl Proxy {
         thread::spawn(move || {
             for client in listener.incoming().flatten() {
                 let Ok(server) = TcpStream::connect(&server) else { continue };
-                let tunnel = Arc::new(Tunnel { client, server, stalled: AtomicBool::new(false) });
+                let tunnel = Arc::new(Tunnel {
+                    client,
+                    server,
+                    stalled: AtomicBool::new(false),
+                    blocks_tls,
+                    carried: Mutex::default(),
+                });
                 tunnels.lock().unwrap().push(Arc::clone(&tunnel));
                 for (upward, budget) in [true, false].into_iter().zip(budgets()) {
                     let tunnel = Arc::clone(&tunnel);
@@ -50,6 +71,12 @@ impl Proxy {
     /// How many connections have been made through it.
     pub fn connections(&self) -> usize {
         self.tunnels.lock().unwrap().len()
+    }
+
+    /// All that has gone through it, a direction of a connection at a time.
+    pub fn carried(&self) -> Vec<u8> {
+        let tunnels = self.tunnels.lock().unwrap();
+        tunnels.iter().flat_map(|tunnel| tunnel.carried.lock().unwrap().concat()).collect()
     }
 
     /// Silences the present connections. Neither end is told.
@@ -78,12 +105,14 @@ impl Tunnel {
             if upward { (&self.client, &self.server) } else { (&self.server, &self.client) };
         let _ = to.set_nodelay(true);
         let mut byte = [0];
-        for _ in 0..budget {
+        for count in 0..budget {
             if from.read_exact(&mut byte).is_err()
+                || (self.blocks_tls && (count, byte) == (0, [0x16]))
                 || (!self.stalled.load(Ordering::SeqCst) && to.write_all(&byte).is_err())
             {
                 break;
             }
+            self.carried.lock().unwrap()[usize::from(upward)].extend(byte);
         }
         if !self.stalled.load(Ordering::SeqCst) {
             let _ = (from.shutdown(Shutdown::Both), to.shutdown(Shutdown::Both));

@@ -7,34 +7,58 @@ use crate::cli::Invocation;
 use crate::failure::Failure;
 use crate::net::{self, Connection};
 use crate::play;
+use crate::programs::Program;
 
 /// Takes the room's other seat, enters the tournament, or signs this client in as a new pupil of the class.
 pub(crate) async fn join(code: RoomCode, invocation: &Invocation) -> Result<(), Failure> {
     let address = match &invocation.server {
         Some(address) => address.clone(),
-        None => net::find_room(code).await?,
+        None => net::find_room(code, &invocation.data).await?,
     };
     // Without a name, since a pupil's must not become that of whoever this client was.
     let open = async |identity| Ok(Connection::open(&address, &identity).await?);
     let mut connection = past_a_lapse(invocation, open).await?;
+    let mut keeps_name = connection.is_signed_in && !invocation.is_name_typed;
     let mut opening = ClientMessage::Join { token: SeatToken(rand::random()), code };
     if connection.may_have_classes() {
         match connection.request(Request::Code { code }).await? {
             Reply::Code(CodeKind::Class) => return enrol(connection, code, invocation).await,
             Reply::Code(CodeKind::Tournament) => {
-                let (bot, on_break) = (!invocation.programs.is_empty(), Some(false));
-                opening =
-                    ClientMessage::Ask { id: 0, request: Request::Enter { code, bot, on_break } };
+                let bot = program_name(&mut connection, code, invocation).await?;
+                // A program's name is its entry's, and its owner keeps their own.
+                keeps_name |= bot.is_some() && connection.name.is_some();
+                let request = Request::Enter { code, bot, on_break: Some(false) };
+                opening = ClientMessage::Ask { id: 0, request };
             }
             _ => {}
         }
     }
-    let keeps_name = connection.is_signed_in && !invocation.is_name_typed;
     if !keeps_name && connection.name.as_ref() != Some(&invocation.name) {
         connection.close().await;
         connection = Connection::open(&address, &invocation.identity()).await?;
     }
     play::sit_at(connection, opening, invocation).await
+}
+
+/// What to enter this client's program as, if it has one and that can play the tournament's game.
+async fn program_name(
+    connection: &mut Connection,
+    code: RoomCode,
+    invocation: &Invocation,
+) -> Result<Option<String>, Failure> {
+    let Some(program) = invocation.programs.first() else { return Ok(None) };
+    if let Program::Homework(_) = program
+        && let Reply::Tournament(tournament) =
+            connection.request(Request::Tournament { code, from: None }).await?
+        && tournament.largest.len() > 1
+    {
+        return Err(Failure::usage(
+            "Homework can only play a game with one pile, and this tournament's has several.",
+        ));
+    }
+    let signed_in_as =
+        connection.name.clone().filter(|_| connection.is_signed_in && !invocation.is_name_typed);
+    Ok(Some(signed_in_as.unwrap_or_else(|| invocation.name.clone())))
 }
 
 async fn enrol(

@@ -70,7 +70,7 @@ async fn code_of(connection: &mut Connection) -> Result<String, Failure> {
 async fn open_for_code(code: RoomCode, invocation: &Invocation) -> Result<Connection, Failure> {
     let address = match &invocation.server {
         Some(address) => address.clone(),
-        None => net::find_room(code).await?,
+        None => net::find_room(code, &invocation.data).await?,
     };
     modern(Connection::open(&address, &Identity::of(&invocation.data)).await?)
 }
@@ -82,8 +82,8 @@ async fn open_to_make(
 ) -> Result<Connection, Failure> {
     let address = match (&invocation.server, class) {
         (Some(address), _) => address.clone(),
-        (None, Some(class)) => net::find_room(class).await?,
-        (None, None) => net::find_server().await?,
+        (None, Some(class)) => net::find_room(class, &invocation.data).await?,
+        (None, None) => net::find_server(&invocation.data).await?,
     };
     let connection = Connection::open(&address, &Identity::of(&invocation.data)).await?;
     if invocation.server.is_none() {

@@ -6,7 +6,7 @@ use super::{as_player, code_of, modern, past_a_lapse, say};
 use crate::cli::Invocation;
 use crate::data::SignIn;
 use crate::failure::Failure;
-use crate::net::{Connection, Identity};
+use crate::net::{Connection, Identity, Role};
 use crate::{console, reports};
 
 /// Prints the code of the player that this client is.
@@ -55,7 +55,7 @@ pub(crate) async fn sign_out(invocation: &Invocation) -> Result<(), Failure> {
     };
     let told = tell_server(&sign_in, invocation).await;
     sign_in.forget()?;
-    if let Err(Failure::Unfinished(_)) = told {
+    if let Err(Failure::Unfinished(_) | Failure::KeyChanged(_)) = told {
         console::notice("The server could not be told, but this computer has forgotten you.");
     }
     say(&["Signed out.".into()])
@@ -69,7 +69,7 @@ async fn meant(Invocation { data, server, .. }: &Invocation) -> Result<Option<Si
         let last = data.last_location().and_then(|location| data.sign_in_on(location.server()?));
         return Ok(last.or_else(|| Some(latest.clone())));
     };
-    if let Ok(stranger) = Connection::open(address, &Identity::default()).await {
+    if let Ok(stranger) = Connection::open(address, &Identity::nobody(data, Role::Scout)).await {
         return Ok(data.sign_in_on(stranger.server.id));
     }
     match all.iter().find(|sign_in| sign_in.address == address.to_string()) {

@@ -7,7 +7,7 @@ use clap::{Args, Subcommand};
 use nim_protocol::{GameId, GameKind};
 
 use super::flags::WithFlags;
-use crate::net::RoomLink;
+use crate::net::{Address, RoomLink};
 
 const PLAY_FLAGS: &str = "piles take last first clock level seed bot homework against function no_sandbox name games numbers";
 const MATCH_FLAGS: &str =
@@ -105,6 +105,12 @@ pub(crate) enum Command {
     /// Forget who signed in, and be whoever you were before
     #[command(flags = "")]
     SignOut,
+    /// Drop the key that is remembered for a server, after a change that was meant
+    #[command(flags = "")]
+    Forget {
+        /// The server, as HOST[:PORT]
+        address: Address,
+    },
 }
 
 /// What a teacher does.

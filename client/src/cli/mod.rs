@@ -225,9 +225,11 @@ fn check_fit(invocation: &Invocation, word: &str) -> Result<(), Failure> {
     let (has_rules, against_computer) = match invocation.command {
         Command::Class(ClassCommand::Report { .. })
         | Command::Tournament(TournamentCommand::Show(_)) => return Ok(()),
-        Command::Class(_) | Command::Tournament(_) | Command::SignIn { .. } | Command::SignOut => {
-            (false, false)
-        }
+        Command::Class(_)
+        | Command::Tournament(_)
+        | Command::SignIn { .. }
+        | Command::SignOut
+        | Command::Forget { .. } => (false, false),
         Command::Play(_) => (false, invocation.against.is_none()),
         Command::Match(_) | Command::Host(_) => (false, false),
         Command::Join { .. } | Command::Watch { .. } | Command::Resume => (true, false),

@@ -1,7 +1,8 @@
-//! What the client keeps between runs: secrets, sign-ins, seats, the last server, and a guest's reviews.
+//! What the client keeps between runs: servers' keys, secrets, sign-ins, seats, the last server, and a guest's reviews.
 
 mod bookmarks;
 mod files;
+mod keys;
 mod reviews;
 mod sign_ins;
 
@@ -42,14 +43,15 @@ impl ServerLocation {
 }
 
 /// A secret, with the sign-in that it is from unless it is the client's own.
-type Key = (Secret, Option<SignIn>);
+type Pass = (Secret, Option<SignIn>);
 
 /// The data folder. Without one the client still plays, and keeps nothing.
 #[derive(Clone, Default)]
 pub(crate) struct DataFolder {
     folder: Option<PathBuf>,
     /// The secrets in use, so that a reconnection never depends on the disk.
-    secrets: Arc<Mutex<HashMap<ServerId, Key>>>,
+    secrets: Arc<Mutex<HashMap<ServerId, Pass>>>,
+    met: Arc<Mutex<keys::Met>>,
 }
 
 impl DataFolder {
@@ -90,10 +92,10 @@ impl DataFolder {
 
     /// The secret in force on `server`. If there is none, the one `offered` is kept first,
     /// so that a link which drops in mid-handshake never leaves a player behind.
-    pub(crate) fn secret_for(&self, server: ServerId, offered: Secret) -> Result<Key, Failure> {
+    pub(crate) fn secret_for(&self, server: ServerId, offered: Secret) -> Result<Pass, Failure> {
         let mut secrets = self.secrets.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(key) = secrets.get(&server) {
-            return Ok(key.clone());
+        if let Some(pass) = secrets.get(&server) {
+            return Ok(pass.clone());
         } else if let Some(sign_in) = self.sign_in_on(server) {
             return Ok(secrets.entry(server).or_insert((sign_in.secret, Some(sign_in))).clone());
         }

@@ -7,18 +7,27 @@ use std::str::FromStr;
 
 use nim_protocol::{DEFAULT_PORT, RoomCode};
 
+use crate::failure::Failure;
+
 /// A host and a port.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Address {
     Ip(SocketAddr),
     Name(String, u16),
+    /// The server inside this client.
+    Own(SocketAddr),
 }
 
 impl Address {
+    /// The failure that the server here has done `what`.
+    pub(super) fn complaint(&self, what: &str) -> Failure {
+        Failure::Unfinished(format!("The server at {self} {what}."))
+    }
+
     /// The socket addresses to try, IPv4 first.
     pub(super) async fn resolve(&self) -> io::Result<Vec<SocketAddr>> {
         let mut found = match self {
-            Self::Ip(address) => vec![*address],
+            Self::Ip(address) | Self::Own(address) => vec![*address],
             Self::Name(host, port) => {
                 tokio::net::lookup_host((host.as_str(), *port)).await?.collect()
             }
@@ -66,7 +75,7 @@ impl FromStr for Address {
 impl fmt::Display for Address {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Ip(address) => address.fmt(f),
+            Self::Ip(address) | Self::Own(address) => address.fmt(f),
             Self::Name(host, port) if host.contains(':') => write!(f, "[{host}]:{port}"),
             Self::Name(host, port) => write!(f, "{host}:{port}"),
         }

@@ -1,39 +1,41 @@
-//! One TCP connection to a server: the handshake, then messages.
+//! One connection to a server: saying who this is, and then messages.
 
-use std::io::{self, ErrorKind};
 use std::net::SocketAddr;
-use std::time::Duration;
 
-use futures_util::future::select_ok;
 use nim_protocol::{
-    ClassState, ClientCodec, ClientMessage, CloseReason, FrameError, MAGIC, MAX_SERVER_FRAME,
-    NEWEST_VERSION, Reply, Request, ServerId, ServerInfo, ServerMessage, VERSION,
+    ClassState, ClientMessage, CloseReason, Reply, Request, ServerId, ServerInfo, ServerMessage,
+    VERSION,
 };
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
-use tokio::net::TcpStream;
-use tokio::time::{Instant, sleep, timeout_at};
-use tokio_util::bytes::BytesMut;
-use tokio_util::codec::{Decoder, Encoder};
+use tokio::time::{Instant, timeout_at};
 
-use self::NetError::{Permanent, Temporary};
-use super::Address;
+use super::greeting::Greeting;
+use super::wire::NetError::{self, Permanent, Temporary};
+use super::wire::Wire;
+use super::{Address, Privacy};
 use crate::console;
 use crate::data::DataFolder;
 use crate::failure::Failure;
 
-const HANDSHAKE_PATIENCE: Duration = Duration::from_secs(5);
-/// The server pings every four seconds at the least.
-const SILENCE_LIMIT: Duration = Duration::from_secs(12);
-/// The head start that each of a host's addresses has on the next.
-const STAGGER: Duration = Duration::from_millis(100);
-const NOT_NIM: &str = "does not answer as a Nim server; check the address and the port";
 const KEEPS_NOTHING: &str = "has shut down, and keeps no games; start it again to play a new one";
 const LAPSED: &str = "no longer knows the player who was signed in here, so this client has signed out; nim-client sign-in CODE signs in again";
+
+/// How much a server is told.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// It gets the player's secret.
+    #[default]
+    Player,
+    /// It gets no secret.
+    Stranger,
+    /// The same, but its key is not remembered, and one that has changed is no failure.
+    Scout,
+}
 
 /// Who is connecting.
 #[derive(Clone, Default)]
 pub(crate) struct Identity {
     pub(crate) data: DataFolder,
+    pub(crate) role: Role,
     /// The name to play under; `None` changes nothing on the server.
     pub(crate) name: Option<String>,
     /// Whether `name` is also for a player who has signed in.
@@ -47,20 +49,10 @@ impl Identity {
     pub(crate) fn of(data: &DataFolder) -> Self {
         Self { data: data.clone(), ..Self::default() }
     }
-}
 
-/// Why a connection did not open, or ended.
-pub(crate) enum NetError {
-    /// Trying again may work.
-    Temporary(Failure),
-    /// Trying again will not.
-    Permanent(Failure),
-}
-
-impl From<NetError> for Failure {
-    fn from(error: NetError) -> Self {
-        let (Temporary(failure) | Permanent(failure)) = error;
-        failure
+    /// Nobody in particular, who knows the keys in `data`.
+    pub(crate) fn nobody(data: &DataFolder, role: Role) -> Self {
+        Self { role, ..Self::of(data) }
     }
 }
 
@@ -74,52 +66,39 @@ pub(crate) struct Connection {
     pub(crate) is_signed_in: bool,
     /// How a pupil's class stood, if that was heard while waiting for an answer.
     pub(crate) class: Option<Box<ClassState>>,
-    pub(crate) peer: SocketAddr,
+    pub(crate) privacy: Privacy,
     pub(crate) identity: Identity,
     /// The server itself, if it is inside this client. It stops when this is dropped.
     pub(crate) embedded: Option<nim_server::Server>,
 }
 
-struct Wire {
-    socket: TcpStream,
-    codec: ClientCodec,
-    version: u16,
-    unread: BytesMut,
-    unsent: BytesMut,
-    address: Address,
-    heard_at: Instant,
-}
-
 impl Connection {
     /// Connects and shakes hands, within a few seconds or not at all.
     pub(crate) async fn open(address: &Address, identity: &Identity) -> Result<Self, NetError> {
-        let deadline = Instant::now() + HANDSHAKE_PATIENCE;
-        let dialled =
-            timeout_at(deadline, dial(address)).await.unwrap_or_else(|late| Err(late.into()));
-        let (socket, peer) = dialled.map_err(|error| {
-            let why = match error.kind() {
-                ErrorKind::ConnectionRefused => "nothing is listening there".into(),
-                ErrorKind::TimedOut => "no answer".into(),
-                _ => error.to_string(),
-            };
-            let sentence = format!("Cannot reach a Nim server at {address} ({why}); check the address, and that the server is running.");
-            Temporary(Failure::Unfinished(sentence))
-        })?;
-        let mut wire = Wire {
-            socket,
-            codec: ClientCodec::default(),
-            version: VERSION,
-            unread: BytesMut::new(),
-            unsent: BytesMut::new(),
-            address: address.clone(),
-            heard_at: Instant::now(),
+        let mut greeting = Greeting::from(address).await?;
+        if identity.expects.is_some_and(|id| id != greeting.server.id) {
+            let what = "is no longer the server that had your game; start a new one";
+            return Err(Permanent(address.complaint(what)));
+        }
+        let privacy = match identity.role {
+            Role::Player | Role::Stranger => greeting.require_trust(&identity.data)?,
+            Role::Scout => greeting.privacy(&identity.data).unwrap_or(Privacy::KeyChanged),
         };
-        let shaken = timeout_at(deadline, wire.shake(identity)).await;
-        let (server, name, is_signed_in) =
-            shaken.map_err(|_| Temporary(wire.complaint(NOT_NIM)))??;
-        let identity = identity.clone();
-        let mut connection =
-            Self { wire, server, name, is_signed_in, class: None, peer, identity, embedded: None };
+        let late = |_| Temporary(address.complaint("is too slow to answer; try again"));
+        let (name, is_signed_in) = timeout_at(greeting.deadline, identify(&mut greeting, identity))
+            .await
+            .map_err(late)??;
+        let (Greeting { wire, server, .. }, identity) = (greeting, identity.clone());
+        let mut connection = Self {
+            wire,
+            server,
+            name,
+            is_signed_in,
+            class: None,
+            privacy,
+            identity,
+            embedded: None,
+        };
         if is_signed_in && connection.identity.renames {
             connection.rename().await.map_err(Temporary)?;
         }
@@ -151,6 +130,11 @@ impl Connection {
         &self.wire.address
     }
 
+    /// The address that answered.
+    pub(crate) fn peer(&self) -> SocketAddr {
+        self.wire.peer
+    }
+
     /// Sends one message.
     pub(crate) async fn send(&mut self, message: &ClientMessage) -> Result<(), NetError> {
         self.wire.send(message).await
@@ -159,13 +143,13 @@ impl Connection {
     /// The next message other than a ping. Cancelling it loses no message.
     pub(crate) async fn receive(&mut self) -> Result<ServerMessage, NetError> {
         loop {
-            match self.wire.receive().await.unwrap_or_else(|| Err(self.wire.lost()))? {
+            match self.wire.receive().await? {
                 ServerMessage::Ping => self.wire.send(&ClientMessage::Pong).await?,
                 ServerMessage::Closing { reason, text } => {
                     let for_good = reason == CloseReason::ShuttingDown && !self.server.stores;
                     return Err(match for_good {
-                        true => Permanent(self.wire.complaint(KEEPS_NOTHING)),
-                        false => closed(reason, text),
+                        true => Permanent(self.address().complaint(KEEPS_NOTHING)),
+                        false => NetError::closed(reason, text),
                     });
                 }
                 message => return Ok(message),
@@ -226,126 +210,41 @@ impl Connection {
     }
 
     /// Hangs up, and waits until the server has read all that was sent.
-    pub(crate) async fn close(mut self) {
-        if self.wire.socket.shutdown().await.is_ok() {
-            while let Some(Ok(_)) = self.wire.receive().await {}
-        }
+    pub(crate) async fn close(self) {
+        self.wire.close().await;
     }
 
     /// Whether the server runs on this computer, at whichever of its addresses.
     pub(super) fn is_local(&self) -> bool {
-        self.wire.socket.local_addr().is_ok_and(|local| local.ip() == self.peer.ip())
+        self.wire.is_local
     }
 }
 
-impl Wire {
-    /// Returns the server, the player's name, and whether they have signed in.
-    async fn shake(
-        &mut self,
-        identity: &Identity,
-    ) -> Result<(ServerInfo, Option<String>, bool), NetError> {
-        let (oldest, newest) = (VERSION, NEWEST_VERSION);
-        self.send(&ClientMessage::Hello { magic: MAGIC.into(), oldest, newest }).await?;
-        let (version, server, offered) = match self.receive().await {
-            Some(Ok(ServerMessage::Welcome { version, server, secret })) => {
-                (version, server, secret)
-            }
-            Some(Ok(ServerMessage::Closing { reason, text })) => return Err(closed(reason, text)),
-            Some(Ok(ServerMessage::Incompatible { oldest, newest })) => {
-                let (theirs, ours, end) = match oldest > NEWEST_VERSION {
-                    true => (oldest, NEWEST_VERSION, "this client"),
-                    false => (newest, VERSION, "the server"),
-                };
-                let what = format!(
-                    "speaks version {theirs} of the protocol and this client version {ours}; upgrade {end}"
-                );
-                return Err(Permanent(self.complaint(&what)));
-            }
-            _ => return Err(Temporary(self.complaint(NOT_NIM))),
-        };
-        (self.codec, self.version) = (ClientCodec::for_version(version), version);
-        if identity.expects.is_some_and(|id| id != server.id) {
-            let what = "is no longer the server that had your game; start a new one";
-            return Err(Permanent(self.complaint(what)));
-        }
-        let (secret, sign_in) = identity.data.secret_for(server.id, offered).map_err(Permanent)?;
-        // With a name, a secret that has lapsed would make a new player.
-        let name = identity.name.clone().filter(|_| sign_in.is_none());
-        self.send(&ClientMessage::Identify { secret, name }).await?;
-        loop {
-            match self.receive().await.unwrap_or_else(|| Err(self.lost()))? {
-                ServerMessage::Identified { name } => {
-                    if let Some(lapsed) = sign_in.as_ref().filter(|_| name.is_none()) {
-                        lapsed.forget().map_err(Permanent)?;
-                        let sentence = self.complaint(LAPSED).to_string();
-                        return Err(Permanent(Failure::SignedOut(sentence)));
-                    }
-                    return Ok((server, name, sign_in.is_some()));
+/// Says who this is. Returns the player's name, and whether they have signed in.
+async fn identify(
+    Greeting { wire, server, offered, .. }: &mut Greeting,
+    identity: &Identity,
+) -> Result<(Option<String>, bool), NetError> {
+    let (secret, sign_in) = match identity.role {
+        Role::Player => identity.data.secret_for(server.id, *offered).map_err(Permanent)?,
+        Role::Stranger | Role::Scout => (*offered, None),
+    };
+    // With a name, a secret that has lapsed would make a new player.
+    let name = identity.name.clone().filter(|_| sign_in.is_none());
+    wire.send(&ClientMessage::Identify { secret, name }).await?;
+    loop {
+        match wire.receive().await? {
+            ServerMessage::Identified { name } => {
+                if let Some(lapsed) = sign_in.as_ref().filter(|_| name.is_none()) {
+                    lapsed.forget().map_err(Permanent)?;
+                    let sentence = wire.address.complaint(LAPSED).to_string();
+                    return Err(Permanent(Failure::SignedOut(sentence)));
                 }
-                ServerMessage::Notice { text } => console::notice(&text),
-                ServerMessage::Closing { reason, text } => return Err(closed(reason, text)),
-                _ => return Err(Permanent(Failure::confused())),
+                return Ok((name, sign_in.is_some()));
             }
+            ServerMessage::Notice { text } => console::notice(&text),
+            ServerMessage::Closing { reason, text } => return Err(NetError::closed(reason, text)),
+            _ => return Err(Permanent(Failure::confused())),
         }
     }
-
-    /// Cancelling it leaves the rest of the frame to go before the next.
-    async fn send(&mut self, message: &ClientMessage) -> Result<(), NetError> {
-        self.codec.encode(message, &mut self.unsent).map_err(|_| self.lost())?;
-        let writing = self.socket.write_all_buf(&mut self.unsent);
-        let written = timeout_at(Instant::now() + SILENCE_LIMIT, writing).await;
-        written.ok().and_then(Result::ok).ok_or_else(|| self.lost())
-    }
-
-    /// The next message that this version knows, or `None` once the link has closed or fallen silent.
-    async fn receive(&mut self) -> Option<Result<ServerMessage, NetError>> {
-        loop {
-            match self.codec.decode(&mut self.unread) {
-                Ok(Some(message)) => return Some(Ok(message)),
-                Err(FrameError::Unknown { .. }) => {}
-                Err(_) => return Some(Err(Permanent(Failure::confused()))),
-                Ok(None) => {
-                    self.unread.reserve(MAX_SERVER_FRAME);
-                    let reading = self.socket.read_buf(&mut self.unread);
-                    let count = timeout_at(self.heard_at + SILENCE_LIMIT, reading).await.ok()?;
-                    count.ok().filter(|&count| count > 0)?;
-                    self.heard_at = Instant::now();
-                }
-            }
-        }
-    }
-
-    fn lost(&self) -> NetError {
-        Temporary(self.complaint("stopped answering; check the network and try again"))
-    }
-
-    fn complaint(&self, what: &str) -> Failure {
-        Failure::Unfinished(format!("The server at {} {what}.", self.address))
-    }
-}
-
-fn closed(reason: CloseReason, text: String) -> NetError {
-    match reason {
-        CloseReason::BadName => Permanent(Failure::Usage(text)),
-        CloseReason::SeatTaken | CloseReason::Malformed => Permanent(Failure::Unfinished(text)),
-        _ => Temporary(Failure::Unfinished(text)),
-    }
-}
-
-async fn dial(address: &Address) -> io::Result<(TcpStream, SocketAddr)> {
-    let candidates = address.resolve().await?;
-    if candidates.is_empty() {
-        return Err(io::Error::other("the name has no address"));
-    }
-    let attempts = (0..).zip(candidates).map(|(place, peer)| {
-        Box::pin(async move {
-            if place > 0 {
-                sleep(STAGGER * place).await;
-            }
-            let socket = TcpStream::connect(peer).await?;
-            socket.set_nodelay(true)?;
-            Ok((socket, peer))
-        })
-    });
-    select_ok(attempts).await.map(|(connected, _)| connected)
 }

@@ -12,7 +12,8 @@ use nim_protocol::{
 };
 use tokio::time::{Instant, sleep, sleep_until};
 
-use super::{Address, Connection, Identity};
+use super::{Address, Connection, Identity, Privacy, Role};
+use crate::data::DataFolder;
 use crate::failure::Failure;
 
 /// Long enough for a second query, should the first be lost, and for its answer.
@@ -32,30 +33,40 @@ pub(crate) struct Found {
     /// Its port, if it runs on this computer.
     local_port: Option<u16>,
     room: Option<RoomState>,
+    privacy: Privacy,
 }
 
 /// Every server that answers, in the order in which every client prefers them.
-pub(crate) async fn find_all() -> Result<Vec<Found>, Failure> {
-    let mut found = search(None).await;
+pub(crate) async fn find_all(data: &DataFolder) -> Result<Vec<Found>, Failure> {
+    let mut found = search(None, data).await;
     // A server that only this computer can see comes last, or two people might not meet.
-    found.sort_by_cached_key(|Found { server, instance, address, .. }| {
-        (server.one_room, instance.is_none(), server.id, instance.clone(), address.to_string())
+    found.sort_by_cached_key(|Found { server, instance, address, privacy, .. }| {
+        (
+            server.one_room,
+            instance.is_none(),
+            server.id,
+            *privacy,
+            instance.clone(),
+            address.to_string(),
+        )
     });
     if found.is_empty() { Err(nothing_found("No Nim server was found")) } else { Ok(found) }
 }
 
 /// The server on which everyone on this LAN looks for a match.
-pub(crate) async fn find_server() -> Result<Address, Failure> {
-    let open_to_all = find_all().await?.into_iter().find(|found| !found.server.one_room);
+pub(crate) async fn find_server(data: &DataFolder) -> Result<Address, Failure> {
+    let open_to_all = find_all(data).await?.into_iter().find(|found| !found.server.one_room);
     Ok(open_to_all.ok_or_else(|| nothing_found("Only private rooms were found"))?.address)
 }
 
 /// The server that has the room, the class or the tournament.
-pub(crate) async fn find_room(code: RoomCode) -> Result<Address, Failure> {
-    let found = search(Some(code)).await;
+pub(crate) async fn find_room(code: RoomCode, data: &DataFolder) -> Result<Address, Failure> {
+    let found = search(Some(code), data).await;
     let with_room =
         found.iter().filter(|found| found.room.is_some()).min_by_key(|found| found.room);
-    with_room.map(|found| found.address.clone()).ok_or_else(|| {
+    // A server whose key has changed was not asked. Connecting to it says why.
+    let unasked = found.iter().find(|found| found.privacy == Privacy::KeyChanged);
+    with_room.or(unasked).map(|found| found.address.clone()).ok_or_else(|| {
         let cause = match found.is_empty() {
             true => "No Nim server was found".into(),
             false => format!("There is no room {code}"),
@@ -81,14 +92,14 @@ impl Drop for Browser {
     }
 }
 
-async fn search(code: Option<RoomCode>) -> Vec<Found> {
+async fn search(code: Option<RoomCode>, data: &DataFolder) -> Vec<Found> {
     let started = Instant::now();
     // Where multicast cannot be had at all, this computer is still worth trying.
     let browser = ServiceDaemon::new().ok().map(Browser);
     let mut events = browser.as_ref().and_then(|browser| browser.0.browse(SERVICE_TYPE).ok());
     let mut tried = HashSet::new();
     let mut probes = FuturesUnordered::new();
-    probes.push(probe((Ipv4Addr::LOCALHOST, DEFAULT_PORT).into(), None, code));
+    probes.push(probe((Ipv4Addr::LOCALHOST, DEFAULT_PORT).into(), None, code, data));
     let mut found: Vec<Found> = Vec::new();
     loop {
         let satisfied = found.iter().any(|found| {
@@ -99,7 +110,7 @@ async fn search(code: Option<RoomCode>) -> Vec<Found> {
                 Some(ServiceEvent::ServiceResolved(service)) => {
                     for address in addresses_of(&service) {
                         if tried.len() < MOST_PROBES && tried.insert(address) {
-                            probes.push(probe(address, Some(service.fullname.clone()), code));
+                            probes.push(probe(address, Some(service.fullname.clone()), code, data));
                         }
                     }
                 }
@@ -120,6 +131,7 @@ async fn search(code: Option<RoomCode>) -> Vec<Found> {
 /// Adds a server once, however many addresses it has.
 fn note(found: &mut Vec<Found>, answer: Found) {
     let is_same = |known: &&mut Found| match (known.local_port, answer.local_port) {
+        _ if known.privacy != answer.privacy => false,
         (None, None) => known.instance == answer.instance,
         (port, other) => port == other && known.server.id == answer.server.id,
     };
@@ -145,19 +157,22 @@ async fn probe(
     address: SocketAddr,
     instance: Option<String>,
     code: Option<RoomCode>,
+    data: &DataFolder,
 ) -> Option<Found> {
     if address.is_ipv6() {
         sleep(IPV6_DELAY).await;
     }
     let (port, address) = (address.port(), Address::Ip(address));
-    // A stranger, so that no secret goes to a server that will not be used.
-    let mut connection = Connection::open(&address, &Identity::default()).await.ok()?;
+    // A scout, so that no secret goes to a server that will not be used.
+    let mut connection =
+        Connection::open(&address, &Identity::nobody(data, Role::Scout)).await.ok()?;
     let local_port = connection.is_local().then_some(port);
-    let room = match code {
+    let privacy = connection.privacy;
+    let room = match code.filter(|_| privacy != Privacy::KeyChanged) {
         Some(code) => look_up(&mut connection, code).await,
         None => None,
     };
-    Some(Found { address, server: connection.server, instance, local_port, room })
+    Some(Found { address, server: connection.server, instance, local_port, room, privacy })
 }
 
 /// The state of the room with `code`. A class or a tournament counts as an open room.

@@ -20,7 +20,7 @@ impl Connection {
             identity.data = DataFolder::default();
         }
         let server = Server::start(Settings::private(storage))?;
-        let mut connection = Self::open(&Address::Ip(server.address()), &identity).await?;
+        let mut connection = Self::open(&Address::Own(server.address()), &identity).await?;
         connection.embedded = Some(server);
         Ok(connection)
     }

@@ -4,9 +4,15 @@ mod address;
 mod connection;
 mod discover;
 mod embedded;
+mod forget;
+mod greeting;
 mod reconnect;
+mod tls;
+mod wire;
 
 pub(crate) use self::address::{Address, RoomLink};
-pub(crate) use self::connection::{Connection, Identity};
+pub(crate) use self::connection::{Connection, Identity, Role};
 pub(crate) use self::discover::{find_all, find_room, find_server};
+pub(crate) use self::forget::forget;
+pub(crate) use self::greeting::Privacy;
 pub(crate) use self::reconnect::{NetEvent, Reconnector, redial};

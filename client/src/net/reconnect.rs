@@ -7,7 +7,7 @@ use tokio::sync::mpsc;
 use tokio::task::JoinHandle;
 use tokio::time::{Instant, sleep, timeout};
 
-use super::connection::NetError;
+use super::wire::NetError;
 use super::{Address, Connection, Identity};
 use crate::failure::Failure;
 
@@ -126,18 +126,22 @@ pub(crate) async fn redial(
     patience: Duration,
 ) -> Result<Connection, Failure> {
     let deadline = Instant::now() + patience;
-    let mut pause = FIRST_PAUSE;
+    let (mut pause, mut suspicion) = (FIRST_PAUSE, None);
     while Instant::now() < deadline {
         // The spread keeps a whole class from knocking at the same instant.
         sleep(pause.mul_f64(rand::random_range(0.5..1.0))).await;
         match Connection::open(address, identity).await {
             Ok(connection) => return Ok(connection),
             Err(NetError::Permanent(failure)) => return Err(failure),
-            Err(NetError::Temporary(_)) => pause = LONGEST_PAUSE.min(pause * 2),
+            Err(NetError::Temporary(failure)) => {
+                pause = LONGEST_PAUSE.min(pause * 2);
+                suspicion =
+                    Some(failure).filter(|failure| matches!(failure, Failure::KeyChanged(_)));
+            }
         }
     }
     let advice = "when it is back, nim-client resume goes on with your game";
-    Err(Failure::Unfinished(format!("The server at {address} is out of reach; {advice}.")))
+    Err(suspicion.unwrap_or_else(|| address.complaint(&format!("is out of reach; {advice}"))))
 }
 
 #[cfg(test)]

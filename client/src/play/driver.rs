@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use futures_util::future::{LocalBoxFuture, OptionFuture};
-use nim_protocol::{ClientMessage, GameId, SeatToken, ServerInfo};
+use nim_protocol::{ClientMessage, GameId, Request, SeatToken, ServerInfo};
 use nim_server::{Invitation, Server};
 use tokio::time::{Instant, sleep_until, timeout};
 
@@ -49,8 +49,9 @@ pub(super) async fn run(
     invocation: &Invocation,
 ) -> Result<Exit, Failure> {
     let (location, embedded) = (connection.location(), connection.embedded.take());
-    let bot = invocation.programs.first().map(|program| Bot::start(program, invocation.sandboxed));
-    let bot = OptionFuture::from(bot).await.transpose()?;
+    let may_invite = matches!(opening, ClientMessage::Host { .. } | ClientMessage::Resume { .. });
+    let public_url = public_url(&mut connection, may_invite && embedded.is_none()).await;
+    let bot = start_bot(invocation).await?;
     let reads = bot.is_none() && !matches!(opening, ClientMessage::Watch { .. });
     let console = Console::new(reads.then_some(stdin));
     let person = Player::Person { terminal: console.is_interactive() };
@@ -68,7 +69,7 @@ pub(super) async fn run(
     let mut driver = Driver {
         address: connection.address().clone(),
         server: connection.server.clone(),
-        invitation: Invitation::to(connection.peer),
+        invitation: Invitation::to(connection.peer()).with_public_url(public_url),
         identity: connection.identity.clone(),
         net: Reconnector::new(connection),
         thinking: None,
@@ -83,11 +84,27 @@ pub(super) async fn run(
     loop {
         let effects = session.handle(started.elapsed(), event);
         let deadline = session.deadline().map(|at| started + at);
-        event = match driver.carry_out(effects).await {
+        event = match driver.carry_out(effects, invocation).await {
             Ok(Some(exit)) => return Ok(driver.finish(exit).await),
             Ok(None) => driver.next(deadline, &invocation.interrupt).await,
             Err(failure) => Event::Failed(failure),
         };
+    }
+}
+
+async fn start_bot(invocation: &Invocation) -> Result<Option<Bot>, Failure> {
+    let bot = invocation.programs.first().map(|program| Bot::start(program, invocation.sandboxed));
+    OptionFuture::from(bot).await.transpose()
+}
+
+/// A link that drops meanwhile is left for the session to mend.
+async fn public_url(connection: &mut Connection, is_needed: bool) -> Option<String> {
+    if !is_needed || !connection.has_requests() {
+        return None;
+    }
+    match connection.request(Request::PublicUrl).await {
+        Ok(nim_protocol::Reply::PublicUrl(url)) => url,
+        _ => None,
     }
 }
 
@@ -106,7 +123,11 @@ impl Driver<'_> {
         }
     }
 
-    async fn carry_out(&mut self, effects: Vec<Effect>) -> Result<Option<Exit>, Failure> {
+    async fn carry_out(
+        &mut self,
+        effects: Vec<Effect>,
+        invocation: &Invocation,
+    ) -> Result<Option<Exit>, Failure> {
         for effect in effects {
             match effect {
                 Effect::Send(message) => self.net.send(message),
@@ -121,6 +142,7 @@ impl Driver<'_> {
                         (bot, answer)
                     }));
                 }
+                Effect::RestartProgram => self.bot = start_bot(invocation).await?,
                 Effect::Bookmark(token) => self.bookmark(token),
                 Effect::OpenToGuests => self.open_to_guests()?,
                 Effect::Invite(code) => {

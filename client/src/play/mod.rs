@@ -25,8 +25,8 @@ pub(crate) async fn sit(opening: ClientMessage, invocation: &Invocation) -> Resu
     use ClientMessage::{Match, Resume, Watch};
     let address = match (&invocation.server, &opening) {
         (Some(address), _) => Some(address.clone()),
-        (None, Watch { code: Some(code) }) => Some(net::find_room(*code).await?),
-        (None, Match { .. } | Watch { .. }) => Some(net::find_server().await?),
+        (None, Watch { code: Some(code) }) => Some(net::find_room(*code, &invocation.data).await?),
+        (None, Match { .. } | Watch { .. }) => Some(net::find_server(&invocation.data).await?),
         (None, _) => None,
     };
     let identity = match opening {
@@ -84,8 +84,8 @@ async fn reach(location: &ServerLocation, mut identity: Identity) -> Result<Conn
         ))
     })?;
     identity.expects = id.parse().ok();
-    match Connection::open(&address, &identity).await {
-        Ok(connection) => Ok(connection),
+    match Connection::open(&address, &identity).await.map_err(Failure::from) {
+        opened @ (Ok(_) | Err(Failure::KeyChanged(_))) => opened,
         Err(_) if *one_room => {
             console::notice(&format!("Waiting for the host at {address} to resume too..."));
             net::redial(&address, &identity, HOST_PATIENCE).await

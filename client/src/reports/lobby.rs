@@ -7,11 +7,12 @@ use serde_json::{Value, json};
 use crate::cli::Invocation;
 use crate::draw::{self, HEADING, paint};
 use crate::failure::Failure;
-use crate::net::{self, Address, Connection, Identity};
+use crate::net::{self, Address, Connection, Identity, Privacy, Role};
 
 struct Listing {
     address: Address,
     server: ServerInfo,
+    privacy: Privacy,
     waiting: Vec<Seeker>,
     games: Vec<PublicGame>,
     total_games: u32,
@@ -21,11 +22,12 @@ struct Listing {
 pub(crate) async fn lobby(invocation: &Invocation) -> Result<(), Failure> {
     // A pupil's lobby is their class's, so a server is told who has signed in there.
     let data = &invocation.data;
-    let identity =
-        |is_signed_in| if is_signed_in { Identity::of(data) } else { Identity::default() };
+    let identity = |is_signed_in| {
+        if is_signed_in { Identity::of(data) } else { Identity::nobody(data, Role::Stranger) }
+    };
     let servers = match &invocation.server {
         Some(address) => vec![(address.clone(), identity(!data.sign_ins().is_empty()))],
-        None => (net::find_all().await?.into_iter())
+        None => (net::find_all(data).await?.into_iter())
             .map(|found| (found.address, identity(data.sign_in_on(found.server.id).is_some())))
             .collect(),
     };
@@ -43,11 +45,21 @@ pub(crate) async fn lobby(invocation: &Invocation) -> Result<(), Failure> {
 }
 
 async fn ask((address, identity): (Address, Identity)) -> Result<Listing, Failure> {
-    let mut connection = Connection::open(&address, &identity).await?;
-    match connection.ask(&ClientMessage::Lobby).await? {
-        ServerMessage::Lobby { waiting, games, total_games } => {
-            Ok(Listing { address, server: connection.server, waiting, games, total_games })
+    let mut connection = match Connection::open(&address, &identity).await.map_err(Failure::from) {
+        Err(Failure::KeyChanged(_)) => {
+            Connection::open(&address, &Identity::nobody(&identity.data, Role::Scout)).await?
         }
+        opened => opened?,
+    };
+    match connection.ask(&ClientMessage::Lobby).await? {
+        ServerMessage::Lobby { waiting, games, total_games } => Ok(Listing {
+            address,
+            server: connection.server,
+            privacy: connection.privacy,
+            waiting,
+            games,
+            total_games,
+        }),
         _ => Err(Failure::confused()),
     }
 }
@@ -59,6 +71,8 @@ fn to_json(listing: &Listing) -> Value {
         "name": listing.server.name,
         "address": listing.address.to_string(),
         "one_room": listing.server.one_room,
+        "private": listing.privacy == Privacy::Private,
+        "key_changed": listing.privacy == Privacy::KeyChanged,
         "waiting": listing.waiting.iter().map(seeker).collect::<Value>(),
         "games": listing.games.iter().map(game).collect::<Value>(),
         "total_games": listing.total_games,
@@ -67,6 +81,10 @@ fn to_json(listing: &Listing) -> Value {
 
 fn to_lines(listing: &Listing) -> Vec<String> {
     let mut lines = Vec::new();
+    if listing.privacy == Privacy::KeyChanged {
+        lines.push("Its key has changed, so someone may be posing as it.".into());
+        lines.push(format!("If its owner meant that: nim-client forget {}", listing.address));
+    }
     if listing.server.one_room {
         lines.push("A private room: ask its host for the code.".into());
     } else if listing.waiting.is_empty() {

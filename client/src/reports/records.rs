@@ -124,7 +124,9 @@ async fn last_played_on(
         format!("You last played in a private room at {address}, which is for that game alone.")
     } else {
         match Connection::open(&address.parse().ok()?, &identity).await.map_err(Failure::from) {
-            opened @ (Ok(_) | Err(Failure::SignedOut(_))) => return Some(opened),
+            opened @ (Ok(_) | Err(Failure::SignedOut(_) | Failure::KeyChanged(_))) => {
+                return Some(opened);
+            }
             Err(_) => format!("The server that you last played on, at {address}, is gone."),
         }
     };

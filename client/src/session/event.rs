@@ -67,6 +67,8 @@ pub(crate) enum Effect {
     ClosePrompt(String),
     /// Asks for a move from these piles.
     AskProgram(Rules, Vec<u32>),
+    /// Ends the program, and starts it again.
+    RestartProgram,
     /// Notes a seat for `resume`, in place of the one before.
     Bookmark(SeatToken),
     /// Lets guests in. Not sooner, so that one who is trying to come back finds the game loaded.

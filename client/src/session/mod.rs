@@ -98,6 +98,8 @@ struct Series {
     chooses_start: bool,
     /// How the session ends once the present game has, if that is settled.
     exit: Option<Result<(), Failure>>,
+    /// How a program first fell short in a tournament, where it plays on.
+    forfeit: Option<Failure>,
 }
 
 /// The effects of the event at hand.

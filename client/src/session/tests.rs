@@ -499,7 +499,7 @@ fn a_tournament_is_played_through_a_drop_and_a_break_to_its_standings() {
         panic!("{made:?}")
     };
     for _ in [ANA, BEN] {
-        world.add(ask(Request::Enter { code, bot: false, on_break: Some(false) }), TYPIST, None);
+        world.add(ask(Request::Enter { code, bot: None, on_break: Some(false) }), TYPIST, None);
     }
     world.rig.send(organiser, ask(Request::Organise { code, control: Control::Start }));
     world.wait(1);

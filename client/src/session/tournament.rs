@@ -2,7 +2,8 @@
 
 use nim_protocol::{ClientMessage, Entry, Phase, Request, Status, Tournament};
 
-use super::{Effect, Flow, GO_ON, Session, Stage};
+use super::{Effect, Flow, GO_ON, Program, Session, Stage};
+use crate::failure::Failure;
 use crate::standings;
 
 impl Session {
@@ -56,7 +57,19 @@ impl Session {
     pub(super) fn on_standings(&mut self, tournament: &Tournament) -> Flow {
         self.out.new_block();
         standings::lines(tournament).into_iter().for_each(|line| self.out.print(line));
+        self.series.exit = self.series.exit.take().or(self.series.forfeit.take().map(Err));
         self.depart()
+    }
+
+    /// Has a program that fell short lose this game alone, and start afresh.
+    pub(super) fn forfeit(&mut self, failure: Failure) {
+        self.out.notice(format!("This game is forfeited. {failure}"));
+        self.series.forfeit.get_or_insert(failure);
+        self.program = Some(Program::Ready { said: String::new() });
+        if let Some(game) = self.game.as_ref().filter(|game| !game.is_over()) {
+            self.request(ClientMessage::Resign { game: game.id });
+        }
+        self.out.push(Effect::RestartProgram);
     }
 
     /// Asks for a break, or for the end of one.
@@ -76,8 +89,11 @@ impl Session {
 
     fn entering(&self, on_break: Option<bool>) -> ClientMessage {
         let Some(entry) = &self.entry else { return self.plan.opening.clone() };
-        let request =
-            Request::Enter { code: entry.info.code, bot: self.program.is_some(), on_break };
+        let bot = match &self.plan.opening {
+            ClientMessage::Ask { request: Request::Enter { bot, .. }, .. } => bot.clone(),
+            _ => self.program.is_some().then(|| entry.you.name.clone()),
+        };
+        let request = Request::Enter { code: entry.info.code, bot, on_break };
         ClientMessage::Ask { id: 0, request }
     }
 }

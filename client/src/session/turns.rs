@@ -3,7 +3,7 @@
 use nim_protocol::{Advice, ClientMessage, Ending, Move, Pair, Request, Side, Snapshot};
 
 use super::game::Progress;
-use super::{Effect, Flow, GO_ON, Game, Program, Session, Stage, fail};
+use super::{Effect, Flow, GO_ON, Game, Program, Session, Stage};
 use crate::draw::{self, HEADING, paint};
 use crate::failure::Failure;
 use crate::input::{Input, Nonsense};
@@ -182,10 +182,18 @@ impl Session {
     /// Resigns for a program that cannot go on, so that nobody waits for it, and then fails.
     fn give_up_on_program(&mut self, what: &str) -> Flow {
         self.out.withdraw_prompt();
-        let Some(game) = &self.game else { return fail(format!("The bot {what}.")) };
-        let position = draw::position(game.rules.game, &game.board.piles);
-        let failure =
-            Failure::Unfinished(format!("With {position} the bot {what}; fix it and try again."));
+        let failure = Failure::Unfinished(match &self.game {
+            Some(game) => {
+                let position = draw::position(game.rules.game, &game.board.piles);
+                format!("With {position} the bot {what}; fix it and try again.")
+            }
+            None => format!("The bot {what}."),
+        });
+        if self.entry.is_some() {
+            self.forfeit(failure);
+            return GO_ON;
+        }
+        let Some(game) = &self.game else { return Flow::Break(Err(failure)) };
         self.series.exit = Some(Err(failure.clone()));
         self.program = Some(Program::Failed(failure));
         if !self.is_playing() {

@@ -11,7 +11,7 @@ pub fn requests() -> Vec<Request> {
         Request::NewTournament { setup, seconds: 600, class: Some(code) },
         Request::Tournaments,
         Request::Tournament { code, from: Some(50) },
-        Request::Enter { code, bot: true, on_break: Some(false) },
+        Request::Enter { code, bot: Some("Rex".into()), on_break: Some(false) },
         Request::Teach { code, order: Order::Send(Some(Destination::Tournament(code))) },
     ];
     let controls = [Control::Start, Control::Stop, Control::Delete];
@@ -54,7 +54,9 @@ pub fn replies() -> Vec<Reply> {
     let tournament = Tournament {
         info: info(Phase::Running),
         rules: rules(),
+        largest: vec![30],
         class: Some(code()),
+        is_closed: false,
         standings: [Status::Ready, Status::OnBreak].map(placing).into(),
         next: Some(50),
         you: Some(placing(Status::Away)),

@@ -35,6 +35,7 @@ pub fn from_client() -> Vec<ClientMessage> {
         Request::Hint,
         Request::Solve(Setup::default()),
         Request::Course,
+        Request::PublicUrl,
         Request::Practise { topic: Topic::Puzzles("balls".into()), attempt: None },
     ];
     let attempts = [
@@ -139,6 +140,7 @@ fn replies() -> Vec<Reply> {
             mistakes: vec![(3, advice(Figure::Twins { shared: 2 }))],
         }),
         Reply::Review(Box::new(review)),
+        Reply::PublicUrl(Some("https://example.org/nim".into())),
         Reply::Join { elsewhere: Some(Box::new(seat)), kind: CodeKind::Room },
     ]
 }

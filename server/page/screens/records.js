@@ -98,7 +98,8 @@ export function leaderboardCard({ players, you }, from, most, footer) {
   /** @type {Map<number, RatedStanding>} */
   const ranked = new Map(players.slice(0, most).map((player, index) => [from + index + 1, player]));
   if (you) ranked.set(...you);
-  return h("section.card", { id: "leaderboard" }, heading("Leaderboard", { id: "leaderboard-title" }), standingsTable(ranked, you?.[0] ?? 0), footer);
+  return h("section.card", { id: "leaderboard" }, heading("Leaderboard", { id: "leaderboard-title" }), standingsTable(ranked, you?.[0] ?? 0),
+    [...ranked.values()].some((row) => row.rating?.provisional) && h("small.quiet", null, "A rating with ? rests on few games."), footer);
 }
 
 /**

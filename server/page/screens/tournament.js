@@ -93,7 +93,7 @@ function returnUnlessElsewhere(step, { info: { code, phase }, you }) {
 function viewTournament(state, tournament, place) {
   const { info: { code, title, phase, seconds_left: left, paused }, rules, standings, you, featured } = tournament;
   const isOver = phase === "Finished";
-  const asksName = !you && !place && isUnnamed(state);
+  const asksName = !tournament.is_closed && !you && !place && isUnnamed(state);
   const time = paused ? "Paused" : left > 0 ? `${clockFace(left * 1000)} left` : "Last games";
   const news = { Waiting: "Not started", Running: time, Finished: "Finished" }[phase];
   const head = h("section.card", { id: "tournament" },
@@ -102,7 +102,9 @@ function viewTournament(state, tournament, place) {
     isOver && drawPodium(standings),
     place?.table?.game.outcome && !isOver && h("p", { id: "last-result" }, pairingResult(place.table)),
     you && phase !== "Waiting" && h("p", { id: "own-rank" }, h("b", null, `You are ranked ${you.rank} of ${tournament.info.players}, with ${pointsInWords(you.points)}.`)),
-    !isOver && [entryControls(state, tournament, place, asksName), formAnswer(state, "enter")],
+    isOver && place?.entry && h("p", { id: "next" }, place.entry.next),
+    tournament.is_closed && h("p.quiet", null, "This tournament is for one class. To see its names, or to play, ", link("sign in", routeTo("sign-in")), " as its teacher or a pupil."),
+    !isOver && !tournament.is_closed && [entryControls(state, tournament, place, asksName), formAnswer(state, "enter")],
     organiserControls(state, tournament),
     formAnswer(state, "organise"),
     formAnswer(state, "sign-in"));
@@ -164,10 +166,11 @@ function organiserControls(state, { info: { code, phase, is_organiser: isOrganis
  * @param {State} state
  * @param {FeaturedGame} featured
  */
-function featuredCard({ games, place, route }, { code, players, board }) {
+function featuredCard({ games, place, route }, { code, players, turn, board }) {
   return h("section.card", { id: "featured" },
     h("div.spread", null,
       heading(players.map(isolated).join(" v ")),
       !(place && isAwaited(place)) && link("Watch", routeTo("watch", { id: code, memo: { from: routeToTournament(route.id) } }), { class: "button" })),
+    h("p.quiet", null, `${isolated(players[(turn + 1) % 2])} to move`),
     drawBoard({ rules: board, units: unitsOf(games, board.game), start: board.start, piles: board.piles }, { latest: board.latest }));
 }

@@ -4,6 +4,7 @@
 /** @import { Happening } from "../core/state.js" */
 
 import { routeOf } from "../core/routes.js";
+import { SUB_PATH, ownAddress } from "./site.js";
 
 let addressRetry = 0;
 
@@ -12,20 +13,19 @@ let addressRetry = 0;
  * @param {(happening: Happening) => void} report
  */
 export function followAddress(report) {
-  const here = () => location.pathname + location.search;
   // A teacher's link ends in their sign-in code, which must not stay in the bar.
   let signIn = location.hash.slice(1);
-  if (history.state === null && location.pathname !== "/") {
+  if (history.state === null && ownAddress().split("?")[0] !== "/") {
     // Someone who came by a link has the first screen behind them, so that Back does not drop their game.
-    const linked = here();
-    history.replaceState({}, "", "/");
-    history.pushState({}, "", linked);
+    const linked = ownAddress();
+    history.replaceState({}, "", `${SUB_PATH}/`);
+    history.pushState({}, "", SUB_PATH + linked);
   }
   const visit = () => {
     clearTimeout(addressRetry);
     signIn ||= location.hash.slice(1);
-    if (location.hash) history.replaceState(history.state ?? {}, "", here());
-    report({ visit: routeOf(here(), history.state ?? {}), signIn });
+    if (location.hash) history.replaceState(history.state ?? {}, "", SUB_PATH + ownAddress());
+    report({ visit: routeOf(ownAddress(), history.state ?? {}), signIn });
     signIn = "";
   };
   addEventListener("popstate", visit);
@@ -39,7 +39,7 @@ export function followAddress(report) {
 export function showAddress(entry) {
   clearTimeout(addressRetry);
   try {
-    history[entry.push ? "pushState" : "replaceState"](entry.memo, "", entry.address);
+    history[entry.push ? "pushState" : "replaceState"](entry.memo, "", SUB_PATH + entry.address);
   } catch {
     // Safari allows only so many changes a minute, which a held key can use up.
     addressRetry = setTimeout(showAddress, 1000, entry);

@@ -5,6 +5,7 @@
 
 import { opened } from "../core/messages.js";
 import { forgetSecret, isSignIn, keepSignIn, secretFor } from "./memory.js";
+import { SUB_PATH } from "./site.js";
 
 const VERSION = 2;
 const SILENCE_MILLIS = 12000;
@@ -17,6 +18,8 @@ let reportLink = () => {};
 let socket = null;
 let linkPause = FIRST_PAUSE_MILLIS;
 let linkTimer = 0;
+/** How many sockets in a row have closed without opening, and why, if the server has said. */
+let refusals = { count: 0, why: "" };
 /** Whether the server turned out not to know this browser's secret. */
 let isNameless = false;
 /** Whom the latest connection was made to, and as. */
@@ -60,11 +63,29 @@ export function changePlayer(secret) {
 /** Drops the connection, if there is one, and makes a new one. */
 export function redial() {
   hangUp();
-  socket = new WebSocket(`${location.protocol === "https:" ? "wss" : "ws"}://${location.host}/ws`);
-  socket.onopen = () => transmit({ Hello: { magic: "nim", oldest: VERSION, newest: VERSION } });
+  socket = new WebSocket(`${location.protocol === "https:" ? "wss" : "ws"}://${location.host}${SUB_PATH}/ws`);
+  refusals.count += 1;
+  socket.onopen = () => {
+    refusals = { count: 0, why: "" };
+    transmit({ Hello: { magic: "nim", oldest: VERSION, newest: VERSION } });
+  };
   socket.onmessage = (event) => receive(JSON.parse(event.data));
-  socket.onclose = () => retry();
+  socket.onclose = () => {
+    retry();
+    if (refusals.count > 1) askWhyRefused(refusals);
+  };
   linkTimer = setTimeout(retry, SILENCE_MILLIS);
+}
+
+/**
+ * A browser hides the server's answer to a WebSocket, but not to the same request in plain HTTP.
+ * A server that has only just come back would blame a proxy, so an answer shows when the next socket fails too.
+ * @param {typeof refusals} run
+ */
+function askWhyRefused(run) {
+  fetch(`${SUB_PATH}/ws`, { headers: { "Nim-Origin": location.origin } })
+    .then((response) => (response.status >= 400 && response.headers.get("Content-Type")?.startsWith("text/plain") ? response.text() : ""))
+    .then((why) => (run.why = why), () => (run.why = ""));
 }
 
 function hangUp() {
@@ -77,7 +98,7 @@ function hangUp() {
 }
 
 /** @param {CloseReason} [reason] */
-function retry(why = "The connection is lost. Reconnecting…", reason) {
+function retry(why = refusals.why || "The connection is lost. Reconnecting…", reason) {
   hangUp();
   reportLink({ down: why, reason });
   linkTimer = setTimeout(redial, linkPause * (0.5 + Math.random() / 2));

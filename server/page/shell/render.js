@@ -3,6 +3,7 @@
 /** @import { Child, Props, Shape } from "../core/nodes.js" */
 
 import { h } from "../core/nodes.js";
+import { SUB_PATH } from "./site.js";
 
 /** @type {WeakMap<Node, Props>} */
 const drawnWith = new WeakMap();
@@ -114,6 +115,8 @@ function patchElement(element, { props, children }) {
       if (value) toReveal.push(element);
     } else if (value === false || value === null || value === undefined) {
       element.removeAttribute(name);
+    } else if (name === "href") {
+      element.setAttribute(name, SUB_PATH + value);
     } else {
       element.setAttribute(name, value === true ? "" : String(value));
     }

@@ -34,7 +34,7 @@ export function isEntry({ route }) {
  * @param {Place} place
  */
 export function askToEnter(step, { route: { id: code, memo } }) {
-  ask(step, { Enter: { code, bot: false, on_break: memo.eager ? false : null } }, (next, reply) => {
+  ask(step, { Enter: { code, bot: null, on_break: memo.eager ? false : null } }, (next, reply) => {
     if (reply.kind !== "Refused" || next.state.place?.route.id !== code) return;
     dropEntry(next);
     answerForm(next, "enter", reply.body.text, true);
@@ -86,6 +86,6 @@ export function hearEntry(step, place, entry) {
  */
 export function breakButton({ place, now }, { info: { code }, on_break: onBreak }, labels, look = "") {
   /** @param {Step} step */
-  const toggle = (step) => submit(step, "enter", { Enter: { code, bot: false, on_break: !onBreak } }, () => {});
+  const toggle = (step) => submit(step, "enter", { Enter: { code, bot: null, on_break: !onBreak } }, () => {});
   return button(labels[Number(onBreak)], (place?.table?.readyAt ?? 0) <= now ? toggle : null, { key: "break", class: look });
 }

@@ -9,6 +9,7 @@ use nim_protocol::DEFAULT_PORT;
 
 use crate::limits::Limits;
 use crate::settings::{Settings, Storage};
+use crate::site::PublicUrl;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -37,6 +38,12 @@ pub(super) struct Flags {
     /// Keep nothing on disk
     #[arg(long)]
     no_store: bool,
+    /// What browsers type, if a proxy stands in front, such as https://example.org/nim/
+    #[arg(long, value_name = "URL", conflicts_with = "no_web")]
+    public_url: Option<PublicUrl>,
+    /// Believe X-Forwarded-For from the proxy at this address; may be repeated
+    #[arg(long, value_name = "ADDR", value_parser = parse_proxy)]
+    trusted_proxy: Vec<IpAddr>,
     /// How long after a player drops the other may claim the win
     #[arg(long, value_name = "SECONDS", default_value_t = 60, value_parser = value_parser!(u32).range(..=86_400))]
     grace: u32,
@@ -84,6 +91,8 @@ impl Flags {
         settings.announce = !self.no_announce;
         settings.chat = !self.no_chat;
         settings.web = !self.no_web;
+        settings.public_url = self.public_url;
+        settings.trusted_proxies = self.trusted_proxy;
         settings.limits.connections = self.max_connections;
         self.limit.iter().try_for_each(|assignment| settings.limits.set(assignment))?;
         Ok(settings)
@@ -105,6 +114,11 @@ fn parse_address(text: &str) -> Result<SocketAddr, String> {
     text.parse()
         .or_else(|_| bare())
         .map_err(|_| "write an IP address and a port, such as 0.0.0.0:6460".into())
+}
+
+fn parse_proxy(text: &str) -> Result<IpAddr, &'static str> {
+    let address = parse_address(text).map_err(|_| "write an IP address, such as 127.0.0.1")?;
+    Ok(address.ip().to_canonical())
 }
 
 fn check_limit(assignment: &str) -> Result<String, String> {

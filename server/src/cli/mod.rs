@@ -62,20 +62,20 @@ fn start_logging(format: LogFormat) -> WorkerGuard {
 
 fn serve(mut settings: Settings) -> Result<(), StartError> {
     settings.limits.connections = os::make_room_for(settings.limits.connections);
-    let web = settings.web;
+    let (web, public_url) = (settings.web, settings.public_url.as_ref().map(ToString::to_string));
     tokio::runtime::Builder::new_current_thread().enable_io().build()?.block_on(async {
         let stop = os::stop_signal()?;
         let server = Server::start(settings)?;
         // Nobody may be reading, and the server is of use all the same.
-        let _ = greet(&server, web);
+        let _ = greet(&server, web, public_url);
         stop.await;
         tracing::info!("stopping");
         Ok(())
     })
 }
 
-fn greet(server: &Server, web: bool) -> io::Result<()> {
-    let invitation = Invitation::for_listener(server.address());
+fn greet(server: &Server, web: bool, public_url: Option<String>) -> io::Result<()> {
+    let invitation = Invitation::for_listener(server.address()).with_public_url(public_url);
     let place = if server.address().ip().is_loopback() {
         "On this computer"
     } else {

@@ -126,7 +126,7 @@ pub(crate) enum Question {
     Tournament(RoomCode, Option<u32>),
     Enter {
         code: RoomCode,
-        bot: bool,
+        bot: Option<String>,
         on_break: Option<bool>,
     },
     Organise(RoomCode, Control),

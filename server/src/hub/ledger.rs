@@ -74,9 +74,14 @@ impl Ledger {
         self.behind_writes.len() + self.behind_commit.as_ref().map_or(0, Vec::len)
     }
 
-    /// Moves all that may be done now into `effects`, the next commit first.
-    pub(super) fn drain_into(&mut self, effects: &mut Vec<Effect>) {
-        if self.behind_commit.is_none() && !self.writes.is_empty() {
+    /// How many writes a commit would have, if one could start now.
+    pub(super) fn gathered(&self) -> usize {
+        if self.behind_commit.is_none() { self.writes.len() } else { 0 }
+    }
+
+    /// Moves all that may be done now into `effects`: first the next commit, if it has at least `fewest` writes.
+    pub(super) fn drain_into(&mut self, effects: &mut Vec<Effect>, fewest: usize) {
+        if self.gathered() >= fewest.max(1) {
             self.behind_commit = Some(mem::take(&mut self.behind_writes));
             effects.push(Effect::Store(mem::take(&mut self.writes)));
         }

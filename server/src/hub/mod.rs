@@ -158,9 +158,14 @@ impl Hub {
         }
     }
 
-    /// Moves the effects that may be carried out now into `effects`.
-    pub(crate) fn drain_into(&mut self, effects: &mut Vec<Effect>) {
-        self.ledger.drain_into(effects);
+    /// Moves the effects that may be carried out now into `effects`. A commit of less than `fewest` writes waits.
+    pub(crate) fn drain_into(&mut self, effects: &mut Vec<Effect>, fewest: usize) {
+        self.ledger.drain_into(effects, fewest);
+    }
+
+    /// Whether a commit waits for nothing but more writes.
+    pub(crate) fn is_gathering(&self) -> bool {
+        self.ledger.gathered() > 0
     }
 
     /// When the hub next needs a tick.

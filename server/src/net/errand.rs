@@ -35,6 +35,7 @@ async fn attempt(
         // If the hub is gone, the outbox says so.
         let _ = services.hub.send(Input::Event(Event::Command(arrival.conn, command))).await;
     };
+    let public_url = || services.public_url.as_ref().map(ToString::to_string);
     Ok(match errand {
         Errand::Look(lookup) => Some(services.queries.look(move |db| lookup.answer(db)).await?),
         Errand::Seats(player) => {
@@ -86,10 +87,12 @@ async fn attempt(
             services.store.run(move |db| devices::sign_out(db, secret)).await?;
             Some(Reply::SignOut)
         }
+        Errand::PublicUrl => Some(Reply::PublicUrl(public_url())),
         Errand::Invitation(origin, code) => {
             // Only someone at this computer is told of its other addresses.
             let is_here = IpAddr::is_loopback(&arrival.address);
-            let listener = is_here.then_some(services.address);
+            let listener = (is_here && services.public_url.is_none()).then_some(services.address);
+            let origin = public_url().unwrap_or(origin);
             Some(
                 services
                     .queries

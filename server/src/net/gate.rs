@@ -136,6 +136,13 @@ impl Pass {
         }
     }
 
+    /// Counts this connection, still in its handshake, against the client that a proxy has named.
+    pub(crate) fn hand_to(self, client: IpAddr) -> Option<Self> {
+        let (gate, conn) = (Arc::clone(&self.gate), self.conn);
+        drop(self);
+        gate.admit(conn, client)
+    }
+
     /// Counts the handshake as finished, unless the address has its share already.
     pub(super) fn establish(&mut self) -> bool {
         self.evicted = None;

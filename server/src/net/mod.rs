@@ -1,5 +1,6 @@
 //! Connections: limiting them, and carrying messages to and from the hub.
 
+pub(crate) mod cipher;
 mod connection;
 mod errand;
 mod gate;
@@ -13,6 +14,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use nim_protocol::ServerInfo;
+use rustls::ServerConfig;
 use tokio::sync::mpsc::Sender;
 use tokio::time::Instant;
 
@@ -23,6 +25,7 @@ pub(crate) use self::transport::{Broken, Received, TcpTransport, Transport, hang
 use crate::hub::{ConnId, Event};
 use crate::limits::Limits;
 use crate::queries::Queries;
+use crate::site::PublicUrl;
 use crate::store::Store;
 
 /// How long a connection has to say who it is, or to send an HTTP request.
@@ -53,6 +56,9 @@ pub(crate) struct Services {
     pub(crate) info: ServerInfo,
     /// Where the server listens.
     pub(crate) address: SocketAddr,
+    pub(crate) public_url: Option<PublicUrl>,
+    pub(crate) trusted_proxies: Vec<IpAddr>,
+    pub(crate) tls: Arc<ServerConfig>,
     pub(crate) limits: Limits,
     pub(crate) gate: Arc<Gate>,
     pub(crate) hub: Sender<Input>,
@@ -77,4 +83,11 @@ pub(crate) struct Arrival {
     pub(crate) guest: bool,
     /// When its time to finish the handshake is up.
     pub(crate) deadline: Instant,
+}
+
+impl Arrival {
+    /// What the connection's lines in the log belong to.
+    pub(crate) fn span(&self) -> tracing::Span {
+        tracing::info_span!(parent: None, "connection", id = self.conn.0, peer = %self.address)
+    }
 }

@@ -5,7 +5,7 @@
 //! own task is woken only for what is left over, and for a WebSocket.
 
 use std::future::poll_fn;
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Write};
 use std::sync::atomic::{AtomicU16, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::task::{Poll, Waker};
@@ -14,6 +14,8 @@ use nim_protocol::{ServerCodec, ServerMessage, VERSION};
 use tokio::net::tcp::OwnedWriteHalf;
 use tokio_util::bytes::{Buf, BufMut, BytesMut};
 use tokio_util::codec::Encoder;
+
+use super::cipher::Cipher;
 
 /// A buffer that has grown past this is given back once it is empty.
 const BUFFER_KEPT: usize = 128;
@@ -30,10 +32,31 @@ pub(crate) struct Outbox {
 #[derive(Default)]
 struct Backlog {
     bytes: BytesMut,
+    /// Here, since it must see the bytes in their order. Reading needs it too.
+    cipher: Option<Box<Cipher>>,
     /// Whether anything was queued since [`Outbox::take_spoken`].
     spoken: bool,
     closed: bool,
     task: Option<Waker>,
+}
+
+impl Backlog {
+    fn is_empty(&self) -> bool {
+        self.bytes.is_empty() && !self.cipher.as_ref().is_some_and(|cipher| cipher.has_unsent())
+    }
+}
+
+/// A socket that is written to without waiting.
+struct Eager<'a>(&'a OwnedWriteHalf);
+
+impl Write for Eager<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.try_write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 /// Why the connection's task is needed.
@@ -61,6 +84,16 @@ impl Outbox {
     /// Notes the version that was agreed.
     pub(super) fn set_version(&self, version: u16) {
         self.version.store(version, Ordering::Relaxed);
+    }
+
+    /// Encrypts all that is written from now on.
+    pub(super) fn set_cipher(&self, cipher: Box<Cipher>) {
+        self.backlog().cipher = Some(cipher);
+    }
+
+    /// Lends out the connection's TLS, if it has any.
+    pub(super) fn with_cipher<T>(&self, work: impl FnOnce(&mut Cipher) -> T) -> Option<T> {
+        self.backlog().cipher.as_deref_mut().map(work)
     }
 
     /// Adds a message if the peer can read it, and returns how many bytes were waiting before it.
@@ -105,7 +138,7 @@ impl Outbox {
             let mut backlog = self.backlog();
             if backlog.closed {
                 return Poll::Ready(Call::Close);
-            } else if !backlog.bytes.is_empty() {
+            } else if !backlog.is_empty() {
                 return Poll::Ready(Call::Flush);
             }
             backlog.task.get_or_insert_with(|| context.waker().clone()).clone_from(context.waker());
@@ -136,19 +169,23 @@ impl Outbox {
 
     /// Says whether the backlog is now empty.
     fn try_write(&self) -> io::Result<bool> {
-        let bytes = &mut self.backlog().bytes;
+        let backlog = &mut *self.backlog();
+        let Some(socket) = &self.socket else { return Ok(backlog.is_empty()) };
+        let (bytes, mut written) = (&mut backlog.bytes, Ok(()));
         let grown = bytes.len() > BUFFER_KEPT;
-        while let Some(socket) = self.socket.as_ref().filter(|_| !bytes.is_empty()) {
-            match socket.try_write(bytes) {
-                Ok(count) => bytes.advance(count),
-                Err(error) if error.kind() == ErrorKind::WouldBlock => break,
-                Err(error) => return Err(error),
-            }
+        if let Some(cipher) = &mut backlog.cipher {
+            written = cipher.encrypt(bytes, &mut Eager(socket));
+        }
+        while written.is_ok() && !bytes.is_empty() {
+            written = socket.try_write(bytes).map(|count| bytes.advance(count));
         }
         if grown && bytes.is_empty() {
             *bytes = BytesMut::new();
         }
-        Ok(bytes.is_empty())
+        match written {
+            Err(error) if error.kind() == ErrorKind::WouldBlock => Ok(false),
+            written => written.map(|()| true),
+        }
     }
 
     fn wake_task(&self) {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use nim_protocol::{ClientMessage, FrameError, ServerCodec};
+use rustls::ServerConfig;
 use socket2::SockRef;
 use tokio::io::AsyncReadExt;
 use tokio::net::TcpStream;
@@ -14,6 +15,7 @@ use tokio_util::bytes::BytesMut;
 use tokio_util::codec::Decoder;
 
 use super::Outbox;
+use super::cipher::Cipher;
 
 /// Enough for a move many times over. The buffer grows only for a frame that needs it.
 const BUFFER: usize = 128;
@@ -55,18 +57,68 @@ pub(crate) trait Transport: Send {
     fn close(&mut self) -> impl Future<Output = ()> + Send;
 }
 
-/// Frames over TCP, with far smaller buffers than `Framed` keeps.
+/// Frames over TCP or TLS, with far smaller buffers than `Framed` keeps.
 pub(crate) struct TcpTransport {
     socket: OwnedReadHalf,
     incoming: BytesMut,
+    security: Security,
     outbox: Arc<Outbox>,
 }
 
+/// What comes between the socket and the frames.
+enum Security {
+    None,
+    /// With what has been read of the first record.
+    Awaited(Arc<ServerConfig>, BytesMut),
+    /// With room to read records into.
+    Encrypted(BytesMut),
+}
+
 impl TcpTransport {
-    /// Wraps a socket from which nothing has been read.
-    pub(crate) fn new(socket: TcpStream) -> Self {
+    /// Wraps a socket from which nothing has been read, and on which the client may speak `tls`.
+    pub(crate) fn new(socket: TcpStream, tls: Option<Arc<ServerConfig>>) -> Self {
         let (socket, writer) = socket.into_split();
-        Self { socket, incoming: BytesMut::new(), outbox: Arc::new(Outbox::for_frames(writer)) }
+        let security = tls.map_or(Security::None, |tls| Security::Awaited(tls, BytesMut::new()));
+        Self {
+            socket,
+            incoming: BytesMut::new(),
+            security,
+            outbox: Arc::new(Outbox::for_frames(writer)),
+        }
+    }
+
+    /// Reads once. Cancelling it loses nothing.
+    async fn read(&mut self) -> io::Result<()> {
+        let unread = match &mut self.security {
+            Security::None => &mut self.incoming,
+            Security::Awaited(_, records) | Security::Encrypted(records) => records,
+        };
+        unread.reserve(BUFFER);
+        if self.socket.read_buf(unread).await? == 0 {
+            return Err(io::ErrorKind::UnexpectedEof.into());
+        }
+        let mut is_first = false;
+        if let Security::Awaited(tls, records) = &mut self.security
+            && let Some(cipher) = Cipher::start(tls, records)?
+        {
+            self.outbox.set_cipher(cipher);
+            (self.security, is_first) = (Security::Encrypted(std::mem::take(records)), true);
+        }
+        let Security::Encrypted(records) = &mut self.security else { return Ok(()) };
+        let decrypt = |cipher: &mut Cipher| {
+            (cipher.decrypt(records, &mut self.incoming), cipher.has_unsent())
+        };
+        let (decrypted, has_answer) = self.outbox.with_cipher(decrypt).unwrap_or((Ok(()), false));
+        if is_first {
+            *records = BytesMut::new()
+        } else {
+            records.clear()
+        }
+        if has_answer {
+            // The handshake's reply, or an alert that says what was wrong.
+            Box::pin(self.outbox.write_all()).await?;
+        }
+        decrypted
     }
 }
 
@@ -80,10 +132,7 @@ impl Transport for TcpTransport {
                 Err(FrameError::Io(_)) => return Err(Broken::Closed),
                 Err(error) => return Err(Broken::Malformed(error.to_string())),
             }
-            self.incoming.reserve(BUFFER);
-            if self.socket.read_buf(&mut self.incoming).await? == 0 {
-                return Err(Broken::Closed);
-            }
+            self.read().await?;
         }
     }
 
@@ -92,11 +141,17 @@ impl Transport for TcpTransport {
     }
 
     async fn flush(&mut self) -> Result<(), Broken> {
+        if matches!(self.security, Security::Awaited(..)) {
+            return Err(Broken::Closed);
+        }
         Ok(self.outbox.write_all().await?)
     }
 
     async fn close(&mut self) {
-        hang_up(&mut self.socket).await;
+        self.outbox.with_cipher(Cipher::say_goodbye);
+        if self.outbox.write_all().await.is_ok() {
+            hang_up(&mut self.socket).await;
+        }
     }
 }
 

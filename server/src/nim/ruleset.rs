@@ -151,7 +151,7 @@ impl Ruleset {
     }
 
     /// The largest that each pile is when the server chooses it.
-    pub(super) fn largest_drawn_start(&self) -> Position {
+    pub(crate) fn largest_drawn_start(&self) -> Position {
         match self.preset.start {
             Start::Asked(most) if self.start.is_none() => {
                 Position(vec![most; self.preset.piles.len()])

@@ -33,6 +33,7 @@ use self::flusher::Flusher;
 pub(crate) use self::open::{file_of, reader};
 use self::writer::Writer;
 use crate::hub::{Event, Load, Saved, Write};
+use crate::key::Key;
 use crate::settings::Storage;
 
 const RETRY_PAUSE: Duration = Duration::from_millis(500);
@@ -57,6 +58,7 @@ pub(crate) struct Store {
 pub(crate) struct Started {
     pub(crate) store: Store,
     pub(crate) id: ServerId,
+    pub(crate) key: Key,
     pub(crate) saved: Saved,
     pub(crate) thread: JoinHandle<()>,
 }
@@ -82,7 +84,7 @@ impl Store {
         let worker = Worker { writer: opened.writer, flusher, events, failing: None };
         let thread =
             thread::Builder::new().name("nim-store".into()).spawn(move || worker.run(&inbox))?;
-        Ok(Started { store, id: opened.id, saved, thread })
+        Ok(Started { store, id: opened.id, key: opened.key, saved, thread })
     }
 
     /// Commits `writes`. Returns the answer if it is immediate; if not, it comes as an event.

@@ -13,6 +13,7 @@ use super::locks::{self, GameLocks};
 use super::writer::{Ownership, Writer};
 use super::{Result, StoreError, live, schema, shelf};
 use crate::game::Game;
+use crate::key::Key;
 use crate::os;
 use crate::settings::Storage;
 
@@ -31,6 +32,7 @@ const LARGEST_CHECKED_SHARED: u64 = 4 << 20;
 pub(super) struct Opened {
     pub(super) writer: Writer,
     pub(super) id: ServerId,
+    pub(super) key: Key,
     /// The games to take up at once. A shared store's wait for `resume`.
     pub(super) unfinished: Vec<Game>,
 }
@@ -56,10 +58,11 @@ pub(super) fn open(storage: &Storage) -> Result<Opened> {
         Storage::None => {
             let mut db = Connection::open_in_memory()?;
             schema::migrate(&mut db, 0)?;
-            let id = schema::server_id(&db)?;
+            let (id, key) = (schema::server_id(&db)?, schema::server_key(&db)?);
             return Ok(Opened {
                 writer: Writer::new(db, Ownership::InMemory),
                 id,
+                key,
                 unfinished: Vec::new(),
             });
         }
@@ -94,11 +97,11 @@ pub(super) fn open(storage: &Storage) -> Result<Opened> {
     }
     let mut unfinished = if shared { Vec::new() } else { live::newest(&db)? };
 
-    db.execute_batch(
-        "PRAGMA synchronous = NORMAL; PRAGMA journal_mode = WAL; PRAGMA secure_delete = FAST;",
-    )?;
+    db.execute_batch("PRAGMA journal_mode = WAL; PRAGMA secure_delete = FAST;")?;
     schema::migrate(&mut db, version)?;
-    let id = schema::server_id(&db)?;
+    let (id, key) = (schema::server_id(&db)?, schema::server_key(&db)?);
+    // Only now, since a key that clients have seen must outlast a power cut.
+    db.execute_batch("PRAGMA synchronous = NORMAL")?;
     let ownership = if shared {
         Ownership::Shared(GameLocks::new(folder.join("running"))?)
     } else {
@@ -110,7 +113,7 @@ pub(super) fn open(storage: &Storage) -> Result<Opened> {
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
     let mut writer = Writer::new(db, ownership);
     writer.fit_logs_to_disk()?;
-    Ok(Opened { writer, id, unfinished })
+    Ok(Opened { writer, id, key, unfinished })
 }
 
 /// A connection that only reads, for queries beside the writer.
@@ -158,6 +161,7 @@ fn create(file: &Path) -> Result<()> {
         Connection::open_with_flags(&draft, OpenFlags::default() - OpenFlags::SQLITE_OPEN_URI)?;
     db.execute_batch("PRAGMA synchronous = OFF; PRAGMA journal_mode = MEMORY;")?;
     schema::migrate(&mut db, 0)?;
+    schema::server_key(&db)?;
     drop(db);
     handle.sync_all()?;
     Ok(fs::rename(draft, file)?)

@@ -4,6 +4,7 @@ use nim_protocol::ServerId;
 use rusqlite::{Connection, TransactionBehavior};
 
 use super::{Result, StoreError};
+use crate::key::Key;
 
 /// Marks the file as ours: "Nim!" in ASCII.
 const APPLICATION_ID: u32 = 0x4e69_6d21;
@@ -53,6 +54,8 @@ const MIGRATIONS: &[&str] = &[
     ) STRICT, WITHOUT ROWID;
 ",
     "
+    ALTER TABLE server ADD COLUMN key BLOB;
+
     ALTER TABLE live ADD COLUMN active_at INTEGER NOT NULL DEFAULT 0;
     UPDATE live SET active_at = unixepoch();
 
@@ -195,6 +198,20 @@ pub(super) fn migrate(db: &mut Connection, from: usize) -> Result<()> {
 pub(super) fn server_id(db: &Connection) -> Result<ServerId> {
     let id: String = db.query_row("SELECT id FROM server", [], |row| row.get(0))?;
     id.parse().map_err(StoreError::damaged)
+}
+
+/// The server's key, which is made if there is none yet.
+pub(super) fn server_key(db: &Connection) -> Result<Key> {
+    let read =
+        || db.query_row("SELECT key FROM server", [], |row| row.get::<_, Option<Vec<u8>>>(0));
+    if read()?.is_none() {
+        let key = Key::generate()
+            .map_err(|error| StoreError::Unusable(format!("no key can be made ({error})")))?;
+        // Of two programs that share the store, the first wins.
+        db.execute("UPDATE server SET key = ?1 WHERE key IS NULL", [key])?;
+    }
+    Key::read(read()?.unwrap_or_default())
+        .map_err(|_| StoreError::damaged("its key cannot be read"))
 }
 
 #[cfg(test)]

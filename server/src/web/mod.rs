@@ -3,8 +3,10 @@
 mod page;
 mod routes;
 mod socket;
+mod upgrade;
 
 use std::convert::Infallible;
+use std::net::IpAddr;
 use std::sync::OnceLock;
 use std::time::Duration;
 
@@ -18,12 +20,13 @@ use hyper::{Method, Request, Response, StatusCode};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::net::TcpStream;
 use tokio::time::{Instant, timeout};
-use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
+use tracing::Instrument;
 
 use self::page::File;
 use self::routes::Route;
 use self::socket::WebTransport;
 use crate::net::{Arrival, HANDSHAKE_LIMIT, Pass, Services, converse};
+use crate::site::{self, PublicUrl};
 
 /// The most bytes in a request's line and headers. Cookies for the whole host count too.
 const MOST_HEAD_BYTES: usize = 16 * 1024;
@@ -41,8 +44,9 @@ pub(crate) async fn serve(
     services: &Services,
 ) {
     let upgrade = OnceLock::new();
-    let service =
-        service_fn(|request| std::future::ready(Ok::<_, Infallible>(respond(request, &upgrade))));
+    let service = service_fn(|request| {
+        std::future::ready(Ok::<_, Infallible>(respond(request, arrival, services, &upgrade)))
+    });
     let http = http1::Builder::new()
         .timer(TokioTimer::new())
         .header_read_timeout(HANDSHAKE_LIMIT)
@@ -54,16 +58,25 @@ pub(crate) async fn serve(
         () = pass.evicted() => false,
     };
     if served
-        && let Some(upgrade) = upgrade.into_inner()
+        && let Some((upgrade, address)) = upgrade.into_inner()
         && let Ok(stream) = upgrade.await
+        && let Some(mut pass) = pass.hand_to(address)
     {
-        let arrival = Arrival { deadline: Instant::now() + HANDSHAKE_LIMIT, ..arrival };
-        converse(&mut WebTransport::new(stream).await, arrival, &mut pass, services).await;
+        let arrival = Arrival { address, deadline: Instant::now() + HANDSHAKE_LIMIT, ..arrival };
+        let mut transport = WebTransport::new(stream).await;
+        converse(&mut transport, arrival, &mut pass, services).instrument(arrival.span()).await;
     }
 }
 
-fn respond(mut request: Request<Incoming>, upgrade: &OnceLock<OnUpgrade>) -> Page {
-    let mut response = match routes::find(request.uri().path()) {
+fn respond(
+    mut request: Request<Incoming>,
+    arrival: Arrival,
+    services: &Services,
+    upgrade: &OnceLock<(OnUpgrade, IpAddr)>,
+) -> Page {
+    let public = services.public_url.as_ref();
+    let sub_path = public.map_or("", |url| &url.path);
+    let mut response = match routes::find(request.uri().path(), sub_path) {
         _ if !matches!(*request.method(), Method::GET | Method::HEAD) => {
             let mut refusal =
                 plain(StatusCode::METHOD_NOT_ALLOWED, "Only GET and HEAD are served.");
@@ -71,18 +84,27 @@ fn respond(mut request: Request<Incoming>, upgrade: &OnceLock<OnUpgrade>) -> Pag
             refusal
         }
         // The page says that there is no such address, and leads on from there.
-        None => file(StatusCode::NOT_FOUND, &page::INDEX, &request),
+        None => file(StatusCode::NOT_FOUND, &page::index(sub_path), &request),
+        Some(Route::Screen) => file(StatusCode::OK, &page::index(sub_path), &request),
         Some(Route::File(found)) => file(StatusCode::OK, found, &request),
-        Some(Route::Socket) if !is_same_origin(&request) => {
-            plain(StatusCode::FORBIDDEN, "Only this server's own page may open its WebSocket.")
-        }
-        Some(Route::Socket) => match create_response_with_body(&request, Full::default) {
-            Ok(accepted) => {
-                upgrade.get_or_init(|| hyper::upgrade::on(&mut request));
-                accepted
+        Some(Route::Socket) => {
+            let hops = request.headers().get_all("x-forwarded-for").iter();
+            let hops: Vec<_> = hops.map(|hops| String::from_utf8_lossy(hops.as_bytes())).collect();
+            let address =
+                site::client_address(arrival.address, &hops.join(","), &services.trusted_proxies);
+            match upgrade::accept(&request, public) {
+                Ok(accepted) => {
+                    upgrade.get_or_init(|| (hyper::upgrade::on(&mut request), address));
+                    accepted
+                }
+                Err((status, why)) => {
+                    if !upgrade::is_inquiry(&request) {
+                        tracing::warn!(parent: &Arrival { address, ..arrival }.span(), "refused a WebSocket. {why}");
+                    }
+                    plain(status, why)
+                }
             }
-            Err(_) => plain(StatusCode::BAD_REQUEST, "This address is for a WebSocket."),
-        },
+        }
     };
     for (name, value) in [
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
@@ -91,36 +113,28 @@ fn respond(mut request: Request<Incoming>, upgrade: &OnceLock<OnUpgrade>) -> Pag
     ] {
         response.headers_mut().insert(name, HeaderValue::from_static(value));
     }
-    response.headers_mut().insert(header::CONTENT_SECURITY_POLICY, policy_for(&request));
+    response.headers_mut().insert(header::CONTENT_SECURITY_POLICY, policy_for(&request, public));
     response
 }
 
 /// Before Safari 15.4, `'self'` does not cover a site's own WebSocket, so the policy names it.
-fn policy_for(request: &Request<Incoming>) -> HeaderValue {
+fn policy_for(request: &Request<Incoming>, public: Option<&PublicUrl>) -> HeaderValue {
     let host = request.headers().get(header::HOST).and_then(|host| host.to_str().ok());
+    let public = public.and_then(|url| Some(url.origin.split_once("://")?.1));
     let is_plain =
         |host: &&str| host.chars().all(|c| c.is_ascii_alphanumeric() || ".-:".contains(c));
-    let named =
-        |host| format!("{CONTENT_SECURITY_POLICY}; connect-src 'self' ws://{host} wss://{host}");
-    let policy = host.filter(is_plain).and_then(|host| named(host).try_into().ok());
+    let hosts = host.into_iter().chain(public).filter(is_plain);
+    let sockets: String = hosts.map(|host| format!(" ws://{host} wss://{host}")).collect();
+    let policy = format!("{CONTENT_SECURITY_POLICY}; connect-src 'self'{sockets}").try_into();
     policy.unwrap_or(HeaderValue::from_static(CONTENT_SECURITY_POLICY))
 }
 
-/// A browser always names the page that opens a WebSocket; other programs need not.
-fn is_same_origin(request: &Request<Incoming>) -> bool {
-    let Some(origin) = request.headers().get(header::ORIGIN) else { return true };
-    let origin = origin.as_bytes();
-    let authority = origin.strip_prefix(b"http://").or_else(|| origin.strip_prefix(b"https://"));
-    let host = request.headers().get(header::HOST).map(HeaderValue::as_bytes);
-    authority.zip(host).is_some_and(|(authority, host)| authority.eq_ignore_ascii_case(host))
-}
-
-fn file(status: StatusCode, file: &'static File, request: &Request<Incoming>) -> Page {
+fn file(status: StatusCode, file: &File, request: &Request<Incoming>) -> Page {
     let accepted =
         request.headers().get(header::ACCEPT_ENCODING).and_then(|list| list.to_str().ok());
     let gzip = accepted.is_some_and(|list| list.split(',').any(|name| name.trim() == "gzip"));
     let mut response =
-        page(status, &file.content_type, if gzip { &file.gzipped } else { &file.plain });
+        page(status, file.content_type, if gzip { &file.gzipped } else { &file.plain }.clone());
     response.headers_mut().insert(header::VARY, HeaderValue::from_static("accept-encoding"));
     if gzip {
         response.headers_mut().insert(header::CONTENT_ENCODING, HeaderValue::from_static("gzip"));
@@ -128,12 +142,12 @@ fn file(status: StatusCode, file: &'static File, request: &Request<Incoming>) ->
     response
 }
 
-fn plain(status: StatusCode, text: &'static str) -> Page {
-    page(status, "text/plain; charset=utf-8", text.as_bytes())
+fn plain(status: StatusCode, text: impl Into<Bytes>) -> Page {
+    page(status, "text/plain; charset=utf-8", text.into())
 }
 
-fn page(status: StatusCode, content_type: &'static str, body: &'static [u8]) -> Page {
-    let mut response = Response::new(Full::new(Bytes::from_static(body)));
+fn page(status: StatusCode, content_type: &'static str, body: Bytes) -> Page {
+    let mut response = Response::new(Full::new(body));
     *response.status_mut() = status;
     response.headers_mut().insert(header::CONTENT_TYPE, HeaderValue::from_static(content_type));
     response

@@ -8,35 +8,46 @@ use std::sync::LazyLock;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
+use hyper::body::Bytes;
 use include_dir::{Dir, include_dir};
 
 static SOURCES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/page");
 
-pub(super) static INDEX: Served = LazyLock::new(|| File::new("text/html", source("index.html")));
-pub(super) static ICON: Served = LazyLock::new(|| File::new("image/svg+xml", source("icon.svg")));
-pub(super) static STYLES: Served = LazyLock::new(|| File::new("text/css", &styles()));
-pub(super) static SCRIPT: Served = LazyLock::new(|| File::new("text/javascript", &script()));
+pub(super) static ICON: Served =
+    LazyLock::new(|| File::new("image/svg+xml; charset=utf-8", source("icon.svg")));
+pub(super) static STYLES: Served =
+    LazyLock::new(|| File::new("text/css; charset=utf-8", &styles()));
+pub(super) static SCRIPT: Served =
+    LazyLock::new(|| File::new("text/javascript; charset=utf-8", &script()));
 
 /// A file that is made when it is first asked for.
 pub(super) type Served = LazyLock<File>;
 
 /// One file, in both of its encodings.
 pub(super) struct File {
-    pub(super) content_type: String,
-    pub(super) plain: Vec<u8>,
-    pub(super) gzipped: Vec<u8>,
+    pub(super) content_type: &'static str,
+    pub(super) plain: Bytes,
+    pub(super) gzipped: Bytes,
 }
 
 impl File {
-    fn new(media_type: &str, text: &str) -> Self {
+    fn new(content_type: &'static str, text: &str) -> Self {
         let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
         let gzipped = encoder.write_all(text.as_bytes()).and_then(|()| encoder.finish());
         Self {
-            content_type: format!("{media_type}; charset=utf-8"),
-            plain: text.into(),
-            gzipped: gzipped.expect("writing to memory cannot fail"),
+            content_type,
+            plain: text.to_string().into(),
+            gzipped: gzipped.expect("writing to memory cannot fail").into(),
         }
     }
+}
+
+/// The page itself, which finds its files under `path`. It is small enough to make each time.
+pub(super) fn index(path: &str) -> File {
+    File::new(
+        "text/html; charset=utf-8",
+        &source("index.html").replace("=\"/", &format!("=\"{path}/")),
+    )
 }
 
 fn source(path: &str) -> &'static str {

@@ -33,7 +33,7 @@ const SCREENS: [&str; 22] = [
 ];
 
 static ROUTES: LazyLock<Router<Route>> = LazyLock::new(|| {
-    let screens = SCREENS.map(|path| (path, Route::File(&page::INDEX)));
+    let screens = SCREENS.map(|path| (path, Route::Screen));
     let others = [
         ("/main.js", Route::File(&page::SCRIPT)),
         ("/page.css", Route::File(&page::STYLES)),
@@ -51,11 +51,18 @@ static ROUTES: LazyLock<Router<Route>> = LazyLock::new(|| {
 #[derive(Clone, Copy)]
 pub(super) enum Route {
     Socket,
+    Screen,
     File(&'static Served),
 }
 
 /// Where `path` leads, in any letter case, and with any punctuation that a sentence left on it.
-pub(super) fn find(path: &str) -> Option<Route> {
+/// A proxy may or may not have taken the `sub_path` off it.
+pub(super) fn find(path: &str, sub_path: &str) -> Option<Route> {
     let path = path.trim_end_matches(|c: char| c.is_ascii_punctuation()).to_ascii_lowercase();
-    ROUTES.at(&path).ok().map(|found| *found.value)
+    let within = path.strip_prefix(&sub_path.to_ascii_lowercase());
+    within
+        .into_iter()
+        .chain([&*path])
+        .find_map(|path| ROUTES.at(path).ok())
+        .map(|found| *found.value)
 }

@@ -50,7 +50,7 @@ async fn connect(address: &str, name: String) -> io::Result<Player> {
 
 async fn enter(address: &str, code: RoomCode, number: usize) -> io::Result<Player> {
     let mut bot = connect(address, format!("Bot {number}")).await?;
-    bot.ask(Request::Enter { code, bot: true, on_break: None }).await?;
+    bot.ask(Request::Enter { code, bot: Some(format!("Bot {number}")), on_break: None }).await?;
     Ok(bot)
 }
 

@@ -1,4 +1,4 @@
-//! The relay, the server without its store and the server with it, under the same load.
+//! The relay, and the server without its store, with it, and with TLS too, under the same load.
 
 use std::process::Command;
 use std::rc::Rc;
@@ -9,8 +9,9 @@ use serde_json::{Value, json};
 
 use crate::games::{Games, Style};
 use crate::measure::{Window, median, rounded, window};
+use crate::player::TLS;
 
-const SERVERS: [&str; 3] = ["floor", "no-store", "store"];
+const SERVERS: [&str; 4] = ["floor", "no-store", "store", "tls"];
 const WARM_UP: Duration = Duration::from_millis(500);
 const WINDOW: Duration = Duration::from_secs(2);
 /// Memory is read once each game is this far along.
@@ -25,9 +26,9 @@ struct Run {
     errors: u32,
 }
 
-/// One row for each server. They take turns, so that a slow minute touches all three.
+/// One row for each server. They take turns, so that a slow minute touches them all.
 pub async fn compare(connections: usize, style: Style, repeats: usize) -> Vec<Value> {
-    let mut runs: [Vec<Run>; 3] = Default::default();
+    let mut runs: [Vec<Run>; 4] = Default::default();
     for _ in 0..repeats {
         for (server, runs) in SERVERS.into_iter().zip(&mut runs) {
             eprintln!("{server}, {connections} connections");
@@ -56,17 +57,19 @@ pub async fn compare(connections: usize, style: Style, repeats: usize) -> Vec<Va
 async fn run(server: &str, connections: usize, style: Style) -> Run {
     if server == "floor" {
         let relay = Process::start(Command::new(std::env::current_exe().unwrap()).arg("--floor"));
-        return load(&relay, true, connections, style).await;
+        return load(&relay, server, connections, style).await;
     }
-    let server = Server::start(&format!(
+    let started = Server::start(&format!(
         "{RAISED_LIMITS} {}",
-        if server == "store" { "" } else { "--no-store" }
+        if server == "no-store" { "--no-store" } else { "" }
     ));
-    load(&server.process, false, connections, style).await
+    load(&started.process, server, connections, style).await
 }
 
-async fn load(server: &Process, is_relay: bool, connections: usize, style: Style) -> Run {
+async fn load(server: &Process, kind: &str, connections: usize, style: Style) -> Run {
     let (address, pid) = (server.out.after("Listening on "), server.pid());
+    let (address, is_relay) =
+        (if kind == "tls" { format!("{TLS}{address}") } else { address }, kind == "floor");
     let empty = resident_bytes(pid);
     let games = Games::seat(&address, connections, is_relay, style, OPENING_MOVES).await;
     let bytes_per_connection =

@@ -5,22 +5,34 @@ use std::io;
 use nim_protocol::{
     ClientCodec, ClientMessage, GameId, MAGIC, Reply, Request, Secret, ServerMessage, VERSION,
 };
-use nim_tests::Raw;
+use nim_tests::{Raw, credulous_tls};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
+use tokio_rustls::TlsConnector;
+use tokio_rustls::client::TlsStream;
 use tokio_util::bytes::BytesMut;
 use tokio_util::codec::Decoder;
+use tokio_util::either::Either;
+
+/// Put before an address, it has the connection use TLS.
+pub const TLS: &str = "tls://";
 
 /// One connection.
 pub struct Player {
-    pub socket: TcpStream,
+    pub socket: Either<TcpStream, Box<TlsStream<TcpStream>>>,
     unread: BytesMut,
 }
 
 impl Player {
     pub async fn connect(address: &str) -> io::Result<Self> {
-        let socket = TcpStream::connect(address).await?;
+        let socket = TcpStream::connect(address.trim_start_matches(TLS)).await?;
         socket.set_nodelay(true)?;
+        let socket = match address.starts_with(TLS).then(credulous_tls) {
+            Some((config, name)) => {
+                Either::Right(TlsConnector::from(config).connect(name, socket).await?.into())
+            }
+            None => Either::Left(socket),
+        };
         Ok(Self { socket, unread: BytesMut::new() })
     }
 

@@ -6,13 +6,13 @@ use rand::{RngExt, SeedableRng};
 
 use crate::removals;
 
-/// Lets the first handshake through, and then cuts anywhere at all.
+/// Lets the first two handshakes through, as `join` needs, and then cuts anywhere at all.
 fn flaky_proxy(server: &Server, seed: u64) -> Proxy {
     let mut dice = ChaCha8Rng::seed_from_u64(seed);
-    let mut least = 65;
+    let mut least = [[500, 900]; 2].into_iter();
     Proxy::cutting(&server.address, move || {
-        let least = std::mem::take(&mut least);
-        [dice.random_range(least..300), dice.random_range(least..700)]
+        let [up, down] = least.next().unwrap_or([200, 400]);
+        [dice.random_range(up..900), dice.random_range(down..1_700)]
     })
 }
 

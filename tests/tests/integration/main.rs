@@ -10,6 +10,7 @@ mod downloads;
 mod dropped_links;
 mod flags;
 mod grading;
+mod keys;
 mod lan;
 mod layers;
 mod league;

@@ -7,7 +7,7 @@ use nim_protocol::{
     Ending, GameId, GameKind, HistoryEntry, Last, Move, Outcome, Pair, Review, ReviewedMove, Rules,
     Secret, ServerCodec, ServerId, ServerInfo, ServerMessage, Side, Take,
 };
-use nim_tests::{Server, User};
+use nim_tests::{Server, User, accept_plain, accept_tls};
 use serde_json::json;
 use tokio_util::bytes::BytesMut;
 use tokio_util::codec::Encoder;
@@ -97,7 +97,7 @@ fn a_notice_is_shown_and_an_unknown_message_is_skipped_from_version_2() {
             ServerMessage::Notice { text: "One game is \x1bdamaged.".into() },
             ServerMessage::History { games: Vec::new(), next: None },
         ]);
-        let mut socket = listener.accept().unwrap().0;
+        let mut socket = accept_tls(&listener, None);
         socket
             .write_all(&[&handshake(version), &b"\0\0\0\x02\xf0\x07"[..], &answer].concat())
             .unwrap();
@@ -131,7 +131,7 @@ fn a_review_is_printed_page_by_page() {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let ana = User::new("Ana").using(Some(&listener.local_addr().unwrap().to_string()));
         let mut client = ana.start(command);
-        let mut socket = listener.accept().unwrap().0;
+        let mut socket = accept_plain(&listener);
         socket.write_all(&[handshake(1), page(1, Some(1))].concat()).unwrap();
         client.out.wait_for(first);
         socket.write_all(&page(2, None)).unwrap();

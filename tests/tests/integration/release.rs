@@ -71,6 +71,26 @@ fn a_game_begun_on_the_released_server_goes_on_after_an_upgrade() {
 }
 
 #[test]
+fn the_released_server_is_played_with_a_warning_until_it_has_been_seen_with_a_key() {
+    let Some(released) = released_binary("nim-server") else { return };
+    let (operator, ana) = (User::new("operator"), User::new("Ana"));
+    let play = |program: &Path| {
+        let (_server, address) = serve(program, &operator);
+        ana.run(&format!("--piles 3 --first me --server {address}"), "2\n")
+    };
+    let (folder, copy) = (operator.home().join("server"), operator.home().join("copy"));
+    assert_eq!(play(&released).exits(0).err.matches("not private").count(), 1);
+    std::fs::create_dir(&copy).unwrap();
+    for file in folder.read_dir().unwrap().map(Result::unwrap) {
+        std::fs::copy(file.path(), copy.join(file.file_name())).unwrap();
+    }
+    assert!(!play(server_binary()).exits(0).err.contains("not private"));
+    std::fs::remove_dir_all(&folder).unwrap();
+    std::fs::rename(copy, folder).unwrap();
+    play(&released).exits(1).notes("no longer encrypts").notes("nim-client forget");
+}
+
+#[test]
 fn a_seed_gives_the_same_games_as_in_the_release() {
     let Some(released) = released_binary("nim-client") else { return };
     let moves = "a1\nb1\nc1\nd1\n".repeat(100);

@@ -69,6 +69,7 @@ fn programs_from_one_folder_play_on_through_a_crash() {
     let outputs = bots.each_mut().map(|bot| bot.finish().exits(0).out);
 
     server.restart();
+    teacher.run("sign-in", "").notes("is Olga");
     let report = teacher.json(&format!("tournament show {code}"));
     assert_eq!((&report["state"], column(&report, "name").len()), (&json!("finished"), 3));
     for row in report["standings"].as_array().unwrap() {
@@ -78,6 +79,23 @@ fn programs_from_one_folder_play_on_through_a_crash() {
             [format!("{name} wins"), "Game Over!".into()].map(|line| seen.matches(&line).count());
         assert_eq!([&row["points"], &row["games"]], counts.each_ref(), "{name}");
     }
+}
+
+#[test]
+fn a_program_that_falls_short_loses_that_game_alone() {
+    let server = Server::start("");
+    let [olga, dee] = ["Olga", "Dee"].map(|name| server.user(name));
+    dee.write("hw.py", "def computer_turn(n):\n    return 9\n");
+    let classic = new_tournament(&olga, "classic");
+    dee.run(&format!("join {classic} --homework hw.py"), "").exits(2).notes("one pile");
+    assert_eq!(olga.json(&format!("tournament show {classic}"))["standings"], json!([]));
+
+    let code = new_tournament(&olga, RULES);
+    let (_good, mut bad) = (enter(&olga, &code, TAKES_ONE), enter(&dee, &code, "--homework hw.py"));
+    olga.run(&format!("tournament start {code}"), "").exits(0);
+    bad.out.wait_for_times("Olga wins (Dee resigned)", 2);
+    olga.run(&format!("tournament stop {code}"), "").exits(0);
+    bad.finish().exits(1).prints("Final standings").notes("against the rules");
 }
 
 #[test]

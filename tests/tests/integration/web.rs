@@ -25,8 +25,15 @@ fn http(server: &Server, request_line: &str) -> String {
 
 /// The socket, or the HTTP status that refused it.
 fn open(server: &Server, origin: Option<&str>) -> Result<WebSocket<TcpStream>, u16> {
+    open_with(server, origin.map(|origin| ("Origin", origin)))
+}
+
+fn open_with(
+    server: &Server,
+    header: Option<(&'static str, &str)>,
+) -> Result<WebSocket<TcpStream>, u16> {
     let mut request = format!("ws://{}/ws", server.address).into_client_request().unwrap();
-    origin.map(|origin| request.headers_mut().insert("Origin", origin.parse().unwrap()));
+    header.map(|(name, value)| request.headers_mut().insert(name, value.parse().unwrap()));
     match tungstenite::client(request, connect(server)) {
         Ok((socket, _)) => Ok(socket),
         Err(HandshakeError::Failure(tungstenite::Error::Http(response))) => {
@@ -247,4 +254,44 @@ fn records_come_page_by_page_with_the_players_own_rank() {
     );
     let older = request(last, json!({"MyGames": {"before": newest["next"]}}))["MyGames"].clone();
     assert_eq!((&older["games"][0][0]["id"], &older["next"]), (&games[0], &Value::Null));
+}
+
+#[test]
+fn the_public_url_is_an_origin_too_and_a_refusal_is_logged() {
+    let server = Server::start("--public-url HTTPS://Example.org:443/nim/");
+    assert!(open(&server, Some("https://example.org")).is_ok());
+    for origin in
+        ["http://example.org", "https://example.org:8443", "https://example.org.test", "null"]
+    {
+        assert_eq!(open(&server, Some(origin)).err(), Some(403));
+        server.process.err.wait_for(&format!("A page from {origin} cannot connect"));
+    }
+    for path in ["/nim", "/nim/join/KXQMB", "/join/KXQMB"] {
+        let page = http(&server, &format!("GET {path}"));
+        assert!(
+            page.starts_with("HTTP/1.1 200") && page.contains("src=\"/nim/main.js\""),
+            "{path}"
+        );
+    }
+}
+
+#[test]
+fn only_a_trusted_proxy_names_the_client_for_the_limits_and_the_log() {
+    for trusted in ["127.0.0.1", "192.0.2.1"] {
+        let server =
+            Server::start(&format!("--trusted-proxy {trusted} --limit connections-per-address=1"));
+        let mut sockets = Vec::new();
+        let are_let_in = ["192.0.2.7", "192.0.2.8", "1.2.3.4, 192.0.2.8"].map(|client| {
+            let mut socket = open_with(&server, Some(("X-Forwarded-For", client))).unwrap();
+            let welcome =
+                ask(&mut socket, json!({"Hello": {"magic": "nim", "oldest": 1, "newest": 1}}));
+            let answer =
+                ask(&mut socket, json!({"Identify": {"secret": welcome["Welcome"]["secret"]}}));
+            sockets.push(socket);
+            answer.get("Identified").is_some()
+        });
+        let is_trusted = trusted == "127.0.0.1";
+        assert_eq!(are_let_in, [true, is_trusted, false]);
+        assert_eq!(server.process.err.wait_for("Full").contains("192.0.2.8"), is_trusted);
+    }
 }

@@ -6,7 +6,7 @@ use std::net::TcpListener;
 use nim_protocol::{
     ClientMessage, CloseReason, MAGIC, Refusal, Reply, Request, Secret, ServerCodec, ServerMessage,
 };
-use nim_tests::{Finished, Raw, Server, User, one_pile, random_token};
+use nim_tests::{Finished, Raw, Server, User, accept_plain, one_pile, random_token};
 use tokio_util::bytes::BytesMut;
 use tokio_util::codec::Encoder;
 
@@ -19,7 +19,7 @@ fn client_against(reply: Vec<u8>) -> Finished {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let ana = User::new("Ana").using(Some(&listener.local_addr().unwrap().to_string()));
     std::thread::spawn(move || {
-        let mut socket = listener.accept().unwrap().0;
+        let mut socket = accept_plain(&listener);
         socket.write_all(&reply).unwrap();
         let _ = socket.read_to_end(&mut Vec::new());
     });

@@ -16,7 +16,7 @@ use crate::cli::Invocation;
 use crate::columns::table;
 use crate::console;
 use crate::failure::Failure;
-use crate::net::{Connection, Identity};
+use crate::net::{Connection, Identity, Role};
 use crate::programs::{self, Program};
 
 /// Enough that a few programs which hang do not keep the class waiting.
@@ -39,8 +39,9 @@ struct Exam {
 
 /// Grades each program, and fails if any fell short.
 pub(crate) async fn grade(invocation: &Invocation) -> Result<(), Failure> {
-    let mut first =
-        Connection::open_or_embed(invocation.server.as_ref(), Identity::default()).await?;
+    let server = invocation.server.as_ref();
+    let nobody = server.map(|_| Identity::nobody(&invocation.data, Role::Stranger));
+    let mut first = Connection::open_or_embed(server, nobody.unwrap_or_default()).await?;
     let exam = fetch_exam(&mut first, &invocation.setup).await?;
     if invocation.programs.iter().any(|program| matches!(program, Program::Homework(_)))
         && programs::python(invocation.sandboxed).await?.warning().is_none()

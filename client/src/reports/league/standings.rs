@@ -122,9 +122,18 @@ fn crosstable(rows: &[Row], from: usize) -> Vec<String> {
     for (number, row) in (1..).zip(rows) {
         let cell = |won: &Option<u32>| won.map_or("   -".into(), |won| format!("{won:>4}"));
         let cells: String = row.against[columns.clone()].iter().map(cell).collect();
-        lines.push(format!("#{number:<3} {}{cells}", fit(&row.name)));
+        lines.push(format!("#{number:<3} {}{cells}", fit(telling_part(&row.name, rows))));
     }
     lines
+}
+
+/// The first part of a path that fewest other names have: the student's folder, or else their file.
+fn telling_part<'a>(name: &'a str, rows: &[Row]) -> &'a str {
+    const SLASHES: [char; 2] = ['/', '\\'];
+    let sharing = |part: &&str| {
+        rows.iter().filter(|row| row.name.split(SLASHES).any(|it| it == *part)).count()
+    };
+    name.split(SLASHES).min_by_key(sharing).filter(|_| name.width() > NAME_WIDTH).unwrap_or(name)
 }
 
 /// `name` in exactly [`NAME_WIDTH`] columns. A long one keeps its end, where paths differ.

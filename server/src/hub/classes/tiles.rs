@@ -158,7 +158,9 @@ impl Hub {
                 (Rank::BetweenGames, "Waiting for an opponent".into(), None, None)
             }
             (Place::Watching(_), _) => (Rank::Watching, "Watching a game".into(), None, None),
-            (Place::Idle, None) if session.ticket.is_some() => {
+            (Place::Idle, None)
+                if session.ticket.is_some_and(|it| self.tournaments.is_open_to(it)) =>
+            {
                 (Rank::BetweenGames, "In a tournament, between games".into(), None, None)
             }
             (Place::Idle, None) => (Rank::Idle, "Not playing".into(), None, None),

@@ -40,7 +40,8 @@ impl Hall {
 
     fn enter(&mut self, player: i64, bot: bool) -> ConnId {
         let conn = self.rig.connect(player);
-        let request = Request::Enter { code: self.code, bot, on_break: None };
+        let request =
+            Request::Enter { code: self.code, bot: bot.then(|| "Rex".into()), on_break: None };
         assert_eq!(ask(&mut self.rig, conn, request), Reply::Enter);
         conn
     }
@@ -49,7 +50,7 @@ impl Hall {
         ask(
             &mut self.rig,
             conn,
-            Request::Enter { code: self.code, bot: false, on_break: Some(on_break) },
+            Request::Enter { code: self.code, bot: None, on_break: Some(on_break) },
         );
     }
 
@@ -270,7 +271,7 @@ fn only_the_organiser_steers_and_stopping_calls_games_off() {
     hall.order(Control::Stop);
     assert!(hall.rig.mail[&ana].contains(&ServerMessage::Cancelled) && hall.rig.live.is_empty());
     let late = hall.rig.connect(5);
-    let enter = Request::Enter { code, bot: false, on_break: None };
+    let enter = Request::Enter { code, bot: None, on_break: None };
     assert_eq!(refusal(ask(&mut hall.rig, late, enter.clone())), Refusal::RoomFinished);
     hall.order(Control::Delete);
     assert_eq!(refusal(ask(&mut hall.rig, ana, enter)), Refusal::NoSuchRoom);
@@ -318,7 +319,7 @@ fn a_class_is_sent_to_its_tournament_which_waits_with_it_and_keeps_its_names() {
     hall.pass(1, &[]);
 
     let outsider = hall.rig.connect(5);
-    let enter = Request::Enter { code: hall.code, bot: false, on_break: None };
+    let enter = Request::Enter { code: hall.code, bot: None, on_break: None };
     assert_eq!(refusal(ask(&mut hall.rig, outsider, enter)), Refusal::RoomFull);
     let seen = ask(&mut hall.rig, outsider, Request::Tournament { code: hall.code, from: None });
     assert!(format!("{seen:?}").is_ascii() && !format!("{seen:?}").contains("\\u{"), "{seen:?}");

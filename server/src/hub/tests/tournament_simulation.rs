@@ -60,7 +60,7 @@ impl Simulation {
     }
 
     fn enter(&self, on_break: Option<bool>) -> ClientMessage {
-        Ask { id: 0, request: Request::Enter { code: self.code, bot: false, on_break } }
+        Ask { id: 0, request: Request::Enter { code: self.code, bot: None, on_break } }
     }
 
     fn step(&mut self) {

@@ -11,7 +11,7 @@ use crate::nim::review::Chances;
 use crate::tournament::{Change, Entrant};
 
 const MOST_ENTRANTS: usize = 2_000;
-const TAKEN_OVER: &str = "Your place in the tournament was taken over from another window. To enter several programs, give each its own --name.";
+const TAKEN_OVER: &str = "Your place in the tournament was taken over from another window. A pupil has one entry; anyone else may give each program its own --name.";
 
 impl Hub {
     /// Puts `conn` in a tournament, as the entrant that its player is there or else as a new one.
@@ -20,11 +20,13 @@ impl Hub {
         conn: ConnId,
         player: PlayerId,
         code: RoomCode,
-        bot: bool,
+        program: Option<String>,
         on_break: Option<bool>,
     ) -> Verdict<Reply> {
         let is_open = self.find_tournament(conn, code)?.is_open();
-        let name = self.sessions.get(&conn).map_or("", |session| &session.name).to_string();
+        let (bot, own_name) =
+            (program.is_some(), self.sessions.get(&conn).map_or("", |it| &it.name));
+        let name = program.filter(|_| !player.is_pupil()).unwrap_or_else(|| own_name.into());
         let ticket = match self.own_ticket(conn, player, code, &name, bot) {
             Some(ticket) => ticket,
             None if is_open => {
@@ -38,10 +40,10 @@ impl Hub {
         };
         self.require_free_for(conn, ticket)?;
         if is_open {
-            self.change_entrant(ticket, |Contender { entrant, was_absent, .. }| {
+            self.change_entrant(ticket, |Contender { entrant, cut_short, .. }| {
                 entrant.bot |= bot;
                 entrant.on_break = on_break.unwrap_or(entrant.on_break);
-                *was_absent &= entrant.on_break;
+                cut_short.take_if(|_| on_break.is_some());
             });
         }
         self.come_back(conn, ticket).map(|()| Reply::Enter)
@@ -96,8 +98,9 @@ impl Hub {
             let Some(unique) = arena.map(|arena| arena.unique_name(name, ticket.place)) else {
                 continue;
             };
-            self.change_entrant(ticket, |Contender { entrant, .. }| {
+            self.change_entrant(ticket, |Contender { entrant, name_key, .. }| {
                 if !entrant.bot {
+                    *name_key = names::key(&unique);
                     (entrant.asked_name, entrant.name) = (name.into(), unique);
                 }
             });
@@ -176,11 +179,14 @@ impl Arena {
         self.settings.phase != Phase::Finished && !self.left.is_zero()
     }
 
-    /// `name`, numbered if anyone but the entrant at `place` has it. The store keeps players'
-    /// names apart, but one that a player has given up may go to another.
+    /// `name`, numbered if anyone but the entrant at `place` has it. The store keeps
+    /// players' names apart, but not their programs'.
     fn unique_name(&self, name: &str, place: usize) -> String {
         let others = self.contenders.iter().enumerate().filter(|(other, _)| *other != place);
-        let is_free = |name: &String| others.clone().all(|(_, one)| one.entrant.name != *name);
+        let is_free = |name: &String| {
+            let key = names::key(name);
+            !names::is_reserved(name) && others.clone().all(|(_, one)| one.name_key != key)
+        };
         let numbered = (2..).map(|number| names::numbered(name, number));
         std::iter::once(name.to_string()).chain(numbered).find(is_free).unwrap_or_default()
     }

@@ -14,6 +14,7 @@ use nim_protocol::{Refusal, RoomCode, SeatToken};
 pub(crate) use self::organising::NewTournament;
 use super::{ConnId, Effect, Hub, Refused, Verdict, Write};
 use crate::game::{PlayerId, SeatKey};
+use crate::names;
 use crate::tournament::{Change, Entrant, Settings, Stored};
 
 /// Every tournament on the server.
@@ -47,13 +48,29 @@ struct Contender {
     free_from: Duration,
     /// How many pairings running they have had with their last opponent.
     meetings: u32,
-    /// Whether their break is for a first move that they did not make.
-    was_absent: bool,
+    cut_short: Option<CutShort>,
+    /// What their name is compared by.
+    name_key: String,
+}
+
+/// Why an entrant's last pairing was not played out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum CutShort {
+    Absent,
+    OpponentAbsent,
+    Stopped,
 }
 
 impl Contender {
     fn new(entrant: Entrant, now: Duration) -> Self {
-        Self { entrant, conn: None, free_from: now, meetings: 1, was_absent: false }
+        Self {
+            name_key: names::key(&entrant.name),
+            entrant,
+            conn: None,
+            free_from: now,
+            meetings: 1,
+            cut_short: None,
+        }
     }
 }
 
@@ -80,6 +97,11 @@ impl Tournaments {
     /// The entrant whose seat has this key.
     pub(super) fn ticket(&self, key: SeatKey) -> Option<Ticket> {
         self.tickets.get(&key).copied()
+    }
+
+    /// Whether an entrant may still be paired.
+    pub(super) fn is_open_to(&self, ticket: Ticket) -> bool {
+        self.by_code.get(&ticket.code).is_some_and(Arena::is_open)
     }
 
     /// Each tournament as the store should have it.

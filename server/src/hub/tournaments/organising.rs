@@ -7,7 +7,7 @@ use nim_protocol::{
     Control, Destination, Order, Phase, Refusal, Reply, RoomCode, Setup, TimeControl,
 };
 
-use super::Arena;
+use super::{Arena, CutShort};
 use crate::game::PlayerId;
 use crate::hub::table::Table;
 use crate::hub::{Hub, Refused, Verdict};
@@ -130,11 +130,16 @@ impl Hub {
 
     /// Calls off the unfinished games, and makes the standings final.
     pub(super) fn finish_tournament(&mut self, code: RoomCode) {
-        let Some(arena) = self.tournaments.by_code.get_mut(&code) else { return };
-        if arena.settings.phase == Phase::Finished {
+        self.cancel_round(code);
+        let arena = self.tournaments.by_code.get_mut(&code);
+        let Some(arena) = arena.filter(|arena| arena.settings.phase != Phase::Finished) else {
             return;
+        };
+        (arena.left, arena.settings.seconds_left, arena.settings.phase) =
+            (Duration::ZERO, 0, Phase::Finished);
+        for one in &mut arena.contenders {
+            one.cut_short = self.seats.contains_key(&one.entrant.key).then_some(CutShort::Stopped);
         }
-        (arena.left, arena.settings.seconds_left) = (Duration::ZERO, 0);
         let class = arena.settings.class;
         for id in self.pairings(code) {
             self.at_table(id, Table::close_for_good);
@@ -156,7 +161,6 @@ impl Hub {
     }
 
     fn set_phase(&mut self, code: RoomCode, phase: Phase) {
-        self.cancel_round(code);
         let Some(Arena { settings, last_round, .. }) = self.tournaments.by_code.get_mut(&code)
         else {
             return;

@@ -6,7 +6,7 @@ use std::time::Duration;
 use nim_protocol::{First, Pair, Phase, RoomCode, Side};
 
 use super::pairing::{self, Candidate};
-use super::{Arena, Contender, Ticket};
+use super::{Arena, Contender, CutShort, Ticket};
 use crate::game::{Header, Occupant, Venue, reward};
 use crate::hub::table::{FIRST_MOVE, Table, TableId};
 use crate::hub::timeline::Timer;
@@ -68,8 +68,13 @@ impl Hub {
                 if is_first_game {
                     contender.meetings = if is_repeat { contender.meetings + 1 } else { 1 };
                 }
-                contender.was_absent = was_no_show && side != outcome.winner;
-                entrant.on_break |= contender.was_absent;
+                let why = if side == outcome.winner {
+                    CutShort::OpponentAbsent
+                } else {
+                    CutShort::Absent
+                };
+                contender.cut_short = was_no_show.then_some(why);
+                entrant.on_break |= contender.cut_short == Some(CutShort::Absent);
                 contender.free_from = free_from;
             });
         }

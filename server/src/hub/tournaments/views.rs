@@ -8,7 +8,7 @@ use nim_protocol::{
     TournamentInfo, spreadsheet_text,
 };
 
-use super::{Arena, Contender, Ticket};
+use super::{Arena, Contender, CutShort, Ticket};
 use crate::game::{Occupant, PlayerId};
 use crate::hub::table::{FIRST_MOVE, Table};
 use crate::hub::{ConnId, Hub, MOST_LISTED, Verdict};
@@ -36,10 +36,13 @@ impl Hub {
             one.conn == Some(conn) || !one.entrant.bot || one.entrant.key.player.is_pupil()
         });
         let featured = standings.iter().find_map(|&place| self.table_of(&arena.contenders[place]));
+        let class = arena.settings.class.filter(|&class| self.classes.is_in(class, viewer));
         Ok(Reply::Tournament(Box::new(Tournament {
             info: self.info(arena, viewer),
             rules: arena.settings.rules.to_wire(),
-            class: arena.settings.class.filter(|&class| self.classes.is_in(class, viewer)),
+            largest: arena.settings.rules.largest_drawn_start().to_vec(),
+            class,
+            is_closed: class != arena.settings.class,
             next: from
                 .and(places.last())
                 .map(|last| *last as u32 + 1)
@@ -177,15 +180,21 @@ impl Hub {
                 (None, round) => format!("Game {round} of 2 against {name}{mark}."),
             };
         }
-        match arena.settings.phase {
-            Phase::Finished => "The tournament is over.".into(),
-            _ if !arena.is_open() => "Time is up, and the last games are being finished.".into(),
-            _ if one.was_absent => "You made no first move in time, so you are on a break.".into(),
-            _ if one.entrant.on_break => {
-                "You are on a break, and are not paired until you are back.".into()
+        let before = match one.cut_short {
+            None => "",
+            Some(CutShort::Absent) => "You made no first move in time, which ended the pairing. ",
+            Some(CutShort::OpponentAbsent) => {
+                "Your opponent made no first move in time, which ended the pairing. "
             }
-            Phase::Waiting => "Play begins when the organiser starts the tournament.".into(),
-            Phase::Running => "Your next game begins as soon as an opponent is free.".into(),
-        }
+            Some(CutShort::Stopped) => "Your unfinished game was called off. ",
+        };
+        let next = match arena.settings.phase {
+            Phase::Finished => "The tournament is over.",
+            _ if !arena.is_open() => "Time is up, and the last games are being finished.",
+            _ if one.entrant.on_break => "You are on a break until you say that you are back.",
+            Phase::Waiting => "Play begins when the organiser starts the tournament.",
+            Phase::Running => "Your next game begins as soon as an opponent is free.",
+        };
+        format!("{before}{next}")
     }
 }
