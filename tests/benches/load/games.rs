@@ -8,7 +8,6 @@ use std::time::{Duration, Instant};
 use futures_util::{StreamExt, stream};
 use nim_protocol::{ClientMessage, First, GameId, ServerMessage, Setup, Wish};
 use nim_tests::{Raw, random_token};
-use tokio::io::AsyncWriteExt;
 use tokio::task::LocalSet;
 use tokio::time::MissedTickBehavior;
 
@@ -80,7 +79,7 @@ impl Game {
         let [first, second] = &mut self.players;
         let (mover, opponent) = if turn % 2 == 1 { (first, second) } else { (second, first) };
         let sent = Instant::now();
-        mover.socket.write_all(&frame).await?;
+        mover.write(&frame).await?;
         opponent.see(turn, relayed).await?;
         let latency = sent.elapsed();
         mover.see(turn, relayed).await?;

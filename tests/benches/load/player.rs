@@ -19,7 +19,7 @@ pub const TLS: &str = "tls://";
 
 /// One connection.
 pub struct Player {
-    pub socket: Either<TcpStream, Box<TlsStream<TcpStream>>>,
+    socket: Either<TcpStream, Box<TlsStream<TcpStream>>>,
     unread: BytesMut,
 }
 
@@ -66,7 +66,13 @@ impl Player {
     }
 
     pub async fn send(&mut self, message: &ClientMessage) -> io::Result<()> {
-        self.socket.write_all(&Raw::frame(message)).await
+        self.write(&Raw::frame(message)).await
+    }
+
+    pub async fn write(&mut self, frame: &[u8]) -> io::Result<()> {
+        self.socket.write_all(frame).await?;
+        // TLS may hold the bytes back, and nothing else would send them.
+        self.socket.flush().await
     }
 
     async fn read(&mut self) -> io::Result<()> {
