@@ -20,7 +20,7 @@ const PULSE: Duration = Duration::from_secs(1);
 /// ...so that waking this much too late can only mean that the process was suspended.
 const OVERSLEPT: Duration = Duration::from_secs(2);
 /// A commit costs more than the move in it. So on a busy server, each waits up to this long after the last...
-const GATHERING: Duration = Duration::from_millis(3);
+const GATHERING: Duration = Duration::from_millis(5);
 /// ...for one write to this many connections. With fewer than twice as many, no commit waits.
 const CONNECTIONS_PER_WRITE: usize = 64;
 const LAST_COMMIT_PATIENCE: Duration = Duration::from_secs(2);
@@ -74,13 +74,19 @@ impl Driver {
                 sleeper.as_mut().reset(wanted);
                 alarm = Some(wanted);
             }
-            let event = tokio::select! {
-                biased;
-                Some(event) = from_store.recv() => Some(event),
-                () = &mut sleeper, if alarm.is_some() => Some(Event::Tick),
-                count = inputs.recv_many(&mut batch, BATCH) => {
-                    stopping = count == 0;
-                    None
+            let event = if self.hub.is_gathering() {
+                self.doze().await;
+                batch.extend(std::iter::from_fn(|| inputs.try_recv().ok()).take(BATCH));
+                None
+            } else {
+                tokio::select! {
+                    biased;
+                    Some(event) = from_store.recv() => Some(event),
+                    () = &mut sleeper, if alarm.is_some() => Some(Event::Tick),
+                    count = inputs.recv_many(&mut batch, BATCH) => {
+                        stopping = count == 0;
+                        None
+                    }
                 }
             };
 
@@ -115,9 +121,16 @@ impl Driver {
         self.say_goodbye(&mut from_store).await;
     }
 
+    /// Waits until the next commit is due, and has the connections read what came meanwhile.
+    async fn doze(&self) {
+        // The whole thread sleeps. Every answer would wait for that commit anyway, and waking
+        // for each message costs more than handling it.
+        std::thread::sleep(self.gather_until.saturating_sub(self.started.elapsed()));
+        tokio::task::yield_now().await;
+    }
+
     fn next_alarm(&self, now: Instant) -> Option<Instant> {
-        let commit_at = self.hub.is_gathering().then_some(self.gather_until);
-        let deadline = self.started + self.hub.wake_at().into_iter().chain(commit_at).min()?;
+        let deadline = self.started + self.hub.wake_at()?;
         Some(if self.recipients.is_empty() { deadline } else { deadline.min(now + PULSE) })
     }
 

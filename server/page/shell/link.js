@@ -37,7 +37,10 @@ export function connect(report) {
   addEventListener("storage", ({ oldValue, key }) => (oldValue === linkedAs.secret || key?.endsWith(`signed-in.${linkedAs.server}`)) && retry(""));
   // A page that is kept for Back must not hold on to its seat.
   addEventListener("pagehide", () => retry(""));
-  redial();
+  /** @type {WebSocket | undefined} The one that `index.html` opened, which may have waited too long. */
+  const early = Reflect.get(self, "earlySocket");
+  if (early && early.readyState <= WebSocket.OPEN) adopt(early);
+  else redial();
 }
 
 /**
@@ -63,12 +66,19 @@ export function changePlayer(secret) {
 /** Drops the connection, if there is one, and makes a new one. */
 export function redial() {
   hangUp();
-  socket = new WebSocket(`${location.protocol === "https:" ? "wss" : "ws"}://${location.host}${SUB_PATH}/ws`);
+  adopt(new WebSocket(`${location.protocol === "https:" ? "wss" : "ws"}://${location.host}${SUB_PATH}/ws`));
+}
+
+/** @param {WebSocket} unused */
+function adopt(unused) {
+  socket = unused;
   refusals.count += 1;
-  socket.onopen = () => {
+  const greet = () => {
     refusals = { count: 0, why: "" };
     transmit({ Hello: { magic: "nim", oldest: VERSION, newest: VERSION } });
   };
+  if (socket.readyState === WebSocket.OPEN) greet();
+  else socket.onopen = greet;
   socket.onmessage = (event) => receive(JSON.parse(event.data));
   socket.onclose = () => {
     retry();

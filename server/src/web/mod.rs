@@ -32,7 +32,8 @@ use crate::site::{self, PublicUrl};
 const MOST_HEAD_BYTES: usize = 16 * 1024;
 /// How long one connection may go on fetching files.
 const LONGEST_VISIT: Duration = Duration::from_secs(30);
-const CONTENT_SECURITY_POLICY: &str = "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+/// The hash is that of the one script inside `index.html`.
+const CONTENT_SECURITY_POLICY: &str = "default-src 'self'; script-src 'self' 'sha256-Nen2KFkAGrcbmhnvb/sFsK5CaSpk7HCDavXR5SlG7CI='; object-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
 type Page = Response<Full<Bytes>>;
 
