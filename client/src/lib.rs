@@ -39,13 +39,22 @@ const PARTING: Duration = Duration::from_millis(300);
 /// Runs `nim-client` with this process's arguments.
 pub fn run() -> ExitCode {
     python::launch_if_asked();
-    match cli::from_arguments().and_then(carry_out) {
+    let has_own_window = os::is_double_clicked();
+    let code = match cli::from_arguments().and_then(carry_out) {
         Ok(()) | Err(Failure::OutputClosed) => ExitCode::SUCCESS,
         Err(failure) => {
             console::notice(&failure.to_string());
             ExitCode::from(if matches!(failure, Failure::Usage(_)) { 2 } else { 1 })
         }
+    };
+    if has_own_window {
+        console::notice(
+            "There are more games, a course, and play with a friend: type nim-client --help in a terminal.",
+        );
+        console::notice("Press Enter to close this window.");
+        os::wait_for_enter();
     }
+    code
 }
 
 fn carry_out(invocation: Invocation) -> Result<(), Failure> {

@@ -8,6 +8,8 @@ use qrcode::render::Renderer;
 use qrcode::render::unicode::Dense1x2;
 use qrcode::{Color, EcLevel, QrCode};
 
+use crate::os;
+
 /// More addresses than this are noise: bridges, containers and tunnels.
 const MOST_ADDRESSES: usize = 4;
 /// How the names of tunnels start, for those that do not call themselves point-to-point.
@@ -120,6 +122,14 @@ impl Invitation {
             Some(url) => format!("{url}/{path}"),
             None => format!("http://{}/{path}", self.likeliest),
         }
+    }
+
+    /// What to allow, on a system whose firewall shuts others out until it is told not to.
+    pub fn firewall_advice(&self) -> Option<String> {
+        let port = self.port();
+        (os::FIREWALL_IS_ON && !self.likeliest.ip().is_loopback()).then(|| {
+            format!("Allow this program in the firewall, on this network: it needs TCP port {port}, and UDP 5353 to be found.")
+        })
     }
 
     /// The link as a QR code in block characters, for light text on a dark

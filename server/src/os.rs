@@ -7,9 +7,15 @@ use std::path::Path;
 /// Whether `SO_REUSEADDR` lets a restarted server have its port back. Windows gives it another meaning.
 pub(crate) const REUSE_ADDRESS: bool = cfg!(unix);
 
+/// Whether a new computer lets no connection in until its owner allows it.
+pub(crate) const FIREWALL_IS_ON: bool = cfg!(windows);
+
 /// Files kept back for the store, the listener and those who are turned away.
 #[cfg(unix)]
 const RESERVED_FILES: u64 = 64;
+/// The limit on open files that every macOS accepts.
+#[cfg(unix)]
+const OPEN_MAX: u64 = 10_240;
 
 /// Creates `folder` and those above it, for their owner alone.
 pub(crate) fn create_private_folder(folder: &Path) -> io::Result<()> {
@@ -33,10 +39,11 @@ pub(crate) fn make_room_for(wanted: u32) -> u32 {
     let limit = getrlimit(Resource::Nofile);
     let needed = u64::from(wanted) + RESERVED_FILES;
     // Some systems refuse their own stated maximum, and take a smaller number.
-    let raised = [limit.maximum, Some(needed)].into_iter().flatten().find(|&files| {
-        limit.current.is_some_and(|current| files > current)
-            && setrlimit(Resource::Nofile, Rlimit { current: Some(files), ..limit }).is_ok()
-    });
+    let raised =
+        [limit.maximum, Some(needed), Some(OPEN_MAX)].into_iter().flatten().find(|&files| {
+            limit.current.is_some_and(|current| files > current)
+                && setrlimit(Resource::Nofile, Rlimit { current: Some(files), ..limit }).is_ok()
+        });
     let files = raised.or(limit.current).unwrap_or(needed);
     let room = files.saturating_sub(RESERVED_FILES).max(files / 2);
     if room < u64::from(wanted) {
@@ -72,8 +79,36 @@ pub(crate) fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     })
 }
 
-/// Returns the wait for Ctrl-C.
-#[cfg(not(unix))]
+/// Starts to listen for Ctrl-C, Ctrl-Break, the closing of the window and a shutdown, and returns
+/// the wait for any.
+#[cfg(windows)]
 pub(crate) fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    Ok(async { drop(tokio::signal::ctrl_c().await) })
+    use tokio::signal::windows::{ctrl_break, ctrl_c, ctrl_close, ctrl_shutdown};
+
+    let (mut interrupt, mut pause) = (ctrl_c()?, ctrl_break()?);
+    let (mut close, mut shutdown) = (ctrl_close()?, ctrl_shutdown()?);
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = pause.recv() => {}
+            _ = close.recv() => {}
+            _ = shutdown.recv() => {}
+        }
+    })
+}
+
+/// Whether the server seems to have a window of its own, which will close with it. In a shell's
+/// window, the command line has moved the cursor.
+#[cfg(windows)]
+pub(crate) fn is_double_clicked() -> bool {
+    let screen = crossterm_winapi::ScreenBuffer::current().and_then(|screen| screen.info());
+    std::env::args_os().len() == 1
+        && io::IsTerminal::is_terminal(&io::stdin())
+        && screen.is_ok_and(|screen| screen.cursor_pos() == crossterm_winapi::Coord::new(0, 0))
+}
+
+/// Never: a terminal that is opened for a program here stays open after it.
+#[cfg(not(windows))]
+pub(crate) fn is_double_clicked() -> bool {
+    false
 }

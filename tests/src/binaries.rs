@@ -6,6 +6,11 @@ use std::process::{Command, Stdio};
 use std::sync::LazyLock;
 
 static BUILT: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
+    if let Some(folder) = std::env::var_os("NIM_WINDOWS").filter(|_| cfg!(windows)) {
+        // Under Wine there is no Cargo to ask.
+        let folder = std::path::absolute(folder).expect("a path");
+        return ["nim-client.exe", "nim-server.exe"].map(|name| folder.join(name)).into();
+    }
     let mut cargo = Command::new(env!("CARGO"));
     cargo.args([
         "build",
@@ -28,7 +33,10 @@ static BUILT: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
 
 /// The top folder of the checkout.
 pub fn workspace() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("the package is in the workspace")
+    // Under Wine, the path that was built in lacks its drive.
+    static PACKAGE: LazyLock<PathBuf> =
+        LazyLock::new(|| std::path::absolute(env!("CARGO_MANIFEST_DIR")).expect("a path"));
+    PACKAGE.parent().expect("the package is in the workspace")
 }
 
 /// The path of `nim-server`.

@@ -5,20 +5,15 @@ use std::net::TcpStream;
 
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
-use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 const SILENT: usize = 800;
 const MANGLED: usize = 2_000;
-const FILES_NEEDED: u64 = 4_096;
 
 /// Opens 800 connections that say nothing, and 2,000 that send noise: bare,
 /// after the length of a large frame or TLS record, or after the start of an HTTP request.
 pub fn crowd_of_bad_connections(address: &str) -> Vec<TcpStream> {
-    let limit = getrlimit(Resource::Nofile);
-    if limit.current.is_some_and(|files| files < FILES_NEEDED) {
-        setrlimit(Resource::Nofile, Rlimit { current: Some(FILES_NEEDED), ..limit })
-            .expect("4,096 files are allowed");
-    }
+    #[cfg(unix)]
+    allow_files(4_096);
     let mut dice = ChaCha8Rng::seed_from_u64(2);
     let connect = |number: usize| {
         let mut socket = TcpStream::connect(address).expect("the server accepts");
@@ -32,4 +27,15 @@ pub fn crowd_of_bad_connections(address: &str) -> Vec<TcpStream> {
         socket
     };
     (0..SILENT + MANGLED).map(connect).collect()
+}
+
+#[cfg(unix)]
+fn allow_files(needed: u64) {
+    use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
+    let limit = getrlimit(Resource::Nofile);
+    if limit.current.is_some_and(|files| files < needed) {
+        setrlimit(Resource::Nofile, Rlimit { current: Some(needed), ..limit })
+            .expect("that many files are allowed");
+    }
 }

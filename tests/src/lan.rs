@@ -10,7 +10,7 @@ const HOLD: [&str; 3] = ["sh", "-c", "echo ready; exec cat"];
 
 /// One computer on a [`Lan`].
 #[derive(Clone, Copy)]
-pub struct Machine(i32);
+pub struct Machine(u32);
 
 impl Machine {
     /// `program`, to be run on this computer.
@@ -54,7 +54,7 @@ impl Lan {
         let hold = |command: &mut Command| {
             let holder = Process::start(command.args(HOLD));
             holder.out.wait_for("ready");
-            (Machine(holder.pid().as_raw_nonzero().get()), holder)
+            (Machine(holder.id()), holder)
         };
         let (first, first_holder) = hold(&mut unshare());
         let (second, second_holder) = hold(first.command("unshare").arg("--net"));

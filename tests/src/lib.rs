@@ -9,6 +9,8 @@ mod process;
 mod proxy;
 mod raw;
 mod server;
+#[cfg(unix)]
+mod signals;
 mod tls;
 mod user;
 
@@ -17,10 +19,12 @@ use std::time::Duration;
 pub use binaries::{client_binary, is_available, released_binary, server_binary, workspace};
 pub use crowd::crowd_of_bad_connections;
 pub use lan::{Lan, Machine};
-pub use process::{Finished, Process, Stream, resident_bytes};
+pub use process::{Finished, Process, Stream};
 pub use proxy::Proxy;
 pub use raw::{Raw, one_pile, random_token};
 pub use server::Server;
+#[cfg(unix)]
+pub use signals::resident_bytes;
 pub use tls::{accept_plain, accept_tls, client_hello, credulous_tls};
 pub use user::User;
 

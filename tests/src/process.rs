@@ -2,10 +2,8 @@
 
 use std::io::{Read, Write};
 use std::process::{Child, ChildStdin, Command, Stdio};
-use std::sync::{Arc, Condvar, Mutex, Once};
+use std::sync::{Arc, Condvar, Mutex};
 use std::thread;
-
-use rustix::process::{Pid, Signal, kill_process};
 
 use crate::PATIENCE;
 
@@ -141,8 +139,8 @@ pub struct Process {
 impl Process {
     /// Starts `command` with all three streams piped.
     pub fn start(command: &mut Command) -> Self {
-        static SIGNALS: Once = Once::new();
-        SIGNALS.call_once(stop_passing_on_ignored_signals);
+        #[cfg(unix)]
+        crate::signals::prepare();
         let mut child = command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
@@ -157,18 +155,13 @@ impl Process {
     }
 
     /// Its process id.
-    pub fn pid(&self) -> Pid {
-        Pid::from_child(&self.child)
+    pub fn id(&self) -> u32 {
+        self.child.id()
     }
 
     /// Writes to its input. A process that has exited need not read it.
     pub fn write(&mut self, bytes: impl AsRef<[u8]>) {
         let _ = self.input.as_mut().expect("its input is open").write_all(bytes.as_ref());
-    }
-
-    /// Sends it a signal.
-    pub fn signal(&self, signal: Signal) {
-        kill_process(self.pid(), signal).expect("it is running");
     }
 
     /// Kills it outright, and waits until it is gone.
@@ -197,29 +190,4 @@ impl Drop for Process {
     fn drop(&mut self) {
         self.kill();
     }
-}
-
-/// Tests that run in a script's background or under `nohup` ignore some signals, and so would their
-/// children. A handler that does nothing serves as well, and is not inherited.
-fn stop_passing_on_ignored_signals() {
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
-    let ignored = mask.map_or(0, |mask| u128::from_str_radix(mask.trim(), 16).unwrap());
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build().unwrap();
-    let context = runtime.enter();
-    for number in [Signal::HUP, Signal::INT].map(Signal::as_raw) {
-        if ignored >> (number - 1) & 1 == 1 {
-            drop(tokio::signal::unix::signal(number.into()).unwrap());
-        }
-    }
-    drop(context);
-    runtime.shutdown_background();
-}
-
-/// How much memory a process has in use. Linux only.
-pub fn resident_bytes(pid: Pid) -> u64 {
-    let status = std::fs::read_to_string(format!("/proc/{}/smaps_rollup", pid.as_raw_nonzero()))
-        .expect("Linux");
-    let line = status.lines().find_map(|line| line.strip_prefix("Rss:")).expect("it has memory");
-    line.trim().trim_end_matches(" kB").parse::<u64>().expect("a number") * 1024
 }

@@ -56,7 +56,7 @@ impl Server {
 
     /// The database file.
     pub fn store(&self) -> PathBuf {
-        self.operator.home().join("server/nim.sqlite")
+        self.operator.home().join("server").join("nim.sqlite")
     }
 }
 

@@ -1,11 +1,16 @@
 //! Someone with a data folder of their own.
 
+use std::env::var_os;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use tempfile::TempDir;
 
 use crate::{Finished, Machine, Process, client_binary};
+
+/// The variables without which the system does not work.
+const INHERITED: &[&str] =
+    if cfg!(windows) { &["PATH", "PATHEXT", "COMSPEC", "SYSTEMROOT", "TEMP"] } else { &["PATH"] };
 
 /// A person, with a name and a `NIM_HOME`.
 pub struct User {
@@ -38,7 +43,7 @@ impl User {
 
     /// Writes a file under their folder.
     pub fn write(&self, name: &str, text: &str) -> PathBuf {
-        let path = self.home().join(name);
+        let path = self.home().join(name.replace('/', std::path::MAIN_SEPARATOR_STR));
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         std::fs::write(&path, text).unwrap();
         path
@@ -49,7 +54,7 @@ impl User {
         let program = program.as_ref();
         let mut command =
             self.machine.map_or_else(|| Command::new(program), |machine| machine.command(program));
-        command.env_clear().env("PATH", std::env::var_os("PATH").unwrap_or_default());
+        command.env_clear().envs(INHERITED.iter().filter_map(|name| Some((name, var_os(name)?))));
         command.env("NIM_HOME", self.home()).env("NIM_NAME", &self.name).current_dir(self.home());
         command.envs(self.server.iter().map(|server| ("NIM_SERVER", server)));
         command

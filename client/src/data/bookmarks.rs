@@ -1,7 +1,8 @@
-//! One file for each seat that `resume` can go back to, locked while a client sits in it.
+//! One file for each seat that `resume` can go back to, and beside it one that is locked while a
+//! client sits there. They are two because on Windows nobody else can read a locked file.
 
 use std::fs::{self, File};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use nim_protocol::SeatToken;
@@ -13,7 +14,7 @@ pub(crate) struct Bookmark {
     pub(crate) token: SeatToken,
     pub(crate) location: ServerLocation,
     path: PathBuf,
-    file: File,
+    lock: Option<File>,
 }
 
 impl DataFolder {
@@ -24,9 +25,12 @@ impl DataFolder {
             None => self.path("seats"),
         };
         let path = folder?.join(format!("{token}.json"));
-        let file = files::replace(&path, &serde_json::to_string(location).ok()?).ok()?;
-        let _ = file.try_lock();
-        Some(Bookmark { token, location: location.clone(), path, file })
+        files::replace(&path, &serde_json::to_string(location).ok()?).ok()?;
+        // Whoever is giving up the seat keeps the old file, and its lock.
+        let _ = fs::remove_file(lock_of(&path));
+        let mut bookmark = Bookmark { token, location: location.clone(), path, lock: None };
+        bookmark.occupy();
+        Some(bookmark)
     }
 
     /// The newest seat with nobody in it, or failing that the newest of all.
@@ -45,7 +49,8 @@ impl DataFolder {
             let all = seats.iter().filter_map(|(_, path)| Bookmark::open(path.clone()));
             all.filter(|seat| !is_covered(seat))
         };
-        readable().find(|bookmark| bookmark.file.try_lock().is_ok()).or_else(|| readable().next())
+        let free = readable().find_map(|mut bookmark| bookmark.occupy().then_some(bookmark));
+        free.or_else(|| readable().next())
     }
 }
 
@@ -53,11 +58,18 @@ impl Bookmark {
     fn open(path: PathBuf) -> Option<Self> {
         let token = path.file_name()?.to_str()?.strip_suffix(".json")?.parse().ok()?;
         let location = serde_json::from_slice(&fs::read(&path).ok()?).ok()?;
-        Some(Self { token, location, file: File::options().write(true).open(&path).ok()?, path })
+        Some(Self { token, location, path, lock: None })
+    }
+
+    /// Marks the seat as occupied, unless it is already.
+    fn occupy(&mut self) -> bool {
+        self.lock = File::create(lock_of(&self.path)).ok().filter(|file| file.try_lock().is_ok());
+        self.lock.is_some()
     }
 
     /// Forgets a seat that has no game to go back to, and says whether it could.
     pub(crate) fn remove(self) -> bool {
+        let _ = fs::remove_file(lock_of(&self.path));
         fs::remove_file(&self.path).is_ok()
     }
 
@@ -66,7 +78,12 @@ impl Bookmark {
         let oldest = self.path.parent().and_then(|folder| files::newest_first(folder).pop());
         if let Some(before) = oldest.and_then(|(time, _)| time.checked_sub(Duration::from_secs(2)))
         {
-            let _ = self.file.set_modified(before);
+            let file = File::options().write(true).open(&self.path);
+            let _ = file.and_then(|file| file.set_modified(before));
         }
     }
+}
+
+fn lock_of(bookmark: &Path) -> PathBuf {
+    bookmark.with_extension("lock")
 }

@@ -72,14 +72,14 @@ pub(crate) async fn find_room(code: RoomCode, data: &DataFolder) -> Result<Addre
             false => format!("There is no room {code}"),
         };
         Failure::Unfinished(format!(
-            "{cause} on this network; check the code, or add the --server that nim-client host printed."
+            "{cause} on this network; check the code and the host's firewall, or add the --server that nim-client host printed."
         ))
     })
 }
 
 fn nothing_found(cause: &str) -> Failure {
     Failure::Unfinished(format!(
-        "{cause} on this network; open a room with nim-client host, or name a server with --server."
+        "{cause} on this network; open a room with nim-client host, or if there is a server, check its firewall or name it with --server."
     ))
 }
 

@@ -78,7 +78,11 @@ impl Wire {
                 ErrorKind::TimedOut => "no answer".into(),
                 _ => error.to_string(),
             };
-            let sentence = format!("Cannot reach a Nim server at {address} ({why}); check the address, and that the server is running.");
+            let checks = match address {
+                Address::Ip(address) if address.ip().is_loopback() => "and that the server is running",
+                _ => "that the server is running, and that its computer's firewall lets it be reached",
+            };
+            let sentence = format!("Cannot reach a Nim server at {address} ({why}); check the address, {checks}.");
             Temporary(Failure::Unfinished(sentence))
         })?;
         Ok(Self {

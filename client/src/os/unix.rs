@@ -14,8 +14,7 @@ use rustix::process::{Pid, Signal, kill_current_process_group, kill_process_grou
 use rustix::termios::{OptionalActions, Termios, tcgetattr, tcsetattr};
 use tokio::signal::unix::{SignalKind, signal};
 
-/// The shell, and the flag that gives it a command.
-pub(crate) const SHELL: [&str; 2] = ["/bin/sh", "-c"];
+use super::Pipes;
 
 static MODES_AT_START: OnceLock<Termios> = OnceLock::new();
 
@@ -44,6 +43,16 @@ pub(crate) fn suspend() {
 /// Reading no further than needed leaves the rest of a script for the next command.
 pub(crate) fn unbuffered_stdin() -> io::Result<impl Read + Send + 'static> {
     stdin().as_fd().try_clone_to_owned().map(File::from)
+}
+
+/// Never: a terminal that is opened for a program here stays open after it.
+pub(crate) fn is_double_clicked() -> bool {
+    false
+}
+
+/// Waits for a line to be typed.
+pub(crate) fn wait_for_enter() {
+    let _ = stdin().read_line(&mut String::new());
 }
 
 /// Creates `folder` and those above it, for their owner alone.
@@ -81,37 +90,54 @@ pub(crate) fn stop_signal() -> io::Result<impl Future<Output = ()> + use<>> {
 /// Whether whoever started the client, such as `nohup`, had it ignore SIGHUP. A child
 /// tells, since it inherits what is ignored.
 fn ignores_hangups() -> bool {
-    shell("kill -s HUP $$").stdin(Stdio::null()).status().is_ok_and(|end| end.success())
+    silent_shell("kill -s HUP $$").stdin(Stdio::null()).status().is_ok_and(|end| end.success())
 }
 
-fn shell(script: &str) -> Command {
-    let mut command = Command::new(SHELL[0]);
-    command.args([SHELL[1], script]).stdout(Stdio::null()).stderr(Stdio::null());
+/// The shell, running `line`.
+pub(crate) fn shell(line: &str) -> Command {
+    let mut command = Command::new("/bin/sh");
+    command.args(["-c", line]);
     command
 }
 
-/// Processes that end together, when this is dropped or however else the client ends.
+fn silent_shell(line: &str) -> Command {
+    let mut command = shell(line);
+    command.stdout(Stdio::null()).stderr(Stdio::null());
+    command
+}
+
+/// A program and all that it starts. They end when this is dropped, or however else the client ends.
 pub(crate) struct ProcessGroup {
-    /// Leads the group, and kills it when its input ends, which even SIGKILL brings about.
-    watchdog: Child,
+    child: tokio::process::Child,
+    _watchdog: Watchdog,
 }
 
 impl ProcessGroup {
-    /// Starts a group with no program in it yet.
-    pub(crate) fn new() -> io::Result<Self> {
-        let mut watchdog = shell("trap '' HUP INT QUIT TERM; read line; kill -s KILL 0");
-        Ok(Self { watchdog: watchdog.stdin(Stdio::piped()).process_group(0).spawn()? })
+    /// Starts `command` in a group of its own.
+    pub(crate) fn spawn(mut command: tokio::process::Command) -> io::Result<Self> {
+        let mut leader = silent_shell("trap '' HUP INT QUIT TERM; read line; kill -s KILL 0");
+        let watchdog = Watchdog(leader.stdin(Stdio::piped()).process_group(0).spawn()?);
+        command.process_group(watchdog.0.id().cast_signed()).kill_on_drop(true);
+        Ok(Self { child: command.spawn()?, _watchdog: watchdog })
     }
 
-    /// Has `command` start in this group.
-    pub(crate) fn adopt(&self, command: &mut tokio::process::Command) {
-        command.process_group(self.watchdog.id().cast_signed());
+    /// Hands over the program's streams.
+    pub(crate) fn take_pipes(&mut self) -> Pipes {
+        (self.child.stdin.take(), self.child.stdout.take(), self.child.stderr.take())
+    }
+
+    /// Waits for the program itself to end.
+    pub(crate) async fn wait(&mut self) -> io::Result<ExitStatus> {
+        self.child.wait().await
     }
 }
 
-impl Drop for ProcessGroup {
+/// Leads a group, and kills it when its input ends, which even SIGKILL brings about.
+struct Watchdog(Child);
+
+impl Drop for Watchdog {
     fn drop(&mut self) {
-        let _ = kill_process_group(Pid::from_child(&self.watchdog), Signal::KILL);
-        let _ = self.watchdog.wait();
+        let _ = kill_process_group(Pid::from_child(&self.0), Signal::KILL);
+        let _ = self.0.wait();
     }
 }

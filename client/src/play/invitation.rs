@@ -13,12 +13,13 @@ pub(super) fn lines(invitation: &Invitation, code: RoomCode, has_web_page: bool)
     let link = has_web_page.then(|| invitation.link(Some(code)));
     let picture = invitation.qr_code(Some(code)).filter(|_| has_web_page && stderr().is_terminal());
     let picture = picture.as_deref().unwrap_or_default().lines().map(String::from);
-    let spare_rows = console::terminal_size().1.saturating_sub(picture.clone().count() + 4);
+    let rest: Vec<_> = invitation.firewall_advice().into_iter().chain(picture).collect();
+    let spare_rows = console::terminal_size().1.saturating_sub(rest.len() + 4);
     let commands = invitation.commands(Some(code)).into_iter().take(spare_rows.max(1));
     let heading =
         format!("Waiting for your friend, who types nim-client join {code} or uses one of these:");
     let ways = commands.chain(link).map(|way| format!("  {way}"));
-    std::iter::once(heading).chain(ways).chain(picture).collect()
+    std::iter::once(heading).chain(ways).chain(rest).collect()
 }
 
 /// The line for a room that is open again.

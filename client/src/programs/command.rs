@@ -7,13 +7,13 @@ use futures_util::FutureExt;
 use nim_protocol::{Rules, Take};
 use serde_json::Value;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
-use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
+use tokio::process::{ChildStderr, ChildStdin, ChildStdout, Command};
 use tokio::task::JoinHandle;
 use tokio::time::timeout;
 
 use super::{BotError, Cause, NoMove, Reply, shorten};
 use crate::input::{self, Input, MOST_LINE_BYTES};
-use crate::os::{ProcessGroup, SHELL};
+use crate::os::{self, ProcessGroup};
 
 const ANSWER_PATIENCE: Duration = Duration::from_secs(5);
 /// How long a program has to exit by itself once its input or its output has ended.
@@ -25,8 +25,7 @@ const MOST_REPORTED: usize = 200;
 /// A program and all that it starts, which die when this is dropped.
 pub(crate) struct Running {
     pub(super) started: Instant,
-    child: Child,
-    _group: ProcessGroup,
+    group: ProcessGroup,
     stdin: Option<ChildStdin>,
     stdout: ChildStdout,
     last_complaint: JoinHandle<String>,
@@ -37,24 +36,21 @@ impl Running {
     /// Has the shell start `line`.
     pub(crate) fn start(line: &str) -> Result<Self, BotError> {
         let unstarted = |error| BotError::fatal("", format!("could not be started ({error})"));
-        let group = ProcessGroup::new().map_err(unstarted)?;
-        let mut command = Command::new(SHELL[0]);
-        group.adopt(command.args([SHELL[1], line]));
+        let mut command = Command::from(os::shell(line));
         // Python holds back what it prints into a pipe, and a beginner does not know to flush.
-        command.env("PYTHONUNBUFFERED", "1").kill_on_drop(true);
+        command.env("PYTHONUNBUFFERED", "1");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut child = command.spawn().map_err(unstarted)?;
-        let (Some(stdout), Some(stderr)) = (child.stdout.take(), child.stderr.take()) else {
+        let mut group = ProcessGroup::spawn(command).map_err(unstarted)?;
+        let (stdin, Some(stdout), Some(stderr)) = group.take_pipes() else {
             return Err(BotError::fatal("", "could not be given pipes".into()));
         };
         Ok(Self {
-            _group: group,
-            stdin: child.stdin.take(),
+            group,
+            stdin,
             stdout,
             last_complaint: tokio::spawn(last_line(stderr)),
             started: Instant::now(),
             has_answered: false,
-            child,
         })
     }
 
@@ -106,7 +102,7 @@ impl Running {
     /// Ends the program's input, and gives it a moment to exit by itself.
     pub(crate) async fn dismiss(mut self) {
         self.stdin = None;
-        let _ = timeout(EXIT_PATIENCE, self.child.wait()).await;
+        let _ = timeout(EXIT_PATIENCE, self.group.wait()).await;
     }
 
     /// Sends `question` and reads a line, or too much, into `output`. Says whether the output ended.
@@ -125,7 +121,7 @@ impl Running {
     }
 
     async fn cause_of_death(&mut self) -> String {
-        let status = timeout(EXIT_PATIENCE, self.child.wait()).await.ok().and_then(Result::ok);
+        let status = timeout(EXIT_PATIENCE, self.group.wait()).await.ok().and_then(Result::ok);
         let complaint =
             timeout(EXIT_PATIENCE, &mut self.last_complaint).await.ok().and_then(Result::ok);
         let how = match status.map(|status| status.code()) {
@@ -162,6 +158,7 @@ async fn last_line(mut stderr: ChildStderr) -> String {
     while stderr.read_buf(&mut tail).await.is_ok_and(|count| count > 0) {
         tail.drain(..tail.len().saturating_sub(COMPLAINT_BYTES_KEPT));
     }
-    let line = tail.trim_ascii().rsplit(|&byte| byte == b'\n').next();
-    shorten(line.unwrap_or_default(), MOST_REPORTED)
+    // `cmd.exe` breaks its sentence on an unknown command after a comma.
+    let tail = String::from_utf8_lossy(&tail).replace(",\r\n", ", ");
+    shorten(tail.trim_ascii().lines().last().unwrap_or_default().as_bytes(), MOST_REPORTED)
 }

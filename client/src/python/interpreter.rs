@@ -14,6 +14,8 @@ use crate::os::{self, Supervised};
 
 const MOST_REPLY_BYTES: u64 = 4 << 20;
 const MOST_QUOTED: usize = 100;
+/// How the last words of Python's `faulthandler` start, when it ends a process that is stuck.
+const STUCK: &[u8] = b"Timeout (";
 /// A process is given up when it has neither answered for this long...
 const PATIENCE: Duration = Duration::from_secs(60);
 /// ...nor used this much processor time meanwhile, which is more than its stopwatch does.
@@ -46,21 +48,19 @@ impl From<io::Error> for Lost {
 }
 
 impl Interpreter {
-    /// Waits for the first reply of `process`, which says that it is ready.
-    pub(super) async fn greet(mut process: Supervised) -> Result<Self, Lost> {
-        let pipes = process.child.stdin.take().zip(process.child.stdout.take());
-        let (requests, replies) = pipes.ok_or(Lost::Exited)?;
+    /// Sends `process` its `script`, and waits for the first reply, which says that it is ready.
+    pub(super) async fn greet(mut process: Supervised, script: &Value) -> Result<Self, Lost> {
+        let (Some(requests), Some(replies), _) = process.take_pipes() else {
+            return Err(Lost::Exited);
+        };
         let mut interpreter = Self { process, requests, replies: BufReader::new(replies) };
-        interpreter.exchange::<Value>("").await?;
+        interpreter.ask::<Value>(script).await?;
         Ok(interpreter)
     }
 
     /// Sends a line of JSON, and reads the one that answers it.
     pub(crate) async fn ask<T: DeserializeOwned>(&mut self, request: &Value) -> Result<T, Lost> {
-        self.exchange(&format!("{request}\n")).await
-    }
-
-    async fn exchange<T: DeserializeOwned>(&mut self, request: &str) -> Result<T, Lost> {
+        let request = format!("{request}\n");
         let Self { process, requests, replies } = self;
         let reply = async {
             // A process that has ended shows in the reply.
@@ -71,6 +71,8 @@ impl Interpreter {
         let line = while_alive(process, reply).await??;
         if line.is_empty() {
             return Err(self.cause_of_death().await);
+        } else if line.starts_with(STUCK) {
+            return Err(Lost::OutOfTime);
         }
         serde_json::from_slice(&line).map_err(|_| {
             let start = String::from_utf8_lossy(&line[..line.len().min(MOST_QUOTED)]);
@@ -80,9 +82,9 @@ impl Interpreter {
     }
 
     async fn cause_of_death(&mut self) -> Lost {
-        match timeout(PATIENCE, self.process.child.wait()).await {
+        match timeout(PATIENCE, self.process.wait()).await {
             Ok(Ok(end)) if os::ran_out_of_time(end) => Lost::OutOfTime,
-            Ok(Ok(end)) if end.code().is_some_and(|code| code < 128 || code == 255) => Lost::Exited,
+            Ok(Ok(end)) if matches!(end.code(), Some(0..128 | 255)) => Lost::Exited,
             _ => Lost::Failed("Python broke down, or had too many threads or files".into()),
         }
     }

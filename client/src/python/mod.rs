@@ -19,16 +19,16 @@ pub(crate) use crate::os::launch_if_asked;
 use crate::os::{self, Sandbox, Supervised};
 
 const STAGE: &str = include_str!("stage.py");
-/// Reads where to import from, `stage` and the script. It closes what the client's own parent
-/// left open, since an open file is past the sandbox's reach.
+/// Reads where to import from, `stage` and the script from its input: Windows keeps arguments short.
+/// It closes what the client's own parent left open, since an open file is past the sandbox's reach.
 const BOOT: &str = "import sys
 sys.path[:] = filter(None, sys.path)
 import json, os
 os.closerange(3, 1024)
-sys.path[:] = json.loads(sys.argv[1])
+sys.path[:], stage_source, script = json.loads(sys.stdin.buffer.readline())
 stage = sys.modules['stage'] = type(sys)('stage')
-exec(compile(sys.argv[2], 'stage', 'exec'), vars(stage))
-exec(compile(sys.argv[3], 'script', 'exec'), {})";
+exec(compile(stage_source, 'stage', 'exec'), vars(stage))
+exec(compile(script, 'script', 'exec'), {})";
 /// No windows, the same order in a set every time, and no threads or arenas to fill the memory.
 const SETTINGS: [(&str, &str); 7] = [
     ("MPLBACKEND", "Agg"),
@@ -98,13 +98,19 @@ impl Python {
         let folder = tempfile::Builder::new().prefix("nim-homework-").tempdir()?.keep();
         let workspace = Workspace { python: self.clone(), folder };
         os::unlock_folder(&workspace.folder)?;
+        // Under a path in this form, Windows takes `con.py` for a file and not for a device.
+        let real = workspace.folder.canonicalize().unwrap_or_else(|_| workspace.folder.clone());
         for (name, bytes) in files {
             if !Path::new(name).components().all(|part| matches!(part, Component::Normal(_))) {
                 return Err(ErrorKind::InvalidFilename.into());
             }
-            let path = workspace.folder.join(name);
-            path.parent().map(std::fs::create_dir_all).transpose()?;
-            std::fs::write(path, bytes)?;
+            let path = real.join(name);
+            let made = std::fs::create_dir_all(path.parent().unwrap_or(&real));
+            match made.and_then(|()| std::fs::write(path, bytes)) {
+                // A stray file from another system, such as `why?.txt`, costs nobody their mark.
+                Err(error) if error.kind() == ErrorKind::InvalidFilename => {}
+                written => written?,
+            }
         }
         Ok(workspace)
     }
@@ -121,11 +127,12 @@ impl Workspace {
                 command.envs(OWN_FOLDERS.map(|name| (name, &self.folder)));
             }
             install::isolate(command).envs(SETTINGS);
-            command.args(["-s", "-B", "-c", BOOT, &json!(install.path).to_string(), STAGE, script]);
+            command.args(["-s", "-B", "-c", BOOT]);
             command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         };
         let (program, sandbox) = (&install.executable, sandbox.as_deref());
-        Interpreter::greet(Supervised::spawn(program, &self.folder, sandbox, prepare)?).await
+        let process = Supervised::spawn(program, &self.folder, sandbox, prepare)?;
+        Interpreter::greet(process, &json!([install.path, STAGE, script])).await
     }
 }
 

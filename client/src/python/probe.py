@@ -13,6 +13,9 @@ def describe() -> None:
 
     readable = [sys.executable, os.path.join(sys.prefix, "pyvenv.cfg"), *sys.path]
     readable += [os.path.join(prefix, "lib") for prefix in (sys.prefix, sys.base_prefix)]
+    if sys.platform == "darwin":
+        # A framework's library and its real program lie beside `lib`.
+        readable += [os.path.join(sys.base_prefix, part) for part in ("Python", "Python3", "Resources")]
     # Some distributions link this to a file among their settings.
     readable.append(getattr(sys.modules.get("sitecustomize"), "__file__", None) or sys.executable)
     if os.path.exists("/proc/self/maps"):

@@ -7,6 +7,7 @@ code gets other streams, so nothing that it prints can pass for a reply.
 from __future__ import annotations
 
 import ast
+import faulthandler
 import io
 import json
 import os
@@ -25,6 +26,7 @@ STOP_NAME = "_nim_stop"
 TICK_SECONDS = 0.05
 # Ticks are counted only when this process gets to run, so a busy machine does not add to them.
 IDLE_TICKS_ALLOWED = 60
+STUCK_SECONDS = 15
 WINDOW_MODULES = ("turtle", "tkinter", "pygame", "graphics")
 FUTURE_ANNOTATIONS = __import__("__future__").annotations.compiler_flag
 
@@ -108,6 +110,10 @@ class Stopwatch:
     def watch(self) -> None:
         """Looks at the clock for as long as the process lives."""
         while True:
+            if sys.platform == "win32":
+                # No timer counts processor time here. This one rings only if one long sum
+                # keeps this thread from coming round again.
+                faulthandler.dump_traceback_later(STUCK_SECONDS, file=replies, exit=True)
             before = self.others_time()
             real_sleep(TICK_SECONDS)
             has_run = self.others_time() - before > 1e-4
@@ -123,7 +129,11 @@ class Stopwatch:
     def others_time() -> float:
         """The processor time of all threads but this one."""
         # In this order, since reading a thread's clock is what brings the process's up to date.
-        own = time.thread_time()
+        if sys.platform == "darwin":
+            # Apple's own Python has no `thread_time`.
+            own = time.clock_gettime(time.CLOCK_THREAD_CPUTIME_ID)
+        else:
+            own = time.thread_time()
         return time.process_time() - own
 
     def verdict(self) -> str:

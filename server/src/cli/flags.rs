@@ -14,7 +14,7 @@ use crate::site::PublicUrl;
 const EXAMPLES: &str = "\
 Examples:
   nim-server                           serve the LAN on port 6460
-  nim-server --name 'Room 12' --no-chat
+  nim-server --name \"Room 12\" --no-chat --open
   nim-server --listen 127.0.0.1:0 --no-store
                                        a throwaway server for this computer alone
 
@@ -62,6 +62,9 @@ pub(super) struct Flags {
     /// Do not serve the web page
     #[arg(long)]
     no_web: bool,
+    /// Open the web page in this computer's browser
+    #[arg(long, conflicts_with = "no_web")]
+    pub(super) open: bool,
     /// How to write the log on standard error
     #[arg(long, value_name = "FORMAT", default_value = "text")]
     pub(super) log_format: LogFormat,

@@ -3,6 +3,7 @@
 mod flags;
 
 use std::io::{self, IsTerminal, Write};
+use std::net::{Ipv4Addr, SocketAddr};
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -34,12 +35,20 @@ pub fn run() -> ExitCode {
             return fail(2, &format!("Bad flags: {cause}; see nim-server --help."));
         }
     };
+    let has_own_window = os::is_double_clicked();
+    let opens_page = flags.open || has_own_window;
     let log = start_logging(flags.log_format);
     let served = flags
         .into_settings()
-        .and_then(|settings| serve(settings).map_err(|error| error.to_string()));
+        .and_then(|settings| serve(settings, opens_page).map_err(|error| error.to_string()));
     drop(log);
-    served.map_or_else(|why| fail(1, &why), |()| ExitCode::SUCCESS)
+    let Err(why) = served else { return ExitCode::SUCCESS };
+    let code = fail(1, &why);
+    if has_own_window {
+        let _ = writeln!(io::stderr(), "Press Enter to close this window.");
+        let _ = io::stdin().read_line(&mut String::new());
+    }
+    code
 }
 
 /// Logs to standard error from a thread of its own, so that a stalled log stalls no game.
@@ -60,14 +69,17 @@ fn start_logging(format: LogFormat) -> WorkerGuard {
     guard
 }
 
-fn serve(mut settings: Settings) -> Result<(), StartError> {
+fn serve(mut settings: Settings, opens_page: bool) -> Result<(), StartError> {
     settings.limits.connections = os::make_room_for(settings.limits.connections);
     let (web, public_url) = (settings.web, settings.public_url.as_ref().map(ToString::to_string));
     tokio::runtime::Builder::new_current_thread().enable_io().build()?.block_on(async {
         let stop = os::stop_signal()?;
         let server = Server::start(settings)?;
         // Nobody may be reading, and the server is of use all the same.
-        let _ = greet(&server, web, public_url);
+        let _ = greet(&server, web, public_url.clone());
+        if opens_page {
+            open_page(server.address(), public_url)?;
+        }
         stop.await;
         tracing::info!("stopping");
         Ok(())
@@ -93,8 +105,24 @@ fn greet(server: &Server, web: bool, public_url: Option<String>) -> io::Result<(
     if web {
         writeln!(out, "or open in a browser:\n  {}", invitation.link(None))?;
     }
+    invitation.firewall_advice().map(|advice| writeln!(out, "{advice}")).transpose()?;
     qr_code.map(|code| writeln!(out, "{code}")).transpose()?;
     Ok(())
+}
+
+/// Has the browser show the page, from a thread: some launchers stay until the browser is closed.
+fn open_page(mut address: SocketAddr, public_url: Option<String>) -> io::Result<()> {
+    if address.ip().is_unspecified() {
+        // A browser knows its player by the page's address, and this one is the same on every network.
+        address.set_ip(Ipv4Addr::LOCALHOST.into());
+    }
+    let link = Invitation::to(address).with_public_url(public_url).link(None);
+    let open = move || {
+        if let Err(error) = open::that(&link) {
+            tracing::warn!(%error, "cannot start a browser; open {link} yourself");
+        }
+    };
+    std::thread::Builder::new().name("nim-open".into()).spawn(open).map(drop)
 }
 
 fn fail(code: u8, sentence: &str) -> ExitCode {

@@ -85,6 +85,8 @@ pub(super) fn open(storage: &Storage) -> Result<Opened> {
         return Err(StoreError::Forbidden("the file is read-only to this user".into()));
     }
     db.busy_timeout(SHARING_PATIENCE)?;
+    // On macOS a plain sync leaves the bytes in the drive's cache, free to land in any order.
+    db.execute_batch("PRAGMA fullfsync = ON")?;
     // Closing would otherwise copy the log into a file that we are about to refuse.
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, had_wal)?;
     let version = schema::version(&db)?;

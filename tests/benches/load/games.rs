@@ -14,6 +14,8 @@ use tokio::time::MissedTickBehavior;
 use crate::player::Player;
 
 const SEATED_AT_ONCE: usize = 64;
+/// Seating thousands takes longer than the server lets the first of them be silent.
+const KEEP_ALIVE: Duration = Duration::from_secs(4);
 
 /// How the games are played. Every move takes one piece.
 #[derive(Clone, Copy)]
@@ -137,12 +139,17 @@ impl Games {
             Ok(game)
         });
         // The relay pairs by order of arrival, so its games come one at a time.
-        let seated: Vec<io::Result<Game>> =
-            seating.buffer_unordered(if on_relay { 1 } else { SEATED_AT_ONCE }).collect().await;
-        let games = seated
-            .into_iter()
-            .filter_map(|game| game.inspect_err(|error| tally.fail(error)).ok())
-            .collect();
+        let mut seating = seating.buffer_unordered(if on_relay { 1 } else { SEATED_AT_ONCE });
+        let (mut games, mut woken) = (Vec::<Game>::new(), Instant::now());
+        while let Some(seated) = seating.next().await {
+            games.extend(seated.inspect_err(|error| tally.fail(error)));
+            if !on_relay && woken.elapsed() > KEEP_ALIVE {
+                woken = Instant::now();
+                for player in games.iter_mut().flat_map(|game| &mut game.players) {
+                    let _ = player.send(&ClientMessage::Pong).await;
+                }
+            }
+        }
         Self { games, style, tally }
     }
 

@@ -1,6 +1,10 @@
 //! Programs in a seat.
 
-use nim_tests::{Process, Server, User, client_binary, workspace};
+use std::io::Read;
+use std::net::{TcpListener, TcpStream};
+
+use nim_tests::{PATIENCE, Process, Server, User, workspace};
+#[cfg(unix)]
 use rustix::process::Signal;
 
 use crate::TAKES_ONE;
@@ -9,10 +13,17 @@ pub fn example() -> String {
     format!("--bot 'python3 \"{}\"'", workspace().join("examples/bot.py").display())
 }
 
+/// Saves a program that runs `source`, which may end in `linger()`, and returns the flag for it.
+pub fn python(user: &User, name: &str, source: &str) -> String {
+    let head = "import os, subprocess, sys, time\nlinger = lambda: time.sleep(100)";
+    user.write(name, &format!("{head}\n{source}\n"));
+    format!("--bot 'python3 {name}'")
+}
+
 #[test]
 fn a_bot_that_never_flushes_is_started_once_and_told_each_position() {
     let ana = User::new("Ana");
-    ana.write("bot.py", "import sys\nlog = open('log', 'a')\nlog.write('start\\n')\nfor line in sys.stdin:\n    log.write(line)\n    print('a1')\nlog.close()\n");
+    ana.write("bot.py", "import sys\nlog = open('log', 'a', newline='')\nlog.write('start\\n')\nfor line in sys.stdin:\n    log.write(line)\n    print('a1')\nlog.close()\n");
     ana.run("--piles 2 --first me --games 2 --bot 'python3 bot.py'", "")
         .exits(0)
         .prints("remove? a1\n")
@@ -41,24 +52,36 @@ fn two_bots_play_a_series() {
 fn a_broken_bot_gets_a_sentence_with_the_position_and_what_it_said() {
     let ana = User::new("Ana");
     let cases = [
-        ("python3 -c \"input(); 1/0\"", "ZeroDivisionError"),
-        ("no-such-program", "not found"),
-        ("sleep 100", "gave no answer in 5 seconds"),
-        (
-            "read l; printf \"\\033[2Jbanana\\n\"; sleep 100",
-            "said \"[2Jbanana\", which is not a move",
-        ),
-        ("read l; echo resign; sleep 100", "said \"resign\""),
-        ("read l; echo 9; sleep 100", "said \"9\", which is against the rules"),
-        ("yes 1", "went on printing"),
-        ("tr \"\\0\" x </dev/zero", "flooded"),
+        ("input(); 1/0", "ZeroDivisionError"),
+        ("linger()", "gave no answer in 5 seconds"),
+        ("input(); print('\\033[2Jbanana'); linger()", "said \"[2Jbanana\", which is not a move"),
+        ("input(); print('resign'); linger()", "said \"resign\""),
+        ("input(); print(9); linger()", "said \"9\", which is against the rules"),
+        ("while True: os.write(1, b'1\\n' * 99)", "went on printing"),
+        ("while True: os.write(1, b'x' * 99)", "flooded"),
     ];
-    let clients =
-        cases.map(|(command, _)| ana.start(&format!("--piles 13 --first me --bot '{command}'")));
-    for (mut client, (_, cause)) in clients.into_iter().zip(cases) {
+    let bots = (0..)
+        .zip(cases)
+        .map(|(n, (source, cause))| (python(&ana, &format!("{n}.py"), source), cause));
+    let clients: Vec<_> = bots
+        .chain([("--bot no-such-program".into(), "no-such-program")])
+        .map(|(bot, cause)| (ana.start(&format!("--piles 13 --first me {bot}")), cause))
+        .collect();
+    for (mut client, cause) in clients {
         let run = client.finish().exits(1).notes("With 13 stones the bot ").notes(cause);
         assert!(run.err.lines().count() == 2 && run.err.len() < 400, "{}", run.err);
     }
+}
+
+#[test]
+fn a_bots_line_reaches_the_shell_as_it_was_typed() {
+    let ana = User::new("Ana");
+    ana.write(
+        "my bots/é & co.py",
+        "import sys\ninput()\nassert sys.argv[1:] == ['a \"b', '']\nprint(2)\n",
+    );
+    let line = r#""python3" "my bots/é & co.py" "a \"b" """#;
+    ana.run(&format!("--piles 3 --first me --bot '{line}'"), "").exits(0).prints("Player wins");
 }
 
 #[test]
@@ -70,52 +93,71 @@ fn a_bot_that_fails_does_not_keep_its_opponent_waiting() {
     host.finish().exits(0).prints("Ana wins (Ben resigned)");
 }
 
-/// Copies out the pipe `alive`, and so ends only when all who hold that open are gone.
-pub fn witness(user: &User) -> Process {
-    let witness =
-        Process::start(user.command("sh").args(["-c", "mkfifo alive; echo made; cat alive"]));
-    witness.out.wait_for("made");
-    witness
+/// Listens for a program that will call, and hold the line for as long as it lives.
+struct Witness(TcpListener);
+
+impl Witness {
+    /// Also returns the Python that calls.
+    fn new() -> (Self, String) {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let port = listener.local_addr().unwrap().port();
+        let call = format!("import socket; line = socket.create_connection(('127.0.0.1', {port}))");
+        (Self(listener), call)
+    }
+
+    /// Has `end` bring the caller's end about, once it has called.
+    fn sees_it_go(self, end: impl FnOnce()) {
+        let (sender, calls) = std::sync::mpsc::channel::<TcpStream>();
+        std::thread::spawn(move || sender.send(self.0.accept().unwrap().0));
+        let mut line = calls.recv_timeout(PATIENCE).expect("it calls");
+        end();
+        line.set_read_timeout(Some(PATIENCE)).unwrap();
+        let last = line.read(&mut [0]).map_err(|error| error.kind());
+        assert!(matches!(last, Ok(0) | Err(std::io::ErrorKind::ConnectionReset)), "{last:?}");
+    }
+}
+
+/// Runs a bot that starts a child and then does `last`, and checks that the child goes.
+fn leaves_no_child(last: &str, end: impl FnOnce(&mut Process)) {
+    let (ana, (witness, call)) = (User::new("Ana"), Witness::new());
+    python(&ana, "child.py", &format!("{call}\nprint(flush=True)\nlinger()"));
+    let start = "subprocess.Popen([sys.executable, 'child.py'], stdout=-1).stdout.readline()";
+    let bot = python(&ana, "bot.py", &format!("{start}\ninput()\n{last}\nlinger()"));
+    let mut client = ana.start(&format!("--piles 3 --first me {bot}"));
+    witness.sees_it_go(|| end(&mut client));
 }
 
 #[test]
-fn no_process_is_left_behind() {
-    for (ending, signal) in [
-        ("echo 2", None),
-        ("echo what", None),
-        ("true", Some(Signal::INT)),
-        ("true", Some(Signal::TERM)),
-        ("true", Some(Signal::HUP)),
-        ("true", Some(Signal::KILL)),
-    ] {
-        let ana = User::new("Ana");
-        let mut witness = witness(&ana);
-        let mut client = ana.start(&format!("--piles 3 --first me --bot 'exec 3>alive; sleep 100 & read l; echo up >&3; {ending}; sleep 100'"));
-        witness.out.wait_for("up");
-        signal.into_iter().for_each(|signal| client.signal(signal));
-        client.finish();
-        witness.finish().exits(0);
+fn a_bots_child_goes_when_the_game_ends_the_bot_fails_or_the_client_is_killed() {
+    leaves_no_child("print(2)", |_| ());
+    leaves_no_child("print('what')", |_| ());
+    leaves_no_child("sys.exit()", |_| ());
+    leaves_no_child("", Process::kill);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_bots_child_goes_at_a_signal() {
+    for signal in [Signal::INT, Signal::TERM, Signal::HUP] {
+        leaves_no_child("", |client| client.signal(signal));
     }
 }
 
 #[test]
 fn a_looping_opponent_does_not_outlive_a_killed_client() {
-    let ana = User::new("Ana");
-    let alive = ana.home().join("alive");
-    ana.write("loop.py", &format!("def computer_turn(n):\n    alive = open({alive:?}, 'w')\n    print('up', file=alive, flush=True)\n    while True: pass\n"));
-    let mut witness = witness(&ana);
+    let (ana, (witness, call)) = (User::new("Ana"), Witness::new());
+    ana.write("loop.py", &format!("def computer_turn(n):\n    {call}\n    while True: pass\n"));
     let mut client = ana.start("--against loop.py --no-sandbox");
-    witness.out.wait_for("up");
-    client.kill();
-    witness.finish().exits(0);
+    witness.sees_it_go(|| client.kill());
 }
 
+#[cfg(unix)]
 #[test]
 fn under_nohup_a_bot_plays_on_after_a_hang_up() {
     let server = Server::start("");
     let (ana, ben) = (server.user("Ana"), server.user("Ben"));
     let mut command = ana.command("nohup");
-    command.arg(client_binary()).args(["match", "--piles", "9"]);
+    command.arg(nim_tests::client_binary()).args(["match", "--piles", "9"]);
     let mut bot = Process::start(command.args(shlex::split(TAKES_ONE).unwrap()));
     bot.err.wait_for("Waiting");
     bot.signal(Signal::HUP);

@@ -6,6 +6,7 @@ use nim_protocol::{ClientMessage, GameId, Move, Secret, ServerMessage, Setup};
 use nim_tests::{Raw, Server, random_token};
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
+#[cfg(unix)]
 use rustix::process::Signal;
 
 use crate::removals;
@@ -125,8 +126,11 @@ fn real_clients_play_on_through_a_kill_and_a_stop() {
     guest.write("2\n");
     server.restart();
     host.out.wait_for("Ben removes 2");
-    server.process.signal(Signal::TERM);
-    server.process.finish().exits(0);
+    #[cfg(unix)]
+    {
+        server.process.signal(Signal::TERM);
+        server.process.finish().exits(0);
+    }
     server.restart();
     host.write("1\n");
     for game in [guest.finish_with("3\n"), host.finish()] {
@@ -134,6 +138,7 @@ fn real_clients_play_on_through_a_kill_and_a_stop() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_server_that_was_suspended_charges_nobody_for_it() {
     let server = Server::start("");

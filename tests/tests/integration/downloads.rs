@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::io::{Cursor, Write};
-use std::os::unix::fs::symlink;
 
 use nim_tests::{Finished, User};
 use serde_json::{Value, json};
@@ -274,6 +273,7 @@ fn a_loose_file_with_a_near_name_takes_no_classmates_row() {
     );
 }
 
+#[cfg(unix)]
 #[test]
 fn a_link_never_brings_in_what_is_outside_and_a_loop_counts_once() {
     let teacher = teacher();
@@ -289,7 +289,7 @@ fn a_link_never_brings_in_what_is_outside_and_a_loop_counts_once() {
         ("again", "."),
         ("knot", "knot"),
     ] {
-        symlink(target, teacher.home().join("class").join(link)).unwrap();
+        std::os::unix::fs::symlink(target, teacher.home().join("class").join(link)).unwrap();
     }
     assert_eq!(rows(&teacher, "one.toml class"), ["ana pass", "ben fail"]);
 }

@@ -1,6 +1,7 @@
 //! Both programs' command lines, signals and logs.
 
 use nim_tests::{Process, Server, User, server_binary};
+#[cfg(unix)]
 use rustix::process::Signal;
 
 #[test]
@@ -153,6 +154,7 @@ fn the_server_refuses_bad_flags_and_a_busy_port() {
     run(&[]).exits(1).notes(&format!("Cannot listen on {}", server.address));
 }
 
+#[cfg(unix)]
 #[test]
 fn the_server_says_where_it_is_and_exits_0_on_a_signal() {
     for signal in [Signal::TERM, Signal::INT] {
@@ -169,6 +171,30 @@ fn the_server_says_where_it_is_and_exits_0_on_a_signal() {
             .prints("http://");
         assert!(run.out.starts_with("Listening on 127.0.0.1:"));
     }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn open_shows_the_page_in_a_browser_or_says_that_it_cannot() {
+    let operator = User::new("operator");
+    let start = |flags: &[&str]| {
+        let mut command = operator.command(server_binary());
+        command.args(["--listen", "127.0.0.1:0", "--no-store", "--open"]).args(flags);
+        Process::start(command.env("PATH", operator.home()))
+    };
+    let server = start(&[]);
+    server.err.wait_for("cannot start a browser");
+    User::new("Ana").using(Some(&server.out.after("Listening on "))).run("", "quit\n").exits(0);
+
+    let browser = crate::browser::install(&operator);
+    let server = start(&[]);
+    assert_eq!(
+        browser.out.after("opened "),
+        format!("http://{}/", server.out.after("Listening on "))
+    );
+    let _server = start(&["--public-url", "https://nim.test/play"]);
+    browser.out.wait_for("opened https://nim.test/play/\n");
+    start(&["--no-web"]).finish().exits(2).notes("--open");
 }
 
 #[test]
@@ -189,11 +215,17 @@ fn the_log_has_a_span_for_each_connection_and_game_and_never_a_secret() {
     );
     let ana = User::new("A\x1b[31m\u{202e}na").using(Some(&server.out.after("Listening on ")));
     ana.run("", "quit\n").exits(0);
-    server.signal(Signal::TERM);
+    server.err.wait_for("\"ended\"");
+    server.kill();
     let log = server.finish().err;
 
-    let lines: Vec<serde_json::Value> =
-        log.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let lines: Vec<serde_json::Value> = log
+        .rsplit_once('\n')
+        .unwrap()
+        .0
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect();
     assert!(lines.iter().any(|line| line["span"]["name"] == "connection" && line["fields"]["name"] == "A[31mna"));
     assert!(
         lines
@@ -203,6 +235,7 @@ fn the_log_has_a_span_for_each_connection_and_game_and_never_a_secret() {
     let file =
         std::fs::read_dir(ana.home().join("client/secrets")).unwrap().next().unwrap().unwrap();
     assert!(!log.contains(&std::fs::read_to_string(file.path()).unwrap()));
+    #[cfg(unix)]
     assert_eq!(
         std::os::unix::fs::PermissionsExt::mode(&file.metadata().unwrap().permissions()) & 0o777,
         0o600

@@ -1,11 +1,9 @@
 //! `grade`, and homework as it is handed in.
 
-use std::os::unix::fs::{PermissionsExt, symlink};
-
-use nim_tests::{Finished, Process, User, client_binary};
+use nim_tests::{Process, User, client_binary};
 use serde_json::{Value, json};
 
-use crate::bots::example;
+use crate::bots::{example, python};
 
 const BASIC: &str = "import random\n\ndef computer_turn(stones_in_pile: int) -> int:\n    return random.randint(1, min(3, stones_in_pile - 1))\n";
 const ADVANCED: &str = "from hw5_basic import computer_turn\n\ndef smart_computer_turn(n):\n    return n - 1 if n <= 4 else computer_turn(n)\n";
@@ -16,6 +14,10 @@ fn bot(user: &User, name: &str, expression: &str) -> String {
     );
     user.write(name, &source);
     format!("--bot 'python3 {name}'")
+}
+
+fn native(path: &str) -> String {
+    path.replace('/', std::path::MAIN_SEPARATOR_STR)
 }
 
 fn column(report: &Value, key: &str) -> Value {
@@ -73,11 +75,17 @@ fn a_large_game_is_sampled_and_says_so() {
 
 #[test]
 fn one_bad_program_never_stops_the_rest() {
-    let arguments = format!(
-        "grade --json --bot 'sleep 100' --bot 'exit 3' --bot yes --bot 'kill -SEGV $$' {}",
-        example()
-    );
-    let report = User::new("Teacher").run(&arguments, "").exits(1).json();
+    let teacher = User::new("Teacher");
+    let sources = [
+        "linger()",
+        "sys.exit(3)",
+        "while True: print('y')",
+        "import ctypes; ctypes.CFUNCTYPE(None)(8)()",
+    ];
+    let bots: Vec<_> =
+        (0..).zip(sources).map(|(n, it)| python(&teacher, &format!("{n}.py"), it)).collect();
+    let report =
+        teacher.run(&format!("grade --json {} {}", bots.join(" "), example()), "").exits(1).json();
     assert_eq!(column(&report, "passed"), json!([false, false, false, false, true]));
 }
 
@@ -112,7 +120,7 @@ fn a_folder_of_homework_is_graded_as_it_was_handed_in() {
         .json();
     assert_eq!(
         column(&report, "command"),
-        class.iter().map(|(path, ..)| format!("my class/{path}")).collect::<Value>()
+        class.iter().map(|(path, ..)| native(&format!("my class/{path}"))).collect::<Value>()
     );
     for (row, (_, _, fault)) in report["bots"].as_array().unwrap().iter().zip(&class) {
         assert_eq!(row["passed"], fault.is_empty(), "{row}");
@@ -169,7 +177,7 @@ fn grades(flags: &str, class: &[(&str, &str, &str)]) -> Value {
     let report = teacher.run(&format!("grade {flags} --json --homework class"), "").json();
     let rows = report["bots"].as_array().unwrap();
     for (path, _, fault) in class {
-        let row = rows.iter().find(|row| row["command"] == format!("class/{path}"));
+        let row = rows.iter().find(|row| row["command"] == native(&format!("class/{path}")));
         assert_eq!(row.is_none(), *fault == NO_ROW, "{path} in {report}");
         if let Some(row) = row {
             assert_eq!(row["passed"], fault.is_empty(), "{row}");
@@ -281,7 +289,8 @@ fn every_student_gets_a_row_and_every_file_one() {
     teacher.write("class/doejane_LATE_12345_677_hw5_basic.py", BASIC);
     teacher.write("class/roerick_222_333_essay.pdf", "%PDF");
     teacher.write("class/testaann_444_555_hw5_basic.py.txt", BASIC);
-    symlink(".", teacher.home().join("class/loop")).unwrap();
+    #[cfg(unix)]
+    std::os::unix::fs::symlink(".", teacher.home().join("class/loop")).unwrap();
     let run = teacher.run("grade --json --homework class", "").exits(1).prints("only essay.pdf");
     assert_eq!(column(&run.json(), "passed"), json!([true, true, true, false]));
 
@@ -292,12 +301,14 @@ fn every_student_gets_a_row_and_every_file_one() {
 }
 
 /// Grades two good files, with nothing on the path but these shell scripts.
-fn grade_with(scripts: &[(&str, &str)]) -> (User, Finished) {
+#[cfg(unix)]
+fn grade_with(scripts: &[(&str, &str)]) -> (User, nim_tests::Finished) {
     let teacher = User::new("Teacher");
     let path = std::env::var("PATH").unwrap();
     for (name, script) in scripts {
         let file = teacher.write(name, &format!("#!/bin/sh\nPATH='{path}'\n{script}\n"));
-        std::fs::set_permissions(file, PermissionsExt::from_mode(0o755)).unwrap();
+        std::fs::set_permissions(file, std::os::unix::fs::PermissionsExt::from_mode(0o755))
+            .unwrap();
     }
     teacher.write("class/a.py", BASIC);
     teacher.write("class/b.py", BASIC);
@@ -307,6 +318,7 @@ fn grade_with(scripts: &[(&str, &str)]) -> (User, Finished) {
     (teacher, run)
 }
 
+#[cfg(unix)]
 #[test]
 fn the_python_that_works_is_found_once() {
     let shim = ("python", "echo ran >>log; exec python3 \"$@\"");
@@ -317,4 +329,28 @@ fn the_python_that_works_is_found_once() {
         let run = grade_with(&[("python3", stub)]).1.exits(1).notes("Python 3.8");
         assert_eq!((run.out.as_str(), run.err.lines().count()), ("", 1));
     }
+}
+
+#[cfg(windows)]
+#[test]
+fn py_is_used_when_python3_and_python_are_the_stores_stubs() {
+    let teacher = User::new("Teacher");
+    let launcher = client_binary().with_file_name("examples").join("launcher.exe");
+    let grade = |names: &[&str]| {
+        for name in names {
+            std::fs::copy(&launcher, teacher.home().join(name)).unwrap();
+        }
+        let mut command = teacher.command(client_binary());
+        command.args(["grade", "--homework", "a.py"]).env("PATH", teacher.home());
+        Process::start(command.env("REAL_PATH", std::env::var_os("PATH").unwrap())).finish_with("")
+    };
+    teacher.write("a.py", BASIC);
+    grade(&["python3.exe", "python.exe"]).exits(1).notes("Python 3.8");
+    grade(&["py.exe"]).exits(0).prints("passed all");
+}
+
+#[cfg(windows)]
+#[test]
+fn one_endless_sum_is_ended_without_a_timer_of_processor_time() {
+    grades("", &[("a.py", "def computer_turn(n):\n    sum(range(10**15))\n", "processor time")]);
 }

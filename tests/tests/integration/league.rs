@@ -4,6 +4,7 @@ use nim_tests::User;
 use serde_json::{Value, json};
 
 use crate::TAKES_ONE;
+use crate::bots::python;
 
 fn class(files: &[(&str, &str)]) -> User {
     let teacher = User::new("Teacher");
@@ -62,7 +63,8 @@ fn forfeits_are_told_apart_and_rank_below_legal_play() {
 #[test]
 fn a_program_that_dies_is_started_again() {
     let teacher = User::new("Teacher");
-    let bot = "--bot 'test -e died || { touch died; exit 3; }; while read l; do echo 1; done'";
+    let once = "os.mkdir('died') or sys.exit(3) if not os.path.exists('died') else 0";
+    let bot = python(&teacher, "died.py", &format!("{once}\nfor line in sys.stdin: print(1)"));
     let report = teacher.json(&format!("league {bot} {TAKES_ONE} --piles 9"));
     assert_eq!(row(&report, "died", "games forfeits crashes"), json!([12, 1, 1]));
 
@@ -74,6 +76,7 @@ fn a_program_that_dies_is_started_again() {
     assert_eq!(row(&report, "nine", "points crashes"), json!([6, 6]));
 }
 
+#[cfg(unix)]
 #[test]
 fn a_large_crosstable_is_narrow_and_names_stay_text() {
     let teacher = User::new("Teacher");

@@ -1,7 +1,6 @@
 //! Clients that ask for too much.
 
 use std::io::{Read, Write};
-use std::net::TcpStream;
 
 use nim_protocol::ClientMessage::{FindRoom, Lobby, Solve};
 use nim_protocol::{CloseReason, Refusal, Secret, ServerMessage, Setup};
@@ -163,7 +162,7 @@ fn the_server_raises_its_limit_on_files_and_survives_running_out() {
     )
     .unwrap();
     assert!(before.current > Some(100));
-    let crowd: Vec<_> = (0..60).map(|_| TcpStream::connect(&address).unwrap()).collect();
+    let crowd: Vec<_> = (0..60).map(|_| std::net::TcpStream::connect(&address).unwrap()).collect();
     server.err.wait_for("cannot accept connections");
     assert!(matches!(ana.ask(&Raw::take(game, 1, 1)), ServerMessage::Moved { .. }));
     drop(crowd);

@@ -1,8 +1,11 @@
 //! The real server and the real client, talking over TCP: a module for each feature.
 
 mod alone;
+#[cfg(target_os = "linux")]
 mod announcing;
 mod bots;
+#[cfg(target_os = "linux")]
+mod browser;
 mod cheating;
 mod classes;
 mod crashes;
@@ -11,6 +14,7 @@ mod dropped_links;
 mod flags;
 mod grading;
 mod keys;
+#[cfg(target_os = "linux")]
 mod lan;
 mod layers;
 mod league;
@@ -20,14 +24,19 @@ mod marking;
 mod prompt;
 mod ratings;
 mod records;
+#[cfg(target_os = "linux")]
 mod release;
+#[cfg(target_os = "linux")]
 mod sandbox;
 mod store;
 mod teaching;
+#[cfg(unix)]
 mod terminal;
 mod tournaments;
 mod two_people;
 mod web;
+#[cfg(target_os = "linux")]
+mod wine;
 mod wire;
 
 /// A bot that always takes one from the first pile that has any.

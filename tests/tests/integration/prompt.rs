@@ -1,6 +1,7 @@
 //! What the prompt takes, and input that never ends or ends too soon.
 
-use nim_tests::{Process, Server, User, client_binary};
+use nim_tests::{Server, User};
+#[cfg(unix)]
 use rustix::process::Signal;
 
 use crate::removals;
@@ -92,8 +93,12 @@ fn the_end_of_input_or_ctrl_c_keeps_the_seat() {
     ana.run("--piles 6 --take 1 --first me", "1\n").exits(1).notes("nim-client resume");
     let mut resumed = ana.start("resume");
     resumed.out.wait_for(PROMPT);
-    resumed.signal(Signal::INT);
-    resumed.finish().exits(1).notes("nim-client resume");
+    #[cfg(unix)]
+    {
+        resumed.signal(Signal::INT);
+        resumed.finish().exits(1).notes("nim-client resume");
+    }
+    resumed.kill();
     assert!(
         ana.run("resume", "1\n1\n")
             .exits(0)
@@ -104,23 +109,29 @@ fn the_end_of_input_or_ctrl_c_keeps_the_seat() {
     ana.run("resume", "").exits(1).notes("no unfinished game");
 }
 
+#[cfg(unix)]
 fn pipeline(script: &str) -> nim_tests::Finished {
+    use nim_tests::{Process, client_binary};
+
     let ana = User::new("Ana");
     Process::start(ana.command("sh").args(["-c", script]).env("NIM", client_binary())).finish()
 }
 
+#[cfg(unix)]
 #[test]
 fn endless_input_is_given_up_on() {
     pipeline("yes | \"$NIM\" >/dev/null").exits(1).notes("without a move");
     pipeline("\"$NIM\" </dev/zero").exits(1).notes("input ended");
 }
 
+#[cfg(unix)]
 #[test]
 fn a_closed_output_ends_the_client_quietly() {
     let run = pipeline("yes 1 | (\"$NIM\" --piles 10000 --take 1; echo code $? >&2) | head -n 1");
     assert!(run.err.lines().count() == 2 && run.err.ends_with("code 0\n"), "{}", run.err);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_line_is_left_unread_until_it_is_asked_for() {
     pipeline("printf '2\\nrest\\n' | (\"$NIM\" --piles 3 --first me; cat)")
@@ -136,7 +147,13 @@ fn the_client_exits_at_its_prompt_when_a_server_goes_for_good() {
     playing.out.wait_for(PROMPT);
     server.restart();
     playing.finish().exits(1).notes("no longer the server that had your game");
+}
 
+#[cfg(unix)]
+#[test]
+fn the_client_exits_at_its_prompt_when_a_server_without_a_store_is_stopped() {
+    let server = Server::start("--no-store");
+    let ana = server.user("Ana");
     let mut playing = ana.start("");
     playing.out.wait_for(PROMPT);
     server.process.signal(Signal::TERM);

@@ -10,14 +10,20 @@ use nim_tests::{Process, User, client_binary, is_available};
 use rustix::process::Signal;
 use serde_json::Value;
 
-use crate::bots::witness;
-
 const IMPORTS: &str =
     "import ctypes, fcntl, functools, os, resource, socket, subprocess, sys, threading";
 
 fn has_landlock() -> bool {
     let probe = "import ctypes, sys; sys.exit(ctypes.CDLL(None).syscall(444, 0, 0, 1) < 1)";
     is_available("Landlock", Command::new("python3").args(["-c", probe]))
+}
+
+/// Copies out the pipe `alive`, and so ends only when all who hold that open are gone.
+fn witness(user: &User) -> Process {
+    let witness =
+        Process::start(user.command("sh").args(["-c", "mkfifo alive; echo made; cat alive"]));
+    witness.out.wait_for("made");
+    witness
 }
 
 /// Hands in a function that runs `deed` once, and then moves.

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
-use nim_tests::{Process, Server, User, is_available, server_binary, workspace};
-use rustix::process::Signal;
+#[cfg(target_os = "linux")]
+use nim_tests::{Process, is_available, server_binary};
+use nim_tests::{Server, User, workspace};
 use serde_json::json;
 
 fn contents(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
@@ -64,8 +64,12 @@ fn a_saved_home_of_version_1_opens_whole() {
 fn a_store_that_is_damaged_foreign_or_newer_is_refused_and_left_untouched() {
     let mut server = Server::start("");
     server.user("Ana").run("", "1\n").exits(1);
-    server.process.signal(Signal::TERM);
-    server.process.finish().exits(0);
+    server.process.kill();
+    // Closing the last connection moves the log into the file.
+    rusqlite::Connection::open(server.store())
+        .unwrap()
+        .execute_batch("PRAGMA user_version")
+        .unwrap();
     let (file, sound) = (server.store(), fs::read(server.store()).unwrap());
     let overwritten = |range: std::ops::Range<usize>| {
         let mut bytes = sound.clone();
@@ -127,7 +131,7 @@ fn without_a_store_nothing_is_written_and_records_last_until_the_end() {
 fn a_damaged_secret_is_named_and_not_replaced() {
     let ana = User::new("Ana");
     ana.run("", "quit\n").exits(0);
-    let secret = contents(&ana.home().join("client/secrets")).into_keys().next().unwrap();
+    let secret = contents(&ana.home().join("client").join("secrets")).into_keys().next().unwrap();
     fs::write(&secret, "oops").unwrap();
     ana.run("", "").exits(1).notes(secret.to_str().unwrap());
     assert_eq!(fs::read(secret).unwrap(), b"oops");
@@ -160,6 +164,7 @@ fn a_store_that_a_suspended_program_has_locked_is_not_blamed_on_the_disk() {
 }
 
 /// A shell in new `namespaces`, in which `$NIM` is the server.
+#[cfg(target_os = "linux")]
 fn unshared(user: &User, namespaces: &str, script: &str) -> Option<Process> {
     let shell = || {
         let mut command = user.command("unshare");
@@ -170,6 +175,7 @@ fn unshared(user: &User, namespaces: &str, script: &str) -> Option<Process> {
         .then(|| Process::start(shell().arg(script)))
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_store_without_permission_says_so() {
     for (mode, path) in
@@ -186,6 +192,7 @@ fn a_store_without_permission_says_so() {
     }
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_server_on_a_small_disk_plays_on() {
     let operator = User::new("operator");
@@ -199,9 +206,10 @@ fn a_server_on_a_small_disk_plays_on() {
     assert!(!run.err.contains("cannot store"), "{}", run.err);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn the_manuals_backup_runs_twice_and_its_restore_brings_the_games_back() {
-    if !is_available("sqlite3", Command::new("sqlite3").arg("-version")) {
+    if !is_available("sqlite3", std::process::Command::new("sqlite3").arg("-version")) {
         return;
     }
     let manual = fs::read_to_string(workspace().join("docs/server.md")).unwrap();

@@ -11,11 +11,11 @@ const PROMPT: &str = "How many stones would you like to remove?";
 const ROWS: u16 = 100;
 const COLUMNS: u16 = 120;
 
-struct Terminal {
+pub struct Terminal {
     pty: PtyPair,
     client: Box<dyn Child + Send + Sync>,
     keys: Box<dyn Write + Send>,
-    output: Stream,
+    pub output: Stream,
     modes_before: String,
 }
 
@@ -40,7 +40,12 @@ impl Terminal {
         Self::running(&user.command(client_binary()), size, kind, arguments)
     }
 
-    fn running(client: &Command, (rows, cols): (u16, u16), kind: &str, arguments: &str) -> Self {
+    pub fn running(
+        client: &Command,
+        (rows, cols): (u16, u16),
+        kind: &str,
+        arguments: &str,
+    ) -> Self {
         let pty =
             native_pty_system().openpty(PtySize { rows, cols, ..PtySize::default() }).unwrap();
         let mut command = CommandBuilder::new(client.get_program());
@@ -58,19 +63,19 @@ impl Terminal {
         }
     }
 
-    fn press(&mut self, keys: &str) {
+    pub fn press(&mut self, keys: &str) {
         self.keys.write_all(keys.as_bytes()).unwrap();
     }
 
     /// Waits until the screen ends with `text`, and returns the screen.
     #[track_caller]
-    fn ends_with(&self, text: &str) -> String {
+    pub fn ends_with(&self, text: &str) -> String {
         let size = self.pty.master.get_size().unwrap();
         render(&self.output.wait_until(text, |output| render(output, size).ends_with(text)), size)
     }
 
     #[track_caller]
-    fn exits(mut self, code: u32) {
+    pub fn exits(mut self, code: u32) {
         assert_eq!(self.client.wait().unwrap().exit_code(), code);
         assert_eq!(format!("{:?}", self.pty.master.get_termios().unwrap()), self.modes_before);
     }

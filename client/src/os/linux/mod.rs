@@ -13,6 +13,7 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
+use std::process::ExitStatus;
 use std::time::Duration;
 
 use rustix::io::retry_on_intr;
@@ -24,6 +25,7 @@ use serde::{Deserialize, Serialize};
 use tokio::process::{Child, Command};
 
 pub(crate) use self::confine::Sandbox;
+use super::Pipes;
 
 /// The first argument of a copy. An [`Order`] follows, then the program and its arguments.
 const LAUNCH: &str = "--launch-homework";
@@ -72,7 +74,7 @@ impl Order {
 /// A program that ends with all that it started, when this is dropped or however the client ends.
 pub(crate) struct Supervised {
     /// The supervisor, which has the program's streams and ends as it does.
-    pub(crate) child: Child,
+    child: Child,
 }
 
 impl Supervised {
@@ -88,6 +90,16 @@ impl Supervised {
         // In its own group, the supervisor survives a signal to the client's, and can clear up.
         prepare(command.arg(program).current_dir(folder).process_group(0));
         Ok(Self { child: command.spawn()? })
+    }
+
+    /// Hands over the program's streams.
+    pub(crate) fn take_pipes(&mut self) -> Pipes {
+        (self.child.stdin.take(), self.child.stdout.take(), self.child.stderr.take())
+    }
+
+    /// Waits for the program to end.
+    pub(crate) async fn wait(&mut self) -> io::Result<ExitStatus> {
+        self.child.wait().await
     }
 
     /// The processor time that the program has used.
