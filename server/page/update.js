@@ -106,7 +106,9 @@ function react(step, happening) {
     state.linkedCodes = happening.signIn ? [happening.signIn] : [];
     step.next = { route: happening.visit, history: "keep" };
   } else if ("up" in happening) {
+    const isReplaced = state.server && state.server.id !== happening.up.id;
     if (happening.asAnother) forgetPlayer(step);
+    if (isReplaced) notify(step, "This is not the server that was here before, so it has none of your games.");
     linkIsUp(step, happening.up);
   } else if ("down" in happening) {
     state.online = false;

@@ -25,6 +25,16 @@ pub(crate) fn create_private_folder(folder: &Path) -> io::Result<()> {
     builder.recursive(true).create(folder)
 }
 
+/// Keeps `file` from everyone but its owner, if it is there and its disk can.
+#[cfg(unix)]
+pub(crate) fn make_private(file: &Path) {
+    let _ = std::fs::set_permissions(file, std::os::unix::fs::PermissionsExt::from_mode(0o600));
+}
+
+/// Does nothing: a file has its folder's permissions here.
+#[cfg(not(unix))]
+pub(crate) fn make_private(_file: &Path) {}
+
 /// Lets other threads have the processor first, where a priority belongs to one thread.
 pub(crate) fn lower_thread_priority() {
     #[cfg(target_os = "linux")]

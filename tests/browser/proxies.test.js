@@ -56,7 +56,8 @@ const SETUPS = [
   ["caddy", "as in the manual", (text) => text],
   ["caddy", "taking the sub-path off", (text) => text.replace(/reverse_proxy \S+ (\S+)/, "handle_path /nim/* {\n reverse_proxy $1\n }")],
   ["nginx", "as in the manual", (text) => text],
-  ["nginx", "taking the sub-path off, with a Host that has no port", (text) => text.replace("/nim {", "/nim/ { proxy_set_header Host $host;").replace("6460;", "6460/;")],
+  ["nginx", "taking the sub-path off, with a Host that has no port", (text) => text.replace("/nim/ {", "/nim/ { proxy_set_header Host $host;").replace("6460;", "6460/;")],
+  ["nginx", "doubling a slash", (text) => text.replace("/nim/ {", "/nim {").replace("6460;", "6460/;")],
 ];
 
 for (const [proxy, how, edit] of SETUPS) {
@@ -77,6 +78,7 @@ for (const [proxy, how, edit] of SETUPS) {
     await page.waitForURL(`${world.origin}/nim/`);
     await button(page, "Tournaments").waitFor();
     for (const href of await page.locator("a").evaluateAll((all) => all.map((one) => one.href))) assert.ok(href.startsWith(`${world.origin}/nim/`), href);
+    await page.locator("img").first().evaluate((logo) => logo.decode());
     await press(page, "Tournaments");
     await page.waitForURL(`${world.origin}/nim/tournament`);
   });
@@ -89,7 +91,7 @@ test("the server's own address still works beside a public one", async (t) => {
 });
 
 const MISTAKES = [
-  ["a Host that the server cannot know", { edit: (text) => text.replace("/nim {", "/ {"), keep: (flag) => !flag.includes("public-url") }, "/", /start nim-server with --public-url/],
+  ["a Host that the server cannot know", { edit: (text) => text.replace("/nim/ {", "/ {"), keep: (flag) => !flag.includes("public-url") }, "/", /start nim-server with --public-url/],
   ["no Upgrade header", { edit: (text) => text.replace(/.*Upgrade.*/, "") }, "/nim/", /pass on the Upgrade/],
 ];
 

@@ -44,6 +44,14 @@ test("a reload and a killed server both return to the game, and another tab can 
   await heading(second, "Open in another window");
 });
 
+test("a page says so when another server has taken its server's place", async (t) => {
+  const world = await World.create(t, browser, "--no-store");
+  const [host] = await openRoom(world);
+  await world.server.kill();
+  await world.startServer();
+  await host.getByText("not the server that was here before").first().waitFor();
+});
+
 test("a host who closes the tab finds the room again, and their own link never takes the friend's seat", async (t) => {
   const world = await World.create(t, browser);
   const [host, code] = await openRoom(world);

@@ -133,7 +133,8 @@ test("one click holds a tournament for a class, and its link signs the teacher i
   await press(teacher, "Make the class");
   const pupil = await world.page(`/join/${await teacher.locator(".class-code").textContent()}`, PHONE);
   await pupil.getByLabel("Your name").fill("Ana");
-  for (const name of ["Join the class", "Go on"]) await press(pupil, name);
+  await press(pupil, "Join the class");
+  await button(pupil, "Go on").waitFor();
   await heading(pupil, "Year 7");
   await button(teacher, "Hold a tournament").dblclick();
   await teacher.locator(".entrants", { hasText: "Ana" }).waitFor();
@@ -151,7 +152,7 @@ test("one click holds a tournament for a class, and its link signs the teacher i
 
   for (const name of ["‹ The class", "your sign-in code", "Show my sign-in code"]) await press(teacher, name);
   const laptop = await world.page(`/tournament/${code}#${await teacher.locator("#own-code").textContent()}`);
-  await press(laptop, "Start");
+  for (const name of ["Start", "Yes, start"]) await press(laptop, name);
   await pupil.locator("#time-left", { hasText: "left" }).waitFor();
   assert.equal(laptop.url(), `http://${world.address}/tournament/${code}`);
 });

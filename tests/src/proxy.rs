@@ -6,6 +6,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::thread;
 
+/// How many bytes are forwarded at once. Under Wine, single ones would take minutes.
+const SIP: usize = if cfg!(windows) { 97 } else { 1 };
+
 struct Tunnel {
     client: TcpStream,
     server: TcpStream,
@@ -15,7 +18,7 @@ struct Tunnel {
     carried: Mutex<[Vec<u8>; 2]>,
 }
 
-/// Stands between clients and one server. It forwards one byte at a time.
+/// Stands between clients and one server. It forwards very few bytes at a time.
 pub struct Proxy {
     /// Where clients connect.
     pub address: String,
@@ -104,15 +107,17 @@ impl Tunnel {
         let (mut from, mut to) =
             if upward { (&self.client, &self.server) } else { (&self.server, &self.client) };
         let _ = to.set_nodelay(true);
-        let mut byte = [0];
-        for count in 0..budget {
-            if from.read_exact(&mut byte).is_err()
-                || (self.blocks_tls && (count, byte) == (0, [0x16]))
-                || (!self.stalled.load(Ordering::SeqCst) && to.write_all(&byte).is_err())
+        let (mut sip, mut carried) = ([0; SIP], 0);
+        while carried < budget
+            && let Ok(count @ 1..) = from.read(&mut sip[..SIP.min(budget - carried)])
+        {
+            if (self.blocks_tls && (carried, sip[0]) == (0, 0x16))
+                || (!self.stalled.load(Ordering::SeqCst) && to.write_all(&sip[..count]).is_err())
             {
                 break;
             }
-            self.carried.lock().unwrap()[usize::from(upward)].extend(byte);
+            carried += count;
+            self.carried.lock().unwrap()[usize::from(upward)].extend(&sip[..count]);
         }
         if !self.stalled.load(Ordering::SeqCst) {
             let _ = (from.shutdown(Shutdown::Both), to.shutdown(Shutdown::Both));

@@ -1,20 +1,37 @@
-//! One file for each seat that `resume` can go back to, and beside it one that is locked while a
-//! client sits there. They are two because on Windows nobody else can read a locked file.
+//! One file for each seat that `resume` can go back to, and a lock on each seat that is sat in.
+//!
+//! The locks are files in a folder apart: on Windows, nobody else can read a locked file, or delete
+//! the folder of an open one.
 
 use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use nim_protocol::SeatToken;
 
 use super::{DataFolder, ServerLocation, files};
+use crate::os;
 
 /// A seat, and where it is. Losing one loses no game: `resume --server` finds it too.
 pub(crate) struct Bookmark {
     pub(crate) token: SeatToken,
     pub(crate) location: ServerLocation,
     path: PathBuf,
-    lock: Option<File>,
+    _presence: Option<Presence>,
+}
+
+/// A lock that is shared, since a client that takes a seat over is in it before the other has left.
+struct Presence {
+    path: PathBuf,
+    file: File,
+}
+
+impl Drop for Presence {
+    fn drop(&mut self) {
+        if self.file.unlock().is_ok() && self.file.try_lock().is_ok() {
+            let _ = fs::remove_file(&self.path);
+        }
+    }
 }
 
 impl DataFolder {
@@ -26,11 +43,8 @@ impl DataFolder {
         };
         let path = folder?.join(format!("{token}.json"));
         files::replace(&path, &serde_json::to_string(location).ok()?).ok()?;
-        // Whoever is giving up the seat keeps the old file, and its lock.
-        let _ = fs::remove_file(lock_of(&path));
-        let mut bookmark = Bookmark { token, location: location.clone(), path, lock: None };
-        bookmark.occupy();
-        Some(bookmark)
+        let presence = self.sit(token).map(|(presence, _)| presence);
+        Some(Bookmark { token, location: location.clone(), path, _presence: presence })
     }
 
     /// The newest seat with nobody in it, or failing that the newest of all.
@@ -49,8 +63,22 @@ impl DataFolder {
             let all = seats.iter().filter_map(|(_, path)| Bookmark::open(path.clone()));
             all.filter(|seat| !is_covered(seat))
         };
-        let free = readable().find_map(|mut bookmark| bookmark.occupy().then_some(bookmark));
+        let free = readable().find_map(|seat| {
+            let (presence, _) = self.sit(seat.token).filter(|&(_, was_free)| was_free)?;
+            Some(Bookmark { _presence: Some(presence), ..seat })
+        });
         free.or_else(|| readable().next())
+    }
+
+    /// Marks a seat as occupied, and says whether it was free.
+    fn sit(&self, token: SeatToken) -> Option<(Presence, bool)> {
+        let folder = self.path("sitting")?;
+        os::create_private_folder(&folder).ok()?;
+        let path = folder.join(token.to_string());
+        let file = File::options().read(true).append(true).create(true).open(&path).ok()?;
+        let was_free = file.try_lock().is_ok() && file.unlock().is_ok();
+        file.try_lock_shared().ok()?;
+        Some((Presence { path, file }, was_free))
     }
 }
 
@@ -58,18 +86,11 @@ impl Bookmark {
     fn open(path: PathBuf) -> Option<Self> {
         let token = path.file_name()?.to_str()?.strip_suffix(".json")?.parse().ok()?;
         let location = serde_json::from_slice(&fs::read(&path).ok()?).ok()?;
-        Some(Self { token, location, path, lock: None })
-    }
-
-    /// Marks the seat as occupied, unless it is already.
-    fn occupy(&mut self) -> bool {
-        self.lock = File::create(lock_of(&self.path)).ok().filter(|file| file.try_lock().is_ok());
-        self.lock.is_some()
+        Some(Self { token, location, path, _presence: None })
     }
 
     /// Forgets a seat that has no game to go back to, and says whether it could.
     pub(crate) fn remove(self) -> bool {
-        let _ = fs::remove_file(lock_of(&self.path));
         fs::remove_file(&self.path).is_ok()
     }
 
@@ -82,8 +103,4 @@ impl Bookmark {
             let _ = file.and_then(|file| file.set_modified(before));
         }
     }
-}
-
-fn lock_of(bookmark: &Path) -> PathBuf {
-    bookmark.with_extension("lock")
 }

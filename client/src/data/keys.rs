@@ -44,12 +44,7 @@ impl DataFolder {
         }
         let remembered =
             Remembered { key: key.into(), address, lasting: server.stores && !server.one_room };
-        if !server.one_room && self.keys_at(&remembered.address).any(|(_, lasting)| lasting) {
-            console::notice(&format!(
-                "The server at {} is not the one that you met there before, so you are a new player on it.",
-                remembered.address
-            ));
-        }
+        self.mention_if_replaced(server, &remembered.address);
         let keep = |folder: &Path| {
             files::read_or_create(
                 &folder.join(server.id.to_string()),
@@ -65,6 +60,15 @@ impl DataFolder {
             None => {}
         }
         self.met().keys.insert(server.id, remembered.key);
+    }
+
+    /// Says so if `server`, which is new to this client, is where another could be expected.
+    pub(crate) fn mention_if_replaced(&self, server: &ServerInfo, address: &str) {
+        if !server.one_room && self.keys_at(address).any(|(_, lasting)| lasting) {
+            console::notice(&format!(
+                "The server at {address} is not the one that you met there before, so you are a new player on it."
+            ));
+        }
     }
 
     /// The key that is remembered for `server`.

@@ -41,6 +41,12 @@ impl FromStr for Address {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, &'static str> {
+        let text = text.trim();
+        if text.starts_with("https://") {
+            return Err(
+                "https is for a browser, and a terminal needs just HOST, or HOST:PORT with the server's own port",
+            );
+        }
         // The address of the web page will do as well.
         let text = text
             .strip_prefix("http://")

@@ -73,6 +73,11 @@ pub(crate) struct Connection {
 }
 
 impl Connection {
+    /// The fingerprint of the key that the server showed, if the link is encrypted.
+    pub(crate) fn key(&self) -> Option<String> {
+        self.wire.key.clone()
+    }
+
     /// Connects and shakes hands, within a few seconds or not at all.
     pub(crate) async fn open(address: &Address, identity: &Identity) -> Result<Self, NetError> {
         let mut greeting = Greeting::from(address).await?;

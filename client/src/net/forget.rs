@@ -19,8 +19,16 @@ pub(crate) async fn forget(address: &Address, data: &DataFolder) -> Result<(), F
         true => format!(
             "Forgot the key of the server at {address}. The next one that it shows will be remembered.\n"
         ),
-        false => answering.map(|_| {
-            format!("No key is remembered for the server at {address}, so nothing has changed.\n")
-        })?,
+        false => match answering {
+            Ok(_) => format!(
+                "No key is remembered for the server at {address}, so nothing has changed.\n"
+            ),
+            // Its key may be remembered under another address.
+            Err(why) => {
+                return Err(Failure::Unfinished(format!(
+                    "No key is remembered under {address}, and no server there says who it is. {why}"
+                )));
+            }
+        },
     })
 }

@@ -15,7 +15,7 @@ use crate::data::DataFolder;
 use crate::failure::Failure;
 
 const PATIENCE: Duration = Duration::from_secs(5);
-const NOT_NIM: &str = "does not answer as a Nim server; check the address and the port";
+const NOT_NIM: &str = "does not answer as a Nim server; check the address and the port, which is the server's own (6460 by default) and not a web proxy's";
 
 /// A server that has said who it is, and has been told nothing yet.
 pub(super) struct Greeting {
@@ -85,6 +85,7 @@ impl Greeting {
             (Privacy::Private, _) => return Ok(privacy),
             (Privacy::Plain, _) if !self.is_stripped() => {
                 if data.is_first_plain_link(server.id) {
+                    data.mention_if_replaced(server, &address.to_string());
                     console::notice(&format!(
                         "The link to {address} is not private, since that server is too old to encrypt it."
                     ));

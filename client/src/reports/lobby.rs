@@ -13,6 +13,7 @@ struct Listing {
     address: Address,
     server: ServerInfo,
     privacy: Privacy,
+    key: Option<String>,
     waiting: Vec<Seeker>,
     games: Vec<PublicGame>,
     total_games: u32,
@@ -54,6 +55,7 @@ async fn ask((address, identity): (Address, Identity)) -> Result<Listing, Failur
     match connection.ask(&ClientMessage::Lobby).await? {
         ServerMessage::Lobby { waiting, games, total_games } => Ok(Listing {
             address,
+            key: connection.key(),
             server: connection.server,
             privacy: connection.privacy,
             waiting,
@@ -72,6 +74,7 @@ fn to_json(listing: &Listing) -> Value {
         "address": listing.address.to_string(),
         "one_room": listing.server.one_room,
         "private": listing.privacy == Privacy::Private,
+        "key": listing.key,
         "key_changed": listing.privacy == Privacy::KeyChanged,
         "waiting": listing.waiting.iter().map(seeker).collect::<Value>(),
         "games": listing.games.iter().map(game).collect::<Value>(),
@@ -82,7 +85,9 @@ fn to_json(listing: &Listing) -> Value {
 fn to_lines(listing: &Listing) -> Vec<String> {
     let mut lines = Vec::new();
     if listing.privacy == Privacy::KeyChanged {
-        lines.push("Its key has changed, so someone may be posing as it.".into());
+        let what =
+            if listing.key.is_some() { "Its key has changed" } else { "It no longer encrypts" };
+        lines.push(format!("{what}, so someone may be posing as it."));
         lines.push(format!("If its owner meant that: nim-client forget {}", listing.address));
     }
     if listing.server.one_room {
@@ -102,6 +107,7 @@ fn to_lines(listing: &Listing) -> Vec<String> {
         0 => {}
         more => lines.push(format!("{more} more games are being played.")),
     }
+    lines.extend(listing.key.iter().map(|key| format!("Key: {key}")));
     let heading = paint(HEADING, &format!("{} at {}", listing.server.name, listing.address));
     std::iter::once(heading)
         .chain(lines.iter().map(|line| format!("  {}", printable(line))))

@@ -48,7 +48,8 @@ export function followDirection(step) {
   if (!state.isSentOff || state.isHidden) return;
   state.isSentOff = false;
   const direction = state.lesson?.direction;
-  if (!direction || isAboveLesson(state)) return;
+  // Someone who has only just joined is surely still the one at this computer.
+  if (!direction || (isAboveLesson(state) && !state.route.memo.joined)) return;
   notify(step, `Your teacher says: ${direction.words}.`);
   go(step, routeToDestination(direction.to));
 }

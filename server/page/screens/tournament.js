@@ -142,7 +142,7 @@ function entryControls(state, { info, you }, place, asksName) {
  * @param {State} state
  * @param {Tournament} tournament
  */
-function organiserControls(state, { info: { code, phase, is_organiser: isOrganiser }, class: taught }) {
+function organiserControls(state, { info: { code, phase, players, is_organiser: isOrganiser }, class: taught }) {
   /** @type {(control: Control) => (step: Step) => void} */
   const organise = (control) => (step) => submit(step, "organise", { Organise: { code, control } }, whileIn(code, (next, room, reply) => {
     room.dueAt = 0;
@@ -151,7 +151,9 @@ function organiserControls(state, { info: { code, phase, is_organiser: isOrganis
     go(next, routeTo("tournament", { memo: { leaving: next.state.place?.route.id === code } }), "replace");
   }));
   const controls = [
-    isOrganiser && phase === "Waiting" && button("Start", organise("Start"), { class: "primary" }),
+    isOrganiser && phase === "Waiting" && (players > 1
+      ? button("Start", organise("Start"), { class: "primary" })
+      : sureButton(state, "Start", "Fewer than two have entered, so the time will run without a game until more come.", organise("Start"))),
     phase === "Finished" && button("Download the standings", (step) => downloadPlacings(step, code)),
     isOrganiser && taught && link("‹ The class", routeToClass(taught), { class: "button" }),
     isOrganiser && (phase === "Running"

@@ -115,7 +115,7 @@ function patchElement(element, { props, children }) {
       if (value) toReveal.push(element);
     } else if (value === false || value === null || value === undefined) {
       element.removeAttribute(name);
-    } else if (name === "href") {
+    } else if (name === "href" || name === "src") {
       element.setAttribute(name, SUB_PATH + value);
     } else {
       element.setAttribute(name, value === true ? "" : String(value));

@@ -99,6 +99,11 @@ pub(super) fn open(storage: &Storage) -> Result<Opened> {
     }
     let mut unfinished = if shared { Vec::new() } else { live::newest(&db)? };
 
+    if version == 1 {
+        // It is about to hold a key. SQLite gives a new log the mode of its database.
+        os::make_private(&file);
+        os::make_private(&wal_of(&file));
+    }
     db.execute_batch("PRAGMA journal_mode = WAL; PRAGMA secure_delete = FAST;")?;
     schema::migrate(&mut db, version)?;
     let (id, key) = (schema::server_id(&db)?, schema::server_key(&db)?);
@@ -159,6 +164,7 @@ fn check_file(file: &Path) -> Result<u64> {
 fn create(file: &Path) -> Result<()> {
     let draft = file.with_extension("new");
     let handle = File::create(&draft)?;
+    os::make_private(&draft);
     let mut db =
         Connection::open_with_flags(&draft, OpenFlags::default() - OpenFlags::SQLITE_OPEN_URI)?;
     db.execute_batch("PRAGMA synchronous = OFF; PRAGMA journal_mode = MEMORY;")?;

@@ -59,6 +59,8 @@ pub(super) enum Route {
 /// A proxy may or may not have taken the `sub_path` off it.
 pub(super) fn find(path: &str, sub_path: &str) -> Option<Route> {
     let path = path.trim_end_matches(|c: char| c.is_ascii_punctuation()).to_ascii_lowercase();
+    // nginx doubles the slash if `proxy_pass` ends in one and its `location` does not.
+    let path = path.replacen("//", "/", 1);
     let within = path.strip_prefix(&sub_path.to_ascii_lowercase());
     within
         .into_iter()

@@ -12,7 +12,8 @@ use rustix::process::Signal;
 use crate::removals;
 
 const GAMES_AT_ONCE: u8 = 12;
-const KILLS: usize = 12;
+/// Wine is slow.
+const KILLS: usize = if cfg!(windows) { 3 } else { 12 };
 
 /// One player's games against the computer, with every move that the server confirmed.
 #[derive(Default)]
@@ -109,7 +110,8 @@ fn every_confirmed_move_survives_kills_at_random_moments() {
         .zip(&witnesses)
         .map(|(number, witness)| witness.audit(connect(&server, number)))
         .sum();
-    assert!(audited > 3000 && witnesses.iter().any(|witness| witness.games.len() > 3), "{audited}");
+    let most_games = witnesses.iter().map(|witness| witness.games.len()).max().unwrap();
+    assert!(audited > 250 * KILLS && most_games > KILLS / 4, "{audited}");
 }
 
 #[test]

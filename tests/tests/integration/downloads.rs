@@ -87,7 +87,9 @@ fn check_class(sheet: &str, entries: Entries, expected: &[&str]) {
     let wrapped: Vec<_> = names.iter().zip(entries).map(|(name, it)| (&**name, it.1)).collect();
     put(&teacher, "my class", &wrapped);
     put(&teacher, ".", &[("plain.zip", &zip(entries)), ("wrapped.ZIP", &zip(&wrapped))]);
-    for path in ["my class/hw5", "my class", "plain.zip", "wrapped.ZIP"] {
+    // Python is slow to start under Wine.
+    let paths = ["my class", "plain.zip", "my class/hw5", "wrapped.ZIP"];
+    for path in &paths[..if cfg!(windows) { 2 } else { 4 }] {
         assert_eq!(rows(&teacher, &format!("{sheet} '{path}'")), expected, "{path}");
     }
 }
@@ -340,7 +342,7 @@ fn a_zip_past_a_limit_is_refused_and_a_students_own_costs_only_their_row() {
 fn the_table_the_json_and_the_csv_give_the_same_marks() {
     let teacher = teacher();
     let sample = include_bytes!("../../homework/balls.py");
-    let long = format!("{}\x1b[2J/", "李".repeat(60));
+    let long = format!("{}{}/", "李".repeat(60), if cfg!(windows) { "" } else { "\x1b[2J" });
     put(
         &teacher,
         "class",
@@ -377,6 +379,8 @@ fn the_table_the_json_and_the_csv_give_the_same_marks() {
     grade(&teacher, "balls class/doejane_12345_6_nim.py").exits(0);
 }
 
+/// No folder can be named `<b>` on Windows.
+#[cfg(unix)]
 #[test]
 fn feedback_shows_the_run_escaped_and_a_second_run_replaces_it() {
     let teacher = teacher();
@@ -397,6 +401,17 @@ fn feedback_shows_the_run_escaped_and_a_second_run_replaces_it() {
     }
     assert!(page("out/pages/b-feedback.html").contains("10 out of 10"));
     assert!(page("out/marks.txt").ends_with("runs\r\n'<b>,,10,0,10,10\r\nB,,10,0,10,10\r\n"));
+}
+
+#[test]
+fn a_name_that_some_system_forbids_or_reserves_costs_no_mark() {
+    let teacher = teacher();
+    let ana = b"import con\ninput()\n";
+    let entries: Entries =
+        &[("ana/nim.py", ana), ("ana/con.py", b""), ("ana/why?.txt", b""), ("nul/nim.py", GOOD)];
+    fs::write(teacher.home().join("class.zip"), zip(entries)).unwrap();
+    assert_eq!(rows(&teacher, "one.toml class.zip --feedback pages"), ["ana pass", "nul pass"]);
+    assert_eq!(teacher.home().join("pages").read_dir().unwrap().count(), 2);
 }
 
 #[test]

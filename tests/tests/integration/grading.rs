@@ -113,11 +113,8 @@ fn a_folder_of_homework_is_graded_as_it_was_handed_in() {
         .for_each(|(path, source, _)| drop(teacher.write(&format!("my class/{path}"), source)));
     teacher.write("my class/helper/util.py", "ONE = 1\n");
 
-    let report = teacher
-        .run("grade --json --homework 'my class'", "")
-        .exits(1)
-        .notes("runs the students' code on this computer")
-        .json();
+    let report =
+        teacher.run("grade --json --homework 'my class'", "").exits(1).notes("sandbox").json();
     assert_eq!(
         column(&report, "command"),
         class.iter().map(|(path, ..)| native(&format!("my class/{path}"))).collect::<Value>()

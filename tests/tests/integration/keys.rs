@@ -77,7 +77,7 @@ fn another_key_is_told_nothing_until_the_first_is_forgotten() {
         ana.run(command, "").exits(1).notes(&forget);
     }
     let lobby = format!("lobby --server {}", server.address);
-    ana.run(&lobby, "").exits(0).prints("key has changed");
+    ana.run(&lobby, "").exits(0).prints("key has changed").prints(&key);
     assert_eq!(ana.json(&lobby)["servers"][0]["key_changed"], true);
     assert!(!server.process.err.wait_for("connected").contains("Ana"));
 
@@ -99,7 +99,10 @@ fn a_key_that_changes_in_the_middle_of_a_game_ends_the_reconnecting() {
 
     server.process.kill();
     ana.run(&format!("forget {}", server.address), "").exits(0).prints("Forgot");
-    ana.run(&format!("forget {}", server.address), "").exits(1).notes("Cannot reach");
+    ana.run(&format!("forget {}", server.address), "")
+        .exits(1)
+        .notes("No key")
+        .notes("Cannot reach");
 }
 
 #[test]
@@ -216,6 +219,24 @@ fn a_slow_reader_gets_every_answer_whole() {
                 assert!(count > 0, "closed after {answered}");
                 unread.extend(&chunk[..count]);
             }
+        }
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn only_its_owner_can_read_a_store_even_in_an_open_folder() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let saved = nim_tests::workspace().join("tests/stores/v1/server/nim.sqlite");
+    for old in [None, Some(saved)] {
+        let operator = User::new("operator");
+        let folder = operator.home().join("server");
+        std::fs::create_dir(&folder).unwrap();
+        old.map(|old| std::fs::copy(old, folder.join("nim.sqlite")).unwrap());
+        let _server = Server::start_as(operator, "");
+        for name in ["nim.sqlite", "nim.sqlite-wal"] {
+            assert_eq!(folder.join(name).metadata().unwrap().permissions().mode() & 0o777, 0o600);
         }
     }
 }

@@ -91,6 +91,18 @@ fn the_released_server_is_played_with_a_warning_until_it_has_been_seen_with_a_ke
 }
 
 #[test]
+fn a_released_server_in_the_place_of_a_known_one_is_said_to_be_another() {
+    let Some(released) = released_binary("nim-server") else { return };
+    let mut known = nim_tests::Server::start("");
+    let (operator, ana) = (User::new("operator"), known.user("Ana"));
+    ana.run("", "quit\n").exits(0);
+    known.process.kill();
+    let other = start(&released, &operator, &format!("--listen {}", known.address));
+    other.out.wait_for("Listening on");
+    ana.run("", "quit\n").exits(0).notes("not the one that you met").notes("not private");
+}
+
+#[test]
 fn a_seed_gives_the_same_games_as_in_the_release() {
     let Some(released) = released_binary("nim-client") else { return };
     let moves = "a1\nb1\nc1\nd1\n".repeat(100);
