@@ -29,4 +29,4 @@ pub use tls::{accept_plain, accept_tls, client_hello, credulous_tls};
 pub use user::User;
 
 /// How long a test waits for an event before it fails. It is no measure of speed.
-pub const PATIENCE: Duration = Duration::from_secs(60);
+pub const PATIENCE: Duration = Duration::from_secs(if cfg!(windows) { 240 } else { 60 });

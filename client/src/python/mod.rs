@@ -98,7 +98,7 @@ impl Python {
         let folder = tempfile::Builder::new().prefix("nim-homework-").tempdir()?.keep();
         let workspace = Workspace { python: self.clone(), folder };
         os::unlock_folder(&workspace.folder)?;
-        // Under a path in this form, Windows takes `con.py` for a file and not for a device.
+        // Under a path in this form, Windows takes `con.txt` for a file and not for a device.
         let real = workspace.folder.canonicalize().unwrap_or_else(|_| workspace.folder.clone());
         for (name, bytes) in files {
             if !Path::new(name).components().all(|part| matches!(part, Component::Normal(_))) {

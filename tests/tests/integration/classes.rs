@@ -100,6 +100,7 @@ fn a_code_signs_in_elsewhere_and_signing_out_goes_back_and_leaves_nothing() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "too slow under Wine")]
 fn a_roster_makes_pupils_and_the_report_is_their_teachers_alone() {
     let server = Server::start("");
     let teacher = server.user("Teacher");

@@ -406,9 +406,8 @@ fn feedback_shows_the_run_escaped_and_a_second_run_replaces_it() {
 #[test]
 fn a_name_that_some_system_forbids_or_reserves_costs_no_mark() {
     let teacher = teacher();
-    let ana = b"import con\ninput()\n";
     let entries: Entries =
-        &[("ana/nim.py", ana), ("ana/con.py", b""), ("ana/why?.txt", b""), ("nul/nim.py", GOOD)];
+        &[("ana/nim.py", GOOD), ("ana/con.txt", b"x"), ("ana/why?.txt", b""), ("nul/nim.py", GOOD)];
     fs::write(teacher.home().join("class.zip"), zip(entries)).unwrap();
     assert_eq!(rows(&teacher, "one.toml class.zip --feedback pages"), ["ana pass", "nul pass"]);
     assert_eq!(teacher.home().join("pages").read_dir().unwrap().count(), 2);

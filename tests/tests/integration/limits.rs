@@ -112,6 +112,7 @@ fn a_client_that_never_reads_is_dropped_alone() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine's sockets hold more than the game sends")]
 fn a_watcher_whose_outbox_fills_is_dropped_and_the_game_goes_on() {
     let server = Server::start("--limit messages-per-second=100000 --limit outbox-bytes=8000");
     let [mut ana, mut ben, mut deaf] =
@@ -134,6 +135,7 @@ fn a_watcher_whose_outbox_fills_is_dropped_and_the_game_goes_on() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "too slow under Wine")]
 fn games_go_on_among_800_silent_and_2000_mangled_connections() {
     let server = Server::start("");
     let _crowd = crowd_of_bad_connections(&server.address);

@@ -23,9 +23,10 @@ fn assert_verdicts(sheet: &str, files: &[&str], cases: &[Case]) {
         assert!(unused.is_empty(), "{student}: {unused:?}");
     }
     let sheet = if sheet.contains('\n') {
-        teacher.write("sheet.toml", sheet).display().to_string()
+        teacher.write("sheet.toml", sheet);
+        "sheet.toml"
     } else {
-        sheet.into()
+        sheet
     };
     let report = teacher.run(&format!("grade --sheet {sheet} class --json"), "").json();
     let mut surprises = Vec::new();

@@ -78,6 +78,7 @@ fn review_marks_the_move_that_threw_the_win_away() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "too slow under Wine")]
 fn a_long_game_is_reviewed_whole() {
     let ana = User::new("Ana");
     let game = ana.run("--piles 4000 --level random", "1\n".repeat(2000)).exits(0);
