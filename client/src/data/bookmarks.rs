@@ -28,7 +28,8 @@ struct Presence {
 
 impl Drop for Presence {
     fn drop(&mut self) {
-        if self.file.unlock().is_ok() && self.file.try_lock().is_ok() {
+        let _ = self.file.unlock();
+        if self.file.try_lock().is_ok() {
             let _ = fs::remove_file(&self.path);
         }
     }
@@ -76,7 +77,8 @@ impl DataFolder {
         os::create_private_folder(&folder).ok()?;
         let path = folder.join(token.to_string());
         let file = File::options().read(true).append(true).create(true).open(&path).ok()?;
-        let was_free = file.try_lock().is_ok() && file.unlock().is_ok();
+        let was_free = file.try_lock().is_ok();
+        let _ = file.unlock();
         file.try_lock_shared().ok()?;
         Some((Presence { path, file }, was_free))
     }

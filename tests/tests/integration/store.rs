@@ -60,6 +60,45 @@ fn a_saved_home_of_version_1_opens_whole() {
     assert!(resumed.out.starts_with("-- Turn 3 --\nA  OOOOOO"), "{}", resumed.out);
 }
 
+/// `stores/v2` is a teacher's `NIM_HOME` as version 0.2 left it, with a pupil's inside. It is never regenerated.
+#[test]
+fn a_saved_home_of_version_2_opens_whole() {
+    let saved = workspace().join("tests/stores/v2");
+    let [operator, ana, cy] = ["operator", "Ana", "login"].map(User::new);
+    copy_into(&operator, &saved);
+    copy_into(&ana, &saved);
+    copy_into(&cy, &saved.join("pupil"));
+    // Otherwise its unfinished game would have expired by now.
+    let store = rusqlite::Connection::open(operator.home().join("server/nim.sqlite")).unwrap();
+    store.execute_batch("UPDATE live SET active_at = unixepoch()").unwrap();
+    drop(store);
+
+    let server = Server::start_as(operator, "");
+    let (ana, cy) = (ana.using(Some(&server.address)), cy.using(Some(&server.address)));
+    let key = "6adfd177fce1dcc434d94adb06085b1323f9e601cd439a5be5d224435fa510a4";
+    assert_eq!(ana.json("lobby")["servers"][0]["key"], key);
+    let standings = json!([{"name": "Ben", "wins": 1, "losses": 2, "coins": 0, "rating": 1510}, {"name": "Ana", "wins": 2, "losses": 1, "coins": 0, "rating": 1490}]);
+    assert_eq!(ana.json("leaderboard")["players"], standings);
+    assert_eq!(ana.json("history")["games"].as_array().unwrap().len(), 3);
+    ana.run("sign-in", "").exits(0).prints("KZMX-VDXS-CTCY");
+    ana.run("learn", "").prints("-- Turn 1 --\nOOOOOOOOO\n");
+    let pupil = json!({"name": "Cy", "sign_in": "WGZX-WFDQ-JZXK", "games": 1, "wins": 1, "chances": 1, "kept": 1, "stages_done": 0});
+    assert_eq!(ana.json("class report NPGJX")["pupils"][0], pupil);
+    let tournament = ana.json("tournament show TXTHJ");
+    assert_eq!(
+        [&tournament["state"], &tournament["standings"][1]["points"]],
+        [&json!("finished"), &json!(1)]
+    );
+    cy.run("solve classic", "").exits(1).notes("hints");
+    assert_eq!(cy.json("history")["games"][0]["winner"], "Cy");
+    let resumed = ana.run("resume", "quit\n").exits(0).notes("Clock: Player 10:0");
+    assert!(resumed.out.starts_with("-- Turn 3 --\nA  "), "{}", resumed.out);
+
+    let ana = ana.using(None);
+    assert!(ana.run("resume", "quit\n").exits(0).out.starts_with("-- Turn 3 --\nOOOOOOO\n"));
+    assert_eq!(ana.json("history")["games"][1]["game"], "protons");
+}
+
 #[test]
 fn a_store_that_is_damaged_foreign_or_newer_is_refused_and_left_untouched() {
     let mut server = Server::start("");

@@ -67,9 +67,19 @@ impl Terminal {
         self.keys.write_all(keys.as_bytes()).unwrap();
     }
 
+    /// Waits until the program takes keys as they are. Nothing announces that, so it looks.
+    #[cfg(target_os = "linux")]
+    pub fn wait_until_raw(&self) {
+        let deadline = std::time::Instant::now() + nim_tests::PATIENCE;
+        while format!("{:?}", self.pty.master.get_termios().unwrap()) == self.modes_before {
+            assert!(std::time::Instant::now() < deadline, "it never read a key");
+            std::thread::yield_now();
+        }
+    }
+
     /// Waits until the screen ends with `text`, and returns the screen.
     #[track_caller]
-    pub fn ends_with(&self, text: &str) -> String {
+    fn ends_with(&self, text: &str) -> String {
         let size = self.pty.master.get_size().unwrap();
         render(&self.output.wait_until(text, |output| render(output, size).ends_with(text)), size)
     }

@@ -55,11 +55,12 @@ fn a_windows_client_plays_a_linux_one_on_a_linux_server() {
 fn a_double_clicked_client_plays_and_keeps_its_window() {
     let Some(ana) = WindowsUser::new(User::new("Ana")) else { return };
     let mut window = ana.double_click("nim-client.exe");
-    window.ends_with("remove?");
+    // Wine's console passes escape sequences on as if they were letters, so a prompt is ragged.
+    window.output.wait_for("remove?");
     window.press("resign\r");
-    window.ends_with("Play again? [y/n]");
+    window.output.wait_for("[y/n]");
     window.press("n\r");
-    assert!(window.ends_with("Press Enter to close this window.").contains("Computer wins"));
+    assert!(window.output.wait_for("Press Enter").contains("Computer wins"));
     window.press("\r");
     window.exits(0);
 }
@@ -88,7 +89,8 @@ fn a_double_clicked_server_opens_its_page_names_the_firewall_and_keeps_an_error_
     ana.run("--server 10.77.0.1 --piles 3 --first me", "2\n").exits(0).prints("Player wins");
 
     let mut second = teacher.double_click("nim-server.exe");
-    assert!(second.ends_with("Press Enter to close this window.").contains("another nim-server"));
+    assert!(second.output.wait_for("Press Enter").contains("another nim-server"));
+    second.wait_until_raw();
     second.press("\r");
     second.exits(1);
     window.press("\x03");
