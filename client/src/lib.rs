@@ -31,6 +31,7 @@ use std::time::Duration;
 use nim_protocol::{ClientMessage, SeatToken};
 
 use self::cli::{Command, Invocation};
+use self::data::{Bookmark, ServerLocation};
 use self::failure::Failure;
 
 /// How long a game has, after a signal, to leave in good order.
@@ -40,7 +41,15 @@ const PARTING: Duration = Duration::from_millis(300);
 pub fn run() -> ExitCode {
     python::launch_if_asked();
     let has_own_window = os::is_double_clicked();
-    let code = match cli::from_arguments().and_then(carry_out) {
+    let invocation = cli::from_arguments().map(|mut invocation| {
+        // A double click is the only command that such a player has.
+        let is_private = |seat: Bookmark| seat.location == ServerLocation::Private;
+        if has_own_window && invocation.data.free_bookmark().is_some_and(is_private) {
+            invocation.command = Command::Resume;
+        }
+        invocation
+    });
+    let code = match invocation.and_then(carry_out) {
         Ok(()) | Err(Failure::OutputClosed) => ExitCode::SUCCESS,
         Err(failure) => {
             console::notice(&failure.to_string());

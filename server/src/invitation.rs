@@ -97,6 +97,11 @@ impl Invitation {
         Reply::Invitation { qr_code: code.map(rows).unwrap_or_default(), link }
     }
 
+    /// Whether no other computer can reach the server.
+    pub(crate) fn is_local(&self) -> bool {
+        self.likeliest.ip().is_loopback()
+    }
+
     /// The port.
     pub fn port(&self) -> u16 {
         self.likeliest.port()
@@ -127,7 +132,7 @@ impl Invitation {
     /// What to allow, on a system whose firewall shuts others out until it is told not to.
     pub fn firewall_advice(&self) -> Option<String> {
         let port = self.port();
-        (os::FIREWALL_IS_ON && !self.likeliest.ip().is_loopback()).then(|| {
+        (os::FIREWALL_IS_ON && !self.is_local()).then(|| {
             format!("Allow this program in the firewall, on this network: it needs TCP port {port}, and UDP 5353 to be found.")
         })
     }

@@ -62,7 +62,15 @@ impl Invocation {
 pub(crate) fn from_arguments() -> Result<Invocation, Failure> {
     let grammar = commands::grammar().no_binary_name(true).bin_name("nim-client");
     let arguments = commands::command_first(&grammar, std::env::args_os().skip(1).collect())
-        .map_err(|word| misuse(format!("'{word}' is neither a command nor a game")))?;
+        .map_err(|word| {
+            let is_path = std::path::Path::new(&word).exists();
+            let marking = if is_path {
+                ", and homework is marked with grade --sheet stones PATH"
+            } else {
+                ""
+            };
+            misuse(format!("'{word}' is neither a command nor a game{marking}"))
+        })?;
     let matches = grammar.try_get_matches_from(arguments).map_err(bad_flags)?;
     let command = Command::from_arg_matches(&matches).map_err(bad_flags)?;
     let (word, matches) = matches.subcommand().unwrap_or(("play", &matches));

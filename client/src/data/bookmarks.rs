@@ -17,7 +17,7 @@ pub(crate) struct Bookmark {
     pub(crate) token: SeatToken,
     pub(crate) location: ServerLocation,
     path: PathBuf,
-    _presence: Option<Presence>,
+    presence: Option<Presence>,
 }
 
 /// A lock that is shared, since a client that takes a seat over is in it before the other has left.
@@ -45,7 +45,7 @@ impl DataFolder {
         let path = folder?.join(format!("{token}.json"));
         files::replace(&path, &serde_json::to_string(location).ok()?).ok()?;
         let presence = self.sit(token).map(|(presence, _)| presence);
-        Some(Bookmark { token, location: location.clone(), path, _presence: presence })
+        Some(Bookmark { token, location: location.clone(), path, presence })
     }
 
     /// The newest seat with nobody in it, or failing that the newest of all.
@@ -66,9 +66,14 @@ impl DataFolder {
         };
         let free = readable().find_map(|seat| {
             let (presence, _) = self.sit(seat.token).filter(|&(_, was_free)| was_free)?;
-            Some(Bookmark { _presence: Some(presence), ..seat })
+            Some(Bookmark { presence: Some(presence), ..seat })
         });
         free.or_else(|| readable().next())
+    }
+
+    /// The newest seat with nobody in it.
+    pub(crate) fn free_bookmark(&self) -> Option<Bookmark> {
+        self.latest_bookmark().filter(|seat| seat.presence.is_some())
     }
 
     /// Marks a seat as occupied, and says whether it was free.
@@ -88,7 +93,7 @@ impl Bookmark {
     fn open(path: PathBuf) -> Option<Self> {
         let token = path.file_name()?.to_str()?.strip_suffix(".json")?.parse().ok()?;
         let location = serde_json::from_slice(&fs::read(&path).ok()?).ok()?;
-        Some(Self { token, location, path, _presence: None })
+        Some(Self { token, location, path, presence: None })
     }
 
     /// Forgets a seat that has no game to go back to, and says whether it could.

@@ -18,9 +18,14 @@ impl Search<'_> {
         let (mut found, mut files) = (Vec::new(), Vec::new());
         for path in paths {
             let students = self.under(path, paths.len() > 1, &mut files).map_err(|why| {
+                // Windows' shells expand no wildcard, and take `\"` for a quote within the name.
+                let advice = match path.to_string_lossy().contains(['*', '"']) {
+                    true => "name a folder without * or a last \\",
+                    false => "check the path",
+                };
                 let path = path.display();
                 Failure::Usage(match why {
-                    Unlisted::Broken(why) => format!("Cannot read {path} ({why}); check the path."),
+                    Unlisted::Broken(why) => format!("Cannot read {path} ({why}); {advice}."),
                     Unlisted::PastLimit(why) => format!("{path} is refused: {why}."),
                 })
             })?;

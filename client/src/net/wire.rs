@@ -76,6 +76,8 @@ impl Wire {
             let why = match error.kind() {
                 ErrorKind::ConnectionRefused => "nothing is listening there".into(),
                 ErrorKind::TimedOut => "no answer".into(),
+                ErrorKind::HostUnreachable => "no computer answers there".into(),
+                ErrorKind::NetworkUnreachable => "this computer is on no network that leads there".into(),
                 _ => error.to_string(),
             };
             let checks = match address {

@@ -59,10 +59,10 @@ impl Read for Input {
 }
 
 /// Whether the client seems to have a window of its own, which will close with it. In a shell's
-/// window, the command line has moved the cursor.
+/// window, the command line has moved the cursor. Files that are dropped on it come as whole paths.
 pub(crate) fn is_double_clicked() -> bool {
     let cursor = ScreenBuffer::current().and_then(|screen| screen.info()).map(|it| it.cursor_pos());
-    std::env::args_os().len() == 1
+    std::env::args_os().skip(1).all(|argument| Path::new(&argument).is_absolute())
         && io::stdin().is_terminal()
         && cursor.is_ok_and(|cursor| (cursor.x, cursor.y) == (0, 0))
 }

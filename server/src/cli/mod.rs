@@ -90,6 +90,8 @@ fn greet(server: &Server, web: bool, public_url: Option<String>) -> io::Result<(
     let invitation = Invitation::for_listener(server.address()).with_public_url(public_url);
     let place = if server.address().ip().is_loopback() {
         "On this computer"
+    } else if invitation.is_local() {
+        "This computer is on no network, so only it can play. On it"
     } else {
         "On another computer"
     };

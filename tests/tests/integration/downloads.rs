@@ -455,3 +455,8 @@ fn misuse_is_one_line_before_anything_is_marked() {
         assert!(run.out.is_empty() && run.err.lines().count() == 1, "{arguments}: {run:?}");
     }
 }
+
+#[test]
+fn a_wildcard_that_no_shell_expands_gets_advice() {
+    grade(&teacher(), "balls *.py").exits(2).notes("name a folder");
+}

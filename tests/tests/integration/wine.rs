@@ -52,9 +52,12 @@ fn a_windows_client_plays_a_linux_one_on_a_linux_server() {
 }
 
 #[test]
-fn a_double_clicked_client_plays_and_keeps_its_window() {
+fn a_double_clicked_client_goes_on_with_its_game_and_keeps_its_window() {
     let Some(ana) = WindowsUser::new(User::new("Ana")) else { return };
+    let mut unfinished = ana.command("nim-client.exe");
+    Process::start(unfinished.arg("protons")).finish_with("").exits(1);
     let mut window = ana.double_click("nim-client.exe");
+    window.output.wait_for("protons");
     // Wine's console passes escape sequences on as if they were letters, so a prompt is ragged.
     window.output.wait_for("remove?");
     window.press("resign\r");
