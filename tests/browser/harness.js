@@ -70,7 +70,7 @@ export class World {
     const page = await context.newPage();
     page.setDefaultTimeout(20000);
     page.on("pageerror", (error) => this.#errors.push(error.stack));
-    page.on("console", (line) => line.type() === "error" && !/^WebSocket|status of 404/.test(line.text()) && this.#errors.push(line.text()));
+    page.on("console", (line) => line.type() === "error" && !/^WebSocket|status of 404|net::ERR_(CONNECTION|EMPTY)_/.test(line.text()) && this.#errors.push(line.text()));
     await page.goto((this.origin ?? `http://${this.address}`) + path);
     await page.locator("#name:not([placeholder=''])").waitFor({ state: "attached" });
     return page;

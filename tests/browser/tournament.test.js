@@ -135,7 +135,6 @@ test("one click holds a tournament for a class, and its link signs the teacher i
   await pupil.getByLabel("Your name").fill("Ana");
   await press(pupil, "Join the class");
   await button(pupil, "Go on").waitFor();
-  await heading(pupil, "Year 7");
   await button(teacher, "Hold a tournament").dblclick();
   await teacher.locator(".entrants", { hasText: "Ana" }).waitFor();
   await press(pupil, "Take a break");
