@@ -145,8 +145,8 @@ test("one click holds a tournament for a class, and its link signs the teacher i
 
   const code = await teacher.locator("#room-code").textContent();
   const stranger = await world.page(`/watch/${code}`);
-  await press(stranger, "Join");
-  await stranger.locator(".answer.complaint").waitFor();
+  await stranger.getByText("This tournament is for one class").waitFor();
+  assert.equal(await button(stranger, "Join").count(), 0);
   assert.equal(await stranger.locator(".entrants bdi").textContent(), "Pupil");
 
   for (const name of ["‹ The class", "your sign-in code", "Show my sign-in code"]) await press(teacher, name);
