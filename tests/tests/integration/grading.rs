@@ -113,8 +113,15 @@ fn a_folder_of_homework_is_graded_as_it_was_handed_in() {
         .for_each(|(path, source, _)| drop(teacher.write(&format!("my class/{path}"), source)));
     teacher.write("my class/helper/util.py", "ONE = 1\n");
 
-    let report =
-        teacher.run("grade --json --homework 'my class'", "").exits(1).notes("sandbox").json();
+    let report = teacher
+        .run("grade --json --homework 'my class'", "")
+        .exits(1)
+        .notes(if cfg!(target_os = "linux") {
+            "runs the students' code on this computer"
+        } else {
+            "no full sandbox"
+        })
+        .json();
     assert_eq!(
         column(&report, "command"),
         class.iter().map(|(path, ..)| native(&format!("my class/{path}"))).collect::<Value>()
