@@ -12,13 +12,14 @@ const MARKING: &str = "Marking";
 
 /// Gives a command its flags.
 pub(super) trait WithFlags {
-    /// Adds all flags. Its help shows `--server`, `--color` and those that `used` names.
+    /// Adds all flags. Its help shows `--color`, those that `used` names, and `--server` if it applies.
     fn flags(self, used: &str) -> Self;
 }
 
 impl WithFlags for Command {
     fn flags(self, used: &str) -> Self {
-        let used: Vec<&str> = used.split(' ').chain(["server", "color"]).collect();
+        let server = Some("server").filter(|_| !["forget", "league"].contains(&self.get_name()));
+        let used: Vec<&str> = used.split(' ').chain(server).chain(["color"]).collect();
         let show = |flag: &Arg| {
             let takes_value = flag.get_action().takes_values();
             flag.clone()

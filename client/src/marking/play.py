@@ -7,6 +7,7 @@ A request is `run` (start a file afresh), `type` (answer its question) or `outli
 from __future__ import annotations
 
 import ast
+import contextlib
 import random
 import sys
 import time
@@ -148,16 +149,18 @@ def outline(file: str) -> dict[str, Any]:
     try:
         with tokenize.open(file) as source:
             text = source.read()
-        for token in tokenize.generate_tokens(iter(text.splitlines(True)).__next__):
-            # A string that starts its line stands alone, as a comment.
-            is_aside = token.type == tokenize.STRING and not token.line[: token.start[1]].strip()
-            is_prose = token.string.endswith(("'''", '"""')) or found["first_code_line"] is None
-            if token.type == tokenize.COMMENT or (is_aside and is_prose):
-                found["comments"].append({"line": token.start[0], "text": token.string[:2000]})
-            elif token.string.strip() and not is_aside and found["first_code_line"] is None:
-                found["first_code_line"] = token.start[0]
+        # The parser meets the same fault, and names its line.
+        with contextlib.suppress(tokenize.TokenError, SyntaxError):
+            for token in tokenize.generate_tokens(iter(text.splitlines(True)).__next__):
+                # A string that starts its line stands alone, as a comment.
+                is_aside = token.type == tokenize.STRING and not token.line[: token.start[1]].strip()
+                is_prose = token.string.endswith(("'''", '"""')) or found["first_code_line"] is None
+                if token.type == tokenize.COMMENT or (is_aside and is_prose):
+                    found["comments"].append({"line": token.start[0], "text": token.string[:2000]})
+                elif token.string.strip() and not is_aside and found["first_code_line"] is None:
+                    found["first_code_line"] = token.start[0]
         tree = ast.parse(text, file)
-    except (SyntaxError, ValueError, RecursionError, MemoryError, tokenize.TokenError) as error:
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         return {**found, "error": stage.describe(error)}
     starts = [node.lineno for node in tree.body if not stage.is_string(node)]
     for node in ast.walk(tree):

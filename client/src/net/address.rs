@@ -108,6 +108,9 @@ impl FromStr for RoomLink {
         let text = text.trim_end_matches(['/', '.', ',', ';', '!', ')', '>']);
         let pages = ["/join/", "/tournament/", "/class/", "/watch/"];
         let Some((base, code)) = pages.into_iter().find_map(|page| text.rsplit_once(page)) else {
+            if text.contains('/') {
+                return Err("a link must end in /join/ and the five letters of a code".into());
+            }
             return Ok(Self { code: text.parse()?, server: None, is_https: false });
         };
         let (scheme, rest) = base.split_once("://").unwrap_or(("", base));

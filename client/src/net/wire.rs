@@ -81,6 +81,7 @@ impl Wire {
                 _ => error.to_string(),
             };
             let checks = match address {
+                _ if error.kind() == ErrorKind::NetworkUnreachable => "and this computer's Wi-Fi or cable",
                 Address::Ip(address) if address.ip().is_loopback() => "and that the server is running",
                 _ => "that the server is running, and that its computer's firewall lets it be reached",
             };

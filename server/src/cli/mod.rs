@@ -3,11 +3,11 @@
 mod flags;
 
 use std::io::{self, IsTerminal, Write};
-use std::net::{Ipv4Addr, SocketAddr};
+use std::net::{Ipv4Addr, SocketAddr, TcpStream};
 use std::process::ExitCode;
 
 use clap::Parser;
-use nim_protocol::printable;
+use nim_protocol::{DEFAULT_PORT, printable};
 use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
 use tracing_subscriber::EnvFilter;
 use tracing_subscriber::filter::LevelFilter;
@@ -45,6 +45,11 @@ pub fn run() -> ExitCode {
     let Err(why) = served else { return ExitCode::SUCCESS };
     let code = fail(1, &why);
     if has_own_window {
+        // A second double click is how a teacher gets back a page that was closed.
+        let running = SocketAddr::from((Ipv4Addr::LOCALHOST, DEFAULT_PORT));
+        if TcpStream::connect(running).is_ok() && open_page(running, None).is_ok() {
+            let _ = writeln!(io::stderr(), "A server is running already, at http://{running}/");
+        }
         let _ = writeln!(io::stderr(), "Press Enter to close this window.");
         let _ = io::stdin().read_line(&mut String::new());
     }

@@ -423,6 +423,17 @@ fn feedback_shows_what_was_typed() {
 }
 
 #[test]
+fn an_unclosed_bracket_or_quote_is_named_by_its_line() {
+    let teacher = teacher();
+    for slip in ["x = (1,\n", "x = '''1\n"] {
+        teacher.write("ana.py", &format!("# Nim\n{slip}"));
+        let run = grade(&teacher, "balls ana.py --json").exits(1);
+        let run = run.prints("cannot read the source (SyntaxError in ana.py line 2");
+        assert!(!run.out.contains("TokenError"), "{}", run.out);
+    }
+}
+
+#[test]
 fn a_printed_sheet_can_be_changed_and_used() {
     let teacher = teacher();
     let printed = grade(&teacher, "balls --print").exits(0).out;
@@ -447,7 +458,7 @@ fn misuse_is_one_line_before_anything_is_marked() {
         ("marbles ana.py", "marbles"),
         ("balls ana.py --bot true", "--bot"),
         ("balls ana.py --print", "--print"),
-        ("balls ana.py --csv nowhere/marks.csv", "marks.csv"),
+        ("balls ana.py --csv nowhere/marks.csv", "marks.csv, since its folder does not exist"),
         ("balls --csv ben.py ana.py", "ben.py"),
         ("balls ana.py --feedback ben.py", "ben.py"),
     ] {

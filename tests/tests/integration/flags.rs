@@ -37,6 +37,7 @@ fn bad_flags_and_rules_exit_2_with_one_line_that_names_the_value() {
         ("--json", "--json"),
         ("help chess", "chess"),
         ("join https://example.org/nim/join/KXQMB", "--server"),
+        ("join http://example.org/KXQMB", "/join/"),
         ("match --against x.py", "--against"),
         ("solve", "--piles"),
         ("solve --piles 0,0", "0,0"),
@@ -110,6 +111,8 @@ fn each_command_has_help_with_its_own_flags_alone() {
         ("grade", "--function", "--against"),
         ("grade", "--feedback", "--games"),
         ("join", "--no-sandbox", "--sheet"),
+        ("league", "--csv", "--server"),
+        ("forget", "ADDRESS", "--server"),
     ] {
         let help = ana.run(&format!("help {command}"), "").exits(0).prints(shown).out;
         assert!(

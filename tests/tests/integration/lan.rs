@@ -80,6 +80,21 @@ fn a_search_that_finds_nothing_says_what_to_do_but_tries_this_computer() {
 }
 
 #[test]
+fn the_firewall_is_named_wherever_it_could_be_the_cause() {
+    let Some(lan) = Lan::create() else { return };
+    let (ana, ben) = two_people(&lan);
+    for command in ["join KXQMB", "match", "join KXQMB --server 10.77.0.1"] {
+        ben.run(command, "").exits(1).notes("firewall");
+    }
+    lan.machines[0].configure("ip addr flush dev lan");
+    for (server, cause) in [("10.77.0.2", "on no network"), ("127.0.0.1", "nothing is listening")] {
+        let run = ana.run(&format!("--server {server}"), "").exits(1).notes(cause);
+        assert!(!run.err.contains("firewall"), "{}", run.err);
+    }
+    serve(lan.machines[0], "").0.out.wait_for("on no network, so only it can play");
+}
+
+#[test]
 fn a_hosts_server_is_open_for_its_room_alone() {
     let Some(lan) = Lan::create() else { return };
     let (ana, ben) = two_people(&lan);

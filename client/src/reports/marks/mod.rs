@@ -87,10 +87,13 @@ pub(crate) async fn marks(marking: &Marking, invocation: &Invocation) -> Result<
 
 /// The sentence for a report that cannot be saved.
 pub(super) fn cannot_write(path: &Path, error: &io::Error) -> String {
-    format!(
-        "Cannot write to {} ({error}); name another, or close it if it is open.",
-        path.display()
-    )
+    let path = path.display();
+    match error.kind() {
+        io::ErrorKind::NotFound => {
+            format!("Cannot write to {path}, since its folder does not exist; make that first.")
+        }
+        _ => format!("Cannot write to {path} ({error}); name another, or close it if it is open."),
+    }
 }
 
 async fn verdicts(handin: &Handin, sheet: &Sheet, python: &Python) -> Vec<Verdict> {
