@@ -8,6 +8,11 @@ windows_tools=(x86_64-w64-mingw32-gcc:gcc-mingw-w64-x86-64-win32 'wine:wine wine
 
 step() { printf '\n== %s (at %d s)\n' "$*" "$SECONDS"; }
 
+fail() {
+    echo "$*" >&2
+    exit 1
+}
+
 # Takes COMMAND:PACKAGES pairs, and installs Debian's packages for each command that is missing.
 install_missing() {
     local need packages missing=() as_root=(env DEBIAN_FRONTEND=noninteractive)

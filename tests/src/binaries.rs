@@ -6,22 +6,18 @@ use std::process::{Command, Stdio};
 use std::sync::LazyLock;
 
 static BUILT: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
-    if let Some(folder) = std::env::var_os("NIM_WINDOWS").filter(|_| cfg!(windows)) {
-        // Under Wine there is no Cargo to ask.
+    if let Some(folder) = std::env::var_os("NIM_PROGRAMS") {
+        // An unpacked archive; or under Wine, where there is no Cargo to ask, the cross build.
         let folder = std::path::absolute(folder).expect("a path");
-        return ["nim-client.exe", "nim-server.exe"].map(|name| folder.join(name)).into();
+        let path = |name| folder.join(name).with_extension(std::env::consts::EXE_EXTENSION);
+        return ["nim-client", "nim-server"].map(path).into();
     }
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.args([
-        "build",
-        "--quiet",
-        "--workspace",
-        "--bins",
-        "--message-format=json-render-diagnostics",
-    ]);
-    if !cfg!(debug_assertions) {
-        cargo.arg("--release");
-    }
+    cargo.args(
+        "build --quiet --workspace --bins --message-format=json-render-diagnostics".split(' '),
+    );
+    // Examples bring in the tests' features, so that Cargo reuses the libraries that it built for those.
+    cargo.arg(if cfg!(debug_assertions) { "--examples" } else { "--release" });
     let output =
         cargo.current_dir(workspace()).stderr(Stdio::inherit()).output().expect("cargo runs");
     assert!(output.status.success(), "the programs do not build");

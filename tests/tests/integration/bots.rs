@@ -63,12 +63,9 @@ fn a_broken_bot_gets_a_sentence_with_the_position_and_what_it_said() {
     let bots = (0..)
         .zip(cases)
         .map(|(n, (source, cause))| (python(&ana, &format!("{n}.py"), source), cause));
-    let clients: Vec<_> = bots
-        .chain([("--bot no-such-program".into(), "no-such-program")])
-        .map(|(bot, cause)| (ana.start(&format!("--piles 13 --first me {bot}")), cause))
-        .collect();
-    for (mut client, cause) in clients {
-        let run = client.finish().exits(1).notes("With 13 stones the bot ").notes(cause);
+    for (bot, cause) in bots.chain([("--bot no-such-program".into(), "no-such-program")]) {
+        let run = ana.start(&format!("--piles 13 --first me {bot}")).finish();
+        let run = run.exits(1).notes("With 13 stones the bot ").notes(cause);
         assert!(run.err.lines().count() == 2 && run.err.len() < 400, "{}", run.err);
     }
 }
@@ -117,29 +114,34 @@ impl Witness {
     }
 }
 
-/// Runs a bot that starts a child and then does `last`, and checks that the child goes.
-fn leaves_no_child(last: &str, end: impl FnOnce(&mut Process)) {
-    let (ana, (witness, call)) = (User::new("Ana"), Witness::new());
+/// Runs a bot that starts a child and does `last` when it is asked, and checks that the child goes.
+/// The bot waits in a room meanwhile, where no time limit can end it. `end` gets the room's code.
+fn leaves_no_child(server: &Server, last: &str, end: impl FnOnce(&mut Process, &str)) {
+    let (ana, (witness, call)) = (server.user("Ana"), Witness::new());
     python(&ana, "child.py", &format!("{call}\nprint(flush=True)\nlinger()"));
     let start = "subprocess.Popen([sys.executable, 'child.py'], stdout=-1).stdout.readline()";
     let bot = python(&ana, "bot.py", &format!("{start}\ninput()\n{last}\nlinger()"));
-    let mut client = ana.start(&format!("--piles 3 --first me {bot}"));
-    witness.sees_it_go(|| end(&mut client));
+    let (mut client, code) = ana.host(&format!("--piles 3 --first me {bot}"));
+    witness.sees_it_go(|| end(&mut client, &code));
 }
 
 #[test]
 fn a_bots_child_goes_when_the_game_ends_the_bot_fails_or_the_client_is_killed() {
-    leaves_no_child("print(2)", |_| ());
-    leaves_no_child("print('what')", |_| ());
-    leaves_no_child("sys.exit()", |_| ());
-    leaves_no_child("", Process::kill);
+    let server = Server::start("");
+    for last in ["print(2)", "print('what')", "sys.exit()"] {
+        leaves_no_child(&server, last, |_, code| {
+            server.user("Ben").run(&format!("join {code}"), "").exits(0);
+        });
+    }
+    leaves_no_child(&server, "", |client, _| client.kill());
 }
 
 #[cfg(unix)]
 #[test]
 fn a_bots_child_goes_at_a_signal() {
+    let server = Server::start("");
     for signal in [Signal::INT, Signal::TERM, Signal::HUP] {
-        leaves_no_child("", |client| client.signal(signal));
+        leaves_no_child(&server, "", |client, _| client.signal(signal));
     }
 }
 

@@ -24,7 +24,9 @@ impl WindowsUser {
     }
 
     fn command(&self, program: &str) -> Command {
-        let (mut command, home) = (self.0.command("wine"), self.0.home());
+        let (mut command, home) = (self.0.command("setarch"), self.0.home());
+        // Why Wine needs fixed addresses is told in `.ci/windows`.
+        command.args(["--addr-no-randomize", "wine"]);
         let path = format!("{}:{}", home.display(), std::env::var("PATH").unwrap());
         command.arg(PathBuf::from(var_os("NIM_WINDOWS").unwrap()).join(program));
         command.env("WINEPREFIX", home.join("wine")).env("WINEDEBUG", "-all").env("PATH", path);
@@ -92,7 +94,8 @@ fn a_double_clicked_server_opens_its_page_names_the_firewall_and_keeps_an_error_
     ana.run("--server 10.77.0.1 --piles 3 --first me", "2\n").exits(0).prints("Player wins");
 
     let mut second = teacher.double_click("nim-server.exe");
-    assert!(second.output.wait_for("Press Enter").contains("another nim-server"));
+    assert!(second.output.wait_for("Press Enter").contains("running already"));
+    browser.out.wait_for_times("opened http://127.0.0.1:6460/", 2);
     second.wait_until_raw();
     second.press("\r");
     second.exits(1);
