@@ -53,6 +53,20 @@ impl Homework {
         module_of(self.file.as_deref().unwrap_or_default())
     }
 
+    /// Whose it is, as `grade --sheet` would name them.
+    pub(crate) fn student(&self) -> &str {
+        &self.handin.student
+    }
+
+    /// The student and the file, without the download's folders and numbers.
+    pub(crate) fn title(&self) -> String {
+        let file = self.file.as_deref().unwrap_or_default();
+        match self.student() {
+            student if student == self.module() => file.into(),
+            student => format!("{student} ({file})"),
+        }
+    }
+
     /// Whether both are one student's.
     pub(crate) fn has_author_of(&self, other: &Self) -> bool {
         Rc::ptr_eq(&self.handin, &other.handin)

@@ -37,6 +37,23 @@ fn equal_programs_are_equal_and_a_seed_repeats() {
 }
 
 #[test]
+fn students_are_named_without_the_downloads_numbers_unless_two_are_alike() {
+    let teacher = class(&[
+        ("Ana Good_100_assignsubmission_file_/hw5_basic", "return (n - 1) % 4 or 1"),
+        ("Bo Li_101_assignsubmission_file_/hw5_basic", "return 1"),
+        ("Bo Li_102_assignsubmission_file_/hw5_basic", "return 1"),
+    ]);
+    let run = teacher.run("league --homework class --seed 1 --csv out.csv", "").exits(0);
+    let (standings, crosstable) = run.out.split_once("Crosstable").unwrap();
+    assert!(standings.contains("#1   Ana Good (hw5_basic.py)"), "{standings}");
+    assert!(standings.contains("Bo Li_101") && standings.contains("Bo Li_102"), "{standings}");
+    assert!(crosstable.contains("#1   Ana Good "), "{crosstable}");
+    let csv = std::fs::read_to_string(teacher.home().join("out.csv")).unwrap();
+    assert!(csv.contains("timeouts,student,against Ana Good (hw5_basic.py),"), "{csv}");
+    assert!(csv.contains(",0,Ana Good,,"), "{csv}");
+}
+
+#[test]
 fn forfeits_are_told_apart_and_rank_below_legal_play() {
     let teacher = class(&[
         ("legal", "return 1"),

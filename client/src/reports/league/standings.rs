@@ -10,7 +10,7 @@ use unicode_width::UnicodeWidthStr;
 use super::entrant::Entrant;
 use crate::columns::table;
 use crate::draw::{HEADING, paint};
-use crate::programs::Cause;
+use crate::programs::{Cause, Homework};
 
 /// With these, a crosstable's line fits in 80 columns.
 const NAME_WIDTH: usize = 15;
@@ -24,7 +24,12 @@ const CAUSES: [(Cause, &str, &str); 3] = [
 
 /// One program's result.
 pub(super) struct Row {
+    /// The command, or the file's path.
     name: String,
+    /// Whose homework it is.
+    student: Option<String>,
+    /// What people read: the student and file, unless there are two such.
+    title: String,
     /// Equal points share one.
     rank: usize,
     points: u32,
@@ -42,6 +47,9 @@ pub(super) fn rank(entrants: &[Entrant<'_>], wins: &[Vec<u32>]) -> Vec<Row> {
     let points: Vec<u32> = wins.iter().map(|won| won.iter().sum()).collect();
     let mut order: Vec<usize> = (0..entrants.len()).collect();
     order.sort_by_key(|&index| (Reverse(points[index]), &entrants[index].name));
+    let homework = |index: usize| entrants[index].file().map(|(homework, _)| homework);
+    let titles: Vec<_> = (0..entrants.len()).map(|it| homework(it).map(Homework::title)).collect();
+    let is_unique = |title: &String| titles.iter().flatten().filter(|it| *it == title).count() == 1;
     let row = |&own: &usize| {
         let Entrant { name, forfeits, .. } = &entrants[own];
         let notes = CAUSES
@@ -50,6 +58,8 @@ pub(super) fn rank(entrants: &[Entrant<'_>], wins: &[Vec<u32>]) -> Vec<Row> {
         let retired = "after repeated time-outs it was asked no more";
         Row {
             name: name.clone(),
+            student: homework(own).map(|homework| homework.student().into()),
+            title: titles[own].clone().filter(is_unique).unwrap_or_else(|| name.clone()),
             rank: 1 + points.iter().filter(|&&theirs| theirs > points[own]).count(),
             points: points[own],
             games: points[own] + wins.iter().map(|won| won[own]).sum::<u32>(),
@@ -64,9 +74,9 @@ pub(super) fn rank(entrants: &[Entrant<'_>], wins: &[Vec<u32>]) -> Vec<Row> {
 /// The `standings` of the JSON document.
 pub(super) fn to_json(rows: &[Row]) -> Value {
     let object = |row: &Row| {
-        let Row { name, rank, points, games, forfeits, notes, against } = row;
+        let Row { name, student, rank, points, games, forfeits, notes, against, .. } = row;
         let mut object = json!({
-            "name": name, "rank": rank, "points": points, "games": games,
+            "name": name, "student": student, "rank": rank, "points": points, "games": games,
             "forfeits": forfeits.iter().sum::<u32>(), "notes": notes, "against": against,
         });
         for ((_, key, _), &count) in CAUSES.iter().zip(forfeits) {
@@ -81,16 +91,17 @@ pub(super) fn to_json(rows: &[Row]) -> Value {
 pub(super) fn to_csv(rows: &[Row]) -> io::Result<Vec<u8>> {
     let mut csv = crate::reports::spreadsheet();
     let keys = ["name", "rank", "points", "games", "forfeits"].into_iter();
-    let keys = keys.chain(CAUSES.map(|(_, key, _)| key)).map(String::from);
+    let keys = keys.chain(CAUSES.map(|(_, key, _)| key)).chain(["student"]).map(String::from);
     csv.write_record(
-        keys.chain(rows.iter().map(|row| format!("against {}", printable(&row.name)))),
+        keys.chain(rows.iter().map(|row| format!("against {}", printable(&row.title)))),
     )?;
     for row in rows {
         let who = [spreadsheet_text(&row.name), row.rank.to_string()];
         let totals = [row.points, row.games, row.forfeits.iter().sum()].into_iter();
-        let counts = totals.chain(row.forfeits).map(Some).chain(row.against.iter().copied());
-        let counts = counts.map(|count| count.map(|it| it.to_string()).unwrap_or_default());
-        csv.write_record(who.into_iter().chain(counts))?;
+        let counts = totals.chain(row.forfeits).map(|count| count.to_string());
+        let student = spreadsheet_text(row.student.as_deref().unwrap_or_default());
+        let wins = row.against.iter().map(|won| won.map(|it| it.to_string()).unwrap_or_default());
+        csv.write_record(who.into_iter().chain(counts).chain([student]).chain(wins))?;
     }
     csv.into_inner().map_err(|error| error.into_error())
 }
@@ -100,7 +111,7 @@ pub(super) fn to_lines(rows: &[Row]) -> Vec<String> {
     let cells = |(index, row): (usize, &Row)| {
         let [illegal, crashes, timeouts] = row.forfeits.map(|count| count.to_string());
         let [points, games] = [row.points, row.games].map(|count| count.to_string());
-        let program = format!("{:<4} {}", format!("#{}", index + 1), row.name);
+        let program = format!("{:<4} {}", format!("#{}", index + 1), row.title);
         [row.rank.to_string(), points, games, illegal, crashes, timeouts, program]
     };
     let headings = ["Rank", "Points", "Games", "Illegal", "Crashes", "Time-outs", "Program"];
@@ -108,7 +119,7 @@ pub(super) fn to_lines(rows: &[Row]) -> Vec<String> {
     lines.extend(["".into(), "Crosstable: the games that each row won against each column".into()]);
     lines.extend((0..rows.len()).step_by(OPPONENTS_ACROSS).flat_map(|from| crosstable(rows, from)));
     for (number, row) in (1..).zip(rows).filter(|(_, row)| !row.notes.is_empty()) {
-        lines.extend(["".into(), format!("#{number} {}", printable(&row.name))]);
+        lines.extend(["".into(), format!("#{number} {}", printable(&row.title))]);
         lines.extend(row.notes.iter().map(|note| format!("    {}", printable(note))));
     }
     lines
@@ -122,14 +133,17 @@ fn crosstable(rows: &[Row], from: usize) -> Vec<String> {
     for (number, row) in (1..).zip(rows) {
         let cell = |won: &Option<u32>| won.map_or("   -".into(), |won| format!("{won:>4}"));
         let cells: String = row.against[columns.clone()].iter().map(cell).collect();
-        lines.push(format!("#{number:<3} {}{cells}", fit(telling_part(&row.name, rows))));
+        lines.push(format!("#{number:<3} {}{cells}", fit(telling_part(row, rows))));
     }
     lines
 }
 
-/// The first part of a path that fewest other names have: the student's folder, or else their file.
-fn telling_part<'a>(name: &'a str, rows: &[Row]) -> &'a str {
+/// The student, if the title names one; or else the first part of a path that fewest other names have.
+fn telling_part<'a>(Row { name, student, title, .. }: &'a Row, rows: &[Row]) -> &'a str {
     const SLASHES: [char; 2] = ['/', '\\'];
+    if let Some(student) = student.as_ref().filter(|_| title != name) {
+        return student;
+    }
     let sharing = |part: &&str| {
         rows.iter().filter(|row| row.name.split(SLASHES).any(|it| it == *part)).count()
     };
