@@ -105,11 +105,16 @@ pub(crate) fn hint(advice: &Advice, step: Option<u8>, numbers: bool) -> Vec<Stri
 
 /// `text` as printable lines that fit a terminal.
 pub(crate) fn paragraph(text: &str) -> Vec<String> {
+    indented(text, 0)
+}
+
+/// The same, with each line starting `indent` columns in.
+pub(crate) fn indented(text: &str, indent: usize) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     for word in printable(text).split_whitespace() {
         match lines.last_mut().filter(|line| line.len() + 1 + word.len() <= TEXT_WIDTH) {
             Some(line) => *line = format!("{line} {word}"),
-            None => lines.push(word.into()),
+            None => lines.push(format!("{:indent$}{word}", "")),
         }
     }
     lines

@@ -167,7 +167,7 @@ test("classmates who are sent to a match are rated, and the projector ranks them
   await teacher.getByLabel("Send everyone to").selectOption("Classmate classic");
   await press(teacher, "Send");
   for (const name of ["Resign", "Yes, resign"]) await press(ana, name);
-  await ana.locator("#coach", { hasText: "Your rating is now 1338? (-162)." }).waitFor();
+  await ana.locator("#coach", { hasText: "Your rating is now 1338? (-162). The ? goes after more games." }).waitFor();
   await ben.locator("#coach", { hasText: "Your rating is now 1662? (+162)." }).waitFor();
   await press(ben, "Nim");
   await ben.locator(".standings .own", { hasText: "1662?" }).waitFor();

@@ -66,7 +66,7 @@ impl DataFolder {
     pub(crate) fn mention_if_replaced(&self, server: &ServerInfo, address: &str) {
         if !server.one_room && self.keys_at(address).any(|(_, lasting)| lasting) {
             console::notice(&format!(
-                "The server at {address} is not the one that you met there before, so you are a new player on it."
+                "The server at {address} is not the one that you met there before. Each keeps its own players and games."
             ));
         }
     }

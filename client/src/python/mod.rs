@@ -85,7 +85,10 @@ impl Python {
     pub(crate) fn warning(&self) -> Option<String> {
         Some(match &self.sandbox {
             Some(sandbox) => {
-                format!("This system has no full sandbox: homework can {}.", sandbox.gaps()?)
+                let gaps = sandbox.gaps()?;
+                format!(
+                    "This system has no full sandbox: homework can {gaps}. Run only files that you trust."
+                )
             }
             None => "With --no-sandbox, homework can read and change your files, use the network \
                      and start programs."

@@ -42,7 +42,7 @@ pub(crate) async fn history(invocation: &Invocation) -> Result<(), Failure> {
         invocation,
         || json!({"games": games.iter().map(entry_json).collect::<Value>(), "more": more}),
         || match games.is_empty() {
-            true => vec!["You have no finished games here yet.".into()],
+            true => vec!["You have no finished games on this server yet.".into()],
             false => table(["Id", "When", "Game", "Players", "Result"], games.iter().map(row)),
         },
     )

@@ -17,6 +17,8 @@ use crate::net::{Address, Connection, Identity};
 
 /// No game has more moves than pieces.
 const MOST_MOVES: usize = 160_000;
+/// A mistake is noted under its move, but not so far in that no room is left.
+const DEEPEST_INDENT: usize = 24;
 
 /// Goes through `game`, or the player's latest.
 pub(crate) async fn review(game: Option<GameId>, invocation: &Invocation) -> Result<(), Failure> {
@@ -142,7 +144,8 @@ impl Progress {
         if self.turn == 0 {
             let (players, age) = (entry.players.0.join(" v "), records::age(entry.ended_at));
             let heading = format!("{}: {players}, {age} (game {})", entry.game, entry.id);
-            lines.extend([paint(HEADING, &heading), printable(&page.rules.summary), String::new()]);
+            lines.push(paint(HEADING, &heading));
+            lines.extend(draw::paragraph(&page.rules.summary).into_iter().chain([String::new()]));
         }
         for reviewed in &page.moves {
             self.turn += 1;
@@ -152,12 +155,10 @@ impl Progress {
             lines.push(printable(&format!("{turn:>3}.  {before:<width$}  {player} {removal}")));
             if let Some((_, why)) = &reviewed.better {
                 self.flawless = false;
+                let indent = DEEPEST_INDENT.min(width + 8);
                 let mistake = paint(WARNING, "Mistake: that gave the win away.");
-                lines.push(format!(
-                    "{}{mistake} Better: {}.",
-                    " ".repeat(width + 8),
-                    printable(why)
-                ));
+                lines.push(format!("{:indent$}{mistake}", ""));
+                lines.extend(draw::indented(&format!("Better: {why}."), indent));
                 let pictured =
                     summary.and_then(|summary| summary.mistakes.iter().find(|(at, _)| *at == turn));
                 if let Some((_, advice)) = pictured {
@@ -176,7 +177,7 @@ impl Progress {
             let result = draw::result(&entry.players, entry.outcome);
             lines.extend([String::new(), paint(HEADING, &result)]);
             if let Some(summary) = summary {
-                lines.push(printable(&summary.why));
+                lines.extend(draw::paragraph(&summary.why));
             } else if entry.outcome.ending == Ending::PlayedOut && self.flawless {
                 let loser = printable(&entry.players[entry.outcome.winner.other()]);
                 lines.push(format!("Nobody let a win go: the start was already lost for {loser}."));

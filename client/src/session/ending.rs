@@ -43,7 +43,9 @@ impl Session {
                 let change = i64::from(after[side].points) - i64::from(before[side].points);
                 format!("{} ({change:+})", after[side])
             });
-            self.out.notice(format!("Ratings: {ratings}"));
+            let is_new = after.0.iter().any(|rating| rating.provisional);
+            let note = if is_new { ". A rating with ? rests on few games." } else { "" };
+            self.out.notice(format!("Ratings: {ratings}{note}"));
         }
         if outcome.coin && won {
             self.out

@@ -107,7 +107,7 @@ function recordsCard(state, { code, name }, pupils) {
   };
   return h("section.card", null,
     heading("Records"),
-    h("p.quiet", null, "A chance is a turn, with no hint, that could keep a win or give it away. To open this page on another device, use ", link("your sign-in code", routeTo("sign-in")), "."),
+    h("p.quiet", null, "The report holds every pupil's sign-in code, so keep it to yourself. A chance is a turn, with no hint, that could keep a win or give it away. To open this page on another device, use ", link("your sign-in code", routeTo("sign-in")), "."),
     h("div.tools", null,
       button("Download the report", (step) => loadReport(step, (next, rows) => next.effects.push({ download: `class-${code}.csv`, text: reportCsv(rows) }))),
       sureButton(state, "Delete the class", `This deletes ${isolated(name)} for good, with every pupil (${pupils}) and their games.`, (step) => teach(step, "report", "Delete", deleted))),

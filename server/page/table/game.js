@@ -273,7 +273,7 @@ export function ratingLine({ game, ratings }) {
   if (!ratings || !game.you) return "";
   const after = ratings.after[placeOf(game.you)];
   const change = after.points - ratings.before[placeOf(game.you)].points;
-  return `Your rating is now ${ratingInWords(after)} (${change < 0 ? "" : "+"}${change}).`;
+  return `Your rating is now ${ratingInWords(after)} (${change < 0 ? "" : "+"}${change}).${after.provisional ? " The ? goes after more games." : ""}`;
 }
 
 /**

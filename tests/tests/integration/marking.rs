@@ -225,6 +225,17 @@ fn one_slip_in_stones_costs_one_check() {
 }
 
 #[test]
+fn a_comment_is_not_called_misplaced_in_a_file_that_python_cannot_read() {
+    let teacher = User::new("Teacher");
+    teacher
+        .write("ana/hw5_basic.py", &format!("def player_turn(n):\n    {CASES}\n    while True\n"));
+    let report = teacher.run("grade --sheet stones ana --json", "").json();
+    let checks = report["students"][0]["checks"].as_array().unwrap();
+    let cases = checks.iter().find(|check| check["check"] == "cases").unwrap();
+    assert!(cases["why"].as_str().unwrap().contains("Python cannot read"), "{cases}");
+}
+
+#[test]
 #[rustfmt::skip]
 fn a_changed_sheet_changes_the_rules_and_the_checks() {
     let sheet = User::new("Teacher").run("grade --sheet balls --print", "").exits(0).out;

@@ -24,7 +24,8 @@ fn ratings(user: &User) -> Value {
 fn a_match_changes_both_ratings_and_they_outlive_a_crash() {
     let mut server = Server::start("");
     let (ana, ben) = (server.user("Ana"), server.user("Ben"));
-    ben_resigns(&ana, "", &ben).notes("Ratings: Ben 1338? (-162), Ana 1662? (+162)");
+    ben_resigns(&ana, "", &ben)
+        .notes("Ratings: Ben 1338? (-162), Ana 1662? (+162). A rating with ? rests on few games.");
     server.restart();
     assert_eq!(ratings(&ana), json!([1662, 1338]));
     ana.run("leaderboard", "").prints("1662?");

@@ -74,6 +74,7 @@ fn review_marks_the_move_that_threw_the_win_away() {
         .prints("^ 1 left over")
         .prints("You gave the win away on move 1");
     assert_eq!(text.out.matches("Mistake").count(), 1);
+    assert!(text.out.lines().all(|line| line.len() <= 80), "{}", text.out);
     ana.run("review 0000000000000000", "").exits(1).notes("0000000000000000");
 }
 

@@ -66,13 +66,14 @@ pub(in crate::marking) fn cases(sources: &[Source], name: &str, rules: &Rules) -
             "The comments in {name} may or may not be inputs to test with: {}",
             inside.split_whitespace().take(60).collect::<Vec<_>>().join(" ")
         ))
+    } else if let Some(unread) = uncompiled(sources).filter(|_| !is_defined) {
+        unread
     } else if elsewhere.contains("test") && bad_examples(&elsewhere, rules) >= 1 {
         Verdict::unsure(format!(
             "There seem to be inputs to test with, but not in or under {name}."
         ))
     } else {
-        let why = format!("No comment in or under {name} gives bad inputs to test with.");
-        uncompiled(sources).filter(|_| !is_defined).unwrap_or_else(|| Verdict::fail(why))
+        Verdict::fail(format!("No comment in or under {name} gives bad inputs to test with."))
     }
 }
 
