@@ -21,6 +21,11 @@ export function launchBrowser() {
   return chromium.launch({ executablePath, args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"] });
 }
 
+/** Whether a console error only tells of a missing page or a broken link. A page that asks why its socket failed gets a 400 from a server that is just back. */
+function isExpected(line) {
+  return /^WebSocket|status of 404|net::ERR_(CONNECTION|EMPTY)_/.test(line.text()) || (/status of 400/.test(line.text()) && line.location().url.endsWith("/ws"));
+}
+
 /** One test's server, clients and pages, all ended with the test. */
 export class World {
   #folder = mkdtempSync(join(tmpdir(), "nim-page-"));
@@ -70,7 +75,7 @@ export class World {
     const page = await context.newPage();
     page.setDefaultTimeout(20000);
     page.on("pageerror", (error) => this.#errors.push(error.stack));
-    page.on("console", (line) => line.type() === "error" && !/^WebSocket|status of 404|net::ERR_(CONNECTION|EMPTY)_/.test(line.text()) && this.#errors.push(line.text()));
+    page.on("console", (line) => line.type() === "error" && !isExpected(line) && this.#errors.push(line.text()));
     await page.goto((this.origin ?? `http://${this.address}`) + path);
     await page.locator("#name:not([placeholder=''])").waitFor({ state: "attached" });
     return page;

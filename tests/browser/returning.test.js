@@ -55,9 +55,9 @@ test("a page says so when another server has taken its server's place", async (t
 test("a host who closes the tab finds the room again, and their own link never takes the friend's seat", async (t) => {
   const world = await World.create(t, browser);
   const [host, code] = await openRoom(world);
-  assert.equal(await host.locator("#room-link").textContent(), host.url());
   await host.context().grantPermissions(["clipboard-read"]);
   await press(host, "Copy link");
+  assert.equal(await host.locator("#room-link").textContent(), host.url());
   assert.equal(await host.evaluate(() => navigator.clipboard.readText()), host.url());
 
   const second = await world.tab(host.context(), `/join/${code}`);

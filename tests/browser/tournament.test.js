@@ -99,6 +99,7 @@ test("a player gets back to a pairing after Back, a restart and a closed tab, an
   const players = [await enter(world, code, "Ana"), await enter(world, code, "Ben")];
   await players[0].goBack();
   await players[0].locator("#way-back", { hasText: "You are in a tournament" }).waitFor();
+  await heading(organiser, "2 have entered");
   await press(organiser, "Start");
   const [first, second] = await game(1, players);
   await takeOne(first);
