@@ -102,7 +102,7 @@ fn a_saved_home_of_version_2_opens_whole() {
 #[test]
 fn a_store_that_is_damaged_foreign_or_newer_is_refused_and_left_untouched() {
     let mut server = Server::start("");
-    server.user("Ana").run("", "1\n").exits(1);
+    server.user("Ana").run("--piles 15", "1\n").exits(1);
     server.process.kill();
     // Closing the last connection moves the log into the file.
     rusqlite::Connection::open(server.store())
