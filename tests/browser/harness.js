@@ -8,9 +8,11 @@ import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { chromium } from "playwright-core";
+import { bundlePage } from "./bundler.js";
 
 const binaries = resolve(import.meta.dirname, "../..", process.env.CARGO_TARGET_DIR ?? "target", "debug");
 const axeSource = readFileSync(createRequire(import.meta.url).resolve("axe-core"), "utf8");
+const { files: bundle } = await bundlePage();
 
 /** Launches the Chromium that CHROMIUM names, or the one on the path. */
 export function launchBrowser() {
@@ -39,6 +41,7 @@ export class World {
     Object.assign(world, { browser, flags, address: "127.0.0.1:0" });
     t.after(() => world.#end());
     await world.startServer();
+    await world.#assertServesSources();
     return world;
   }
 
@@ -79,6 +82,14 @@ export class World {
     await page.goto((this.origin ?? `http://${this.address}`) + path);
     await page.locator("#name:not([placeholder=''])").waitFor({ state: "attached" });
     return page;
+  }
+
+  /** A stale bundle, or a server that was built before it, would have the tests pass on an older page. */
+  async #assertServesSources() {
+    for (const { name, text } of bundle) {
+      const served = await (await fetch(`http://${this.address}/${name}`)).text();
+      assert.ok(served === text, `the server's ${name} is not what the sources make: run "npm run bundle", then "cargo build"`);
+    }
   }
 
   #run(binary, home, words, toolEnv) {

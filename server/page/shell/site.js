@@ -1,6 +1,6 @@
 // Where the page is served from, which behind a proxy may be a sub-path.
 
-/** Empty, or such as `/nim`. The server joins every module into one script at the top of it. */
+/** Empty, or such as `/nim`. The bundled script is served from the top of it. */
 export const SUB_PATH = new URL(".", import.meta.url).pathname.slice(0, -1);
 
 /** The address in the bar, without the sub-path. Someone on the server's own network may have come without it. */

@@ -62,7 +62,7 @@ fn ask(socket: &mut WebSocket<TcpStream>, message: Value) -> Value {
 fn every_screen_and_file_is_served_under_a_strict_policy() {
     let server = Server::start("");
     let screens = ["/", "/?game=balls", "/join/KXQMB", "/watch/kxqmb/", "/JOIN/KXQMB.", "/games)."];
-    let others = [("/main.js", "function update("), ("/page.css", ".piece"), ("/icon.svg", "<svg")];
+    let others = [("/main.js", "new WebSocket("), ("/page.css", ".piece"), ("/icon.svg", "<svg")];
     for (path, text) in screens.map(|path| (path, "<title>Nim</title>")).into_iter().chain(others) {
         let response = http(&server, &format!("GET {path}"));
         assert!(response.starts_with("HTTP/1.1 200") && response.contains(text), "{path}");
