@@ -14,7 +14,11 @@ import { update, viewPage } from "./update.js";
 const TICK_MILLIS = 200;
 
 const pageElement = Object.assign(document.createElement("div"), { id: "page" });
-let pageState = firstState({ origin: location.origin, canShare: "share" in navigator, byTouch: !matchMedia("(hover: hover)").matches });
+let pageState = firstState({
+  origin: location.origin,
+  canShare: "share" in navigator,
+  byTouch: !matchMedia("(hover: hover)").matches,
+});
 let pageView = viewPage(pageState);
 /** @type {Happening[]} Drawing can itself cause events, such as a field's losing the focus. They wait their turn. */
 const backlog = [];
@@ -31,7 +35,11 @@ function dispatch(happening) {
 
 /** @param {Happening} happening */
 function advance(happening) {
-  const { state, effects } = update(pageState, happening, { now: Date.now(), token: randomDigits(8), secret: randomDigits(16) });
+  const { state, effects } = update(pageState, happening, {
+    now: Date.now(),
+    token: randomDigits(8),
+    secret: randomDigits(16),
+  });
   pageState = state;
   pageView = viewPage(state);
   render(pageElement, pageView.body);
@@ -41,7 +49,9 @@ function advance(happening) {
 
 /** @param {number} bytes */
 function randomDigits(bytes) {
-  return Array.from(crypto.getRandomValues(new Uint8Array(bytes)), (byte) => byte.toString(16).padStart(2, "0")).join("");
+  return Array.from(crypto.getRandomValues(new Uint8Array(bytes)), (byte) => byte.toString(16).padStart(2, "0")).join(
+    "",
+  );
 }
 
 /** @param {Effect} effect */
@@ -49,7 +59,8 @@ function perform(effect) {
   if ("send" in effect) transmit(effect.send);
   else if ("address" in effect) showAddress(effect);
   else if ("focus" in effect) moveFocus(effect.focus);
-  else if ("copy" in effect) copyText(effect.copy).then((done) => dispatch({ act: effect.then, value: done ? "done" : "" }));
+  else if ("copy" in effect)
+    copyText(effect.copy).then((done) => dispatch({ act: effect.then, value: done ? "done" : "" }));
   else if ("share" in effect) shareLink(effect.share);
   else if ("become" in effect) changePlayer(effect.become);
   else if ("download" in effect) downloadCsv(effect.download, effect.text);

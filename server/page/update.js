@@ -24,7 +24,15 @@ import { tableScreen } from "./screens/table.js";
 import { classesScreen, slipsScreen, teacherScreen } from "./screens/teaching.js";
 import { tournamentScreen } from "./screens/tournament.js";
 import { chargeClock, isMyTurn } from "./table/game.js";
-import { askForPlace, hearAtPlace, isAwaited, keepOrLeavePlace, keepPlaceBehind, losePlace, tickAtPlace } from "./table/place.js";
+import {
+  askForPlace,
+  hearAtPlace,
+  isAwaited,
+  keepOrLeavePlace,
+  keepPlaceBehind,
+  losePlace,
+  tickAtPlace,
+} from "./table/place.js";
 import { wayBack } from "./table/way-back.js";
 
 /** @type {Record<ScreenName, Screen>} */
@@ -76,7 +84,11 @@ export function viewPage(state) {
   const view = lesson ?? screenOf(state.route).view(state);
   const game = state.place?.table?.game;
   const title = !lesson && game && isMyTurn(game) ? "● Your turn" : view.title;
-  return { ...view, title: title ? `${title} · Nim` : "Nim", body: frame(state, view, !lesson && state.route.part !== "screen" && wayBack(state)) };
+  return {
+    ...view,
+    title: title ? `${title} · Nim` : "Nim",
+    body: frame(state, view, !lesson && state.route.part !== "screen" && wayBack(state)),
+  };
 }
 
 /** @param {Route} route */
@@ -114,7 +126,8 @@ function react(step, happening) {
     state.online = false;
     if (happening.reason === "SeatTaken") losePlace(step);
     else state.trouble = happening.down;
-    if (happening.reason === "ShuttingDown" && state.server?.one_room && !(state.place && isAwaited(state.place))) state.hostHasLeft = true;
+    if (happening.reason === "ShuttingDown" && state.server?.one_room && !(state.place && isAwaited(state.place)))
+      state.hostHasLeft = true;
   } else {
     if (state.notice && state.notice.until <= state.now) state.notice = null;
     state.isHidden = happening.hidden;
@@ -148,7 +161,10 @@ function forgetPlayer(step) {
   const { state } = step;
   const { origin, canShare, byTouch, now, serial, games, notice, route, onward } = state;
   Object.assign(state, firstState({ origin, canShare, byTouch }), { now, serial, games, notice });
-  step.next = { route: onward ?? (["class", "tournament"].includes(route.screen) ? { ...route, memo: {} } : routeTo("home")), history: "replace" };
+  step.next = {
+    route: onward ?? (["class", "tournament"].includes(route.screen) ? { ...route, memo: {} } : routeTo("home")),
+    history: "replace",
+  };
 }
 
 /**

@@ -69,7 +69,8 @@ export class Engine {
   waitFor(condition, ...args) {
     return until(
       () => this.evaluate(condition, ...args),
-      async () => `${condition} of ${JSON.stringify(args)}, on a page that says:\n${await this.evaluate(() => document.body.innerText)}`,
+      async () =>
+        `${condition} of ${JSON.stringify(args)}, on a page that says:\n${await this.evaluate(() => document.body.innerText)}`,
     );
   }
 
@@ -80,7 +81,10 @@ export class Engine {
       element?.scrollIntoView({ block: "nearest", behavior: "instant" });
       return element;
     }, selector);
-    const mouse = (...actions) => this.#send("PerformActions", { actions: [{ type: "pointer", id: "mouse", parameters: { pointerType: "mouse" }, actions }] });
+    const mouse = (...actions) =>
+      this.#send("PerformActions", {
+        actions: [{ type: "pointer", id: "mouse", parameters: { pointerType: "mouse" }, actions }],
+      });
     await mouse({ type: "pointerMove", origin, x: 0, y: 0 });
     await mouse({ type: "pointerDown", button: 0 }, { type: "pointerUp", button: 0 });
   }
@@ -112,8 +116,17 @@ async function startFirefox(home) {
   const preferences = Object.entries(FIREFOX_PREFERENCES).map(([key, value]) => `user_pref("${key}", ${value});\n`);
   home.write("profile/user.js", preferences.join(""));
   // The toolbar would keep the window wider than a phone.
-  home.write("profile/chrome/userChrome.css", ":root { min-width: 0 !important } #navigator-toolbox { display: none !important }");
-  const firefox = home.run("firefox-esr", ["--headless", "--marionette", "--no-remote", "--profile", join(home.folder, "profile")]);
+  home.write(
+    "profile/chrome/userChrome.css",
+    ":root { min-width: 0 !important } #navigator-toolbox { display: none !important }",
+  );
+  const firefox = home.run("firefox-esr", [
+    "--headless",
+    "--marionette",
+    "--no-remote",
+    "--profile",
+    join(home.folder, "profile"),
+  ]);
   const [, port] = await firefox.waitFor(/Marionette\s+INFO\s+Listening on port (\d+)\n/);
 
   const socket = connect(Number(port), "127.0.0.1");
@@ -136,7 +149,7 @@ async function* marionetteMessages(socket) {
   let unread = Buffer.alloc(0);
   for await (const chunk of socket) {
     unread = Buffer.concat([unread, chunk]);
-    for (let start; (start = unread.indexOf(":") + 1) > 0; ) {
+    for (let start; (start = unread.indexOf(":") + 1) > 0;) {
       const end = start + parseInt(unread.toString("ascii", 0, start));
       if (unread.length < end) break;
       yield JSON.parse(unread.toString("utf8", start, end));
@@ -147,7 +160,9 @@ async function* marionetteMessages(socket) {
 
 /** WebKitGTK has no headless mode, so it gets an X server of its own. */
 async function startWebKit(home) {
-  const [, display] = await home.run("Xvfb", ["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "2560x1600x24"]).waitFor(/^(\d+)\n/m);
+  const [, display] = await home
+    .run("Xvfb", ["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "2560x1600x24"])
+    .waitFor(/^(\d+)\n/m);
   // The toolbar would keep the window wider than a phone.
   home.write(".config/gtk-3.0/gtk.css", "* { min-width: 0; padding: 0; margin: 0 }");
   const port = await freePort();
@@ -157,12 +172,19 @@ async function startWebKit(home) {
 
   async function request(method, path, parameters) {
     const body = method === "POST" ? JSON.stringify(parameters) : undefined;
-    const response = await fetch(`http://127.0.0.1:${port}/${path}`, { method, body, signal: AbortSignal.timeout(PATIENCE_MILLIS) });
+    const response = await fetch(`http://127.0.0.1:${port}/${path}`, {
+      method,
+      body,
+      signal: AbortSignal.timeout(PATIENCE_MILLIS),
+    });
     const { value } = await response.json();
     assert.ok(response.ok, `${path}: ${value?.error} ${value?.message}`);
     return value;
   }
-  await until(() => request("GET", "status").catch(() => false), () => "WebKitWebDriver to listen");
+  await until(
+    () => request("GET", "status").catch(() => false),
+    () => "WebKitWebDriver to listen",
+  );
   const { sessionId } = await request("POST", "session", { capabilities: {} });
   return (command, parameters) => {
     const [method, route] = COMMANDS[command].split(" ");

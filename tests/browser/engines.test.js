@@ -15,17 +15,24 @@ const ROUNDS = [
 ];
 
 function isMyTurnWith(sizes) {
-  const shown = Array.from(document.querySelectorAll("#board .pile"), (pile) => /: (\d+)/.exec(pile.getAttribute("aria-label"))?.[1] ?? 0);
+  const shown = Array.from(
+    document.querySelectorAll("#board .pile"),
+    (pile) => /: (\d+)/.exec(pile.getAttribute("aria-label"))?.[1] ?? 0,
+  );
   return document.querySelector("#status")?.textContent === "Your turn" && String(shown) === String(sizes);
 }
 
 function piecesAreAtLeast(pixels) {
-  const boxes = Array.from(document.querySelectorAll("#board button[data-count]"), (piece) => piece.getBoundingClientRect());
+  const boxes = Array.from(document.querySelectorAll("#board button[data-count]"), (piece) =>
+    piece.getBoundingClientRect(),
+  );
   return boxes.length > 0 && boxes.every(({ width, height }) => Math.min(width, height) >= pixels);
 }
 
 async function assertNoSidewaysScroll(engine) {
-  const overflow = await engine.evaluate(() => document.documentElement.scrollWidth - document.documentElement.clientWidth);
+  const overflow = await engine.evaluate(
+    () => document.documentElement.scrollWidth - document.documentElement.clientWidth,
+  );
   assert.equal(overflow, 0, "the page scrolls sideways");
 }
 

@@ -12,7 +12,10 @@ export default [
     // Only the shell may touch the browser, so the rest is not told of it.
     languageOptions: { globals: { TextEncoder: "readonly", URLSearchParams: "readonly" } },
     rules: {
-      "no-restricted-properties": ["error", ...markup.map((property) => ({ property, message: "Names and chat must stay text." }))],
+      "no-restricted-properties": [
+        "error",
+        ...markup.map((property) => ({ property, message: "Names and chat must stay text." })),
+      ],
     },
   },
   { files: ["server/page/main.js", "server/page/shell/*.js"], languageOptions: { globals: globals.browser } },

@@ -16,16 +16,24 @@ const { files: bundle } = await bundlePage();
 
 /** Launches the Chromium that CHROMIUM names, or the one on the path. */
 export function launchBrowser() {
-  const candidates = process.env.PATH.split(delimiter).flatMap((folder) => ["chromium", "chromium-browser"].map((name) => join(folder, name)));
+  const candidates = process.env.PATH.split(delimiter).flatMap((folder) =>
+    ["chromium", "chromium-browser"].map((name) => join(folder, name)),
+  );
   const executablePath = process.env.CHROMIUM ?? candidates.find(existsSync);
   assert.ok(executablePath, "install Chromium, or name it in CHROMIUM");
   // No name resolves, so the browser can reach nothing but the server under test.
-  return chromium.launch({ executablePath, args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"] });
+  return chromium.launch({
+    executablePath,
+    args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"],
+  });
 }
 
 /** Whether a console error only tells of a missing page or a broken link. A page that asks why its socket failed gets a 400 from a server that is just back. */
 function isExpected(line) {
-  return /^WebSocket|status of 404|net::ERR_(CONNECTION|EMPTY)_/.test(line.text()) || (/status of 400/.test(line.text()) && line.location().url.endsWith("/ws"));
+  return (
+    /^WebSocket|status of 404|net::ERR_(CONNECTION|EMPTY)_/.test(line.text()) ||
+    (/status of 400/.test(line.text()) && line.location().url.endsWith("/ws"))
+  );
 }
 
 /** One test's server, clients and pages, all ended with the test. */
@@ -88,12 +96,17 @@ export class World {
   async #assertServesSources() {
     for (const { name, text } of bundle) {
       const served = await (await fetch(`http://${this.address}/${name}`)).text();
-      assert.ok(served === text, `the server's ${name} is not what the sources make: run "npm run bundle", then "cargo build"`);
+      assert.ok(
+        served === text,
+        `the server's ${name} is not what the sources make: run "npm run bundle", then "cargo build"`,
+      );
     }
   }
 
   #run(binary, home, words, toolEnv) {
-    const child = spawn(toolEnv ? binary : join(binaries, binary), words, { env: toolEnv ?? { PATH: process.env.PATH, NIM_HOME: this.path(home) } });
+    const child = spawn(toolEnv ? binary : join(binaries, binary), words, {
+      env: toolEnv ?? { PATH: process.env.PATH, NIM_HOME: this.path(home) },
+    });
     let output = "";
     for (const stream of [child.stdout, child.stderr]) {
       stream.setEncoding("utf8").on("data", (text) => {
@@ -111,7 +124,8 @@ export class World {
       },
       async waitFor(pattern) {
         const signal = AbortSignal.timeout(30000);
-        while (!pattern.test(output)) await once(child, "output", { signal }).catch(() => assert.fail(`no ${pattern} in:\n${output}`));
+        while (!pattern.test(output))
+          await once(child, "output", { signal }).catch(() => assert.fail(`no ${pattern} in:\n${output}`));
         return pattern.exec(output);
       },
     };
@@ -120,7 +134,10 @@ export class World {
   }
 
   async #end() {
-    await Promise.all([...this.#contexts.map((context) => context.close()), ...this.#programs.map((program) => program.kill())]);
+    await Promise.all([
+      ...this.#contexts.map((context) => context.close()),
+      ...this.#programs.map((program) => program.kill()),
+    ]);
     rmSync(this.#folder, { recursive: true });
     assert.deepEqual(this.#errors, []);
   }
@@ -172,7 +189,9 @@ export async function playToWin(page) {
     if (sum === 0) return;
     const pile = sizes.findIndex((size) => (size ^ sum) < size);
     await page.keyboard.press("Shift");
-    const piece = await page.locator(`#board button[data-pile="${pile}"][data-count="${sizes[pile] - (sizes[pile] ^ sum)}"]`).elementHandle();
+    const piece = await page
+      .locator(`#board button[data-pile="${pile}"][data-count="${sizes[pile] - (sizes[pile] ^ sum)}"]`)
+      .elementHandle();
     await piece.click();
     await piece.waitForElementState("hidden");
     await page.locator("#board .marked").first().waitFor({ state: "detached" });
@@ -183,6 +202,9 @@ export async function playToWin(page) {
 export async function assertAccessible(page) {
   await page.evaluate(axeSource);
   const { violations } = await page.evaluate(() => window.axe.run());
-  assert.deepEqual(violations.map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.html).join(" ")}`), []);
+  assert.deepEqual(
+    violations.map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.html).join(" ")}`),
+    [],
+  );
   assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), "the page scrolls sideways");
 }

@@ -13,7 +13,12 @@ test("a newcomer finds the course, is punished for a slip, passes the first stag
   const page = await (await World.create(t, browser)).page("/", PHONE);
   const take = async (count) => {
     await press(page, `Take ${count} stone${count > 1 ? "s" : ""}`);
-    await page.locator("#latest", { hasText: "You took" }).or(page.getByText("Well done")).or(page.getByText("Not that one")).first().waitFor();
+    await page
+      .locator("#latest", { hasText: "You took" })
+      .or(page.getByText("Well done"))
+      .or(page.getByText("Not that one"))
+      .first()
+      .waitFor();
   };
   await press(page, "New to Nim? Learn it");
   await assertAccessible(page);
@@ -23,7 +28,7 @@ test("a newcomer finds the course, is punished for a slip, passes the first stag
   await assertAccessible(page);
   await press(page, "Try again");
   for (let round = 0; round <= 4; round++) {
-    for (let isOver = false; !isOver; ) {
+    for (let isOver = false; !isOver;) {
       await page.locator("#board button").first().waitFor();
       const [size] = await piles(page);
       isOver = size < 4;
@@ -66,7 +71,13 @@ test("a hint is a nudge, then bundles that pair off as a move is tried, then the
     await button(page, "Try taking one more from A").tap();
     litAfterEachTap.push(await lit(page));
   }
-  assert.deepEqual([litAfterEachTap, await piles(page)], [[1, 2, 0, 1, 1], [3, 4, 5]]);
+  assert.deepEqual(
+    [litAfterEachTap, await piles(page)],
+    [
+      [1, 2, 0, 1, 1],
+      [3, 4, 5],
+    ],
+  );
   await press(page, "Answer");
   await page.locator("#hint", { hasText: "Take 2 from pile A." }).waitFor();
   assert.equal(await lit(page), 0);
@@ -77,12 +88,27 @@ test("a hint is a nudge, then bundles that pair off as a move is tried, then the
 test("each other picture lights what matters, and a review shows the same one", async (t) => {
   const world = await World.create(t, browser);
   const page = await world.page("/", PHONE);
-  for (const [rules, lights] of [["piles=1,1,5&last=loses", 2], ["piles=3,6", 3], ["piles=1000,777,9999", 16], ["game=balls&piles=15&take=1,3,4", 4], ["game=balls&piles=23", 3]]) {
+  for (const [rules, lights] of [
+    ["piles=1,1,5&last=loses", 2],
+    ["piles=3,6", 3],
+    ["piles=1000,777,9999", 16],
+    ["game=balls&piles=15&take=1,3,4", 4],
+    ["game=balls&piles=23", 3],
+  ]) {
     await page.goto(`http://${world.address}/play?${rules}`);
     await press(page, "Hint");
     await press(page, "Picture");
     assert.equal(await lit(page), lights, rules);
-    assert.ok(await page.locator("#board").evaluate((board) => [...board.querySelectorAll(".letter")].every((letter) => letter.getBoundingClientRect().left >= board.getBoundingClientRect().left)), rules);
+    assert.ok(
+      await page
+        .locator("#board")
+        .evaluate((board) =>
+          [...board.querySelectorAll(".letter")].every(
+            (letter) => letter.getBoundingClientRect().left >= board.getBoundingClientRect().left,
+          ),
+        ),
+      rules,
+    );
     await assertAccessible(page);
   }
   for (const name of ["Take 1 ball", "Resign", "Yes, resign", "Review", "Show me"]) await press(page, name);
@@ -105,6 +131,9 @@ test("puzzles count a streak, and a miss shows the move that won", async (t) => 
   await page.locator("#note", { hasText: "and the computer takes" }).waitFor();
   await press(page, "Show me how");
   await press(page, "Answer");
-  assert.deepEqual([await page.locator("#board .lit.marked").count(), await page.locator("#streak").textContent()], [best, "Streak 0 · Best 1"]);
+  assert.deepEqual(
+    [await page.locator("#board .lit.marked").count(), await page.locator("#streak").textContent()],
+    [best, "Streak 0 · Best 1"],
+  );
   await assertAccessible(page);
 });

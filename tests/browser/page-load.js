@@ -22,7 +22,11 @@ const PHONE = {
 /** Runs in the page, and notes the first frame with a playable board. */
 function watchForPlayableBoard() {
   const observer = new MutationObserver(() => {
-    if (!document.querySelector("#board button[data-count]") || document.querySelector("#status")?.textContent !== "Your turn") return;
+    if (
+      !document.querySelector("#board button[data-count]") ||
+      document.querySelector("#status")?.textContent !== "Your turn"
+    )
+      return;
     observer.disconnect();
     requestAnimationFrame(() => (window.playableAt = performance.now()));
   });
@@ -71,10 +75,23 @@ async function measure(browser, serverBinary, clientBinary, repeats) {
   const run = (binary, name, ...words) => home.run(resolve(binary), words, { NIM_HOME: join(home.folder, name) });
   let link;
   try {
-    const [, address] = await run(serverBinary, "server", "--listen", "127.0.0.1:0", "--name", "Room 12").waitFor(/Listening on (\S+)\n/);
+    const [, address] = await run(serverBinary, "server", "--listen", "127.0.0.1:0", "--name", "Room 12").waitFor(
+      /Listening on (\S+)\n/,
+    );
     link = await SlowLink.open(address, SPEED);
     async function openRoom(host) {
-      const client = run(clientBinary, host, "--server", address, "--name", host, "host", "classic", "--first", "opponent");
+      const client = run(
+        clientBinary,
+        host,
+        "--server",
+        address,
+        "--name",
+        host,
+        "host",
+        "classic",
+        "--first",
+        "opponent",
+      );
       return (await client.waitFor(/Room code: (\w+)\n/))[1];
     }
 
@@ -91,7 +108,11 @@ async function measure(browser, serverBinary, clientBinary, repeats) {
     return [
       { what: "link to playable board, first visit", ms: median(newcomers) },
       { what: "link to playable board, known player", ms: median(regulars) },
-      { what: "first screen", bytes_down: median(firstScreens.map(({ down }) => down)), bytes_up: median(firstScreens.map(({ up }) => up)) },
+      {
+        what: "first screen",
+        bytes_down: median(firstScreens.map(({ down }) => down)),
+        bytes_up: median(firstScreens.map(({ up }) => up)),
+      },
     ];
   } finally {
     link?.close();

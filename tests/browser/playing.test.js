@@ -2,7 +2,18 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { PHONE, World, button, heading, hostAtTerminal, launchBrowser, piles, playToWin, press, rename } from "./harness.js";
+import {
+  PHONE,
+  World,
+  button,
+  heading,
+  hostAtTerminal,
+  launchBrowser,
+  piles,
+  playToWin,
+  press,
+  rename,
+} from "./harness.js";
 
 const browser = await launchBrowser();
 after(() => browser.close());
@@ -30,7 +41,18 @@ test("the Nimatron pays a coin, and says beforehand what would forfeit it", asyn
 
 test("a room's link seats a browser against a terminal, with a name, chat, clocks and a rematch", async (t) => {
   const world = await World.create(t, browser);
-  const [ana, code] = await hostAtTerminal(world, "Ana", "--piles", "6", "--first", "me", "--clock", "180+2", "--games", "2");
+  const [ana, code] = await hostAtTerminal(
+    world,
+    "Ana",
+    "--piles",
+    "6",
+    "--first",
+    "me",
+    "--clock",
+    "180+2",
+    "--games",
+    "2",
+  );
   const page = await world.page(`/join/${code.toLowerCase()}.`);
   await heading(page, "Ana to move");
   await page.locator(".seat.to-move .clock", { hasText: "2:59" }).waitFor();
@@ -88,7 +110,10 @@ test("the keyboard alone plays a game", async (t) => {
   await type("Enter");
   await page.locator("#spoken").getByText("You took 3 stones from B.").waitFor();
   for (let turn = 0; ; turn++) {
-    await page.locator("#spoken p", { hasText: /^Computer took/ }).nth(turn).waitFor();
+    await page
+      .locator("#spoken p", { hasText: /^Computer took/ })
+      .nth(turn)
+      .waitFor();
     if ((await piles(page)).every((size) => size === 0)) break;
     await type("ArrowLeft", "Enter");
   }
@@ -145,7 +170,11 @@ test("a review opens on the player's first mistake, and steps by key and by swip
   await page.reload();
   await comment("1. Ana took 2");
   const touch = await page.context().newCDPSession(page);
-  for (const [type, touchPoints] of [["touchStart", [{ x: 300, y: 250 }]], ["touchMove", [{ x: 100, y: 250 }]], ["touchEnd", []]]) {
+  for (const [type, touchPoints] of [
+    ["touchStart", [{ x: 300, y: 250 }]],
+    ["touchMove", [{ x: 100, y: 250 }]],
+    ["touchEnd", []],
+  ]) {
     await touch.send("Input.dispatchTouchEvent", { type, touchPoints });
   }
   await comment("2. You took 1 ball");

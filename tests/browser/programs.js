@@ -25,9 +25,12 @@ export class Home {
 
   /** Starts `program` with `variables` and little else in its environment. Its output can be waited for. */
   run(program, words, variables = {}) {
-    const child = spawn(program, words, { env: { PATH: process.env.PATH, HOME: this.folder, TMPDIR: this.folder, ...variables } });
+    const child = spawn(program, words, {
+      env: { PATH: process.env.PATH, HOME: this.folder, TMPDIR: this.folder, ...variables },
+    });
     let output = "";
-    for (const stream of [child.stdout, child.stderr]) stream.setEncoding("utf8").on("data", (text) => (output += text));
+    for (const stream of [child.stdout, child.stderr])
+      stream.setEncoding("utf8").on("data", (text) => (output += text));
     child.on("error", (error) => (output += error.message));
     let isOver = false;
     // Descendants inherit the streams, so "close" waits for them too.

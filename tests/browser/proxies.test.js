@@ -19,14 +19,25 @@ const TRUSTING = { ...PHONE, ignoreHTTPSErrors: true };
 
 const PROXIES = {
   caddy(world, port, { certificate, key }, edit) {
-    const site = edit(block("caddyfile")).replace("example.org {", `https://127.0.0.1:${port} {\n bind 127.0.0.1\n tls ${certificate} ${key}`);
-    writeFileSync(world.path("Caddyfile"), `{\n admin off\n auto_https off\n}\n${site.replaceAll("127.0.0.1:6460", world.address)}`);
+    const site = edit(block("caddyfile")).replace(
+      "example.org {",
+      `https://127.0.0.1:${port} {\n bind 127.0.0.1\n tls ${certificate} ${key}`,
+    );
+    writeFileSync(
+      world.path("Caddyfile"),
+      `{\n admin off\n auto_https off\n}\n${site.replaceAll("127.0.0.1:6460", world.address)}`,
+    );
     world.tool("caddy", "run", "--config", world.path("Caddyfile"));
   },
   nginx(world, port, { certificate, key }, edit) {
-    const folders = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map((name) => `${name}_temp_path ${world.path(name)};`).join(" ");
+    const folders = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
+      .map((name) => `${name}_temp_path ${world.path(name)};`)
+      .join(" ");
     const site = `listen 127.0.0.1:${port} ssl; ssl_certificate ${certificate}; ssl_certificate_key ${key}; ${edit(block("nginx")).replace("127.0.0.1:6460", world.address)}`;
-    writeFileSync(world.path("nginx.conf"), `daemon off; master_process off; pid ${world.path("pid")}; events {} http { access_log off; ${folders} server { ${site} } }`);
+    writeFileSync(
+      world.path("nginx.conf"),
+      `daemon off; master_process off; pid ${world.path("pid")}; events {} http { access_log off; ${folders} server { ${site} } }`,
+    );
     world.tool("nginx", "-e", "stderr", "-c", world.path("nginx.conf"));
   },
 };
@@ -36,27 +47,63 @@ async function behind(t, proxy, { edit = (text) => text, keep = () => true } = {
   const spare = createServer().listen(0, "127.0.0.1");
   await once(spare, "listening");
   const { port } = spare.address();
-  const flags = block("sh", "nim-server").replace("example.org", `127.0.0.1:${port}`).trim().split(/ (?=--)/).slice(1);
+  const flags = block("sh", "nim-server")
+    .replace("example.org", `127.0.0.1:${port}`)
+    .trim()
+    .split(/ (?=--)/)
+    .slice(1);
   const world = await World.create(t, browser, ...flags.filter(keep).flatMap((flag) => flag.split(" ")));
   const [certificate, key] = [world.path("certificate.pem"), world.path("key.pem")];
-  execFileSync("openssl", ["req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=nim", "-addext", "subjectAltName=IP:127.0.0.1", "-keyout", key, "-out", certificate], { stdio: "ignore" });
+  execFileSync(
+    "openssl",
+    [
+      "req",
+      "-x509",
+      "-newkey",
+      "rsa:2048",
+      "-nodes",
+      "-subj",
+      "/CN=nim",
+      "-addext",
+      "subjectAltName=IP:127.0.0.1",
+      "-keyout",
+      key,
+      "-out",
+      certificate,
+    ],
+    { stdio: "ignore" },
+  );
   await once(spare.close(), "close");
   PROXIES[proxy](world, port, { certificate, key }, edit);
   // Neither proxy says when it listens.
-  for (let tries = 0; !(await answers(port)); tries++) await pause(tries < 600 ? 50 : assert.fail(`${proxy} does not start`));
+  for (let tries = 0; !(await answers(port)); tries++)
+    await pause(tries < 600 ? 50 : assert.fail(`${proxy} does not start`));
   return Object.assign(world, { origin: `https://127.0.0.1:${port}` });
 }
 
 function answers(port) {
   const socket = connect(port, "127.0.0.1");
-  return once(socket, "connect").then(() => true, () => false).finally(() => socket.destroy());
+  return once(socket, "connect")
+    .then(
+      () => true,
+      () => false,
+    )
+    .finally(() => socket.destroy());
 }
 
 const SETUPS = [
   ["caddy", "as in the manual", (text) => text],
-  ["caddy", "taking the sub-path off", (text) => text.replace(/reverse_proxy \S+ (\S+)/, "handle_path /nim/* {\n reverse_proxy $1\n }")],
+  [
+    "caddy",
+    "taking the sub-path off",
+    (text) => text.replace(/reverse_proxy \S+ (\S+)/, "handle_path /nim/* {\n reverse_proxy $1\n }"),
+  ],
   ["nginx", "as in the manual", (text) => text],
-  ["nginx", "taking the sub-path off, with a Host that has no port", (text) => text.replace("/nim/ {", "/nim/ { proxy_set_header Host $host;").replace("6460;", "6460/;")],
+  [
+    "nginx",
+    "taking the sub-path off, with a Host that has no port",
+    (text) => text.replace("/nim/ {", "/nim/ { proxy_set_header Host $host;").replace("6460;", "6460/;"),
+  ],
   ["nginx", "doubling a slash", (text) => text.replace("/nim/ {", "/nim {").replace("6460;", "6460/;")],
 ];
 
@@ -77,8 +124,12 @@ for (const [proxy, how, edit] of SETUPS) {
     await page.goBack();
     await page.waitForURL(`${world.origin}/nim/`);
     await button(page, "Tournaments").waitFor();
-    for (const href of await page.locator("a").evaluateAll((all) => all.map((one) => one.href))) assert.ok(href.startsWith(`${world.origin}/nim/`), href);
-    await page.locator("img").first().evaluate((logo) => logo.decode());
+    for (const href of await page.locator("a").evaluateAll((all) => all.map((one) => one.href)))
+      assert.ok(href.startsWith(`${world.origin}/nim/`), href);
+    await page
+      .locator("img")
+      .first()
+      .evaluate((logo) => logo.decode());
     await press(page, "Tournaments");
     await page.waitForURL(`${world.origin}/nim/tournament`);
   });
@@ -87,11 +138,19 @@ for (const [proxy, how, edit] of SETUPS) {
 test("the server's own address still works beside a public one", async (t) => {
   const world = await World.create(t, browser, "--public-url", "https://example.org/nim/");
   const page = await world.page("/host", PHONE);
-  await page.getByText(/example\.org\/nim\/join\/\w+/).first().waitFor({ state: "attached" });
+  await page
+    .getByText(/example\.org\/nim\/join\/\w+/)
+    .first()
+    .waitFor({ state: "attached" });
 });
 
 const MISTAKES = [
-  ["a Host that the server cannot know", { edit: (text) => text.replace("/nim/ {", "/ {"), keep: (flag) => !flag.includes("public-url") }, "/", /start nim-server with --public-url/],
+  [
+    "a Host that the server cannot know",
+    { edit: (text) => text.replace("/nim/ {", "/ {"), keep: (flag) => !flag.includes("public-url") },
+    "/",
+    /start nim-server with --public-url/,
+  ],
   ["no Upgrade header", { edit: (text) => text.replace(/.*Upgrade.*/, "") }, "/nim/", /pass on the Upgrade/],
 ];
 

@@ -131,7 +131,10 @@ test("a name is checked, kept when refused, and the same in every tab", async (t
   const name = "🦊".repeat(24);
   await rename(page, name);
   await second.getByPlaceholder(name).waitFor();
-  for (const [bad, why] of [[" ", "cannot be empty"], ["x".repeat(25), "at most 24 characters"]]) {
+  for (const [bad, why] of [
+    [" ", "cannot be empty"],
+    ["x".repeat(25), "at most 24 characters"],
+  ]) {
     await rename(page, bad);
     await page.getByRole("alert").getByText(why).waitFor();
     assert.equal(await page.getByLabel("You are").inputValue(), name);
@@ -141,7 +144,13 @@ test("a name is checked, kept when refused, and the same in every tab", async (t
 test("no address is a dead end", async (t) => {
   const world = await World.create(t, browser);
   const page = await world.page();
-  const ends = { "/join/BBBBB": "There is no room BBBBB", "/join/x": "a code is five letters", "/what": "no such page", "/review/0000000000000000": "No finished game", "/play?take=2-4": "must include 1" };
+  const ends = {
+    "/join/BBBBB": "There is no room BBBBB",
+    "/join/x": "a code is five letters",
+    "/what": "no such page",
+    "/review/0000000000000000": "No finished game",
+    "/play?take=2-4": "must include 1",
+  };
   for (const [path, why] of Object.entries(ends)) {
     await page.goto(`http://${world.address}${path}`);
     await page.getByText(why).waitFor();

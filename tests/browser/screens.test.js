@@ -2,18 +2,40 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { PHONE, World, assertAccessible, button, heading, hostAtTerminal, launchBrowser, press, rename } from "./harness.js";
+import {
+  PHONE,
+  World,
+  assertAccessible,
+  button,
+  heading,
+  hostAtTerminal,
+  launchBrowser,
+  press,
+  rename,
+} from "./harness.js";
 
 const browser = await launchBrowser();
 after(() => browser.close());
 
 async function assertInView(page, ...selectors) {
   for (const selector of selectors) await page.locator(selector).first().waitFor();
-  const hidden = await page.evaluate((all) => all.filter((selector) => [...document.querySelectorAll(selector)].some((element) => {
-    const { top, bottom, left, right, height } = element.getBoundingClientRect();
-    const frame = element.closest(".board, .panel")?.getBoundingClientRect() ?? { top, bottom };
-    return height === 0 || top < Math.max(frame.top, 0) - 1 || bottom > Math.min(frame.bottom, innerHeight) + 1 || left < 0 || right > innerWidth;
-  })), selectors);
+  const hidden = await page.evaluate(
+    (all) =>
+      all.filter((selector) =>
+        [...document.querySelectorAll(selector)].some((element) => {
+          const { top, bottom, left, right, height } = element.getBoundingClientRect();
+          const frame = element.closest(".board, .panel")?.getBoundingClientRect() ?? { top, bottom };
+          return (
+            height === 0 ||
+            top < Math.max(frame.top, 0) - 1 ||
+            bottom > Math.min(frame.bottom, innerHeight) + 1 ||
+            left < 0 ||
+            right > innerWidth
+          );
+        }),
+      ),
+    selectors,
+  );
   assert.deepEqual(hidden, []);
 }
 
@@ -21,7 +43,11 @@ test("a link opens its rules, the form says what they mean, and another game dro
   const page = await (await World.create(t, browser)).page("/?game=balls&piles=21");
   const terms = (text) => page.locator("#terms", { hasText: text }).waitFor();
   await terms("21 balls. Take 1 to 4. The last ball wins.");
-  for (const [piles, text] of [["10,000", "10,000 balls"], ["7,9,11,", "Piles of 7, 9 and 11"], ["2,500", "could be one pile or two"]]) {
+  for (const [piles, text] of [
+    ["10,000", "10,000 balls"],
+    ["7,9,11,", "Piles of 7, 9 and 11"],
+    ["2,500", "could be one pile or two"],
+  ]) {
     await page.getByLabel("Piles", { exact: true }).fill(piles);
     await terms(text);
   }
@@ -71,7 +97,16 @@ for (const [device, options] of Object.entries({
     await assertAccessible(page);
     assert.equal(await page.evaluate(() => document.getAnimations().length), 0);
 
-    const [ana, code] = await hostAtTerminal(world, "Ana", "--piles", [...Array(15).fill(10000), 9999].join(", "), "--clock", "600+1", "--first", "me");
+    const [ana, code] = await hostAtTerminal(
+      world,
+      "Ana",
+      "--piles",
+      [...Array(15).fill(10000), 9999].join(", "),
+      "--clock",
+      "600+1",
+      "--first",
+      "me",
+    );
     await page.goto(`http://${world.address}/join/${code}`);
     ana.type("say hello\na2");
     await heading(page, "Your turn");
@@ -84,7 +119,11 @@ for (const [device, options] of Object.entries({
     await press(page, "Review");
     await assertInView(page, "#board", "#comment", "#why");
     await assertAccessible(page);
-    for (const [path, text] of [["/games", "You beat Ana"], ["/leaderboard", "(you)"], ["/", "Marienbad against the computer"]]) {
+    for (const [path, text] of [
+      ["/games", "You beat Ana"],
+      ["/leaderboard", "(you)"],
+      ["/", "Marienbad against the computer"],
+    ]) {
       await page.goto(`http://${world.address}${path}`);
       await page.getByText(text).waitFor();
       await assertAccessible(page);

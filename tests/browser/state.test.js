@@ -6,7 +6,9 @@ import { pathOf, routeOf } from "../../server/page/core/routes.js";
 import { TOKEN, Tab, snapshot } from "./tab.js";
 
 const TIMED = { clocks: [60000, 60000], rules: { clock: { seconds: 60, increment: 0 } } };
-const moved = (turn, pile, count, last = false, clocks = null) => ({ Moved: { turn, play: { pile, count }, last, clocks } });
+const moved = (turn, pile, count, last = false, clocks = null) => ({
+  Moved: { turn, play: { pile, count }, last, clocks },
+});
 const ended = (winner, ending) => ({ Ended: { outcome: { winner, ending, coin: false }, score: [0, 1] } });
 const wishes = (tab) => tab.sent("Move").map(({ wish }) => wish);
 const chatForm = (tab) => tab.all((props) => props.class === "inline" && props.onsubmit)[0];
@@ -50,7 +52,10 @@ test("a pointer that strays over the piles does not overrule the keys or the num
 
 test("a piece that cannot be taken is no button, and says why when it is tapped", () => {
   const tab = Tab.seated({ piles: [3], rules: { take: { UpTo: 3 } } });
-  assert.deepEqual([3, 2].map((count) => tab.piece(0, count).tag), ["span", "button"]);
+  assert.deepEqual(
+    [3, 2].map((count) => tab.piece(0, count).tag),
+    ["span", "button"],
+  );
   tab.press(tab.piece(0, 3));
   assert.deepEqual([tab.marked, tab.text("coach")], [null, "Nobody may take the last stone: leave at least one."]);
   tab.press(tab.piece(0, 2));
@@ -99,7 +104,10 @@ test("the computer's answer waits until the player has seen their own move", () 
 });
 
 test("a move on a silent link is mentioned, and goes again over a new one unless it got through", () => {
-  for (const [turn, times] of [[1, 2], [2, 1]]) {
+  for (const [turn, times] of [
+    [1, 2],
+    [2, 1],
+  ]) {
     const tab = Tab.seated();
     tab.key("ArrowLeft");
     tab.key("Enter");
@@ -146,12 +154,24 @@ test("a line of chat looks sent only when it was, and one that was not can be se
   tab.happen({ down: "lost" });
   tab.connect();
   tab.hear(snapshot());
-  tab.answer("Table", { Table: { coin: false, chat: [["First", "one"], ["First", "through"], ["Second", "missed"]] } });
+  tab.answer("Table", {
+    Table: {
+      coin: false,
+      chat: [
+        ["First", "one"],
+        ["First", "through"],
+        ["Second", "missed"],
+      ],
+    },
+  });
   assert.match(tab.text("chat"), /^Ana: oneAna: throughBen: missedAna: lost That was not sent/);
 });
 
 test("Back keeps a seat where a person waits, and gives up one against the computer", () => {
-  for (const [changes, leaves] of [[{}, 0], [{ level: "Smart" }, 1]]) {
+  for (const [changes, leaves] of [
+    [{}, 0],
+    [{ level: "Smart" }, 1],
+  ]) {
     const tab = Tab.seated(changes);
     tab.happen({ visit: routeOf("/") });
     assert.equal(tab.sent("Leave").length, leaves);
@@ -176,7 +196,13 @@ test("a game against a person shows its clock on other screens, outlasts their r
 
 test("an offer that has just moved under the finger is not accepted", () => {
   const tab = new Tab("/");
-  const lobby = (...names) => ({ Lobby: { waiting: names.map((name) => ({ name, rules: snapshot().Snapshot.rules, piles: null })), games: [], total_games: 0 } });
+  const lobby = (...names) => ({
+    Lobby: {
+      waiting: names.map((name) => ({ name, rules: snapshot().Snapshot.rules, piles: null })),
+      games: [],
+      total_games: 0,
+    },
+  });
   tab.hear(lobby("Ben", "Cleo"), lobby("Cleo"));
   tab.press("Accept");
   assert.equal(tab.state.route.screen, "home");
@@ -205,7 +231,13 @@ test("a guest lets the host go only once it has the review", () => {
   tab.wait(1000);
   assert.deepEqual(tab.sent("Leave"), []);
   const { game: id, rules, start } = snapshot().Snapshot;
-  const entry = { id, game: "Stones", players: ["Ana", "Ben"], outcome: ended("Second", "Resigned").Ended.outcome, ended_at: 0 };
+  const entry = {
+    id,
+    game: "Stones",
+    players: ["Ana", "Ben"],
+    outcome: ended("Second", "Resigned").Ended.outcome,
+    ended_at: 0,
+  };
   tab.answer("Summary", { Summary: { you: "First", why: "Because.", mistakes: [] } });
   tab.answer("Review", { Review: { entry, rules, start, moves: [], next: null } });
   tab.wait(200);
@@ -217,15 +249,34 @@ test("a guest lets the host go only once it has the review", () => {
 });
 
 test("an address survives capitals and a sentence's punctuation, and keeps its rules", () => {
-  for (const address of ["/join/kxqmb", "/JOIN/KXQMB/", "/join/KXQMB.", "/join/KXQMB).", "/join/KXQMB%22", "/join/KXQMB%E2%80%9D"]) {
+  for (const address of [
+    "/join/kxqmb",
+    "/JOIN/KXQMB/",
+    "/join/KXQMB.",
+    "/join/KXQMB).",
+    "/join/KXQMB%22",
+    "/join/KXQMB%E2%80%9D",
+  ]) {
     assert.equal(pathOf(routeOf(address)), "/join/KXQMB", address);
   }
   const query = { game: "classic", piles: "2, 500 &", clock: "180+2" };
   assert.deepEqual(routeOf(pathOf({ screen: "home", id: "", query })).query, query);
-  assert.deepEqual(["/nothing", "/games/x", "/join/a/b", "/constructor"].map((address) => routeOf(address).screen), Array(4).fill("lost"));
+  assert.deepEqual(
+    ["/nothing", "/games/x", "/join/a/b", "/constructor"].map((address) => routeOf(address).screen),
+    Array(4).fill("lost"),
+  );
 });
 
-const lesson = (changes) => ({ Class: { code: "BCDFG", name: "Year 7", switches: { paused: false, hints: true, chat: true, open: true }, direction: null, poll: null, ...changes } });
+const lesson = (changes) => ({
+  Class: {
+    code: "BCDFG",
+    name: "Year 7",
+    switches: { paused: false, hints: true, chat: true, open: true },
+    direction: null,
+    poll: null,
+    ...changes,
+  },
+});
 const sentTo = (number, stage) => lesson({ direction: { number, to: { Stage: stage }, words: "Do the stage" } });
 
 test("a pupil follows each new direction once, but not on a reload, nor while the tab is in the background", () => {
@@ -244,7 +295,10 @@ test("a pause stops the clock on the screen, and a move that it holds back is no
   for (const key of ["ArrowLeft", "Enter"]) tab.key(key);
   tab.hear(lesson({ switches: { paused: true, hints: true, chat: true, open: true } }));
   tab.wait(30000);
-  assert.deepEqual([wishes(tab).length, tab.state.online, tab.state.place.table.game.clocks], [1, true, [60000, 60000]]);
+  assert.deepEqual(
+    [wishes(tab).length, tab.state.online, tab.state.place.table.game.clocks],
+    [1, true, [60000, 60000]],
+  );
 });
 
 const entry = (status, phase = "Running") => ({
@@ -274,22 +328,37 @@ test("only a press ends a break, and a game that ended while the link was down l
   tab.hear(entry("Playing"), snapshot(TIMED));
   tab.happen({ down: "Lost" });
   tab.connect();
-  assert.deepEqual(tab.sent("Ask").flatMap(({ request }) => request.Enter ?? []).map((enter) => enter.on_break), [false, null]);
+  assert.deepEqual(
+    tab
+      .sent("Ask")
+      .flatMap(({ request }) => request.Enter ?? [])
+      .map((enter) => enter.on_break),
+    [false, null],
+  );
   tab.hear(entry("OnBreak"));
   assert.deepEqual(tab.texts("stage"), []);
 });
 
 test("a seat that turns out to be a tournament's leads to its address, whichever message comes first", () => {
-  for (const messages of [[entry("Playing"), snapshot(TIMED)], [snapshot(TIMED), entry("Playing")]]) {
+  for (const messages of [
+    [entry("Playing"), snapshot(TIMED)],
+    [snapshot(TIMED), entry("Playing")],
+  ]) {
     const tab = new Tab("/join/KXQMB", { token: TOKEN, seated: true });
     tab.hear(...messages);
-    assert.deepEqual([pathOf(tab.state.route), tab.text("status"), tab.sent("Leave")], ["/tournament/ARENA", "Your turn", []]);
+    assert.deepEqual(
+      [pathOf(tab.state.route), tab.text("status"), tab.sent("Leave")],
+      ["/tournament/ARENA", "Your turn", []],
+    );
   }
 });
 
 test("a rating's change shows again after a reload", () => {
   const tab = new Tab("/join/KXQMB", { token: TOKEN, seated: true });
   const ratings = (...points) => points.map((each) => ({ points: each, provisional: false }));
-  tab.hear({ Rated: { before: ratings(1500, 1500), after: ratings(1510, 1490) } }, snapshot({ outcome: { winner: "First", ending: "Resigned", coin: false } }));
+  tab.hear(
+    { Rated: { before: ratings(1500, 1500), after: ratings(1510, 1490) } },
+    snapshot({ outcome: { winner: "First", ending: "Resigned", coin: false } }),
+  );
   assert.equal(tab.text("coach"), "Your rating is now 1510 (+10).");
 });

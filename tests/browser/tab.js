@@ -5,7 +5,20 @@ import { routeOf } from "../../server/page/core/routes.js";
 import { firstState, frozen } from "../../server/page/core/state.js";
 import { update, viewPage } from "../../server/page/update.js";
 
-const STONES = { game: "Stones", about: "", piece: "stone", pieces: "stones", smallest: [7], largest: [15], asks_start: false, take: { UpTo: 3 }, last: "Loses", first: "Opponent", level: "Smart", coin: false };
+const STONES = {
+  game: "Stones",
+  about: "",
+  piece: "stone",
+  pieces: "stones",
+  smallest: [7],
+  largest: [15],
+  asks_start: false,
+  take: { UpTo: 3 },
+  last: "Loses",
+  first: "Opponent",
+  level: "Smart",
+  coin: false,
+};
 
 /** The seat that every request asks for. */
 export const TOKEN = "a1a2a3a4a5a6a7a8";
@@ -15,7 +28,20 @@ export function snapshot(changes = {}) {
   const seats = ["Ana", "Ben"].map((name) => ({ name, presence: "Here", score: 0, wants_rematch: false }));
   const rules = { game: "Stones", take: "Any", last: "Loses", clock: null, summary: "", ...changes.rules };
   const piles = changes.piles ?? [3, 4, 5];
-  const game = { game: "0102030405060708", code: changes.level ? null : "KXQMB", level: null, you: "First", token: TOKEN, seats, start: piles, piles, turn: 1, recent: [], clocks: null, outcome: null };
+  const game = {
+    game: "0102030405060708",
+    code: changes.level ? null : "KXQMB",
+    level: null,
+    you: "First",
+    token: TOKEN,
+    seats,
+    start: piles,
+    piles,
+    turn: 1,
+    recent: [],
+    clocks: null,
+    outcome: null,
+  };
   return { Snapshot: { ...game, ...changes, rules } };
 }
 
@@ -72,7 +98,9 @@ export class Tab {
 
   /** Answers the latest request of this kind. */
   answer(kind, reply) {
-    const { id } = this.sent("Ask").findLast(({ request }) => request === kind || request[kind]) ?? assert.fail(`no ${kind} was asked for`);
+    const { id } =
+      this.sent("Ask").findLast(({ request }) => request === kind || request[kind]) ??
+      assert.fail(`no ${kind} was asked for`);
     this.hear({ Reply: { id, reply } });
   }
 
@@ -109,7 +137,10 @@ export class Tab {
   }
 
   control(name) {
-    const isNamed = (shape) => shape.props.id === name || shape.props["aria-label"] === name || (shape.props.onpress !== undefined && textOf(shape) === name);
+    const isNamed = (shape) =>
+      shape.props.id === name ||
+      shape.props["aria-label"] === name ||
+      (shape.props.onpress !== undefined && textOf(shape) === name);
     return [...descendants(this.view.body)].find(isNamed) ?? assert.fail(`no ${name} in: ${this.text()}`);
   }
 

@@ -103,10 +103,16 @@ test("a list becomes slips and a report, and a slip signs in, until its code is 
   };
   await paste("Ana\t7\nBen\t8");
   await teacher.getByText("paste just the names").waitFor();
-  await paste(["=1+1", "", "  Doe, Jane ", ...Array.from({ length: 198 }, (_, index) => `Zz with a long name ${index}`)].join("\r\n"));
+  await paste(
+    ["=1+1", "", "  Doe, Jane ", ...Array.from({ length: 198 }, (_, index) => `Zz with a long name ${index}`)].join(
+      "\r\n",
+    ),
+  );
   await heading(teacher, "0 of 200 here");
   const [download] = await Promise.all([teacher.waitForEvent("download"), press(teacher, "Download the report")]);
-  const lines = readFileSync(await download.path(), "utf8").trim().split("\r\n");
+  const lines = readFileSync(await download.path(), "utf8")
+    .trim()
+    .split("\r\n");
   assert.equal(lines.length, 201);
   assert.match(lines[1], /^"'=1\+1",[A-Z-]{14},0,0,0,0,0$/);
 

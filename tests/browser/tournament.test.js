@@ -27,7 +27,11 @@ async function enter(world, code, name) {
 
 /** Waits for a game to begin, and returns its players with the first mover first. */
 async function game(number, players) {
-  for (const page of players) await page.locator(".stage", { hasText: `Game ${number} of 2` }).getByRole("button", { name: "Resign" }).waitFor();
+  for (const page of players)
+    await page
+      .locator(".stage", { hasText: `Game ${number} of 2` })
+      .getByRole("button", { name: "Resign" })
+      .waitFor();
   return (await players[0].locator("#status").textContent()) === "Your turn" ? players : players.toReversed();
 }
 
@@ -84,8 +88,14 @@ test("a tournament is made, played through a reload and a break, and ends on a p
   await stop(organiser);
   for (const page of [organiser, ben]) await page.locator(".podium .rank-1", { hasText: "Ana" }).waitFor();
   for (const page of [organiser, ben]) await assertAccessible(page);
-  const [download] = await Promise.all([organiser.waitForEvent("download"), press(organiser, "Download the standings")]);
-  assert.match(readFileSync(await download.path(), "utf8"), /^\ufeffrank,name,bot,points,games,chances,kept\r\n1,"Ana",false,2,2,\d,\d\r\n2,"'=Ben",false,0,2,\d,\d\r\n$/);
+  const [download] = await Promise.all([
+    organiser.waitForEvent("download"),
+    press(organiser, "Download the standings"),
+  ]);
+  assert.match(
+    readFileSync(await download.path(), "utf8"),
+    /^\ufeffrank,name,bot,points,games,chances,kept\r\n1,"Ana",false,2,2,\d,\d\r\n2,"'=Ben",false,0,2,\d,\d\r\n$/,
+  );
 
   for (const name of ["Delete", "Yes, delete"]) await press(organiser, name);
   await heading(organiser, "Make a tournament");

@@ -33,8 +33,10 @@ export function hearLesson(step, lesson) {
   }
   if (poll?.advice && !old?.poll?.advice) speak(step, `${poll.advice.answer} ${poll.advice.picture.described}`);
   if (!old) return;
-  if (old.switches.chat !== switches.chat) notify(step, `Your teacher has turned chat ${switches.chat ? "on" : "off"}.`);
-  if (old.switches.hints !== switches.hints) notify(step, `Your teacher has turned hints ${switches.hints ? "on" : "off"}.`);
+  if (old.switches.chat !== switches.chat)
+    notify(step, `Your teacher has turned chat ${switches.chat ? "on" : "off"}.`);
+  if (old.switches.hints !== switches.hints)
+    notify(step, `Your teacher has turned hints ${switches.hints ? "on" : "off"}.`);
   state.isSentOff ||= direction?.number !== old.direction?.number;
   followDirection(step);
 }
@@ -64,7 +66,11 @@ export function viewLesson(state) {
   if (!lesson || isAboveLesson(state)) return null;
   if (lesson.poll) return viewQuestion(state, lesson.poll);
   if (!lesson.switches.paused) return null;
-  return middleCard("Paused", h("p", null, "Your teacher has paused the class. Your game waits for you, and so does its clock."), signOutButton(state));
+  return middleCard(
+    "Paused",
+    h("p", null, "Your teacher has paused the class. Your game waits for you, and so does its clock."),
+    signOutButton(state),
+  );
 }
 
 /**
@@ -73,9 +79,16 @@ export function viewLesson(state) {
  */
 export function lessonCard(state) {
   const { lesson } = state;
-  return lesson && h("section.card", { id: "lesson" },
-    h("div.spread", null, heading(h("bdi", null, lesson.name)), signOutButton(state)),
-    lesson.direction && link(lesson.direction.words, routeToDestination(lesson.direction.to), { class: "button primary" }));
+  return (
+    lesson &&
+    h(
+      "section.card",
+      { id: "lesson" },
+      h("div.spread", null, heading(h("bdi", null, lesson.name)), signOutButton(state)),
+      lesson.direction &&
+        link(lesson.direction.words, routeToDestination(lesson.direction.to), { class: "button primary" }),
+    )
+  );
 }
 
 /**
@@ -86,7 +99,9 @@ export function routeToDestination(destination) {
   const to = opened(destination);
   const memo = { leaving: true };
   if (to.kind === "Tournament") return routeToTournament(to.body, { ...memo, seated: true });
-  return to.kind === "Stage" ? routeTo("learn", { id: to.body, memo }) : routeTo(to.kind === "Computer" ? "play" : "match", { query: to.body, memo });
+  return to.kind === "Stage"
+    ? routeTo("learn", { id: to.body, memo })
+    : routeTo(to.kind === "Computer" ? "play" : "match", { query: to.body, memo });
 }
 
 /**
@@ -106,19 +121,41 @@ function viewQuestion(state, poll) {
   const { yours, advice } = poll;
   const position = pollPosition(state, poll);
   /** @type {Turn} */
-  const turn = { position, wait: advice ? "The answer has been shown." : "", byPile: false, play: (step, wish) => vote(step, poll, wish) };
+  const turn = {
+    position,
+    wait: advice ? "The answer has been shown." : "",
+    byPile: false,
+    play: (step, wish) => vote(step, poll, wish),
+  };
   const marks = choosingMarks(state, turn);
   const right = advice?.moves.some((move) => isSameMove(move, yours));
   const title = !advice ? "What would you take?" : right ? "You found it!" : "Here is the answer";
-  const body = stage({
-    above: h("div.headline", null,
-      heading(title, { id: "status" }),
-      h("p", { id: "latest" }, yours ? `Your answer: take ${taking(position.units, yours, poll.piles)}.` : advice ? "" : "Your teacher asks the whole class."),
-      h("p.quiet.rules", null, rulesLine(position.units, poll.rules, poll.piles.length > 1))),
-    board: drawPicture(position, advice?.picture, { ...marks, ...(advice && { marked: advice.moves[0] }) }),
-    controls: !advice && [coachLine(state, turn, yours && !marks.marked ? "It is counted. You can still change it." : ""), h("div.actions", null, moveForm(state, turn))],
-    side: advice && notePanel("note", "The answer", revealedWords(advice)),
-  }, { key: "question", class: "practising" });
+  const body = stage(
+    {
+      above: h(
+        "div.headline",
+        null,
+        heading(title, { id: "status" }),
+        h(
+          "p",
+          { id: "latest" },
+          yours
+            ? `Your answer: take ${taking(position.units, yours, poll.piles)}.`
+            : advice
+              ? ""
+              : "Your teacher asks the whole class.",
+        ),
+        h("p.quiet.rules", null, rulesLine(position.units, poll.rules, poll.piles.length > 1)),
+      ),
+      board: drawPicture(position, advice?.picture, { ...marks, ...(advice && { marked: advice.moves[0] }) }),
+      controls: !advice && [
+        coachLine(state, turn, yours && !marks.marked ? "It is counted. You can still change it." : ""),
+        h("div.actions", null, moveForm(state, turn)),
+      ],
+      side: advice && notePanel("note", "The answer", revealedWords(advice)),
+    },
+    { key: "question", class: "practising" },
+  );
   return { title, fills: true, body, keys: choosingKeys(turn) };
 }
 
@@ -129,5 +166,7 @@ function viewQuestion(state, poll) {
  */
 function vote(step, { number }, wish) {
   if (!step.state.online) notify(step, "That was not sent, since the connection is down.");
-  ask(step, { Vote: { number, wish } }, (next, reply) => (reply.kind === "Refused" ? notify(next, reply.body.text) : speak(next, "Your answer is counted.")));
+  ask(step, { Vote: { number, wish } }, (next, reply) =>
+    reply.kind === "Refused" ? notify(next, reply.body.text) : speak(next, "Your answer is counted."),
+  );
 }

@@ -38,15 +38,31 @@ export function drawPoll(state, poll, here) {
   const position = pollPosition(state, poll);
   const bars = tally.map(([move, count]) => {
     const wins = advice?.moves.some((winning) => isSameMove(winning, move));
-    return h("li", { key: `${move.pile} ${move.count}`, class: wins && "wins", vars: { share: count / answers } },
-      h("span", null, `Take ${taking(position.units, move, piles)}`, wins && " ✓ wins"), h("b", null, count));
+    return h(
+      "li",
+      { key: `${move.pile} ${move.count}`, class: wins && "wins", vars: { share: count / answers } },
+      h("span", null, `Take ${taking(position.units, move, piles)}`, wins && " ✓ wins"),
+      h("b", null, count),
+    );
   });
   const others = answers - tally.reduce((sum, [, count]) => sum + count, 0);
-  return h("div.poll", { key: "poll" },
+  return h(
+    "div.poll",
+    { key: "poll" },
     drawPicture(position, advice?.picture, { marked: advice?.moves[0] }),
-    h("div.stack", null,
+    h(
+      "div.stack",
+      null,
       h("p.quiet", null, rulesLine(position.units, rules, piles.length > 1)),
       advice && h("p", { id: "revealed" }, revealedWords(advice)),
       h("p", { id: "answers" }, `${answers} of ${Math.max(here, answers)} answered`),
-      h("ul.tally", { "aria-label": "Answers" }, bars, others > 0 && h("li", { vars: { share: others / answers } }, h("span", null, "Other moves"), h("b", null, others)))));
+      h(
+        "ul.tally",
+        { "aria-label": "Answers" },
+        bars,
+        others > 0 &&
+          h("li", { vars: { share: others / answers } }, h("span", null, "Other moves"), h("b", null, others)),
+      ),
+    ),
+  );
 }

@@ -24,7 +24,14 @@ export function loadMistakes(step) {
   const of = `${tile?.id} ${tile?.record.games}`;
   if (!room || !tile || room.mistakes?.of === of) return;
   room.mistakes = { of, list: room.mistakes?.list ?? null };
-  ask(step, { Mistakes: { code: room.code, pupil: tile.id } }, whileIn(room.code, (_, { mistakes }, reply) => mistakes?.of === of && reply.kind === "Mistakes" && (mistakes.list = reply.body)));
+  ask(
+    step,
+    { Mistakes: { code: room.code, pupil: tile.id } },
+    whileIn(
+      room.code,
+      (_, { mistakes }, reply) => mistakes?.of === of && reply.kind === "Mistakes" && (mistakes.list = reply.body),
+    ),
+  );
 }
 
 /**
@@ -39,13 +46,23 @@ export function viewPupil(state, room) {
   if (!tile) return middleCard("That pupil is not in this class", back);
   const { name, here, doing, stuck, board, record } = tile;
   const units = board && unitsOf(state.games, board.game);
-  const body = h("div.columns", { key: "pupil" },
-    h("section.card", { id: "pupil" },
+  const body = h(
+    "div.columns",
+    { key: "pupil" },
+    h(
+      "section.card",
+      { id: "pupil" },
       h("div.spread", null, heading(h("bdi", null, name)), back),
       h("p", { id: "doing" }, here ? doing : "Away", stuck && h("span.complaint", null, ` · ${stuck}`)),
-      board && units && [drawBoard({ rules: board, units, start: board.start, piles: board.piles }, { latest: board.latest }), h("p.quiet", null, rulesLine(units, board, board.piles.length > 1))],
-      h("p", null, `Won ${record.wins} of ${record.games} · ${recordLine(state, record)}`)),
-    h("div.stack", null, mistakesCard(state, room), keepingCard(state, room.code, tile)));
+      board &&
+        units && [
+          drawBoard({ rules: board, units, start: board.start, piles: board.piles }, { latest: board.latest }),
+          h("p.quiet", null, rulesLine(units, board, board.piles.length > 1)),
+        ],
+      h("p", null, `Won ${record.wins} of ${record.games} · ${recordLine(state, record)}`),
+    ),
+    h("div.stack", null, mistakesCard(state, room), keepingCard(state, room.code, tile)),
+  );
   return { title: name, body };
 }
 
@@ -55,10 +72,24 @@ export function viewPupil(state, room) {
  */
 function mistakesCard({ now, route }, { mistakes }) {
   const rows = mistakes?.list?.map(({ game, turn, ended_at: endedAt, text }) =>
-    h("li", { key: `${game} ${turn}` },
+    h(
+      "li",
+      { key: `${game} ${turn}` },
       h("span", null, text, h("small", null, `Move ${turn}, ${ago(endedAt, now)}`)),
-      link("Review", routeTo("review", { id: game, query: { move: String(turn) }, memo: { from: route } }), { class: "button", "aria-label": `Review: ${text}` })));
-  return h("section.card", { id: "mistakes" }, heading("Mistakes in past games"), h("ul.rows", null, rows), rows?.length === 0 && h("p.quiet", null, "None in their latest games. Misses in the course show on the board as they happen."));
+      link("Review", routeTo("review", { id: game, query: { move: String(turn) }, memo: { from: route } }), {
+        class: "button",
+        "aria-label": `Review: ${text}`,
+      }),
+    ),
+  );
+  return h(
+    "section.card",
+    { id: "mistakes" },
+    heading("Mistakes in past games"),
+    h("ul.rows", null, rows),
+    rows?.length === 0 &&
+      h("p.quiet", null, "None in their latest games. Misses in the course show on the board as they happen."),
+  );
 }
 
 /**
@@ -69,14 +100,33 @@ function mistakesCard({ now, route }, { mistakes }) {
 function keepingCard(state, code, { id, name }) {
   const typed = state.forms.typed["pupil-name"] ?? name;
   /** @param {Step} step */
-  const showCode = (step) => loadReport(step, (next, rows) => answerForm(next, "report", `The sign-in code is ${rows.find((row) => row.id === id)?.sign_in}.`));
-  return h("section.card", null,
-    h("form.tools", { onsubmit: (step) => teach(step, "rename", { Rename: [id, typed] }, (next) => answerForm(next, "rename", "The name is changed.")) },
+  const showCode = (step) =>
+    loadReport(step, (next, rows) =>
+      answerForm(next, "report", `The sign-in code is ${rows.find((row) => row.id === id)?.sign_in}.`),
+    );
+  return h(
+    "section.card",
+    null,
+    h(
+      "form.tools",
+      {
+        onsubmit: (step) =>
+          teach(step, "rename", { Rename: [id, typed] }, (next) => answerForm(next, "rename", "The name is changed.")),
+      },
       textField(state, "pupil-name", "Name", { dir: "auto" }, name),
-      h("button", null, "Rename")),
+      h("button", null, "Rename"),
+    ),
     formAnswer(state, "rename"),
     button("Show the sign-in code", showCode),
     formAnswer(state, "report"),
-    sureButton(state, "Renew the code", `The old code stops working, and ${isolated(name)} is signed out everywhere.`, (step) => teach(step, "report", { Renew: id })),
-    sureButton(state, "Remove the pupil", `This deletes ${isolated(name)} for good, with their records.`, (step) => teach(step, "report", { Remove: id }, (next) => go(next, routeToClass(code), "replace"))));
+    sureButton(
+      state,
+      "Renew the code",
+      `The old code stops working, and ${isolated(name)} is signed out everywhere.`,
+      (step) => teach(step, "report", { Renew: id }),
+    ),
+    sureButton(state, "Remove the pupil", `This deletes ${isolated(name)} for good, with their records.`, (step) =>
+      teach(step, "report", { Remove: id }, (next) => go(next, routeToClass(code), "replace")),
+    ),
+  );
 }

@@ -48,7 +48,21 @@ export function openRoom({ state }) {
   const code = state.route.id;
   const problem = /^[A-Z]{5}$/.test(code) ? "" : "That link has no code in it: a code is five letters.";
   if (state.room?.code === code) Object.assign(state.room, { problem, report: null, mistakes: null });
-  else state.room = { code, screen: null, taught: null, tiles: {}, since: 0, askedAt: 0, dueAt: 0, problem, invitation: null, report: null, mistakes: null, tournament: null };
+  else
+    state.room = {
+      code,
+      screen: null,
+      taught: null,
+      tiles: {},
+      since: 0,
+      askedAt: 0,
+      dueAt: 0,
+      problem,
+      invitation: null,
+      report: null,
+      mistakes: null,
+      tournament: null,
+    };
 }
 
 /**
@@ -57,7 +71,12 @@ export function openRoom({ state }) {
  */
 export function loadInvitation(step) {
   const { room, origin } = step.state;
-  if (room && !room.problem) ask(step, { Invitation: { origin, code: room.code } }, whileIn(room.code, (_, same, reply) => reply.kind === "Invitation" && (same.invitation = reply.body)));
+  if (room && !room.problem)
+    ask(
+      step,
+      { Invitation: { origin, code: room.code } },
+      whileIn(room.code, (_, same, reply) => reply.kind === "Invitation" && (same.invitation = reply.body)),
+    );
 }
 
 /**
@@ -67,11 +86,15 @@ export function loadInvitation(step) {
 export function pollScreen(step) {
   const room = dueRoom(step, SCREEN_MILLIS);
   if (!room) return;
-  ask(step, { Class: { code: room.code } }, whileIn(room.code, (_, same, reply) => {
-    same.askedAt = 0;
-    if (reply.kind === "Class") same.screen = reply.body;
-    if (reply.kind === "Refused") same.problem = reply.body.text;
-  }));
+  ask(
+    step,
+    { Class: { code: room.code } },
+    whileIn(room.code, (_, same, reply) => {
+      same.askedAt = 0;
+      if (reply.kind === "Class") same.screen = reply.body;
+      if (reply.kind === "Refused") same.problem = reply.body.text;
+    }),
+  );
 }
 
 /**
@@ -79,7 +102,9 @@ export function pollScreen(step) {
  * @param {Room | null} room
  */
 export function viewUnfoundClass(room) {
-  return room?.problem ? middleCard("There is no such class", h("p", null, room.problem), homeButton()) : middleCard("One moment…", homeButton());
+  return room?.problem
+    ? middleCard("There is no such class", h("p", null, room.problem), homeButton())
+    : middleCard("One moment…", homeButton());
 }
 
 /**
@@ -89,14 +114,26 @@ export function viewUnfoundClass(room) {
 export function pollTiles(step) {
   const room = dueRoom(step, TILES_MILLIS);
   if (!room) return;
-  ask(step, { Tiles: { code: room.code, since: room.since } }, whileIn(room.code, (next, same, reply) => {
-    same.askedAt = 0;
-    if (reply.kind === "Refused") same.problem = reply.body.text;
-    if (reply.kind !== "Tiles") return;
-    const { state: taught, afresh, tiles, next: since, more } = reply.body;
-    Object.assign(same, { taught, since, tiles: { ...(!afresh && same.tiles), ...Object.fromEntries(tiles.map((tile) => [tile.id, tile])) } }, more && { dueAt: 0 });
-    if (more) pollTiles(next);
-  }));
+  ask(
+    step,
+    { Tiles: { code: room.code, since: room.since } },
+    whileIn(room.code, (next, same, reply) => {
+      same.askedAt = 0;
+      if (reply.kind === "Refused") same.problem = reply.body.text;
+      if (reply.kind !== "Tiles") return;
+      const { state: taught, afresh, tiles, next: since, more } = reply.body;
+      Object.assign(
+        same,
+        {
+          taught,
+          since,
+          tiles: { ...(!afresh && same.tiles), ...Object.fromEntries(tiles.map((tile) => [tile.id, tile])) },
+        },
+        more && { dueAt: 0 },
+      );
+      if (more) pollTiles(next);
+    }),
+  );
 }
 
 /**
@@ -108,13 +145,18 @@ export function pollTiles(step) {
  */
 export function teach(step, form, order, then) {
   const code = step.state.route.id;
-  submit(step, form, { Teach: { code, order } }, whileIn(code, (next, room, reply) => {
-    if (reply.kind !== "Teach") return;
-    answerForm(next, form, reply.body.note);
-    room.dueAt = 0;
-    then?.(next);
-    if (!next.next) pollTiles(next);
-  }));
+  submit(
+    step,
+    form,
+    { Teach: { code, order } },
+    whileIn(code, (next, room, reply) => {
+      if (reply.kind !== "Teach") return;
+      answerForm(next, form, reply.body.note);
+      room.dueAt = 0;
+      then?.(next);
+      if (!next.next) pollTiles(next);
+    }),
+  );
 }
 
 /**
@@ -125,13 +167,18 @@ export function teach(step, form, order, then) {
  */
 export function loadReport(step, then, earlier = []) {
   const code = step.state.route.id;
-  submit(step, "report", { Report: { code, from: earlier.length } }, whileIn(code, (next, room, reply) => {
-    if (reply.kind !== "Report") return;
-    const rows = earlier.concat(reply.body.pupils);
-    if (reply.body.next !== null) return loadReport(next, then, rows);
-    room.report = rows;
-    then?.(next, rows);
-  }));
+  submit(
+    step,
+    "report",
+    { Report: { code, from: earlier.length } },
+    whileIn(code, (next, room, reply) => {
+      if (reply.kind !== "Report") return;
+      const rows = earlier.concat(reply.body.pupils);
+      if (reply.body.next !== null) return loadReport(next, then, rows);
+      room.report = rows;
+      then?.(next, rows);
+    }),
+  );
 }
 
 /**

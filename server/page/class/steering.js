@@ -22,13 +22,25 @@ export function switchBar(state, { poll, switches: { paused, hints, chat, open }
   const set = (name, on) => (step) => teach(step, "switches", { Set: [name, on] });
   /** @type {(label: string, name: Switch, on: boolean) => ReturnType<typeof h>} */
   const toggle = (label, name, on) =>
-    h("button.switch", { type: "button", role: "switch", "aria-checked": String(on), onpress: set(name, !on) }, label, h("span", { "aria-hidden": "true" }, on ? "on" : "off"));
+    h(
+      "button.switch",
+      { type: "button", role: "switch", "aria-checked": String(on), onpress: set(name, !on) },
+      label,
+      h("span", { "aria-hidden": "true" }, on ? "on" : "off"),
+    );
   return [
-    h("div.tools", { key: "switches" },
-      button(poll ? (paused ? "Will stay paused" : "Pause afterwards") : paused ? "Paused: go on" : "Pause everyone", set("Paused", !paused), { key: "pause", id: "pause", class: paused ? "alarm" : "primary" }),
+    h(
+      "div.tools",
+      { key: "switches" },
+      button(
+        poll ? (paused ? "Will stay paused" : "Pause afterwards") : paused ? "Paused: go on" : "Pause everyone",
+        set("Paused", !paused),
+        { key: "pause", id: "pause", class: paused ? "alarm" : "primary" },
+      ),
       toggle("Hints", "Hints", hints),
       state.server?.chat && toggle("Chat", "Chat", chat),
-      toggle("Newcomers", "Open", open)),
+      toggle("Newcomers", "Open", open),
+    ),
     formAnswer(state, "switches"),
   ];
 }
@@ -41,14 +53,20 @@ export function switchBar(state, { poll, switches: { paused, hints, chat, open }
  */
 export function steeringCards(state, { poll, direction }, here) {
   if (!poll) return h("div.halves", { key: "steering" }, sendingCard(state, direction), askingCard(state));
-  const question = h("section.card", { id: "question-card" },
+  const question = h(
+    "section.card",
+    { id: "question-card" },
     heading("What would you take?"),
     drawPoll(state, poll, here),
-    h("div.tools", null,
+    h(
+      "div.tools",
+      null,
       button("Reveal the answer", poll.advice ? null : (step) => teach(step, "poll", "Reveal"), { class: "primary" }),
       button("End the question", (step) => teach(step, "poll", "EndPoll")),
-      h("span.quiet", null, "Games wait until you end it.")),
-    formAnswer(state, "poll"));
+      h("span.quiet", null, "Games wait until you end it."),
+    ),
+    formAnswer(state, "poll"),
+  );
   return [question, sendingCard(state, direction)];
 }
 
@@ -57,26 +75,61 @@ export function steeringCards(state, { poll, direction }, here) {
  * @param {ClassState["direction"]} direction
  */
 function sendingCard(state, direction) {
-  const { course, games, forms: { typed } } = state;
+  const {
+    course,
+    games,
+    forms: { typed },
+  } = state;
   const chosen = typed.destination ?? `Stage ${course?.[0]?.stage}`;
   const [kind, name] = chosen.split(" ");
   const rules = typedRules({ game: name, piles: typed["sent-piles"] });
   /** @type {Destination} */
   const to = kind === "Stage" ? { Stage: name } : kind === "Computer" ? { Computer: rules } : { Classmate: rules };
   /** @type {(way: string, whom: string) => ReturnType<typeof h>} */
-  const gameGroup = (way, whom) => h("optgroup", { label: `A game against ${whom}` }, games.map(({ game }) => h("option", { value: `${way} ${game.toLowerCase()}` }, `${game} against ${whom}`)));
-  return h("section.card", null,
-    h("form.tools", { onsubmit: (step) => teach(step, "send", { Send: to }) },
-      h("label.field.wide", null, "Send everyone to", h("select", bound(state, "destination", chosen),
-        h("optgroup", { label: "A stage of the course" }, course?.map(({ stage, title }, index) => h("option", { value: `Stage ${stage}` }, `${index + 1}. ${title}`))),
-        gameGroup("Computer", "the computer"),
-        gameGroup("Classmate", "a classmate"))),
+  const gameGroup = (way, whom) =>
+    h(
+      "optgroup",
+      { label: `A game against ${whom}` },
+      games.map(({ game }) => h("option", { value: `${way} ${game.toLowerCase()}` }, `${game} against ${whom}`)),
+    );
+  return h(
+    "section.card",
+    null,
+    h(
+      "form.tools",
+      { onsubmit: (step) => teach(step, "send", { Send: to }) },
+      h(
+        "label.field.wide",
+        null,
+        "Send everyone to",
+        h(
+          "select",
+          bound(state, "destination", chosen),
+          h(
+            "optgroup",
+            { label: "A stage of the course" },
+            course?.map(({ stage, title }, index) =>
+              h("option", { value: `Stage ${stage}` }, `${index + 1}. ${title}`),
+            ),
+          ),
+          gameGroup("Computer", "the computer"),
+          gameGroup("Classmate", "a classmate"),
+        ),
+      ),
       kind !== "Stage" && textField(state, "sent-piles", "Starting with", { placeholder: "as usual" }),
-      h("button", null, "Send")),
-    direction && h("p.quiet", null, `Sent: ${direction.words}. `, button("Take it back", (step) => teach(step, "send", { Send: null }), { class: "plain" })),
+      h("button", null, "Send"),
+    ),
+    direction &&
+      h(
+        "p.quiet",
+        null,
+        `Sent: ${direction.words}. `,
+        button("Take it back", (step) => teach(step, "send", { Send: null }), { class: "plain" }),
+      ),
     formAnswer(state, "send"),
     tournamentTools(state, direction),
-    formAnswer(state, "tournament"));
+    formAnswer(state, "tournament"),
+  );
 }
 
 /**
@@ -85,20 +138,41 @@ function sendingCard(state, direction) {
  */
 function tournamentTools({ route: { id } }, direction) {
   const sent = direction && "Tournament" in direction.to && direction.to.Tournament;
-  return h("div.tools", { key: "tournament" },
+  return h(
+    "div.tools",
+    { key: "tournament" },
     sent && link("Open the tournament", routeToTournament(sent), { class: "button primary" }),
     button(sent ? "Hold another" : "Hold a tournament", (step) => makeTournament(step, id)),
-    link("Choose its game and length", routeTo("tournament", { memo: { forClass: id } })));
+    link("Choose its game and length", routeTo("tournament", { memo: { forClass: id } })),
+  );
 }
 
 /** @param {State} state */
 function askingCard(state) {
-  const { games, forms: { typed } } = state;
+  const {
+    games,
+    forms: { typed },
+  } = state;
   const game = typed["asked-game"] ?? games[0]?.game ?? "";
-  return h("section.card", null,
-    h("form.tools", { onsubmit: (step) => teach(step, "pose", { Pose: typedRules({ game, piles: typed["asked-piles"] }) }) },
-      h("label.field", null, "Ask for a move in", h("select", bound(state, "asked-game", game), games.map((info) => h("option", null, info.game)))),
+  return h(
+    "section.card",
+    null,
+    h(
+      "form.tools",
+      { onsubmit: (step) => teach(step, "pose", { Pose: typedRules({ game, piles: typed["asked-piles"] }) }) },
+      h(
+        "label.field",
+        null,
+        "Ask for a move in",
+        h(
+          "select",
+          bound(state, "asked-game", game),
+          games.map((info) => h("option", null, info.game)),
+        ),
+      ),
       textField(state, "asked-piles", "With piles", { placeholder: "as usual" }),
-      h("button", null, "Ask the class")),
-    formAnswer(state, "pose"));
+      h("button", null, "Ask the class"),
+    ),
+    formAnswer(state, "pose"),
+  );
 }

@@ -30,19 +30,51 @@ export function viewTeacher(state, room, taught) {
   const { code, name } = taught;
   const tiles = Object.values(room.tiles).sort((a, b) => a.name.localeCompare(b.name));
   const [here, stuck] = [tiles.filter((tile) => tile.here).length, tiles.filter((tile) => tile.stuck).length];
-  const body = h("div.stack", { key: "teacher", id: "teacher" },
-    h("section.card", null,
-      h("div.spread", null,
+  const body = h(
+    "div.stack",
+    { key: "teacher", id: "teacher" },
+    h(
+      "section.card",
+      null,
+      h(
+        "div.spread",
+        null,
         heading([h("bdi", null, name), " ", h("span.class-code", null, code)]),
-        h("a.button", { href: pathOf(routeToClass(code, { part: "screen" })), target: "_blank" }, "Open the projector's page")),
-      switchBar(state, taught)),
+        h(
+          "a.button",
+          { href: pathOf(routeToClass(code, { part: "screen" })), target: "_blank" },
+          "Open the projector's page",
+        ),
+      ),
+      switchBar(state, taught),
+    ),
     steeringCards(state, taught, here),
-    h("section.stack", { key: "pupils" },
-      heading(tiles.length > 0 ? `${here} of ${tiles.length} here${stuck > 0 ? `, ${stuck} stuck` : ""}` : "Nobody has joined yet"),
-      h("ul.tiles", null, tiles.map((tile) => drawTile(state, taught, tile)))),
-    h("div.halves", { key: "keeping" },
-      h("section.card", null, heading("Pupils join by themselves"), drawInvitation(code, room.invitation, "A pupil", state)),
-      h("div.stack", null, listCard(state, code), recordsCard(state, taught, tiles.length))));
+    h(
+      "section.stack",
+      { key: "pupils" },
+      heading(
+        tiles.length > 0
+          ? `${here} of ${tiles.length} here${stuck > 0 ? `, ${stuck} stuck` : ""}`
+          : "Nobody has joined yet",
+      ),
+      h(
+        "ul.tiles",
+        null,
+        tiles.map((tile) => drawTile(state, taught, tile)),
+      ),
+    ),
+    h(
+      "div.halves",
+      { key: "keeping" },
+      h(
+        "section.card",
+        null,
+        heading("Pupils join by themselves"),
+        drawInvitation(code, room.invitation, "A pupil", state),
+      ),
+      h("div.stack", null, listCard(state, code), recordsCard(state, taught, tiles.length)),
+    ),
+  );
   return { title: name, body };
 }
 
@@ -62,14 +94,35 @@ export function recordLine({ course }, { stages_done: done, chances, kept }) {
  */
 function drawTile(state, { code, poll }, { id, name, here, doing, stuck, board, record, answer }) {
   const piles = board?.piles ?? [];
-  const rows = piles.slice(0, PILES_ON_A_TILE).map((size) => h("span", null, h("b", null, figure(size)), h("i", { "aria-hidden": "true" }, "●".repeat(Math.min(size, DOTS_ON_A_TILE)))));
-  const activity = poll ? (answer ? `Would take ${taking(unitsOf(state.games, poll.rules.game), answer, poll.piles)}` : "Has not answered") : doing;
-  return h("li", { key: id }, link([
-    h("b", null, h("bdi", null, name)),
-    h("span.doing", null, stuck && h("strong", null, `${stuck}. `), here ? activity : "Away"),
-    h("span.mini", null, rows, piles.length > PILES_ON_A_TILE && "…"),
-    h("small", null, recordLine(state, record)),
-  ], routeToClass(code, { query: { pupil: String(id) } }), { class: `tile${stuck ? " stuck" : ""}${here ? "" : " away"}` }));
+  const rows = piles
+    .slice(0, PILES_ON_A_TILE)
+    .map((size) =>
+      h(
+        "span",
+        null,
+        h("b", null, figure(size)),
+        h("i", { "aria-hidden": "true" }, "●".repeat(Math.min(size, DOTS_ON_A_TILE))),
+      ),
+    );
+  const activity = poll
+    ? answer
+      ? `Would take ${taking(unitsOf(state.games, poll.rules.game), answer, poll.piles)}`
+      : "Has not answered"
+    : doing;
+  return h(
+    "li",
+    { key: id },
+    link(
+      [
+        h("b", null, h("bdi", null, name)),
+        h("span.doing", null, stuck && h("strong", null, `${stuck}. `), here ? activity : "Away"),
+        h("span.mini", null, rows, piles.length > PILES_ON_A_TILE && "…"),
+        h("small", null, recordLine(state, record)),
+      ],
+      routeToClass(code, { query: { pupil: String(id) } }),
+      { class: `tile${stuck ? " stuck" : ""}${here ? "" : " away"}` },
+    ),
+  );
 }
 
 /**
@@ -80,18 +133,40 @@ function listCard(state, code) {
   const list = state.forms.typed.list ?? "";
   /** @param {Step} step */
   const add = (step) => {
-    if (new TextEncoder().encode(JSON.stringify(list)).length > MOST_LIST_BYTES) return answerForm(step, "list", "That is too long. Paste just the names, one a line, and up to 100 at a time.", true);
+    if (new TextEncoder().encode(JSON.stringify(list)).length > MOST_LIST_BYTES)
+      return answerForm(
+        step,
+        "list",
+        "That is too long. Paste just the names, one a line, and up to 100 at a time.",
+        true,
+      );
     teach(step, "list", { Add: list }, (next) => {
       next.state.forms.typed.list = "";
       answerForm(next, "list", `The list is in. ${next.state.forms.answer?.text ?? ""}`);
     });
   };
-  return h("section.card", null,
+  return h(
+    "section.card",
+    null,
     heading("Or add them from a list"),
-    h("form.form", { onsubmit: add },
-      h("label.field", null, "Names, one a line", h("textarea", { ...bound(state, "list"), rows: 4, spellcheck: "false" })),
-      h("div.tools", null, h("button", null, "Add pupils"), link("Sign-in slips", routeToClass(code, { part: "slips" }), { class: "button" })),
-      formAnswer(state, "list")));
+    h(
+      "form.form",
+      { onsubmit: add },
+      h(
+        "label.field",
+        null,
+        "Names, one a line",
+        h("textarea", { ...bound(state, "list"), rows: 4, spellcheck: "false" }),
+      ),
+      h(
+        "div.tools",
+        null,
+        h("button", null, "Add pupils"),
+        link("Sign-in slips", routeToClass(code, { part: "slips" }), { class: "button" }),
+      ),
+      formAnswer(state, "list"),
+    ),
+  );
 }
 
 /**
@@ -105,17 +180,44 @@ function recordsCard(state, { code, name }, pupils) {
     notify(step, `${isolated(name)} is deleted.`);
     go(step, routeTo("class"), "replace");
   };
-  return h("section.card", null,
+  return h(
+    "section.card",
+    null,
     heading("Records"),
-    h("p.quiet", null, "The report holds every pupil's sign-in code, so keep it to yourself. A chance is a turn, with no hint, that could keep a win or give it away. To open this page on another device, use ", link("your sign-in code", routeTo("sign-in")), "."),
-    h("div.tools", null,
-      button("Download the report", (step) => loadReport(step, (next, rows) => next.effects.push({ download: `class-${code}.csv`, text: reportCsv(rows) }))),
-      sureButton(state, "Delete the class", `This deletes ${isolated(name)} for good, with every pupil (${pupils}) and their games.`, (step) => teach(step, "report", "Delete", deleted))),
-    formAnswer(state, "report"));
+    h(
+      "p.quiet",
+      null,
+      "The report holds every pupil's sign-in code, so keep it to yourself. A chance is a turn, with no hint, that could keep a win or give it away. To open this page on another device, use ",
+      link("your sign-in code", routeTo("sign-in")),
+      ".",
+    ),
+    h(
+      "div.tools",
+      null,
+      button("Download the report", (step) =>
+        loadReport(step, (next, rows) => next.effects.push({ download: `class-${code}.csv`, text: reportCsv(rows) })),
+      ),
+      sureButton(
+        state,
+        "Delete the class",
+        `This deletes ${isolated(name)} for good, with every pupil (${pupils}) and their games.`,
+        (step) => teach(step, "report", "Delete", deleted),
+      ),
+    ),
+    formAnswer(state, "report"),
+  );
 }
 
 /** @param {ReportRow[]} rows */
 function reportCsv(rows) {
-  const lines = rows.map(({ cell, sign_in: signIn, record: { games, wins, chances, kept, stages_done: done } }) => [csvCell(cell), signIn, games, wins, chances, kept, done]);
+  const lines = rows.map(({ cell, sign_in: signIn, record: { games, wins, chances, kept, stages_done: done } }) => [
+    csvCell(cell),
+    signIn,
+    games,
+    wins,
+    chances,
+    kept,
+    done,
+  ]);
   return csvText("name,sign_in,games,wins,chances,kept,stages_done", lines);
 }

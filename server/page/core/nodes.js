@@ -38,7 +38,11 @@ import { go } from "./step.js";
 export function h(selector, props, ...children) {
   const [tag, ...classes] = selector.split(".");
   const shown = children.flat(2).flatMap((child) => (typeof child === "number" ? String(child) : child || []));
-  return { tag, props: { ...props, class: [...classes, props?.class].filter(Boolean).join(" ") || null }, children: shown };
+  return {
+    tag,
+    props: { ...props, class: [...classes, props?.class].filter(Boolean).join(" ") || null },
+    children: shown,
+  };
 }
 
 /**

@@ -24,7 +24,22 @@
  */
 
 /** Each screen is the first part of its path. Some take a second. */
-const TAKES_ID = { home: false, play: false, match: false, host: false, join: true, watch: true, review: true, learn: true, puzzles: false, games: false, leaderboard: false, class: true, tournament: true, "sign-in": false };
+const TAKES_ID = {
+  home: false,
+  play: false,
+  match: false,
+  host: false,
+  join: true,
+  watch: true,
+  review: true,
+  learn: true,
+  puzzles: false,
+  games: false,
+  leaderboard: false,
+  class: true,
+  tournament: true,
+  "sign-in": false,
+};
 /** What may follow a class's code. */
 const CLASS_PARTS = ["join", "screen", "slips"];
 
@@ -52,7 +67,13 @@ export function routeOf(address, memo = {}) {
   const screen = /** @type {ScreenName} */ (known && more.length === 0 ? known[0] : "lost");
   // A clock's plus sign reads as a space.
   const query = Object.fromEntries(new URLSearchParams(search.replace(/\+/g, "%2B")));
-  return { screen, id: ["join", "watch", "class", "tournament"].includes(screen) ? id.toUpperCase() : id, part, query, memo };
+  return {
+    screen,
+    id: ["join", "watch", "class", "tournament"].includes(screen) ? id.toUpperCase() : id,
+    part,
+    query,
+    memo,
+  };
 }
 
 /**
@@ -61,7 +82,15 @@ export function routeOf(address, memo = {}) {
  */
 export function pathOf({ screen, id, part, query }) {
   /** @param {string} text */
-  const escaped = (text) => new URLSearchParams({ text }).toString().slice("text=".length).replace(/\+/g, "%20").replace(/%2C/g, ",").replace(/%2B/g, "+");
-  const search = Object.entries(query).flatMap(([name, value]) => (value ? [`${escaped(name)}=${escaped(value)}`] : [])).join("&");
+  const escaped = (text) =>
+    new URLSearchParams({ text })
+      .toString()
+      .slice("text=".length)
+      .replace(/\+/g, "%20")
+      .replace(/%2C/g, ",")
+      .replace(/%2B/g, "+");
+  const search = Object.entries(query)
+    .flatMap(([name, value]) => (value ? [`${escaped(name)}=${escaped(value)}`] : []))
+    .join("&");
   return `/${screen === "home" ? "" : screen}${id && `/${id}`}${part ? `/${part}` : ""}${search && `?${search}`}`;
 }

@@ -107,7 +107,17 @@ export function firstState(browser) {
     typedName: null,
     games: [],
     chooser: noChoice(),
-    home: { rulesShown: false, read: null, code: "", codeProblem: "", seats: [], lobby: null, settlesAt: 0, polls: 0, pollAt: 0 },
+    home: {
+      rulesShown: false,
+      read: null,
+      code: "",
+      codeProblem: "",
+      seats: [],
+      lobby: null,
+      settlesAt: 0,
+      polls: 0,
+      pollAt: 0,
+    },
     records: { games: null, standings: null },
     place: null,
     review: null,
@@ -151,7 +161,9 @@ export function noChoice() {
  */
 export function copyOf(value) {
   if (typeof value !== "object" || value === null || Object.isFrozen(value)) return value;
-  const copy = Array.isArray(value) ? value.map(copyOf) : Object.fromEntries(Object.entries(value).map(([key, part]) => [key, copyOf(part)]));
+  const copy = Array.isArray(value)
+    ? value.map(copyOf)
+    : Object.fromEntries(Object.entries(value).map(([key, part]) => [key, copyOf(part)]));
   return /** @type {T} */ (copy);
 }
 
@@ -162,6 +174,7 @@ export function copyOf(value) {
  * @returns {T}
  */
 export function frozen(value) {
-  if (typeof value === "object" && value !== null && !Object.isFrozen(value)) Object.values(Object.freeze(value)).forEach(frozen);
+  if (typeof value === "object" && value !== null && !Object.isFrozen(value))
+    Object.values(Object.freeze(value)).forEach(frozen);
   return value;
 }

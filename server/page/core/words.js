@@ -56,7 +56,9 @@ export function counted(units, count) {
  * @param {string} conjunction
  */
 export function series(items, conjunction) {
-  return items.length > 1 ? `${items.slice(0, -1).join(", ")} ${conjunction} ${items[items.length - 1]}` : items.join("");
+  return items.length > 1
+    ? `${items.slice(0, -1).join(", ")} ${conjunction} ${items[items.length - 1]}`
+    : items.join("");
 }
 
 /**
@@ -75,7 +77,9 @@ export function taking(units, move, piles) {
  * @param {number[]} piles
  */
 export function positionInWords(units, piles) {
-  return piles.length === 1 ? `${counted(units, piles[0])} left` : piles.map((size, pile) => `${letter(pile)} has ${size}`).join(", ");
+  return piles.length === 1
+    ? `${counted(units, piles[0])} left`
+    : piles.map((size, pile) => `${letter(pile)} has ${size}`).join(", ");
 }
 
 /**
@@ -117,7 +121,8 @@ export function termsOf(games, rules, piles) {
   const info = games.find((each) => each.game === rules.game);
   const [least, most] = piles ? [piles, piles] : [info?.smallest ?? [], info?.largest ?? []];
   let start = `${least.length} piles of ${least[0]} to ${most[0]}`;
-  if (least.join() === most.join()) start = least.length > 1 ? `Piles of ${series(least, "and")}` : counted(units, least[0] ?? 0);
+  if (least.join() === most.join())
+    start = least.length > 1 ? `Piles of ${series(least, "and")}` : counted(units, least[0] ?? 0);
   else if (least.length === 1) start = `${least[0]} ${info?.asks_start ? "or more" : `to ${most[0]}`} ${units.pieces}`;
   return `${start}. ${rulesLine(units, rules, least.length > 1)}${rules.clock ? ` Clock: ${clockInWords(rules.clock)}.` : ""}`;
 }
@@ -153,7 +158,9 @@ export function ago(seconds, now) {
   const minutes = Math.floor((now / 1000 - seconds) / 60);
   if (minutes < 1) return "just now";
   if (minutes < 60) return `${minutes} min ago`;
-  return minutes < 24 * 60 ? `${Math.floor(minutes / 60)} h ago` : new Date(seconds * 1000).toLocaleDateString("en", { dateStyle: "medium" });
+  return minutes < 24 * 60
+    ? `${Math.floor(minutes / 60)} h ago`
+    : new Date(seconds * 1000).toLocaleDateString("en", { dateStyle: "medium" });
 }
 
 /**

@@ -40,8 +40,16 @@ export function drawBoard(position, marks) {
   const widest = Math.max(...slots);
   const columns = slots.length > 1 ? Math.ceil(widest / Math.ceil(widest / 8)) : Math.min(widest, PIECES_IN_A_LINE);
   const rows = slots.reduce((sum, count) => sum + Math.ceil(count / columns), 0);
-  const props = { ...marks.props, class: marks.decorate ? "pictured" : marks.offers && "playable", vars: { columns, rows, piles: slots.length, digits: figure(Math.max(...position.start)).length } };
-  return drawCloth(position, props, slots.map((count, pile) => drawPile(position, pile, marks, drawPieces(position, pile, count, marks))));
+  const props = {
+    ...marks.props,
+    class: marks.decorate ? "pictured" : marks.offers && "playable",
+    vars: { columns, rows, piles: slots.length, digits: figure(Math.max(...position.start)).length },
+  };
+  return drawCloth(
+    position,
+    props,
+    slots.map((count, pile) => drawPile(position, pile, marks, drawPieces(position, pile, count, marks))),
+  );
 }
 
 /**
@@ -51,7 +59,14 @@ export function drawBoard(position, marks) {
  * @param {Child} contents
  */
 export function drawCloth({ rules, units, piles }, props, contents) {
-  const cloth = { id: "board", role: "group", tabindex: 0, "aria-label": "The piles", "data-game": rules.game, "data-piece": units.piece };
+  const cloth = {
+    id: "board",
+    role: "group",
+    tabindex: 0,
+    "aria-label": "The piles",
+    "data-game": rules.game,
+    "data-piece": units.piece,
+  };
   return h(piles.length > 1 ? "div.board" : "div.board.alone", { ...cloth, ...props }, h("div.piles", null, contents));
 }
 
@@ -72,11 +87,21 @@ export function hasHiddenPieces(start) {
  */
 export function drawPile({ units, piles }, pile, { latest, marked }, pieces) {
   const alone = piles.length === 1;
-  const change = marked ? marked.pile === pile && `−${figure(marked.count)}` : latest?.pile === pile && `−${figure(latest.count)}`;
-  return h("div.pile", { role: "group", "aria-label": `Pile ${letter(pile)}: ${counted(units, piles[pile])}` },
+  const change = marked
+    ? marked.pile === pile && `−${figure(marked.count)}`
+    : latest?.pile === pile && `−${figure(latest.count)}`;
+  return h(
+    "div.pile",
+    { role: "group", "aria-label": `Pile ${letter(pile)}: ${counted(units, piles[pile])}` },
     !alone && h("p.letter", { key: "letter" }, letter(pile)),
     pieces,
-    h("p.count", null, alone ? counted(units, piles[pile]) : figure(piles[pile]), h("small", { class: marked && "planned" }, change)));
+    h(
+      "p.count",
+      null,
+      alone ? counted(units, piles[pile]) : figure(piles[pile]),
+      h("small", { class: marked && "planned" }, change),
+    ),
+  );
 }
 
 /**
@@ -89,11 +114,17 @@ export function drawPiece({ units, piles }, move, { marked, offers, handlers, de
   const number = piles[move.pile] - move.count + 1;
   const { lit, label } = decorate?.(move.pile, number) ?? {};
   const isMarked = marked?.pile === move.pile && move.count <= marked.count;
-  const classes = [lit && "lit", isMarked && "marked", isMarked && move.count === marked.count && "first"].filter(Boolean).join(" ");
+  const classes = [lit && "lit", isMarked && "marked", isMarked && move.count === marked.count && "first"]
+    .filter(Boolean)
+    .join(" ");
   const shared = { key: number, ...handlers?.(move), class: classes, "data-pile": move.pile, "data-count": move.count };
   const face = label && h("span.label", { "data-label": label });
   if (!offers?.(move)) return h("span.piece", shared, face);
-  return h("button.piece", { ...shared, type: "button", tabindex: -1, "aria-label": `Take ${taking(units, move, piles)}` }, face);
+  return h(
+    "button.piece",
+    { ...shared, type: "button", tabindex: -1, "aria-label": `Take ${taking(units, move, piles)}` },
+    face,
+  );
 }
 
 /** @param {number} piles */
@@ -114,9 +145,13 @@ function drawPieces(position, pile, slots, marks) {
   const cut = size > slots;
   const present = cut ? slots - 1 - Math.min(taken, Math.floor(slots / 8)) : size;
   const empty = Array.from({ length: slots - present - Number(cut) }, (_, index) =>
-    h("span.piece", { key: size + index + 1, class: index < taken ? "taken" : "gone" }));
-  return h("div.pieces", null,
+    h("span.piece", { key: size + index + 1, class: index < taken ? "taken" : "gone" }),
+  );
+  return h(
+    "div.pieces",
+    null,
     cut && h("span.more", null, "…"),
     Array.from({ length: present }, (_, index) => drawPiece(position, { pile, count: present - index }, marks)),
-    empty);
+    empty,
+  );
 }

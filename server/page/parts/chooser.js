@@ -37,8 +37,11 @@ export function objection({ rules: { take, last }, units, piles }, { pile, count
   const allowed = take === "Any" || ("UpTo" in take ? count <= take.UpTo : take.List.includes(count));
   if (!Number.isInteger(count) || count < 1) return "Choose a whole number, from 1 up.";
   if (!allowed) return `That would be ${counted(units, count)}. You may take ${amounts(take)}.`;
-  if (count > piles[pile]) return `${piles.length > 1 ? `Pile ${letter(pile)}` : "The pile"} has only ${counted(units, piles[pile])}.`;
-  return last === "Loses" && count >= piles.reduce((sum, size) => sum + size) ? `Nobody may take the last ${units.piece}: leave at least one.` : "";
+  if (count > piles[pile])
+    return `${piles.length > 1 ? `Pile ${letter(pile)}` : "The pile"} has only ${counted(units, piles[pile])}.`;
+  return last === "Loses" && count >= piles.reduce((sum, size) => sum + size)
+    ? `Nobody may take the last ${units.piece}: leave at least one.`
+    : "";
 }
 
 /**
@@ -83,9 +86,16 @@ export function choosingMarks(state, turn) {
   return {
     marked: markedMove(state, turn),
     offers: turn.wait ? undefined : offers,
-    handlers: (move) => ({ onpress: (step) => pressPiece(step, turn, move), onpoint: point(!turn.wait && offers(move) ? move : null) }),
+    handlers: (move) => ({
+      onpress: (step) => pressPiece(step, turn, move),
+      onpoint: point(!turn.wait && offers(move) ? move : null),
+    }),
     pressPile: turn.wait ? undefined : (pile) => (step) => takeOneMore(step, turn, pile),
-    props: { onpoint: point(null), onleave: point(null), "aria-label": "The piles. Arrow keys choose a move, and Enter plays it." },
+    props: {
+      onpoint: point(null),
+      onleave: point(null),
+      "aria-label": "The piles. Arrow keys choose a move, and Enter plays it.",
+    },
   };
 }
 
@@ -97,8 +107,16 @@ export function choosingMarks(state, turn) {
 export function choosingKeys(turn) {
   if (turn.wait) return {};
   /** @type {(rows: number, counts: number) => Act} */
-  const steer = (rows, counts) => (step) => markAloud(step, turn, neighbour(turn.position, markedMove(step.state, turn), rows, counts));
-  return { ArrowLeft: steer(0, 1), ArrowRight: steer(0, -1), ArrowUp: steer(-1, 0), ArrowDown: steer(1, 0), Enter: (step) => playMarked(step, turn), Escape: (step) => markAloud(step, turn, null) };
+  const steer = (rows, counts) => (step) =>
+    markAloud(step, turn, neighbour(turn.position, markedMove(step.state, turn), rows, counts));
+  return {
+    ArrowLeft: steer(0, 1),
+    ArrowRight: steer(0, -1),
+    ArrowUp: steer(-1, 0),
+    ArrowDown: steer(1, 0),
+    Enter: (step) => playMarked(step, turn),
+    Escape: (step) => markAloud(step, turn, null),
+  };
 }
 
 /**
@@ -114,9 +132,20 @@ export function coachLine(state, turn, otherwise = "", action = null) {
   const [marked, typed] = [markedMove(state, turn), typedMove(chooser, turn.position)];
   const complaint = chooser.complaint || (!marked && typed && !turn.wait ? objection(turn.position, typed) : "");
   let advice = `${byTouch ? "Tap" : "Click"} a bright ${units.piece}: it goes, with all after it.`;
-  if (marked) advice = `${byTouch ? "Tap it again" : typed ? "Press Enter" : "Click"} to take ${taking(units, marked, piles)}.`;
-  if (turn.byPile) advice = marked ? `Press Take to take ${taking(units, marked, piles)}, or try more.` : hasHiddenPieces(piles) ? "Type a number, and choose its pile." : `${byTouch ? "Tap" : "Click"} a pile, once for each ${units.piece} to take.`;
-  return h("div.coach", { key: "coach" }, h("p", { id: "coach", class: complaint && "complaint" }, complaint || otherwise || (turn.wait ? "" : advice)), action);
+  if (marked)
+    advice = `${byTouch ? "Tap it again" : typed ? "Press Enter" : "Click"} to take ${taking(units, marked, piles)}.`;
+  if (turn.byPile)
+    advice = marked
+      ? `Press Take to take ${taking(units, marked, piles)}, or try more.`
+      : hasHiddenPieces(piles)
+        ? "Type a number, and choose its pile."
+        : `${byTouch ? "Tap" : "Click"} a pile, once for each ${units.piece} to take.`;
+  return h(
+    "div.coach",
+    { key: "coach" },
+    h("p", { id: "coach", class: complaint && "complaint" }, complaint || otherwise || (turn.wait ? "" : advice)),
+    action,
+  );
 }
 
 /**
@@ -131,12 +160,16 @@ export function moveForm(state, turn) {
   const disabled = Boolean(turn.wait);
   /** @type {(change: Partial<Chooser>) => Chooser} */
   const changed = (change) => ({ ...noChoice(), pile: state.chooser.pile, typed, ...change });
-  const pileField = h("select", {
-    "aria-label": "From pile",
-    value: letter(chosenPile(state.chooser, piles)),
-    disabled,
-    oninput: (step, value) => (step.state.chooser = changed({ pile: value.charCodeAt(0) - letter(0).charCodeAt(0) })),
-  }, piles.map((_, pile) => h("option", null, letter(pile))));
+  const pileField = h(
+    "select",
+    {
+      "aria-label": "From pile",
+      value: letter(chosenPile(state.chooser, piles)),
+      disabled,
+      oninput: (step, value) => (step.state.chooser = changed({ pile: value.charCodeAt(0) - letter(0).charCodeAt(0) })),
+    },
+    piles.map((_, pile) => h("option", null, letter(pile))),
+  );
   const countField = h("input", {
     id: "move-count",
     type: "text",
@@ -149,9 +182,16 @@ export function moveForm(state, turn) {
     readonly: disabled,
     oninput: (step, value) => (step.state.chooser = changed({ typed: value })),
   });
-  return h("form.move", { id: "move-form", class: hasHiddenPieces(start) && "needed", onsubmit: (step) => playMarked(step, turn) },
+  return h(
+    "form.move",
+    { id: "move-form", class: hasHiddenPieces(start) && "needed", onsubmit: (step) => playMarked(step, turn) },
     h("div.fields-of-move", null, countField, piles.length > 1 && pileField),
-    h("button.primary", { "aria-disabled": String(!marked), "aria-label": marked && `Play: take ${taking(units, marked, piles)}` }, marked ? `Take ${marked.count}` : "Take"));
+    h(
+      "button.primary",
+      { "aria-disabled": String(!marked), "aria-label": marked && `Play: take ${taking(units, marked, piles)}` },
+      marked ? `Take ${marked.count}` : "Take",
+    ),
+  );
 }
 
 /**
@@ -171,7 +211,13 @@ export function markAloud(step, { position }, move) {
  * @param {number[]} piles
  */
 function chosenPile(chooser, piles) {
-  return chooser.pile ?? Math.max(piles.findIndex((size) => size > 0), 0);
+  return (
+    chooser.pile ??
+    Math.max(
+      piles.findIndex((size) => size > 0),
+      0,
+    )
+  );
 }
 
 /**
@@ -179,7 +225,10 @@ function chosenPile(chooser, piles) {
  * @param {Position} position
  */
 function typedMove(chooser, { piles }) {
-  const digits = chooser.typed.normalize("NFKC").trim().replace(/,(?=\d{3}$)/, "");
+  const digits = chooser.typed
+    .normalize("NFKC")
+    .trim()
+    .replace(/,(?=\d{3}$)/, "");
   return digits ? { pile: chosenPile(chooser, piles), count: /^\d+$/.test(digits) ? Number(digits) : NaN } : null;
 }
 
@@ -215,7 +264,12 @@ function takeOneMore(step, turn, pile) {
  */
 function playMarked(step, turn) {
   const [marked, typed] = [markedMove(step.state, turn), typedMove(step.state.chooser, turn.position)];
-  if (!marked) return complain(step, turn.wait || (typed ? objection(turn.position, typed) : `First choose which ${turn.position.units.pieces} to take.`));
+  if (!marked)
+    return complain(
+      step,
+      turn.wait ||
+        (typed ? objection(turn.position, typed) : `First choose which ${turn.position.units.pieces} to take.`),
+    );
   mark(step, null);
   turn.play(step, marked);
 }

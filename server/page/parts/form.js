@@ -38,7 +38,19 @@ export function bound({ forms }, id, otherwise = "") {
  * @param {Props} props
  */
 export function textField(state, id, label, props = {}, otherwise = "") {
-  return h("label.field", null, label, h("input", { ...bound(state, id, otherwise), type: "text", maxlength: MOST_TYPED_IN_A_FIELD, autocomplete: "off", spellcheck: "false", ...props }));
+  return h(
+    "label.field",
+    null,
+    label,
+    h("input", {
+      ...bound(state, id, otherwise),
+      type: "text",
+      maxlength: MOST_TYPED_IN_A_FIELD,
+      autocomplete: "off",
+      spellcheck: "false",
+      ...props,
+    }),
+  );
 }
 
 /**
@@ -94,7 +106,15 @@ export function sureButton({ forms }, label, question, act) {
     focusOn(step, "#not-sure");
   };
   if (forms.confirming !== label) return button(label, confirm(label), { class: "grave" });
-  return h("div.sure", { key: "sure", role: "group", "aria-label": label },
+  return h(
+    "div.sure",
+    { key: "sure", role: "group", "aria-label": label },
     h("p", { id: "question" }, question),
-    h("div.buttons", null, button("No", confirm(""), { id: "not-sure", "aria-describedby": "question" }), button(`Yes, ${label.toLowerCase()}`, act, { class: "grave" })));
+    h(
+      "div.buttons",
+      null,
+      button("No", confirm(""), { id: "not-sure", "aria-describedby": "question" }),
+      button(`Yes, ${label.toLowerCase()}`, act, { class: "grave" }),
+    ),
+  );
 }

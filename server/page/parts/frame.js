@@ -18,18 +18,34 @@ const MOST_TYPED_NAME = 200;
  */
 export function frame(state, view, wayBack) {
   const logo = [h("img", { src: "/icon.svg", alt: "", width: 32, height: 32 }), "Nim"];
-  return h("div.frame", { class: view.fills ? "fills" : view.bare && "bare" },
-    h("header.top", null,
+  return h(
+    "div.frame",
+    { class: view.fills ? "fills" : view.bare && "bare" },
+    h(
+      "header.top",
+      null,
       h("h1", null, link(logo, routeTo("home"))),
       h("p.quiet", { id: "server-name" }, state.server && `on ${state.server.name}`),
-      nameForm(state)),
-    h("main", null,
-      h("div.banners", { key: "banners" },
+      nameForm(state),
+    ),
+    h(
+      "main",
+      null,
+      h(
+        "div.banners",
+        { key: "banners" },
         h("p.banner", { role: "status" }, troubleInWords(state)),
-        h("p.banner", { role: "alert" }, state.notice?.text)),
-      h("div.unseen", { id: "spoken", role: "log" }, state.spoken.map(({ key, text }) => h("p", { key }, text))),
+        h("p.banner", { role: "alert" }, state.notice?.text),
+      ),
+      h(
+        "div.unseen",
+        { id: "spoken", role: "log" },
+        state.spoken.map(({ key, text }) => h("p", { key }, text)),
+      ),
       wayBack,
-      view.body));
+      view.body,
+    ),
+  );
 }
 
 /**
@@ -48,7 +64,9 @@ function troubleInWords(state) {
 
 /** @param {State} state */
 function nameForm(state) {
-  return h("form", { id: "name-form", onsubmit: () => {} },
+  return h(
+    "form",
+    { id: "name-form", onsubmit: () => {} },
     h("label", { for: "name" }, "You are"),
     h("input", {
       id: "name",
@@ -63,7 +81,8 @@ function nameForm(state) {
       title: state.lesson && "Only your teacher can change your name.",
       oninput: (step, typed) => (step.state.typedName = typed),
       onchange: rename,
-    }));
+    }),
+  );
 }
 
 /**
@@ -76,7 +95,11 @@ export function rename(step, typed) {
   const name = typed.trim().replace(/\s+/g, " ");
   state.typedName = null;
   if (name === state.name) return;
-  if (!name || !state.online) return notify(step, `${name ? "The server is out of reach" : "A name cannot be empty"}, so you are still ${state.name}.`);
+  if (!name || !state.online)
+    return notify(
+      step,
+      `${name ? "The server is out of reach" : "A name cannot be empty"}, so you are still ${state.name}.`,
+    );
   state.typedName = typed;
   ask(step, { Rename: { name } }, (next, reply) => {
     if (next.state.typedName === typed) next.state.typedName = null;

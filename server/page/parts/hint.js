@@ -41,7 +41,10 @@ export function hintPicture(hint) {
  */
 export function hintButton({ lesson }, hint, onpress) {
   const label = HINT_LABELS[hint?.shown ?? 0];
-  return lesson?.switches.hints !== false && button(label ?? "Answer", label ? onpress : null, { key: "hint", id: "hint-button" });
+  return (
+    lesson?.switches.hints !== false &&
+    button(label ?? "Answer", label ? onpress : null, { key: "hint", id: "hint-button" })
+  );
 }
 
 /**
@@ -51,7 +54,8 @@ export function hintButton({ lesson }, hint, onpress) {
 export function hintPanel(hint, footnote = "") {
   if (!hint?.shown) return null;
   const { shown, nudge, advice } = hint;
-  if (shown === 1 || !advice) return notePanel("hint", "Hint", [nudge, footnote && h("small.quiet", null, ` ${footnote}`)]);
+  if (shown === 1 || !advice)
+    return notePanel("hint", "Hint", [nudge, footnote && h("small.quiet", null, ` ${footnote}`)]);
   return notePanel("hint", "Hint", shown === 2 ? advice.caption : [h("b", null, advice.answer), ` ${advice.why}`]);
 }
 
@@ -62,5 +66,9 @@ export function hintPanel(hint, footnote = "") {
  * @param {Child} text
  */
 export function notePanel(id, label, text, look = "") {
-  return h("section.panel.card", { id, class: look, "aria-label": label }, h("p.scrolls", { key: JSON.stringify(text), tabindex: 0 }, text));
+  return h(
+    "section.panel.card",
+    { id, class: look, "aria-label": label },
+    h("p.scrolls", { key: JSON.stringify(text), tabindex: 0 }, text),
+  );
 }

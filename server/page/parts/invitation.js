@@ -22,21 +22,36 @@ const QUIET_ZONE = 4;
 export function drawInvitation(code, invitation, who, state) {
   const { link: address = "", qr_code: rows = [] } = invitation ?? {};
   /** @type {(step: Step, done: string) => void} */
-  const copied = (step, done) => notify(step, done ? "The link is copied." : "The link is selected; copy it with your browser's menu.");
-  return h("div.invitation", { class: rows.length > 0 && "scannable" },
+  const copied = (step, done) =>
+    notify(step, done ? "The link is copied." : "The link is selected; copy it with your browser's menu.");
+  return h(
+    "div.invitation",
+    { class: rows.length > 0 && "scannable" },
     h("p", { id: "room-code" }, code),
     rows.length > 0 && qrCode(rows),
     h("p", null, `${who} ${rows.length > 0 ? "scans this, " : ""}types the code on this site, or opens`),
     h("p", { id: "room-link" }, address),
     address && rows.length === 0 && h("p.quiet", null, "This server can be reached from this computer only."),
-    address && state && h("div.buttons", null,
-      button("Copy link", (step) => step.effects.push({ copy: "#room-link", then: copied }), { class: "primary" }),
-      state.canShare && button("Share", (step) => step.effects.push({ share: address }))));
+    address &&
+      state &&
+      h(
+        "div.buttons",
+        null,
+        button("Copy link", (step) => step.effects.push({ copy: "#room-link", then: copied }), { class: "primary" }),
+        state.canShare && button("Share", (step) => step.effects.push({ share: address })),
+      ),
+  );
 }
 
 /** @param {string[]} rows */
 function qrCode(rows) {
   const size = rows.length + 2 * QUIET_ZONE;
-  const squares = rows.flatMap((row, y) => [...row].map((digit, x) => (digit === "1" ? `M${x + QUIET_ZONE} ${y + QUIET_ZONE}h1v1h-1z` : "")));
-  return h("svg.qr", { viewBox: `0 0 ${size} ${size}`, role: "img", "aria-label": "The link as a QR code" }, h("path", { d: squares.join("") }));
+  const squares = rows.flatMap((row, y) =>
+    [...row].map((digit, x) => (digit === "1" ? `M${x + QUIET_ZONE} ${y + QUIET_ZONE}h1v1h-1z` : "")),
+  );
+  return h(
+    "svg.qr",
+    { viewBox: `0 0 ${size} ${size}`, role: "img", "aria-label": "The link as a QR code" },
+    h("path", { d: squares.join("") }),
+  );
 }

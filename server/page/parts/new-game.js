@@ -32,7 +32,15 @@ export function rulesRequest(query) {
 export function typedRules(query) {
   /** @param {string} name */
   const field = (name) => (query[name] ?? "").slice(0, MOST_TYPED_RULE);
-  return { game: field("game"), piles: field("piles"), take: field("take"), last: field("last"), first: field("first"), clock: field("clock"), level: field("level") };
+  return {
+    game: field("game"),
+    piles: field("piles"),
+    take: field("take"),
+    last: field("last"),
+    first: field("first"),
+    clock: field("clock"),
+    level: field("level"),
+  };
 }
 
 /**
@@ -60,11 +68,25 @@ export function readForm(step) {
  * @param {State} state
  */
 export function newGameCard(state) {
-  const { home, route: { query } } = state;
+  const {
+    home,
+    route: { query },
+  } = state;
   /** @type {(screen: "play" | "match" | "host") => (step: Step) => void} */
-  const start = (screen) => (step) => (home.read?.kind === "Refused" ? focusOn(step, "#terms") : go(step, routeTo(screen, { query })));
-  return setupCard(state, "Pick a game", start("play"),
-    h("div.buttons", null, h("button.primary", null, "Play the computer"), button("Find a match", start("match")), button("Host a room", start("host"))));
+  const start = (screen) => (step) =>
+    home.read?.kind === "Refused" ? focusOn(step, "#terms") : go(step, routeTo(screen, { query }));
+  return setupCard(
+    state,
+    "Pick a game",
+    start("play"),
+    h(
+      "div.buttons",
+      null,
+      h("button.primary", null, "Play the computer"),
+      button("Find a match", start("match")),
+      button("Host a room", start("host")),
+    ),
+  );
 }
 
 /**
@@ -75,37 +97,93 @@ export function newGameCard(state) {
  * @param {Child} controls
  */
 export function setupCard(state, title, onsubmit, controls) {
-  const { games, home, route: { query, screen } } = state;
+  const {
+    games,
+    home,
+    route: { query, screen },
+  } = state;
   const isOneGame = screen === "home";
   const read = home.read?.kind === "Rules" ? home.read.body : null;
   const picked = query.game?.toLowerCase() || read?.rules.game.toLowerCase();
   const chosen = games.find((info) => info.game.toLowerCase() === picked) ?? games[0];
   const problem = home.read?.kind === "Refused" ? home.read.body.text : "";
-  const coin = isOneGame && chosen?.coin && read && (read.coin ? " Win with no hint, and you earn a coin." : ` No coin for this one: that takes its own rules, at level ${chosen.level}.`);
+  const coin =
+    isOneGame &&
+    chosen?.coin &&
+    read &&
+    (read.coin
+      ? " Win with no hint, and you earn a coin."
+      : ` No coin for this one: that takes its own rules, at level ${chosen.level}.`);
 
   const gameCards = games.map((info) =>
-    h("label", { key: info.game, class: info === chosen && "chosen" },
-      h("input", { type: "radio", name: "game", value: info.game, checked: info === chosen, onchange: (step) => setWords(step, { game: info.game.toLowerCase() }) }),
-      h("span.sample", { "data-game": info.game, "data-piece": info.piece }, [0, 1, 2].map(() => h("span.piece", null))),
+    h(
+      "label",
+      { key: info.game, class: info === chosen && "chosen" },
+      h("input", {
+        type: "radio",
+        name: "game",
+        value: info.game,
+        checked: info === chosen,
+        onchange: (step) => setWords(step, { game: info.game.toLowerCase() }),
+      }),
+      h(
+        "span.sample",
+        { "data-game": info.game, "data-piece": info.piece },
+        [0, 1, 2].map(() => h("span.piece", null)),
+      ),
       h("b", null, info.game),
-      h("small", null, info.about)));
-  const levelOptions = Object.entries(LEVELS).map(([level, about]) => h("option", { value: level.toLowerCase() }, `${level}: ${about}`));
+      h("small", null, info.about),
+    ),
+  );
+  const levelOptions = Object.entries(LEVELS).map(([level, about]) =>
+    h("option", { value: level.toLowerCase() }, `${level}: ${about}`),
+  );
   /** @param {Step} step */
   const toggleRules = (step) => {
     allowRepeat(step);
     step.state.home.rulesShown = !home.rulesShown;
   };
-  return h("section.card", { id: "new-game", "aria-labelledby": "home-title" },
+  return h(
+    "section.card",
+    { id: "new-game", "aria-labelledby": "home-title" },
     heading(title, { id: "home-title" }),
-    h("form", { id: "setup", onsubmit },
+    h(
+      "form",
+      { id: "setup", onsubmit },
       h("fieldset.games", null, h("legend.unseen", null, "Game"), gameCards),
-      h("p", { id: "terms", class: problem && "complaint", tabindex: -1, role: "status" }, problem || (read && [termsOf(games, read.rules, read.setup.piles), coin])),
+      h(
+        "p",
+        { id: "terms", class: problem && "complaint", tabindex: -1, role: "status" },
+        problem || (read && [termsOf(games, read.rules, read.setup.piles), coin]),
+      ),
       controls,
-      h("div.options", null,
-        isOneGame && h("label.inline", null, "Level", h("select", { ...fieldProps(query, "level"), "aria-label": "Level of the computer", value: query.level?.toLowerCase() || (chosen?.level.toLowerCase() ?? "") }, levelOptions)),
+      h(
+        "div.options",
+        null,
+        isOneGame &&
+          h(
+            "label.inline",
+            null,
+            "Level",
+            h(
+              "select",
+              {
+                ...fieldProps(query, "level"),
+                "aria-label": "Level of the computer",
+                value: query.level?.toLowerCase() || (chosen?.level.toLowerCase() ?? ""),
+              },
+              levelOptions,
+            ),
+          ),
         button("Change the rules", toggleRules, { class: "plain", "aria-expanded": String(home.rulesShown) }),
-        changesRules(query) && button("Use the usual rules", (step) => setWords(step, { game: picked ?? "", level: query.level ?? "" }), { class: "plain" })),
-      home.rulesShown && ruleFields(query, isOneGame)));
+        changesRules(query) &&
+          button("Use the usual rules", (step) => setWords(step, { game: picked ?? "", level: query.level ?? "" }), {
+            class: "plain",
+          }),
+      ),
+      home.rulesShown && ruleFields(query, isOneGame),
+    ),
+  );
 }
 
 /** @param {Record<string, string>} query */
@@ -120,17 +198,39 @@ function changesRules(query) {
 function ruleFields(query, isOneGame) {
   /** @type {(label: string, name: string, placeholder: string) => ReturnType<typeof h>} */
   const text = (label, name, placeholder) =>
-    h("label", null, label, h("input", { ...fieldProps(query, name), type: "text", placeholder, maxlength: MOST_TYPED_RULE, autocomplete: "off" }));
+    h(
+      "label",
+      null,
+      label,
+      h("input", {
+        ...fieldProps(query, name),
+        type: "text",
+        placeholder,
+        maxlength: MOST_TYPED_RULE,
+        autocomplete: "off",
+      }),
+    );
   /** @type {(label: string, name: string, options: Record<string, string>) => ReturnType<typeof h>} */
   const choice = (label, name, options) =>
-    h("label", null, label, h("select", { ...fieldProps(query, name), value: query[name]?.toLowerCase() ?? "" },
-      Object.entries({ "": "as usual", ...options }).map(([value, words]) => h("option", { value }, words))));
-  return h("div.fields", { key: "fields" },
+    h(
+      "label",
+      null,
+      label,
+      h(
+        "select",
+        { ...fieldProps(query, name), value: query[name]?.toLowerCase() ?? "" },
+        Object.entries({ "": "as usual", ...options }).map(([value, words]) => h("option", { value }, words)),
+      ),
+    );
+  return h(
+    "div.fields",
+    { key: "fields" },
     text(isOneGame ? "Piles" : "Largest piles", "piles", "3, 4, 5"),
     text("A move takes", "take", "1-4, any, or 1,3,4"),
     choice("The last one", "last", { wins: "wins", loses: "loses" }),
     isOneGame && choice("First move", "first", { me: "mine", opponent: "my opponent's", random: "by lot" }),
-    text("Clock, in seconds", "clock", isOneGame ? "180+2" : "60+2"));
+    text("Clock, in seconds", "clock", isOneGame ? "180+2" : "60+2"),
+  );
 }
 
 /**

@@ -24,13 +24,18 @@ export function offerRow(state, { name, rules, piles }, history) {
     clock: clock ? `${clock.seconds}+${clock.increment}` : "",
   };
   const isOwn = name === state.name;
-  const title = isOwn ? `You are waiting to play ${rules.game}, in another window` : `${isolated(name)} waits to play ${rules.game}`;
+  const title = isOwn
+    ? `You are waiting to play ${rules.game}, in another window`
+    : `${isolated(name)} waits to play ${rules.game}`;
   /** @param {Step} step */
   const accept = (step) => {
     if (state.now < state.home.settlesAt) notify(step, "The list has just changed. Look again before you accept.");
     else go(step, routeTo("match", { query, memo: { accepting: name } }), history);
   };
-  return h("li", { key: JSON.stringify([name, query]) },
+  return h(
+    "li",
+    { key: JSON.stringify([name, query]) },
     h("span", null, title, h("small", null, termsOf(state.games, rules, piles))),
-    !isOwn && button("Accept", accept, { "aria-label": `Accept: ${title}` }));
+    !isOwn && button("Accept", accept, { "aria-label": `Accept: ${title}` }),
+  );
 }

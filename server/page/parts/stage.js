@@ -12,11 +12,14 @@ import { routeTo } from "../core/routes.js";
  * @param {Props} props
  */
 export function stage({ above, board, controls, side }, props = {}) {
-  return h("div.stage", { key: "stage", ...props },
+  return h(
+    "div.stage",
+    { key: "stage", ...props },
     h("div.above", { key: "above" }, above),
     board,
     h("div.controls", { key: "controls" }, controls),
-    h("div.side", { key: "side" }, side));
+    h("div.side", { key: "side" }, side),
+  );
 }
 
 /**
@@ -39,7 +42,9 @@ export function homeButton(label = "Go to the first screen") {
  * @param {State} state
  */
 export function viewClosedRoom({ review }) {
-  return middleCard("The host has closed this room",
+  return middleCard(
+    "The host has closed this room",
     h("p", null, "Ask them for a new link."),
-    review?.summary && link("Review the game", routeTo("review", { id: review.id }), { class: "button" }));
+    review?.summary && link("Review the game", routeTo("review", { id: review.id }), { class: "button" }),
+  );
 }

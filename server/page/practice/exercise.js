@@ -30,7 +30,15 @@ const REPLY_MILLIS = 700;
  */
 export function openPractice(step) {
   const { state } = step;
-  state.practice = { topic: topicOf(state.route), exercise: null, cameAt: 0, sent: null, hint: { shown: 0, nudge: "", advice: null }, losing: [], problem: "" };
+  state.practice = {
+    topic: topicOf(state.route),
+    exercise: null,
+    cameAt: 0,
+    sent: null,
+    hint: { shown: 0, nudge: "", advice: null },
+    losing: [],
+    problem: "",
+  };
   mark(step, null);
 }
 
@@ -121,11 +129,29 @@ function takeExercise(step, practice, exercise, attempt) {
   }
   // After a miss the marks stay, to be put right.
   const isSameQuestion = old?.task !== "Solved" && old?.rules.summary === exercise.rules.summary;
-  Object.assign(practice, { cameAt: step.state.now, hint: { shown: 0, nudge: exercise.nudge, advice: exercise.advice }, losing: isSameQuestion ? practice.losing : [] });
+  Object.assign(practice, {
+    cameAt: step.state.now,
+    hint: { shown: 0, nudge: exercise.nudge, advice: exercise.advice },
+    losing: isSameQuestion ? practice.losing : [],
+  });
   mark(step, null);
   if (old?.task !== "Move" || exercise.task !== "Move") focusOn(step, "main h2");
   const units = unitsOf(step.state.games, exercise.rules.game);
-  const moves = exercise.played.map(([mine, play]) => `${mine ? "You" : "The computer"} took ${taking(units, play, exercise.piles)}.`);
-  const position = exercise.task === "MarkLosing" ? "" : (exercise.picture?.described ?? `${positionInWords(units, exercise.piles)}.`);
-  speak(step, [!old && exercise.goal, old?.rules.summary !== exercise.rules.summary && exercise.rules.summary, ...moves, position, exercise.comment].filter(Boolean).join(" "));
+  const moves = exercise.played.map(
+    ([mine, play]) => `${mine ? "You" : "The computer"} took ${taking(units, play, exercise.piles)}.`,
+  );
+  const position =
+    exercise.task === "MarkLosing" ? "" : (exercise.picture?.described ?? `${positionInWords(units, exercise.piles)}.`);
+  speak(
+    step,
+    [
+      !old && exercise.goal,
+      old?.rules.summary !== exercise.rules.summary && exercise.rules.summary,
+      ...moves,
+      position,
+      exercise.comment,
+    ]
+      .filter(Boolean)
+      .join(" "),
+  );
 }

@@ -12,17 +12,26 @@ import { homeButton } from "../parts/stage.js";
 
 /** @type {Screen} */
 export const accountScreen = {
-  load: (step) => ask(step, "SignInCode", ({ state }, reply) => reply.kind === "SignInCode" && (state.signInCode = reply.body)),
+  load: (step) =>
+    ask(step, "SignInCode", ({ state }, reply) => reply.kind === "SignInCode" && (state.signInCode = reply.body)),
   view(state) {
     const { name, lesson, signInCode, forms } = state;
-    const body = h("div.columns.single", { key: "account" },
-      h("section.card.form", null,
+    const body = h(
+      "div.columns.single",
+      { key: "account" },
+      h(
+        "section.card.form",
+        null,
         heading(`You are ${isolated(name)}${lesson ? `, in ${isolated(lesson.name)}` : ""}`),
         h("p", null, "Your sign-in code makes any browser or terminal you. Keep it to yourself."),
-        forms.typed.shown ? h("p.sign-in-code", { id: "own-code" }, signInCode) : button("Show my sign-in code", signInCode ? (step) => (step.state.forms.typed.shown = "yes") : null),
-        signOutButton(state)),
+        forms.typed.shown
+          ? h("p.sign-in-code", { id: "own-code" }, signInCode)
+          : button("Show my sign-in code", signInCode ? (step) => (step.state.forms.typed.shown = "yes") : null),
+        signOutButton(state),
+      ),
       h("section.card.form", null, heading("Someone else?"), signInForm(state, routeTo("home"))),
-      homeButton());
+      homeButton(),
+    );
     return { title: "Sign in", body };
   },
 };
@@ -32,8 +41,18 @@ export const accountScreen = {
  * @param {State} state
  */
 export function signOutButton(state) {
-  if (state.lesson) return sureButton(state, "Sign out", "To come back, you will need your sign-in code. Your teacher has it too.", signOut);
-  const question = ["Write down ", h("b.sign-in-code", null, state.signInCode), " first: it is the only way back to your games and classes."];
+  if (state.lesson)
+    return sureButton(
+      state,
+      "Sign out",
+      "To come back, you will need your sign-in code. Your teacher has it too.",
+      signOut,
+    );
+  const question = [
+    "Write down ",
+    h("b.sign-in-code", null, state.signInCode),
+    " first: it is the only way back to your games and classes.",
+  ];
   return state.signInCode && sureButton(state, "Sign out", question, signOut);
 }
 
@@ -43,10 +62,17 @@ export function signOutButton(state) {
  * @param {Route} onward
  */
 export function signInForm(state, onward) {
-  return h("form.form", { key: "sign-in", onsubmit: (step) => signIn(step, state.forms.typed["sign-in"] ?? "", onward) },
-    textField(state, "sign-in", "Sign-in code", { placeholder: "BCDF-GHJK-MNPQ", autocapitalize: "characters", autocorrect: "off" }),
+  return h(
+    "form.form",
+    { key: "sign-in", onsubmit: (step) => signIn(step, state.forms.typed["sign-in"] ?? "", onward) },
+    textField(state, "sign-in", "Sign-in code", {
+      placeholder: "BCDF-GHJK-MNPQ",
+      autocapitalize: "characters",
+      autocorrect: "off",
+    }),
     h("button.primary", null, "Sign in"),
-    formAnswer(state, "sign-in"));
+    formAnswer(state, "sign-in"),
+  );
 }
 
 /**

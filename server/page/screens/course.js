@@ -14,18 +14,45 @@ export const courseScreen = {
     if (!course) return middleCard("Learn to win", homeButton());
     const next = course.find((stage) => !stage.done);
     const stages = course.map((stage, index) =>
-      h("li", { class: stage.done ? "done" : stage === next && "next" },
-        link([h("span.stop", { "aria-hidden": "true" }, stage.done ? "✓" : index + 1), stage.title, stage.done && h("span.unseen", null, " (done)")], routeTo("learn", { id: stage.stage }))));
+      h(
+        "li",
+        { class: stage.done ? "done" : stage === next && "next" },
+        link(
+          [
+            h("span.stop", { "aria-hidden": "true" }, stage.done ? "✓" : index + 1),
+            stage.title,
+            stage.done && h("span.unseen", null, " (done)"),
+          ],
+          routeTo("learn", { id: stage.stage }),
+        ),
+      ),
+    );
     const onward = next
-      ? link(next === course[0] ? "Start" : `Go on: ${next.title}`, routeTo("learn", { id: next.stage }), { class: "button primary" })
-      : link("Play the Nimatron for its coin", routeTo("play", { query: { game: "nimatron" } }), { class: "button primary" });
-    const body = h("div.columns.single", { key: "course" },
-      h("section.card", null,
+      ? link(next === course[0] ? "Start" : `Go on: ${next.title}`, routeTo("learn", { id: next.stage }), {
+          class: "button primary",
+        })
+      : link("Play the Nimatron for its coin", routeTo("play", { query: { game: "nimatron" } }), {
+          class: "button primary",
+        });
+    const body = h(
+      "div.columns.single",
+      { key: "course" },
+      h(
+        "section.card",
+        null,
         heading("Learn to win"),
-        h("p", null, next ? "There is a secret to Nim, and you can find it yourself, one short stage at a time." : "You have done the whole course."),
+        h(
+          "p",
+          null,
+          next
+            ? "There is a secret to Nim, and you can find it yourself, one short stage at a time."
+            : "You have done the whole course.",
+        ),
         onward,
         h("ol.path", { "aria-label": "Stages" }, stages),
-        link("Puzzles", routeTo("puzzles"), { class: "button" })));
+        link("Puzzles", routeTo("puzzles"), { class: "button" }),
+      ),
+    );
     return { title: "Learn", body };
   },
 };
@@ -48,8 +75,15 @@ export function loadCourse(step) {
 export function learningLine({ course, records }) {
   const done = course?.filter((stage) => stage.done).length ?? 0;
   const isNewcomer = done === 0 && !records.games?.games.length;
-  const label = isNewcomer ? "New to Nim? Learn it" : done > 0 ? `Learn: ${done} of ${course?.length} done` : "Learn to win";
-  return h("nav.learning", { "aria-label": "Learning" },
+  const label = isNewcomer
+    ? "New to Nim? Learn it"
+    : done > 0
+      ? `Learn: ${done} of ${course?.length} done`
+      : "Learn to win";
+  return h(
+    "nav.learning",
+    { "aria-label": "Learning" },
     link(label, routeTo("learn"), { class: isNewcomer ? "button inviting" : "button" }),
-    link("Puzzles", routeTo("puzzles"), { class: "button" }));
+    link("Puzzles", routeTo("puzzles"), { class: "button" }),
+  );
 }

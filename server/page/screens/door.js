@@ -27,7 +27,12 @@ export const doorScreen = {
     const { room, lesson, forms } = state;
     if (!room?.screen || room.problem) return viewUnfoundClass(room);
     // A second field for a name, in the header, would be the wrong one.
-    return { ...(lesson?.code === room.code && !forms.typed.other ? viewInside(state, lesson) : viewOutside(state, room.screen.state)), bare: true };
+    return {
+      ...(lesson?.code === room.code && !forms.typed.other
+        ? viewInside(state, lesson)
+        : viewOutside(state, room.screen.state)),
+      bare: true,
+    };
   },
 };
 
@@ -37,12 +42,28 @@ export const doorScreen = {
  */
 function viewInside({ name, route, signInCode }, lesson) {
   const onward = lesson.direction ? routeToDestination(lesson.direction.to) : routeTo("home");
-  const goOn = button(route.memo.joined ? "Go on" : `Go on as ${isolated(name)}`, (step) => go(step, onward, "replace"), { class: "primary" });
-  if (!route.memo.joined) return middleCard(`Are you ${isolated(name)}?`, h("p", null, `This browser is in ${isolated(lesson.name)} under that name.`), h("div.buttons", null, goOn, button("I am someone else", (step) => (step.state.forms.typed.other = "yes"))));
-  return middleCard(`You are in ${isolated(lesson.name)}`,
+  const goOn = button(
+    route.memo.joined ? "Go on" : `Go on as ${isolated(name)}`,
+    (step) => go(step, onward, "replace"),
+    { class: "primary" },
+  );
+  if (!route.memo.joined)
+    return middleCard(
+      `Are you ${isolated(name)}?`,
+      h("p", null, `This browser is in ${isolated(lesson.name)} under that name.`),
+      h(
+        "div.buttons",
+        null,
+        goOn,
+        button("I am someone else", (step) => (step.state.forms.typed.other = "yes")),
+      ),
+    );
+  return middleCard(
+    `You are in ${isolated(lesson.name)}`,
     h("p", null, `Welcome, ${isolated(name)}. This code signs you in on any other device. Your teacher has it too.`),
     h("p.sign-in-code", null, signInCode),
-    goOn);
+    goOn,
+  );
 }
 
 /**
@@ -50,18 +71,46 @@ function viewInside({ name, route, signInCode }, lesson) {
  * @param {ClassState} door
  */
 function viewOutside(state, { code, name, switches }) {
-  const { forms: { typed, secret }, classes } = state;
+  const {
+    forms: { typed, secret },
+    classes,
+  } = state;
   /** @param {Step} step */
-  const enrol = (step) => submit(step, "enrol", { Enrol: { code, name: typed["new-pupil"] ?? "", secret } }, (next, reply) => {
-    if (reply.kind === "Enrol") become(next, secret, routeToClass(code, { part: "join", memo: { joined: true } }));
-    if (reply.kind === "Refused" && reply.body.reason === "AlreadyPlaying") askForCode(next);
-  });
-  return middleCard(`Join ${isolated(name)}?`,
-    classes.some(([own]) => own === code) && h("p", null, "You teach this class. ", link("Open your page", routeToClass(code)), ", or join to try it as a pupil, and sign out afterwards."),
-    h("p", null, switches.open ? "You get a new player, whose games the class's teacher can see." : "This class is closed to newcomers. If you are in it already, use your sign-in code."),
-    switches.open && h("form.form", { key: "enrol", onsubmit: enrol }, textField(state, "new-pupil", "Your name", { dir: "auto", enterkeyhint: "go" }), h("button.primary", null, "Join the class"), formAnswer(state, "enrol")),
-    typed.returning || !switches.open ? signInForm(state, routeTo("home")) : button("I have a sign-in code", askForCode, { class: "plain" }),
-    homeButton("Not now"));
+  const enrol = (step) =>
+    submit(step, "enrol", { Enrol: { code, name: typed["new-pupil"] ?? "", secret } }, (next, reply) => {
+      if (reply.kind === "Enrol") become(next, secret, routeToClass(code, { part: "join", memo: { joined: true } }));
+      if (reply.kind === "Refused" && reply.body.reason === "AlreadyPlaying") askForCode(next);
+    });
+  return middleCard(
+    `Join ${isolated(name)}?`,
+    classes.some(([own]) => own === code) &&
+      h(
+        "p",
+        null,
+        "You teach this class. ",
+        link("Open your page", routeToClass(code)),
+        ", or join to try it as a pupil, and sign out afterwards.",
+      ),
+    h(
+      "p",
+      null,
+      switches.open
+        ? "You get a new player, whose games the class's teacher can see."
+        : "This class is closed to newcomers. If you are in it already, use your sign-in code.",
+    ),
+    switches.open &&
+      h(
+        "form.form",
+        { key: "enrol", onsubmit: enrol },
+        textField(state, "new-pupil", "Your name", { dir: "auto", enterkeyhint: "go" }),
+        h("button.primary", null, "Join the class"),
+        formAnswer(state, "enrol"),
+      ),
+    typed.returning || !switches.open
+      ? signInForm(state, routeTo("home"))
+      : button("I have a sign-in code", askForCode, { class: "plain" }),
+    homeButton("Not now"),
+  );
 }
 
 /** @param {Step} step */

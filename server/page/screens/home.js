@@ -59,19 +59,41 @@ export const homeScreen = {
     if (state.hostHasLeft && !state.online) return viewClosedRoom(state);
     const oneRoom = state.server?.one_room;
     const { games, standings } = state.records;
-    const body = h("div.columns", { key: "home", class: oneRoom && "single" },
+    const body = h(
+      "div.columns",
+      { key: "home", class: oneRoom && "single" },
       h("div.stack", null, lessonCard(state), seatsCard(state), !oneRoom && [learningLine(state), newGameCard(state)]),
-      h("div.stack", null,
+      h(
+        "div.stack",
+        null,
         codeCard(state),
         tournamentsCard(state.tournaments.filter(({ phase }) => phase !== "Finished")),
         classesCard(state),
         !oneRoom && lobbyCard(state),
-        standings && leaderboardCard(standings, 0, ROWS_AT_HOME, (standings.players.length > ROWS_AT_HOME) && link("The whole leaderboard", routeTo("leaderboard"))),
-        games?.games[0] && gamesCard(state, games, ROWS_AT_HOME, (games.games.length > ROWS_AT_HOME) && link("All of your games", routeTo("games"))),
+        standings &&
+          leaderboardCard(
+            standings,
+            0,
+            ROWS_AT_HOME,
+            standings.players.length > ROWS_AT_HOME && link("The whole leaderboard", routeTo("leaderboard")),
+          ),
+        games?.games[0] &&
+          gamesCard(
+            state,
+            games,
+            ROWS_AT_HOME,
+            games.games.length > ROWS_AT_HOME && link("All of your games", routeTo("games")),
+          ),
         !oneRoom && link("Tournaments", routeTo("tournament"), { class: "button", key: "tournaments" }),
-        !oneRoom && h("nav.learning", { key: "more", "aria-label": "More" },
-          !state.lesson && link("Make a class", routeTo("class"), { class: "button" }),
-          link("Sign in or out", routeTo("sign-in"), { class: "button" }))));
+        !oneRoom &&
+          h(
+            "nav.learning",
+            { key: "more", "aria-label": "More" },
+            !state.lesson && link("Make a class", routeTo("class"), { class: "button" }),
+            link("Sign in or out", routeTo("sign-in"), { class: "button" }),
+          ),
+      ),
+    );
     return { title: "", body };
   },
 };
@@ -82,7 +104,9 @@ export const homeScreen = {
  * @param {NonNullable<Home["lobby"]>} lobby
  */
 export function showLobby({ state: { home, now } }, lobby) {
-  const hasMoved = home.lobby?.waiting.some((seeker, row) => lobby.waiting[row] && JSON.stringify(seeker) !== JSON.stringify(lobby.waiting[row]));
+  const hasMoved = home.lobby?.waiting.some(
+    (seeker, row) => lobby.waiting[row] && JSON.stringify(seeker) !== JSON.stringify(lobby.waiting[row]),
+  );
   Object.assign(home, { lobby }, hasMoved && { settlesAt: now + SETTLING_MILLIS });
 }
 
@@ -107,19 +131,45 @@ function poll(step) {
 
 /** @param {State} state */
 function seatsCard({ home: { seats }, place }) {
-  const rows = seats.filter((seat) => seat.token !== (place?.table?.game.token ?? place?.route.memo.token)).map((seat) => {
-    const title = seat.opponent === null ? `Your room ${seat.code} is open` : `${seat.rules.game} against ${seat.code ? isolated(seat.opponent) : "the computer"}`;
-    const standing = `${seat.your_turn ? "Your turn" : "Their turn"}, with ${seat.piles.join(", ")} left`;
-    const away = seat.opponent === null ? "Go back, so that your friend finds you there" : `${standing}. You are away, so they may claim the win.`;
-    const detail = seat.in_use ? "Open in another window" : seat.code ? away : standing;
-    return h("li", { key: seat.token },
-      h("span", null, title, h("small", null, detail)),
-      button("Go back", (step) => go(step, routeToSeat(seat)), { class: "primary", "aria-label": `Go back: ${title}` }));
-  });
-  return rows.length > 0 && h("section.card", { id: "unfinished" },
-    heading(rows.length > 1 ? "You have games going" : "You have a game going"),
-    h("ul.rows", null, rows.slice(0, SEATS_SHOWN)),
-    rows.length > SEATS_SHOWN && h("details", null, h("summary", null, `${rows.length - SEATS_SHOWN} more`), h("ul.rows", null, rows.slice(SEATS_SHOWN))));
+  const rows = seats
+    .filter((seat) => seat.token !== (place?.table?.game.token ?? place?.route.memo.token))
+    .map((seat) => {
+      const title =
+        seat.opponent === null
+          ? `Your room ${seat.code} is open`
+          : `${seat.rules.game} against ${seat.code ? isolated(seat.opponent) : "the computer"}`;
+      const standing = `${seat.your_turn ? "Your turn" : "Their turn"}, with ${seat.piles.join(", ")} left`;
+      const away =
+        seat.opponent === null
+          ? "Go back, so that your friend finds you there"
+          : `${standing}. You are away, so they may claim the win.`;
+      const detail = seat.in_use ? "Open in another window" : seat.code ? away : standing;
+      return h(
+        "li",
+        { key: seat.token },
+        h("span", null, title, h("small", null, detail)),
+        button("Go back", (step) => go(step, routeToSeat(seat)), {
+          class: "primary",
+          "aria-label": `Go back: ${title}`,
+        }),
+      );
+    });
+  return (
+    rows.length > 0 &&
+    h(
+      "section.card",
+      { id: "unfinished" },
+      heading(rows.length > 1 ? "You have games going" : "You have a game going"),
+      h("ul.rows", null, rows.slice(0, SEATS_SHOWN)),
+      rows.length > SEATS_SHOWN &&
+        h(
+          "details",
+          null,
+          h("summary", null, `${rows.length - SEATS_SHOWN} more`),
+          h("ul.rows", null, rows.slice(SEATS_SHOWN)),
+        ),
+    )
+  );
 }
 
 /** @param {State} state */
@@ -127,17 +177,26 @@ function codeCard(state) {
   const { home } = state;
   /** @type {(screen: "join" | "watch") => (step: Step) => void} */
   const enter = (screen) => (step) => {
-    const typed = home.code.normalize("NFKC").toUpperCase().replace(/[\s\p{Dash}]/gu, "");
+    const typed = home.code
+      .normalize("NFKC")
+      .toUpperCase()
+      .replace(/[\s\p{Dash}]/gu, "");
     if (/^[A-Z]{12}$/.test(typed)) return signIn(step, typed, routeTo("home"));
     // A whole link or a whole line may have been pasted.
     const id = /(?:^|[/:])([A-Z]{5})\W*$/.exec(typed)?.[1];
-    if (!id) return void (step.state.home.codeProblem = "A code is five letters, like KXQMB, or the twelve of a sign-in code.");
+    if (!id)
+      return void (step.state.home.codeProblem =
+        "A code is five letters, like KXQMB, or the twelve of a sign-in code.");
     step.state.home.code = "";
     go(step, routeTo(screen, { id }));
   };
-  return h("section.card", { id: "code-card" },
+  return h(
+    "section.card",
+    { id: "code-card" },
     heading(h("label", { for: "code" }, "Have a code?")),
-    h("form.inline", { onsubmit: enter("join") },
+    h(
+      "form.inline",
+      { onsubmit: enter("join") },
       h("input", {
         id: "code",
         type: "text",
@@ -150,9 +209,11 @@ function codeCard(state) {
         oninput: (step, code) => Object.assign(step.state.home, { code, codeProblem: "" }),
       }),
       h("button", null, "Join"),
-      button("Watch", enter("watch"))),
+      button("Watch", enter("watch")),
+    ),
     home.codeProblem && h("p.complaint", { role: "alert" }, home.codeProblem),
-    !home.codeProblem && formAnswer(state, "sign-in"));
+    !home.codeProblem && formAnswer(state, "sign-in"),
+  );
 }
 
 /** @param {State} state */
@@ -160,11 +221,27 @@ function lobbyCard(state) {
   const { waiting = [], games = [], total_games: total = 0 } = state.home.lobby ?? {};
   const gameRows = games.map(({ code, game, players }) => {
     const title = players.map(isolated).join(" v ");
-    return h("li", { key: code }, h("span", null, title, h("small", null, game)), link("Watch", routeTo("watch", { id: code }), { class: "button", "aria-label": `Watch: ${title}` }));
+    return h(
+      "li",
+      { key: code },
+      h("span", null, title, h("small", null, game)),
+      link("Watch", routeTo("watch", { id: code }), { class: "button", "aria-label": `Watch: ${title}` }),
+    );
   });
-  return h("section.card", { id: "lobby", tabindex: -1 },
+  return h(
+    "section.card",
+    { id: "lobby", tabindex: -1 },
     heading("Right now"),
-    h("ul.rows", null, waiting.map((seeker) => offerRow(state, seeker, "push")), gameRows.slice(0, ROWS_AT_HOME)),
-    total > ROWS_AT_HOME && h("details", null, h("summary", null, `${total} games are on`), h("ul.rows", null, gameRows.slice(ROWS_AT_HOME))),
-    state.home.lobby && waiting.length + total === 0 && h("p.quiet", null, "Nobody is waiting, and no public game is on."));
+    h(
+      "ul.rows",
+      null,
+      waiting.map((seeker) => offerRow(state, seeker, "push")),
+      gameRows.slice(0, ROWS_AT_HOME),
+    ),
+    total > ROWS_AT_HOME &&
+      h("details", null, h("summary", null, `${total} games are on`), h("ul.rows", null, gameRows.slice(ROWS_AT_HOME))),
+    state.home.lobby &&
+      waiting.length + total === 0 &&
+      h("p.quiet", null, "Nobody is waiting, and no public game is on."),
+  );
 }

@@ -7,5 +7,6 @@ import { homeButton, middleCard } from "../parts/stage.js";
 
 /** @type {Screen} */
 export const lostScreen = {
-  view: () => middleCard("There is no such page", h("p", null, "Check the address, or start from the beginning."), homeButton()),
+  view: () =>
+    middleCard("There is no such page", h("p", null, "Check the address, or start from the beginning."), homeButton()),
 };

@@ -18,22 +18,46 @@ export const organisingScreen = {
   open: openForm,
   load: (step) => [readForm, loadTournaments].forEach((load) => load(step)),
   view(state) {
-    const { query, memo: { forClass = null } } = state.route;
+    const {
+      query,
+      memo: { forClass = null },
+    } = state.route;
     const minutes = Number(state.forms.typed.minutes?.normalize("NFKC").replace(",", ".") ?? USUAL_MINUTES);
     /** @param {Step} step */
     const make = (step) => {
-      if (!(minutes >= 0.1 && minutes <= MOST_MINUTES)) return answerForm(step, "tournament", `Type a number of minutes, from 0.1 to ${MOST_MINUTES}.`, true);
-      submit(step, "tournament", rulesRequest(query), (next, reply) => reply.kind === "Rules" && makeTournament(next, forClass, reply.body.setup, minutes));
+      if (!(minutes >= 0.1 && minutes <= MOST_MINUTES))
+        return answerForm(step, "tournament", `Type a number of minutes, from 0.1 to ${MOST_MINUTES}.`, true);
+      submit(
+        step,
+        "tournament",
+        rulesRequest(query),
+        (next, reply) => reply.kind === "Rules" && makeTournament(next, forClass, reply.body.setup, minutes),
+      );
     };
-    const body = h("div.columns", { key: "organising" },
+    const body = h(
+      "div.columns",
+      { key: "organising" },
       setupCard(state, `Make a tournament${forClass ? " for your class" : ""}`, make, [
-        h("div.tools.lowered", null, textField(state, "minutes", "Minutes", { inputmode: "decimal" }, String(USUAL_MINUTES)), h("button.primary", null, "Make the tournament")),
+        h(
+          "div.tools.lowered",
+          null,
+          textField(state, "minutes", "Minutes", { inputmode: "decimal" }, String(USUAL_MINUTES)),
+          h("button.primary", null, "Make the tournament"),
+        ),
         formAnswer(state, "tournament"),
       ]),
-      h("div.stack", null,
+      h(
+        "div.stack",
+        null,
         tournamentsCard(state.tournaments),
-        h("p.card", null, "Whoever is free is paired with someone near them in the standings, for two games from one start, each moving first once. The start is drawn afresh for each pairing, no larger than the game's. Each player has a minute, and 2 s a move, unless you change the clock."),
-        homeButton()));
+        h(
+          "p.card",
+          null,
+          "Whoever is free is paired with someone near them in the standings, for two games from one start, each moving first once. The start is drawn afresh for each pairing, no larger than the game's. Each player has a minute, and 2 s a move, unless you change the clock.",
+        ),
+        homeButton(),
+      ),
+    );
     return { title: "Tournaments", body };
   },
 };
@@ -45,8 +69,17 @@ export const organisingScreen = {
  * @param {Partial<Setup>} setup
  */
 export function makeTournament(step, forClass, setup = {}, minutes = USUAL_MINUTES) {
-  const request = { setup: { game: null, piles: null, take: null, last: null, clock: null, ...setup, first: null }, seconds: Math.round(minutes * 60), class: forClass };
-  submit(step, "tournament", { NewTournament: request }, (next, reply) => reply.kind === "NewTournament" && go(next, routeToTournament(reply.body.code)));
+  const request = {
+    setup: { game: null, piles: null, take: null, last: null, clock: null, ...setup, first: null },
+    seconds: Math.round(minutes * 60),
+    class: forClass,
+  };
+  submit(
+    step,
+    "tournament",
+    { NewTournament: request },
+    (next, reply) => reply.kind === "NewTournament" && go(next, routeToTournament(reply.body.code)),
+  );
 }
 
 /**
@@ -63,6 +96,14 @@ export function loadTournaments(step) {
  */
 export function tournamentsCard(tournaments) {
   const rows = tournaments.map(({ code, title, phase }) =>
-    h("li", { key: code }, h("span", null, title, h("small", null, `${code} · ${phase}`)), link("Open", routeToTournament(code), { class: "button", "aria-label": `Open: ${code}` })));
-  return rows.length > 0 && h("section.card", { id: "tournaments" }, heading("Your tournaments"), h("ul.rows", null, rows));
+    h(
+      "li",
+      { key: code },
+      h("span", null, title, h("small", null, `${code} · ${phase}`)),
+      link("Open", routeToTournament(code), { class: "button", "aria-label": `Open: ${code}` }),
+    ),
+  );
+  return (
+    rows.length > 0 && h("section.card", { id: "tournaments" }, heading("Your tournaments"), h("ul.rows", null, rows))
+  );
 }

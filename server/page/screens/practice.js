@@ -15,10 +15,23 @@ import { choosingKeys, choosingMarks, coachLine, moveForm } from "../parts/choos
 import { hintButton, hintPanel, hintPicture, notePanel } from "../parts/hint.js";
 import { drawPicture, isRegrouping } from "../parts/picture.js";
 import { homeButton, middleCard, stage } from "../parts/stage.js";
-import { askForNextStep, loadPractice, makeAttempt, movesShown, openPractice, tickPractice } from "../practice/exercise.js";
+import {
+  askForNextStep,
+  loadPractice,
+  makeAttempt,
+  movesShown,
+  openPractice,
+  tickPractice,
+} from "../practice/exercise.js";
 
 /** @type {Record<Task, string>} */
-const TASK_HEADINGS = { Move: "Your turn", FirstOrSecond: "First or second?", MarkLosing: "Which numbers lose?", Solved: "Well done!", Missed: "Not that one" };
+const TASK_HEADINGS = {
+  Move: "Your turn",
+  FirstOrSecond: "First or second?",
+  MarkLosing: "Which numbers lose?",
+  Solved: "Well done!",
+  Missed: "Not that one",
+};
 /** The last move of a stage stays on the board this long. */
 const PASSING_MILLIS = 1200;
 
@@ -29,10 +42,17 @@ export const practiceScreen = {
   tick: tickPractice,
   view(state) {
     const { practice } = state;
-    if (practice?.problem) return middleCard("That is not here", h("p", null, practice.problem), h("div.buttons", null, link("The course", routeTo("learn"), { class: "button" }), homeButton()));
+    if (practice?.problem)
+      return middleCard(
+        "That is not here",
+        h("p", null, practice.problem),
+        h("div.buttons", null, link("The course", routeTo("learn"), { class: "button" }), homeButton()),
+      );
     if (!practice?.exercise) return middleCard("One moment…", homeButton());
     const { passed } = practice.exercise;
-    return passed && state.now >= practice.cameAt + PASSING_MILLIS ? viewPassed(practice.exercise, passed) : viewExercise(state, practice, practice.exercise);
+    return passed && state.now >= practice.cameAt + PASSING_MILLIS
+      ? viewPassed(practice.exercise, passed)
+      : viewExercise(state, practice, practice.exercise);
   },
 };
 
@@ -49,27 +69,61 @@ function viewExercise(state, practice, exercise) {
   const isSettled = shown === played.length;
   const picture = hintPicture(practice.hint) ?? (isSettled ? exercise.picture : null);
   // A picture may be of an earlier position: the start of a missed puzzle, or what a wrong move left.
-  const piles = picture?.piles ?? exercise.piles.map((size, pile) => played.slice(shown).reduce((sum, [, play]) => sum + (play.pile === pile ? play.count : 0), size));
+  const piles =
+    picture?.piles ??
+    exercise.piles.map((size, pile) =>
+      played.slice(shown).reduce((sum, [, play]) => sum + (play.pile === pile ? play.count : 0), size),
+    );
   const isMissPictured = task === "Missed" && picture;
   const [mine, latest] = played[isMissPictured ? 0 : shown - 1] ?? [];
   const solution = task === "Missed" && practice.hint.shown > 2 ? advice : null;
   const wait = !isSettled || practice.sent ? "Wait a moment." : task === "Move" ? "" : "Use the buttons below.";
   /** @type {Turn} */
-  const turn = { position: { rules, units, start, piles }, wait, byPile: isRegrouping(picture), play: (step, wish) => makeAttempt(step, { Move: wish }) };
+  const turn = {
+    position: { rules, units, start, piles },
+    wait,
+    byPile: isRegrouping(picture),
+    play: (step, wish) => makeAttempt(step, { Move: wish }),
+  };
   const marks = { ...choosingMarks(state, turn), latest, ...(solution && { marked: solution.moves[0] }) };
-  const status = !isSettled ? "Computer to move" : isPuzzle && /Solved|Missed/.test(task) ? (task === "Missed" ? "Not solved" : "Solved") : TASK_HEADINGS[task];
-  const body = stage({
-    above: [
-      isPuzzle ? puzzleHeader(state, exercise) : stageHeader(exercise),
-      h("div.headline", { key: "headline" },
-        heading(status, { id: "status" }),
-        h("p", { id: "latest" }, isMissPictured && advice ? "Back at the start." : latest && `${mine ? "You" : "The computer"} took ${taking(units, latest, start)}.`),
-        h("p.quiet.rules", { id: "rules" }, rulesLine(units, rules, start.length > 1))),
-    ],
-    board: isMarking(exercise) ? drawNumbers(turn.position, practice, task === "MarkLosing") : drawPicture(turn.position, picture, marks),
-    controls: [coachLine(state, turn, isSettled ? practiceAdvice(exercise) : ""), h("div.actions", { key: "actions" }, practiceActions(state, practice, exercise, turn, isSettled))],
-    side: hintPanel(practice.hint, exercise.counts ? "With the picture, this round will not count." : "") ?? practiceNote(exercise, isSettled),
-  }, { class: "practising" });
+  const status = !isSettled
+    ? "Computer to move"
+    : isPuzzle && /Solved|Missed/.test(task)
+      ? task === "Missed"
+        ? "Not solved"
+        : "Solved"
+      : TASK_HEADINGS[task];
+  const body = stage(
+    {
+      above: [
+        isPuzzle ? puzzleHeader(state, exercise) : stageHeader(exercise),
+        h(
+          "div.headline",
+          { key: "headline" },
+          heading(status, { id: "status" }),
+          h(
+            "p",
+            { id: "latest" },
+            isMissPictured && advice
+              ? "Back at the start."
+              : latest && `${mine ? "You" : "The computer"} took ${taking(units, latest, start)}.`,
+          ),
+          h("p.quiet.rules", { id: "rules" }, rulesLine(units, rules, start.length > 1)),
+        ),
+      ],
+      board: isMarking(exercise)
+        ? drawNumbers(turn.position, practice, task === "MarkLosing")
+        : drawPicture(turn.position, picture, marks),
+      controls: [
+        coachLine(state, turn, isSettled ? practiceAdvice(exercise) : ""),
+        h("div.actions", { key: "actions" }, practiceActions(state, practice, exercise, turn, isSettled)),
+      ],
+      side:
+        hintPanel(practice.hint, exercise.counts ? "With the picture, this round will not count." : "") ??
+        practiceNote(exercise, isSettled),
+    },
+    { class: "practising" },
+  );
   const isOver = isSettled && /Solved|Missed/.test(task) && !exercise.passed;
   return { title: exercise.title, fills: true, body, keys: isOver ? { Enter: nextRound } : choosingKeys(turn) };
 }
@@ -100,9 +154,12 @@ function isMarking({ task, played }) {
 /** @param {Exercise} exercise */
 function stageHeader({ title, streak, needed }) {
   const dots = Array.from({ length: needed ?? 0 }, (_, index) => h("span", { class: index < streak && "won" }));
-  return h("div.progress", { key: "progress" },
+  return h(
+    "div.progress",
+    { key: "progress" },
     link(["‹ ", title], routeTo("learn"), { "aria-label": `${title}: back to the course` }),
-    h("span.dots", { role: "img", "aria-label": `${streak} of ${needed} in a row` }, dots));
+    h("span.dots", { role: "img", "aria-label": `${streak} of ${needed} in a row` }, dots),
+  );
 }
 
 /**
@@ -112,9 +169,16 @@ function stageHeader({ title, streak, needed }) {
 function puzzleHeader({ games }, { rules, streak, best }) {
   /** @type {(step: Step, game: string) => void} */
   const onchange = (step, game) => go(step, routeTo("puzzles", { query: { game: game.toLowerCase() } }), "replace");
-  return h("div.progress", { key: "progress" },
-    h("select", { "aria-label": "Game", value: rules.game, onchange }, games.map(({ game }) => h("option", null, game))),
-    h("p", { id: "streak" }, "Streak ", h("b", null, streak), " · Best ", h("b", null, best)));
+  return h(
+    "div.progress",
+    { key: "progress" },
+    h(
+      "select",
+      { "aria-label": "Game", value: rules.game, onchange },
+      games.map(({ game }) => h("option", null, game)),
+    ),
+    h("p", { id: "streak" }, "Streak ", h("b", null, streak), " · Best ", h("b", null, best)),
+  );
 }
 
 /** @param {Exercise} exercise */
@@ -144,11 +208,20 @@ function practiceNote({ task, goal, comment, needed }, isSettled) {
 function practiceActions(state, { hint, losing }, { task, needed, passed, advice }, turn, isSettled) {
   const hinting = hintButton(state, hint, isSettled ? askForNextStep : null);
   if (task === "Move" || !isSettled) return [hinting, moveForm(state, turn)];
-  if (task === "MarkLosing") return [hinting, button("Check", (step) => makeAttempt(step, { Losing: losing }), { class: "primary grows" })];
-  if (task === "FirstOrSecond") return [hinting, button("Go first", (step) => makeAttempt(step, { GoFirst: true }), { class: "primary" }), button("Go second", (step) => makeAttempt(step, { GoFirst: false }), { class: "primary" })];
+  if (task === "MarkLosing")
+    return [hinting, button("Check", (step) => makeAttempt(step, { Losing: losing }), { class: "primary grows" })];
+  if (task === "FirstOrSecond")
+    return [
+      hinting,
+      button("Go first", (step) => makeAttempt(step, { GoFirst: true }), { class: "primary" }),
+      button("Go second", (step) => makeAttempt(step, { GoFirst: false }), { class: "primary" }),
+    ];
   return [
     advice && hint.shown < 3 && button(hint.shown ? "Answer" : "Show me how", showHow, { key: "hint" }),
-    button(task === "Missed" && needed !== null ? "Try again" : "Next", passed ? null : nextRound, { class: "primary", key: "onward" }),
+    button(task === "Missed" && needed !== null ? "Try again" : "Next", passed ? null : nextRound, {
+      class: "primary",
+      key: "onward",
+    }),
   ];
 }
 
@@ -165,10 +238,16 @@ function drawNumbers(position, { losing, hint }, isOpen) {
   /** @type {(number: number) => (step: Step) => void} */
   const toggle = (number) => (step) => {
     allowRepeat(step);
-    Object.assign(step.state.practice ?? {}, { losing: losing.includes(number) ? losing.filter((other) => other !== number) : [...losing, number] });
+    Object.assign(step.state.practice ?? {}, {
+      losing: losing.includes(number) ? losing.filter((other) => other !== number) : [...losing, number],
+    });
   };
   const numbers = Array.from({ length: highest }, (_, index) =>
-    button(String(index + 1), isOpen ? toggle(index + 1) : null, { class: "number", "aria-pressed": String(losing.includes(index + 1)) }));
+    button(String(index + 1), isOpen ? toggle(index + 1) : null, {
+      class: "number",
+      "aria-pressed": String(losing.includes(index + 1)),
+    }),
+  );
   const vars = { columns, rows: Math.ceil(highest / columns), piles: 1, digits: 0 };
   return drawCloth(position, { "aria-label": "The numbers", vars }, h("div.pieces", { key: "numbers" }, numbers));
 }
@@ -179,10 +258,24 @@ function drawNumbers(position, { losing, hint }, isOpen) {
  */
 function viewPassed({ title }, { idea, next, ready_for: game }) {
   const isForCoin = game === "Nimatron";
-  const play = game && link(`Play ${game}${isForCoin ? " for the coin" : ""}`, routeTo("play", { query: { game: game.toLowerCase() } }), { class: isForCoin ? "button primary" : "button" });
-  return middleCard(`${title}: done!`,
+  const play =
+    game &&
+    link(`Play ${game}${isForCoin ? " for the coin" : ""}`, routeTo("play", { query: { game: game.toLowerCase() } }), {
+      class: isForCoin ? "button primary" : "button",
+    });
+  return middleCard(
+    `${title}: done!`,
     h("p.idea", null, idea),
     isForCoin && play,
-    next ? link("Next stage", routeTo("learn", { id: next }), { class: isForCoin ? "button" : "button primary" }) : link("Go on to the puzzles", routeTo("puzzles"), { class: "button primary" }),
-    h("div.buttons", null, !isForCoin && play, button("Do it again", nextRound), link("The course", routeTo("learn"), { class: "button" })));
+    next
+      ? link("Next stage", routeTo("learn", { id: next }), { class: isForCoin ? "button" : "button primary" })
+      : link("Go on to the puzzles", routeTo("puzzles"), { class: "button primary" }),
+    h(
+      "div.buttons",
+      null,
+      !isForCoin && play,
+      button("Do it again", nextRound),
+      link("The course", routeTo("learn"), { class: "button" }),
+    ),
+  );
 }

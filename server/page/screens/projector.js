@@ -21,11 +21,28 @@ export const projectorScreen = {
   view(state) {
     const { room } = state;
     if (!room?.screen || room.problem) return viewUnfoundClass(room);
-    const { state: { code, name, poll, switches, direction }, here } = room.screen;
+    const {
+      state: { code, name, poll, switches, direction },
+      here,
+    } = room.screen;
     const news = !poll && (switches.paused ? "Paused" : direction?.words);
-    const body = h("div.projector", { key: "projector", class: poll && "asking" },
-      h("section.card.way-in", null, heading(h("bdi", null, name)), switches.open ? drawInvitation(code, room.invitation, "A pupil", null) : h("p", null, "Closed to newcomers"), h("p.quiet", null, `${here} here`)),
-      h("section.card", null, news && h("p.news", null, news), poll ? [heading("What would you take?"), drawPoll(state, poll, here)] : projectedStandings(state, room.screen)));
+    const body = h(
+      "div.projector",
+      { key: "projector", class: poll && "asking" },
+      h(
+        "section.card.way-in",
+        null,
+        heading(h("bdi", null, name)),
+        switches.open ? drawInvitation(code, room.invitation, "A pupil", null) : h("p", null, "Closed to newcomers"),
+        h("p.quiet", null, `${here} here`),
+      ),
+      h(
+        "section.card",
+        null,
+        news && h("p.news", null, news),
+        poll ? [heading("What would you take?"), drawPoll(state, poll, here)] : projectedStandings(state, room.screen),
+      ),
+    );
     return { title: name, bare: true, body };
   },
 };
@@ -36,11 +53,20 @@ export const projectorScreen = {
  */
 function projectedStandings({ route }, { standings }) {
   const isHidden = route.query.names === "hidden";
-  const ranked = standings.map((row, index) => /** @type {const} */ ([index + 1, isHidden ? { ...row, name: "Pupil" } : row]));
+  const ranked = standings.map(
+    (row, index) => /** @type {const} */ ([index + 1, isHidden ? { ...row, name: "Pupil" } : row]),
+  );
   return [
-    h("div.spread", null,
+    h(
+      "div.spread",
+      null,
       heading("Standings", { id: "leaderboard-title" }),
-      button(isHidden ? "Show names" : "Hide names", (step) => readdress(step, { ...route, query: { names: isHidden ? "" : "hidden" } }), { key: "names" })),
+      button(
+        isHidden ? "Show names" : "Hide names",
+        (step) => readdress(step, { ...route, query: { names: isHidden ? "" : "hidden" } }),
+        { key: "names" },
+      ),
+    ),
     standingsTable(new Map(ranked), 0),
   ];
 }

@@ -26,7 +26,10 @@ export const gamesScreen = {
     const { games } = state.records;
     if (!games) return middleCard("Your games", homeButton());
     const pages = pager(state.route, "before", games.next, "Newest", "Older");
-    return { title: "Your games", body: h("div.columns.single", { key: "games" }, gamesCard(state, games, Infinity, pages)) };
+    return {
+      title: "Your games",
+      body: h("div.columns.single", { key: "games" }, gamesCard(state, games, Infinity, pages)),
+    };
   },
 };
 
@@ -37,7 +40,14 @@ export const leaderboardScreen = {
   view({ records: { standings }, route }) {
     if (!standings) return middleCard("Leaderboard", homeButton());
     const pages = pager(route, "from", standings.next, "Top", "Next");
-    return { title: "Leaderboard", body: h("div.columns.single", { key: "leaderboard" }, leaderboardCard(standings, pageStart(route, "from") ?? 0, Infinity, pages)) };
+    return {
+      title: "Leaderboard",
+      body: h(
+        "div.columns.single",
+        { key: "leaderboard" },
+        leaderboardCard(standings, pageStart(route, "from") ?? 0, Infinity, pages),
+      ),
+    };
   },
 };
 
@@ -49,7 +59,8 @@ export function loadGames(step) {
   const before = pageStart(step.state.route, "before");
   ask(step, { MyGames: { before } }, (next, reply) => {
     if (reply.kind === "Refused") notify(next, reply.body.text);
-    if (reply.kind === "MyGames" && before === pageStart(next.state.route, "before")) next.state.records.games = reply.body;
+    if (reply.kind === "MyGames" && before === pageStart(next.state.route, "before"))
+      next.state.records.games = reply.body;
   });
 }
 
@@ -61,7 +72,8 @@ export function loadStandings(step) {
   const from = pageStart(step.state.route, "from");
   ask(step, { Standings: { from: from ?? 0, bulk: false } }, (next, reply) => {
     if (reply.kind === "Refused") notify(next, reply.body.text);
-    if (reply.kind === "Standings" && from === pageStart(next.state.route, "from")) next.state.records.standings = reply.body;
+    if (reply.kind === "Standings" && from === pageStart(next.state.route, "from"))
+      next.state.records.standings = reply.body;
   });
 }
 
@@ -76,15 +88,24 @@ export function gamesCard(state, { games, damaged }, most, footer) {
   const rows = games.slice(0, most).map(([{ id, game, players, outcome, ended_at: endedAt }, you]) => {
     const title = `${outcome.winner === you ? "You beat" : "You lost to"} ${isolated(players[1 - placeOf(you)])}`;
     const detail = `${game}, ${ago(endedAt, state.now)}${outcome.coin ? ", for a coin" : ""}`;
-    return h("li", { key: id },
+    return h(
+      "li",
+      { key: id },
       h("span", null, title, h("small", null, detail)),
-      link("Review", routeTo("review", { id, memo: { from: { ...state.route, memo: {} } } }), { class: "button", "aria-label": `Review: ${title}, ${detail}` }));
+      link("Review", routeTo("review", { id, memo: { from: { ...state.route, memo: {} } } }), {
+        class: "button",
+        "aria-label": `Review: ${title}, ${detail}`,
+      }),
+    );
   });
-  return h("section.card", { id: "history" },
+  return h(
+    "section.card",
+    { id: "history" },
     heading("Your games"),
     rows.length > 0 ? h("ul.rows", null, rows) : h("p.quiet", null, "There are no finished games here."),
     damaged > 0 && h("p.complaint", null, `The server's store is damaged, so ${damaged} more cannot be listed.`),
-    footer);
+    footer,
+  );
 }
 
 /**
@@ -98,8 +119,15 @@ export function leaderboardCard({ players, you }, from, most, footer) {
   /** @type {Map<number, RatedStanding>} */
   const ranked = new Map(players.slice(0, most).map((player, index) => [from + index + 1, player]));
   if (you) ranked.set(...you);
-  return h("section.card", { id: "leaderboard" }, heading("Leaderboard", { id: "leaderboard-title" }), standingsTable(ranked, you?.[0] ?? 0),
-    [...ranked.values()].some((row) => row.rating?.provisional) && h("small.quiet", null, "A rating with ? rests on few games."), footer);
+  return h(
+    "section.card",
+    { id: "leaderboard" },
+    heading("Leaderboard", { id: "leaderboard-title" }),
+    standingsTable(ranked, you?.[0] ?? 0),
+    [...ranked.values()].some((row) => row.rating?.provisional) &&
+      h("small.quiet", null, "A rating with ? rests on few games."),
+    footer,
+  );
 }
 
 /**
@@ -108,12 +136,38 @@ export function leaderboardCard({ players, you }, from, most, footer) {
  * @param {number} own
  */
 export function standingsTable(ranked, own) {
-  const rows = [...ranked].sort(([a], [b]) => a - b).map(([rank, { name, wins, losses, coins, rating }]) =>
-    h("tr", { key: rank, class: rank === own && "own" },
-      [rank, [h("bdi", null, name), rank === own && " (you)"], wins, losses, coins, rating ? ratingInWords(rating) : ""].map((cell) => h("td", null, cell))));
-  return rows.length === 0 ? h("p.quiet", null, "Finish a game to be the first.") : h("table.standings", { "aria-labelledby": "leaderboard-title" },
-    h("thead", null, h("tr", null, ["#", "Name", "Won", "Lost", "Coins", "Rating"].map((name) => h("th", { scope: "col" }, name)))),
-    h("tbody", null, rows));
+  const rows = [...ranked]
+    .sort(([a], [b]) => a - b)
+    .map(([rank, { name, wins, losses, coins, rating }]) =>
+      h(
+        "tr",
+        { key: rank, class: rank === own && "own" },
+        [
+          rank,
+          [h("bdi", null, name), rank === own && " (you)"],
+          wins,
+          losses,
+          coins,
+          rating ? ratingInWords(rating) : "",
+        ].map((cell) => h("td", null, cell)),
+      ),
+    );
+  return rows.length === 0
+    ? h("p.quiet", null, "Finish a game to be the first.")
+    : h(
+        "table.standings",
+        { "aria-labelledby": "leaderboard-title" },
+        h(
+          "thead",
+          null,
+          h(
+            "tr",
+            null,
+            ["#", "Name", "Won", "Lost", "Coins", "Rating"].map((name) => h("th", { scope: "col" }, name)),
+          ),
+        ),
+        h("tbody", null, rows),
+      );
 }
 
 /**
@@ -133,8 +187,11 @@ function pageStart({ query }, name) {
  */
 function pager(route, name, next, firstLabel, nextLabel) {
   const first = routeTo(route.screen);
-  return h("nav.buttons", { "aria-label": "Pages" },
+  return h(
+    "nav.buttons",
+    { "aria-label": "Pages" },
     homeButton("Home"),
     pathOf(route) !== pathOf(first) && link(firstLabel, first, { class: "button" }),
-    next !== null && link(nextLabel, routeTo(route.screen, { query: { [name]: String(next) } }), { class: "button" }));
+    next !== null && link(nextLabel, routeTo(route.screen, { query: { [name]: String(next) } }), { class: "button" }),
+  );
 }

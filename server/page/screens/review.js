@@ -31,7 +31,12 @@ export const reviewScreen = {
     const { game, summary, problem } = review?.id === route.id ? review : { game: null, summary: null, problem: "" };
     if (problem) return middleCard("There is no such game", h("p", null, problem), homeButton());
     const turn = game && summary && chosenTurn(state, game, summary);
-    if (!turn) return middleCard("Review", h("p", null, state.online ? "Fetching the game…" : "Waiting for the server…"), homeButton());
+    if (!turn)
+      return middleCard(
+        "Review",
+        h("p", null, state.online ? "Fetching the game…" : "Waiting for the server…"),
+        homeButton(),
+      );
     return viewReview(state, game, summary, turn);
   },
 };
@@ -44,7 +49,8 @@ export const reviewScreen = {
 export function loadReview(step, id) {
   const { state } = step;
   if (state.review?.id !== id || state.review.problem) state.review = { id, summary: null, game: null, problem: "" };
-  if (!/^[0-9a-f]{16}$/.test(id)) return void (state.review.problem = "That link is cut short, or has something added to it.");
+  if (!/^[0-9a-f]{16}$/.test(id))
+    return void (state.review.problem = "That link is cut short, or has something added to it.");
   if (!state.review.summary) {
     ask(step, { Summary: { game: id } }, ({ state: { review } }, reply) => {
       if (review?.id !== id) return;
@@ -115,7 +121,10 @@ function viewReview(state, game, summary, turn) {
   const units = unitsOf(state.games, rules.game);
   const end = moves.length + Number(game.next === null);
   /** @param {number} at */
-  const pilesBefore = (at) => moves.slice(0, at - 1).reduce((piles, { play }) => Object.assign(piles, { [play.pile]: piles[play.pile] - play.count }), [...start]);
+  const pilesBefore = (at) =>
+    moves
+      .slice(0, at - 1)
+      .reduce((piles, { play }) => Object.assign(piles, { [play.pile]: piles[play.pile] - play.count }), [...start]);
   /** @param {number} at */
   const describe = (at) => {
     const mover = (at + 1) % 2;
@@ -123,7 +132,8 @@ function viewReview(state, game, summary, turn) {
     return at > moves.length ? "The end" : `${at}. ${name} took ${taking(units, moves[at - 1].play, start)}`;
   };
   /** @param {number} at */
-  const verdict = (at) => (moves[at - 1]?.better ? `That gave the win away. Better: ${moves[at - 1].better?.[1]}.` : "");
+  const verdict = (at) =>
+    moves[at - 1]?.better ? `That gave the win away. Better: ${moves[at - 1].better?.[1]}.` : "";
   /** @type {(at: number) => Act} */
   const show = (at) => (step) => {
     allowRepeat(step);
@@ -142,27 +152,69 @@ function viewReview(state, game, summary, turn) {
   /** @param {Step} step */
   const toggleBetter = (step) => {
     readdress(step, { ...step.state.route, query: { move: String(turn), show: better ? "" : "better" } });
-    speak(step, !better && advice ? `${advice.caption} ${advice.picture.described} ${advice.answer} ${advice.why}` : describe(turn));
+    speak(
+      step,
+      !better && advice
+        ? `${advice.caption} ${advice.picture.described} ${advice.answer} ${advice.why}`
+        : describe(turn),
+    );
   };
   const title = resultInWords(entry.players, entry.outcome, summary.you);
 
-  const body = stage({
-    above: h("div.headline", null, heading(title, { id: "status" }), h("p", { id: "why" }, summary.why, offer && h("b", null, ` ${isolated(offer.name)} would like a rematch.`)), h("p.quiet.rules", null, rulesLine(units, rules, start.length > 1))),
-    board: drawPicture({ rules, units, start, piles: pilesBefore(turn) }, advice?.picture, { marked: better?.moves[0] ?? moves[turn - 1]?.play }),
-    controls: [
-      h("div.comment", { class: verdict(turn) && !better && "mistake" },
-        h("p.scrolls", { id: "comment", tabindex: 0 }, h("b", null, better?.answer ?? describe(turn)), " ", better ? `${better.caption} ${better.why}` : verdict(turn)),
-        advice && button(better ? "As played" : "Show me", toggleBetter, { key: "toggle" })),
-      h("div.actions.steps", { key: "steps" },
-        button("‹", show(turn - 1), { "aria-label": "Previous move", "aria-disabled": String(turn <= 1) }),
-        button("›", show(turn + 1), { "aria-label": "Next move", "aria-disabled": String(turn >= end) }),
-        button("Next mistake", show(nextMistake ?? 0), { "aria-disabled": String(!nextMistake) }),
-        wayOn(state)),
-    ],
-    side: h("ol.moves.card", { id: "review-moves", "aria-label": "Moves" }, listed.map((at) =>
-      h("li", { key: at, reveal: at === turn }, button(describe(at), show(at), { class: verdict(at) && "mistake", "aria-current": String(at === turn) })))),
-  }, { class: "reviewing", onswipe: (step, direction) => show(turn + (direction === "left" ? 1 : -1))(step, "") });
-  return { title: "Review", fills: true, body, keys: { ArrowLeft: show(turn - 1), ArrowRight: show(turn + 1), Home: show(1), End: show(end) } };
+  const body = stage(
+    {
+      above: h(
+        "div.headline",
+        null,
+        heading(title, { id: "status" }),
+        h("p", { id: "why" }, summary.why, offer && h("b", null, ` ${isolated(offer.name)} would like a rematch.`)),
+        h("p.quiet.rules", null, rulesLine(units, rules, start.length > 1)),
+      ),
+      board: drawPicture({ rules, units, start, piles: pilesBefore(turn) }, advice?.picture, {
+        marked: better?.moves[0] ?? moves[turn - 1]?.play,
+      }),
+      controls: [
+        h(
+          "div.comment",
+          { class: verdict(turn) && !better && "mistake" },
+          h(
+            "p.scrolls",
+            { id: "comment", tabindex: 0 },
+            h("b", null, better?.answer ?? describe(turn)),
+            " ",
+            better ? `${better.caption} ${better.why}` : verdict(turn),
+          ),
+          advice && button(better ? "As played" : "Show me", toggleBetter, { key: "toggle" }),
+        ),
+        h(
+          "div.actions.steps",
+          { key: "steps" },
+          button("‹", show(turn - 1), { "aria-label": "Previous move", "aria-disabled": String(turn <= 1) }),
+          button("›", show(turn + 1), { "aria-label": "Next move", "aria-disabled": String(turn >= end) }),
+          button("Next mistake", show(nextMistake ?? 0), { "aria-disabled": String(!nextMistake) }),
+          wayOn(state),
+        ),
+      ],
+      side: h(
+        "ol.moves.card",
+        { id: "review-moves", "aria-label": "Moves" },
+        listed.map((at) =>
+          h(
+            "li",
+            { key: at, reveal: at === turn },
+            button(describe(at), show(at), { class: verdict(at) && "mistake", "aria-current": String(at === turn) }),
+          ),
+        ),
+      ),
+    },
+    { class: "reviewing", onswipe: (step, direction) => show(turn + (direction === "left" ? 1 : -1))(step, "") },
+  );
+  return {
+    title: "Review",
+    fills: true,
+    body,
+    keys: { ArrowLeft: show(turn - 1), ArrowRight: show(turn + 1), Home: show(1), End: show(end) },
+  };
 }
 
 /**
@@ -170,7 +222,10 @@ function viewReview(state, game, summary, turn) {
  * @param {State} state
  */
 function wayOn({ place, route }) {
-  if (place?.table?.game.game !== route.id) return link("Done", route.memo.from ?? routeTo("home"), { class: "button" });
+  if (place?.table?.game.game !== route.id)
+    return link("Done", route.memo.from ?? routeTo("home"), { class: "button" });
   const opponent = opponentOf(place.table.game);
-  return opponent?.wants_rematch ? button("Rematch", offerRematch, { class: "primary", "aria-label": "Accept rematch" }) : link("Done", place.route, { class: "button" });
+  return opponent?.wants_rematch
+    ? button("Rematch", offerRematch, { class: "primary", "aria-label": "Accept rematch" })
+    : link("Done", place.route, { class: "button" });
 }

@@ -12,7 +12,19 @@ import { hintButton, hintPanel, hintPicture } from "../parts/hint.js";
 import { drawPicture, isRegrouping } from "../parts/picture.js";
 import { stage } from "../parts/stage.js";
 import { chatPanel } from "../table/chat.js";
-import { askForHint, askToConfirm, commit, detailLine, isLate, isMyTurn, offerRematch, opponentOf, playMove, ratingLine, statusLine } from "../table/game.js";
+import {
+  askForHint,
+  askToConfirm,
+  commit,
+  detailLine,
+  isLate,
+  isMyTurn,
+  offerRematch,
+  opponentOf,
+  playMove,
+  ratingLine,
+  statusLine,
+} from "../table/game.js";
 import { isAtPlace, openPlace } from "../table/place.js";
 import { drawSeats } from "../table/seats.js";
 import { viewWayToSeat } from "../table/waiting.js";
@@ -39,27 +51,56 @@ function viewGame(state, table) {
   const entry = state.place?.entry;
   const picture = hintPicture(table.hint);
   /** @type {Turn} */
-  const turn = { position: { rules, units, start, piles }, wait: reasonToWait(state, table), byPile: isRegrouping(picture), play: playMove };
+  const turn = {
+    position: { rules, units, start, piles },
+    wait: reasonToWait(state, table),
+    byPile: isRegrouping(picture),
+    play: playMove,
+  };
   const marks = choosingMarks(state, turn);
-  const sentMove = table.sent && typeof table.sent.message === "object" && "Move" in table.sent.message ? table.sent.message.Move.wish : null;
+  const sentMove =
+    table.sent && typeof table.sent.message === "object" && "Move" in table.sent.message
+      ? table.sent.message.Move.wish
+      : null;
   const marked = sentMove ? { pile: sentMove.pile ?? 0, count: sentMove.count } : marks.marked;
-  const body = stage({
-    above: [
-      entry && pairingLine(entry, game),
-      drawSeats(state, table),
-      h("div.headline", { key: "headline" },
-        heading(statusLine(game), { id: "status" }),
-        h("p", { id: "latest" }, detailLine(state, table)),
-        h("p.quiet.rules", { id: "rules" }, rulesLine(units, rules, start.length > 1))),
-    ],
-    board: outcome?.coin ? drawCoin() : drawPicture(turn.position, picture, { ...marks, marked, latest: game.recent[game.recent.length - 1] }),
-    controls: [coachLine(state, turn, tableAdvice(state, table), weightyAction(state, table)), h("div.actions", { key: "actions" }, you && !outcome ? playingActions(state, table, turn) : endActions(state, table))],
-    side: [
-      h("section.card.roomy", { key: "about" }, heading(rules.game), h("p", null, rules.summary), game.code && h("p.quiet", null, `Others can watch with the code ${game.code}.`)),
-      hintPanel(table.hint),
-      you && !game.level && state.server?.chat && state.lesson?.switches.chat !== false && chatPanel(state, table),
-    ],
-  }, { class: entry && "paired" });
+  const body = stage(
+    {
+      above: [
+        entry && pairingLine(entry, game),
+        drawSeats(state, table),
+        h(
+          "div.headline",
+          { key: "headline" },
+          heading(statusLine(game), { id: "status" }),
+          h("p", { id: "latest" }, detailLine(state, table)),
+          h("p.quiet.rules", { id: "rules" }, rulesLine(units, rules, start.length > 1)),
+        ),
+      ],
+      board: outcome?.coin
+        ? drawCoin()
+        : drawPicture(turn.position, picture, { ...marks, marked, latest: game.recent[game.recent.length - 1] }),
+      controls: [
+        coachLine(state, turn, tableAdvice(state, table), weightyAction(state, table)),
+        h(
+          "div.actions",
+          { key: "actions" },
+          you && !outcome ? playingActions(state, table, turn) : endActions(state, table),
+        ),
+      ],
+      side: [
+        h(
+          "section.card.roomy",
+          { key: "about" },
+          heading(rules.game),
+          h("p", null, rules.summary),
+          game.code && h("p.quiet", null, `Others can watch with the code ${game.code}.`),
+        ),
+        hintPanel(table.hint),
+        you && !game.level && state.server?.chat && state.lesson?.switches.chat !== false && chatPanel(state, table),
+      ],
+    },
+    { class: entry && "paired" },
+  );
   return { title: statusLine(game), fills: true, body, keys: choosingKeys(turn) };
 }
 
@@ -95,9 +136,16 @@ function tableAdvice(state, table) {
  */
 function weightyAction(state, { game, confirming, readyAt }) {
   const isReady = readyAt <= state.now;
-  if (confirming === "resign") return button("Yes, resign", isReady ? (step) => commit(step, { Resign: { game: game.game } }) : null, { class: "grave" });
+  if (confirming === "resign")
+    return button("Yes, resign", isReady ? (step) => commit(step, { Resign: { game: game.game } }) : null, {
+      class: "grave",
+    });
   if (confirming === "hint") return button("Show the hint", isReady ? askForHint : null);
-  return !game.outcome && opponentOf(game)?.presence === "Overdue" && button("Claim the win", (step) => commit(step, { Claim: { game: game.game } }));
+  return (
+    !game.outcome &&
+    opponentOf(game)?.presence === "Overdue" &&
+    button("Claim the win", (step) => commit(step, { Claim: { game: game.game } }))
+  );
 }
 
 /**
@@ -106,10 +154,20 @@ function weightyAction(state, { game, confirming, readyAt }) {
  * @param {Turn} turn
  */
 function playingActions(state, { game, confirming, coin, hint }, turn) {
-  if (confirming) return button("Keep playing", (step) => askToConfirm(step, null), { id: "keep-playing", class: "primary", "aria-describedby": "coach" });
+  if (confirming)
+    return button("Keep playing", (step) => askToConfirm(step, null), {
+      id: "keep-playing",
+      class: "primary",
+      "aria-describedby": "coach",
+    });
   return [
     button("Resign", (step) => askToConfirm(step, "resign")),
-    game.level && hintButton(state, hint, turn.wait || !state.online ? null : coin ? (step) => askToConfirm(step, "hint") : askForHint),
+    game.level &&
+      hintButton(
+        state,
+        hint,
+        turn.wait || !state.online ? null : coin ? (step) => askToConfirm(step, "hint") : askForHint,
+      ),
     state.place?.entry && breakButton(state, state.place.entry, BREAK_AFTER_PAIRING),
     moveForm(state, turn),
   ];
@@ -127,19 +185,33 @@ function endActions(state, { game, readyAt }) {
   if (!game.outcome || from) return link("Stop watching", from ?? routeTo("home"), { class: "button" });
   const isReady = readyAt <= state.now;
   const opponent = opponentOf(game);
-  const canOffer = isReady && state.online && opponent?.presence === "Here" && game.you && !game.seats[placeOf(game.you)].wants_rematch;
+  const canOffer =
+    isReady &&
+    state.online &&
+    opponent?.presence === "Here" &&
+    game.you &&
+    !game.seats[placeOf(game.you)].wants_rematch;
   const home = routeTo("home", { query: game.level ? (state.place?.route.query ?? {}) : {} });
   /** @type {(label: string, route: ReturnType<typeof routeTo>) => ReturnType<typeof h>} */
-  const onward = (label, route) => (isReady ? link(label, route, { class: "button", key: label }) : button(label, null));
+  const onward = (label, route) =>
+    isReady ? link(label, route, { class: "button", key: label }) : button(label, null);
   return [
     !state.server?.one_room && onward("New game", home),
-    opponent && opponent.presence !== "Left" && button(opponent.wants_rematch ? "Accept rematch" : "Rematch", canOffer ? offerRematch : null, { class: "primary", key: "rematch" }),
+    opponent &&
+      opponent.presence !== "Left" &&
+      button(opponent.wants_rematch ? "Accept rematch" : "Rematch", canOffer ? offerRematch : null, {
+        class: "primary",
+        key: "rematch",
+      }),
     onward("Review", routeTo("review", { id: game.game })),
   ];
 }
 
 function drawCoin() {
-  return h("div", { id: "coin" },
+  return h(
+    "div",
+    { id: "coin" },
     h("p.coin", null, h("span", null, "Nim Champ"), h("small", null, "1940")),
-    h("p", null, "You beat the Nimatron, and it pays as it did at the World's Fair."));
+    h("p", null, "You beat the Nimatron, and it pays as it did at the World's Fair."),
+  );
 }

@@ -18,14 +18,32 @@ export const classesScreen = {
   load: loadClasses,
   view(state) {
     /** @param {Step} step */
-    const make = (step) => submit(step, "class", { NewClass: { name: state.forms.typed["class-name"] ?? "" } }, (next, reply) => reply.kind === "NewClass" && go(next, routeToClass(reply.body.code)));
-    const body = h("div.columns.single", { key: "classes" },
-      h("section.card", null,
+    const make = (step) =>
+      submit(
+        step,
+        "class",
+        { NewClass: { name: state.forms.typed["class-name"] ?? "" } },
+        (next, reply) => reply.kind === "NewClass" && go(next, routeToClass(reply.body.code)),
+      );
+    const body = h(
+      "div.columns.single",
+      { key: "classes" },
+      h(
+        "section.card",
+        null,
         heading("Make a class"),
         h("p", null, "You see what each pupil is doing, and steer the lesson. Pupils need no email and no password."),
-        h("form.form", { onsubmit: make }, textField(state, "class-name", "Name of the class", { placeholder: "Year 7", dir: "auto" }), h("button.primary", null, "Make the class"), formAnswer(state, "class"))),
+        h(
+          "form.form",
+          { onsubmit: make },
+          textField(state, "class-name", "Name of the class", { placeholder: "Year 7", dir: "auto" }),
+          h("button.primary", null, "Make the class"),
+          formAnswer(state, "class"),
+        ),
+      ),
       classesCard(state),
-      homeButton());
+      homeButton(),
+    );
     return { title: "Classes", body };
   },
 };
@@ -66,16 +84,43 @@ export const slipsScreen = {
     if (!room?.report || !room.taught || !room.invitation || room.problem) return viewNoClass(state);
     const { code, report, taught, invitation } = room;
     const slips = report.map(({ id, name, sign_in: signInCode }) =>
-      h("li", { key: id },
+      h(
+        "li",
+        { key: id },
         h("p", null, h("b", null, h("bdi", null, name)), " · ", h("bdi", null, taught.name)),
-        h("p", null, "Open ", h("b", null, invitation.link.replace(/\/join\/\w+$/, "")), " and type this under “Have a code?”"),
-        h("p.sign-in-code", null, signInCode)));
-    const body = h("div.stack", { key: "slips" },
-      h("div.spread.unprinted", null,
+        h(
+          "p",
+          null,
+          "Open ",
+          h("b", null, invitation.link.replace(/\/join\/\w+$/, "")),
+          " and type this under “Have a code?”",
+        ),
+        h("p.sign-in-code", null, signInCode),
+      ),
+    );
+    const body = h(
+      "div.stack",
+      { key: "slips" },
+      h(
+        "div.spread.unprinted",
+        null,
         heading("Sign-in slips"),
-        h("div.tools", null, link("‹ The class", routeToClass(code), { class: "button" }), button("Print", slips.length > 0 ? (step) => step.effects.push({ print: true }) : null, { class: "primary" }))),
-      h("p.quiet.unprinted", null, slips.length > 0 ? "Whoever has a slip can sign in as that pupil, so keep these off the projector." : "The class has no pupils yet."),
-      h("ul.slips", null, slips));
+        h(
+          "div.tools",
+          null,
+          link("‹ The class", routeToClass(code), { class: "button" }),
+          button("Print", slips.length > 0 ? (step) => step.effects.push({ print: true }) : null, { class: "primary" }),
+        ),
+      ),
+      h(
+        "p.quiet.unprinted",
+        null,
+        slips.length > 0
+          ? "Whoever has a slip can sign in as that pupil, so keep these off the projector."
+          : "The class has no pupils yet.",
+      ),
+      h("ul.slips", null, slips),
+    );
     return { title: "Sign-in slips", body };
   },
 };
@@ -94,7 +139,13 @@ export function loadClasses(step) {
  */
 export function classesCard({ classes }) {
   const rows = classes.map(([code, name]) =>
-    h("li", { key: code }, h("span", null, h("bdi", null, name), h("small", null, code)), link("Open", routeToClass(code), { class: "button", "aria-label": `Open: ${name}` })));
+    h(
+      "li",
+      { key: code },
+      h("span", null, h("bdi", null, name), h("small", null, code)),
+      link("Open", routeToClass(code), { class: "button", "aria-label": `Open: ${name}` }),
+    ),
+  );
   return rows.length > 0 && h("section.card", { id: "classes" }, heading("Your classes"), h("ul.rows", null, rows));
 }
 
@@ -105,8 +156,15 @@ export function classesCard({ classes }) {
 function viewNoClass(state) {
   const { room, route } = state;
   if (!room?.problem) return middleCard("One moment…", homeButton());
-  return middleCard("This page is for the class's teacher",
+  return middleCard(
+    "This page is for the class's teacher",
     h("p", null, room.problem),
     signInForm(state, route),
-    h("div.buttons", null, link("Join as a pupil", routeTo("join", { id: route.id }), { class: "button" }), homeButton()));
+    h(
+      "div.buttons",
+      null,
+      link("Join as a pupil", routeTo("join", { id: route.id }), { class: "button" }),
+      homeButton(),
+    ),
+  );
 }

@@ -42,14 +42,17 @@ export const tournamentScreen = {
   },
   tick(step) {
     const { state } = step;
-    if (state.forms.sending !== "sign-in" && state.room?.tournament?.info.phase !== "Finished" && !isInPairing(state)) pollTournament(step);
+    if (state.forms.sending !== "sign-in" && state.room?.tournament?.info.phase !== "Finished" && !isInPairing(state))
+      pollTournament(step);
   },
   view(state) {
     const { room, place, route } = state;
     if (isInPairing(state)) return tableScreen.view(state);
     if (room?.problem) return middleCard("There is no such tournament", h("p", null, room.problem), homeButton());
     if (place && route.memo.seated && !isAtPlace(state)) return viewLeaving(state, place);
-    return room?.tournament ? viewTournament(state, room.tournament, isAtPlace(state) ? place : null) : middleCard("One moment…", homeButton());
+    return room?.tournament
+      ? viewTournament(state, room.tournament, isAtPlace(state) ? place : null)
+      : middleCard("One moment…", homeButton());
   },
 };
 
@@ -62,14 +65,18 @@ function isInPairing(state) {
 function pollTournament(step) {
   const room = dueRoom(step, PLACINGS_MILLIS);
   if (!room) return;
-  ask(step, { Tournament: { code: room.code, from: null } }, whileIn(room.code, (next, same, reply) => {
-    same.askedAt = 0;
-    if (reply.kind === "Refused") same.problem = reply.body.text;
-    if (reply.kind !== "Tournament") return;
-    same.tournament = reply.body;
-    if (same.mayReturn) returnUnlessElsewhere(next, reply.body);
-    same.mayReturn = false;
-  }));
+  ask(
+    step,
+    { Tournament: { code: room.code, from: null } },
+    whileIn(room.code, (next, same, reply) => {
+      same.askedAt = 0;
+      if (reply.kind === "Refused") same.problem = reply.body.text;
+      if (reply.kind !== "Tournament") return;
+      same.tournament = reply.body;
+      if (same.mayReturn) returnUnlessElsewhere(next, reply.body);
+      same.mayReturn = false;
+    }),
+  );
 }
 
 /**
@@ -79,9 +86,19 @@ function pollTournament(step) {
  */
 function returnUnlessElsewhere(step, { info: { code, phase }, you }) {
   /** @param {Step} next */
-  const enter = (next) => next.state.route.id === code && !next.state.place && go(next, routeToTournament(code, { seated: true }), "replace");
+  const enter = (next) =>
+    next.state.route.id === code && !next.state.place && go(next, routeToTournament(code, { seated: true }), "replace");
   if (you?.status === "Away" && phase !== "Finished") enter(step);
-  if (you?.status === "Playing") ask(step, "Seats", (next, reply) => reply.kind === "Seats" && reply.body.some((seat) => seat.code) && !reply.body.some((seat) => seat.in_use) && enter(next));
+  if (you?.status === "Playing")
+    ask(
+      step,
+      "Seats",
+      (next, reply) =>
+        reply.kind === "Seats" &&
+        reply.body.some((seat) => seat.code) &&
+        !reply.body.some((seat) => seat.in_use) &&
+        enter(next),
+    );
 }
 
 /**
@@ -91,27 +108,62 @@ function returnUnlessElsewhere(step, { info: { code, phase }, you }) {
  * @returns {View}
  */
 function viewTournament(state, tournament, place) {
-  const { info: { code, title, phase, seconds_left: left, paused }, rules, standings, you, featured } = tournament;
+  const {
+    info: { code, title, phase, seconds_left: left, paused },
+    rules,
+    standings,
+    you,
+    featured,
+  } = tournament;
   const isOver = phase === "Finished";
   const asksName = !tournament.is_closed && !you && !place && isUnnamed(state);
   const time = paused ? "Paused" : left > 0 ? `${clockFace(left * 1000)} left` : "Last games";
   const news = { Waiting: "Not started", Running: time, Finished: "Finished" }[phase];
-  const head = h("section.card", { id: "tournament" },
+  const head = h(
+    "section.card",
+    { id: "tournament" },
     h("div.spread", null, heading(title), h("p.news", { id: "time-left" }, news)),
-    phase === "Waiting" && h("p.quiet", null, rulesLine(unitsOf(state.games, rules.game), rules, false), rules.clock && ` Clock: ${clockInWords(rules.clock)}.`),
+    phase === "Waiting" &&
+      h(
+        "p.quiet",
+        null,
+        rulesLine(unitsOf(state.games, rules.game), rules, false),
+        rules.clock && ` Clock: ${clockInWords(rules.clock)}.`,
+      ),
     isOver && drawPodium(standings),
     place?.table?.game.outcome && !isOver && h("p", { id: "last-result" }, pairingResult(place.table)),
-    you && phase !== "Waiting" && h("p", { id: "own-rank" }, h("b", null, `You are ranked ${you.rank} of ${tournament.info.players}, with ${pointsInWords(you.points)}.`)),
+    you &&
+      phase !== "Waiting" &&
+      h(
+        "p",
+        { id: "own-rank" },
+        h("b", null, `You are ranked ${you.rank} of ${tournament.info.players}, with ${pointsInWords(you.points)}.`),
+      ),
     isOver && place?.entry && h("p", { id: "next" }, place.entry.next),
-    tournament.is_closed && h("p.quiet", null, "This tournament is for one class. To see its names, or to play, ", link("sign in", routeTo("sign-in")), " as its teacher or a pupil."),
+    tournament.is_closed &&
+      h(
+        "p.quiet",
+        null,
+        "This tournament is for one class. To see its names, or to play, ",
+        link("sign in", routeTo("sign-in")),
+        " as its teacher or a pupil.",
+      ),
     !isOver && !tournament.is_closed && [entryControls(state, tournament, place, asksName), formAnswer(state, "enter")],
     organiserControls(state, tournament),
     formAnswer(state, "organise"),
-    formAnswer(state, "sign-in"));
-  const invitation = h("section.card.way-in", { key: "way-in" }, drawInvitation(code, state.room?.invitation ?? null, "A player", state));
-  const body = h("div.arena", { key: "arena", class: phase.toLowerCase() },
+    formAnswer(state, "sign-in"),
+  );
+  const invitation = h(
+    "section.card.way-in",
+    { key: "way-in" },
+    drawInvitation(code, state.room?.invitation ?? null, "A player", state),
+  );
+  const body = h(
+    "div.arena",
+    { key: "arena", class: phase.toLowerCase() },
     h("div.stack", null, head, !isOver && placingsCard(tournament)),
-    h("div.stack", null, isOver ? placingsCard(tournament) : [featured && featuredCard(state, featured), invitation]));
+    h("div.stack", null, isOver ? placingsCard(tournament) : [featured && featuredCard(state, featured), invitation]),
+  );
   // A second field for a name, in the header, would be the wrong one.
   return { title, body, bare: asksName || isOver };
 }
@@ -124,7 +176,15 @@ function viewTournament(state, tournament, place) {
  */
 function entryControls(state, { info, you }, place, asksName) {
   const entry = place?.entry;
-  if (place) return entry ? h("div.spread", { key: "entry" }, h("p", { id: "next" }, entry.next), breakButton(state, entry, ["Take a break", "I'm back"], entry.on_break ? "primary" : "")) : null;
+  if (place)
+    return entry
+      ? h(
+          "div.spread",
+          { key: "entry" },
+          h("p", { id: "next" }, entry.next),
+          breakButton(state, entry, ["Take a break", "I'm back"], entry.on_break ? "primary" : ""),
+        )
+      : null;
   const isElsewhere = you !== null && you.status !== "Away";
   /** @param {Step} step */
   const enter = (step) => {
@@ -132,10 +192,13 @@ function entryControls(state, { info, you }, place, asksName) {
     if (name) rename(step, name);
     go(step, routeToTournament(info.code, { seated: true, eager: !isElsewhere }), "replace");
   };
-  return h("form.tools", { key: "enter", onsubmit: enter },
+  return h(
+    "form.tools",
+    { key: "enter", onsubmit: enter },
     asksName && textField(state, "entrant", "Your name", { placeholder: state.name, dir: "auto", enterkeyhint: "go" }),
     isElsewhere && h("p", null, "You are in it from another window."),
-    h("button", { class: !info.is_organiser && "primary" }, isElsewhere ? "Play here" : you ? "I'm back" : "Join"));
+    h("button", { class: !info.is_organiser && "primary" }, isElsewhere ? "Play here" : you ? "I'm back" : "Join"),
+  );
 }
 
 /**
@@ -144,21 +207,35 @@ function entryControls(state, { info, you }, place, asksName) {
  */
 function organiserControls(state, { info: { code, phase, players, is_organiser: isOrganiser }, class: taught }) {
   /** @type {(control: Control) => (step: Step) => void} */
-  const organise = (control) => (step) => submit(step, "organise", { Organise: { code, control } }, whileIn(code, (next, room, reply) => {
-    room.dueAt = 0;
-    if (reply.kind !== "Organise" || control !== "Delete") return;
-    notify(next, "The tournament is deleted.");
-    go(next, routeTo("tournament", { memo: { leaving: next.state.place?.route.id === code } }), "replace");
-  }));
+  const organise = (control) => (step) =>
+    submit(
+      step,
+      "organise",
+      { Organise: { code, control } },
+      whileIn(code, (next, room, reply) => {
+        room.dueAt = 0;
+        if (reply.kind !== "Organise" || control !== "Delete") return;
+        notify(next, "The tournament is deleted.");
+        go(next, routeTo("tournament", { memo: { leaving: next.state.place?.route.id === code } }), "replace");
+      }),
+    );
   const controls = [
-    isOrganiser && phase === "Waiting" && (players > 1
-      ? button("Start", organise("Start"), { class: "primary" })
-      : sureButton(state, "Start", "Fewer than two have entered, so the time will run without a game until more come.", organise("Start"))),
+    isOrganiser &&
+      phase === "Waiting" &&
+      (players > 1
+        ? button("Start", organise("Start"), { class: "primary" })
+        : sureButton(
+            state,
+            "Start",
+            "Fewer than two have entered, so the time will run without a game until more come.",
+            organise("Start"),
+          )),
     phase === "Finished" && button("Download the standings", (step) => downloadPlacings(step, code)),
     isOrganiser && taught && link("‹ The class", routeToClass(taught), { class: "button" }),
-    isOrganiser && (phase === "Running"
-      ? sureButton(state, "Stop", "This ends the tournament now. Unfinished games are called off.", organise("Stop"))
-      : sureButton(state, "Delete", "This deletes the tournament and its standings for good.", organise("Delete"))),
+    isOrganiser &&
+      (phase === "Running"
+        ? sureButton(state, "Stop", "This ends the tournament now. Unfinished games are called off.", organise("Stop"))
+        : sureButton(state, "Delete", "This deletes the tournament and its standings for good.", organise("Delete"))),
   ];
   return controls.some(Boolean) && h("div.tools", { key: "organise" }, controls);
 }
@@ -169,10 +246,20 @@ function organiserControls(state, { info: { code, phase, players, is_organiser: 
  * @param {FeaturedGame} featured
  */
 function featuredCard({ games, place, route }, { code, players, turn, board }) {
-  return h("section.card", { id: "featured" },
-    h("div.spread", null,
+  return h(
+    "section.card",
+    { id: "featured" },
+    h(
+      "div.spread",
+      null,
       heading(players.map(isolated).join(" v ")),
-      !(place && isAwaited(place)) && link("Watch", routeTo("watch", { id: code, memo: { from: routeToTournament(route.id) } }), { class: "button" })),
+      !(place && isAwaited(place)) &&
+        link("Watch", routeTo("watch", { id: code, memo: { from: routeToTournament(route.id) } }), { class: "button" }),
+    ),
     h("p.quiet", null, `${isolated(players[(turn + 1) % 2])} to move`),
-    drawBoard({ rules: board, units: unitsOf(games, board.game), start: board.start, piles: board.piles }, { latest: board.latest }));
+    drawBoard(
+      { rules: board, units: unitsOf(games, board.game), start: board.start, piles: board.piles },
+      { latest: board.latest },
+    ),
+  );
 }

@@ -26,7 +26,10 @@ export function listenToInput(screenKeys, report) {
    * @param {string} key Empty for a click.
    */
   const note = (event, key, x = 0, y = 0) => {
-    again = key === latest.key && event.timeStamp - latest.at < DOUBLE_MILLIS && Math.hypot(x - latest.x, y - latest.y) < DOUBLE_PIXELS;
+    again =
+      key === latest.key &&
+      event.timeStamp - latest.at < DOUBLE_MILLIS &&
+      Math.hypot(x - latest.x, y - latest.y) < DOUBLE_PIXELS;
     latest = { key, x, y, at: event.timeStamp };
   };
   /**
@@ -49,14 +52,18 @@ export function listenToInput(screenKeys, report) {
   addEventListener("click", (event) => {
     const opensElsewhere = event.ctrlKey || event.metaKey || event.shiftKey;
     if (event.detail > 0) note(event, "", event.clientX, event.clientY);
-    if (!(opensElsewhere && event.target instanceof Element && event.target.closest("a"))) press(event, handlerFor(event, "onpress"));
+    if (!(opensElsewhere && event.target instanceof Element && event.target.closest("a")))
+      press(event, handlerFor(event, "onpress"));
   });
   addEventListener("submit", (event) => press(event, handlerFor(event, "onsubmit")));
   addEventListener("keydown", (event) => {
     note(event, event.key);
     again ||= event.repeat;
     if (event.altKey || event.ctrlKey || event.metaKey || !(event.target instanceof Element)) return;
-    const keepsKey = event.key === "Enter" ? "input, select, a, summary, button:not(.piece, .bundles)" : "input, select, [role=log], .panel [tabindex]";
+    const keepsKey =
+      event.key === "Enter"
+        ? "input, select, a, summary, button:not(.piece, .bundles)"
+        : "input, select, [role=log], .panel [tabindex]";
     if (!event.target.matches(keepsKey)) press(event, screenKeys()[event.key]);
   });
   for (const name of /** @type {const} */ (["input", "change"])) {
@@ -65,12 +72,21 @@ export function listenToInput(screenKeys, report) {
   for (const name of /** @type {const} */ (["pointerover", "pointermove"])) {
     addEventListener(name, (event) => event.pointerType === "mouse" && tell(handlerFor(event, "onpoint"), ""));
   }
-  document.addEventListener("pointerleave", (event) => event.target instanceof Element && tell(propsOf(event.target).onleave, ""), true);
-  addEventListener("touchstart", ({ changedTouches: [touch] }) => (touchedAt = { x: touch.clientX, y: touch.clientY }), { passive: true });
+  document.addEventListener(
+    "pointerleave",
+    (event) => event.target instanceof Element && tell(propsOf(event.target).onleave, ""),
+    true,
+  );
+  addEventListener(
+    "touchstart",
+    ({ changedTouches: [touch] }) => (touchedAt = { x: touch.clientX, y: touch.clientY }),
+    { passive: true },
+  );
   addEventListener("touchend", (event) => {
     const [touch] = event.changedTouches;
     const [across, down] = [touch.clientX - touchedAt.x, touch.clientY - touchedAt.y];
-    if (Math.abs(across) > Math.max(SWIPE_PIXELS, Math.abs(down))) tell(handlerFor(event, "onswipe"), across < 0 ? "left" : "right");
+    if (Math.abs(across) > Math.max(SWIPE_PIXELS, Math.abs(down)))
+      tell(handlerFor(event, "onswipe"), across < 0 ? "left" : "right");
   });
 }
 
@@ -80,5 +96,8 @@ export function listenToInput(screenKeys, report) {
  * @param {Extract<keyof Special, `on${string}`>} name
  */
 function handlerFor(event, name) {
-  return event.composedPath().map((target) => (target instanceof Element ? propsOf(target)[name] : null)).find(Boolean);
+  return event
+    .composedPath()
+    .map((target) => (target instanceof Element ? propsOf(target)[name] : null))
+    .find(Boolean);
 }

@@ -34,7 +34,10 @@ export function connect(report) {
   addEventListener("online", () => socket || redial());
   document.addEventListener("visibilitychange", () => socket || document.hidden || redial());
   // Another tab has signed in or out.
-  addEventListener("storage", ({ oldValue, key }) => (oldValue === linkedAs.secret || key?.endsWith(`signed-in.${linkedAs.server}`)) && retry(""));
+  addEventListener(
+    "storage",
+    ({ oldValue, key }) => (oldValue === linkedAs.secret || key?.endsWith(`signed-in.${linkedAs.server}`)) && retry(""),
+  );
   // A page that is kept for Back must not hold on to its seat.
   addEventListener("pagehide", () => retry(""));
   /** @type {WebSocket | undefined} The one that `index.html` opened, which may have waited too long. */
@@ -94,8 +97,13 @@ function adopt(unused) {
  */
 function askWhyRefused(run) {
   fetch(`${SUB_PATH}/ws`, { headers: { "Nim-Origin": location.origin } })
-    .then((response) => (response.status >= 400 && response.headers.get("Content-Type")?.startsWith("text/plain") ? response.text() : ""))
-    .then((why) => (run.why = why), () => (run.why = ""));
+    .then((response) =>
+      response.status >= 400 && response.headers.get("Content-Type")?.startsWith("text/plain") ? response.text() : "",
+    )
+    .then(
+      (why) => (run.why = why),
+      () => (run.why = ""),
+    );
 }
 
 function hangUp() {

@@ -12,7 +12,8 @@ const toReveal = [];
 
 /** A board's pieces are sized from its own box, which CSS can do only from Safari 16. */
 const boardSizes = new ResizeObserver((entries) => {
-  for (const { target, contentRect } of entries) setVariables(target, { width: contentRect.width, height: contentRect.height });
+  for (const { target, contentRect } of entries)
+    setVariables(target, { width: contentRect.width, height: contentRect.height });
 });
 
 /**
@@ -26,7 +27,8 @@ export function render(root, body) {
   patchChildren(root, h("div", null, body).children);
   for (const element of toReveal.splice(0)) {
     const list = element.parentElement;
-    if (list && element instanceof HTMLElement) list.scrollTop = element.offsetTop + element.offsetHeight / 2 - list.clientHeight / 2;
+    if (list && element instanceof HTMLElement)
+      list.scrollTop = element.offsetTop + element.offsetHeight / 2 - list.clientHeight / 2;
   }
   if (focused && (!focused.isConnected || focused.matches(":disabled"))) {
     const heir = around?.isConnected ? around : document.querySelector("main h2");

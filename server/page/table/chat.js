@@ -63,10 +63,20 @@ export function refuseChat({ chat }, problem) {
 export function catchUpChat({ chat, game }, log) {
   const passedOn = log.map(([side, text]) => ({ mine: side === game.you, text }));
   /** @type {(lines: ChatLine[], text: string) => number} */
-  const times = (lines, text) => lines.filter((line) => line.mine && line.text === text && !line.sentAt && !line.problem).length;
-  const lost = chat.lines.filter((line) => line.problem || (line.sentAt && times(passedOn, line.text) <= times(chat.lines, line.text)));
+  const times = (lines, text) =>
+    lines.filter((line) => line.mine && line.text === text && !line.sentAt && !line.problem).length;
+  const lost = chat.lines.filter(
+    (line) => line.problem || (line.sentAt && times(passedOn, line.text) <= times(chat.lines, line.text)),
+  );
   const kept = log.length > 0 ? passedOn : chat.lines.filter((line) => !line.sentAt && !line.problem);
-  chat.lines = [...kept, ...lost.map(({ text, problem }) => ({ mine: true, text, problem: problem ?? "That was not sent, since the connection dropped." }))];
+  chat.lines = [
+    ...kept,
+    ...lost.map(({ text, problem }) => ({
+      mine: true,
+      text,
+      problem: problem ?? "That was not sent, since the connection dropped.",
+    })),
+  ];
 }
 
 /**
@@ -77,15 +87,34 @@ export function catchUpChat({ chat, game }, log) {
 export function chatPanel(state, { chat, game }) {
   const me = placeOf(game.you ?? "First");
   const lines = chat.lines.map(({ mine, text, sentAt, problem }, index) =>
-    h("p", { key: `${index} ${Boolean(problem)}`, class: (sentAt || problem) && "quiet", reveal: index === chat.lines.length - 1 },
+    h(
+      "p",
+      {
+        key: `${index} ${Boolean(problem)}`,
+        class: (sentAt || problem) && "quiet",
+        reveal: index === chat.lines.length - 1,
+      },
       h("b", null, h("bdi", null, game.seats[mine ? me : 1 - me].name), ": "),
       h("bdi", null, text),
       sentAt && h("small", null, " sending…"),
-      problem && [h("small.complaint", null, ` ${problem} `), button("Try again", (step) => retype(step, index), { class: "plain" })]));
+      problem && [
+        h("small.complaint", null, ` ${problem} `),
+        button("Try again", (step) => retype(step, index), { class: "plain" }),
+      ],
+    ),
+  );
   const empty = isUnnamed(state) ? `You are ${state.name}. Type your own name at the top.` : "";
-  return h("section.panel.chat", { id: "chat-card", "aria-label": "Chat" },
-    h("div.scrolls", { id: "chat", role: "log", "aria-label": "Chat lines", tabindex: 0 }, lines.length > 0 ? lines : h("p.quiet", null, empty)),
-    h("form.inline", { onsubmit: say },
+  return h(
+    "section.panel.chat",
+    { id: "chat-card", "aria-label": "Chat" },
+    h(
+      "div.scrolls",
+      { id: "chat", role: "log", "aria-label": "Chat lines", tabindex: 0 },
+      lines.length > 0 ? lines : h("p.quiet", null, empty),
+    ),
+    h(
+      "form.inline",
+      { onsubmit: say },
       h("input", {
         type: "text",
         "aria-label": "Message",
@@ -97,7 +126,9 @@ export function chatPanel(state, { chat, game }) {
         dir: "auto",
         oninput: (step, typed) => Object.assign(step.state.place?.table?.chat ?? {}, { typed }),
       }),
-      h("button", null, "Send")));
+      h("button", null, "Send"),
+    ),
+  );
 }
 
 /** @param {Step} step */
@@ -108,7 +139,8 @@ function say(step) {
   allowRepeat(step);
   if (!chat || !text) return;
   chat.typed = "";
-  if (!online || !place?.settled) return void chat.lines.push({ mine: true, text, problem: "That was not sent, since the connection is down." });
+  if (!online || !place?.settled)
+    return void chat.lines.push({ mine: true, text, problem: "That was not sent, since the connection is down." });
   chat.lines.push({ mine: true, text, sentAt: now });
   send(step, { Say: { text } });
 }

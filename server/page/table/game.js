@@ -66,7 +66,14 @@ export function opponentOf(game) {
  * @param {Table} table
  */
 export function isClockRunning(state, table) {
-  return table.clockRuns && state.online && Boolean(state.place?.settled) && !state.paused && !isHalted(state) && !table.game.outcome;
+  return (
+    table.clockRuns &&
+    state.online &&
+    Boolean(state.place?.settled) &&
+    !state.paused &&
+    !isHalted(state) &&
+    !table.game.outcome
+  );
 }
 
 /**
@@ -122,13 +129,21 @@ export function takeUpGame(step, place, snapshot) {
   });
   place.rated = null;
   const unconfirmed = old?.sent?.message;
-  if (unconfirmed && (same || (isSameGame && !game.outcome && typeof unconfirmed === "object" && "Resign" in unconfirmed))) commit(step, unconfirmed);
-  if (game.outcome && place.route.memo.offered === game.game && opponentOf(game)?.presence !== "Left") offerRematch(step);
+  if (
+    unconfirmed &&
+    (same || (isSameGame && !game.outcome && typeof unconfirmed === "object" && "Resign" in unconfirmed))
+  )
+    commit(step, unconfirmed);
+  if (game.outcome && place.route.memo.offered === game.game && opponentOf(game)?.presence !== "Left")
+    offerRematch(step);
   if (game.you) ask(step, "Table", (next, reply) => reply.kind === "Table" && noteTable(next, game.game, reply.body));
   if (same) return;
   mark(step, null);
   if (!isSameGame) focusOn(step, "#status");
-  speak(step, `${isSameGame ? detailLine(state, table) : game.rules.summary} ${positionInWords(unitsOf(state.games, game.rules.game), game.piles)}. ${statusLine(game)}.`);
+  speak(
+    step,
+    `${isSameGame ? detailLine(state, table) : game.rules.summary} ${positionInWords(unitsOf(state.games, game.rules.game), game.piles)}. ${statusLine(game)}.`,
+  );
 }
 
 /**
@@ -153,7 +168,12 @@ export function hearAtTable(step, table, message) {
     table.clockRuns = message.body.running;
   } else if (message.kind === "Presence") {
     Object.assign(game.seats[placeOf(message.body.side)], { presence: message.body.presence, wants_rematch: false });
-    speak(step, message.body.presence === "Here" ? `${game.seats[placeOf(message.body.side)].name} is back.` : detailLine(step.state, table));
+    speak(
+      step,
+      message.body.presence === "Here"
+        ? `${game.seats[placeOf(message.body.side)].name} is back.`
+        : detailLine(step.state, table),
+    );
   } else if (message.kind === "Renamed" && message.body.side) {
     game.seats[placeOf(message.body.side)].name = message.body.name;
   } else if (message.kind === "RematchOffered") {
@@ -166,7 +186,8 @@ export function hearAtTable(step, table, message) {
   } else if (message.kind === "Refused") {
     table.sent = null;
     // These only crossed with news that is on the screen by now.
-    if (!["GameOver", "WrongTurn", "NotYourGame", "OpponentLeft"].includes(message.body.reason)) notify(step, message.body.text);
+    if (!["GameOver", "WrongTurn", "NotYourGame", "OpponentLeft"].includes(message.body.reason))
+      notify(step, message.body.text);
   }
 }
 
@@ -224,7 +245,13 @@ export function askForHint(step) {
   ask(step, "Hint", (next, reply) => {
     const current = next.state.place?.table;
     if (reply.kind === "Refused") notify(next, reply.body.text);
-    if (reply.kind !== "Hint" || !current || current.hint || current.game.piles.join() !== reply.body.picture.piles.join()) return;
+    if (
+      reply.kind !== "Hint" ||
+      !current ||
+      current.hint ||
+      current.game.piles.join() !== reply.body.picture.piles.join()
+    )
+      return;
     current.coin = false;
     current.hint = { shown: 0, nudge: reply.body.nudge, advice: reply.body };
     showNextStep(next, current.hint);
@@ -294,10 +321,14 @@ export function detailLine(state, table) {
     if (opponent?.presence === "Overdue") return `${name} has not come back.`;
     return opponent && opponent.presence !== "Here" ? `${name} is offline, and may be back.` : latest;
   }
-  const last = game.rules.last === "Wins" ? `${who(game.turn % 2)} took the last ${units.piece}.` : `${who(moverOf(game))} got left with the last ${units.piece}.`;
+  const last =
+    game.rules.last === "Wins"
+      ? `${who(game.turn % 2)} took the last ${units.piece}.`
+      : `${who(moverOf(game))} got left with the last ${units.piece}.`;
   const why = game.outcome.ending === "PlayedOut" ? last : "";
   if (!game.you || !opponent || game.level) return why;
-  if (opponent.presence !== "Here") return `${why} ${name} ${opponent.presence === "Left" ? "has left" : "is not here"}.`.trim();
+  if (opponent.presence !== "Here")
+    return `${why} ${name} ${opponent.presence === "Left" ? "has left" : "is not here"}.`.trim();
   if (opponent.wants_rematch) return `${why} ${name} would like a rematch.`.trim();
   return game.seats[placeOf(game.you)].wants_rematch ? `Waiting for ${name} to agree to a rematch…` : why;
 }
@@ -325,7 +356,12 @@ function applyMove(step, table, { turn, play, last, clocks }) {
   const wasMine = isMyTurn(game);
   game.piles[play.pile] -= play.count;
   Object.assign(game, { turn: turn + 1, recent: [play], clocks: clocks && [...clocks] });
-  Object.assign(table, { clockRuns: !last, isPlayedOut: last, hint: null, holdUntil: step.state.now + COMPUTER_PAUSE_MILLIS });
+  Object.assign(table, {
+    clockRuns: !last,
+    isPlayedOut: last,
+    hint: null,
+    holdUntil: step.state.now + COMPUTER_PAUSE_MILLIS,
+  });
   if (wasMine) table.sent = null;
   mark(step, null);
   const position = positionInWords(unitsOf(step.state.games, game.rules.game), game.piles);

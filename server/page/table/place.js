@@ -29,7 +29,18 @@ import { hearAtTable, opponentOf, statusLine, takeUpGame, tickAtTable } from "./
  */
 
 /** @type {Refusal[]} Refusals that answer a request for a seat. */
-const NO_SEAT = ["BadRules", "NoSuchGame", "NoSuchRoom", "RoomFull", "RoomFinished", "TooManyGames", "OneRoomOnly", "PlayedElsewhere", "StoreFailing", "AlreadyPlaying"];
+const NO_SEAT = [
+  "BadRules",
+  "NoSuchGame",
+  "NoSuchRoom",
+  "RoomFull",
+  "RoomFinished",
+  "TooManyGames",
+  "OneRoomOnly",
+  "PlayedElsewhere",
+  "StoreFailing",
+  "AlreadyPlaying",
+];
 
 /**
  * The address of one of the player's seats.
@@ -37,7 +48,9 @@ const NO_SEAT = ["BadRules", "NoSuchGame", "NoSuchRoom", "RoomFull", "RoomFinish
  */
 export function routeToSeat({ token, code, rules }) {
   const memo = { token, seated: true };
-  return code ? routeTo("join", { id: code, memo }) : routeTo("play", { query: { game: rules.game.toLowerCase() }, memo });
+  return code
+    ? routeTo("join", { id: code, memo })
+    : routeTo("play", { query: { game: rules.game.toLowerCase() }, memo });
 }
 
 /**
@@ -69,7 +82,12 @@ export function openPlace(step) {
 export function askForPlace(step) {
   const { place } = step.state;
   if (!place || place.stop) return;
-  const { screen, id, query, memo: { token = "", seated, againstSelf } } = place.route;
+  const {
+    screen,
+    id,
+    query,
+    memo: { token = "", seated, againstSelf },
+  } = place.route;
   place.settled = false;
   if (isEntry(place)) askToEnter(step, place);
   else if (screen === "watch") askToWatch(step, id);
@@ -85,7 +103,9 @@ export function askForPlace(step) {
  */
 export function isAtPlace({ place, route }) {
   if (!place || !isPlaceRoute(route)) return false;
-  return route.memo.token ? route.memo.token === place.route.memo.token : route.id !== "" && route.id === place.route.id && route.screen === place.route.screen;
+  return route.memo.token
+    ? route.memo.token === place.route.memo.token
+    : route.id !== "" && route.id === place.route.id && route.screen === place.route.screen;
 }
 
 /**
@@ -122,7 +142,8 @@ export function keepPlaceBehind(step, isReload) {
   const { route } = state;
   if (isReload && route.memo.behind) state.place = placeAt(route.memo.behind);
   const behind = state.place && !isAtPlace(state) ? state.place.route : undefined;
-  if (!isReload && JSON.stringify(behind) !== JSON.stringify(route.memo.behind)) readdress(step, { ...route, memo: { ...route.memo, behind } });
+  if (!isReload && JSON.stringify(behind) !== JSON.stringify(route.memo.behind))
+    readdress(step, { ...route, memo: { ...route.memo, behind } });
 }
 
 /**
@@ -185,7 +206,10 @@ export function hearAtPlace(step, message) {
     place.start ??= { typed: "21", problem: "" };
     focusOn(step, "#start-size");
   } else if (message.kind === "OthersWaiting") {
-    place.others = [...place.others.filter(({ name }) => !message.body.waiting.some((seeker) => seeker.name === name)), ...message.body.waiting];
+    place.others = [
+      ...place.others.filter(({ name }) => !message.body.waiting.some((seeker) => seeker.name === name)),
+      ...message.body.waiting,
+    ];
   } else if (message.kind === "Cancelled" && place.settled) {
     callOff(step, place, "The game was called off, and does not count.");
   } else if (place.table && place.settled) {
@@ -204,7 +228,12 @@ export function tickAtPlace(step) {
   if (!table || state.place?.stop) return;
   tickAtTable(step, table);
   // A host's client stops, and its server with it, once its guest says that it has the result.
-  if (state.server?.one_room && !state.hostHasLeft && opponentOf(table.game)?.presence === "Left" && hasReview(state, table.game.game)) {
+  if (
+    state.server?.one_room &&
+    !state.hostHasLeft &&
+    opponentOf(table.game)?.presence === "Left" &&
+    hasReview(state, table.game.game)
+  ) {
     state.hostHasLeft = true;
     send(step, "Leave");
   }
@@ -215,7 +244,19 @@ export function tickAtPlace(step) {
  * @returns {Place}
  */
 function placeAt(route) {
-  return { route, settled: false, asked: null, start: null, waiting: null, invitation: null, others: [], table: null, rated: null, entry: null, stop: null };
+  return {
+    route,
+    settled: false,
+    asked: null,
+    start: null,
+    waiting: null,
+    invitation: null,
+    others: [],
+    table: null,
+    rated: null,
+    entry: null,
+    stop: null,
+  };
 }
 
 /** @param {Route} route */
@@ -241,7 +282,16 @@ function whileAt(token, handler) {
  * @param {string} code
  */
 function askToWatch(step, code) {
-  if (code) ask(step, { Code: { code } }, (next, reply) => reply.kind === "Code" && reply.body === "Tournament" && next.state.route.id === code && go(next, routeToTournament(code), "replace"));
+  if (code)
+    ask(
+      step,
+      { Code: { code } },
+      (next, reply) =>
+        reply.kind === "Code" &&
+        reply.body === "Tournament" &&
+        next.state.route.id === code &&
+        go(next, routeToTournament(code), "replace"),
+    );
   send(step, { Watch: { code: code || null } });
 }
 
@@ -252,9 +302,15 @@ function askToWatch(step, code) {
  */
 function afterJoining(step, place, reply) {
   if (reply.kind === "Refused") refuseSeat(step, place, reply.body.reason, reply.body.text);
-  if (reply.kind === "Join" && reply.body.kind === "Class") go(step, routeTo("class", { id: place.route.id, part: "join" }), "replace");
+  if (reply.kind === "Join" && reply.body.kind === "Class")
+    go(step, routeTo("class", { id: place.route.id, part: "join" }), "replace");
   if (reply.kind === "Join" && reply.body.kind === "Tournament") go(step, routeToTournament(place.route.id), "replace");
-  if (reply.kind === "Join" && reply.body.elsewhere) stopAt(step, place, { why: "Elsewhere", text: "You have this room open in another window.", seat: reply.body.elsewhere });
+  if (reply.kind === "Join" && reply.body.elsewhere)
+    stopAt(step, place, {
+      why: "Elsewhere",
+      text: "You have this room open in another window.",
+      seat: reply.body.elsewhere,
+    });
 }
 
 /**
@@ -265,7 +321,10 @@ function afterJoining(step, place, reply) {
 function askForGame(step, place, reply) {
   if (reply.kind === "Refused") return refuseSeat(step, place, reply.body.reason, reply.body.text);
   if (reply.kind !== "Rules") return;
-  const { screen, memo: { token = "" } } = place.route;
+  const {
+    screen,
+    memo: { token = "" },
+  } = place.route;
   const { setup, level } = (place.asked = reply.body);
   if (screen === "play") send(step, { Play: { token, setup, level, seed: null, bot: false } });
   else send(step, screen === "host" ? { Host: { token, setup, bot: false } } : { Match: { token, setup } });
@@ -279,12 +338,19 @@ function askForGame(step, place, reply) {
 function settle(step, place, message) {
   const { token, code } = message.body;
   const { screen, id, query, memo } = place.route;
-  const isForThisPlace = screen === "watch" ? !token && (!id || id === code) : token && (token === memo.token || code === id);
+  const isForThisPlace =
+    screen === "watch" ? !token && (!id || id === code) : token && (token === memo.token || code === id);
   if (!isForThisPlace) return;
   const isNews = message.kind === "Waiting" ? !place.waiting : message.body.game !== place.table?.game.game;
   const wasHere = place.waiting !== null || place.table !== null;
   Object.assign(place, { settled: true, start: null });
-  if (code) remember(step, place, token ? { token, seated: true, ...(screen !== "join" && { rules: query, isMatch: screen === "match" }) } : {}, { screen: token ? "join" : "watch", id: code, query: {} });
+  if (code)
+    remember(
+      step,
+      place,
+      token ? { token, seated: true, ...(screen !== "join" && { rules: query, isMatch: screen === "match" }) } : {},
+      { screen: token ? "join" : "watch", id: code, query: {} },
+    );
   else if (message.kind === "Snapshot") remember(step, place, { seated: true });
 
   if (message.kind === "Snapshot") {
@@ -296,7 +362,12 @@ function settle(step, place, message) {
   }
   place.waiting = message.body;
   if (isNews && isAtPlace(step.state)) focusOn(step, "main h2");
-  if (code && token) ask(step, { Invitation: { origin: step.state.origin, code } }, whileAt(token, (_, same, reply) => reply.kind === "Invitation" && (same.invitation = reply.body)));
+  if (code && token)
+    ask(
+      step,
+      { Invitation: { origin: step.state.origin, code } },
+      whileAt(token, (_, same, reply) => reply.kind === "Invitation" && (same.invitation = reply.body)),
+    );
 }
 
 /**
@@ -318,7 +389,8 @@ function afterResult(step, { game }) {
  */
 function refuseSeat(step, place, why, text) {
   if (why === "BadRules" && place.start) place.start.problem = text;
-  else if (why === "NoSuchGame" && place.route.memo.seated) callOff(step, place, "This game was called off, or is no longer kept.");
+  else if (why === "NoSuchGame" && place.route.memo.seated)
+    callOff(step, place, "This game was called off, or is no longer kept.");
   else stopAt(step, place, { why, text });
 }
 
@@ -334,7 +406,8 @@ function callOff(step, place, text) {
     place.table = null;
     return notify(step, text);
   }
-  if (!isMatch || place.table?.game.turn !== 1 || !isAtPlace(step.state)) return stopAt(step, place, { why: "CalledOff", text });
+  if (!isMatch || place.table?.game.turn !== 1 || !isAtPlace(step.state))
+    return stopAt(step, place, { why: "CalledOff", text });
   notify(step, "Your opponent left before the first move, so that game does not count.");
   step.state.place = null;
   go(step, routeTo("match", { query: rules }), "replace");

@@ -15,15 +15,22 @@ import { isClockRunning, isShortOfTime, moverOf } from "./game.js";
 export function drawSeats(state, table) {
   const { game } = table;
   const mine = game.you ? placeOf(game.you) : 0;
-  return h("div.seats", { key: "seats" }, [mine, 1 - mine].map((index) => {
-    const toMove = !game.outcome && index === moverOf(game);
-    const left = game.clocks?.[index];
-    const look = toMove && (isClockRunning(state, table) ? isShortOfTime(left ?? Infinity) && "short" : "stopped");
-    return h("div.seat", { class: toMove && "to-move" },
-      h("b", null, h("bdi", null, game.seats[index].name)),
-      h("small", null, seatCaption(state, table, index)),
-      left !== undefined && h("span.clock", { class: look }, clockFace(left)));
-  }));
+  return h(
+    "div.seats",
+    { key: "seats" },
+    [mine, 1 - mine].map((index) => {
+      const toMove = !game.outcome && index === moverOf(game);
+      const left = game.clocks?.[index];
+      const look = toMove && (isClockRunning(state, table) ? isShortOfTime(left ?? Infinity) && "short" : "stopped");
+      return h(
+        "div.seat",
+        { class: toMove && "to-move" },
+        h("b", null, h("bdi", null, game.seats[index].name)),
+        h("small", null, seatCaption(state, table, index)),
+        left !== undefined && h("span.clock", { class: look }, clockFace(left)),
+      );
+    }),
+  );
 }
 
 /**

@@ -29,13 +29,26 @@ export function viewWayToSeat(state) {
   const { token, code, rules } = place.waiting;
   const terms = h("p.quiet", null, `${rules.game}. ${termsOf(state.games, rules, place.asked?.setup.piles ?? null)}`);
   if (!token) return middleCard("Waiting for the second player…", terms, button("Stop watching", cancelPlace));
-  if (code) return middleCard("Your room is open", drawInvitation(code, place.invitation, "A friend", state), terms, button("Close the room", cancelPlace));
+  if (code)
+    return middleCard(
+      "Your room is open",
+      drawInvitation(code, place.invitation, "A friend", state),
+      terms,
+      button("Close the room", cancelPlace),
+    );
   const { accepting } = place.route.memo;
-  return middleCard("Looking for an opponent…",
+  return middleCard(
+    "Looking for an opponent…",
     accepting && h("p", null, `${isolated(accepting)} is no longer waiting, so now you wait for the same game.`),
     terms,
-    place.others.length > 0 && h("ul.rows", null, place.others.map((seeker) => offerRow(state, seeker, "replace"))),
-    button("Cancel", cancelPlace));
+    place.others.length > 0 &&
+      h(
+        "ul.rows",
+        null,
+        place.others.map((seeker) => offerRow(state, seeker, "replace")),
+      ),
+    button("Cancel", cancelPlace),
+  );
 }
 
 /**
@@ -57,9 +70,16 @@ function viewStart(state, start, { rules }) {
     askForPlace(step);
   };
   const question = `How many ${unitsOf(state.games, rules.game).pieces} would you like to start with?`;
-  return middleCard(question,
-    h("p", { id: "start-range", class: start.problem && "complaint", role: "status" }, `${start.problem} ${range}`.trim()),
-    h("form.inline", { onsubmit: begin },
+  return middleCard(
+    question,
+    h(
+      "p",
+      { id: "start-range", class: start.problem && "complaint", role: "status" },
+      `${start.problem} ${range}`.trim(),
+    ),
+    h(
+      "form.inline",
+      { onsubmit: begin },
       h("input", {
         id: "start-size",
         type: "text",
@@ -72,7 +92,9 @@ function viewStart(state, start, { rules }) {
         oninput: (step, typed) => Object.assign(step.state.place?.start ?? {}, { typed }),
       }),
       h("button.primary", null, "Start"),
-      button("Cancel", cancelPlace)));
+      button("Cancel", cancelPlace),
+    ),
+  );
 }
 
 /**
@@ -87,10 +109,28 @@ function viewStop({ route }, { why, text, seat }) {
       button("Go on here", retry(seat ? { token: seat.token, seated: true } : route.memo), { class: "primary" }),
       seat?.opponent === null && button("Play against yourself", retry({ againstSelf: true })),
     ],
-    RoomFull: button("Watch the game", (step) => go(step, routeTo("watch", { id: route.id }), "replace"), { class: "primary" }),
+    RoomFull: button("Watch the game", (step) => go(step, routeTo("watch", { id: route.id }), "replace"), {
+      class: "primary",
+    }),
     BadRules: link("Change the rules", routeTo("home", { query: route.query }), { class: "button" }),
     StoreFailing: button("Try again", retry(route.memo)),
   };
-  const titles = { Elsewhere: "Open in another window", AlreadyPlaying: "Open in another window", RoomFull: "This room is full", RoomFinished: "This room has closed", NoSuchRoom: "There is no such room", CalledOff: "Called off" };
-  return middleCard(Reflect.get(titles, why) ?? "That game cannot start", h("p", null, text), h("div.buttons", null, Reflect.get(ways, why), route.memo.from ? link("The tournament", route.memo.from, { class: "button" }) : homeButton()));
+  const titles = {
+    Elsewhere: "Open in another window",
+    AlreadyPlaying: "Open in another window",
+    RoomFull: "This room is full",
+    RoomFinished: "This room has closed",
+    NoSuchRoom: "There is no such room",
+    CalledOff: "Called off",
+  };
+  return middleCard(
+    Reflect.get(titles, why) ?? "That game cannot start",
+    h("p", null, text),
+    h(
+      "div.buttons",
+      null,
+      Reflect.get(ways, why),
+      route.memo.from ? link("The tournament", route.memo.from, { class: "button" }) : homeButton(),
+    ),
+  );
 }

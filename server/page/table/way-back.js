@@ -24,7 +24,9 @@ export function wayBack(state) {
   if (place.entry && (!game || game.outcome)) return strip("You are in a tournament", place.entry.next, place.route);
   const left = game?.you ? game.clocks?.[placeOf(game.you)] : undefined;
   const title = game ? `${game.rules.game} against ${opponentName(place)}` : `Your room ${place.route.id} is open`;
-  const detail = game ? `${isMyTurn(game) ? "Your turn" : "Their turn"}${left === undefined ? "" : `, and you have ${clockFace(left)}`}` : "Waiting for your friend";
+  const detail = game
+    ? `${isMyTurn(game) ? "Your turn" : "Their turn"}${left === undefined ? "" : `, and you have ${clockFace(left)}`}`
+    : "Waiting for your friend";
   return strip(title, detail, place.route);
 }
 
@@ -37,10 +39,25 @@ export function wayBack(state) {
 export function viewLeaving({ route }, place) {
   /** @type {(title: string, cost: string, label?: string) => View} */
   const question = (title, cost, label = "Leave it anyway") =>
-    middleCard(title, h("p", null, cost), button(label, (step) => go(step, { ...route, memo: { ...route.memo, leaving: true } }, "replace"), { class: "grave" }));
-  if (place.table && !place.table.game.outcome) return question("You are in the middle of a game", `If you leave it for another, ${opponentName(place)} may claim the win.`);
-  if (place.entry) return question("You are in a tournament", "You keep your points, and are not paired until you come back.");
-  return question("You have a room open", "Starting something else closes it, and its link stops working.", "Close it and go on");
+    middleCard(
+      title,
+      h("p", null, cost),
+      button(label, (step) => go(step, { ...route, memo: { ...route.memo, leaving: true } }, "replace"), {
+        class: "grave",
+      }),
+    );
+  if (place.table && !place.table.game.outcome)
+    return question(
+      "You are in the middle of a game",
+      `If you leave it for another, ${opponentName(place)} may claim the win.`,
+    );
+  if (place.entry)
+    return question("You are in a tournament", "You keep your points, and are not paired until you come back.");
+  return question(
+    "You have a room open",
+    "Starting something else closes it, and its link stops working.",
+    "Close it and go on",
+  );
 }
 
 /**
@@ -49,7 +66,14 @@ export function viewLeaving({ route }, place) {
  */
 function wayBackFromAfar({ home: { seats } }) {
   const seat = seats.find(({ code, opponent, in_use: inUse }) => code && opponent !== null && !inUse);
-  return seat && strip(`${seat.rules.game} against ${isolated(seat.opponent ?? "")}`, "You are away, so they may claim the win.", routeToSeat(seat));
+  return (
+    seat &&
+    strip(
+      `${seat.rules.game} against ${isolated(seat.opponent ?? "")}`,
+      "You are away, so they may claim the win.",
+      routeToSeat(seat),
+    )
+  );
 }
 
 /**
@@ -58,10 +82,16 @@ function wayBackFromAfar({ home: { seats } }) {
  * @param {Route} route
  */
 function strip(title, detail, route) {
-  return h("ul.rows.card", { id: "way-back" },
-    h("li", null,
+  return h(
+    "ul.rows.card",
+    { id: "way-back" },
+    h(
+      "li",
+      null,
       h("span", null, title, h("small", null, detail)),
-      button("Go back", (step) => go(step, route), { class: "primary", "aria-label": `Go back: ${title}` })));
+      button("Go back", (step) => go(step, route), { class: "primary", "aria-label": `Go back: ${title}` }),
+    ),
+  );
 }
 
 /** @param {Place} place */

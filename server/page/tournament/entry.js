@@ -59,7 +59,11 @@ export function dropEntry(step) {
  */
 export function hearEntry(step, place, entry) {
   const { state } = step;
-  const { info: { code }, you, next } = entry;
+  const {
+    info: { code },
+    you,
+    next,
+  } = entry;
   const isPaired = you.status === "Playing";
   if (isEntry(place) ? place.route.id !== code : !isPaired || place.route.screen !== "join") return;
   const old = place.entry;
@@ -67,7 +71,8 @@ export function hearEntry(step, place, entry) {
   const isStale = isPaired ? old && old.you.status !== "Playing" : !place.table?.game.outcome;
   Object.assign(place, { entry, settled: true }, isStale && { table: null });
   const { room } = state;
-  if (room?.code === code) Object.assign(room, { dueAt: 0, tournament: room.tournament && { ...room.tournament, you } });
+  if (room?.code === code)
+    Object.assign(room, { dueAt: 0, tournament: room.tournament && { ...room.tournament, you } });
   if (next !== old?.next) speak(step, next);
   if (!isAtPlace(state)) {
     if (old && !isAwaited(place)) notify(step, next);
@@ -87,5 +92,8 @@ export function hearEntry(step, place, entry) {
 export function breakButton({ place, now }, { info: { code }, on_break: onBreak }, labels, look = "") {
   /** @param {Step} step */
   const toggle = (step) => submit(step, "enter", { Enter: { code, bot: null, on_break: !onBreak } }, () => {});
-  return button(labels[Number(onBreak)], (place?.table?.readyAt ?? 0) <= now ? toggle : null, { key: "break", class: look });
+  return button(labels[Number(onBreak)], (place?.table?.readyAt ?? 0) <= now ? toggle : null, {
+    key: "break",
+    class: look,
+  });
 }

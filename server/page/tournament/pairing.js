@@ -24,7 +24,8 @@ export function pointsInWords(points) {
  */
 export function pairingLine({ you }, game) {
   const number = game.seats[0].score + game.seats[1].score + (game.outcome ? 0 : 1);
-  const hurry = isMyTurn(game) && game.turn <= 2 && h("span.complaint", null, `Move within ${secondsForFirstMove(game)} s`);
+  const hurry =
+    isMyTurn(game) && game.turn <= 2 && h("span.complaint", null, `Move within ${secondsForFirstMove(game)} s`);
   return h("p", { id: "pairing" }, `Game ${number} of 2 · Rank ${you.rank} · `, hurry || pointsInWords(you.points));
 }
 
@@ -35,7 +36,10 @@ export function pairingLine({ you }, game) {
 export function pairingResult(table) {
   const { game } = table;
   const opponent = opponentOf(game);
-  const score = opponent && game.you && `${game.seats[placeOf(game.you)].score}–${opponent.score} against ${isolated(opponent.name)}.`;
+  const score =
+    opponent &&
+    game.you &&
+    `${game.seats[placeOf(game.you)].score}–${opponent.score} against ${isolated(opponent.name)}.`;
   return `${statusLine(game)}. That makes it ${score} ${ratingLine(table)}`;
 }
 

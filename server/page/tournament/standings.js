@@ -20,19 +20,56 @@ export function placingsCard({ info: { phase, players }, standings, you }) {
   const own = standings.find((row) => row.name === you?.name) ?? you;
   const shown = own && !standings.includes(own) ? [...standings, own] : standings;
   /** @param {Placing} row */
-  const who = (row) => [entrantName(row), row === own && " (you)", phase !== "Finished" && ABSENCES[row.status] && h("small.quiet", null, ` ${ABSENCES[row.status]}`)];
+  const who = (row) => [
+    entrantName(row),
+    row === own && " (you)",
+    phase !== "Finished" && ABSENCES[row.status] && h("small.quiet", null, ` ${ABSENCES[row.status]}`),
+  ];
   const rows = shown.map((row) =>
-    h("tr", { class: row === own && "own" }, [row.rank, who(row), row.points, row.games, row.chances > 0 ? `${Math.round((100 * row.kept) / row.chances)}%` : "–"].map((cell) => h("td", null, cell))));
+    h(
+      "tr",
+      { class: row === own && "own" },
+      [
+        row.rank,
+        who(row),
+        row.points,
+        row.games,
+        row.chances > 0 ? `${Math.round((100 * row.kept) / row.chances)}%` : "–",
+      ].map((cell) => h("td", null, cell)),
+    ),
+  );
   const isListed = phase === "Waiting" || players === 0;
-  return h("section.card", { id: "placings" },
-    heading(isListed ? `${players || "Nobody"} ${players > 1 ? "have" : "has"} entered` : "Standings", { id: "placings-title" }),
-    isListed ? h("ul.entrants", null, shown.map((row) => h("li", null, who(row)))) : [
-      h("table.standings", { "aria-labelledby": "placings-title" },
-        h("thead", null, h("tr", null, ["#", "Name", "Points", "Games", "Kept"].map((name) => h("th", { scope: "col" }, name)))),
-        h("tbody", null, rows)),
-      h("small.quiet", null, "A win is a point. Ties go to whoever kept more of their chances to win."),
-    ],
-    players > shown.length && h("p.quiet", null, `and ${players - shown.length} more`));
+  return h(
+    "section.card",
+    { id: "placings" },
+    heading(isListed ? `${players || "Nobody"} ${players > 1 ? "have" : "has"} entered` : "Standings", {
+      id: "placings-title",
+    }),
+    isListed
+      ? h(
+          "ul.entrants",
+          null,
+          shown.map((row) => h("li", null, who(row))),
+        )
+      : [
+          h(
+            "table.standings",
+            { "aria-labelledby": "placings-title" },
+            h(
+              "thead",
+              null,
+              h(
+                "tr",
+                null,
+                ["#", "Name", "Points", "Games", "Kept"].map((name) => h("th", { scope: "col" }, name)),
+              ),
+            ),
+            h("tbody", null, rows),
+          ),
+          h("small.quiet", null, "A win is a point. Ties go to whoever kept more of their chances to win."),
+        ],
+    players > shown.length && h("p.quiet", null, `and ${players - shown.length} more`),
+  );
 }
 
 /**
@@ -42,10 +79,15 @@ export function placingsCard({ info: { phase, players }, standings, you }) {
 export function drawPodium(standings) {
   const steps = [1, 2, 3].flatMap((rank) => {
     const rows = standings.filter((row) => row.rank === rank && row.games > 0);
-    return rows.length === 0 ? [] : h("li", { vars: { rank }, class: `rank-${rank}` },
-      rows.slice(0, NAMES_ON_A_STEP).map((row) => h("b", null, entrantName(row))),
-      rows.length > NAMES_ON_A_STEP && "and others",
-      h("p", null, h("strong", null, rank), " ", pointsInWords(rows[0].points)));
+    return rows.length === 0
+      ? []
+      : h(
+          "li",
+          { vars: { rank }, class: `rank-${rank}` },
+          rows.slice(0, NAMES_ON_A_STEP).map((row) => h("b", null, entrantName(row))),
+          rows.length > NAMES_ON_A_STEP && "and others",
+          h("p", null, h("strong", null, rank), " ", pointsInWords(rows[0].points)),
+        );
   });
   return steps.length > 0 ? h("ol.podium", { "aria-label": "Podium" }, steps) : h("p", null, "No game was finished.");
 }
@@ -61,8 +103,21 @@ export function downloadPlacings(step, code, from = 0, earlier = []) {
     if (reply.kind !== "Tournament") return;
     const rows = earlier.concat(reply.body.standings);
     if (reply.body.next !== null) return downloadPlacings(next, code, reply.body.next, rows);
-    const lines = rows.sort((a, b) => a.rank - b.rank).map(({ rank, cell, bot, points, games, chances, kept }) => [rank, csvCell(cell), bot, points, games, chances, kept]);
-    next.effects.push({ download: `tournament-${code}.csv`, text: csvText("rank,name,bot,points,games,chances,kept", lines) });
+    const lines = rows
+      .sort((a, b) => a.rank - b.rank)
+      .map(({ rank, cell, bot, points, games, chances, kept }) => [
+        rank,
+        csvCell(cell),
+        bot,
+        points,
+        games,
+        chances,
+        kept,
+      ]);
+    next.effects.push({
+      download: `tournament-${code}.csv`,
+      text: csvText("rank,name,bot,points,games,chances,kept", lines),
+    });
   });
 }
 
