@@ -1,8 +1,8 @@
 // The one pure function that changes the page's state, and the one that says what the state looks like.
 
-/** @import { Happening, Screen, State, Step, View } from "./core/state.js" */
-/** @import { Route, ScreenName } from "./core/routes.js" */
 /** @import { ServerInfo, ServerMessage } from "./protocol.js" */
+/** @import { Route, ScreenName } from "./core/routes.js" */
+/** @import { Happening, Screen, State, Step, View } from "./core/state.js" */
 
 import { followDirection, hearLesson, viewLesson } from "./class/lesson.js";
 import { opened } from "./core/messages.js";

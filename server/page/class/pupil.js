@@ -2,7 +2,7 @@
 
 /** @import { Tile } from "../protocol.js" */
 /** @import { State, Step, View } from "../core/state.js" */
-/** @import { Room } from "./room.js" */
+/** @import { Room } from "../parts/overview.js" */
 
 import { button, h, heading, link } from "../core/nodes.js";
 import { routeTo } from "../core/routes.js";
@@ -10,8 +10,8 @@ import { ask, go } from "../core/step.js";
 import { ago, isolated, rulesLine, unitsOf } from "../core/words.js";
 import { drawBoard } from "../parts/board.js";
 import { answerForm, formAnswer, sureButton, textField } from "../parts/form.js";
-import { middleCard } from "../parts/stage.js";
-import { loadReport, routeToClass, teach, whileIn } from "./room.js";
+import { middleCard } from "../parts/layout.js";
+import { loadReport, routeToClass, teach, whileIn } from "../parts/overview.js";
 import { recordLine } from "./teacher.js";
 
 /**

@@ -2,7 +2,7 @@
 
 /** @import { ClassState, PupilRecord, ReportRow, Tile } from "../protocol.js" */
 /** @import { State, Step, View } from "../core/state.js" */
-/** @import { Room } from "./room.js" */
+/** @import { Room } from "../parts/overview.js" */
 
 import { csvCell, csvText } from "../core/csv.js";
 import { button, h, heading, link } from "../core/nodes.js";
@@ -11,7 +11,7 @@ import { go, notify } from "../core/step.js";
 import { figure, isolated, taking, unitsOf } from "../core/words.js";
 import { answerForm, bound, formAnswer, sureButton } from "../parts/form.js";
 import { drawInvitation } from "../parts/invitation.js";
-import { loadReport, routeToClass, teach } from "./room.js";
+import { loadReport, routeToClass, teach } from "../parts/overview.js";
 import { steeringCards, switchBar } from "./steering.js";
 
 const PILES_ON_A_TILE = 4;

@@ -1,12 +1,13 @@
 // All that the page knows, and the shapes of what goes into `update` and comes out.
 
-/** @import { ClassState, ClientMessage, CloseReason, GameInfo, Reply, ServerInfo, ServerMessage, StageInfo, TournamentInfo } from "../protocol.js" */
+/** @import { ClassState, ClientMessage, CloseReason, GameInfo, Reply } from "../protocol.js" */
+/** @import { ServerInfo, ServerMessage, StageInfo, TournamentInfo } from "../protocol.js" */
 /** @import { Opened } from "./messages.js" */
 /** @import { Child } from "./nodes.js" */
 /** @import { Memo, Route } from "./routes.js" */
-/** @import { Room } from "../class/room.js" */
-/** @import { Forms } from "../parts/form.js" */
 /** @import { Chooser } from "../parts/chooser.js" */
+/** @import { Forms } from "../parts/form.js" */
+/** @import { Room } from "../parts/overview.js" */
 /** @import { Practice } from "../practice/exercise.js" */
 /** @import { Home } from "../screens/home.js" */
 /** @import { Records } from "../screens/records.js" */

@@ -8,7 +8,7 @@ import { routeTo } from "../core/routes.js";
 import { ask, go, notify } from "../core/step.js";
 import { isolated } from "../core/words.js";
 import { formAnswer, submit, sureButton, textField } from "../parts/form.js";
-import { homeButton } from "../parts/stage.js";
+import { homeButton } from "../parts/layout.js";
 
 /** @type {Screen} */
 export const accountScreen = {

@@ -5,7 +5,7 @@
 import { h, heading, link } from "../core/nodes.js";
 import { routeTo } from "../core/routes.js";
 import { ask, notify } from "../core/step.js";
-import { homeButton, middleCard } from "../parts/stage.js";
+import { homeButton, middleCard } from "../parts/layout.js";
 
 /** @type {Screen} */
 export const courseScreen = {

@@ -3,7 +3,7 @@
 /** @import { Screen } from "../core/state.js" */
 
 import { h } from "../core/nodes.js";
-import { homeButton, middleCard } from "../parts/stage.js";
+import { homeButton, middleCard } from "../parts/layout.js";
 
 /** @type {Screen} */
 export const lostScreen = {

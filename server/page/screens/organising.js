@@ -6,8 +6,8 @@
 import { h, heading, link } from "../core/nodes.js";
 import { ask, go } from "../core/step.js";
 import { answerForm, formAnswer, submit, textField } from "../parts/form.js";
+import { homeButton } from "../parts/layout.js";
 import { openForm, readForm, rulesRequest, setupCard } from "../parts/new-game.js";
-import { homeButton } from "../parts/stage.js";
 import { routeToTournament } from "../tournament/entry.js";
 
 const USUAL_MINUTES = 10;

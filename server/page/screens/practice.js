@@ -13,8 +13,8 @@ import { rulesLine, taking, unitsOf } from "../core/words.js";
 import { PIECES_IN_A_LINE, drawCloth } from "../parts/board.js";
 import { choosingKeys, choosingMarks, coachLine, moveForm } from "../parts/chooser.js";
 import { hintButton, hintPanel, hintPicture, notePanel } from "../parts/hint.js";
+import { homeButton, middleCard, stage } from "../parts/layout.js";
 import { drawPicture, isRegrouping } from "../parts/picture.js";
-import { homeButton, middleCard, stage } from "../parts/stage.js";
 import {
   askForNextStep,
   loadPractice,

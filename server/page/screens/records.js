@@ -1,6 +1,6 @@
 // The leaderboard and the player's own games: their first rows at home, and all of them page by page.
 
-/** @import { Reply, RatedStanding } from "../protocol.js" */
+/** @import { RatedStanding, Reply } from "../protocol.js" */
 /** @import { Body } from "../core/messages.js" */
 /** @import { Child } from "../core/nodes.js" */
 /** @import { Route } from "../core/routes.js" */
@@ -10,7 +10,7 @@ import { h, heading, link } from "../core/nodes.js";
 import { pathOf, routeTo } from "../core/routes.js";
 import { ask, notify } from "../core/step.js";
 import { ago, isolated, placeOf, ratingInWords } from "../core/words.js";
-import { homeButton, middleCard } from "../parts/stage.js";
+import { homeButton, middleCard } from "../parts/layout.js";
 
 /**
  * @typedef {Body<Reply, "MyGames">} GamesPage

@@ -8,8 +8,8 @@ import { routeTo } from "../core/routes.js";
 import { frozen } from "../core/state.js";
 import { allowRepeat, ask, readdress, speak } from "../core/step.js";
 import { isolated, placeOf, positionInWords, resultInWords, rulesLine, taking, unitsOf } from "../core/words.js";
+import { homeButton, middleCard, stage } from "../parts/layout.js";
 import { drawPicture } from "../parts/picture.js";
-import { homeButton, middleCard, stage } from "../parts/stage.js";
 import { offerRematch, opponentOf } from "../table/game.js";
 
 /**

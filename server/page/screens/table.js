@@ -9,8 +9,8 @@ import { routeTo } from "../core/routes.js";
 import { placeOf, rulesLine, unitsOf } from "../core/words.js";
 import { choosingKeys, choosingMarks, coachLine, moveForm } from "../parts/chooser.js";
 import { hintButton, hintPanel, hintPicture } from "../parts/hint.js";
+import { stage } from "../parts/layout.js";
 import { drawPicture, isRegrouping } from "../parts/picture.js";
-import { stage } from "../parts/stage.js";
 import { chatPanel } from "../table/chat.js";
 import {
   askForHint,

@@ -9,8 +9,8 @@ import { routeTo } from "../core/routes.js";
 import { go } from "../core/step.js";
 import { figure, isolated, termsOf, unitsOf } from "../core/words.js";
 import { drawInvitation } from "../parts/invitation.js";
+import { homeButton, middleCard, viewClosedRoom } from "../parts/layout.js";
 import { offerRow } from "../parts/offers.js";
-import { homeButton, middleCard, viewClosedRoom } from "../parts/stage.js";
 import { askForPlace, cancelPlace, isAtPlace, remember } from "./place.js";
 import { viewLeaving } from "./way-back.js";
 

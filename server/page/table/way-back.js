@@ -7,7 +7,7 @@
 import { button, h } from "../core/nodes.js";
 import { go } from "../core/step.js";
 import { isolated, placeOf } from "../core/words.js";
-import { middleCard } from "../parts/stage.js";
+import { middleCard } from "../parts/layout.js";
 import { isMyTurn, opponentOf } from "./game.js";
 import { isAtPlace, isAwaited, routeToSeat } from "./place.js";
 import { clockFace } from "./seats.js";

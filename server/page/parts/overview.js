@@ -3,13 +3,13 @@
 /** @import { ClassScreen, ClassState, Order, PastMistake, ReportRow, Tile, Tournament } from "../protocol.js" */
 /** @import { Route } from "../core/routes.js" */
 /** @import { OnReply, Step } from "../core/state.js" */
-/** @import { Invitation } from "../parts/invitation.js" */
+/** @import { Invitation } from "./invitation.js" */
 
 import { h } from "../core/nodes.js";
 import { routeTo } from "../core/routes.js";
 import { ask, giveUpOnLink } from "../core/step.js";
-import { answerForm, submit } from "../parts/form.js";
-import { homeButton, middleCard } from "../parts/stage.js";
+import { answerForm, submit } from "./form.js";
+import { homeButton, middleCard } from "./layout.js";
 
 /**
  * @typedef {object} Room
