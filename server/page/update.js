@@ -24,15 +24,9 @@ import { tableScreen } from "./screens/table.js";
 import { classesScreen, slipsScreen, teacherScreen } from "./screens/teaching.js";
 import { tournamentScreen } from "./screens/tournament.js";
 import { chargeClock, isMyTurn } from "./table/game.js";
-import {
-  askForPlace,
-  hearAtPlace,
-  isAwaited,
-  keepOrLeavePlace,
-  keepPlaceBehind,
-  losePlace,
-  tickAtPlace,
-} from "./table/place.js";
+import { hearAtPlace, losePlace, tickAtPlace } from "./table/place-news.js";
+import { askForPlace } from "./table/place-requests.js";
+import { isAwaited, keepOrLeavePlace, keepPlaceBehind } from "./table/place.js";
 import { wayBack } from "./table/way-back.js";
 
 /** @type {Record<ScreenName, Screen>} */

@@ -11,7 +11,8 @@ import { ago, isolated, rulesLine, unitsOf } from "../core/words.js";
 import { drawBoard } from "../parts/board.js";
 import { answerForm, formAnswer, sureButton, textField } from "../parts/form.js";
 import { middleCard } from "../parts/layout.js";
-import { loadReport, routeToClass, teach, whileIn } from "../parts/overview.js";
+import { whileIn } from "../parts/overview.js";
+import { loadReport, routeToClass, teach } from "./requests.js";
 import { recordLine } from "./teacher.js";
 
 /**

@@ -7,10 +7,10 @@ import { button, h, heading, link } from "../core/nodes.js";
 import { routeTo } from "../core/routes.js";
 import { bound, formAnswer, textField } from "../parts/form.js";
 import { typedRules } from "../parts/new-game.js";
-import { teach } from "../parts/overview.js";
 import { makeTournament } from "../screens/organising.js";
 import { routeToTournament } from "../tournament/entry.js";
 import { drawPoll } from "./poll.js";
+import { teach } from "./requests.js";
 
 /**
  * The pause, and the three switches.

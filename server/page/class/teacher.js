@@ -11,7 +11,7 @@ import { go, notify } from "../core/step.js";
 import { figure, isolated, taking, unitsOf } from "../core/words.js";
 import { answerForm, bound, formAnswer, sureButton } from "../parts/form.js";
 import { drawInvitation } from "../parts/invitation.js";
-import { loadReport, routeToClass, teach } from "../parts/overview.js";
+import { loadReport, routeToClass, teach } from "./requests.js";
 import { steeringCards, switchBar } from "./steering.js";
 
 const PILES_ON_A_TILE = 4;

@@ -71,6 +71,15 @@ export function drawCloth({ rules, units, piles }, props, contents) {
 }
 
 /**
+ * What `move` would leave.
+ * @param {number[]} piles
+ * @param {Move | null | undefined} move
+ */
+export function pilesAfter(piles, move) {
+  return piles.map((size, pile) => size - (move?.pile === pile ? move.count : 0));
+}
+
+/**
  * Whether some pile is too large to be drawn whole.
  * @param {number[]} start
  */

@@ -2,15 +2,12 @@
 // However it is chosen, one move at most is marked, and only the marked move is ever played.
 
 /** @import { Move } from "../protocol.js" */
-/** @import { Child } from "../core/nodes.js" */
 /** @import { Act, State, Step } from "../core/state.js" */
 /** @import { Marks, Position } from "./board.js" */
 
-import { h } from "../core/nodes.js";
 import { noChoice } from "../core/state.js";
 import { allowRepeat, speak } from "../core/step.js";
 import { amounts, counted, letter, taking } from "../core/words.js";
-import { hasHiddenPieces } from "./board.js";
 
 /**
  * @typedef {object} Chooser
@@ -120,81 +117,6 @@ export function choosingKeys(turn) {
 }
 
 /**
- * The line under the board that says what to do next, or why the last attempt did nothing.
- * @param {State} state
- * @param {Turn} turn
- * @param {string} otherwise Comes before the usual advice.
- * @param {Child} action A button that must not be where another has just been.
- */
-export function coachLine(state, turn, otherwise = "", action = null) {
-  const { chooser, byTouch } = state;
-  const { units, piles } = turn.position;
-  const [marked, typed] = [markedMove(state, turn), typedMove(chooser, turn.position)];
-  const complaint = chooser.complaint || (!marked && typed && !turn.wait ? objection(turn.position, typed) : "");
-  let advice = `${byTouch ? "Tap" : "Click"} a bright ${units.piece}: it goes, with all after it.`;
-  if (marked)
-    advice = `${byTouch ? "Tap it again" : typed ? "Press Enter" : "Click"} to take ${taking(units, marked, piles)}.`;
-  if (turn.byPile)
-    advice = marked
-      ? `Press Take to take ${taking(units, marked, piles)}, or try more.`
-      : hasHiddenPieces(piles)
-        ? "Type a number, and choose its pile."
-        : `${byTouch ? "Tap" : "Click"} a pile, once for each ${units.piece} to take.`;
-  return h(
-    "div.coach",
-    { key: "coach" },
-    h("p", { id: "coach", class: complaint && "complaint" }, complaint || otherwise || (turn.wait ? "" : advice)),
-    action,
-  );
-}
-
-/**
- * The number field and the button that plays. A small screen shows the field only for piles that need it.
- * @param {State} state
- * @param {Turn} turn
- */
-export function moveForm(state, turn) {
-  const { units, piles, start } = turn.position;
-  const { typed } = state.chooser;
-  const marked = markedMove(state, turn);
-  const disabled = Boolean(turn.wait);
-  /** @type {(change: Partial<Chooser>) => Chooser} */
-  const changed = (change) => ({ ...noChoice(), pile: state.chooser.pile, typed, ...change });
-  const pileField = h(
-    "select",
-    {
-      "aria-label": "From pile",
-      value: letter(chosenPile(state.chooser, piles)),
-      disabled,
-      oninput: (step, value) => (step.state.chooser = changed({ pile: value.charCodeAt(0) - letter(0).charCodeAt(0) })),
-    },
-    piles.map((_, pile) => h("option", null, letter(pile))),
-  );
-  const countField = h("input", {
-    id: "move-count",
-    type: "text",
-    inputmode: "numeric",
-    autocomplete: "off",
-    maxlength: 9,
-    "aria-label": "Number",
-    placeholder: "Number",
-    value: typed,
-    readonly: disabled,
-    oninput: (step, value) => (step.state.chooser = changed({ typed: value })),
-  });
-  return h(
-    "form.move",
-    { id: "move-form", class: hasHiddenPieces(start) && "needed", onsubmit: (step) => playMarked(step, turn) },
-    h("div.fields-of-move", null, countField, piles.length > 1 && pileField),
-    h(
-      "button.primary",
-      { "aria-disabled": String(!marked), "aria-label": marked && `Play: take ${taking(units, marked, piles)}` },
-      marked ? `Take ${marked.count}` : "Take",
-    ),
-  );
-}
-
-/**
  * Marks a move, and tells a screen reader.
  * @param {Step} step
  * @param {Turn} turn
@@ -207,10 +129,11 @@ export function markAloud(step, { position }, move) {
 }
 
 /**
+ * The pile that was chosen, or else the first with anything in it.
  * @param {Chooser} chooser
  * @param {number[]} piles
  */
-function chosenPile(chooser, piles) {
+export function chosenPile(chooser, piles) {
   return (
     chooser.pile ??
     Math.max(
@@ -221,10 +144,11 @@ function chosenPile(chooser, piles) {
 }
 
 /**
+ * The move in the number field, whether or not it can be played.
  * @param {Chooser} chooser
  * @param {Position} position
  */
-function typedMove(chooser, { piles }) {
+export function typedMove(chooser, { piles }) {
   const digits = chooser.typed
     .normalize("NFKC")
     .trim()
@@ -259,10 +183,11 @@ function takeOneMore(step, turn, pile) {
 }
 
 /**
+ * Plays the marked move, or says why there is none.
  * @param {Step} step
  * @param {Turn} turn
  */
-function playMarked(step, turn) {
+export function playMarked(step, turn) {
   const [marked, typed] = [markedMove(step.state, turn), typedMove(step.state.chooser, turn.position)];
   if (!marked)
     return complain(

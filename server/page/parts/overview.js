@@ -1,15 +1,10 @@
 // What the screens of one class or tournament know about it, and how they keep that fresh.
 
-/** @import { ClassScreen, ClassState, Order, PastMistake, ReportRow, Tile, Tournament } from "../protocol.js" */
-/** @import { Route } from "../core/routes.js" */
+/** @import { ClassScreen, ClassState, PastMistake, ReportRow, Tile, Tournament } from "../protocol.js" */
 /** @import { OnReply, Step } from "../core/state.js" */
 /** @import { Invitation } from "./invitation.js" */
 
-import { h } from "../core/nodes.js";
-import { routeTo } from "../core/routes.js";
 import { ask, giveUpOnLink } from "../core/step.js";
-import { answerForm, submit } from "./form.js";
-import { homeButton, middleCard } from "./layout.js";
 
 /**
  * @typedef {object} Room
@@ -27,18 +22,6 @@ import { homeButton, middleCard } from "./layout.js";
  * @property {Tournament | null} tournament
  * @property {boolean} [mayReturn] Whether the next news of the tournament may put this window back in it.
  */
-
-const TILES_MILLIS = 250;
-const SCREEN_MILLIS = 800;
-
-/**
- * The address of one of a class's screens.
- * @param {string} code
- * @param {Partial<Route>} rest
- */
-export function routeToClass(code, rest = {}) {
-  return routeTo("class", { id: code, ...rest });
-}
 
 /**
  * Starts on the class or tournament of the address, keeping what is known of it already.
@@ -77,108 +60,6 @@ export function loadInvitation(step) {
       { Invitation: { origin, code: room.code } },
       whileIn(room.code, (_, same, reply) => reply.kind === "Invitation" && (same.invitation = reply.body)),
     );
-}
-
-/**
- * Asks what anyone may see of the class, if that is due.
- * @param {Step} step
- */
-export function pollScreen(step) {
-  const room = dueRoom(step, SCREEN_MILLIS);
-  if (!room) return;
-  ask(
-    step,
-    { Class: { code: room.code } },
-    whileIn(room.code, (_, same, reply) => {
-      same.askedAt = 0;
-      if (reply.kind === "Class") same.screen = reply.body;
-      if (reply.kind === "Refused") same.problem = reply.body.text;
-    }),
-  );
-}
-
-/**
- * What shows until `pollScreen` has found the class, or if it cannot.
- * @param {Room | null} room
- */
-export function viewUnfoundClass(room) {
-  return room?.problem
-    ? middleCard("There is no such class", h("p", null, room.problem), homeButton())
-    : middleCard("One moment…", homeButton());
-}
-
-/**
- * Asks which tiles have changed, if that is due.
- * @param {Step} step
- */
-export function pollTiles(step) {
-  const room = dueRoom(step, TILES_MILLIS);
-  if (!room) return;
-  ask(
-    step,
-    { Tiles: { code: room.code, since: room.since } },
-    whileIn(room.code, (next, same, reply) => {
-      same.askedAt = 0;
-      if (reply.kind === "Refused") same.problem = reply.body.text;
-      if (reply.kind !== "Tiles") return;
-      const { state: taught, afresh, tiles, next: since, more } = reply.body;
-      Object.assign(
-        same,
-        {
-          taught,
-          since,
-          tiles: { ...(!afresh && same.tiles), ...Object.fromEntries(tiles.map((tile) => [tile.id, tile])) },
-        },
-        more && { dueAt: 0 },
-      );
-      if (more) pollTiles(next);
-    }),
-  );
-}
-
-/**
- * Gives the teacher's order, and shows what comes of it under `form`.
- * @param {Step} step
- * @param {string} form
- * @param {Order} order
- * @param {(step: Step) => void} [then]
- */
-export function teach(step, form, order, then) {
-  const code = step.state.route.id;
-  submit(
-    step,
-    form,
-    { Teach: { code, order } },
-    whileIn(code, (next, room, reply) => {
-      if (reply.kind !== "Teach") return;
-      answerForm(next, form, reply.body.note);
-      room.dueAt = 0;
-      then?.(next);
-      if (!next.next) pollTiles(next);
-    }),
-  );
-}
-
-/**
- * Fetches every page of the report.
- * @param {Step} step
- * @param {(step: Step, rows: ReportRow[]) => void} [then]
- * @param {ReportRow[]} earlier
- */
-export function loadReport(step, then, earlier = []) {
-  const code = step.state.route.id;
-  submit(
-    step,
-    "report",
-    { Report: { code, from: earlier.length } },
-    whileIn(code, (next, room, reply) => {
-      if (reply.kind !== "Report") return;
-      const rows = earlier.concat(reply.body.pupils);
-      if (reply.body.next !== null) return loadReport(next, then, rows);
-      room.report = rows;
-      then?.(next, rows);
-    }),
-  );
 }
 
 /**

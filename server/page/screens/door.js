@@ -4,13 +4,14 @@
 /** @import { Screen, State, Step } from "../core/state.js" */
 
 import { routeToDestination } from "../class/lesson.js";
+import { pollScreen, routeToClass, viewUnfoundClass } from "../class/requests.js";
 import { button, h, link } from "../core/nodes.js";
 import { routeTo } from "../core/routes.js";
 import { focusOn, go } from "../core/step.js";
 import { isolated } from "../core/words.js";
 import { formAnswer, submit, textField } from "../parts/form.js";
 import { homeButton, middleCard } from "../parts/layout.js";
-import { openRoom, pollScreen, routeToClass, viewUnfoundClass } from "../parts/overview.js";
+import { openRoom } from "../parts/overview.js";
 import { accountScreen, become, signInForm } from "./account.js";
 import { loadClasses } from "./teaching.js";
 

@@ -11,9 +11,10 @@ import { routeTo } from "../core/routes.js";
 import { allowRepeat, go } from "../core/step.js";
 import { rulesLine, taking, unitsOf } from "../core/words.js";
 import { PIECES_IN_A_LINE, drawCloth } from "../parts/board.js";
-import { choosingKeys, choosingMarks, coachLine, moveForm } from "../parts/chooser.js";
+import { choosingKeys, choosingMarks } from "../parts/chooser.js";
 import { hintButton, hintPanel, hintPicture, notePanel } from "../parts/hint.js";
 import { homeButton, middleCard, stage } from "../parts/layout.js";
+import { coachLine, moveForm } from "../parts/move-controls.js";
 import { drawPicture, isRegrouping } from "../parts/picture.js";
 import {
   askForNextStep,

@@ -4,10 +4,11 @@
 /** @import { Screen, State } from "../core/state.js" */
 
 import { drawPoll } from "../class/poll.js";
+import { pollScreen, viewUnfoundClass } from "../class/requests.js";
 import { button, h, heading } from "../core/nodes.js";
 import { readdress } from "../core/step.js";
 import { drawInvitation } from "../parts/invitation.js";
-import { loadInvitation, openRoom, pollScreen, viewUnfoundClass } from "../parts/overview.js";
+import { loadInvitation, openRoom } from "../parts/overview.js";
 import { standingsTable } from "./records.js";
 
 /** @type {Screen} */

@@ -10,7 +10,8 @@ import { allowRepeat, ask, readdress, speak } from "../core/step.js";
 import { isolated, placeOf, positionInWords, resultInWords, rulesLine, taking, unitsOf } from "../core/words.js";
 import { homeButton, middleCard, stage } from "../parts/layout.js";
 import { drawPicture } from "../parts/picture.js";
-import { offerRematch, opponentOf } from "../table/game.js";
+import { offerRematch } from "../table/game-actions.js";
+import { opponentOf } from "../table/game.js";
 
 /**
  * @typedef {object} ReviewState

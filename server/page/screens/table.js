@@ -7,25 +7,17 @@
 import { button, h, heading, link } from "../core/nodes.js";
 import { routeTo } from "../core/routes.js";
 import { placeOf, rulesLine, unitsOf } from "../core/words.js";
-import { choosingKeys, choosingMarks, coachLine, moveForm } from "../parts/chooser.js";
+import { choosingKeys, choosingMarks } from "../parts/chooser.js";
 import { hintButton, hintPanel, hintPicture } from "../parts/hint.js";
 import { stage } from "../parts/layout.js";
+import { coachLine, moveForm } from "../parts/move-controls.js";
 import { drawPicture, isRegrouping } from "../parts/picture.js";
 import { chatPanel } from "../table/chat.js";
-import {
-  askForHint,
-  askToConfirm,
-  commit,
-  detailLine,
-  isLate,
-  isMyTurn,
-  offerRematch,
-  opponentOf,
-  playMove,
-  ratingLine,
-  statusLine,
-} from "../table/game.js";
-import { isAtPlace, openPlace } from "../table/place.js";
+import { askForHint, askToConfirm, commit, isLate, offerRematch, playMove } from "../table/game-actions.js";
+import { detailLine, ratingLine, statusLine } from "../table/game-words.js";
+import { isMyTurn, opponentOf } from "../table/game.js";
+import { openPlace } from "../table/place-requests.js";
+import { isAtPlace } from "../table/place.js";
 import { drawSeats } from "../table/seats.js";
 import { viewWayToSeat } from "../table/waiting.js";
 import { breakButton } from "../tournament/entry.js";

@@ -3,13 +3,14 @@
 /** @import { Screen, State, Step, View } from "../core/state.js" */
 
 import { loadMistakes, viewPupil } from "../class/pupil.js";
+import { loadReport, pollTiles, routeToClass } from "../class/requests.js";
 import { viewTeacher } from "../class/teacher.js";
 import { button, h, heading, link } from "../core/nodes.js";
 import { routeTo } from "../core/routes.js";
 import { ask, go } from "../core/step.js";
 import { formAnswer, submit, textField } from "../parts/form.js";
 import { homeButton, middleCard } from "../parts/layout.js";
-import { loadInvitation, loadReport, openRoom, pollTiles, routeToClass } from "../parts/overview.js";
+import { loadInvitation, openRoom } from "../parts/overview.js";
 import { signIn, signInForm } from "./account.js";
 import { loadCourse } from "./course.js";
 

@@ -4,6 +4,7 @@
 /** @import { Screen, State, Step, View } from "../core/state.js" */
 /** @import { Place } from "../table/place.js" */
 
+import { routeToClass } from "../class/requests.js";
 import { button, h, heading, link } from "../core/nodes.js";
 import { routeTo } from "../core/routes.js";
 import { ask, go, notify } from "../core/step.js";
@@ -13,8 +14,9 @@ import { formAnswer, submit, sureButton, textField } from "../parts/form.js";
 import { isUnnamed, rename } from "../parts/frame.js";
 import { drawInvitation } from "../parts/invitation.js";
 import { homeButton, middleCard } from "../parts/layout.js";
-import { dueRoom, loadInvitation, openRoom, routeToClass, whileIn } from "../parts/overview.js";
-import { isAtPlace, isAwaited, openPlace } from "../table/place.js";
+import { dueRoom, loadInvitation, openRoom, whileIn } from "../parts/overview.js";
+import { openPlace } from "../table/place-requests.js";
+import { isAtPlace, isAwaited } from "../table/place.js";
 import { clockFace } from "../table/seats.js";
 import { viewLeaving } from "../table/way-back.js";
 import { breakButton, routeToTournament } from "../tournament/entry.js";

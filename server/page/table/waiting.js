@@ -11,7 +11,8 @@ import { figure, isolated, termsOf, unitsOf } from "../core/words.js";
 import { drawInvitation } from "../parts/invitation.js";
 import { homeButton, middleCard, viewClosedRoom } from "../parts/layout.js";
 import { offerRow } from "../parts/offers.js";
-import { askForPlace, cancelPlace, isAtPlace, remember } from "./place.js";
+import { askForPlace } from "./place-requests.js";
+import { cancelPlace, isAtPlace, remember } from "./place.js";
 import { viewLeaving } from "./way-back.js";
 
 /**

@@ -5,7 +5,8 @@
 
 import { h } from "../core/nodes.js";
 import { counted, isolated, placeOf } from "../core/words.js";
-import { isMyTurn, moverOf, opponentOf, ratingLine, statusLine } from "../table/game.js";
+import { ratingLine, statusLine } from "../table/game-words.js";
+import { isMyTurn, moverOf, opponentOf } from "../table/game.js";
 
 const FIRST_MOVE_SECONDS = 20;
 

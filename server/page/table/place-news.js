@@ -1,0 +1,150 @@
+// What the server says about the place.
+
+/** @import { Refusal, ServerMessage } from "../protocol.js" */
+/** @import { Opened } from "../core/messages.js" */
+/** @import { Step } from "../core/state.js" */
+/** @import { Table } from "./game.js" */
+/** @import { Place } from "./place.js" */
+
+import { ask, focusOn, go, notify, send } from "../core/step.js";
+import { hasReview, loadReview } from "../screens/review.js";
+import { dropEntry, hearEntry, isEntry } from "../tournament/entry.js";
+import { hearAtTable, takeUpGame, tickAtTable } from "./game-news.js";
+import { statusLine } from "./game-words.js";
+import { opponentOf } from "./game.js";
+import { callOff, refuseSeat } from "./place-requests.js";
+import { isAtPlace, remember, stopAt, whileAt } from "./place.js";
+
+/** @type {Refusal[]} Refusals that answer a request for a seat. */
+const NO_SEAT = [
+  "BadRules",
+  "NoSuchGame",
+  "NoSuchRoom",
+  "RoomFull",
+  "RoomFinished",
+  "TooManyGames",
+  "OneRoomOnly",
+  "PlayedElsewhere",
+  "StoreFailing",
+  "AlreadyPlaying",
+];
+
+/**
+ * Notes that another window has taken the seat.
+ * @param {Step} step
+ */
+export function losePlace(step) {
+  const { place } = step.state;
+  const text = "Your seat was taken over from another window.";
+  if (!place) return;
+  if (!isEntry(place)) return stopAt(step, place, { why: "Elsewhere", text });
+  dropEntry(step);
+  notify(step, text);
+}
+
+/**
+ * Acts on a message about the place.
+ * @param {Step} step
+ * @param {Opened<ServerMessage>} message
+ */
+export function hearAtPlace(step, message) {
+  const { place } = step.state;
+  if (!place || place.stop) return;
+  if (message.kind === "Rated") place.rated = message.body;
+  if (message.kind === "Entry") {
+    hearEntry(step, place, message.body);
+  } else if (message.kind === "Snapshot" && place.entry && message.body.token) {
+    // A first move cannot wait, so a new game calls the player from any other screen.
+    if (message.body.game !== place.table?.game.game && !isAtPlace(step.state)) go(step, place.route);
+    takeUpGame(step, place, message.body);
+  } else if (message.kind === "Snapshot" || message.kind === "Waiting") {
+    settle(step, place, message);
+  } else if (message.kind === "Refused" && !place.settled && !isEntry(place) && NO_SEAT.includes(message.body.reason)) {
+    refuseSeat(step, place, message.body.reason, message.body.text);
+  } else if (message.kind === "AskStart") {
+    place.start ??= { typed: "21", problem: "" };
+    focusOn(step, "#start-size");
+  } else if (message.kind === "OthersWaiting") {
+    place.others = [
+      ...place.others.filter(({ name }) => !message.body.waiting.some((seeker) => seeker.name === name)),
+      ...message.body.waiting,
+    ];
+  } else if (message.kind === "Cancelled" && place.settled) {
+    callOff(step, place, "The game was called off, and does not count.");
+  } else if (place.table && place.settled) {
+    hearAtTable(step, place.table, message);
+    if (message.kind === "Ended") afterResult(step, place.table);
+  }
+}
+
+/**
+ * Lets time pass at the table.
+ * @param {Step} step
+ */
+export function tickAtPlace(step) {
+  const { state } = step;
+  const table = state.place?.table;
+  if (!table || state.place?.stop) return;
+  tickAtTable(step, table);
+  // A host's client stops, and its server with it, once its guest says that it has the result.
+  if (
+    state.server?.one_room &&
+    !state.hostHasLeft &&
+    opponentOf(table.game)?.presence === "Left" &&
+    hasReview(state, table.game.game)
+  ) {
+    state.hostHasLeft = true;
+    send(step, "Leave");
+  }
+}
+
+/**
+ * @param {Step} step
+ * @param {Place} place
+ * @param {Extract<Opened<ServerMessage>, {kind: "Snapshot" | "Waiting"}>} message
+ */
+function settle(step, place, message) {
+  const { token, code } = message.body;
+  const { screen, id, query, memo } = place.route;
+  const isForThisPlace =
+    screen === "watch" ? !token && (!id || id === code) : token && (token === memo.token || code === id);
+  if (!isForThisPlace) return;
+  const isNews = message.kind === "Waiting" ? !place.waiting : message.body.game !== place.table?.game.game;
+  const wasHere = place.waiting !== null || place.table !== null;
+  Object.assign(place, { settled: true, start: null });
+  if (code)
+    remember(
+      step,
+      place,
+      token ? { token, seated: true, ...(screen !== "join" && { rules: query, isMatch: screen === "match" }) } : {},
+      { screen: token ? "join" : "watch", id: code, query: {} },
+    );
+  else if (message.kind === "Snapshot") remember(step, place, { seated: true });
+
+  if (message.kind === "Snapshot") {
+    place.waiting = null;
+    takeUpGame(step, place, message.body);
+    if (place.table?.game.outcome) afterResult(step, place.table);
+    else if (isNews && wasHere && !isAtPlace(step.state)) go(step, place.route);
+    return;
+  }
+  place.waiting = message.body;
+  if (isNews && isAtPlace(step.state)) focusOn(step, "main h2");
+  if (code && token)
+    ask(
+      step,
+      { Invitation: { origin: step.state.origin, code } },
+      whileAt(token, (_, same, reply) => reply.kind === "Invitation" && (same.invitation = reply.body)),
+    );
+}
+
+/**
+ * @param {Step} step
+ * @param {Table} table
+ */
+function afterResult(step, { game }) {
+  if (step.state.server?.one_room) loadReview(step, game.game);
+  if (isAtPlace(step.state) || step.state.route.id === game.game) return;
+  notify(step, `Your game is over. ${statusLine(game)}.`);
+  go(step, step.state.route, "replace");
+}
