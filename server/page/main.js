@@ -13,13 +13,13 @@ import { update, viewPage } from "./update.js";
 
 const TICK_MILLIS = 200;
 
-const pageElement = Object.assign(document.createElement("div"), { id: "page" });
-let pageState = firstState({
+const root = Object.assign(document.createElement("div"), { id: "page" });
+let state = firstState({
   origin: location.origin,
   canShare: "share" in navigator,
   byTouch: !matchMedia("(hover: hover)").matches,
 });
-let pageView = viewPage(pageState);
+let view = viewPage(state);
 /** @type {Happening[]} Drawing can itself cause events, such as a field's losing the focus. They wait their turn. */
 const backlog = [];
 
@@ -35,23 +35,18 @@ function dispatch(happening) {
 
 /** @param {Happening} happening */
 function advance(happening) {
-  const { state, effects } = update(pageState, happening, {
-    now: Date.now(),
-    token: randomDigits(8),
-    secret: randomDigits(16),
-  });
-  pageState = state;
-  pageView = viewPage(state);
-  render(pageElement, pageView.body);
-  if (document.title !== pageView.title) document.title = pageView.title;
-  effects.forEach(perform);
+  const next = update(state, happening, { now: Date.now(), token: randomDigits(8), secret: randomDigits(16) });
+  state = next.state;
+  view = viewPage(state);
+  render(root, view.body);
+  if (document.title !== view.title) document.title = view.title;
+  next.effects.forEach(perform);
 }
 
 /** @param {number} bytes */
 function randomDigits(bytes) {
-  return Array.from(crypto.getRandomValues(new Uint8Array(bytes)), (byte) => byte.toString(16).padStart(2, "0")).join(
-    "",
-  );
+  const random = crypto.getRandomValues(new Uint8Array(bytes));
+  return Array.from(random, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
 /** @param {Effect} effect */
@@ -70,8 +65,8 @@ function perform(effect) {
 
 // The link comes first, since it takes longest.
 connect(dispatch);
-if (document.body) document.body.append(pageElement);
-else addEventListener("DOMContentLoaded", () => document.body.append(pageElement));
-listenToInput(() => pageView.keys ?? {}, dispatch);
+if (document.body) document.body.append(root);
+else addEventListener("DOMContentLoaded", () => document.body.append(root));
+listenToInput(() => view.keys ?? {}, dispatch);
 followAddress(dispatch);
 setInterval(() => dispatch({ tick: true, hidden: document.hidden }), TICK_MILLIS);

@@ -12,9 +12,9 @@ import { ask, focusOn, notify, send } from "./core/step.js";
 import { frame } from "./parts/frame.js";
 import { accountScreen } from "./screens/account.js";
 import { courseScreen } from "./screens/course.js";
-import { doorScreen } from "./screens/door.js";
+import { joinClassScreen } from "./screens/join-class.js";
 import { homeScreen, loadSeats, showLobby } from "./screens/home.js";
-import { lostScreen } from "./screens/lost.js";
+import { notFoundScreen } from "./screens/not-found.js";
 import { organisingScreen } from "./screens/organising.js";
 import { practiceScreen } from "./screens/practice.js";
 import { projectorScreen } from "./screens/projector.js";
@@ -45,11 +45,11 @@ const SCREENS = {
   class: classesScreen,
   tournament: organisingScreen,
   "sign-in": accountScreen,
-  lost: lostScreen,
+  notFound: notFoundScreen,
 };
 
 /** @type {Record<string, Screen>} By what follows the code. */
-const CLASS_SCREENS = { "": teacherScreen, join: doorScreen, screen: projectorScreen, slips: slipsScreen };
+const CLASS_SCREENS = { "": teacherScreen, join: joinClassScreen, screen: projectorScreen, slips: slipsScreen };
 
 /**
  * The state after `happening`, and what the shell must do about it. `before` is not changed.
@@ -139,7 +139,7 @@ function linkIsUp(step, server) {
   const { state } = step;
   Object.assign(state, { server, online: true, paused: false, hostHasLeft: false, trouble: "", asked: {} });
   state.forms.sending = "";
-  if (state.room) Object.assign(state.room, { askedAt: 0, dueAt: 0, mistakes: null });
+  if (state.overview) Object.assign(state.overview, { askedAt: 0, dueAt: 0, mistakes: null });
   ask(step, "Games", (next, reply) => reply.kind === "Games" && (next.state.games = reply.body));
   askForPlace(step);
   if (step.next) return;
@@ -156,7 +156,7 @@ function forgetPlayer(step) {
   const { origin, canShare, byTouch, now, serial, games, notice, route, onward } = state;
   Object.assign(state, firstState({ origin, canShare, byTouch }), { now, serial, games, notice });
   step.next = {
-    route: onward ?? (["class", "tournament"].includes(route.screen) ? { ...route, memo: {} } : routeTo("home")),
+    route: onward ?? (["class", "tournament"].includes(route.screen) ? { ...route, saved: {} } : routeTo("home")),
     history: "replace",
   };
 }
@@ -199,7 +199,7 @@ function arrive(step, { route, history }) {
   Object.assign(step.state, { route, practice: null, forms: noForms(step.secret) });
   // They are out of date by now, and only the first screen keeps asking.
   step.state.home.seats = [];
-  if (history !== "keep") step.effects.push({ address: pathOf(route), memo: route.memo, push: history === "push" });
+  if (history !== "keep") step.effects.push({ address: pathOf(route), saved: route.saved, push: history === "push" });
   focusOn(step, "main h2");
   keepOrLeavePlace(step);
   screen.open?.(step);

@@ -184,7 +184,7 @@ test("a game against a person shows its clock on other screens, outlasts their r
   first.wait(2000);
   assert.match(first.text("way-back"), /Your turn, and you have 0:58/);
 
-  const tab = new Tab("/", first.state.route.memo);
+  const tab = new Tab("/", first.state.route.saved);
   assert.deepEqual(tab.sent("Resume"), [{ token: TOKEN }]);
   tab.hear(snapshot());
   tab.happen({ visit: routeOf("/play", { token: "b1b2b3b4b5b6b7b8" }) });
@@ -192,6 +192,11 @@ test("a game against a person shows its clock on other screens, outlasts their r
   assert.deepEqual(tab.sent("Leave"), []);
   tab.press("Leave it anyway");
   assert.deepEqual(tab.sent("Leave"), ["Leave"]);
+});
+
+test("a seat that a page of version 2 kept behind another screen outlasts a reload into this one", () => {
+  const behind = { screen: "join", id: "KXQMB", part: "", query: {}, memo: { token: TOKEN, seated: true } };
+  assert.deepEqual(new Tab("/games", { behind }).sent("Resume"), [{ token: TOKEN }]);
 });
 
 test("an offer that has just moved under the finger is not accepted", () => {
@@ -263,7 +268,7 @@ test("an address survives capitals and a sentence's punctuation, and keeps its r
   assert.deepEqual(routeOf(pathOf({ screen: "home", id: "", query })).query, query);
   assert.deepEqual(
     ["/nothing", "/games/x", "/join/a/b", "/constructor"].map((address) => routeOf(address).screen),
-    Array(4).fill("lost"),
+    Array(4).fill("notFound"),
   );
 });
 
@@ -336,7 +341,7 @@ test("only a press ends a break, and a game that ended while the link was down l
     [false, null],
   );
   tab.hear(entry("OnBreak"));
-  assert.deepEqual(tab.texts("stage"), []);
+  assert.deepEqual(tab.texts("board-layout"), []);
 });
 
 test("a seat that turns out to be a tournament's leads to its address, whichever message comes first", () => {

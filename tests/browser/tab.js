@@ -62,9 +62,9 @@ export class Tab {
   effects = [];
 
   /** Opens `address`, and connects. */
-  constructor(address, memo = {}, server = {}) {
+  constructor(address, saved = {}, server = {}) {
     this.server = { id: "", name: "Room 12", chat: true, web: true, stores: true, one_room: false, ...server };
-    this.happen({ visit: routeOf(address, memo) });
+    this.happen({ visit: routeOf(address, saved) });
     this.connect();
   }
 

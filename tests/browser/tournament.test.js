@@ -29,7 +29,7 @@ async function enter(world, code, name) {
 async function game(number, players) {
   for (const page of players)
     await page
-      .locator(".stage", { hasText: `Game ${number} of 2` })
+      .locator(".board-layout", { hasText: `Game ${number} of 2` })
       .getByRole("button", { name: "Resign" })
       .waitFor();
   return (await players[0].locator("#status").textContent()) === "Your turn" ? players : players.toReversed();
@@ -147,18 +147,18 @@ test("one click holds a tournament for a class, and its link signs the teacher i
   await press(pupil, "Join the class");
   await button(pupil, "Go on").waitFor();
   await button(teacher, "Hold a tournament").dblclick();
-  await teacher.locator(".entrants", { hasText: "Ana" }).waitFor();
+  await teacher.locator(".entries", { hasText: "Ana" }).waitFor();
   await press(pupil, "Take a break");
   await button(pupil, "I'm back").waitFor();
   await pupil.reload();
   await pupil.locator("#next").waitFor();
-  await teacher.locator(".entrants", { hasText: "Ana on a break" }).waitFor();
+  await teacher.locator(".entries", { hasText: "Ana on a break" }).waitFor();
 
   const code = await teacher.locator("#room-code").textContent();
   const stranger = await world.page(`/watch/${code}`);
   await stranger.getByText("This tournament is for one class").waitFor();
   assert.equal(await button(stranger, "Join").count(), 0);
-  assert.equal(await stranger.locator(".entrants bdi").textContent(), "Pupil");
+  assert.equal(await stranger.locator(".entries bdi").textContent(), "Pupil");
 
   for (const name of ["‹ The class", "your sign-in code", "Show my sign-in code"]) await press(teacher, name);
   const laptop = await world.page(`/tournament/${code}#${await teacher.locator("#own-code").textContent()}`);

@@ -11,7 +11,7 @@ import { ask, focusOn, go, isHalted, notify, speak } from "../core/step.js";
 import { positionInWords, rulesLine, taking, unitsOf } from "../core/words.js";
 import { choosingKeys, choosingMarks, isSameMove, mark } from "../parts/chooser.js";
 import { notePanel } from "../parts/hint.js";
-import { middleCard, stage } from "../parts/layout.js";
+import { middleCard, boardLayout } from "../parts/layout.js";
 import { coachLine, moveForm } from "../parts/move-controls.js";
 import { drawPicture } from "../parts/picture.js";
 import { signOutButton } from "../screens/account.js";
@@ -52,7 +52,7 @@ export function followDirection(step) {
   state.isSentOff = false;
   const direction = state.lesson?.direction;
   // Someone who has only just joined is surely still the one at this computer.
-  if (!direction || (isAboveLesson(state) && !state.route.memo.joined)) return;
+  if (!direction || (isAboveLesson(state) && !state.route.saved.joined)) return;
   notify(step, `Your teacher says: ${direction.words}.`);
   go(step, routeToDestination(direction.to));
 }
@@ -98,11 +98,11 @@ export function lessonCard(state) {
  */
 export function routeToDestination(destination) {
   const to = opened(destination);
-  const memo = { leaving: true };
-  if (to.kind === "Tournament") return routeToTournament(to.body, { ...memo, seated: true });
+  const saved = { leaving: true };
+  if (to.kind === "Tournament") return routeToTournament(to.body, { ...saved, seated: true });
   return to.kind === "Stage"
-    ? routeTo("learn", { id: to.body, memo })
-    : routeTo(to.kind === "Computer" ? "play" : "match", { query: to.body, memo });
+    ? routeTo("learn", { id: to.body, saved })
+    : routeTo(to.kind === "Computer" ? "play" : "match", { query: to.body, saved });
 }
 
 /**
@@ -131,7 +131,7 @@ function viewQuestion(state, poll) {
   const marks = choosingMarks(state, turn);
   const right = advice?.moves.some((move) => isSameMove(move, yours));
   const title = !advice ? "What would you take?" : right ? "You found it!" : "Here is the answer";
-  const body = stage(
+  const body = boardLayout(
     {
       above: h(
         "div.headline",

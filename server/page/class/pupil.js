@@ -2,16 +2,16 @@
 
 /** @import { Tile } from "../protocol.js" */
 /** @import { State, Step, View } from "../core/state.js" */
-/** @import { Room } from "../parts/overview.js" */
+/** @import { Overview } from "../parts/overview.js" */
 
 import { button, h, heading, link } from "../core/nodes.js";
 import { routeTo } from "../core/routes.js";
 import { ask, go } from "../core/step.js";
 import { ago, isolated, rulesLine, unitsOf } from "../core/words.js";
 import { drawBoard } from "../parts/board.js";
-import { answerForm, formAnswer, sureButton, textField } from "../parts/form.js";
+import { answerForm, formAnswer, confirmButton, textField } from "../parts/form.js";
 import { middleCard } from "../parts/layout.js";
-import { whileIn } from "../parts/overview.js";
+import { whileOpen } from "../parts/overview.js";
 import { loadReport, routeToClass, teach } from "./requests.js";
 import { recordLine } from "./teacher.js";
 
@@ -20,16 +20,16 @@ import { recordLine } from "./teacher.js";
  * @param {Step} step
  */
 export function loadMistakes(step) {
-  const { room, route } = step.state;
-  const tile = room?.tiles[Number(route.query.pupil)];
+  const { overview, route } = step.state;
+  const tile = overview?.tiles[Number(route.query.pupil)];
   const of = `${tile?.id} ${tile?.record.games}`;
-  if (!room || !tile || room.mistakes?.of === of) return;
-  room.mistakes = { of, list: room.mistakes?.list ?? null };
+  if (!overview || !tile || overview.mistakes?.of === of) return;
+  overview.mistakes = { of, list: overview.mistakes?.list ?? null };
   ask(
     step,
-    { Mistakes: { code: room.code, pupil: tile.id } },
-    whileIn(
-      room.code,
+    { Mistakes: { code: overview.code, pupil: tile.id } },
+    whileOpen(
+      overview.code,
       (_, { mistakes }, reply) => mistakes?.of === of && reply.kind === "Mistakes" && (mistakes.list = reply.body),
     ),
   );
@@ -38,12 +38,12 @@ export function loadMistakes(step) {
 /**
  * The pupil in the address.
  * @param {State} state
- * @param {Room} room
+ * @param {Overview} overview
  * @returns {View}
  */
-export function viewPupil(state, room) {
-  const tile = room.tiles[Number(state.route.query.pupil)];
-  const back = link("‹ The class", routeToClass(room.code), { class: "button" });
+export function viewPupil(state, overview) {
+  const tile = overview.tiles[Number(state.route.query.pupil)];
+  const back = link("‹ The class", routeToClass(overview.code), { class: "button" });
   if (!tile) return middleCard("That pupil is not in this class", back);
   const { name, here, doing, stuck, board, record } = tile;
   const units = board && unitsOf(state.games, board.game);
@@ -62,14 +62,14 @@ export function viewPupil(state, room) {
         ],
       h("p", null, `Won ${record.wins} of ${record.games} · ${recordLine(state, record)}`),
     ),
-    h("div.stack", null, mistakesCard(state, room), keepingCard(state, room.code, tile)),
+    h("div.stack", null, mistakesCard(state, overview), accountCard(state, overview.code, tile)),
   );
   return { title: name, body };
 }
 
 /**
  * @param {State} state
- * @param {Room} room
+ * @param {Overview} overview
  */
 function mistakesCard({ now, route }, { mistakes }) {
   const rows = mistakes?.list?.map(({ game, turn, ended_at: endedAt, text }) =>
@@ -77,7 +77,7 @@ function mistakesCard({ now, route }, { mistakes }) {
       "li",
       { key: `${game} ${turn}` },
       h("span", null, text, h("small", null, `Move ${turn}, ${ago(endedAt, now)}`)),
-      link("Review", routeTo("review", { id: game, query: { move: String(turn) }, memo: { from: route } }), {
+      link("Review", routeTo("review", { id: game, query: { move: String(turn) }, saved: { from: route } }), {
         class: "button",
         "aria-label": `Review: ${text}`,
       }),
@@ -98,7 +98,7 @@ function mistakesCard({ now, route }, { mistakes }) {
  * @param {string} code
  * @param {Tile} tile
  */
-function keepingCard(state, code, { id, name }) {
+function accountCard(state, code, { id, name }) {
   const typed = state.forms.typed["pupil-name"] ?? name;
   /** @param {Step} step */
   const showCode = (step) =>
@@ -120,13 +120,13 @@ function keepingCard(state, code, { id, name }) {
     formAnswer(state, "rename"),
     button("Show the sign-in code", showCode),
     formAnswer(state, "report"),
-    sureButton(
+    confirmButton(
       state,
       "Renew the code",
       `The old code stops working, and ${isolated(name)} is signed out everywhere.`,
       (step) => teach(step, "report", { Renew: id }),
     ),
-    sureButton(state, "Remove the pupil", `This deletes ${isolated(name)} for good, with their records.`, (step) =>
+    confirmButton(state, "Remove the pupil", `This deletes ${isolated(name)} for good, with their records.`, (step) =>
       teach(step, "report", { Remove: id }, (next) => go(next, routeToClass(code), "replace")),
     ),
   );

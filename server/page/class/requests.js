@@ -3,14 +3,14 @@
 /** @import { Order, ReportRow } from "../protocol.js" */
 /** @import { Route } from "../core/routes.js" */
 /** @import { Step } from "../core/state.js" */
-/** @import { Room } from "../parts/overview.js" */
+/** @import { Overview } from "../parts/overview.js" */
 
 import { h } from "../core/nodes.js";
 import { routeTo } from "../core/routes.js";
 import { ask } from "../core/step.js";
 import { answerForm, submit } from "../parts/form.js";
 import { homeButton, middleCard } from "../parts/layout.js";
-import { dueRoom, whileIn } from "../parts/overview.js";
+import { dueOverview, whileOpen } from "../parts/overview.js";
 
 const TILES_MILLIS = 250;
 const SCREEN_MILLIS = 800;
@@ -28,13 +28,13 @@ export function routeToClass(code, rest = {}) {
  * Asks what anyone may see of the class, if that is due.
  * @param {Step} step
  */
-export function pollScreen(step) {
-  const room = dueRoom(step, SCREEN_MILLIS);
-  if (!room) return;
+export function refreshClassScreen(step) {
+  const overview = dueOverview(step, SCREEN_MILLIS);
+  if (!overview) return;
   ask(
     step,
-    { Class: { code: room.code } },
-    whileIn(room.code, (_, same, reply) => {
+    { Class: { code: overview.code } },
+    whileOpen(overview.code, (_, same, reply) => {
       same.askedAt = 0;
       if (reply.kind === "Class") same.screen = reply.body;
       if (reply.kind === "Refused") same.problem = reply.body.text;
@@ -43,12 +43,12 @@ export function pollScreen(step) {
 }
 
 /**
- * What shows until `pollScreen` has found the class, or if it cannot.
- * @param {Room | null} room
+ * What shows until `refreshClassScreen` has found the class, or if it cannot.
+ * @param {Overview | null} overview
  */
-export function viewUnfoundClass(room) {
-  return room?.problem
-    ? middleCard("There is no such class", h("p", null, room.problem), homeButton())
+export function viewUnfoundClass(overview) {
+  return overview?.problem
+    ? middleCard("There is no such class", h("p", null, overview.problem), homeButton())
     : middleCard("One moment…", homeButton());
 }
 
@@ -56,13 +56,13 @@ export function viewUnfoundClass(room) {
  * Asks which tiles have changed, if that is due.
  * @param {Step} step
  */
-export function pollTiles(step) {
-  const room = dueRoom(step, TILES_MILLIS);
-  if (!room) return;
+export function refreshTiles(step) {
+  const overview = dueOverview(step, TILES_MILLIS);
+  if (!overview) return;
   ask(
     step,
-    { Tiles: { code: room.code, since: room.since } },
-    whileIn(room.code, (next, same, reply) => {
+    { Tiles: { code: overview.code, since: overview.since } },
+    whileOpen(overview.code, (next, same, reply) => {
       same.askedAt = 0;
       if (reply.kind === "Refused") same.problem = reply.body.text;
       if (reply.kind !== "Tiles") return;
@@ -76,7 +76,7 @@ export function pollTiles(step) {
         },
         more && { dueAt: 0 },
       );
-      if (more) pollTiles(next);
+      if (more) refreshTiles(next);
     }),
   );
 }
@@ -94,12 +94,12 @@ export function teach(step, form, order, then) {
     step,
     form,
     { Teach: { code, order } },
-    whileIn(code, (next, room, reply) => {
+    whileOpen(code, (next, overview, reply) => {
       if (reply.kind !== "Teach") return;
       answerForm(next, form, reply.body.note);
-      room.dueAt = 0;
+      overview.dueAt = 0;
       then?.(next);
-      if (!next.next) pollTiles(next);
+      if (!next.next) refreshTiles(next);
     }),
   );
 }
@@ -116,11 +116,11 @@ export function loadReport(step, then, earlier = []) {
     step,
     "report",
     { Report: { code, from: earlier.length } },
-    whileIn(code, (next, room, reply) => {
+    whileOpen(code, (next, overview, reply) => {
       if (reply.kind !== "Report") return;
       const rows = earlier.concat(reply.body.pupils);
       if (reply.body.next !== null) return loadReport(next, then, rows);
-      room.report = rows;
+      overview.report = rows;
       then?.(next, rows);
     }),
   );

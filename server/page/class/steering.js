@@ -143,7 +143,7 @@ function tournamentTools({ route: { id } }, direction) {
     { key: "tournament" },
     sent && link("Open the tournament", routeToTournament(sent), { class: "button primary" }),
     button(sent ? "Hold another" : "Hold a tournament", (step) => makeTournament(step, id)),
-    link("Choose its game and length", routeTo("tournament", { memo: { forClass: id } })),
+    link("Choose its game and length", routeTo("tournament", { saved: { forClass: id } })),
   );
 }
 

@@ -2,14 +2,14 @@
 
 /** @import { ClassState, PupilRecord, ReportRow, Tile } from "../protocol.js" */
 /** @import { State, Step, View } from "../core/state.js" */
-/** @import { Room } from "../parts/overview.js" */
+/** @import { Overview } from "../parts/overview.js" */
 
 import { csvCell, csvText } from "../core/csv.js";
 import { button, h, heading, link } from "../core/nodes.js";
 import { pathOf, routeTo } from "../core/routes.js";
 import { go, notify } from "../core/step.js";
-import { figure, isolated, taking, unitsOf } from "../core/words.js";
-import { answerForm, bound, formAnswer, sureButton } from "../parts/form.js";
+import { withCommas, isolated, taking, unitsOf } from "../core/words.js";
+import { answerForm, bound, formAnswer, confirmButton } from "../parts/form.js";
 import { drawInvitation } from "../parts/invitation.js";
 import { loadReport, routeToClass, teach } from "./requests.js";
 import { steeringCards, switchBar } from "./steering.js";
@@ -22,13 +22,13 @@ const MOST_LIST_BYTES = 8000;
 /**
  * The whole class.
  * @param {State} state
- * @param {Room} room
+ * @param {Overview} overview
  * @param {ClassState} taught
  * @returns {View}
  */
-export function viewTeacher(state, room, taught) {
+export function viewTeacher(state, overview, taught) {
   const { code, name } = taught;
-  const tiles = Object.values(room.tiles).sort((a, b) => a.name.localeCompare(b.name));
+  const tiles = Object.values(overview.tiles).sort((a, b) => a.name.localeCompare(b.name));
   const [here, stuck] = [tiles.filter((tile) => tile.here).length, tiles.filter((tile) => tile.stuck).length];
   const body = h(
     "div.stack",
@@ -70,7 +70,7 @@ export function viewTeacher(state, room, taught) {
         "section.card",
         null,
         heading("Pupils join by themselves"),
-        drawInvitation(code, room.invitation, "A pupil", state),
+        drawInvitation(code, overview.invitation, "A pupil", state),
       ),
       h("div.stack", null, listCard(state, code), recordsCard(state, taught, tiles.length)),
     ),
@@ -100,7 +100,7 @@ function drawTile(state, { code, poll }, { id, name, here, doing, stuck, board, 
       h(
         "span",
         null,
-        h("b", null, figure(size)),
+        h("b", null, withCommas(size)),
         h("i", { "aria-hidden": "true" }, "●".repeat(Math.min(size, DOTS_ON_A_TILE))),
       ),
     );
@@ -197,7 +197,7 @@ function recordsCard(state, { code, name }, pupils) {
       button("Download the report", (step) =>
         loadReport(step, (next, rows) => next.effects.push({ download: `class-${code}.csv`, text: reportCsv(rows) })),
       ),
-      sureButton(
+      confirmButton(
         state,
         "Delete the class",
         `This deletes ${isolated(name)} for good, with every pupil (${pupils}) and their games.`,

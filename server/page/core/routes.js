@@ -1,8 +1,8 @@
 // Every screen has an address.
 
 /**
- * What a history entry keeps beside its address. It survives a reload, and is not part of a shared link.
- * @typedef {object} Memo
+ * What a history entry saves beside its address. It survives a reload, and is not part of a shared link.
+ * @typedef {object} Saved
  * @property {string} [token] The seat that was asked for.
  * @property {boolean} [seated] Whether the server has given it. At a tournament, whether this window plays in it.
  * @property {boolean} [eager] Whether entering the tournament is to end a break.
@@ -19,8 +19,8 @@
  */
 
 /**
- * @typedef {keyof typeof TAKES_ID | "lost"} ScreenName
- * @typedef {{screen: ScreenName, id: string, part: string, query: Record<string, string>, memo: Memo}} Route
+ * @typedef {keyof typeof TAKES_ID | "notFound"} ScreenName
+ * @typedef {{screen: ScreenName, id: string, part: string, query: Record<string, string>, saved: Saved}} Route
  */
 
 /** Each screen is the first part of its path. Some take a second. */
@@ -50,21 +50,21 @@ const CLASS_PARTS = ["join", "screen", "slips"];
  * @returns {Route}
  */
 export function routeTo(screen, rest = {}) {
-  return { screen, id: "", part: "", query: {}, memo: {}, ...rest };
+  return { screen, id: "", part: "", query: {}, saved: {}, ...rest };
 }
 
 /**
  * The route of an address, which may have been typed in capitals or have kept a sentence's full stop.
  * @param {string} address A path with its query.
- * @param {Memo} memo
+ * @param {Saved} saved
  * @returns {Route}
  */
-export function routeOf(address, memo = {}) {
+export function routeOf(address, saved = {}) {
   const [path, search = ""] = address.replace(/([.,;:!?)\]'"*/]|%[23][0-9a-f]|%e2%80%[0-9a-f]{2})+$/i, "").split("?");
   const [first, id = "", ...more] = path.toLowerCase().split("/").filter(Boolean);
   const known = Object.entries(TAKES_ID).find(([name, takesId]) => name === (first ?? "home") && (takesId || !id));
   const part = first === "class" && CLASS_PARTS.includes(more[0]) ? more.splice(0, 1)[0] : "";
-  const screen = /** @type {ScreenName} */ (known && more.length === 0 ? known[0] : "lost");
+  const screen = /** @type {ScreenName} */ (known && more.length === 0 ? known[0] : "notFound");
   // A clock's plus sign reads as a space.
   const query = Object.fromEntries(new URLSearchParams(search.replace(/\+/g, "%2B")));
   return {
@@ -72,8 +72,24 @@ export function routeOf(address, memo = {}) {
     id: ["join", "watch", "class", "tournament"].includes(screen) ? id.toUpperCase() : id,
     part,
     query,
-    memo,
+    saved: upgraded(saved),
   };
+}
+
+/**
+ * A history entry outlives the page that wrote it, and in version 2 the routes inside it had `memo` for `saved`.
+ * @param {Saved} saved
+ */
+function upgraded(saved) {
+  const copy = { ...saved };
+  for (const name of /** @type {const} */ (["behind", "from"])) {
+    /** @type {(Route & {memo?: Saved}) | undefined} */
+    const route = saved[name];
+    if (!route?.memo) continue;
+    const { memo, ...rest } = route;
+    copy[name] = { ...rest, saved: upgraded(memo) };
+  }
+  return copy;
 }
 
 /**

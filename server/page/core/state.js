@@ -4,10 +4,10 @@
 /** @import { ServerInfo, ServerMessage, StageInfo, TournamentInfo } from "../protocol.js" */
 /** @import { Opened } from "./messages.js" */
 /** @import { Child } from "./nodes.js" */
-/** @import { Memo, Route } from "./routes.js" */
+/** @import { Saved, Route } from "./routes.js" */
 /** @import { Chooser } from "../parts/chooser.js" */
 /** @import { Forms } from "../parts/form.js" */
-/** @import { Room } from "../parts/overview.js" */
+/** @import { Overview } from "../parts/overview.js" */
 /** @import { Practice } from "../practice/exercise.js" */
 /** @import { Home } from "../screens/home.js" */
 /** @import { Records } from "../screens/records.js" */
@@ -52,7 +52,7 @@ import { routeTo } from "./routes.js";
  * @property {boolean} isSentOff Whether the teacher's direction has yet to be followed.
  * @property {[string, string][]} classes The code and name of each class that the player teaches.
  * @property {TournamentInfo[]} tournaments Those that the player has made or entered.
- * @property {Room | null} room The class or tournament whose screens were last open.
+ * @property {Overview | null} overview The class or tournament whose screens were last open.
  */
 
 /**
@@ -70,7 +70,7 @@ import { routeTo } from "./routes.js";
  * @typedef {(step: Step, reply: Opened<Reply>) => unknown} OnReply
  * @typedef {{press: Act, again: boolean, byTouch: boolean} | {act: Act, value: string} | {message: ServerMessage} | {visit: Route, signIn?: string}
  *   | {up: ServerInfo, asAnother?: boolean} | {down: string, reason?: CloseReason} | {tick: true, hidden: boolean}} Happening
- * @typedef {{send: ClientMessage} | {address: string, memo: Memo, push: boolean} | {focus: string}
+ * @typedef {{send: ClientMessage} | {address: string, saved: Saved, push: boolean} | {focus: string}
  *   | {copy: string, then: Act} | {share: string} | {redial: true} | {become: string | null}
  *   | {download: string, text: string} | {print: true}} Effect
  * @typedef {{title: string, body: Child, fills?: boolean, bare?: boolean, keys?: Record<string, Act>}} View One that `fills` is as tall as the window; a `bare` one names no player.
@@ -116,8 +116,8 @@ export function firstState(browser) {
       seats: [],
       lobby: null,
       settlesAt: 0,
-      polls: 0,
-      pollAt: 0,
+      refreshes: 0,
+      refreshAt: 0,
     },
     records: { games: null, standings: null },
     place: null,
@@ -133,7 +133,7 @@ export function firstState(browser) {
     isSentOff: false,
     classes: [],
     tournaments: [],
-    room: null,
+    overview: null,
   };
 }
 

@@ -67,7 +67,7 @@ export function go(step, route, history = "push") {
  */
 export function readdress(step, route) {
   step.state.route = route;
-  step.effects.push({ address: pathOf(route), memo: route.memo, push: false });
+  step.effects.push({ address: pathOf(route), saved: route.saved, push: false });
 }
 
 /**

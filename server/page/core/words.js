@@ -18,10 +18,10 @@ export function unitsOf(games, game) {
 }
 
 /**
- * A side's place in a pair.
+ * A side's index in a pair.
  * @param {Side} side
  */
-export function placeOf(side) {
+export function sideIndex(side) {
   return side === "First" ? 0 : 1;
 }
 
@@ -37,7 +37,7 @@ export function letter(pile) {
  * "10,000".
  * @param {number} count
  */
-export function figure(count) {
+export function withCommas(count) {
   return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
 }
 
@@ -47,7 +47,7 @@ export function figure(count) {
  * @param {number} count
  */
 export function counted(units, count) {
-  return `${figure(count)} ${count === 1 ? units.piece : units.pieces}`;
+  return `${withCommas(count)} ${count === 1 ? units.piece : units.pieces}`;
 }
 
 /**
@@ -89,7 +89,7 @@ export function positionInWords(units, piles) {
 export function amounts(take) {
   if (take === "Any") return "any number";
   if ("List" in take) return series(take.List, "or");
-  return take.UpTo > 2 ? `1 to ${figure(take.UpTo)}` : series([1, 2].slice(0, take.UpTo), "or");
+  return take.UpTo > 2 ? `1 to ${withCommas(take.UpTo)}` : series([1, 2].slice(0, take.UpTo), "or");
 }
 
 /**
@@ -142,7 +142,7 @@ export function isolated(name) {
  * @param {Side | null} you
  */
 export function resultInWords(names, outcome, you) {
-  const winner = placeOf(outcome.winner);
+  const winner = sideIndex(outcome.winner);
   const won = outcome.winner === you;
   const loser = you && !won ? "you" : isolated(names[1 - winner]);
   const why = ENDINGS[outcome.ending];

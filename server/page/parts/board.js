@@ -6,7 +6,7 @@
 /** @import { Units } from "../core/words.js" */
 
 import { h } from "../core/nodes.js";
-import { counted, figure, letter, taking } from "../core/words.js";
+import { counted, withCommas, letter, taking } from "../core/words.js";
 
 /**
  * @typedef {object} Position
@@ -43,7 +43,7 @@ export function drawBoard(position, marks) {
   const props = {
     ...marks.props,
     class: marks.decorate ? "pictured" : marks.offers && "playable",
-    vars: { columns, rows, piles: slots.length, digits: figure(Math.max(...position.start)).length },
+    vars: { columns, rows, piles: slots.length, digits: withCommas(Math.max(...position.start)).length },
   };
   return drawCloth(
     position,
@@ -97,8 +97,8 @@ export function hasHiddenPieces(start) {
 export function drawPile({ units, piles }, pile, { latest, marked }, pieces) {
   const alone = piles.length === 1;
   const change = marked
-    ? marked.pile === pile && `−${figure(marked.count)}`
-    : latest?.pile === pile && `−${figure(latest.count)}`;
+    ? marked.pile === pile && `−${withCommas(marked.count)}`
+    : latest?.pile === pile && `−${withCommas(latest.count)}`;
   return h(
     "div.pile",
     { role: "group", "aria-label": `Pile ${letter(pile)}: ${counted(units, piles[pile])}` },
@@ -107,7 +107,7 @@ export function drawPile({ units, piles }, pile, { latest, marked }, pieces) {
     h(
       "p.count",
       null,
-      alone ? counted(units, piles[pile]) : figure(piles[pile]),
+      alone ? counted(units, piles[pile]) : withCommas(piles[pile]),
       h("small", { class: marked && "planned" }, change),
     ),
   );

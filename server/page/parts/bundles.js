@@ -6,7 +6,7 @@
 /** @import { Marks, Position } from "./board.js" */
 
 import { h } from "../core/nodes.js";
-import { figure, letter } from "../core/words.js";
+import { withCommas, letter } from "../core/words.js";
 import { drawCloth, drawPile, pilesAfter } from "./board.js";
 
 const LARGEST_BUNDLE_DRAWN = 8;
@@ -103,7 +103,7 @@ export function drawBundles(position, { counting, rows }, marks) {
     rows: left.length * (high + 0.25),
     high,
     piles: left.length,
-    digits: figure(Math.max(...position.piles)).length,
+    digits: withCommas(Math.max(...position.piles)).length,
   };
   return drawCloth(
     position,

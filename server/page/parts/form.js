@@ -18,7 +18,7 @@ import { ask, focusOn } from "../core/step.js";
  */
 
 /** Far more than the server takes, so that it can say what is wrong. */
-const MOST_TYPED_IN_A_FIELD = 200;
+const MOST_TYPED = 200;
 
 /**
  * The properties that tie a field to the state.
@@ -45,7 +45,7 @@ export function textField(state, id, label, props = {}, otherwise = "") {
     h("input", {
       ...bound(state, id, otherwise),
       type: "text",
-      maxlength: MOST_TYPED_IN_A_FIELD,
+      maxlength: MOST_TYPED,
       autocomplete: "off",
       spellcheck: "false",
       ...props,
@@ -99,7 +99,7 @@ export function formAnswer({ forms: { answer } }, form) {
  * @param {import("../core/nodes.js").Child} question
  * @param {(step: Step) => void} act
  */
-export function sureButton({ forms }, label, question, act) {
+export function confirmButton({ forms }, label, question, act) {
   /** @type {(confirming: string) => (step: Step) => void} */
   const confirm = (confirming) => (step) => {
     step.state.forms.confirming = confirming;

@@ -11,10 +11,10 @@ import { routeTo } from "../core/routes.js";
  * @param {{above: Child, board: Child, controls: Child, side?: Child}} parts
  * @param {Props} props
  */
-export function stage({ above, board, controls, side }, props = {}) {
+export function boardLayout({ above, board, controls, side }, props = {}) {
   return h(
-    "div.stage",
-    { key: "stage", ...props },
+    "div.board-layout",
+    { key: "board-layout", ...props },
     h("div.above", { key: "above" }, above),
     board,
     h("div.controls", { key: "controls" }, controls),

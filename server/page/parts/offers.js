@@ -30,7 +30,7 @@ export function offerRow(state, { name, rules, piles }, history) {
   /** @param {Step} step */
   const accept = (step) => {
     if (state.now < state.home.settlesAt) notify(step, "The list has just changed. Look again before you accept.");
-    else go(step, routeTo("match", { query, memo: { accepting: name } }), history);
+    else go(step, routeTo("match", { query, saved: { accepting: name } }), history);
   };
   return h(
     "li",

@@ -7,7 +7,7 @@
 import { ask, giveUpOnLink } from "../core/step.js";
 
 /**
- * @typedef {object} Room
+ * @typedef {object} Overview
  * @property {string} code
  * @property {ClassScreen | null} screen What anyone may see.
  * @property {ClassState | null} taught What its teacher sees, with `tiles`.
@@ -27,12 +27,12 @@ import { ask, giveUpOnLink } from "../core/step.js";
  * Starts on the class or tournament of the address, keeping what is known of it already.
  * @param {Step} step
  */
-export function openRoom({ state }) {
+export function openOverview({ state }) {
   const code = state.route.id;
   const problem = /^[A-Z]{5}$/.test(code) ? "" : "That link has no code in it: a code is five letters.";
-  if (state.room?.code === code) Object.assign(state.room, { problem, report: null, mistakes: null });
+  if (state.overview?.code === code) Object.assign(state.overview, { problem, report: null, mistakes: null });
   else
-    state.room = {
+    state.overview = {
       code,
       screen: null,
       taught: null,
@@ -53,33 +53,33 @@ export function openRoom({ state }) {
  * @param {Step} step
  */
 export function loadInvitation(step) {
-  const { room, origin } = step.state;
-  if (room && !room.problem)
+  const { overview, origin } = step.state;
+  if (overview && !overview.problem)
     ask(
       step,
-      { Invitation: { origin, code: room.code } },
-      whileIn(room.code, (_, same, reply) => reply.kind === "Invitation" && (same.invitation = reply.body)),
+      { Invitation: { origin, code: overview.code } },
+      whileOpen(overview.code, (_, same, reply) => reply.kind === "Invitation" && (same.invitation = reply.body)),
     );
 }
 
 /**
  * A handler for a reply that matters only while the same code is open.
  * @param {string} code
- * @param {(step: Step, room: Room, reply: Parameters<OnReply>[1]) => unknown} handler
+ * @param {(step: Step, overview: Overview, reply: Parameters<OnReply>[1]) => unknown} handler
  * @returns {OnReply}
  */
-export function whileIn(code, handler) {
-  return (step, reply) => step.state.room?.code === code && handler(step, step.state.room, reply);
+export function whileOpen(code, handler) {
+  return (step, reply) => step.state.overview?.code === code && handler(step, step.state.overview, reply);
 }
 
 /**
- * The room, if it is time to ask about it again. The reply's handler must clear `askedAt`.
+ * The overview, if it is time to ask about it again. The reply's handler must clear `askedAt`.
  * @param {Step} step
  * @param {number} millis
  */
-export function dueRoom(step, millis) {
-  const { room, now, online } = step.state;
-  giveUpOnLink(step, room?.askedAt);
-  if (!room || !online || room.problem || room.askedAt || room.dueAt > now) return null;
-  return Object.assign(room, { askedAt: now, dueAt: now + millis });
+export function dueOverview(step, millis) {
+  const { overview, now, online } = step.state;
+  giveUpOnLink(step, overview?.askedAt);
+  if (!overview || !online || overview.problem || overview.askedAt || overview.dueAt > now) return null;
+  return Object.assign(overview, { askedAt: now, dueAt: now + millis });
 }

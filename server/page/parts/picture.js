@@ -6,7 +6,7 @@
 
 import { opened } from "../core/messages.js";
 import { h } from "../core/nodes.js";
-import { figure } from "../core/words.js";
+import { withCommas } from "../core/words.js";
 import { drawBoard, drawCloth, drawPiece, drawPile, pilesAfter } from "./board.js";
 import { drawBundles } from "./bundles.js";
 
@@ -74,7 +74,7 @@ function drawGroups(position, { pile, last_apart: lastApart, size, groups, left_
     );
   const lines = [
     lastApart && h("div.line", null, run(position.piles[pile], 1), h("small", null, "set aside")),
-    groups > drawn && h("div.line.group.summed", null, `${figure(groups - drawn)} more groups`),
+    groups > drawn && h("div.line.group.summed", null, `${withCommas(groups - drawn)} more groups`),
     ...Array.from({ length: drawn }, (_, index) =>
       h("div.line.group", null, run(leftOver + (drawn - index) * size, size)),
     ),
@@ -84,7 +84,7 @@ function drawGroups(position, { pile, last_apart: lastApart, size, groups, left_
     columns: size + 0.2,
     rows: lines.length * 1.12,
     piles: 1,
-    digits: figure(position.piles[pile]).length,
+    digits: withCommas(position.piles[pile]).length,
   };
   return drawCloth(
     position,

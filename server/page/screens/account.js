@@ -7,7 +7,7 @@ import { button, h, heading } from "../core/nodes.js";
 import { routeTo } from "../core/routes.js";
 import { ask, go, notify } from "../core/step.js";
 import { isolated } from "../core/words.js";
-import { formAnswer, submit, sureButton, textField } from "../parts/form.js";
+import { formAnswer, submit, confirmButton, textField } from "../parts/form.js";
 import { homeButton } from "../parts/layout.js";
 
 /** @type {Screen} */
@@ -42,7 +42,7 @@ export const accountScreen = {
  */
 export function signOutButton(state) {
   if (state.lesson)
-    return sureButton(
+    return confirmButton(
       state,
       "Sign out",
       "To come back, you will need your sign-in code. Your teacher has it too.",
@@ -53,7 +53,7 @@ export function signOutButton(state) {
     h("b.sign-in-code", null, state.signInCode),
     " first: it is the only way back to your games and classes.",
   ];
-  return state.signInCode && sureButton(state, "Sign out", question, signOut);
+  return state.signInCode && confirmButton(state, "Sign out", question, signOut);
 }
 
 /**

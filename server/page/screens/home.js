@@ -29,13 +29,13 @@ import { classesCard, loadClasses } from "./teaching.js";
  * @property {OwnSeat[]} seats
  * @property {Body<ServerMessage, "Lobby"> | null} lobby
  * @property {number} settlesAt Until then, a press may be aimed at an offer that has moved.
- * @property {number} polls
- * @property {number} pollAt
+ * @property {number} refreshes
+ * @property {number} refreshAt
  */
 
-const POLL_MILLIS = 2000;
+const REFRESH_MILLIS = 2000;
 /** The records change more slowly, and cost more to read. */
-const POLLS_PER_RECORDS = 5;
+const REFRESHES_PER_RECORDS = 5;
 const SETTLING_MILLIS = 1000;
 const SEATS_SHOWN = 2;
 const ROWS_AT_HOME = 5;
@@ -49,12 +49,12 @@ export const homeScreen = {
     state.records = { games: null, standings: null };
   },
   load(step) {
-    step.state.home.polls = 0;
+    step.state.home.refreshes = 0;
     readForm(step);
     if (!step.state.server?.one_room) [loadCourse, loadClasses, loadTournaments].forEach((load) => load(step));
-    poll(step);
+    refresh(step);
   },
-  tick: (step) => step.state.home.pollAt <= step.state.now && poll(step),
+  tick: (step) => step.state.home.refreshAt <= step.state.now && refresh(step),
   view(state) {
     if (state.hostHasLeft && !state.online) return viewClosedRoom(state);
     const oneRoom = state.server?.one_room;
@@ -119,12 +119,12 @@ export function loadSeats(step) {
 }
 
 /** @param {Step} step */
-function poll(step) {
+function refresh(step) {
   const { home, server, now } = step.state;
-  home.pollAt = now + POLL_MILLIS;
+  home.refreshAt = now + REFRESH_MILLIS;
   loadSeats(step);
   if (!server?.one_room) send(step, "Lobby");
-  if (home.polls++ % POLLS_PER_RECORDS > 0) return;
+  if (home.refreshes++ % REFRESHES_PER_RECORDS > 0) return;
   loadGames(step);
   if (!server?.one_room) loadStandings(step);
 }
@@ -132,7 +132,7 @@ function poll(step) {
 /** @param {State} state */
 function seatsCard({ home: { seats }, place }) {
   const rows = seats
-    .filter((seat) => seat.token !== (place?.table?.game.token ?? place?.route.memo.token))
+    .filter((seat) => seat.token !== (place?.table?.game.token ?? place?.route.saved.token))
     .map((seat) => {
       const title =
         seat.opponent === null

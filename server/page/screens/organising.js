@@ -20,7 +20,7 @@ export const organisingScreen = {
   view(state) {
     const {
       query,
-      memo: { forClass = null },
+      saved: { forClass = null },
     } = state.route;
     const minutes = Number(state.forms.typed.minutes?.normalize("NFKC").replace(",", ".") ?? USUAL_MINUTES);
     /** @param {Step} step */

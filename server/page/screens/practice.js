@@ -13,7 +13,7 @@ import { rulesLine, taking, unitsOf } from "../core/words.js";
 import { PIECES_IN_A_LINE, drawCloth } from "../parts/board.js";
 import { choosingKeys, choosingMarks } from "../parts/chooser.js";
 import { hintButton, hintPanel, hintPicture, notePanel } from "../parts/hint.js";
-import { homeButton, middleCard, stage } from "../parts/layout.js";
+import { homeButton, middleCard, boardLayout } from "../parts/layout.js";
 import { coachLine, moveForm } from "../parts/move-controls.js";
 import { drawPicture, isRegrouping } from "../parts/picture.js";
 import {
@@ -94,7 +94,7 @@ function viewExercise(state, practice, exercise) {
         ? "Not solved"
         : "Solved"
       : TASK_HEADINGS[task];
-  const body = stage(
+  const body = boardLayout(
     {
       above: [
         isPuzzle ? puzzleHeader(state, exercise) : stageHeader(exercise),

@@ -1,31 +1,31 @@
-// What the whole room sees: how to join, and the question's tally or the standings.
+// What the whole class sees: how to join, and the question's tally or the standings.
 
 /** @import { ClassScreen } from "../protocol.js" */
 /** @import { Screen, State } from "../core/state.js" */
 
 import { drawPoll } from "../class/poll.js";
-import { pollScreen, viewUnfoundClass } from "../class/requests.js";
+import { refreshClassScreen, viewUnfoundClass } from "../class/requests.js";
 import { button, h, heading } from "../core/nodes.js";
 import { readdress } from "../core/step.js";
 import { drawInvitation } from "../parts/invitation.js";
-import { loadInvitation, openRoom } from "../parts/overview.js";
+import { loadInvitation, openOverview } from "../parts/overview.js";
 import { standingsTable } from "./records.js";
 
 /** @type {Screen} */
 export const projectorScreen = {
-  open: openRoom,
+  open: openOverview,
   load(step) {
     loadInvitation(step);
-    pollScreen(step);
+    refreshClassScreen(step);
   },
-  tick: pollScreen,
+  tick: refreshClassScreen,
   view(state) {
-    const { room } = state;
-    if (!room?.screen || room.problem) return viewUnfoundClass(room);
+    const { overview } = state;
+    if (!overview?.screen || overview.problem) return viewUnfoundClass(overview);
     const {
       state: { code, name, poll, switches, direction },
       here,
-    } = room.screen;
+    } = overview.screen;
     const news = !poll && (switches.paused ? "Paused" : direction?.words);
     const body = h(
       "div.projector",
@@ -34,14 +34,18 @@ export const projectorScreen = {
         "section.card.way-in",
         null,
         heading(h("bdi", null, name)),
-        switches.open ? drawInvitation(code, room.invitation, "A pupil", null) : h("p", null, "Closed to newcomers"),
+        switches.open
+          ? drawInvitation(code, overview.invitation, "A pupil", null)
+          : h("p", null, "Closed to newcomers"),
         h("p.quiet", null, `${here} here`),
       ),
       h(
         "section.card",
         null,
         news && h("p.news", null, news),
-        poll ? [heading("What would you take?"), drawPoll(state, poll, here)] : projectedStandings(state, room.screen),
+        poll
+          ? [heading("What would you take?"), drawPoll(state, poll, here)]
+          : projectedStandings(state, overview.screen),
       ),
     );
     return { title: name, bare: true, body };

@@ -9,7 +9,7 @@
 import { h, heading, link } from "../core/nodes.js";
 import { pathOf, routeTo } from "../core/routes.js";
 import { ask, notify } from "../core/step.js";
-import { ago, isolated, placeOf, ratingInWords } from "../core/words.js";
+import { ago, isolated, sideIndex, ratingInWords } from "../core/words.js";
 import { homeButton, middleCard } from "../parts/layout.js";
 
 /**
@@ -86,13 +86,13 @@ export function loadStandings(step) {
  */
 export function gamesCard(state, { games, damaged }, most, footer) {
   const rows = games.slice(0, most).map(([{ id, game, players, outcome, ended_at: endedAt }, you]) => {
-    const title = `${outcome.winner === you ? "You beat" : "You lost to"} ${isolated(players[1 - placeOf(you)])}`;
+    const title = `${outcome.winner === you ? "You beat" : "You lost to"} ${isolated(players[1 - sideIndex(you)])}`;
     const detail = `${game}, ${ago(endedAt, state.now)}${outcome.coin ? ", for a coin" : ""}`;
     return h(
       "li",
       { key: id },
       h("span", null, title, h("small", null, detail)),
-      link("Review", routeTo("review", { id, memo: { from: { ...state.route, memo: {} } } }), {
+      link("Review", routeTo("review", { id, saved: { from: { ...state.route, saved: {} } } }), {
         class: "button",
         "aria-label": `Review: ${title}, ${detail}`,
       }),

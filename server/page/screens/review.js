@@ -7,8 +7,8 @@ import { button, h, heading, link } from "../core/nodes.js";
 import { routeTo } from "../core/routes.js";
 import { frozen } from "../core/state.js";
 import { allowRepeat, ask, readdress, speak } from "../core/step.js";
-import { isolated, placeOf, positionInWords, resultInWords, rulesLine, taking, unitsOf } from "../core/words.js";
-import { homeButton, middleCard, stage } from "../parts/layout.js";
+import { isolated, sideIndex, positionInWords, resultInWords, rulesLine, taking, unitsOf } from "../core/words.js";
+import { homeButton, middleCard, boardLayout } from "../parts/layout.js";
 import { drawPicture } from "../parts/picture.js";
 import { offerRematch } from "../table/game-actions.js";
 import { opponentOf } from "../table/game.js";
@@ -93,7 +93,7 @@ function loadMoves(step, id, from) {
  * @param {Summary} summary
  */
 function ownMistakes({ moves }, { you }) {
-  return moves.flatMap(({ better }, index) => (better && (!you || index % 2 === placeOf(you)) ? [index + 1] : []));
+  return moves.flatMap(({ better }, index) => (better && (!you || index % 2 === sideIndex(you)) ? [index + 1] : []));
 }
 
 /**
@@ -129,7 +129,7 @@ function viewReview(state, game, summary, turn) {
   /** @param {number} at */
   const describe = (at) => {
     const mover = (at + 1) % 2;
-    const name = summary.you && placeOf(summary.you) === mover ? "You" : isolated(entry.players[mover]);
+    const name = summary.you && sideIndex(summary.you) === mover ? "You" : isolated(entry.players[mover]);
     return at > moves.length ? "The end" : `${at}. ${name} took ${taking(units, moves[at - 1].play, start)}`;
   };
   /** @param {number} at */
@@ -162,7 +162,7 @@ function viewReview(state, game, summary, turn) {
   };
   const title = resultInWords(entry.players, entry.outcome, summary.you);
 
-  const body = stage(
+  const body = boardLayout(
     {
       above: h(
         "div.headline",
@@ -224,7 +224,7 @@ function viewReview(state, game, summary, turn) {
  */
 function wayOn({ place, route }) {
   if (place?.table?.game.game !== route.id)
-    return link("Done", route.memo.from ?? routeTo("home"), { class: "button" });
+    return link("Done", route.saved.from ?? routeTo("home"), { class: "button" });
   const opponent = opponentOf(place.table.game);
   return opponent?.wants_rematch
     ? button("Rematch", offerRematch, { class: "primary", "aria-label": "Accept rematch" })

@@ -6,14 +6,14 @@
 
 import { button, h, heading, link } from "../core/nodes.js";
 import { routeTo } from "../core/routes.js";
-import { placeOf, rulesLine, unitsOf } from "../core/words.js";
+import { sideIndex, rulesLine, unitsOf } from "../core/words.js";
 import { choosingKeys, choosingMarks } from "../parts/chooser.js";
 import { hintButton, hintPanel, hintPicture } from "../parts/hint.js";
-import { stage } from "../parts/layout.js";
+import { boardLayout } from "../parts/layout.js";
 import { coachLine, moveForm } from "../parts/move-controls.js";
 import { drawPicture, isRegrouping } from "../parts/picture.js";
 import { chatPanel } from "../table/chat.js";
-import { askForHint, askToConfirm, commit, isLate, offerRematch, playMove } from "../table/game-actions.js";
+import { askForHint, askToConfirm, sendUntilConfirmed, isLate, offerRematch, playMove } from "../table/game-actions.js";
 import { detailLine, ratingLine, statusLine } from "../table/game-words.js";
 import { isMyTurn, opponentOf } from "../table/game.js";
 import { openPlace } from "../table/place-requests.js";
@@ -55,7 +55,7 @@ function viewGame(state, table) {
       ? table.sent.message.Move.wish
       : null;
   const marked = sentMove ? { pile: sentMove.pile ?? 0, count: sentMove.count } : marks.marked;
-  const body = stage(
+  const body = boardLayout(
     {
       above: [
         entry && pairingLine(entry, game),
@@ -129,14 +129,14 @@ function tableAdvice(state, table) {
 function weightyAction(state, { game, confirming, readyAt }) {
   const isReady = readyAt <= state.now;
   if (confirming === "resign")
-    return button("Yes, resign", isReady ? (step) => commit(step, { Resign: { game: game.game } }) : null, {
+    return button("Yes, resign", isReady ? (step) => sendUntilConfirmed(step, { Resign: { game: game.game } }) : null, {
       class: "grave",
     });
   if (confirming === "hint") return button("Show the hint", isReady ? askForHint : null);
   return (
     !game.outcome &&
     opponentOf(game)?.presence === "Overdue" &&
-    button("Claim the win", (step) => commit(step, { Claim: { game: game.game } }))
+    button("Claim the win", (step) => sendUntilConfirmed(step, { Claim: { game: game.game } }))
   );
 }
 
@@ -172,7 +172,7 @@ function playingActions(state, { game, confirming, coin, hint }, turn) {
  */
 function endActions(state, { game, readyAt }) {
   const entry = state.place?.entry;
-  const { from } = state.route.memo;
+  const { from } = state.route.saved;
   if (entry) return [h("p", { id: "next" }, entry.next), breakButton(state, entry, BREAK_AFTER_PAIRING)];
   if (!game.outcome || from) return link("Stop watching", from ?? routeTo("home"), { class: "button" });
   const isReady = readyAt <= state.now;
@@ -182,7 +182,7 @@ function endActions(state, { game, readyAt }) {
     state.online &&
     opponent?.presence === "Here" &&
     game.you &&
-    !game.seats[placeOf(game.you)].wants_rematch;
+    !game.seats[sideIndex(game.you)].wants_rematch;
   const home = routeTo("home", { query: game.level ? (state.place?.route.query ?? {}) : {} });
   /** @type {(label: string, route: ReturnType<typeof routeTo>) => ReturnType<typeof h>} */
   const onward = (label, route) =>

@@ -3,14 +3,14 @@
 /** @import { Screen, State, Step, View } from "../core/state.js" */
 
 import { loadMistakes, viewPupil } from "../class/pupil.js";
-import { loadReport, pollTiles, routeToClass } from "../class/requests.js";
+import { loadReport, refreshTiles, routeToClass } from "../class/requests.js";
 import { viewTeacher } from "../class/teacher.js";
 import { button, h, heading, link } from "../core/nodes.js";
 import { routeTo } from "../core/routes.js";
 import { ask, go } from "../core/step.js";
 import { formAnswer, submit, textField } from "../parts/form.js";
 import { homeButton, middleCard } from "../parts/layout.js";
-import { loadInvitation, openRoom } from "../parts/overview.js";
+import { loadInvitation, openOverview } from "../parts/overview.js";
 import { signIn, signInForm } from "./account.js";
 import { loadCourse } from "./course.js";
 
@@ -51,39 +51,39 @@ export const classesScreen = {
 
 /** @type {Screen} */
 export const teacherScreen = {
-  open: openRoom,
+  open: openOverview,
   load(step) {
     const { state } = step;
     const [code] = state.linkedCodes.splice(0);
     if (code) return signIn(step, code, state.route);
     loadCourse(step);
     loadInvitation(step);
-    pollTiles(step);
+    refreshTiles(step);
   },
   tick(step) {
-    if (step.state.forms.sending !== "sign-in") pollTiles(step);
+    if (step.state.forms.sending !== "sign-in") refreshTiles(step);
     loadMistakes(step);
   },
   view(state) {
-    const { room, route } = state;
-    if (!room?.taught || room.problem) return viewNoClass(state);
-    return route.query.pupil ? viewPupil(state, room) : viewTeacher(state, room, room.taught);
+    const { overview, route } = state;
+    if (!overview?.taught || overview.problem) return viewNoClass(state);
+    return route.query.pupil ? viewPupil(state, overview) : viewTeacher(state, overview, overview.taught);
   },
 };
 
 /** @type {Screen} */
 export const slipsScreen = {
-  open: openRoom,
+  open: openOverview,
   load(step) {
-    if (step.state.room?.problem) return;
+    if (step.state.overview?.problem) return;
     loadInvitation(step);
-    pollTiles(step);
+    refreshTiles(step);
     loadReport(step);
   },
   view(state) {
-    const { room } = state;
-    if (!room?.report || !room.taught || !room.invitation || room.problem) return viewNoClass(state);
-    const { code, report, taught, invitation } = room;
+    const { overview } = state;
+    if (!overview?.report || !overview.taught || !overview.invitation || overview.problem) return viewNoClass(state);
+    const { code, report, taught, invitation } = overview;
     const slips = report.map(({ id, name, sign_in: signInCode }) =>
       h(
         "li",
@@ -155,11 +155,11 @@ export function classesCard({ classes }) {
  * @returns {View}
  */
 function viewNoClass(state) {
-  const { room, route } = state;
-  if (!room?.problem) return middleCard("One moment…", homeButton());
+  const { overview, route } = state;
+  if (!overview?.problem) return middleCard("One moment…", homeButton());
   return middleCard(
     "This page is for the class's teacher",
-    h("p", null, room.problem),
+    h("p", null, overview.problem),
     signInForm(state, route),
     h(
       "div.buttons",

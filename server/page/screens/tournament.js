@@ -10,50 +10,55 @@ import { routeTo } from "../core/routes.js";
 import { ask, go, notify } from "../core/step.js";
 import { clockInWords, isolated, rulesLine, unitsOf } from "../core/words.js";
 import { drawBoard } from "../parts/board.js";
-import { formAnswer, submit, sureButton, textField } from "../parts/form.js";
+import { formAnswer, submit, confirmButton, textField } from "../parts/form.js";
 import { isUnnamed, rename } from "../parts/frame.js";
 import { drawInvitation } from "../parts/invitation.js";
 import { homeButton, middleCard } from "../parts/layout.js";
-import { dueRoom, loadInvitation, openRoom, whileIn } from "../parts/overview.js";
+import { dueOverview, loadInvitation, openOverview, whileOpen } from "../parts/overview.js";
 import { openPlace } from "../table/place-requests.js";
 import { isAtPlace, isAwaited } from "../table/place.js";
 import { clockFace } from "../table/seats.js";
 import { viewLeaving } from "../table/way-back.js";
 import { breakButton, routeToTournament } from "../tournament/entry.js";
 import { pairingResult, pointsInWords } from "../tournament/pairing.js";
-import { downloadPlacings, drawPodium, placingsCard } from "../tournament/standings.js";
+import { downloadStandings, drawPodium, standingsCard } from "../tournament/standings.js";
 import { signIn } from "./account.js";
 import { tableScreen } from "./table.js";
 
-const PLACINGS_MILLIS = 800;
+const REFRESH_MILLIS = 800;
 
 /** @type {Screen} */
 export const tournamentScreen = {
   open(step) {
     const { state } = step;
-    openRoom(step);
-    if (!state.room || state.room.problem) return;
-    if (state.route.memo.seated || isAtPlace(state)) openPlace(step);
-    Object.assign(state.room, { dueAt: 0, mayReturn: !state.place });
+    openOverview(step);
+    if (!state.overview || state.overview.problem) return;
+    if (state.route.saved.seated || isAtPlace(state)) openPlace(step);
+    Object.assign(state.overview, { dueAt: 0, mayReturn: !state.place });
   },
   load(step) {
     const [code] = step.state.linkedCodes.splice(0);
     loadInvitation(step);
     if (code) signIn(step, code, step.state.route);
-    else pollTournament(step);
+    else refreshTournament(step);
   },
   tick(step) {
     const { state } = step;
-    if (state.forms.sending !== "sign-in" && state.room?.tournament?.info.phase !== "Finished" && !isInPairing(state))
-      pollTournament(step);
+    if (
+      state.forms.sending !== "sign-in" &&
+      state.overview?.tournament?.info.phase !== "Finished" &&
+      !isInPairing(state)
+    )
+      refreshTournament(step);
   },
   view(state) {
-    const { room, place, route } = state;
+    const { overview, place, route } = state;
     if (isInPairing(state)) return tableScreen.view(state);
-    if (room?.problem) return middleCard("There is no such tournament", h("p", null, room.problem), homeButton());
-    if (place && route.memo.seated && !isAtPlace(state)) return viewLeaving(state, place);
-    return room?.tournament
-      ? viewTournament(state, room.tournament, isAtPlace(state) ? place : null)
+    if (overview?.problem)
+      return middleCard("There is no such tournament", h("p", null, overview.problem), homeButton());
+    if (place && route.saved.seated && !isAtPlace(state)) return viewLeaving(state, place);
+    return overview?.tournament
+      ? viewTournament(state, overview.tournament, isAtPlace(state) ? place : null)
       : middleCard("One moment…", homeButton());
   },
 };
@@ -64,13 +69,13 @@ function isInPairing(state) {
 }
 
 /** @param {Step} step */
-function pollTournament(step) {
-  const room = dueRoom(step, PLACINGS_MILLIS);
-  if (!room) return;
+function refreshTournament(step) {
+  const overview = dueOverview(step, REFRESH_MILLIS);
+  if (!overview) return;
   ask(
     step,
-    { Tournament: { code: room.code, from: null } },
-    whileIn(room.code, (next, same, reply) => {
+    { Tournament: { code: overview.code, from: null } },
+    whileOpen(overview.code, (next, same, reply) => {
       same.askedAt = 0;
       if (reply.kind === "Refused") same.problem = reply.body.text;
       if (reply.kind !== "Tournament") return;
@@ -158,13 +163,13 @@ function viewTournament(state, tournament, place) {
   const invitation = h(
     "section.card.way-in",
     { key: "way-in" },
-    drawInvitation(code, state.room?.invitation ?? null, "A player", state),
+    drawInvitation(code, state.overview?.invitation ?? null, "A player", state),
   );
   const body = h(
-    "div.arena",
-    { key: "arena", class: phase.toLowerCase() },
-    h("div.stack", null, head, !isOver && placingsCard(tournament)),
-    h("div.stack", null, isOver ? placingsCard(tournament) : [featured && featuredCard(state, featured), invitation]),
+    "div.tournament",
+    { key: "tournament", class: phase.toLowerCase() },
+    h("div.stack", null, head, !isOver && standingsCard(tournament)),
+    h("div.stack", null, isOver ? standingsCard(tournament) : [featured && featuredCard(state, featured), invitation]),
   );
   // A second field for a name, in the header, would be the wrong one.
   return { title, body, bare: asksName || isOver };
@@ -190,14 +195,15 @@ function entryControls(state, { info, you }, place, asksName) {
   const isElsewhere = you !== null && you.status !== "Away";
   /** @param {Step} step */
   const enter = (step) => {
-    const name = state.forms.typed.entrant?.trim();
+    const name = state.forms.typed["entry-name"]?.trim();
     if (name) rename(step, name);
     go(step, routeToTournament(info.code, { seated: true, eager: !isElsewhere }), "replace");
   };
   return h(
     "form.tools",
     { key: "enter", onsubmit: enter },
-    asksName && textField(state, "entrant", "Your name", { placeholder: state.name, dir: "auto", enterkeyhint: "go" }),
+    asksName &&
+      textField(state, "entry-name", "Your name", { placeholder: state.name, dir: "auto", enterkeyhint: "go" }),
     isElsewhere && h("p", null, "You are in it from another window."),
     h("button", { class: !info.is_organiser && "primary" }, isElsewhere ? "Play here" : you ? "I'm back" : "Join"),
   );
@@ -214,11 +220,11 @@ function organiserControls(state, { info: { code, phase, players, is_organiser: 
       step,
       "organise",
       { Organise: { code, control } },
-      whileIn(code, (next, room, reply) => {
-        room.dueAt = 0;
+      whileOpen(code, (next, overview, reply) => {
+        overview.dueAt = 0;
         if (reply.kind !== "Organise" || control !== "Delete") return;
         notify(next, "The tournament is deleted.");
-        go(next, routeTo("tournament", { memo: { leaving: next.state.place?.route.id === code } }), "replace");
+        go(next, routeTo("tournament", { saved: { leaving: next.state.place?.route.id === code } }), "replace");
       }),
     );
   const controls = [
@@ -226,18 +232,28 @@ function organiserControls(state, { info: { code, phase, players, is_organiser: 
       phase === "Waiting" &&
       (players > 1
         ? button("Start", organise("Start"), { class: "primary" })
-        : sureButton(
+        : confirmButton(
             state,
             "Start",
             "Fewer than two have entered, so the time will run without a game until more come.",
             organise("Start"),
           )),
-    phase === "Finished" && button("Download the standings", (step) => downloadPlacings(step, code)),
+    phase === "Finished" && button("Download the standings", (step) => downloadStandings(step, code)),
     isOrganiser && taught && link("‹ The class", routeToClass(taught), { class: "button" }),
     isOrganiser &&
       (phase === "Running"
-        ? sureButton(state, "Stop", "This ends the tournament now. Unfinished games are called off.", organise("Stop"))
-        : sureButton(state, "Delete", "This deletes the tournament and its standings for good.", organise("Delete"))),
+        ? confirmButton(
+            state,
+            "Stop",
+            "This ends the tournament now. Unfinished games are called off.",
+            organise("Stop"),
+          )
+        : confirmButton(
+            state,
+            "Delete",
+            "This deletes the tournament and its standings for good.",
+            organise("Delete"),
+          )),
   ];
   return controls.some(Boolean) && h("div.tools", { key: "organise" }, controls);
 }
@@ -256,7 +272,9 @@ function featuredCard({ games, place, route }, { code, players, turn, board }) {
       null,
       heading(players.map(isolated).join(" v ")),
       !(place && isAwaited(place)) &&
-        link("Watch", routeTo("watch", { id: code, memo: { from: routeToTournament(route.id) } }), { class: "button" }),
+        link("Watch", routeTo("watch", { id: code, saved: { from: routeToTournament(route.id) } }), {
+          class: "button",
+        }),
     ),
     h("p.quiet", null, `${isolated(players[(turn + 1) % 2])} to move`),
     drawBoard(

@@ -1,12 +1,12 @@
 // The address bar, and Back and Forward.
 
-/** @import { Memo } from "../core/routes.js" */
+/** @import { Saved } from "../core/routes.js" */
 /** @import { Happening } from "../core/state.js" */
 
 import { routeOf } from "../core/routes.js";
 import { SUB_PATH, ownAddress } from "./site.js";
 
-let addressRetry = 0;
+let retryTimer = 0;
 
 /**
  * Reports the address now, and whenever the browser changes it.
@@ -22,7 +22,7 @@ export function followAddress(report) {
     history.pushState({}, "", SUB_PATH + linked);
   }
   const visit = () => {
-    clearTimeout(addressRetry);
+    clearTimeout(retryTimer);
     signIn ||= location.hash.slice(1);
     if (location.hash) history.replaceState(history.state ?? {}, "", SUB_PATH + ownAddress());
     report({ visit: routeOf(ownAddress(), history.state ?? {}), signIn });
@@ -34,15 +34,15 @@ export function followAddress(report) {
 
 /**
  * Puts an address in the bar, as a new entry or in place of the present one.
- * @param {{address: string, memo: Memo, push: boolean}} entry
+ * @param {{address: string, saved: Saved, push: boolean}} entry
  */
 export function showAddress(entry) {
-  clearTimeout(addressRetry);
+  clearTimeout(retryTimer);
   try {
-    history[entry.push ? "pushState" : "replaceState"](entry.memo, "", SUB_PATH + entry.address);
+    history[entry.push ? "pushState" : "replaceState"](entry.saved, "", SUB_PATH + entry.address);
   } catch {
     // Safari allows only so many changes a minute, which a held key can use up.
-    addressRetry = setTimeout(showAddress, 1000, entry);
+    retryTimer = setTimeout(showAddress, 1000, entry);
   }
   if (entry.push) scrollTo(0, 0);
 }

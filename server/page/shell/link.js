@@ -13,11 +13,11 @@ const FIRST_PAUSE_MILLIS = 100;
 const LONGEST_PAUSE_MILLIS = 2000;
 
 /** @type {(happening: Happening) => void} */
-let reportLink = () => {};
+let report = () => {};
 /** @type {WebSocket | null} */
 let socket = null;
-let linkPause = FIRST_PAUSE_MILLIS;
-let linkTimer = 0;
+let pause = FIRST_PAUSE_MILLIS;
+let timer = 0;
 /** How many sockets in a row have closed without opening, and why, if the server has said. */
 let refusals = { count: 0, why: "" };
 /** Whether the server turned out not to know this browser's secret. */
@@ -27,10 +27,10 @@ let linkedAs = { server: "", secret: "" };
 
 /**
  * Connects, and stays connected.
- * @param {(happening: Happening) => void} report
+ * @param {(happening: Happening) => void} listener
  */
-export function connect(report) {
-  reportLink = report;
+export function connect(listener) {
+  report = listener;
   addEventListener("online", () => socket || redial());
   document.addEventListener("visibilitychange", () => socket || document.hidden || redial());
   // Another tab has signed in or out.
@@ -87,7 +87,7 @@ function adopt(unused) {
     retry();
     if (refusals.count > 1) askWhyRefused(refusals);
   };
-  linkTimer = setTimeout(retry, SILENCE_MILLIS);
+  timer = setTimeout(retry, SILENCE_MILLIS);
 }
 
 /**
@@ -107,7 +107,7 @@ function askWhyRefused(run) {
 }
 
 function hangUp() {
-  clearTimeout(linkTimer);
+  clearTimeout(timer);
   if (socket) {
     socket.onopen = socket.onmessage = socket.onclose = null;
     socket.close();
@@ -118,15 +118,15 @@ function hangUp() {
 /** @param {CloseReason} [reason] */
 function retry(why = refusals.why || "The connection is lost. Reconnecting…", reason) {
   hangUp();
-  reportLink({ down: why, reason });
-  linkTimer = setTimeout(redial, linkPause * (0.5 + Math.random() / 2));
-  linkPause = Math.min(linkPause * 2, LONGEST_PAUSE_MILLIS);
+  report({ down: why, reason });
+  timer = setTimeout(redial, pause * (0.5 + Math.random() / 2));
+  pause = Math.min(pause * 2, LONGEST_PAUSE_MILLIS);
 }
 
 /** @param {ServerMessage} sent */
 function receive(sent) {
-  clearTimeout(linkTimer);
-  linkTimer = setTimeout(retry, SILENCE_MILLIS);
+  clearTimeout(timer);
+  timer = setTimeout(retry, SILENCE_MILLIS);
   const message = opened(sent);
   if (message.kind === "Ping") {
     transmit("Pong");
@@ -137,23 +137,23 @@ function receive(sent) {
     const asAnother = linkedAs.secret !== "" && linkedAs.secret !== secret;
     linkedAs = { server: message.body.server.id, secret };
     // Requests go right behind it, which saves a round trip.
-    reportLink({ up: message.body.server, asAnother });
+    report({ up: message.body.server, asAnother });
   } else if (message.kind === "Identified") {
     if (message.body.name === null && isSignIn(linkedAs.server, linkedAs.secret)) {
       forgetSecret(linkedAs.server, linkedAs.secret);
-      reportLink({ message: { Notice: { text: "You have been signed out. Your teacher can let you back in." } } });
+      report({ message: { Notice: { text: "You have been signed out. Your teacher can let you back in." } } });
       return retry("");
     }
     isNameless = message.body.name === null;
     if (isNameless) return retry("");
-    linkPause = FIRST_PAUSE_MILLIS;
-    reportLink({ message: sent });
+    pause = FIRST_PAUSE_MILLIS;
+    report({ message: sent });
   } else if (message.kind === "Closing") {
     retry(message.body.text, message.body.reason);
   } else if (message.kind === "Incompatible") {
     hangUp();
-    reportLink({ down: "The server has changed. Reload this page." });
+    report({ down: "The server has changed. Reload this page." });
   } else {
-    reportLink({ message: sent });
+    report({ message: sent });
   }
 }

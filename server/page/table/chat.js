@@ -6,7 +6,7 @@
 
 import { button, h } from "../core/nodes.js";
 import { allowRepeat, focusOn, send } from "../core/step.js";
-import { placeOf } from "../core/words.js";
+import { sideIndex } from "../core/words.js";
 import { isUnnamed } from "../parts/frame.js";
 
 /**
@@ -85,7 +85,7 @@ export function catchUpChat({ chat, game }, log) {
  * @param {Table} table
  */
 export function chatPanel(state, { chat, game }) {
-  const me = placeOf(game.you ?? "First");
+  const me = sideIndex(game.you ?? "First");
   const lines = chat.lines.map(({ mine, text, sentAt, problem }, index) =>
     h(
       "p",

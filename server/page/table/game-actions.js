@@ -5,7 +5,7 @@
 /** @import { Table } from "./game.js" */
 
 import { ask, focusOn, notify, readdress, send } from "../core/step.js";
-import { placeOf } from "../core/words.js";
+import { sideIndex } from "../core/words.js";
 import { showNextStep } from "../parts/hint.js";
 import { WAKING_MILLIS } from "./game.js";
 
@@ -26,7 +26,7 @@ export function isLate(state, { sent }) {
  * @param {Step} step
  * @param {ClientMessage} message
  */
-export function commit(step, message) {
+export function sendUntilConfirmed(step, message) {
   const { place, now } = step.state;
   if (!place?.table) return;
   Object.assign(place.table, { sent: { message, at: now }, confirming: null });
@@ -74,7 +74,7 @@ export function askForHint(step) {
  */
 export function playMove(step, wish) {
   const game = step.state.place?.table?.game;
-  if (game) commit(step, { Move: { game: game.game, turn: game.turn, wish } });
+  if (game) sendUntilConfirmed(step, { Move: { game: game.game, turn: game.turn, wish } });
 }
 
 /**
@@ -85,8 +85,8 @@ export function offerRematch(step) {
   const { place, route } = step.state;
   const game = place?.table?.game;
   if (!place || !game?.you) return;
-  game.seats[placeOf(game.you)].wants_rematch = true;
-  place.route = { ...place.route, memo: { ...place.route.memo, offered: game.game } };
-  if (route.memo.token === place.route.memo.token) readdress(step, place.route);
+  game.seats[sideIndex(game.you)].wants_rematch = true;
+  place.route = { ...place.route, saved: { ...place.route.saved, offered: game.game } };
+  if (route.saved.token === place.route.saved.token) readdress(step, place.route);
   send(step, { Rematch: { game: game.game } });
 }

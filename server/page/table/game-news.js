@@ -7,10 +7,10 @@
 /** @import { Place } from "./place.js" */
 
 import { ask, focusOn, giveUpOnLink, notify, speak } from "../core/step.js";
-import { placeOf, positionInWords, unitsOf } from "../core/words.js";
+import { sideIndex, positionInWords, unitsOf } from "../core/words.js";
 import { mark } from "../parts/chooser.js";
 import { catchUpChat, hearChat, isChatRefusal, refuseChat } from "./chat.js";
-import { commit, offerRematch } from "./game-actions.js";
+import { sendUntilConfirmed, offerRematch } from "./game-actions.js";
 import { detailLine, ratingLine, statusLine } from "./game-words.js";
 import { WAKING_MILLIS, isMyTurn, opponentOf } from "./game.js";
 
@@ -50,8 +50,8 @@ export function takeUpGame(step, place, snapshot) {
     unconfirmed &&
     (same || (isSameGame && !game.outcome && typeof unconfirmed === "object" && "Resign" in unconfirmed))
   )
-    commit(step, unconfirmed);
-  if (game.outcome && place.route.memo.offered === game.game && opponentOf(game)?.presence !== "Left")
+    sendUntilConfirmed(step, unconfirmed);
+  if (game.outcome && place.route.saved.offered === game.game && opponentOf(game)?.presence !== "Left")
     offerRematch(step);
   if (game.you) ask(step, "Table", (next, reply) => reply.kind === "Table" && noteTable(next, game.game, reply.body));
   if (same) return;
@@ -84,15 +84,15 @@ export function hearAtTable(step, table, message) {
     game.clocks = [...message.body.left];
     table.clockRuns = message.body.running;
   } else if (message.kind === "Presence") {
-    Object.assign(game.seats[placeOf(message.body.side)], { presence: message.body.presence, wants_rematch: false });
+    Object.assign(game.seats[sideIndex(message.body.side)], { presence: message.body.presence, wants_rematch: false });
     speak(
       step,
       message.body.presence === "Here"
-        ? `${game.seats[placeOf(message.body.side)].name} is back.`
+        ? `${game.seats[sideIndex(message.body.side)].name} is back.`
         : detailLine(step.state, table),
     );
   } else if (message.kind === "Renamed" && message.body.side) {
-    game.seats[placeOf(message.body.side)].name = message.body.name;
+    game.seats[sideIndex(message.body.side)].name = message.body.name;
   } else if (message.kind === "RematchOffered") {
     Object.assign(opponentOf(game) ?? {}, { wants_rematch: true });
     speak(step, detailLine(step.state, table));
@@ -164,7 +164,7 @@ function applyResult(step, table, { outcome, score }) {
   const { game } = table;
   game.outcome = outcome;
   game.seats.forEach((seat, index) => (seat.score = score[index]));
-  if (game.clocks && outcome.ending === "OutOfTime") game.clocks[1 - placeOf(outcome.winner)] = 0;
+  if (game.clocks && outcome.ending === "OutOfTime") game.clocks[1 - sideIndex(outcome.winner)] = 0;
   Object.assign(table, { sent: null, hint: null, confirming: null, readyAt: step.state.now + WAKING_MILLIS });
   mark(step, null);
   focusOn(step, "#status");

@@ -4,7 +4,7 @@
 /** @import { State } from "../core/state.js" */
 /** @import { Table } from "./game.js" */
 
-import { isolated, placeOf, ratingInWords, resultInWords, taking, unitsOf } from "../core/words.js";
+import { isolated, sideIndex, ratingInWords, resultInWords, taking, unitsOf } from "../core/words.js";
 import { isMyTurn, moverOf, opponentOf } from "./game.js";
 
 /**
@@ -23,8 +23,8 @@ export function statusLine(game) {
  */
 export function ratingLine({ game, ratings }) {
   if (!ratings || !game.you) return "";
-  const after = ratings.after[placeOf(game.you)];
-  const change = after.points - ratings.before[placeOf(game.you)].points;
+  const after = ratings.after[sideIndex(game.you)];
+  const change = after.points - ratings.before[sideIndex(game.you)].points;
   return `Your rating is now ${ratingInWords(after)} (${change < 0 ? "" : "+"}${change}).${after.provisional ? " The ? goes after more games." : ""}`;
 }
 
@@ -39,7 +39,7 @@ export function detailLine(state, table) {
   const name = isolated(opponent?.name ?? "");
   const units = unitsOf(state.games, game.rules.game);
   /** @param {number} seat */
-  const who = (seat) => (game.you && placeOf(game.you) === seat ? "You" : isolated(game.seats[seat].name));
+  const who = (seat) => (game.you && sideIndex(game.you) === seat ? "You" : isolated(game.seats[seat].name));
   const move = game.recent[game.recent.length - 1];
   const latest = move ? `${who(game.turn % 2)} took ${taking(units, move, game.piles)}.` : "";
   if (!game.outcome) {
@@ -55,5 +55,5 @@ export function detailLine(state, table) {
   if (opponent.presence !== "Here")
     return `${why} ${name} ${opponent.presence === "Left" ? "has left" : "is not here"}.`.trim();
   if (opponent.wants_rematch) return `${why} ${name} would like a rematch.`.trim();
-  return game.seats[placeOf(game.you)].wants_rematch ? `Waiting for ${name} to agree to a rematch…` : why;
+  return game.seats[sideIndex(game.you)].wants_rematch ? `Waiting for ${name} to agree to a rematch…` : why;
 }

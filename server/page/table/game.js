@@ -7,7 +7,7 @@
 /** @import { Chat } from "./chat.js" */
 
 import { isHalted, speak } from "../core/step.js";
-import { placeOf } from "../core/words.js";
+import { sideIndex } from "../core/words.js";
 
 /**
  * @typedef {object} Table
@@ -31,7 +31,7 @@ export const WAKING_MILLIS = 1000;
 const SHORT_TIME_MILLIS = 10000;
 
 /**
- * The place in a pair of whoever is to move.
+ * The index in a pair of whoever is to move.
  * @param {Snapshot} game
  */
 export function moverOf(game) {
@@ -43,7 +43,7 @@ export function moverOf(game) {
  * @param {Snapshot} game
  */
 export function isMyTurn(game) {
-  return !game.outcome && game.you !== null && placeOf(game.you) === moverOf(game);
+  return !game.outcome && game.you !== null && sideIndex(game.you) === moverOf(game);
 }
 
 /**
@@ -51,7 +51,7 @@ export function isMyTurn(game) {
  * @param {Snapshot} game
  */
 export function opponentOf(game) {
-  return game.you && game.seats[1 - placeOf(game.you)];
+  return game.you && game.seats[1 - sideIndex(game.you)];
 }
 
 /**

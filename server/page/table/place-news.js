@@ -105,9 +105,9 @@ export function tickAtPlace(step) {
  */
 function settle(step, place, message) {
   const { token, code } = message.body;
-  const { screen, id, query, memo } = place.route;
+  const { screen, id, query, saved } = place.route;
   const isForThisPlace =
-    screen === "watch" ? !token && (!id || id === code) : token && (token === memo.token || code === id);
+    screen === "watch" ? !token && (!id || id === code) : token && (token === saved.token || code === id);
   if (!isForThisPlace) return;
   const isNews = message.kind === "Waiting" ? !place.waiting : message.body.game !== place.table?.game.game;
   const wasHere = place.waiting !== null || place.table !== null;

@@ -24,7 +24,7 @@ export function openPlace(step) {
     return;
   }
   const token = state.route.screen === "tournament" ? undefined : step.token;
-  const route = { ...state.route, memo: { token, ...state.route.memo, leaving: undefined, behind: undefined } };
+  const route = { ...state.route, saved: { token, ...state.route.saved, leaving: undefined, behind: undefined } };
   readdress(step, route);
   state.place = placeAt(route);
   if (/^(join|watch)$/.test(route.screen) && !/^[A-Z]{5}$/.test(route.id) && (route.id || route.screen === "join")) {
@@ -44,7 +44,7 @@ export function askForPlace(step) {
     screen,
     id,
     query,
-    memo: { token = "", seated, againstSelf },
+    saved: { token = "", seated, againstSelf },
   } = place.route;
   place.settled = false;
   if (isEntry(place)) askToEnter(step, place);
@@ -101,7 +101,7 @@ function askForGame(step, place, reply) {
   if (reply.kind !== "Rules") return;
   const {
     screen,
-    memo: { token = "" },
+    saved: { token = "" },
   } = place.route;
   const { setup, level } = (place.asked = reply.body);
   if (screen === "play") send(step, { Play: { token, setup, level, seed: null, bot: false } });
@@ -117,7 +117,7 @@ function askForGame(step, place, reply) {
  */
 export function refuseSeat(step, place, why, text) {
   if (why === "BadRules" && place.start) place.start.problem = text;
-  else if (why === "NoSuchGame" && place.route.memo.seated)
+  else if (why === "NoSuchGame" && place.route.saved.seated)
     callOff(step, place, "This game was called off, or is no longer kept.");
   else stopAt(step, place, { why, text });
 }
@@ -129,7 +129,7 @@ export function refuseSeat(step, place, why, text) {
  * @param {string} text
  */
 export function callOff(step, place, text) {
-  const { rules = {}, isMatch } = place.route.memo;
+  const { rules = {}, isMatch } = place.route.saved;
   if (place.entry) {
     place.table = null;
     return notify(step, text);

@@ -2,7 +2,7 @@
 
 /** @import { Entry, OwnSeat, Refusal, Reply, Seeker, ServerMessage } from "../protocol.js" */
 /** @import { Body, Opened } from "../core/messages.js" */
-/** @import { Memo, Route } from "../core/routes.js" */
+/** @import { Saved, Route } from "../core/routes.js" */
 /** @import { State, Step } from "../core/state.js" */
 /** @import { Table } from "./game.js" */
 
@@ -29,10 +29,10 @@ import { focusOn, go, notify, readdress, send } from "../core/step.js";
  * @param {OwnSeat} seat
  */
 export function routeToSeat({ token, code, rules }) {
-  const memo = { token, seated: true };
+  const saved = { token, seated: true };
   return code
-    ? routeTo("join", { id: code, memo })
-    : routeTo("play", { query: { game: rules.game.toLowerCase() }, memo });
+    ? routeTo("join", { id: code, saved })
+    : routeTo("play", { query: { game: rules.game.toLowerCase() }, saved });
 }
 
 /**
@@ -41,8 +41,8 @@ export function routeToSeat({ token, code, rules }) {
  */
 export function isAtPlace({ place, route }) {
   if (!place || !isPlaceRoute(route)) return false;
-  return route.memo.token
-    ? route.memo.token === place.route.memo.token
+  return route.saved.token
+    ? route.saved.token === place.route.saved.token
     : route.id !== "" && route.id === place.route.id && route.screen === place.route.screen;
 }
 
@@ -51,7 +51,7 @@ export function isAtPlace({ place, route }) {
  * @param {Place} place
  */
 export function isAwaited({ waiting, table, stop, settled, route, entry }) {
-  if (stop || !route.memo.seated || !route.id) return false;
+  if (stop || !route.saved.seated || !route.id) return false;
   if (entry) return entry.info.phase !== "Finished" && entry.you.status !== "OnBreak";
   return table ? !table.game.outcome : waiting !== null || !settled;
 }
@@ -63,7 +63,7 @@ export function isAwaited({ waiting, table, stop, settled, route, entry }) {
 export function keepOrLeavePlace(step) {
   const { state } = step;
   const { place, route } = state;
-  if (!place || (isAtPlace(state) && !place.stop) || (isAwaited(place) && !route.memo.leaving)) return;
+  if (!place || (isAtPlace(state) && !place.stop) || (isAwaited(place) && !route.saved.leaving)) return;
   const game = place.table?.game;
   if (!isPlaceRoute(route) && game?.you && game.outcome && (route.id === game.game || state.server?.one_room)) return;
   state.place = null;
@@ -78,10 +78,10 @@ export function keepOrLeavePlace(step) {
 export function keepPlaceBehind(step, isReload) {
   const { state } = step;
   const { route } = state;
-  if (isReload && route.memo.behind) state.place = placeAt(route.memo.behind);
+  if (isReload && route.saved.behind) state.place = placeAt(route.saved.behind);
   const behind = state.place && !isAtPlace(state) ? state.place.route : undefined;
-  if (!isReload && JSON.stringify(behind) !== JSON.stringify(route.memo.behind))
-    readdress(step, { ...route, memo: { ...route.memo, behind } });
+  if (!isReload && JSON.stringify(behind) !== JSON.stringify(route.saved.behind))
+    readdress(step, { ...route, saved: { ...route.saved, behind } });
 }
 
 /**
@@ -92,19 +92,19 @@ export function cancelPlace(step) {
   const { place } = step.state;
   step.state.place = null;
   send(step, "Leave");
-  go(step, routeTo("home", { query: place?.route.memo.rules ?? place?.route.query ?? {} }), "replace");
+  go(step, routeTo("home", { query: place?.route.saved.rules ?? place?.route.query ?? {} }), "replace");
 }
 
 /**
  * Adds to what the place's history entry keeps.
  * @param {Step} step
  * @param {Place} place
- * @param {Memo} memo
+ * @param {Saved} saved
  * @param {Partial<Route>} address
  */
-export function remember(step, place, memo, address = {}) {
+export function remember(step, place, saved, address = {}) {
   const isShowing = isAtPlace(step.state);
-  place.route = { ...place.route, ...address, memo: { ...place.route.memo, ...memo } };
+  place.route = { ...place.route, ...address, saved: { ...place.route.saved, ...saved } };
   if (isShowing) readdress(step, place.route);
 }
 
@@ -143,7 +143,7 @@ function isPlaceRoute({ screen }) {
 export function whileAt(token, handler) {
   return (step, reply) => {
     const { place } = step.state;
-    if (place && place.route.memo.token === token && !place.stop) handler(step, place, reply);
+    if (place && place.route.saved.token === token && !place.stop) handler(step, place, reply);
   };
 }
 

@@ -4,7 +4,7 @@
 /** @import { Table } from "./game.js" */
 
 import { h } from "../core/nodes.js";
-import { placeOf } from "../core/words.js";
+import { sideIndex } from "../core/words.js";
 import { isClockRunning, isShortOfTime, moverOf } from "./game.js";
 
 /**
@@ -14,7 +14,7 @@ import { isClockRunning, isShortOfTime, moverOf } from "./game.js";
  */
 export function drawSeats(state, table) {
   const { game } = table;
-  const mine = game.you ? placeOf(game.you) : 0;
+  const mine = game.you ? sideIndex(game.you) : 0;
   return h(
     "div.seats",
     { key: "seats" },
@@ -49,7 +49,7 @@ export function clockFace(millis) {
  */
 function seatCaption(state, { game, coin }, index) {
   const { presence, score } = game.seats[index];
-  const isYou = game.you !== null && placeOf(game.you) === index;
+  const isYou = game.you !== null && sideIndex(game.you) === index;
   const paysCoins = game.level && !game.outcome && state.games.find((info) => info.game === game.rules.game)?.coin;
   let role = game.level?.toLowerCase() ?? (game.you ? "opponent" : index ? "second" : "first");
   if (isYou) role = paysCoins ? (coin ? "you, for a coin" : "you, no coin") : "you";

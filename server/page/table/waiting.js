@@ -1,13 +1,13 @@
 // What shows on the way to a game: choosing its start, waiting for an opponent, or why there is no seat.
 
-/** @import { Memo } from "../core/routes.js" */
+/** @import { Saved } from "../core/routes.js" */
 /** @import { State, Step, View } from "../core/state.js" */
 /** @import { Place } from "./place.js" */
 
 import { button, h, link } from "../core/nodes.js";
 import { routeTo } from "../core/routes.js";
 import { go } from "../core/step.js";
-import { figure, isolated, termsOf, unitsOf } from "../core/words.js";
+import { withCommas, isolated, termsOf, unitsOf } from "../core/words.js";
 import { drawInvitation } from "../parts/invitation.js";
 import { homeButton, middleCard, viewClosedRoom } from "../parts/layout.js";
 import { offerRow } from "../parts/offers.js";
@@ -37,7 +37,7 @@ export function viewWayToSeat(state) {
       terms,
       button("Close the room", cancelPlace),
     );
-  const { accepting } = place.route.memo;
+  const { accepting } = place.route.saved;
   return middleCard(
     "Looking for an opponent…",
     accepting && h("p", null, `${isolated(accepting)} is no longer waiting, so now you wait for the same game.`),
@@ -59,7 +59,7 @@ export function viewWayToSeat(state) {
  */
 function viewStart(state, start, { rules }) {
   const info = state.games.find((each) => each.game === rules.game);
-  const range = `From ${figure(info?.smallest[0] ?? 1)} to ${figure(info?.largest[0] ?? 1)}.`;
+  const range = `From ${withCommas(info?.smallest[0] ?? 1)} to ${withCommas(info?.largest[0] ?? 1)}.`;
   /** @param {Step} step */
   const begin = (step) => {
     const { place } = step.state;
@@ -103,18 +103,18 @@ function viewStart(state, start, { rules }) {
  * @param {NonNullable<Place["stop"]>} stop
  */
 function viewStop({ route }, { why, text, seat }) {
-  /** @type {(memo: Memo) => (step: Step) => void} */
-  const retry = (memo) => (step) => go(step, { ...route, memo }, "replace");
+  /** @type {(saved: Saved) => (step: Step) => void} */
+  const retry = (saved) => (step) => go(step, { ...route, saved }, "replace");
   const ways = {
     Elsewhere: [
-      button("Go on here", retry(seat ? { token: seat.token, seated: true } : route.memo), { class: "primary" }),
+      button("Go on here", retry(seat ? { token: seat.token, seated: true } : route.saved), { class: "primary" }),
       seat?.opponent === null && button("Play against yourself", retry({ againstSelf: true })),
     ],
     RoomFull: button("Watch the game", (step) => go(step, routeTo("watch", { id: route.id }), "replace"), {
       class: "primary",
     }),
     BadRules: link("Change the rules", routeTo("home", { query: route.query }), { class: "button" }),
-    StoreFailing: button("Try again", retry(route.memo)),
+    StoreFailing: button("Try again", retry(route.saved)),
   };
   const titles = {
     Elsewhere: "Open in another window",
@@ -131,7 +131,7 @@ function viewStop({ route }, { why, text, seat }) {
       "div.buttons",
       null,
       Reflect.get(ways, why),
-      route.memo.from ? link("The tournament", route.memo.from, { class: "button" }) : homeButton(),
+      route.saved.from ? link("The tournament", route.saved.from, { class: "button" }) : homeButton(),
     ),
   );
 }

@@ -6,7 +6,7 @@
 
 import { button, h } from "../core/nodes.js";
 import { go } from "../core/step.js";
-import { isolated, placeOf } from "../core/words.js";
+import { isolated, sideIndex } from "../core/words.js";
 import { middleCard } from "../parts/layout.js";
 import { isMyTurn, opponentOf } from "./game.js";
 import { isAtPlace, isAwaited, routeToSeat } from "./place.js";
@@ -22,7 +22,7 @@ export function wayBack(state) {
   if (!isAwaited(place) || isAtPlace(state) || !(place.table || place.waiting || place.entry)) return null;
   const game = place.table?.game;
   if (place.entry && (!game || game.outcome)) return strip("You are in a tournament", place.entry.next, place.route);
-  const left = game?.you ? game.clocks?.[placeOf(game.you)] : undefined;
+  const left = game?.you ? game.clocks?.[sideIndex(game.you)] : undefined;
   const title = game ? `${game.rules.game} against ${opponentName(place)}` : `Your room ${place.route.id} is open`;
   const detail = game
     ? `${isMyTurn(game) ? "Your turn" : "Their turn"}${left === undefined ? "" : `, and you have ${clockFace(left)}`}`
@@ -42,7 +42,7 @@ export function viewLeaving({ route }, place) {
     middleCard(
       title,
       h("p", null, cost),
-      button(label, (step) => go(step, { ...route, memo: { ...route.memo, leaving: true } }, "replace"), {
+      button(label, (step) => go(step, { ...route, saved: { ...route.saved, leaving: true } }, "replace"), {
         class: "grave",
       }),
     );

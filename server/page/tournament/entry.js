@@ -1,7 +1,7 @@
 // Being in a tournament: a place like any other, at which the server starts one game after another.
 
 /** @import { Entry } from "../protocol.js" */
-/** @import { Memo } from "../core/routes.js" */
+/** @import { Saved } from "../core/routes.js" */
 /** @import { State, Step } from "../core/state.js" */
 /** @import { Place } from "../table/place.js" */
 
@@ -14,10 +14,10 @@ import { isAtPlace, isAwaited, remember } from "../table/place.js";
 /**
  * The address of a tournament. With `seated`, going there enters it.
  * @param {string} id
- * @param {Memo} memo
+ * @param {Saved} saved
  */
-export function routeToTournament(id, memo = {}) {
-  return routeTo("tournament", { id, memo });
+export function routeToTournament(id, saved = {}) {
+  return routeTo("tournament", { id, saved });
 }
 
 /**
@@ -33,8 +33,8 @@ export function isEntry({ route }) {
  * @param {Step} step
  * @param {Place} place
  */
-export function askToEnter(step, { route: { id: code, memo } }) {
-  ask(step, { Enter: { code, bot: null, on_break: memo.eager ? false : null } }, (next, reply) => {
+export function askToEnter(step, { route: { id: code, saved } }) {
+  ask(step, { Enter: { code, bot: null, on_break: saved.eager ? false : null } }, (next, reply) => {
     if (reply.kind !== "Refused" || next.state.place?.route.id !== code) return;
     dropEntry(next);
     answerForm(next, "enter", reply.body.text, true);
@@ -70,13 +70,13 @@ export function hearEntry(step, place, entry) {
   remember(step, place, { seated: true, eager: undefined, token: undefined }, { screen: "tournament", id: code });
   const isStale = isPaired ? old && old.you.status !== "Playing" : !place.table?.game.outcome;
   Object.assign(place, { entry, settled: true }, isStale && { table: null });
-  const { room } = state;
-  if (room?.code === code)
-    Object.assign(room, { dueAt: 0, tournament: room.tournament && { ...room.tournament, you } });
+  const { overview } = state;
+  if (overview?.code === code)
+    Object.assign(overview, { dueAt: 0, tournament: overview.tournament && { ...overview.tournament, you } });
   if (next !== old?.next) speak(step, next);
   if (!isAtPlace(state)) {
     if (old && !isAwaited(place)) notify(step, next);
-  } else if (room?.code !== code) {
+  } else if (overview?.code !== code) {
     go(step, place.route, "replace");
   } else if (old?.you.status === "Playing" && !isPaired) {
     focusOn(step, "main h2");

@@ -4,7 +4,7 @@
 /** @import { Table } from "../table/game.js" */
 
 import { h } from "../core/nodes.js";
-import { counted, isolated, placeOf } from "../core/words.js";
+import { counted, isolated, sideIndex } from "../core/words.js";
 import { ratingLine, statusLine } from "../table/game-words.js";
 import { isMyTurn, moverOf, opponentOf } from "../table/game.js";
 
@@ -40,7 +40,7 @@ export function pairingResult(table) {
   const score =
     opponent &&
     game.you &&
-    `${game.seats[placeOf(game.you)].score}–${opponent.score} against ${isolated(opponent.name)}.`;
+    `${game.seats[sideIndex(game.you)].score}–${opponent.score} against ${isolated(opponent.name)}.`;
   return `${statusLine(game)}. That makes it ${score} ${ratingLine(table)}`;
 }
 

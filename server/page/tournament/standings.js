@@ -16,12 +16,12 @@ const NAMES_ON_A_STEP = 3;
  * The best rows, and the player's own wherever it is. Before the start there are only names.
  * @param {Tournament} tournament
  */
-export function placingsCard({ info: { phase, players }, standings, you }) {
+export function standingsCard({ info: { phase, players }, standings, you }) {
   const own = standings.find((row) => row.name === you?.name) ?? you;
   const shown = own && !standings.includes(own) ? [...standings, own] : standings;
   /** @param {Placing} row */
   const who = (row) => [
-    entrantName(row),
+    placingName(row),
     row === own && " (you)",
     phase !== "Finished" && ABSENCES[row.status] && h("small.quiet", null, ` ${ABSENCES[row.status]}`),
   ];
@@ -41,20 +41,20 @@ export function placingsCard({ info: { phase, players }, standings, you }) {
   const isListed = phase === "Waiting" || players === 0;
   return h(
     "section.card",
-    { id: "placings" },
+    { id: "standings" },
     heading(isListed ? `${players || "Nobody"} ${players > 1 ? "have" : "has"} entered` : "Standings", {
-      id: "placings-title",
+      id: "standings-title",
     }),
     isListed
       ? h(
-          "ul.entrants",
+          "ul.entries",
           null,
           shown.map((row) => h("li", null, who(row))),
         )
       : [
           h(
             "table.standings",
-            { "aria-labelledby": "placings-title" },
+            { "aria-labelledby": "standings-title" },
             h(
               "thead",
               null,
@@ -84,7 +84,7 @@ export function drawPodium(standings) {
       : h(
           "li",
           { vars: { rank }, class: `rank-${rank}` },
-          rows.slice(0, NAMES_ON_A_STEP).map((row) => h("b", null, entrantName(row))),
+          rows.slice(0, NAMES_ON_A_STEP).map((row) => h("b", null, placingName(row))),
           rows.length > NAMES_ON_A_STEP && "and others",
           h("p", null, h("strong", null, rank), " ", pointsInWords(rows[0].points)),
         );
@@ -98,11 +98,11 @@ export function drawPodium(standings) {
  * @param {string} code
  * @param {Placing[]} earlier
  */
-export function downloadPlacings(step, code, from = 0, earlier = []) {
+export function downloadStandings(step, code, from = 0, earlier = []) {
   submit(step, "organise", { Tournament: { code, from } }, (next, reply) => {
     if (reply.kind !== "Tournament") return;
     const rows = earlier.concat(reply.body.standings);
-    if (reply.body.next !== null) return downloadPlacings(next, code, reply.body.next, rows);
+    if (reply.body.next !== null) return downloadStandings(next, code, reply.body.next, rows);
     const lines = rows
       .sort((a, b) => a.rank - b.rank)
       .map(({ rank, cell, bot, points, games, chances, kept }) => [
@@ -122,6 +122,6 @@ export function downloadPlacings(step, code, from = 0, earlier = []) {
 }
 
 /** @param {Placing} row */
-function entrantName({ name, bot }) {
+function placingName({ name, bot }) {
   return h("span", null, h("bdi", null, name), bot && [" ", h("small.bot", null, "bot")]);
 }

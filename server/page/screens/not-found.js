@@ -6,7 +6,7 @@ import { h } from "../core/nodes.js";
 import { homeButton, middleCard } from "../parts/layout.js";
 
 /** @type {Screen} */
-export const lostScreen = {
+export const notFoundScreen = {
   view: () =>
     middleCard("There is no such page", h("p", null, "Check the address, or start from the beginning."), homeButton()),
 };

@@ -4,34 +4,34 @@
 /** @import { Screen, State, Step } from "../core/state.js" */
 
 import { routeToDestination } from "../class/lesson.js";
-import { pollScreen, routeToClass, viewUnfoundClass } from "../class/requests.js";
+import { refreshClassScreen, routeToClass, viewUnfoundClass } from "../class/requests.js";
 import { button, h, link } from "../core/nodes.js";
 import { routeTo } from "../core/routes.js";
 import { focusOn, go } from "../core/step.js";
 import { isolated } from "../core/words.js";
 import { formAnswer, submit, textField } from "../parts/form.js";
 import { homeButton, middleCard } from "../parts/layout.js";
-import { openRoom } from "../parts/overview.js";
+import { openOverview } from "../parts/overview.js";
 import { accountScreen, become, signInForm } from "./account.js";
 import { loadClasses } from "./teaching.js";
 
 /** @type {Screen} */
-export const doorScreen = {
-  open: openRoom,
+export const joinClassScreen = {
+  open: openOverview,
   load(step) {
-    pollScreen(step);
+    refreshClassScreen(step);
     loadClasses(step);
-    if (step.state.route.memo.joined) accountScreen.load?.(step);
+    if (step.state.route.saved.joined) accountScreen.load?.(step);
   },
-  tick: pollScreen,
+  tick: refreshClassScreen,
   view(state) {
-    const { room, lesson, forms } = state;
-    if (!room?.screen || room.problem) return viewUnfoundClass(room);
+    const { overview, lesson, forms } = state;
+    if (!overview?.screen || overview.problem) return viewUnfoundClass(overview);
     // A second field for a name, in the header, would be the wrong one.
     return {
-      ...(lesson?.code === room.code && !forms.typed.other
+      ...(lesson?.code === overview.code && !forms.typed.other
         ? viewInside(state, lesson)
-        : viewOutside(state, room.screen.state)),
+        : viewOutside(state, overview.screen.state)),
       bare: true,
     };
   },
@@ -44,11 +44,11 @@ export const doorScreen = {
 function viewInside({ name, route, signInCode }, lesson) {
   const onward = lesson.direction ? routeToDestination(lesson.direction.to) : routeTo("home");
   const goOn = button(
-    route.memo.joined ? "Go on" : `Go on as ${isolated(name)}`,
+    route.saved.joined ? "Go on" : `Go on as ${isolated(name)}`,
     (step) => go(step, onward, "replace"),
     { class: "primary" },
   );
-  if (!route.memo.joined)
+  if (!route.saved.joined)
     return middleCard(
       `Are you ${isolated(name)}?`,
       h("p", null, `This browser is in ${isolated(lesson.name)} under that name.`),
@@ -69,7 +69,7 @@ function viewInside({ name, route, signInCode }, lesson) {
 
 /**
  * @param {State} state
- * @param {ClassState} door
+ * @param {ClassState} classState
  */
 function viewOutside(state, { code, name, switches }) {
   const {
@@ -79,7 +79,7 @@ function viewOutside(state, { code, name, switches }) {
   /** @param {Step} step */
   const enrol = (step) =>
     submit(step, "enrol", { Enrol: { code, name: typed["new-pupil"] ?? "", secret } }, (next, reply) => {
-      if (reply.kind === "Enrol") become(next, secret, routeToClass(code, { part: "join", memo: { joined: true } }));
+      if (reply.kind === "Enrol") become(next, secret, routeToClass(code, { part: "join", saved: { joined: true } }));
       if (reply.kind === "Refused" && reply.body.reason === "AlreadyPlaying") askForCode(next);
     });
   return middleCard(
