@@ -9,9 +9,10 @@
 /** @import { Forms } from "../parts/form.js" */
 /** @import { Overview } from "../parts/overview.js" */
 /** @import { Practice } from "../practice/exercise.js" */
+/** @import { ReviewState } from "../review/loading.js" */
+/** @import { GamesPage } from "../screens/games.js" */
 /** @import { Home } from "../screens/home.js" */
-/** @import { Records } from "../screens/records.js" */
-/** @import { ReviewState } from "../screens/review.js" */
+/** @import { StandingsPage } from "../screens/leaderboard.js" */
 /** @import { Place } from "../table/place.js" */
 
 import { routeTo } from "./routes.js";
@@ -38,7 +39,7 @@ import { routeTo } from "./routes.js";
  * @property {GameInfo[]} games
  * @property {Chooser} chooser
  * @property {Home} home
- * @property {Records} records
+ * @property {{games: GamesPage | null, standings: StandingsPage | null}} records
  * @property {Place | null} place The seat, which may be kept while another screen shows.
  * @property {ReviewState | null} review
  * @property {StageInfo[] | null} course

@@ -16,8 +16,9 @@ import { offerRow } from "../parts/offers.js";
 import { routeToSeat } from "../table/place.js";
 import { signIn } from "./account.js";
 import { learningLine, loadCourse } from "./course.js";
+import { gamesCard, loadGames } from "./games.js";
+import { leaderboardCard, loadStandings } from "./leaderboard.js";
 import { loadTournaments, tournamentsCard } from "./organising.js";
-import { gamesCard, leaderboardCard, loadGames, loadStandings } from "./records.js";
 import { classesCard, loadClasses } from "./teaching.js";
 
 /**

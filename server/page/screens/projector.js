@@ -9,7 +9,7 @@ import { button, h, heading } from "../core/nodes.js";
 import { readdress } from "../core/step.js";
 import { drawInvitation } from "../parts/invitation.js";
 import { loadInvitation, openOverview } from "../parts/overview.js";
-import { standingsTable } from "./records.js";
+import { standingsTable } from "./leaderboard.js";
 
 /** @type {Screen} */
 export const projectorScreen = {

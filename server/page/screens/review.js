@@ -5,21 +5,13 @@
 
 import { button, h, heading, link } from "../core/nodes.js";
 import { routeTo } from "../core/routes.js";
-import { frozen } from "../core/state.js";
-import { allowRepeat, ask, readdress, speak } from "../core/step.js";
+import { allowRepeat, readdress, speak } from "../core/step.js";
 import { isolated, sideIndex, positionInWords, resultInWords, rulesLine, taking, unitsOf } from "../core/words.js";
 import { homeButton, middleCard, boardLayout } from "../parts/layout.js";
 import { drawPicture } from "../parts/picture.js";
+import { loadReview } from "../review/loading.js";
 import { offerRematch } from "../table/game-actions.js";
 import { opponentOf } from "../table/game.js";
-
-/**
- * @typedef {object} ReviewState
- * @property {string} id
- * @property {Summary | null} summary
- * @property {Review | null} game With the moves of all pages so far.
- * @property {string} problem
- */
 
 /** How many moves are listed on either side of the chosen one. */
 const MOVES_AROUND = 50;
@@ -41,51 +33,6 @@ export const reviewScreen = {
     return viewReview(state, game, summary, turn);
   },
 };
-
-/**
- * Fetches whatever is still missing of a game's review.
- * @param {Step} step
- * @param {string} id
- */
-export function loadReview(step, id) {
-  const { state } = step;
-  if (state.review?.id !== id || state.review.problem) state.review = { id, summary: null, game: null, problem: "" };
-  if (!/^[0-9a-f]{16}$/.test(id))
-    return void (state.review.problem = "That link is cut short, or has something added to it.");
-  if (!state.review.summary) {
-    ask(step, { Summary: { game: id } }, ({ state: { review } }, reply) => {
-      if (review?.id !== id) return;
-      if (reply.kind === "Summary") review.summary = reply.body;
-      if (reply.kind === "Refused") review.problem = reply.body.text;
-    });
-  }
-  loadMoves(step, id, state.review.game ? state.review.game.next : 0);
-}
-
-/**
- * Whether all of a game's review has come.
- * @param {State} state
- * @param {string} id
- */
-export function hasReview({ review }, id) {
-  return review?.id === id && review.summary !== null && review.game?.next === null;
-}
-
-/**
- * @param {Step} step
- * @param {string} id
- * @param {number | null} from
- */
-function loadMoves(step, id, from) {
-  if (from === null) return;
-  ask(step, { Review: { game: id, from } }, (next, reply) => {
-    const { review } = next.state;
-    const earlier = review?.game?.moves ?? [];
-    if (review?.id !== id || reply.kind !== "Review" || earlier.length !== from) return;
-    review.game = frozen({ ...reply.body, moves: earlier.concat(reply.body.moves) });
-    loadMoves(next, id, reply.body.next);
-  });
-}
 
 /**
  * The turns on which the viewer went wrong; for someone who did not play, those of both players.

@@ -7,7 +7,7 @@
 /** @import { Place } from "./place.js" */
 
 import { ask, focusOn, go, notify, send } from "../core/step.js";
-import { hasReview, loadReview } from "../screens/review.js";
+import { hasReview, loadReview } from "../review/loading.js";
 import { dropEntry, hearEntry, isEntry } from "../tournament/entry.js";
 import { hearAtTable, takeUpGame, tickAtTable } from "./game-news.js";
 import { statusLine } from "./game-words.js";

@@ -1,0 +1,107 @@
+// The leaderboard: its first rows at home, and all of it page by page.
+
+/** @import { RatedStanding, Reply } from "../protocol.js" */
+/** @import { Body } from "../core/messages.js" */
+/** @import { Child } from "../core/nodes.js" */
+/** @import { Screen, Step } from "../core/state.js" */
+
+import { h, heading } from "../core/nodes.js";
+import { ask, notify } from "../core/step.js";
+import { ratingInWords } from "../core/words.js";
+import { homeButton, middleCard } from "../parts/layout.js";
+import { pageStart, pager } from "../parts/pager.js";
+
+/** @typedef {Body<Reply, "Standings">} StandingsPage */
+
+/** @type {Screen} */
+export const leaderboardScreen = {
+  open: ({ state }) => (state.records.standings = null),
+  load: loadStandings,
+  view({ records: { standings }, route }) {
+    if (!standings) return middleCard("Leaderboard", homeButton());
+    const pages = pager(route, "from", standings.next, "Top", "Next");
+    return {
+      title: "Leaderboard",
+      body: h(
+        "div.columns.single",
+        { key: "leaderboard" },
+        leaderboardCard(standings, pageStart(route, "from") ?? 0, Infinity, pages),
+      ),
+    };
+  },
+};
+
+/**
+ * Asks for the page of standings that the address names.
+ * @param {Step} step
+ */
+export function loadStandings(step) {
+  const from = pageStart(step.state.route, "from");
+  ask(step, { Standings: { from: from ?? 0, bulk: false } }, (next, reply) => {
+    if (reply.kind === "Refused") notify(next, reply.body.text);
+    if (reply.kind === "Standings" && from === pageStart(next.state.route, "from"))
+      next.state.records.standings = reply.body;
+  });
+}
+
+/**
+ * Up to `most` rows of the standings, and the player's own wherever it is.
+ * @param {StandingsPage} page
+ * @param {number} from
+ * @param {number} most
+ * @param {Child} footer
+ */
+export function leaderboardCard({ players, you }, from, most, footer) {
+  /** @type {Map<number, RatedStanding>} */
+  const ranked = new Map(players.slice(0, most).map((player, index) => [from + index + 1, player]));
+  if (you) ranked.set(...you);
+  return h(
+    "section.card",
+    { id: "leaderboard" },
+    heading("Leaderboard", { id: "leaderboard-title" }),
+    standingsTable(ranked, you?.[0] ?? 0),
+    [...ranked.values()].some((row) => row.rating?.provisional) &&
+      h("small.quiet", null, "A rating with ? rests on few games."),
+    footer,
+  );
+}
+
+/**
+ * Standings by rank, with the player's own row marked.
+ * @param {Map<number, RatedStanding>} ranked
+ * @param {number} own
+ */
+export function standingsTable(ranked, own) {
+  const rows = [...ranked]
+    .sort(([a], [b]) => a - b)
+    .map(([rank, { name, wins, losses, coins, rating }]) =>
+      h(
+        "tr",
+        { key: rank, class: rank === own && "own" },
+        [
+          rank,
+          [h("bdi", null, name), rank === own && " (you)"],
+          wins,
+          losses,
+          coins,
+          rating ? ratingInWords(rating) : "",
+        ].map((cell) => h("td", null, cell)),
+      ),
+    );
+  return rows.length === 0
+    ? h("p.quiet", null, "Finish a game to be the first.")
+    : h(
+        "table.standings",
+        { "aria-labelledby": "leaderboard-title" },
+        h(
+          "thead",
+          null,
+          h(
+            "tr",
+            null,
+            ["#", "Name", "Won", "Lost", "Coins", "Rating"].map((name) => h("th", { scope: "col" }, name)),
+          ),
+        ),
+        h("tbody", null, rows),
+      );
+}
