@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use nim_protocol::{Direction, Move, PupilRecord, RoomCode, Secret, Switches};
+use nim_rules::{Position, Ruleset};
 use rand::Rng;
 
 use crate::game::PlayerId;
 use crate::names;
-use crate::nim::{Position, Ruleset};
 
 /// What a pupil is called in stored games and logs, and to anyone outside the class.
 pub(crate) const PUPIL: &str = "Pupil";

@@ -3,12 +3,12 @@
 use nim_protocol::{
     GameId, HistoryEntry, PastMistake, Refusal, Reply, Review, RoomCode, Side, Summary,
 };
+use nim_rules::learn;
+use nim_rules::review;
 use rusqlite::Connection;
 
 use crate::game::{Ending, Game, PlayerId};
 use crate::hub::{Refused, Verdict};
-use crate::learn;
-use crate::nim::review;
 use crate::store::{classes, practice, records};
 
 /// How many rows a page has: a screenful.

@@ -6,12 +6,12 @@ use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 
 use nim_protocol::{self as wire, Answer, GameId, HistoryEntry, Refusal, ServerMessage, Setup};
+use nim_rules::{Level, Position, Ruleset, exam, explain};
 use rusqlite::Connection;
 use tokio::sync::oneshot;
 
 use crate::game::{Game, PlayerId};
 use crate::hub::{Refused, Verdict};
-use crate::nim::{Level, Position, Ruleset, exam, explain};
 use crate::store::records::{self, MOST_ROWS};
 use crate::store::{self, Store, StoreError};
 use crate::{lookup, os};

@@ -5,13 +5,13 @@ use nim_protocol::{
     self as wire, Attempt, ClientMessage, GameId, MAX_ANSWERS, Refusal, Reply, Request, RoomCode,
     SeatToken, Secret, ServerMessage, Setup, TypedRules, VERSION, clean_name,
 };
+use nim_rules::learn::Topic;
+use nim_rules::{Level, Position, Ruleset, typed};
 
 use crate::class::SignInCode;
 use crate::game::{Player, PlayerId, SeatKey, reward};
 use crate::hub::{Action, Command, NewGame, NewTournament, Opponent, Question, Refused, Verdict};
-use crate::learn::Topic;
 use crate::lookup::Lookup;
-use crate::nim::{self, Level, Position, Ruleset, typed};
 use crate::queries::{Reading, Reasoning};
 
 /// Far longer than any address that people type, and short enough for a small QR code.
@@ -170,7 +170,7 @@ fn admit_ask(id: u32, request: Request, visitor: &Visitor) -> (Who, Cost, Verdic
     let hub = |question: Question| Work::Hub(Command::Ask(id, question));
     let (named, player) = (visitor.player_id(), visitor.player_id().ok());
     let (who, work) = match request {
-        Request::Games => (Anyone, Ok(reply(id, Reply::Games(nim::games())))),
+        Request::Games => (Anyone, Ok(reply(id, Reply::Games(nim_rules::games())))),
         Request::Rules(typed) => (Anyone, read_rules(&typed).map(|rules| reply(id, rules))),
         Request::Seats => (Anyone, named.map(|player| errand(Errand::Seats(player)))),
         Request::Rename { .. } if player.is_some_and(PlayerId::is_pupil) => (

@@ -5,12 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use nim_protocol::{ClientMessage, GameId, NEWEST_VERSION, RoomCode, Secret, ServerMessage};
+use nim_rules::dice_for;
 
 use crate::class::{Change, Stored};
 use crate::game::{Game, Player, PlayerId, Record, SeatKey};
 pub use crate::hub::ConnId;
 use crate::hub::{Effect, Event, Hub, Policy, Saved, Wanted, Write};
-use crate::nim::dice_for;
 use crate::request::{self, Visitor, Work};
 use crate::tournament;
 

@@ -3,10 +3,10 @@
 use std::cmp::Ordering;
 
 use nim_protocol::{Phase, RoomCode};
+use nim_rules::Ruleset;
+use nim_rules::review::Chances;
 
 use crate::game::{PlayerId, SeatKey};
-use crate::nim::Ruleset;
-use crate::nim::review::Chances;
 
 /// A tournament, without its entrants.
 #[derive(Clone, Debug, PartialEq, Eq)]

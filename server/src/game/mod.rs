@@ -8,6 +8,7 @@ pub(crate) mod reward;
 use std::time::Duration;
 
 use nim_protocol::{Move, OwnSeat, Pair, Side, TileBoard, Wish};
+use nim_rules::{Illegal, Position, computer, dice_for};
 
 use self::clock::Clock;
 pub(crate) use self::rating::{Rating, Ratings};
@@ -15,7 +16,6 @@ pub(crate) use self::record::{
     Ending, Header, LoggedMove, Occupant, Outcome, Player, PlayerId, Record, SeatKey, Venue,
 };
 pub(crate) use self::reward::Credit;
-use crate::nim::{Illegal, Position, computer, dice_for};
 
 /// A game whose piles are always what its moves made them.
 #[derive(Clone, Debug)]

@@ -1,8 +1,7 @@
 //! What the hub and the store tell each other about a game.
 
 use nim_protocol::{self as wire, First, GameId, Move, Pair, RoomCode, SeatToken, Side};
-
-use crate::nim::{Level, Position, Ruleset};
+use nim_rules::{Level, Position, Ruleset};
 
 /// A player, as the store numbers them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

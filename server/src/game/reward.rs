@@ -1,9 +1,9 @@
 //! What a finished game is worth: coins, wins, losses, and chances kept.
 
 use nim_protocol::{First, Side};
+use nim_rules::{Level, Ruleset, review};
 
 use super::{Game, Header, Occupant, Outcome, PlayerId, Rating, Venue};
-use crate::nim::{Level, Ruleset, review};
 
 /// What one game adds to one player's standing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

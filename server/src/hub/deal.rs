@@ -1,10 +1,10 @@
 //! Draws who goes first, and puts each player on their side.
 
 use nim_protocol::{First, Pair, Side};
+use nim_rules::{Dice, Position, Ruleset, dice_for};
 use rand::RngExt;
 
 use crate::game::Occupant;
-use crate::nim::{Dice, Position, Ruleset, dice_for};
 
 /// The side of someone who asked for `first`.
 pub(super) fn side(first: First, dice: &mut Dice) -> Side {

@@ -7,11 +7,11 @@ use nim_protocol::{
     Control, First, GameId, Order, OwnSeat, Refusal, Reply, RoomCode, SeatToken, Secret,
     ServerMessage, Wish,
 };
+use nim_rules::{BadRules, Illegal, Level, Ruleset};
 
 use super::classes::Practising;
 use super::tournaments::NewTournament;
 use crate::game::{Credit, Game, Header, LoggedMove, Player, PlayerId, Ratings, Record, SeatKey};
-use crate::nim::{BadRules, Illegal, Level, Ruleset};
 use crate::{class, tournament};
 
 /// Names a connection. A later connection has a larger id.

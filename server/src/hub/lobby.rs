@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 
 use nim_protocol::{First, RoomCode, Seeker, ServerMessage};
+use nim_rules::Ruleset;
 
 use super::classes::Circle;
 use super::ledger::Ledger;
 use super::table::TableId;
 use super::{ConnId, Person};
-use crate::nim::Ruleset;
 
 /// How many closed rooms are remembered, in order to call them finished.
 const CLOSED_CODES_KEPT: usize = 1_000;

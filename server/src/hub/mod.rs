@@ -23,6 +23,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::time::Duration;
 
 use nim_protocol::{CloseReason, Exercise, Refusal, Reply, ServerMessage};
+use nim_rules::Dice;
 
 pub(crate) use self::classes::Practising;
 use self::classes::{Classes, People};
@@ -40,7 +41,6 @@ pub(crate) use self::tournaments::NewTournament;
 use self::tournaments::{Ticket, Tournaments};
 use crate::class::PUPIL;
 use crate::game::{Game, Header, Player, PlayerId, Ratings, SeatKey};
-use crate::nim::Dice;
 
 /// How many games that nobody is at stay in memory. The oldest of any more are left to the store.
 pub(crate) const MOST_DESERTED: usize = 2_000;

@@ -4,12 +4,12 @@ use nim_protocol::{
     CodeKind, First, GameId, Pair, Refusal, Reply, RoomCode, RoomState, ServerMessage, Side,
     TimeControl,
 };
+use nim_rules::{Position, Ruleset};
 use rand::RngExt;
 
 use super::lobby::Waiter;
 use super::{ConnId, Effect, Hub, NewGame, Opponent, Person, Place, Refused, Verdict, deal};
 use crate::game::{Game, Header, Occupant, PlayerId, SeatKey, Venue, reward};
-use crate::nim::{Position, Ruleset};
 
 const MATCH_CLOCK: TimeControl = TimeControl { seconds: 300, increment: 2 };
 

@@ -3,14 +3,14 @@
 use std::net::IpAddr;
 
 use nim_protocol::{Attempt, Refusal, Reply, ServerMessage};
+use nim_rules::explain;
+use nim_rules::learn::{Progress, Topic, Unfit};
 use rusqlite::Connection;
 
 use super::{Arrival, Input, Services};
 use crate::game::PlayerId;
 use crate::hub::{Command, Event, Practising, Question, Refused, Verdict};
 use crate::invitation::Invitation;
-use crate::learn::{Progress, Topic, Unfit};
-use crate::nim::explain;
 use crate::request::Errand;
 use crate::store::{StoreError, classes, devices, players, practice, shelf};
 

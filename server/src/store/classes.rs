@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use nim_protocol::{
     Destination, Direction, Move, Pair, PupilRecord, RoomCode, Setup, Switches, TypedRules,
 };
+use nim_rules::Ruleset;
 use rusqlite::{Connection, OptionalExtension, Row, params};
 use serde::{Deserialize, Serialize};
 
@@ -13,7 +14,6 @@ use super::{Result, StoreError, devices};
 use crate::class::{Change, Poll, Pupil, Settings, SignInCode, Stored};
 use crate::game::{Header, Occupant, PlayerId};
 use crate::names;
-use crate::nim::Ruleset;
 
 #[derive(Serialize, Deserialize)]
 struct StoredDirection {

@@ -5,6 +5,7 @@ use std::fmt::Display;
 use std::str::FromStr;
 
 use nim_protocol::{self as wire, GameId, Move, Pair, Setup, Side};
+use nim_rules::{Position, Ruleset};
 use rusqlite::Row;
 use serde::{Deserialize, Serialize};
 
@@ -12,7 +13,6 @@ use super::{Result, StoreError};
 use crate::game::{
     Ending, Game, Header, LoggedMove, Occupant, Outcome, PlayerId, Record, SeatKey, Venue,
 };
-use crate::nim::{Position, Ruleset};
 
 const MOVE_BYTES: usize = 3;
 const LOGGED_MOVE_BYTES: usize = 8 + 4 + MOVE_BYTES + 1 + 8;

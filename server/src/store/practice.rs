@@ -1,13 +1,13 @@
 //! Each player's progress in the course and the puzzles.
 
 use nim_protocol::{Move, Setup};
+use nim_rules::learn::{Phase, Progress, Question, Round};
+use nim_rules::{Position, Ruleset};
 use rusqlite::{Connection, OptionalExtension, Transaction, TransactionBehavior, params};
 use serde::{Deserialize, Serialize};
 
 use super::{Result, StoreError};
 use crate::game::PlayerId;
-use crate::learn::{Phase, Progress, Question, Round};
-use crate::nim::{Position, Ruleset};
 
 /// A round carries its own rules, so that it outlives any change to its stage.
 #[derive(Serialize, Deserialize)]

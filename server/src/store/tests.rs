@@ -1,6 +1,7 @@
 mod pupils;
 
 use nim_protocol::{GameId, Move, Pair, Refusal, SeatToken, Secret, Setup, Side};
+use nim_rules::{Position, Ruleset};
 
 use super::open::open;
 use super::*;
@@ -8,7 +9,6 @@ use crate::game::{
     Ending, Header, LoggedMove, Occupant, Outcome, PlayerId, Record, SeatKey, Venue, reward,
 };
 use crate::hub::Wanted;
-use crate::nim::{Position, Ruleset};
 
 const ONE: Move = Move { pile: 0, count: 1 };
 

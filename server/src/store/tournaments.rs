@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use nim_protocol::{Phase, RoomCode};
+use nim_rules::review::Chances;
 use rusqlite::{Connection, Row, params};
 
 use super::format::{decode_rules, encode_rules, parse};
 use super::{Result, StoreError};
 use crate::game::{PlayerId, SeatKey};
-use crate::nim::review::Chances;
 use crate::tournament::{Change, Entrant, Settings, Stored};
 
 const PHASES: [(Phase, &str); 3] =

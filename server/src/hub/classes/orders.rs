@@ -4,14 +4,14 @@ use nim_protocol::{
     Destination, Direction, Order, Refusal, Reply, RoomCode, Switch, Switches, TypedRules,
     printable,
 };
+use nim_rules::learn::Topic;
+use nim_rules::{Position, Ruleset, typed};
 use rand::RngExt;
 
 use crate::class::{Change, Poll, Settings, Stored};
 use crate::game::PlayerId;
 use crate::hub::table::{Table, TableId};
 use crate::hub::{Event, Hub, Refused, Verdict, Write};
-use crate::learn::Topic;
-use crate::nim::{Position, Ruleset, typed};
 
 /// As many as fit a frame with the longest names.
 const MOST_CLASSES_PER_TEACHER: usize = 80;

@@ -4,6 +4,7 @@ use nim_protocol::{
     CloseReason, MAX_PUPILS, PupilRecord, Refusal, Reply, RoomCode, Secret, ServerMessage, Wish,
     clean_name, read_roster,
 };
+use nim_rules::words::series;
 
 use super::{Class, Desk};
 use crate::class::{Change, Pupil, SignInCode};
@@ -11,7 +12,6 @@ use crate::game::{PlayerId, reward};
 use crate::hub::table::{Table, TableId};
 use crate::hub::{ConnId, Effect, Hub, Place, Refused, Verdict, Write};
 use crate::names;
-use crate::nim::words::series;
 
 /// How many names a note about a list gives.
 const MOST_NAMED: usize = 10;

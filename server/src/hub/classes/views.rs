@@ -7,12 +7,12 @@ use nim_protocol::{
     self as wire, ClassScreen, ClassState, Move, RatedStanding, Refusal, Reply, ReportRow,
     RoomCode, ServerMessage, spreadsheet_text,
 };
+use nim_rules::explain;
 
 use super::{Class, Desk};
 use crate::class::{PUPIL, Pupil};
 use crate::game::PlayerId;
 use crate::hub::{ConnId, Effect, Hub, Refused, Verdict};
-use crate::nim::explain;
 
 const ANSWERS_TALLIED: usize = 12;
 const STANDINGS_SHOWN: usize = 10;

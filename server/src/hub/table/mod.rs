@@ -10,6 +10,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use nim_protocol::{Pair, Presence, RoomState, SeatView, ServerMessage, Side, Snapshot};
+use nim_rules::Dice;
 use tracing::Span;
 
 use self::attendance::Attendance;
@@ -20,7 +21,6 @@ use super::classes::{Circle, People};
 use super::ledger::Ledger;
 use super::{ConnId, Effect};
 use crate::game::{Game, Occupant, Rating, Ratings, Venue};
-use crate::nim::Dice;
 use crate::rate::Allowance;
 
 /// Names a table while it is in memory. A later table has a larger id.

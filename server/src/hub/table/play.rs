@@ -1,12 +1,12 @@
 //! What a seated player can do: move, resign, claim, and ask for a hint or a rematch.
 
 use nim_protocol::{Advice, GameId, Pair, Refusal, ServerMessage, Side, Wish};
+use nim_rules::{Illegal, explain};
 
 use super::attendance::Attendance;
 use super::{Context, Rematch, Table, span_for, tell};
 use crate::game::{Ending, Game, Header, Occupant, Venue, rating, reward};
 use crate::hub::{Action, ConnId, Refused, Verdict, Write, deal};
-use crate::nim::{Illegal, explain};
 
 impl Table {
     /// Seats `conns` at a game that is new or has just got its second player,

@@ -9,12 +9,12 @@ use nim_protocol::{
     Request, RoomCode, SeatToken, Secret, ServerCodec, ServerMessage, Setup, Switch, Take, Tile,
     TypedRules, Wish,
 };
+use nim_rules::Ruleset;
 use tokio_util::bytes::BytesMut;
 use tokio_util::codec::Encoder;
 
 use crate::game::Game;
 use crate::hub::ConnId;
-use crate::nim::Ruleset;
 use crate::simulation::{GRACE, Rig};
 
 const TOKEN: SeatToken = SeatToken([1; 8]);

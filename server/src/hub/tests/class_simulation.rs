@@ -9,6 +9,8 @@ use nim_protocol::{
     Destination, GameId, GameKind, Order, Refusal, Reply, Request, RoomCode, SeatToken, Secret,
     ServerMessage, Setup, Switch, TypedRules, Wish,
 };
+use nim_rules::learn;
+use nim_rules::{Dice, dice_for};
 use rand::RngExt;
 use rand::seq::{IndexedRandom, IteratorRandom};
 
@@ -16,8 +18,6 @@ use super::class_scenes::{Page, assert_fits_a_frame};
 use crate::class::{PUPIL, Stored};
 use crate::game::{Header, PlayerId, Venue};
 use crate::hub::{Command, ConnId, Event};
-use crate::learn;
-use crate::nim::{Dice, dice_for};
 use crate::simulation::Rig;
 
 const SEEDS: u64 = 30;

@@ -5,9 +5,9 @@ use nim_protocol::{
     CloseReason, Ending, First, GameId, GameKind, Level, Outcome, Pair, Presence, Refusal,
     RoomCode, SeatToken, Seed, ServerMessage, Setup, Side, Snapshot, Wish,
 };
+use nim_rules::{Ruleset, Solver};
 
 use crate::hub::{ConnId, Event};
-use crate::nim::{Ruleset, Solver};
 use crate::simulation::{GRACE, Rig};
 
 pub(super) const SECOND: Duration = Duration::from_secs(1);
@@ -412,7 +412,13 @@ fn earns_coin(
             assert_eq!(Some(outcome.winner), game.you);
             return outcome.coin;
         }
-        let rules = Ruleset::with(game.rules.take, game.rules.last);
+        let rules = Ruleset::for_game(&Setup {
+            game: Some(game.rules.game),
+            take: Some(game.rules.take),
+            last: Some(game.rules.last),
+            ..Setup::default()
+        })
+        .unwrap();
         let wish = Solver::new(&rules, &game.piles).winning_moves(&game.piles)[0].into();
         rig.send(conn, Move { game: game.game, turn: game.turn, wish });
     }

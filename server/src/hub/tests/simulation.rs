@@ -8,12 +8,12 @@ use nim_protocol::ClientMessage::{self, *};
 use nim_protocol::{
     GameId, GameKind, RoomCode, SeatToken, ServerMessage, Setup, Side, Snapshot, Wish,
 };
+use nim_rules::{Dice, dice_for};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use crate::game::{Ending, Venue};
 use crate::hub::{ConnId, Event, Place};
-use crate::nim::{Dice, dice_for};
 use crate::simulation::Rig;
 
 const SEEDS: u64 = 150;

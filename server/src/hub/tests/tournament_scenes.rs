@@ -7,11 +7,11 @@ use nim_protocol::{
     Control, Destination, Entry, MAX_NAME_CHARS, Order, Phase, Refusal, Reply, Request, RoomCode,
     SeatToken, Secret, ServerMessage, Setup, Side, Snapshot, Status, Switch, Tournament,
 };
+use nim_rules::Solver;
 
 use super::class_scenes::{ask, widest};
 use crate::game::{Game, Record};
 use crate::hub::ConnId;
-use crate::nim::Solver;
 use crate::simulation::Rig;
 
 const ORGANISER: i64 = 100;

@@ -8,12 +8,12 @@ use nim_protocol::{
     Control, GameKind, Phase, Request, RoomCode, SeatToken, ServerMessage, Setup, Side, Snapshot,
     Wish,
 };
+use nim_rules::{Dice, Solver, dice_for};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use crate::game::{Ending, Game, Record, reward};
 use crate::hub::{ConnId, Event, Place};
-use crate::nim::{Dice, Solver, dice_for};
 use crate::simulation::Rig;
 
 const SEEDS: u64 = 40;

@@ -1,13 +1,13 @@
 //! Players coming to a tournament, taking a break, and going.
 
 use nim_protocol::{CloseReason, Phase, Refusal, Reply, RoomCode, SeatToken};
+use nim_rules::review::Chances;
 use rand::RngExt;
 
 use super::{Arena, Contender, Ticket};
 use crate::game::{PlayerId, SeatKey};
 use crate::hub::{ConnId, Hub, Place, Refused, Verdict};
 use crate::names;
-use crate::nim::review::Chances;
 use crate::tournament::{Change, Entrant};
 
 const MOST_ENTRANTS: usize = 2_000;

@@ -6,12 +6,12 @@ use std::time::Duration;
 use nim_protocol::{
     Control, Destination, Order, Phase, Refusal, Reply, RoomCode, Setup, TimeControl,
 };
+use nim_rules::Ruleset;
 
 use super::{Arena, CutShort};
 use crate::game::PlayerId;
 use crate::hub::table::Table;
 use crate::hub::{Hub, Refused, Verdict};
-use crate::nim::Ruleset;
 use crate::tournament::{Change, Settings, Stored};
 
 const CLOCK: TimeControl = TimeControl { seconds: 60, increment: 2 };

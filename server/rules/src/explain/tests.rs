@@ -2,7 +2,7 @@ use nim_protocol::{Figure, GameKind, Passage, Reply, ServerCodec, ServerMessage,
 use tokio_util::codec::Encoder;
 
 use super::*;
-use crate::nim::solver::tests::many_rulesets;
+use crate::solver::tests::many_rulesets;
 
 fn advice(game: GameKind, take: Option<&str>, piles: &[u32]) -> Advice {
     let take = take.map(|take| take.parse().unwrap());

@@ -4,7 +4,7 @@ use nim_protocol::{GameKind, Setup};
 use rand::RngExt;
 
 use super::position;
-use crate::nim::{Dice, Position, Ruleset, Solver};
+use crate::{Dice, Position, Ruleset, Solver};
 
 /// Past this streak, puzzles get no harder.
 const HARDEST: u32 = 80;

@@ -8,10 +8,14 @@ use super::{BadRules, Dice, Position, Ruleset, Solver};
 
 /// How well the computer plays, or how well a program must.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Level {
+pub enum Level {
+    /// Any legal move.
     Random,
+    /// Ends the game when it can, and otherwise plays at random.
     Smart,
+    /// Perfect on four turns in five, and otherwise smart.
     Strong,
+    /// A winning move whenever there is one.
     Perfect,
 }
 
@@ -37,12 +41,7 @@ impl From<Level> for wire::Level {
 }
 
 /// The computer's move, unless the game is over.
-pub(crate) fn choose(
-    level: Level,
-    rules: &Ruleset,
-    piles: &Position,
-    dice: &mut Dice,
-) -> Option<Move> {
+pub fn choose(level: Level, rules: &Ruleset, piles: &Position, dice: &mut Dice) -> Option<Move> {
     let (finishes, solves) = match level {
         Level::Random => (false, false),
         Level::Smart => (true, false),
@@ -66,8 +65,8 @@ mod tests {
     use nim_protocol::{Last, Take};
 
     use super::*;
-    use crate::nim::dice_for;
-    use crate::nim::solver::tests::many_rulesets;
+    use crate::dice_for;
+    use crate::solver::tests::many_rulesets;
 
     fn counts(level: Level, rules: &Ruleset, size: u32) -> Vec<u32> {
         let choice = |seed| {

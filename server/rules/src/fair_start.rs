@@ -9,7 +9,7 @@ const DRAWS: usize = 64;
 
 impl Ruleset {
     /// Draws such a start, with no pile above the game's largest, and if it can with a losing move in it.
-    pub(crate) fn draw_fair_start(&self, dice: &mut Dice) -> Result<Position, BadRules> {
+    pub fn draw_fair_start(&self, dice: &mut Dice) -> Result<Position, BadRules> {
         let largest = self.largest_drawn_start();
         let solver = Solver::new(self, &largest);
         let is_fair = |piles: &Position| {
@@ -25,7 +25,7 @@ impl Ruleset {
     }
 
     /// The first such start that is met as the largest pile shrinks.
-    pub(crate) fn largest_fair_start(&self) -> Result<Position, BadRules> {
+    pub fn largest_fair_start(&self) -> Result<Position, BadRules> {
         let mut piles = self.largest_drawn_start();
         let (solver, words) = (Solver::new(self, &piles), self.position(&piles));
         while !solver.is_winning(&piles) || !piles.finishing_moves(self).is_empty() {
@@ -47,7 +47,7 @@ mod tests {
     use nim_protocol::Setup;
 
     use super::*;
-    use crate::nim::{dice_for, games};
+    use crate::{dice_for, games};
 
     fn starts(setup: Setup) -> BTreeSet<Vec<u32>> {
         let rules = Ruleset::for_game(&setup).unwrap();

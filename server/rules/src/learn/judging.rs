@@ -4,8 +4,8 @@ use nim_protocol::{Advice, Attempt, Last, Move, Wish};
 
 use super::stages::Form;
 use super::{Phase, Question, Round, Unfit, is_won};
-use crate::nim::words::series;
-use crate::nim::{Dice, Level, Position, Ruleset, Solver, computer};
+use crate::words::series;
+use crate::{Dice, Level, Position, Ruleset, Solver, computer};
 
 impl Round {
     /// A round at its first question. In a game that the first player must lose, the computer is first.

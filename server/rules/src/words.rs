@@ -8,17 +8,17 @@ use super::{Illegal, Position, Ruleset};
 
 impl Ruleset {
     /// What one piece is called.
-    pub(crate) fn piece(&self) -> &'static str {
+    pub fn piece(&self) -> &'static str {
         self.preset.game.unit(1)
     }
 
     /// "1 stone", "3 matches".
-    pub(super) fn pieces(&self, count: u32) -> String {
+    pub(crate) fn pieces(&self, count: u32) -> String {
         format!("{count} {}", self.preset.game.unit(count))
     }
 
     /// "1 to 3", "1, 3 or 4".
-    pub(super) fn counts(&self) -> String {
+    pub(crate) fn counts(&self) -> String {
         match &self.take {
             Take::Any => "1 or more".into(),
             Take::UpTo(1) => "exactly 1".into(),
@@ -29,7 +29,7 @@ impl Ruleset {
     }
 
     /// "3 stones", "piles of 3, 4 and 5".
-    pub(crate) fn position(&self, piles: &[u32]) -> String {
+    pub fn position(&self, piles: &[u32]) -> String {
         match piles {
             [size] => self.pieces(*size),
             _ => format!("piles of {}", series(piles, "and")),
@@ -37,7 +37,7 @@ impl Ruleset {
     }
 
     /// "2", or "2 from pile B" where there are several piles.
-    pub(crate) fn taking(&self, piles: &[u32], wish: impl Into<Wish>) -> String {
+    pub fn taking(&self, piles: &[u32], wish: impl Into<Wish>) -> String {
         let Wish { pile, count } = wish.into();
         match pile {
             Some(pile) if piles.len() > 1 || pile > 0 => {
@@ -48,14 +48,14 @@ impl Ruleset {
     }
 
     /// The named game in a few words: "9 or 10; take 1 or 2; the last wins".
-    pub(super) fn about(&self) -> String {
+    pub(crate) fn about(&self) -> String {
         let take = if self.take == Take::Any { "any number".into() } else { self.counts() };
         let coin = if self.preset.coin { "; a win earns a coin" } else { "" };
         format!("{}; take {take}; the last {}{coin}", self.preset.about, self.last)
     }
 
     /// The rules in one line.
-    pub(super) fn summary(&self) -> String {
+    pub(crate) fn summary(&self) -> String {
         let amount = match &self.take {
             Take::Any => format!("any number of {}", self.preset.game.unit(2)),
             Take::UpTo(1) => self.pieces(1),
@@ -71,7 +71,7 @@ impl Ruleset {
     }
 
     /// Why `wish` was refused, as a sentence.
-    pub(crate) fn illegal(&self, piles: &Position, wish: Wish, reason: Illegal) -> String {
+    pub fn illegal(&self, piles: &Position, wish: Wish, reason: Illegal) -> String {
         let pile = usize::from(wish.pile.or_else(|| piles.only_pile_left()).unwrap_or(0));
         let size = piles.get(pile).copied().unwrap_or(0);
         let letter = Move::letter(pile);
@@ -105,12 +105,12 @@ impl Ruleset {
 }
 
 /// The items with `separator` between them.
-pub(super) fn join<T: Display>(items: &[T], separator: &str) -> String {
+pub(crate) fn join<T: Display>(items: &[T], separator: &str) -> String {
     items.iter().map(T::to_string).collect::<Vec<_>>().join(separator)
 }
 
 /// "1, 3 or 4", with `conjunction` before the last item.
-pub(crate) fn series<T: Display>(items: &[T], conjunction: &str) -> String {
+pub fn series<T: Display>(items: &[T], conjunction: &str) -> String {
     match items.split_last() {
         Some((last, rest)) if !rest.is_empty() => {
             format!("{} {conjunction} {last}", join(rest, ", "))

@@ -5,13 +5,13 @@ const LONGEST_PERIOD: usize = 60;
 
 /// From `start` on, each item equals the one `period` later.
 #[derive(Debug, PartialEq, Eq)]
-pub(super) struct Pattern {
-    pub(super) start: usize,
-    pub(super) period: usize,
+pub(crate) struct Pattern {
+    pub(crate) start: usize,
+    pub(crate) period: usize,
 }
 
 /// The shortest cycle that holds from early in `items` right to their end.
-pub(super) fn find<T: PartialEq>(items: &[T]) -> Option<Pattern> {
+pub(crate) fn find<T: PartialEq>(items: &[T]) -> Option<Pattern> {
     (1..=LONGEST_PERIOD.min(items.len() / 4)).find_map(|period| {
         let last_break = (0..items.len() - period).rfind(|&i| items[i] != items[i + period]);
         let start = last_break.map_or(0, |i| i + 1);

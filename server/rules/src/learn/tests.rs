@@ -5,7 +5,7 @@ use rand::RngExt;
 use rand::seq::IteratorRandom;
 
 use super::*;
-use crate::nim::{dice_for, games};
+use crate::{dice_for, games};
 
 struct Learner {
     topic: Topic,

@@ -9,16 +9,16 @@ const PAGE_BYTES: usize = 12 * 1024;
 const BYTES_PER_MOVE: usize = 12;
 
 /// How the advantage changed hands in a game.
-pub(crate) struct Course {
+pub struct Course {
     /// The turns on which a won position was made a lost one.
-    pub(crate) mistakes: Vec<u32>,
+    pub mistakes: Vec<u32>,
     /// Who could force a win after the last move.
-    pub(crate) favourite: Side,
+    pub favourite: Side,
 }
 
 impl Course {
     /// Follows the legal `moves` from `start`.
-    pub(crate) fn of(rules: &Ruleset, start: &Position, moves: &[Move]) -> Self {
+    pub fn of(rules: &Ruleset, start: &Position, moves: &[Move]) -> Self {
         let (solver, mut piles) = (Solver::new(rules, start), start.clone());
         let favourite = if solver.is_winning(start) { Side::First } else { Side::Second };
         let mut course = Self { mistakes: Vec::new(), favourite };
@@ -35,15 +35,16 @@ impl Course {
 
 /// Turns that began in a won position with a losing move in it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Chances {
-    pub(crate) had: u32,
+pub struct Chances {
+    /// How many there were.
+    pub had: u32,
     /// Those after which the position was still won.
-    pub(crate) kept: u32,
+    pub kept: u32,
 }
 
 impl Chances {
     /// Among the turns for which `counts` holds.
-    pub(crate) fn of(
+    pub fn of(
         rules: &Ruleset,
         start: &Position,
         moves: &[Move],
@@ -64,7 +65,7 @@ impl Chances {
 }
 
 /// The latest `most` mistakes of one side, latest first, each with its turn and in words.
-pub(crate) fn mistakes_in_words(
+pub fn mistakes_in_words(
     rules: &Ruleset,
     start: &Position,
     moves: &[Move],
@@ -93,7 +94,7 @@ fn before(start: &Position, moves: &[Move], turn: u32) -> Position {
 }
 
 /// The advice before each of these `turns`, for as many of them as fit a page.
-pub(crate) fn advice_on(
+pub fn advice_on(
     rules: &Ruleset,
     start: &Position,
     moves: &[Move],
@@ -111,12 +112,7 @@ pub(crate) fn advice_on(
 }
 
 /// As many of the legal `moves` as fit a page, after skipping `from` of them.
-pub(crate) fn page(
-    rules: &Ruleset,
-    start: &Position,
-    moves: &[Move],
-    from: usize,
-) -> Vec<ReviewedMove> {
+pub fn page(rules: &Ruleset, start: &Position, moves: &[Move], from: usize) -> Vec<ReviewedMove> {
     let solver = Solver::new(rules, start);
     let mut piles = start.clone();
     moves.iter().take(from).for_each(|&play| piles.remove(play));

@@ -3,7 +3,7 @@
 use nim_protocol::GameKind::{self, *};
 use nim_protocol::{Last, Setup};
 
-use crate::nim::{Position, Ruleset};
+use crate::{Position, Ruleset};
 
 /// What a round of a stage asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +27,7 @@ pub(super) enum Bundles {
 }
 
 /// One idea, for the learner to find before it is told.
-pub(crate) struct Stage {
+pub struct Stage {
     pub(super) name: &'static str,
     pub(super) title: &'static str,
     pub(super) goal: &'static str,

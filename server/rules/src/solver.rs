@@ -9,7 +9,7 @@ use nim_protocol::{Last, Move, Take};
 use super::Ruleset;
 
 /// Answers for one set of rules and piles up to a size.
-pub(crate) struct Solver<'a> {
+pub struct Solver<'a> {
     rules: &'a Ruleset,
     /// Each size's value, for a list of takes; the other forms have a formula.
     values: Vec<u8>,
@@ -17,7 +17,7 @@ pub(crate) struct Solver<'a> {
 
 impl<'a> Solver<'a> {
     /// Prepares for positions with no pile larger than the largest of `piles`.
-    pub(crate) fn new(rules: &'a Ruleset, piles: &[u32]) -> Self {
+    pub fn new(rules: &'a Ruleset, piles: &[u32]) -> Self {
         let mut values: Vec<u8> = Vec::new();
         if let Take::List(counts) = &rules.take {
             for size in 0..=piles.iter().copied().max().unwrap_or(0) {
@@ -32,7 +32,7 @@ impl<'a> Solver<'a> {
     }
 
     /// The Grundy value of one pile.
-    pub(crate) fn value(&self, size: u32) -> u32 {
+    pub fn value(&self, size: u32) -> u32 {
         match &self.rules.take {
             Take::Any => size,
             Take::UpTo(most) => size % (most + 1),
@@ -41,18 +41,18 @@ impl<'a> Solver<'a> {
     }
 
     /// Whether the last piece loses and the position is at the point where that matters.
-    pub(crate) fn is_twisted(&self, piles: &[u32]) -> bool {
+    pub fn is_twisted(&self, piles: &[u32]) -> bool {
         self.rules.last == Last::Loses && piles.iter().all(|&size| self.value(size) <= 1)
     }
 
     /// Whether the player to move can force a win.
-    pub(crate) fn is_winning(&self, piles: &[u32]) -> bool {
+    pub fn is_winning(&self, piles: &[u32]) -> bool {
         let sum = piles.iter().fold(0, |sum, &size| sum ^ self.value(size));
         (sum != 0) != self.is_twisted(piles)
     }
 
     /// Every move that leaves the opponent lost, in order of pile and count.
-    pub(crate) fn winning_moves(&self, piles: &[u32]) -> Vec<Move> {
+    pub fn winning_moves(&self, piles: &[u32]) -> Vec<Move> {
         let mut moves = Vec::new();
         let mut others = piles.to_vec();
         for (pile, &size) in piles.iter().enumerate() {
@@ -78,16 +78,16 @@ impl<'a> Solver<'a> {
 }
 
 #[cfg(test)]
-pub(super) mod tests {
+pub(crate) mod tests {
     use std::collections::HashMap;
 
     use nim_protocol::Wish;
 
     use super::*;
-    use crate::nim::Position;
+    use crate::Position;
 
     /// `any`, every range up to 1-8, and every list of numbers up to 8 that includes 1.
-    pub(in crate::nim) fn many_rulesets() -> impl Iterator<Item = Ruleset> {
+    pub(crate) fn many_rulesets() -> impl Iterator<Item = Ruleset> {
         (0..128_u32)
             .map(|bits| {
                 Take::List((1..=8).filter(|n| (bits << 1 | 1) >> (n - 1) & 1 == 1).collect())

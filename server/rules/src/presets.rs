@@ -8,7 +8,7 @@ use super::Level;
 
 /// How the piles of a new game are chosen from their ranges.
 #[derive(Debug, PartialEq, Eq, Hash)]
-pub(super) enum Start {
+pub(crate) enum Start {
     Drawn,
     /// Drawn until the first player can win.
     Winnable,
@@ -18,24 +18,24 @@ pub(super) enum Start {
 
 /// One named game, which supplies every rule that a player leaves out.
 #[derive(Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Preset {
-    pub(crate) game: GameKind,
+pub struct Preset {
+    pub game: GameKind,
     /// The start, for a person.
-    pub(super) about: &'static str,
-    pub(crate) piles: &'static [RangeInclusive<u32>],
-    pub(super) start: Start,
-    pub(super) take: Take,
-    pub(super) last: Last,
+    pub(crate) about: &'static str,
+    pub piles: &'static [RangeInclusive<u32>],
+    pub(crate) start: Start,
+    pub(crate) take: Take,
+    pub(crate) last: Last,
     /// Who moves first against the computer.
-    pub(crate) first: First,
-    pub(crate) level: Level,
+    pub first: First,
+    pub level: Level,
     /// Whether beating the computer can earn a coin.
-    pub(crate) coin: bool,
+    pub coin: bool,
 }
 
 /// The default game is the first with one pile or, for several piles, the first with several.
 #[rustfmt::skip]
-pub(super) static PRESETS: &[Preset] = {
+pub(crate) static PRESETS: &[Preset] = {
     use {First::*, GameKind::*, Last::*, Level::*, Start::*, Take::*};
     &[
         Preset { game: Stones, about: "7 to 15", piles: &[7..=15], start: Drawn,
@@ -55,17 +55,17 @@ pub(super) static PRESETS: &[Preset] = {
 
 impl Preset {
     /// The smallest that each pile starts.
-    pub(super) fn smallest(&self) -> Vec<u32> {
+    pub(crate) fn smallest(&self) -> Vec<u32> {
         self.piles.iter().map(|sizes| *sizes.start()).collect()
     }
 
     /// The largest that each pile starts.
-    pub(super) fn largest(&self) -> Vec<u32> {
+    pub(crate) fn largest(&self) -> Vec<u32> {
         self.piles.iter().map(|sizes| *sizes.end()).collect()
     }
 
     /// The start, if it is always the same.
-    pub(super) fn fixed_start(&self) -> Option<Vec<u32>> {
+    pub(crate) fn fixed_start(&self) -> Option<Vec<u32>> {
         Some(self.smallest()).filter(|piles| *piles == self.largest())
     }
 }

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use nim_protocol::{Counting, Figure, Move, Picture, Take};
 
 use super::{Subject, Telling};
-use crate::nim::Position;
-use crate::nim::words::series;
+use crate::Position;
+use crate::words::series;
 
 /// The picture and the words for any position.
 pub(super) fn tell(subject: &Subject<'_>) -> Telling {

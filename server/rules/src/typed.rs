@@ -10,7 +10,7 @@ use super::BadRules;
 const MOST_QUOTED: usize = 40;
 
 /// The setup and the computer's level that `typed` asks for.
-pub(crate) fn read(typed: &TypedRules) -> Result<(Setup, Option<Level>), BadRules> {
+pub fn read(typed: &TypedRules) -> Result<(Setup, Option<Level>), BadRules> {
     let piles: Option<TypedPiles> = field("A start of", &typed.piles)?;
     if let Some(doubt) = piles.as_ref().and_then(|piles| piles.doubt.clone()) {
         return Err(BadRules(doubt));

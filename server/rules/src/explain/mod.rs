@@ -94,7 +94,7 @@ impl Subject<'_> {
 }
 
 /// What to do from `piles`, and why.
-pub(crate) fn advise(rules: &Ruleset, piles: &Position) -> Advice {
+pub fn advise(rules: &Ruleset, piles: &Position) -> Advice {
     let solver = Solver::new(rules, &[piles.iter().copied().fold(SIZES_FOR_A_PATTERN, u32::max)]);
     let mut moves = solver.winning_moves(piles);
     // The words lead to a move that lowers what a pile counts as, and to the twist when that is due.
@@ -130,7 +130,7 @@ pub(crate) fn advise(rules: &Ruleset, piles: &Position) -> Advice {
 }
 
 /// `piles` in bundles, even where a simpler picture would do.
-pub(crate) fn in_bundles(rules: &Ruleset, piles: &Position) -> Picture {
+pub fn in_bundles(rules: &Ruleset, piles: &Position) -> Picture {
     bundles::picture(
         &Subject { rules, solver: &Solver::new(rules, piles), piles, best: None },
         piles,
@@ -138,7 +138,7 @@ pub(crate) fn in_bundles(rules: &Ruleset, piles: &Position) -> Picture {
 }
 
 /// The advice in one piece, for a script and for a peer of version 1.
-pub(crate) fn in_one_piece(advice: Advice) -> Solution {
+pub fn in_one_piece(advice: Advice) -> Solution {
     let (explanation, mut moves) = (advice.whole(true), advice.moves);
     moves.sort_unstable();
     Solution { winning: !moves.is_empty(), moves, explanation }

@@ -14,13 +14,15 @@ const ENDGAMES: u32 = 100;
 const SAMPLE_SEED: u64 = 1940;
 
 /// The questions for one game, fewest pieces first.
-pub(crate) struct Exam {
-    pub(crate) positions: Vec<Vec<u32>>,
-    pub(crate) sampled: bool,
+pub struct Exam {
+    /// The piles of each question.
+    pub positions: Vec<Vec<u32>>,
+    /// Whether the game has more positions than these.
+    pub sampled: bool,
 }
 
 /// Every position of the game that has a move, or the same sample of them each time.
-pub(crate) fn set(rules: &Ruleset) -> Exam {
+pub fn set(rules: &Ruleset) -> Exam {
     let largest = rules.largest_start();
     let count =
         largest.iter().fold(1_usize, |count, &size| count.saturating_mul(size as usize + 1));
@@ -68,11 +70,7 @@ fn sample(rules: &Ruleset, largest: &[u32]) -> Vec<Vec<u32>> {
 }
 
 /// The answers that fall short of `level`.
-pub(crate) fn judge(
-    rules: &Ruleset,
-    level: Level,
-    answers: &[Answer],
-) -> Result<Vec<Fault>, BadRules> {
+pub fn judge(rules: &Ruleset, level: Level, answers: &[Answer]) -> Result<Vec<Fault>, BadRules> {
     if level == Level::Strong {
         let why = "A standard of strong will not do: choose random, smart or perfect.";
         return Err(BadRules(why.into()));

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use nim_protocol::{Figure, Last, Picture, Rung};
 
 use super::{SIZES_FOR_A_PATTERN, Subject, Telling};
-use crate::nim::pattern::{self, Pattern};
-use crate::nim::words::series;
+use crate::pattern::{self, Pattern};
+use crate::words::series;
 
 /// How many of the nearest sizes are shown.
 const RUNGS: u32 = 30;

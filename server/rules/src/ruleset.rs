@@ -10,7 +10,7 @@ use super::{Dice, Position, Solver};
 /// Why a setup does not make a game, as a sentence.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub(crate) struct BadRules(pub(crate) String);
+pub struct BadRules(pub String);
 
 impl From<InvalidValue> for BadRules {
     fn from(why: InvalidValue) -> Self {
@@ -20,14 +20,17 @@ impl From<InvalidValue> for BadRules {
 
 /// All that two players agree to. Equal rulesets are the same game, however spelled.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Ruleset {
-    pub(crate) preset: &'static Preset,
+pub struct Ruleset {
+    /// The named game.
+    pub preset: &'static Preset,
     /// `None` is the named game's own start.
-    pub(crate) start: Option<Position>,
+    pub start: Option<Position>,
     /// A list is in rising order, and is never a whole range.
-    pub(crate) take: Take,
-    pub(crate) last: Last,
-    pub(crate) clock: Option<TimeControl>,
+    pub take: Take,
+    /// What taking the last piece does.
+    pub last: Last,
+    /// The time that each player has, if it is limited.
+    pub clock: Option<TimeControl>,
 }
 
 /// The named games with their own rules, the default one first.
@@ -56,7 +59,7 @@ pub fn games() -> Vec<GameInfo> {
 impl Ruleset {
     /// Fills in what `setup` leaves out, and asks nothing more of it than the protocol does.
     /// A stored game is read this way, so that it outlives any change to its named game.
-    pub(crate) fn new(setup: &Setup) -> Result<Self, BadRules> {
+    pub fn new(setup: &Setup) -> Result<Self, BadRules> {
         setup.check(0)?;
         let several = setup.piles.as_ref().is_some_and(|piles| piles.len() > 1);
         let is_meant = |preset: &&Preset| {
@@ -78,7 +81,7 @@ impl Ruleset {
     }
 
     /// The rules of a game to be played.
-    pub(crate) fn for_game(setup: &Setup) -> Result<Self, BadRules> {
+    pub fn for_game(setup: &Setup) -> Result<Self, BadRules> {
         setup.check(1)?;
         let rules = Self::new(setup)?;
         let Some(start) = &rules.start else { return Ok(rules) };
@@ -95,7 +98,7 @@ impl Ruleset {
     }
 
     /// The rules and the piles of a position to be solved, in which a pile may be empty.
-    pub(crate) fn for_position(setup: &Setup) -> Result<(Self, Position), BadRules> {
+    pub fn for_position(setup: &Setup) -> Result<(Self, Position), BadRules> {
         let rules = Self::new(setup)?;
         let game = rules.preset.game;
         let why = match setup.piles.clone().or_else(|| rules.preset.fixed_start()) {
@@ -108,8 +111,15 @@ impl Ruleset {
         Err(BadRules(why))
     }
 
+    /// The rules that a client was told, with any piles, even those of a game that is over.
+    pub fn for_picture(told: Rules, piles: Vec<u32>) -> Result<(Self, Position), BadRules> {
+        let (game, take, last) = (Some(told.game), Some(told.take), Some(told.last));
+        let setup = Setup { game, take, last, piles: Some(piles.clone()), ..Setup::default() };
+        Ok((Self::new(&setup)?, Position(piles)))
+    }
+
     /// Whether a move may take this many, from a pile that has them.
-    pub(crate) fn allows(&self, count: u32) -> bool {
+    pub fn allows(&self, count: u32) -> bool {
         match &self.take {
             Take::Any => count >= 1,
             Take::UpTo(most) => (1..=*most).contains(&count),
@@ -118,17 +128,17 @@ impl Ruleset {
     }
 
     /// Whether a person should be asked how large a pile to start with.
-    pub(crate) fn asks_for_start(&self) -> bool {
+    pub fn asks_for_start(&self) -> bool {
         self.start.is_none() && matches!(self.preset.start, Start::Asked(_))
     }
 
     /// Whether the start and both rules are the named game's own.
-    pub(crate) fn is_unchanged(&self) -> bool {
+    pub fn is_unchanged(&self) -> bool {
         self.start.is_none() && self.take == self.preset.take && self.last == self.preset.last
     }
 
     /// The piles for a new game.
-    pub(crate) fn draw_start(&self, dice: &mut Dice) -> Position {
+    pub fn draw_start(&self, dice: &mut Dice) -> Position {
         // A start with no choice in it uses no dice, or every seed would change its meaning.
         if let Some(start) = self.start.clone().or(self.preset.fixed_start().map(Position)) {
             return start;
@@ -146,12 +156,12 @@ impl Ruleset {
     }
 
     /// The largest that each pile can be in any game under these rules.
-    pub(super) fn largest_start(&self) -> Position {
+    pub(crate) fn largest_start(&self) -> Position {
         self.start.clone().unwrap_or_else(|| Position(self.preset.largest()))
     }
 
     /// The largest that each pile is when the server chooses it.
-    pub(crate) fn largest_drawn_start(&self) -> Position {
+    pub fn largest_drawn_start(&self) -> Position {
         match self.preset.start {
             Start::Asked(most) if self.start.is_none() => {
                 Position(vec![most; self.preset.piles.len()])
@@ -161,7 +171,7 @@ impl Ruleset {
     }
 
     /// The rules as clients are told them.
-    pub(crate) fn to_wire(&self) -> Rules {
+    pub fn to_wire(&self) -> Rules {
         let Self { preset, take, last, clock, .. } = self.clone();
         Rules { game: preset.game, take, last, clock, summary: self.summary() }
     }
@@ -175,7 +185,7 @@ mod tests {
     use nim_protocol::GameKind;
 
     use super::*;
-    use crate::nim::dice_for;
+    use crate::dice_for;
 
     impl Ruleset {
         pub(crate) fn with(take: Take, last: Last) -> Self {

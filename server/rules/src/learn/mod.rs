@@ -11,51 +11,63 @@ use nim_protocol::{Attempt, Exercise, GameKind, Move, Passed, Picture, Setup, St
 use rand::seq::IndexedRandom;
 
 use self::stages::{Bundles, Form, STAGES, Stage};
-use crate::nim::{BadRules, Dice, Position, Ruleset, Solver, explain};
+use crate::{BadRules, Dice, Position, Ruleset, Solver, explain};
 
 /// What can be practised.
 #[derive(Clone, Copy)]
-pub(crate) enum Topic {
+pub enum Topic {
+    /// A stage of the course.
     Stage(&'static Stage),
+    /// Drawn positions of one game.
     Puzzles(GameKind),
 }
 
 /// How far one player has got with one topic.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Progress {
+pub struct Progress {
     /// Whether the stage has ever been passed.
-    pub(crate) done: bool,
+    pub done: bool,
     /// Rounds won since the last miss.
-    pub(crate) streak: u32,
-    pub(crate) best: u32,
-    pub(crate) step: u32,
+    pub streak: u32,
+    /// The longest streak so far.
+    pub best: u32,
+    /// Counts the attempts, so that a repeated one is not taken twice.
+    pub step: u32,
     /// Which of a stage's starts the streak was won on. None counts twice.
-    pub(crate) won: Vec<usize>,
-    pub(crate) round: Option<Round>,
+    pub won: Vec<usize>,
+    /// The start in hand.
+    pub round: Option<Round>,
 }
 
 /// One start, as far as it has been played.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Round {
+pub struct Round {
     /// Which of its stage's starts it is.
-    pub(crate) number: usize,
-    pub(crate) rules: Ruleset,
-    pub(crate) start: Position,
-    pub(crate) piles: Position,
-    pub(crate) phase: Phase,
+    pub number: usize,
+    /// The rules of this start.
+    pub rules: Ruleset,
+    /// The piles as they began.
+    pub start: Position,
+    /// The piles as they stand.
+    pub piles: Position,
+    /// What happens next.
+    pub phase: Phase,
     /// The moves that the last attempt led to, each with whether it was the learner's.
-    pub(crate) played: Vec<(bool, Move)>,
-    pub(crate) comment: String,
+    pub played: Vec<(bool, Move)>,
+    /// What the learner is told of their last attempt.
+    pub comment: String,
     /// False once a miss or a hint has given something away.
-    pub(crate) counts: bool,
+    pub counts: bool,
     /// Whether a hint was asked for in this position.
-    pub(crate) hinted: bool,
+    pub hinted: bool,
 }
 
 /// What a round waits for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Phase {
+pub enum Phase {
+    /// An answer.
     Asking(Question),
+    /// The step to the next round.
     Solved,
     /// The question is put again on the next step, with `played` taken back.
     Missed(Question),
@@ -63,22 +75,26 @@ pub(crate) enum Phase {
 
 /// What a learner can be asked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Question {
+pub enum Question {
+    /// Make a winning move.
     Move,
+    /// Choose whether to move first.
     FirstOrSecond,
+    /// Mark the positions that lose.
     MarkLosing,
 }
 
 /// Why an attempt changed nothing.
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) enum Unfit {
-    Illegal(crate::nim::Illegal, String),
+pub enum Unfit {
+    /// It breaks a rule, as the sentence says.
+    Illegal(crate::Illegal, String),
     /// It answers another question than the one that was put.
     OutOfPlace(String),
 }
 
 /// The stages in order, with whether each is among those that are `done`.
-pub(crate) fn course(done: &[String]) -> Vec<StageInfo> {
+pub fn course(done: &[String]) -> Vec<StageInfo> {
     let info = |stage: &Stage| StageInfo {
         stage: stage.name.into(),
         title: stage.title.into(),
@@ -89,7 +105,7 @@ pub(crate) fn course(done: &[String]) -> Vec<StageInfo> {
 
 impl Topic {
     /// The stage with this name, or this number from 1.
-    pub(crate) fn stage(name: &str) -> Result<Self, BadRules> {
+    pub fn stage(name: &str) -> Result<Self, BadRules> {
         let name = name.trim().to_lowercase();
         let is_meant =
             |(number, stage): &(u32, &Stage)| stage.name == name || number.to_string() == name;
@@ -100,12 +116,12 @@ impl Topic {
     }
 
     /// What a person calls it.
-    pub(crate) fn title(self) -> &'static str {
+    pub fn title(self) -> &'static str {
         if let Self::Stage(stage) = self { stage.title } else { "Puzzles" }
     }
 
     /// What the store calls it.
-    pub(crate) fn key(self) -> String {
+    pub fn key(self) -> String {
         match self {
             Self::Stage(stage) => stage.name.into(),
             Self::Puzzles(game) => format!("puzzles/{game}"),
@@ -123,7 +139,7 @@ impl Topic {
 impl Progress {
     /// Makes `attempt` if it is meant for the present step, and says how things then stand.
     /// Any other is a repeat or comes from a window that is out of date, and changes nothing.
-    pub(crate) fn practise(
+    pub fn practise(
         &mut self,
         topic: Topic,
         attempt: Option<(u32, Attempt)>,

@@ -8,17 +8,22 @@ use super::{BadRules, Ruleset};
 
 /// Why a wish is no move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Illegal {
+pub enum Illegal {
+    /// It names no pile, and there are several.
     WhichPile,
+    /// Its pile is not there.
     NoSuchPile,
+    /// No move may take that many.
     CountNotAllowed,
+    /// Its pile is smaller than that.
     NotEnough,
+    /// It takes the last piece, which nobody may.
     LastPiece,
 }
 
 /// Piles within the protocol's ranges. Only a legal move changes them.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct Position(pub(super) Vec<u32>);
+pub struct Position(pub(crate) Vec<u32>);
 
 impl Deref for Position {
     type Target = [u32];
@@ -30,47 +35,47 @@ impl Deref for Position {
 
 impl Position {
     /// A position from outside, unless it has too many piles or too large a one.
-    pub(crate) fn new(piles: Vec<u32>) -> Result<Self, BadRules> {
+    pub fn new(piles: Vec<u32>) -> Result<Self, BadRules> {
         Setup { piles: Some(piles.clone()), ..Setup::default() }.check(0)?;
         Ok(Self(piles))
     }
 
     /// Whether no move is left, so that whoever moved last has won.
-    pub(crate) fn is_over(&self, rules: &Ruleset) -> bool {
+    pub fn is_over(&self, rules: &Ruleset) -> bool {
         self.pieces_in_play(rules) == 0
     }
 
     /// Plays the move that `wish` means, or changes nothing.
-    pub(crate) fn play(&mut self, rules: &Ruleset, wish: Wish) -> Result<Move, Illegal> {
+    pub fn play(&mut self, rules: &Ruleset, wish: Wish) -> Result<Move, Illegal> {
         let play = self.check(rules, wish)?;
         self.remove(play);
         Ok(play)
     }
 
     /// The position after a move that is known to be legal.
-    pub(super) fn after(&self, play: Move) -> Self {
+    pub(crate) fn after(&self, play: Move) -> Self {
         let mut left = self.clone();
         left.remove(play);
         left
     }
 
     /// Plays a move that is known to be legal.
-    pub(super) fn remove(&mut self, play: Move) {
+    pub(crate) fn remove(&mut self, play: Move) {
         self.0[usize::from(play.pile)] -= play.count;
     }
 
     /// Takes back the latest move.
-    pub(crate) fn put_back(&mut self, play: Move) {
+    pub fn put_back(&mut self, play: Move) {
         self.0[usize::from(play.pile)] += play.count;
     }
 
     /// Every legal move, pile by pile, fewest pieces first.
-    pub(crate) fn moves(&self, rules: &Ruleset) -> impl Iterator<Item = Move> {
+    pub fn moves(&self, rules: &Ruleset) -> impl Iterator<Item = Move> {
         (0..).map_while(|index| self.nth_move(rules, index))
     }
 
     /// The move that `wish` means, if it is legal.
-    pub(super) fn check(&self, rules: &Ruleset, wish: Wish) -> Result<Move, Illegal> {
+    pub(crate) fn check(&self, rules: &Ruleset, wish: Wish) -> Result<Move, Illegal> {
         let pile = wish.pile.or_else(|| self.only_pile_left()).ok_or(Illegal::WhichPile)?;
         let size = *self.get(usize::from(pile)).ok_or(Illegal::NoSuchPile)?;
         if !rules.allows(wish.count) {
@@ -85,14 +90,14 @@ impl Position {
     }
 
     /// The one pile that still holds pieces, if there is just one.
-    pub(super) fn only_pile_left(&self) -> Option<u8> {
+    pub(crate) fn only_pile_left(&self) -> Option<u8> {
         let mut left = (0..).zip(&self.0).filter(|(_, size)| **size > 0);
         let (pile, _) = left.next()?;
         left.next().is_none().then_some(pile)
     }
 
     /// The moves that end the game.
-    pub(crate) fn finishing_moves(&self, rules: &Ruleset) -> Vec<Move> {
+    pub fn finishing_moves(&self, rules: &Ruleset) -> Vec<Move> {
         let count = self.pieces_in_play(rules);
         (0..self.len() as u8)
             .filter_map(|pile| self.check(rules, Wish { pile: Some(pile), count }).ok())
@@ -100,13 +105,13 @@ impl Position {
     }
 
     /// How many legal moves there are.
-    pub(super) fn move_count(&self, rules: &Ruleset) -> u32 {
+    pub(crate) fn move_count(&self, rules: &Ruleset) -> u32 {
         self.moves_per_pile(rules).sum()
     }
 
     /// The legal move at `index`, counting pile by pile, fewest pieces first.
     /// Counting rather than listing keeps 16 piles of 10,000 quick.
-    pub(super) fn nth_move(&self, rules: &Ruleset, mut index: u32) -> Option<Move> {
+    pub(crate) fn nth_move(&self, rules: &Ruleset, mut index: u32) -> Option<Move> {
         for (pile, moves) in (0..).zip(self.moves_per_pile(rules)) {
             if index < moves {
                 let count = match &rules.take {
