@@ -35,7 +35,11 @@ impl Failure {
 
     /// The server refused what the command needs.
     pub(crate) fn refused(reason: Refusal, text: String) -> Self {
-        if reason == Refusal::BadRules { Self::Usage(text) } else { Self::Unfinished(text) }
+        if matches!(reason, Refusal::BadRules | Refusal::BadText) {
+            Self::Usage(text)
+        } else {
+            Self::Unfinished(text)
+        }
     }
 
     /// The server answered one question with the answer to another.

@@ -62,7 +62,7 @@ pub const MAGIC: &str = "nim";
 pub const VERSION: u16 = 1;
 
 /// The newest version of the protocol that this crate describes.
-pub const NEWEST_VERSION: u16 = 2;
+pub const NEWEST_VERSION: u16 = 3;
 
 /// The TCP port that a server listens on unless told otherwise.
 pub const DEFAULT_PORT: u16 = 6460;

@@ -29,7 +29,7 @@ pub enum Refusal {
     LastPiece,
     /// No room has that code.
     NoSuchRoom,
-    /// Both seats of the room are taken.
+    /// Every seat of the room, or every place in the class or the tournament, is taken.
     RoomFull,
     /// The room's game has finished.
     RoomFinished,
@@ -65,6 +65,18 @@ pub enum Refusal {
     Unexpected,
     /// From version 2, and only in a `Reply`: only a class's teacher, or a tournament's organiser, may ask that.
     NotTeacher,
+    /// From version 3: someone in the class has that name.
+    NameTaken,
+    /// From version 3: the pupil's teacher has turned hints off.
+    HintsOff,
+    /// From version 3: the class takes no newcomers, or the tournament is for a class of others.
+    NotAdmitted,
+    /// From version 3: the player or the server has as many classes or tournaments as it may.
+    OverLimit,
+    /// From version 3: a class's name, a list of names or a sign-in code cannot be read.
+    BadText,
+    /// From version 3: nobody has that sign-in code.
+    UnknownSignIn,
 }
 
 /// Why the server is closing the connection.
@@ -90,4 +102,34 @@ pub enum CloseReason {
     TooManyPlayers,
     /// The store cannot record a new player just now.
     StoreFailing,
+    /// From version 3: the pupil is no longer in their class. Do not reconnect.
+    Removed,
+    /// From version 3: the pupil's teacher has renewed their sign-in code. Do not reconnect.
+    SignedOut,
+}
+
+impl Refusal {
+    /// The reason that a peer of `version` is given for this one.
+    pub fn for_version(self, version: u16) -> Self {
+        match self {
+            _ if version >= 3 => self,
+            Self::NameTaken => Self::AlreadyPlaying,
+            Self::HintsOff => Self::NoHintsBetweenPeople,
+            Self::NotAdmitted => Self::RoomFull,
+            Self::OverLimit => Self::TooManyGames,
+            Self::BadText => Self::BadRules,
+            Self::UnknownSignIn => Self::NoSuchRoom,
+            _ => self,
+        }
+    }
+}
+
+impl CloseReason {
+    /// The reason that a peer of `version` is given for this one.
+    pub fn for_version(self, version: u16) -> Self {
+        match self {
+            Self::Removed | Self::SignedOut if version < 3 => Self::SeatTaken,
+            _ => self,
+        }
+    }
 }

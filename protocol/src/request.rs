@@ -187,6 +187,13 @@ pub enum Request {
     },
     /// Where browsers find this server.
     PublicUrl,
+    /// From version 3: a position in bundles, so that a screen can show what a move would leave.
+    Bundles {
+        /// The rules. Their summary is not read.
+        rules: Rules,
+        /// The size of each pile. All may be empty.
+        piles: Vec<u32>,
+    },
 }
 
 /// What answers a [`Request`].
@@ -340,6 +347,16 @@ pub enum Reply {
     Organise,
     /// The address without its last slash, if the server's operator has named one.
     PublicUrl(Option<String>),
+    /// From version 3: the bundles.
+    Bundles {
+        /// What each pile counts as.
+        counts_as: Vec<u32>,
+        /// Each pile's bundles, biggest first.
+        rows: Vec<Vec<u32>>,
+        /// The sizes of bundle that keep this from being a position to leave, biggest first: those
+        /// without a partner, except near the end of a game in which the last piece loses.
+        spoiling: Vec<u32>,
+    },
 }
 
 /// A named game, as it is played when no rule is changed.

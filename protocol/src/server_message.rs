@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    ClassState, CloseReason, Entry, Fault, GameKind, HistoryEntry, Level, Move, Outcome, Pair,
-    Presence, PublicGame, Rating, Refusal, Reply, Review, RoomCode, RoomState, Rules, SeatToken,
-    Secret, Seeker, ServerId, Side, Snapshot, Solution, Standing,
+    ClassState, CloseReason, Entry, Fault, GameId, GameKind, HistoryEntry, Level, Move, Outcome,
+    Pair, Presence, PublicGame, Rating, Refusal, Reply, Review, RoomCode, RoomState, Rules,
+    SeatToken, Secret, Seeker, ServerId, Side, Snapshot, Solution, Standing,
 };
 
 /// What a server says about itself.
@@ -218,10 +218,16 @@ pub enum ServerMessage {
     /// From version 2: tells a connection that is in a tournament where its player stands. It comes
     /// before each game's first `Snapshot`, after its `Ended` or `Cancelled`, and with any other news.
     Entry(Box<Entry>),
+    /// From version 3: follows the `Snapshot` of a game in play, if a win without a hint would earn a coin.
+    CoinAtStake {
+        /// The game.
+        game: GameId,
+    },
 }
 
 impl ServerMessage {
-    /// The oldest version of the protocol that can carry this message.
+    /// The oldest version of the protocol that can carry this message, with any reason in it as
+    /// [`Refusal::for_version`] or [`CloseReason::for_version`] gives it.
     pub fn since_version(&self) -> u16 {
         use ServerMessage::*;
         match self {
@@ -230,6 +236,7 @@ impl ServerMessage {
             Ended { .. } | Cancelled | Presence { .. } | RematchOffered | Chat { .. } => 1,
             Paused { .. } | Solution(_) | Lobby { .. } | Room { .. } | History { .. } => 1,
             Review(_) | Leaderboard { .. } | Exam { .. } | Judged { .. } => 1,
+            Reply { reply: crate::Reply::Bundles { .. }, .. } | CoinAtStake { .. } => 3,
             OthersWaiting { .. } | Reply { .. } | Notice { .. } => 2,
             Clocks { .. } | Renamed { .. } | Class(_) | Rated { .. } | Entry(_) => 2,
         }

@@ -69,6 +69,30 @@ fn every_message_of_version_2_is_pinned_and_marked() {
 }
 
 #[test]
+fn every_message_of_version_3_is_pinned_and_marked() {
+    let (to_server, to_client) = (ClientCodec::for_version(3), ServerCodec::for_version(3));
+    let pins = include_str!("pins/client-3.txt");
+    assert_pinned(&samples::version_3::from_client(), pins, to_server, to_client);
+    let mut messages = samples::version_3::from_server();
+    assert!(messages.iter().all(|message| message.since_version() == 3));
+    messages.extend(samples::version_3::reasons());
+    let pins = include_str!("pins/server-3.txt");
+    assert_pinned(&messages, pins, ServerCodec::for_version(3), ClientCodec::for_version(3));
+}
+
+#[test]
+fn an_older_peer_is_given_the_reason_that_it_always_was() {
+    for (new, old) in samples::version_3::REFUSALS {
+        assert_eq!([1, 2, 3].map(|version| new.for_version(version)), [old, old, new]);
+        assert_eq!(old.for_version(1), old);
+    }
+    let old = nim_protocol::CloseReason::SeatTaken;
+    for new in samples::version_3::CLOSE_REASONS {
+        assert_eq!([1, 2, 3].map(|version| new.for_version(version)), [old, old, new]);
+    }
+}
+
+#[test]
 fn from_version_2_an_unknown_message_is_skipped_and_its_id_is_kept() {
     let (unknown, unknown_with_id) = (b"\0\0\0\x03\xf0\x01\x02", b"\0\0\0\x04\x19\x07\xf0\x01");
     let stream = |last: &[u8]| BytesMut::from(&[unknown, &unknown_with_id[..], last].concat()[..]);

@@ -81,7 +81,7 @@ impl Queries {
         let Some(pupil) = asker.filter(|player| player.is_pupil()) else { return Ok(()) };
         match self.look(move |db| Ok(store::classes::halted_and_hints(db, pupil)?)).await? {
             Some((_, true)) => Ok(()),
-            _ => Err(Refused::switched_off(Refusal::NoHintsBetweenPeople, "hints")),
+            _ => Err(Refused::switched_off(Refusal::HintsOff, "hints")),
         }
     }
 

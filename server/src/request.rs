@@ -70,6 +70,7 @@ pub(crate) enum Errand {
     Invitation(String, RoomCode),
     PublicUrl,
     Solve(Option<PlayerId>, Ruleset, Position),
+    Bundles(Ruleset, Position),
     SignInCode(Secret),
     SignIn { code: SignInCode, secret: Secret, already: Option<PlayerId> },
     SignOut(Secret),
@@ -223,7 +224,7 @@ fn admit_ask(id: u32, request: Request, visitor: &Visitor) -> (Who, Cost, Verdic
         Request::SignIn { code, secret } => {
             let unreadable = || {
                 Refused::new(
-                    Refusal::BadRules,
+                    Refusal::BadText,
                     "A sign-in code is twelve letters, like BCDF-GHJK-MNPQ.",
                 )
             };
@@ -275,7 +276,11 @@ fn admit_ask(id: u32, request: Request, visitor: &Visitor) -> (Who, Cost, Verdic
         Request::Organise { code, control } => {
             (NotGuests, Ok(hub(Question::Organise(code, control))))
         }
-        _ => (Anyone, Err(Refused::unknown_request())),
+        Request::Bundles { rules, piles } if visitor.version >= 3 => {
+            let read = Ruleset::for_picture(rules, piles).map_err(Refused::from);
+            (Anyone, read.map(|(rules, piles)| errand(Errand::Bundles(rules, piles))))
+        }
+        Request::Bundles { .. } | _ => (Anyone, Err(Refused::unknown_request())),
     };
     (who, Cost::Lookup, work)
 }

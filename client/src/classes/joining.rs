@@ -92,9 +92,11 @@ async fn enrol(
             ]);
             kept.and(said)
         }
-        Reply::Refused { reason: Refusal::AlreadyPlaying, text } => Err(Failure::Unfinished(
-            format!("{text} To sign in: nim-client sign-in CODE --server {server}"),
-        )),
+        Reply::Refused { reason: Refusal::NameTaken | Refusal::AlreadyPlaying, text } => {
+            Err(Failure::Unfinished(format!(
+                "{text} To sign in: nim-client sign-in CODE --server {server}"
+            )))
+        }
         Reply::Refused { reason: Refusal::NameNeeded, text } => Err(Failure::Usage(text)),
         Reply::Refused { reason, text } => Err(Failure::refused(reason, text)),
         _ => Err(Failure::confused()),

@@ -38,7 +38,10 @@ impl NetError {
     pub(super) fn closed(reason: CloseReason, text: String) -> Self {
         match reason {
             CloseReason::BadName => Permanent(Failure::Usage(text)),
-            CloseReason::SeatTaken | CloseReason::Malformed => Permanent(Failure::Unfinished(text)),
+            CloseReason::SeatTaken
+            | CloseReason::Removed
+            | CloseReason::SignedOut
+            | CloseReason::Malformed => Permanent(Failure::Unfinished(text)),
             _ => Temporary(Failure::Unfinished(text)),
         }
     }

@@ -3,6 +3,7 @@
 mod classes;
 mod tournaments;
 pub mod version_2;
+pub mod version_3;
 
 use nim_protocol::*;
 

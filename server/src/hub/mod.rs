@@ -416,7 +416,7 @@ impl Hub {
             Session { player, name, place: Place::Idle, ticket: None, held: None, exercise: None },
         );
         if player.is_some_and(|player| player.is_pupil() && !self.admit_pupil(conn, player)) {
-            return self.dismiss(conn, CloseReason::SeatTaken, "You are no longer in this class.");
+            return self.dismiss(conn, CloseReason::Removed, "You are no longer in this class.");
         }
         if self.store_trouble.is_some() {
             self.ledger.send_pause(conn, self.store_trouble);

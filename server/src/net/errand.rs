@@ -57,6 +57,9 @@ async fn attempt(
             let advice = services.queries.think(move || explain::advise(&rules, &piles)).await?;
             Some(Reply::Solve(Box::new(advice)))
         }
+        Errand::Bundles(rules, piles) => {
+            Some(services.queries.think(move || explain::bundles_of(&rules, &piles)).await?)
+        }
         Errand::Practise(player, topic, attempt) => {
             let practising =
                 services.store.run(move |db| practise(db, player, topic, attempt)).await??;
@@ -75,7 +78,7 @@ async fn attempt(
                 services.store.run(move |db| devices::sign_in(db, code, secret, already)).await?;
             let unknown = || {
                 Refused::new(
-                    Refusal::NoSuchRoom,
+                    Refusal::UnknownSignIn,
                     "Nobody here has that sign-in code; check each letter.",
                 )
             };

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicU16, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::task::{Poll, Waker};
 
-use nim_protocol::{ServerCodec, ServerMessage, VERSION};
+use nim_protocol::{Reply, ServerCodec, ServerMessage, VERSION};
 use tokio::net::tcp::OwnedWriteHalf;
 use tokio_util::bytes::{Buf, BufMut, BytesMut};
 use tokio_util::codec::Encoder;
@@ -59,6 +59,24 @@ impl Write for Eager<'_> {
     }
 }
 
+/// `message` with its reason as a peer of `version` knows it, if it has a reason.
+fn with_known_reason(message: &ServerMessage, version: u16) -> Option<ServerMessage> {
+    use ServerMessage::{Closing, Refused};
+    Some(match message {
+        Closing { reason, text } => {
+            Closing { reason: reason.for_version(version), text: text.clone() }
+        }
+        Refused { reason, text } => {
+            Refused { reason: reason.for_version(version), text: text.clone() }
+        }
+        ServerMessage::Reply { id, reply: Reply::Refused { reason, text } } => {
+            let reply = Reply::Refused { reason: reason.for_version(version), text: text.clone() };
+            ServerMessage::Reply { id: *id, reply }
+        }
+        _ => return None,
+    })
+}
+
 /// Why the connection's task is needed.
 pub(super) enum Call {
     Flush,
@@ -103,6 +121,8 @@ impl Outbox {
         if message.since_version() > self.version() {
             return waiting;
         }
+        let older = with_known_reason(message, self.version());
+        let message = older.as_ref().unwrap_or(message);
         backlog.spoken = true;
         let encoded = match self.socket {
             Some(_) => {

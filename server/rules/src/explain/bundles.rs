@@ -73,7 +73,7 @@ pub(super) fn tell(subject: &Subject<'_>) -> Telling {
 }
 
 /// `count` as powers of two, biggest first.
-fn split(count: u32) -> Vec<u32> {
+pub(super) fn split(count: u32) -> Vec<u32> {
     (0..u32::BITS).rev().map(|power| 1 << power).filter(|size| count & size != 0).collect()
 }
 

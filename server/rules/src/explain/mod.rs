@@ -8,7 +8,7 @@ mod ladder;
 mod singles;
 mod twins;
 
-use nim_protocol::{Advice, Last, Move, Picture, Solution, Take};
+use nim_protocol::{Advice, Last, Move, Picture, Reply, Solution, Take};
 
 use super::words::series;
 use super::{Position, Ruleset, Solver};
@@ -135,6 +135,18 @@ pub fn in_bundles(rules: &Ruleset, piles: &Position) -> Picture {
         &Subject { rules, solver: &Solver::new(rules, piles), piles, best: None },
         piles,
     )
+}
+
+/// What each of `piles` counts as, its bundles, and the sizes that spoil them for whoever left them.
+pub fn bundles_of(rules: &Ruleset, piles: &Position) -> Reply {
+    let solver = Solver::new(rules, piles);
+    let counts_as: Vec<u32> = piles.iter().map(|&size| solver.value(size)).collect();
+    let twist = u32::from(solver.is_twisted(piles));
+    Reply::Bundles {
+        rows: counts_as.iter().copied().map(bundles::split).collect(),
+        spoiling: bundles::split(counts_as.iter().fold(twist, |sum, value| sum ^ value)),
+        counts_as,
+    }
 }
 
 /// The advice in one piece, for a script and for a peer of version 1.

@@ -142,3 +142,23 @@ fn the_largest_explanations_fit_in_a_frame() {
         }
     }
 }
+
+#[test]
+fn a_bundle_spoils_a_position_exactly_when_its_mover_can_win() {
+    let bundles = |last, take: &str, piles: &[u32]| {
+        let rules = Ruleset::with(take.parse().unwrap(), last);
+        let Reply::Bundles { counts_as, rows, spoiling } =
+            bundles_of(&rules, &Position(piles.into()))
+        else {
+            panic!()
+        };
+        assert_eq!(!spoiling.is_empty(), Solver::new(&rules, piles).is_winning(piles));
+        (counts_as, rows, spoiling)
+    };
+    let rows = vec![vec![2, 1], vec![4], vec![4, 1]];
+    assert_eq!(bundles(Last::Wins, "any", &[3, 4, 5]), (vec![3, 4, 5], rows, vec![2]));
+    assert_eq!(bundles(Last::Wins, "1,3,4", &[7, 9, 11]).0, [0, 0, 2]);
+    assert_eq!(bundles(Last::Loses, "any", &[1, 1, 0]).2, [1]);
+    assert_eq!(bundles(Last::Loses, "any", &[1, 1, 1]).2, [0; 0]);
+    assert_eq!(bundles(Last::Wins, "1-3", &[0, 0]).2, [0; 0]);
+}

@@ -34,14 +34,14 @@ impl Hub {
             ));
         } else if !(1..=MOST_CLASS_NAME_CHARS).contains(&name.chars().count()) {
             let text = format!("A class's name has 1 to {MOST_CLASS_NAME_CHARS} characters.");
-            return Err(Refused(Refusal::BadRules, text));
+            return Err(Refused(Refusal::BadText, text));
         } else if taught.count() >= MOST_CLASSES_PER_TEACHER {
             let text =
                 format!("You have {MOST_CLASSES_PER_TEACHER} classes here; delete one first.");
-            return Err(Refused(Refusal::TooManyGames, text));
+            return Err(Refused(Refusal::OverLimit, text));
         } else if self.classes.by_code.len() >= self.policy.classes as usize {
             return Err(Refused::new(
-                Refusal::TooManyGames,
+                Refusal::OverLimit,
                 "This server has as many classes as it allows.",
             ));
         }

@@ -42,11 +42,11 @@ impl Hub {
                     "{} is in this class already. If that is you, sign in with your code; if not, add an initial.",
                     name?
                 );
-                return Err(Refused(Refusal::AlreadyPlaying, text));
+                return Err(Refused(Refusal::NameTaken, text));
             }
             None if !is_open => {
                 return Err(Refused::new(
-                    Refusal::RoomFull,
+                    Refusal::NotAdmitted,
                     "This class is closed to newcomers; ask its teacher.",
                 ));
             }
@@ -63,7 +63,7 @@ impl Hub {
     /// Adds those in `list` who are not in the class yet, or else nobody.
     pub(super) fn add_pupils(&mut self, code: RoomCode, list: &str) -> Verdict<String> {
         let listed = read_roster(list)
-            .map_err(|why| Refused(Refusal::BadRules, format!("That list will not do: {why}.")))?;
+            .map_err(|why| Refused(Refusal::BadText, format!("That list will not do: {why}.")))?;
         let class = self.class(code)?;
         let (mut new, mut known) = (Vec::<String>::new(), Vec::new());
         for name in listed.names {
@@ -116,7 +116,7 @@ impl Hub {
         for conn in self.change_pupil(id, |pupil| pupil.sign_in = sign_in) {
             self.dismiss(
                 conn,
-                CloseReason::SeatTaken,
+                CloseReason::SignedOut,
                 "Your teacher has renewed your sign-in code; sign in with the new one.",
             );
         }
@@ -127,7 +127,7 @@ impl Hub {
     pub(super) fn remove_pupil(&mut self, code: RoomCode, number: u64) -> Verdict<String> {
         let id = self.pupil_in(code, number)?;
         for conn in self.classes.desk_mut(id).map(|desk| desk.conns.clone()).unwrap_or_default() {
-            self.dismiss(conn, CloseReason::SeatTaken, "You are no longer in this class.");
+            self.dismiss(conn, CloseReason::Removed, "You are no longer in this class.");
         }
         for (_, table) in self.seats_of(id).collect::<Vec<_>>() {
             self.at_table(table, Table::close_for_good);

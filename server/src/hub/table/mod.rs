@@ -20,7 +20,7 @@ use self::talk::ChatLog;
 use super::classes::{Circle, People};
 use super::ledger::Ledger;
 use super::{ConnId, Effect};
-use crate::game::{Game, Occupant, Rating, Ratings, Venue};
+use crate::game::{Game, Occupant, Rating, Ratings, Venue, reward};
 use crate::rate::Allowance;
 
 /// Names a table while it is in memory. A later table has a larger id.
@@ -180,6 +180,9 @@ impl Table {
         self.tell_ratings([conn].into_iter(), context);
         let view = self.view(conn, context);
         context.ledger.send(conn, view);
+        if self.game.is_in_play() && reward::coin_at_stake(&self.game.header) {
+            context.ledger.send(conn, ServerMessage::CoinAtStake { game: self.game.header.id });
+        }
         if !self.game.is_clock_running() {
             self.tell_clocks([conn].into_iter(), context);
         }

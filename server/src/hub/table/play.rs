@@ -132,7 +132,7 @@ impl Table {
         };
         self.require_in_play()?;
         let (turn, header) = (self.game.turn(), &mut self.game.header);
-        context.people.require(header, |on| on.hints, Refusal::NoHintsBetweenPeople, "hints")?;
+        context.people.require(header, |on| on.hints, Refusal::HintsOff, "hints")?;
         let is_noted =
             context.people.has_pupil(header) && header.hinted_turns.last() != Some(&turn);
         if is_noted || reward::coin_at_stake(header) {

@@ -9,8 +9,8 @@ use nim_protocol::{
     Destination, GameId, GameKind, Order, Refusal, Reply, Request, RoomCode, SeatToken, Secret,
     ServerMessage, Setup, Switch, TypedRules, Wish,
 };
-use nim_rules::learn;
-use nim_rules::{Dice, dice_for};
+
+use nim_rules::{Dice, dice_for, learn};
 use rand::RngExt;
 use rand::seq::{IndexedRandom, IteratorRandom};
 

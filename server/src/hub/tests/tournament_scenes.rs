@@ -320,7 +320,7 @@ fn a_class_is_sent_to_its_tournament_which_waits_with_it_and_keeps_its_names() {
 
     let outsider = hall.rig.connect(5);
     let enter = Request::Enter { code: hall.code, bot: None, on_break: None };
-    assert_eq!(refusal(ask(&mut hall.rig, outsider, enter)), Refusal::RoomFull);
+    assert_eq!(refusal(ask(&mut hall.rig, outsider, enter)), Refusal::NotAdmitted);
     let seen = ask(&mut hall.rig, outsider, Request::Tournament { code: hall.code, from: None });
     assert!(format!("{seen:?}").is_ascii() && !format!("{seen:?}").contains("\\u{"), "{seen:?}");
     assert!(hall.show().standings.iter().all(|row| row.name.chars().count() == MAX_NAME_CHARS));

@@ -146,7 +146,7 @@ impl Hub {
         if arena.settings.class.is_some_and(|class| !self.classes.is_in(class, Some(player))) {
             let text =
                 "This tournament is for one class; join the class, or sign in as its pupil, first.";
-            return Err(Refused::new(Refusal::RoomFull, text));
+            return Err(Refused::new(Refusal::NotAdmitted, text));
         } else if ticket.place >= MOST_ENTRANTS {
             let text = format!("This tournament is full, with {MOST_ENTRANTS} players.");
             return Err(Refused(Refusal::RoomFull, text));

@@ -57,10 +57,10 @@ impl Hub {
         let all = self.tournaments.by_code.values().map(|arena| &arena.settings);
         if all.clone().filter(|other| other.organiser == organiser).count() >= MOST_PER_ORGANISER {
             let text = format!("You have {MOST_PER_ORGANISER} tournaments here; delete one first.");
-            return Err(Refused(Refusal::TooManyGames, text));
+            return Err(Refused(Refusal::OverLimit, text));
         } else if all.len() >= self.policy.tournaments as usize {
             let text = "This server has as many tournaments as it allows.";
-            return Err(Refused::new(Refusal::TooManyGames, text));
+            return Err(Refused::new(Refusal::OverLimit, text));
         }
         let number = all.map(|other| other.number.saturating_add(1)).max().unwrap_or(0);
         let (code, phase) = (self.fresh_code(), Phase::Waiting);
