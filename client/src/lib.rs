@@ -18,6 +18,7 @@ mod net;
 mod os;
 mod play;
 mod practice;
+#[path = "../homework/src/programs/mod.rs"]
 mod programs;
 mod python;
 mod reports;

@@ -1,9 +1,12 @@
 //! The commands that only report: as text for a person, or as one JSON document.
 
 mod class;
+#[path = "../../homework/src/exam/mod.rs"]
 mod grade;
+#[path = "../../homework/src/league/mod.rs"]
 mod league;
 mod lobby;
+#[path = "../../homework/src/marks/mod.rs"]
 mod marks;
 mod records;
 mod review;
