@@ -13,13 +13,16 @@ pub(crate) fn table<const N: usize>(
     headings: [&str; N],
     rows: impl Iterator<Item = [String; N]>,
 ) -> Vec<String> {
-    let mut cells = vec![headings.map(String::from)];
-    cells.extend(rows.map(|row| row.map(|cell| printable(&cell))));
-    let widths: [usize; N] = std::array::from_fn(|column| {
-        cells.iter().map(|row| row[column].width()).max().unwrap_or(0).min(WIDEST_COLUMN)
-    });
-    let line = |row: &[String; N]| {
-        let padded = row.iter().zip(widths).map(|(cell, width)| {
+    align([headings.map(String::from)].into_iter().chain(rows).map(Vec::from).collect())
+}
+
+/// The same, for rows of one length, of which the first holds the headings.
+pub(crate) fn align(mut cells: Vec<Vec<String>>) -> Vec<String> {
+    cells.iter_mut().flatten().for_each(|cell| *cell = printable(cell));
+    let width = |column: usize| cells.iter().map(|row| row[column].width()).max().unwrap_or(0);
+    let widths: Vec<usize> = (0..cells[0].len()).map(|it| width(it).min(WIDEST_COLUMN)).collect();
+    let line = |row: &Vec<String>| {
+        let padded = row.iter().zip(&widths).map(|(cell, width)| {
             format!("{cell}{}", " ".repeat(width.saturating_sub(cell.width())))
         });
         padded.collect::<Vec<_>>().join("  ").trim_end().to_string()

@@ -49,3 +49,12 @@ impl Failure {
         )
     }
 }
+
+impl From<nim_homework::Error> for Failure {
+    fn from(error: nim_homework::Error) -> Self {
+        match error {
+            nim_homework::Error::Usage(sentence) => Self::Usage(sentence),
+            nim_homework::Error::Unfinished(sentence) => Self::Unfinished(sentence),
+        }
+    }
+}

@@ -9,18 +9,14 @@ mod console;
 mod data;
 mod draw;
 mod failure;
-mod handins;
+mod homework;
 mod input;
 mod interrupt;
 mod lesson;
-mod marking;
 mod net;
 mod os;
 mod play;
 mod practice;
-#[path = "../homework/src/programs/mod.rs"]
-mod programs;
-mod python;
 mod reports;
 mod session;
 mod standings;
@@ -40,7 +36,7 @@ const PARTING: Duration = Duration::from_millis(300);
 
 /// Runs `nim-client` with this process's arguments.
 pub fn run() -> ExitCode {
-    python::launch_if_asked();
+    nim_homework::launch_if_asked();
     let has_own_window = os::is_double_clicked();
     let invocation = cli::from_arguments().map(|mut invocation| {
         // A double click is the only command that such a player has.

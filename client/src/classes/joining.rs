@@ -7,7 +7,6 @@ use crate::cli::Invocation;
 use crate::failure::Failure;
 use crate::net::{self, Connection};
 use crate::play;
-use crate::programs::Program;
 
 /// Takes the room's other seat, enters the tournament, or signs this client in as a new pupil of the class.
 pub(crate) async fn join(code: RoomCode, invocation: &Invocation) -> Result<(), Failure> {
@@ -47,7 +46,7 @@ async fn program_name(
     invocation: &Invocation,
 ) -> Result<Option<String>, Failure> {
     let Some(program) = invocation.programs.first() else { return Ok(None) };
-    if let Program::Homework(_) = program
+    if program.is_homework()
         && let Reply::Tournament(tournament) =
             connection.request(Request::Tournament { code, from: None }).await?
         && tournament.largest.len() > 1

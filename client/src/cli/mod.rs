@@ -8,6 +8,7 @@ use std::path::PathBuf;
 
 use clap::parser::ValueSource;
 use clap::{ColorChoice, FromArgMatches};
+use nim_homework::Program;
 use nim_protocol::{Level, MAX_NAME_CHARS, RoomCode, Seed, Setup, clean_name, printable};
 
 pub(crate) use self::commands::{ClassCommand, Command, TournamentCommand};
@@ -18,7 +19,6 @@ use crate::data::DataFolder;
 use crate::failure::Failure;
 use crate::interrupt::Interrupt;
 use crate::net::{Address, Identity, RoomLink};
-use crate::programs::{self, Program};
 
 /// A command with all that it needs.
 pub(crate) struct Invocation {
@@ -29,8 +29,8 @@ pub(crate) struct Invocation {
     pub(crate) programs: Vec<Program>,
     /// What plays instead of the computer.
     pub(crate) against: Option<Program>,
-    /// Whether students' Python is confined.
-    pub(crate) sandboxed: bool,
+    /// How programs are run.
+    pub(crate) homework: nim_homework::Context,
     /// What `--sheet` asks for.
     pub(crate) marking: Option<Marking>,
     pub(crate) server: Option<Address>,
@@ -109,7 +109,7 @@ pub(crate) fn from_arguments() -> Result<Invocation, Failure> {
     let smallest_pile = u32::from(!matches!(command, Command::Solve(_)));
     setup.check(smallest_pile).map_err(|why| Failure::usage(format!("{why}.")))?;
     let typed_server = matches.value_source("server") == Some(ValueSource::CommandLine);
-    let homework = |file| programs::homework_file(file, flags.function.as_deref());
+    let homework = |file| Program::in_file(file, flags.function.as_deref());
     let invocation = Invocation {
         programs: read_programs(&flags, word, &command)?,
         against: flags.against.as_deref().map(homework).transpose()?,
@@ -125,7 +125,7 @@ pub(crate) fn from_arguments() -> Result<Invocation, Failure> {
         seconds: flags.seconds,
         class: flags.class.as_ref().map(|class| class.code),
         csv: flags.csv.clone(),
-        sandboxed: !flags.no_sandbox,
+        homework: crate::homework::context(!flags.no_sandbox),
         level: flags.level,
         seed: flags.seed.map(Seed),
         games: flags.games,
@@ -206,14 +206,11 @@ fn read_programs(flags: &Flags, word: &str, command: &Command) -> Result<Vec<Pro
     } else if flags.bot.iter().any(|command| command.trim().is_empty()) {
         return Err(misuse("--bot needs a command to run".into()));
     }
-    let mut found: Vec<Program> = flags.bot.iter().cloned().map(Program::Command).collect();
     let function = flags.function.as_deref();
-    if most > 1 {
-        found.extend(programs::homework_to_grade(&flags.homework, function)?);
-    } else if let Some(file) = flags.homework.first() {
-        found.push(programs::homework_file(file, function)?);
-    }
-    Ok(found)
+    Ok(match flags.homework.first() {
+        Some(file) if most == 1 => vec![Program::in_file(file, function)?],
+        _ => Program::find_all(&flags.bot, &flags.homework, function)?,
+    })
 }
 
 /// Refuses a flag that the command cannot honour, and mentions one that it does not need.

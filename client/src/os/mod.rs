@@ -1,21 +1,10 @@
 //! All that differs between operating systems. Each has a file with the same items.
 
-mod folder;
-#[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
-#[cfg_attr(not(target_os = "linux"), path = "grouped/mod.rs")]
-mod sandbox;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod system;
 
-use tokio::process::{ChildStderr, ChildStdin, ChildStdout};
-
-pub(crate) use self::folder::remove_folder;
-pub(crate) use self::sandbox::{Sandbox, Supervised, launch_if_asked};
 pub(crate) use self::system::{
-    ProcessGroup, create_private_folder, enter_raw_mode, is_double_clicked, leave_raw_mode,
-    ran_out_of_time, shell, stop_signal, suspend, unbuffered_stdin, unlock_folder, wait_for_enter,
+    create_private_folder, enter_raw_mode, is_double_clicked, leave_raw_mode, stop_signal, suspend,
+    unbuffered_stdin, wait_for_enter,
 };
-
-/// Those of a program's three streams that are piped.
-pub(crate) type Pipes = (Option<ChildStdin>, Option<ChildStdout>, Option<ChildStderr>);

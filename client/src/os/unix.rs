@@ -1,20 +1,17 @@
 //! Linux, macOS and the BSDs.
 
-use std::fs::{DirBuilder, File, Permissions};
+use std::fs::{DirBuilder, File};
 use std::io::{self, Read, stdin};
 use std::os::fd::AsFd;
-use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
-use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::os::unix::fs::DirBuilderExt;
 use std::path::Path;
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::Command;
 use std::sync::OnceLock;
 use std::task::Poll;
 
-use rustix::process::{Pid, Signal, kill_current_process_group, kill_process_group};
+use rustix::process::{Signal, kill_current_process_group};
 use rustix::termios::{OptionalActions, Termios, tcgetattr, tcsetattr};
 use tokio::signal::unix::{SignalKind, signal};
-
-use super::Pipes;
 
 static MODES_AT_START: OnceLock<Termios> = OnceLock::new();
 
@@ -60,18 +57,6 @@ pub(crate) fn create_private_folder(folder: &Path) -> io::Result<()> {
     DirBuilder::new().mode(0o700).recursive(true).create(folder)
 }
 
-/// Lets the owner of `folder`, and nobody else, list and change it.
-pub(crate) fn unlock_folder(folder: &Path) -> io::Result<()> {
-    std::fs::set_permissions(folder, Permissions::from_mode(0o700))
-}
-
-/// Whether the system ended a process because its processor time was up.
-pub(crate) fn ran_out_of_time(end: ExitStatus) -> bool {
-    // A supervisor reports a signal as a shell does.
-    let signal = end.signal().or(end.code().map(|code| code - 128));
-    [Signal::PROF, Signal::XCPU].iter().any(|timer| Some(timer.as_raw()) == signal)
-}
-
 /// Starts to listen for the signals that ask a program to stop, and resolves at the first.
 pub(crate) fn stop_signal() -> io::Result<impl Future<Output = ()> + use<>> {
     let listen = |number: Signal| signal(SignalKind::from_raw(number.as_raw()));
@@ -90,54 +75,8 @@ pub(crate) fn stop_signal() -> io::Result<impl Future<Output = ()> + use<>> {
 /// Whether whoever started the client, such as `nohup`, had it ignore SIGHUP. A child
 /// tells, since it inherits what is ignored.
 fn ignores_hangups() -> bool {
-    silent_shell("kill -s HUP $$").stdin(Stdio::null()).status().is_ok_and(|end| end.success())
-}
-
-/// The shell, running `line`.
-pub(crate) fn shell(line: &str) -> Command {
-    let mut command = Command::new("/bin/sh");
-    command.args(["-c", line]);
-    command
-}
-
-fn silent_shell(line: &str) -> Command {
-    let mut command = shell(line);
-    command.stdout(Stdio::null()).stderr(Stdio::null());
-    command
-}
-
-/// A program and all that it starts. They end when this is dropped, or however else the client ends.
-pub(crate) struct ProcessGroup {
-    child: tokio::process::Child,
-    _watchdog: Watchdog,
-}
-
-impl ProcessGroup {
-    /// Starts `command` in a group of its own.
-    pub(crate) fn spawn(mut command: tokio::process::Command) -> io::Result<Self> {
-        let mut leader = silent_shell("trap '' HUP INT QUIT TERM; read line; kill -s KILL 0");
-        let watchdog = Watchdog(leader.stdin(Stdio::piped()).process_group(0).spawn()?);
-        command.process_group(watchdog.0.id().cast_signed()).kill_on_drop(true);
-        Ok(Self { child: command.spawn()?, _watchdog: watchdog })
-    }
-
-    /// Hands over the program's streams.
-    pub(crate) fn take_pipes(&mut self) -> Pipes {
-        (self.child.stdin.take(), self.child.stdout.take(), self.child.stderr.take())
-    }
-
-    /// Waits for the program itself to end.
-    pub(crate) async fn wait(&mut self) -> io::Result<ExitStatus> {
-        self.child.wait().await
-    }
-}
-
-/// Leads a group, and kills it when its input ends, which even SIGKILL brings about.
-struct Watchdog(Child);
-
-impl Drop for Watchdog {
-    fn drop(&mut self) {
-        let _ = kill_process_group(Pid::from_child(&self.0), Signal::KILL);
-        let _ = self.0.wait();
-    }
+    Command::new("/bin/sh")
+        .args(["-c", "kill -s HUP $$"])
+        .output()
+        .is_ok_and(|end| end.status.success())
 }

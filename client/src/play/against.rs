@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use nim_homework::{Bot, Program};
 use nim_protocol::{
     ClientMessage, First, MAX_NAME_CHARS, SeatToken, ServerMessage, Setup, clean_name,
 };
@@ -11,7 +12,6 @@ use crate::cli::Invocation;
 use crate::console::Stdin;
 use crate::failure::Failure;
 use crate::net::{Connection, Identity, NetEvent};
-use crate::programs::{Bot, Program};
 use crate::session::{Effect, Event, Plan, Player, Session};
 
 /// Has `program` open a room, and joins it.
@@ -24,7 +24,7 @@ pub(crate) async fn against(program: &Program, invocation: &Invocation) -> Resul
     let ServerMessage::Waiting { code: Some(code), .. } = far.ask(&opening).await? else {
         return Err(Failure::confused());
     };
-    let mut bot = Bot::start(program, invocation.sandboxed).await?;
+    let mut bot = Bot::start(program, &invocation.homework).await?;
     let mut session = Session::new(Plan {
         opening,
         player: Player::Program,

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use futures_util::future::{LocalBoxFuture, OptionFuture};
+use nim_homework::{Bot, BotError, BotMove};
 use nim_protocol::{ClientMessage, GameId, Request, SeatToken, ServerInfo};
 use nim_server::{Invitation, Server};
 use tokio::time::{Instant, sleep_until, timeout};
@@ -14,7 +15,6 @@ use crate::data::{Bookmark, ServerLocation};
 use crate::failure::Failure;
 use crate::interrupt::Interrupt;
 use crate::net::{Address, Connection, Identity, Reconnector};
-use crate::programs::{Bot, BotError, Reply};
 use crate::reports;
 use crate::session::{Effect, Event, Exit, Plan, Player, Seat, Session};
 
@@ -28,7 +28,7 @@ struct Driver<'a> {
     net: Reconnector,
     /// The bot is here, or else in `thinking`.
     bot: Option<Bot>,
-    thinking: Option<LocalBoxFuture<'static, (Bot, Result<Reply, BotError>)>>,
+    thinking: Option<LocalBoxFuture<'static, (Bot, Result<BotMove, BotError>)>>,
     identity: Identity,
     address: Address,
     server: ServerInfo,
@@ -93,8 +93,8 @@ pub(super) async fn run(
 }
 
 async fn start_bot(invocation: &Invocation) -> Result<Option<Bot>, Failure> {
-    let bot = invocation.programs.first().map(|program| Bot::start(program, invocation.sandboxed));
-    OptionFuture::from(bot).await.transpose()
+    let bot = invocation.programs.first().map(|program| Bot::start(program, &invocation.homework));
+    Ok(OptionFuture::from(bot).await.transpose()?)
 }
 
 /// A link that drops meanwhile is left for the session to mend.

@@ -6,7 +6,7 @@ use std::{fs, io};
 use nim_protocol::{MAX_PUPILS, PupilRecord, Reply, ReportRow, Request, RoomCode};
 use serde_json::{Value, json};
 
-use super::marks::{cannot_write, spreadsheet};
+use super::spreadsheet::{self, cannot_write};
 use crate::cli::Invocation;
 use crate::columns::table;
 use crate::draw::{HEADING, paint};

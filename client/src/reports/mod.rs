@@ -1,23 +1,17 @@
 //! The commands that only report: as text for a person, or as one JSON document.
 
 mod class;
-#[path = "../../homework/src/exam/mod.rs"]
 mod grade;
-#[path = "../../homework/src/league/mod.rs"]
-mod league;
 mod lobby;
-#[path = "../../homework/src/marks/mod.rs"]
-mod marks;
 mod records;
 mod review;
 mod solve;
+mod spreadsheet;
 mod tournament;
 
 pub(crate) use self::class::class;
-pub(crate) use self::grade::grade;
-pub(crate) use self::league::league;
+pub(crate) use self::grade::{grade, league, marks};
 pub(crate) use self::lobby::lobby;
-pub(crate) use self::marks::marks;
 pub(crate) use self::records::{history, leaderboard, open};
 pub(crate) use self::review::{keep_review, review};
 pub(crate) use self::solve::solve;

@@ -7,7 +7,7 @@ use std::path::Path;
 use nim_protocol::{Phase, Placing, Reply, Request, RoomCode, Tournament};
 use serde_json::{Value, json};
 
-use super::marks::{cannot_write, spreadsheet};
+use super::spreadsheet::{self, cannot_write};
 use crate::cli::Invocation;
 use crate::failure::Failure;
 use crate::net::Connection;

@@ -1,11 +1,11 @@
 //! All that passes between a session and the world.
 
+use nim_homework::{BotError, BotMove};
 use nim_protocol::{ClientMessage, GameId, RoomCode, Rules, SeatToken};
 
 use crate::console::Typed;
 use crate::failure::Failure;
 use crate::net::NetEvent;
-use crate::programs::{BotError, Reply};
 
 /// What a session is for.
 pub(crate) struct Plan {
@@ -45,7 +45,7 @@ pub(crate) enum Event {
     /// The keyboard. A signal counts as Ctrl-C.
     Typed(Typed),
     /// What came of [`Effect::AskProgram`].
-    Answer(Result<Reply, BotError>),
+    Answer(Result<BotMove, BotError>),
     /// The session's deadline has come.
     Tick,
     /// An effect could not be carried out.

@@ -2,12 +2,12 @@
 
 use std::collections::VecDeque;
 
+use nim_homework::{BotError, BotMove};
 use nim_protocol::{First, SeatToken, Setup, Take, TimeControl, Wish};
 use nim_server::simulation::{ConnId, Rig};
 use rand::RngExt;
 
 use super::*;
-use crate::programs::{BotError, Reply};
 
 const TYPIST: Player = Player::Person { terminal: true };
 const SCRIPT: Player = Player::Person { terminal: false };
@@ -47,7 +47,7 @@ fn seek(setup: Setup) -> ClientMessage {
 
 fn take(count: u32) -> Event {
     let wish = Wish { pile: None, count };
-    Event::Answer(Ok(Reply { said: count.to_string(), wish }))
+    Event::Answer(Ok(BotMove { said: count.to_string(), wish }))
 }
 
 impl Client {
@@ -350,7 +350,7 @@ fn the_start_is_asked_for_in_the_games_own_range() {
 
 #[test]
 fn a_program_that_fails_resigns_and_an_answer_that_comes_too_late_is_dropped() {
-    let crash = BotError { said: String::new(), what: "crashed".into(), survived: false };
+    let crash = BotError::fatal("", "crashed".into());
     for (answer, cause) in
         [(take(7), "said \"7\", which is against"), (Event::Answer(Err(crash)), "crashed")]
     {

@@ -1,5 +1,6 @@
 //! A move: asked of the player, sent, and shown when the server has played it.
 
+use nim_homework::{BotError, BotMove};
 use nim_protocol::{Advice, ClientMessage, Ending, Move, Pair, Request, Side, Snapshot};
 
 use super::game::Progress;
@@ -7,7 +8,6 @@ use super::{Effect, Flow, GO_ON, Game, Program, Session, Stage};
 use crate::draw::{self, HEADING, paint};
 use crate::failure::Failure;
 use crate::input::{Input, Nonsense};
-use crate::programs::{BotError, Reply};
 
 impl Session {
     /// Prompts for a move if it is this client's turn, and puts the question to its program.
@@ -84,9 +84,9 @@ impl Session {
     }
 
     /// Plays a program's answer, unless the game has moved on since it was asked.
-    pub(super) fn on_answer(&mut self, answer: Result<Reply, BotError>) -> Flow {
+    pub(super) fn on_answer(&mut self, answer: Result<BotMove, BotError>) -> Flow {
         let Some(Program::Thinking { game, turn }) = self.program else { return GO_ON };
-        let Reply { said, wish } = match answer {
+        let BotMove { said, wish } = match answer {
             Ok(reply) => reply,
             Err(error) => return self.give_up_on_program(&error.what),
         };

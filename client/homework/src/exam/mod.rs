@@ -6,18 +6,14 @@ use std::collections::{BTreeMap, HashMap};
 
 use futures_util::StreamExt;
 use futures_util::stream;
-use nim_protocol::{
-    Answer, ClientMessage, Level, MAX_ANSWERS, Rules, ServerMessage, Setup, Wish, printable,
-};
+use nim_protocol::{Answer, Level, MAX_ANSWERS, Rules, Wish, printable};
 use serde_json::{Value, json};
 
 use self::paper::{Fault, Paper};
-use crate::cli::Invocation;
-use crate::columns::table;
-use crate::console;
-use crate::failure::Failure;
-use crate::net::{Connection, Identity, Role};
+use crate::context::{Console, Context};
+use crate::error::Error;
 use crate::programs::{self, Program};
+use crate::report::Report;
 
 /// Enough that a few programs which hang do not keep the class waiting.
 const AT_ONCE: usize = 16;
@@ -26,93 +22,97 @@ const QUESTIONS: usize = 2_000;
 /// ...within these bounds.
 const FEWEST_ROUNDS: usize = 4;
 const MOST_ROUNDS: usize = 60;
-const MOST_POSITIONS: usize = 10_000;
 const FAULTS_SHOWN: usize = 3;
 
-struct Exam {
-    rules: Rules,
-    level: Level,
-    sampled: bool,
-    positions: Vec<Vec<u32>>,
-    rounds: usize,
+/// The positions that a server wants programs to be asked about.
+pub struct Exam {
+    /// The game's rules.
+    pub rules: Rules,
+    /// The standard that suits the game.
+    pub level: Level,
+    /// Whether the game has more positions than these.
+    pub sampled: bool,
+    /// The piles of each.
+    pub positions: Vec<Vec<u32>>,
 }
 
-/// Grades each program, and fails if any fell short.
-pub(crate) async fn grade(invocation: &Invocation) -> Result<(), Failure> {
-    let server = invocation.server.as_ref();
-    let nobody = server.map(|_| Identity::nobody(&invocation.data, Role::Stranger));
-    let mut first = Connection::open_or_embed(server, nobody.unwrap_or_default()).await?;
-    let exam = fetch_exam(&mut first, &invocation.setup).await?;
-    if invocation.programs.iter().any(|program| matches!(program, Program::Homework(_)))
-        && programs::python(invocation.sandboxed).await?.warning().is_none()
-    {
-        console::notice("This runs the students' code on this computer, in a sandbox.");
-    }
-    let extent = if exam.sampled { "a fixed sample of" } else { "all" };
-    console::notice(&exam.rules.summary);
-    console::notice(&format!(
-        "Asking about {extent} {} positions, up to {} times each.",
-        exam.positions.len(),
-        exam.rounds
-    ));
-
-    let total = invocation.programs.len();
-    let mut exams = stream::iter(invocation.programs.iter().enumerate())
-        .map(|(index, program)| {
-            let exam = &exam;
-            async move { (index, Paper::sit(program, exam, invocation).await) }
-        })
-        .buffer_unordered(AT_ONCE);
-    let mut papers = BTreeMap::new();
-    while let Some((index, paper)) = exams.next().await {
-        let paper = paper?;
-        console::notice(&format!("[{}/{total}] {}", papers.len() + 1, paper.program.label()));
-        papers.insert(index, paper);
-    }
-    let mut papers: Vec<Paper<'_>> = papers.into_values().collect();
-    let files: Vec<_> = papers.iter().map(Paper::file).collect();
-    let mut asides = programs::asides(&files).into_iter();
-    papers.retain(|_| asides.next() == Some(false));
-    let total = papers.len();
-
-    // The first connection has not answered pings meanwhile.
-    let mut connection = Connection::open(first.address(), &first.identity).await?;
-    judge(&mut connection, &invocation.setup, &exam, &mut papers).await?;
-    papers.iter_mut().for_each(|paper| paper.explain(&exam));
-    super::print(invocation, || to_json(&papers, &exam), || to_lines(&papers, &exam))?;
-    match papers.iter().filter(|paper| !paper.passed()).count() {
-        0 => Ok(()),
-        short => Err(Failure::Unfinished(format!(
-            "{short} of {total} fell short; the report shows where."
-        ))),
-    }
+/// What the programs answered, yet to be judged.
+pub struct Answers<'a> {
+    exam: &'a Exam,
+    console: Console,
+    papers: Vec<Paper<'a>>,
 }
 
-async fn fetch_exam(connection: &mut Connection, setup: &Setup) -> Result<Exam, Failure> {
-    let (mut all, mut from) = (Vec::new(), 0);
-    loop {
-        let page = connection.ask(&ClientMessage::Exam { setup: setup.clone(), from }).await?;
-        let ServerMessage::Exam { rules, level, sampled, positions, next } = page else { break };
-        if positions.is_empty() || all.len() > MOST_POSITIONS {
-            break;
+impl Exam {
+    /// Asks each of `programs`, which are held to `standard` if there is one.
+    pub async fn ask<'a>(
+        &'a self,
+        programs: &'a [Program],
+        standard: Option<Level>,
+        context: &Context,
+    ) -> Result<Answers<'a>, Error> {
+        if programs.iter().any(Program::is_homework) && context.python().await?.warning().is_none()
+        {
+            context.notice("This runs the students' code on this computer, in a sandbox.");
         }
-        all.extend(positions);
-        let Some(next) = next else {
-            let rounds = (QUESTIONS / all.len()).clamp(FEWEST_ROUNDS, MOST_ROUNDS);
-            return Ok(Exam { rules, level, sampled, positions: all, rounds });
-        };
-        from = next;
+        let extent = if self.sampled { "a fixed sample of" } else { "all" };
+        context.notice(&self.rules.summary);
+        context.notice(&format!(
+            "Asking about {extent} {} positions, up to {} times each.",
+            self.positions.len(),
+            self.rounds()
+        ));
+
+        let total = programs.len();
+        let mut exams = stream::iter(programs.iter().enumerate())
+            .map(|(index, program)| async move {
+                (index, Paper::sit(program, self, standard, context).await)
+            })
+            .buffer_unordered(AT_ONCE);
+        let mut papers = BTreeMap::new();
+        while let Some((index, paper)) = exams.next().await {
+            let paper = paper?;
+            context.notice(&format!("[{}/{total}] {}", papers.len() + 1, paper.program.label()));
+            papers.insert(index, paper);
+        }
+        let mut papers: Vec<Paper<'_>> = papers.into_values().collect();
+        let files: Vec<_> = papers.iter().map(Paper::file).collect();
+        let mut asides = programs::asides(&files).into_iter();
+        papers.retain(|_| asides.next() == Some(false));
+        Ok(Answers { exam: self, console: context.console, papers })
     }
-    Err(Failure::confused())
+
+    fn rounds(&self) -> usize {
+        (QUESTIONS / self.positions.len().max(1)).clamp(FEWEST_ROUNDS, MOST_ROUNDS)
+    }
+}
+
+impl Answers<'_> {
+    /// Has `find_faults` judge the answers, as many at a time as one message holds.
+    pub async fn judge<E>(
+        self,
+        find_faults: impl AsyncFnMut(Level, Vec<Answer>) -> Result<Vec<nim_protocol::Fault>, E>,
+    ) -> Result<Report, E> {
+        let Self { exam, console, mut papers } = self;
+        judge(find_faults, exam, &mut papers).await?;
+        papers.iter_mut().for_each(|paper| paper.explain(exam));
+        let (short, total) = (papers.iter().filter(|paper| !paper.passed()).count(), papers.len());
+        Ok(Report {
+            lines: to_lines(&papers, exam, console),
+            json: to_json(&papers, exam),
+            shortfall: (short > 0)
+                .then(|| format!("{short} of {total} fell short; the report shows where.")),
+            ..Report::default()
+        })
+    }
 }
 
 /// Adds the server's verdicts to the papers. An answer that several gave is sent once.
-async fn judge(
-    connection: &mut Connection,
-    setup: &Setup,
+async fn judge<E>(
+    mut find_faults: impl AsyncFnMut(Level, Vec<Answer>) -> Result<Vec<nim_protocol::Fault>, E>,
     exam: &Exam,
     papers: &mut [Paper<'_>],
-) -> Result<(), Failure> {
+) -> Result<(), E> {
     let mut verdicts: HashMap<(Level, usize, Wish), Option<String>> = HashMap::new();
     for section in papers.iter_mut().flat_map(|paper| &mut paper.sections) {
         let level = section.level;
@@ -124,10 +124,7 @@ async fn judge(
                 .iter()
                 .map(|&(index, wish)| Answer { piles: exam.positions[index].clone(), wish })
                 .collect();
-            let question = ClientMessage::Judge { setup: setup.clone(), level, answers };
-            let ServerMessage::Judged { faults } = connection.ask(&question).await? else {
-                return Err(Failure::confused());
-            };
+            let faults = find_faults(level, answers).await?;
             for (place, &(index, wish)) in (0..).zip(batch) {
                 let text = faults
                     .iter()
@@ -162,7 +159,7 @@ fn to_json(papers: &[Paper<'_>], exam: &Exam) -> Value {
     json!({"bots": papers.iter().map(bot).collect::<Value>(), "sampled": exam.sampled})
 }
 
-fn to_lines(papers: &[Paper<'_>], exam: &Exam) -> Vec<String> {
+fn to_lines(papers: &[Paper<'_>], exam: &Exam, console: Console) -> Vec<String> {
     let row = |paper: &Paper<'_>| {
         let result = if paper.passed() {
             format!("passed all {}", exam.positions.len())
@@ -171,7 +168,8 @@ fn to_lines(papers: &[Paper<'_>], exam: &Exam) -> Vec<String> {
         };
         [paper.program.label(), paper.level.to_string(), result]
     };
-    let mut rows = table(["Program", "Standard", "Result"], papers.iter().map(row)).into_iter();
+    let mut rows =
+        console.columns(["Program", "Standard", "Result"], papers.iter().map(row)).into_iter();
     let mut lines: Vec<String> = rows.next().into_iter().collect();
     for (row, paper) in rows.zip(papers) {
         lines.push(row);

@@ -6,11 +6,10 @@ use std::time::Duration;
 use nim_protocol::{GameKind, Level, Take, Wish};
 
 use super::Exam;
-use crate::cli::Invocation;
-use crate::draw;
-use crate::failure::Failure;
+use crate::context::Context;
+use crate::error::Error;
 use crate::programs::{
-    self, ADVANCED, BASIC, Bot, BotError, Contents, Homework, Loaded, Program, Running,
+    ADVANCED, BASIC, Bot, BotError, Contents, Homework, Kind, Loaded, Process, Program, Running,
 };
 
 /// A slow program is asked no further round after this long, and is stopped after that long.
@@ -48,21 +47,24 @@ impl<'a> Paper<'a> {
     pub(super) async fn sit(
         program: &'a Program,
         exam: &Exam,
-        invocation: &Invocation,
-    ) -> Result<Self, Failure> {
-        let level = invocation.level.unwrap_or(exam.level);
+        standard: Option<Level>,
+        context: &Context,
+    ) -> Result<Self, Error> {
+        let level = standard.unwrap_or(exam.level);
         let mut paper =
             Self { program, level, sections: Vec::new(), contents: Contents::default() };
-        match program {
-            Program::Command(line) => {
+        match &program.0 {
+            Kind::Command(line) => {
                 let mut section = Section::new(level, None);
-                match Running::start(line) {
-                    Ok(running) => section.fill(Bot::Command(running.into()), exam).await,
+                match Running::start(line, context.console) {
+                    Ok(running) => section.fill(Bot(Process::Command(running.into())), exam).await,
                     Err(error) => section.note(exam, 0, error),
                 }
                 paper.sections.push(section);
             }
-            Program::Homework(homework) => paper.sit_homework(homework, exam, invocation).await?,
+            Kind::Homework(homework) => {
+                paper.sit_homework(homework, exam, standard, context).await?
+            }
         }
         Ok(paper)
     }
@@ -71,9 +73,10 @@ impl<'a> Paper<'a> {
         &mut self,
         homework: &Homework,
         exam: &Exam,
-        invocation: &Invocation,
-    ) -> Result<(), Failure> {
-        let python = programs::python(invocation.sandboxed).await?;
+        standard: Option<Level>,
+        context: &Context,
+    ) -> Result<(), Error> {
+        let python = context.python().await?;
         let loaded = Loaded::new(homework, python, SEED).await;
         let function = homework.required().map_or_else(|| loaded.best(homework), String::from);
         // The functions' names are those of one assignment, and promise nothing in another game.
@@ -82,17 +85,17 @@ impl<'a> Paper<'a> {
             ADVANCED if exam.rules.game == GameKind::Stones => Level::Smart,
             _ => exam.level,
         };
-        self.level = invocation.level.unwrap_or(promised);
+        self.level = standard.unwrap_or(promised);
         self.contents = loaded.contents.clone();
         let lesser = loaded.contents.functions.iter().find(|&found| *found != function).cloned();
 
         let mut section = Section::new(self.level, None);
-        section.fill(Bot::Homework(loaded.into(), function), exam).await;
+        section.fill(Bot(Process::Homework(loaded.into(), function)), exam).await;
         self.sections.push(section);
         if let Some(lesser) = lesser {
             let mut section = Section::new(Level::Random, Some(lesser.clone()));
             let afresh = Loaded::new(homework, python, SEED).await;
-            section.fill(Bot::Homework(afresh.into(), lesser), exam).await;
+            section.fill(Bot(Process::Homework(afresh.into(), lesser)), exam).await;
             self.sections.push(section);
         }
         Ok(())
@@ -132,7 +135,7 @@ impl<'a> Paper<'a> {
     }
 
     fn homework(&self) -> Option<&Homework> {
-        if let Program::Homework(homework) = self.program { Some(homework) } else { None }
+        if let Kind::Homework(homework) = &self.program.0 { Some(homework) } else { None }
     }
 }
 
@@ -142,14 +145,14 @@ impl Section {
     }
 
     fn note(&mut self, exam: &Exam, index: usize, BotError { said, what, .. }: BotError) {
-        let position = draw::position(exam.rules.game, &exam.positions[index]);
+        let position = crate::report::position(exam.rules.game, &exam.positions[index]);
         let text = format!("with {position} it {what}");
         self.faults.entry(index).or_insert(Fault { said, text });
     }
 
     async fn fill(&mut self, mut bot: Bot, exam: &Exam) {
         let mut seen = HashSet::new();
-        for round in 0..exam.rounds {
+        for round in 0..exam.rounds() {
             if round >= 2 && bot.spent() > ROUNDS_PATIENCE {
                 break;
             }

@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use nim_protocol::{Rules, Wish};
 
-use crate::failure::Failure;
+use crate::context::{Console, Context};
+use crate::error::Error;
 use crate::programs::{
-    self, BotError, Cause, Contents, Homework, Loaded, NoMove, Program, Running,
+    BotError, Cause, Contents, Homework, Kind, Loaded, NoMove, Program, Running,
 };
 use crate::python::Python;
 
@@ -32,6 +33,7 @@ pub(super) struct Entrant<'a> {
     /// How many games it forfeited for each cause, and what happened in the first.
     pub(super) forfeits: BTreeMap<Cause, (u32, String)>,
     player: Player<'a>,
+    console: Console,
     timeouts: HashMap<Vec<u32>, u32>,
     timeouts_running: u32,
     has_answered: bool,
@@ -39,11 +41,11 @@ pub(super) struct Entrant<'a> {
 
 impl<'a> Entrant<'a> {
     /// Loads homework. A command is started when it is first asked.
-    pub(super) async fn new(program: &'a Program, sandboxed: bool) -> Result<Self, Failure> {
-        let player = match program {
-            Program::Command(line) => Player::Command(line, None),
-            Program::Homework(homework) => {
-                let python = programs::python(sandboxed).await?;
+    pub(super) async fn new(program: &'a Program, context: &'a Context) -> Result<Self, Error> {
+        let player = match &program.0 {
+            Kind::Command(line) => Player::Command(line, None),
+            Kind::Homework(homework) => {
+                let python = context.python().await?;
                 let loaded = Loaded::new(homework, python, LOADING_SEED).await;
                 Player::Homework(homework, python, loaded.into())
             }
@@ -53,6 +55,7 @@ impl<'a> Entrant<'a> {
             name: program.label(),
             forfeits,
             player,
+            console: context.console,
             timeouts,
             timeouts_running: 0,
             has_answered: false,
@@ -92,7 +95,7 @@ impl<'a> Entrant<'a> {
         let reply = match &mut self.player {
             Player::Command(_, Some(running)) => running.ask(rules, piles).await,
             Player::Command(line, idle) => {
-                idle.insert(Running::start(line)?.into()).ask(rules, piles).await
+                idle.insert(Running::start(line, self.console)?.into()).ask(rules, piles).await
             }
             Player::Homework(homework, _, loaded) => {
                 let function =

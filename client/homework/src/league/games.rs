@@ -6,7 +6,6 @@ use nim_server::Referee;
 
 use super::AT_ONCE;
 use super::entrant::Entrant;
-use crate::draw;
 use crate::programs::{Cause, NoMove};
 
 const STARTS: usize = 6;
@@ -78,7 +77,7 @@ impl Games {
                 Ok(Ok(false)) => mover = 1 - mover,
                 Ok(Err(what)) => break (Cause::Illegal, what),
                 Err(NoMove { cause, error }) => {
-                    let position = draw::position(self.rules.game, &piles);
+                    let position = crate::report::position(self.rules.game, &piles);
                     break (cause, format!("with {position} it {}", error.what));
                 }
             }

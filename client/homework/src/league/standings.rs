@@ -1,15 +1,13 @@
 //! A league's result, as text, JSON and CSV.
 
 use std::cmp::Reverse;
-use std::io;
 
 use nim_protocol::{printable, spreadsheet_text};
 use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
 use super::entrant::Entrant;
-use crate::columns::table;
-use crate::draw::{HEADING, paint};
+use crate::context::Console;
 use crate::programs::{Cause, Homework};
 
 /// With these, a crosstable's line fits in 80 columns.
@@ -88,26 +86,24 @@ pub(super) fn to_json(rows: &[Row]) -> Value {
 }
 
 /// The standings, and then a column for each opponent.
-pub(super) fn to_csv(rows: &[Row]) -> io::Result<Vec<u8>> {
-    let mut csv = crate::reports::spreadsheet();
+pub(super) fn to_cells(rows: &[Row]) -> Vec<Vec<String>> {
     let keys = ["name", "rank", "points", "games", "forfeits"].into_iter();
     let keys = keys.chain(CAUSES.map(|(_, key, _)| key)).chain(["student"]).map(String::from);
-    csv.write_record(
-        keys.chain(rows.iter().map(|row| format!("against {}", printable(&row.title)))),
-    )?;
+    let against = rows.iter().map(|row| format!("against {}", printable(&row.title)));
+    let mut cells = vec![keys.chain(against).collect()];
     for row in rows {
         let who = [spreadsheet_text(&row.name), row.rank.to_string()];
         let totals = [row.points, row.games, row.forfeits.iter().sum()].into_iter();
         let counts = totals.chain(row.forfeits).map(|count| count.to_string());
         let student = spreadsheet_text(row.student.as_deref().unwrap_or_default());
         let wins = row.against.iter().map(|won| won.map(|it| it.to_string()).unwrap_or_default());
-        csv.write_record(who.into_iter().chain(counts).chain([student]).chain(wins))?;
+        cells.push(who.into_iter().chain(counts).chain([student]).chain(wins).collect());
     }
-    csv.into_inner().map_err(|error| error.into_error())
+    cells
 }
 
 /// The standings, the crosstable, and what lay behind the forfeits.
-pub(super) fn to_lines(rows: &[Row]) -> Vec<String> {
+pub(super) fn to_lines(rows: &[Row], console: Console) -> Vec<String> {
     let cells = |(index, row): (usize, &Row)| {
         let [illegal, crashes, timeouts] = row.forfeits.map(|count| count.to_string());
         let [points, games] = [row.points, row.games].map(|count| count.to_string());
@@ -115,9 +111,11 @@ pub(super) fn to_lines(rows: &[Row]) -> Vec<String> {
         [row.rank.to_string(), points, games, illegal, crashes, timeouts, program]
     };
     let headings = ["Rank", "Points", "Games", "Illegal", "Crashes", "Time-outs", "Program"];
-    let mut lines = table(headings, rows.iter().enumerate().map(cells));
+    let mut lines = console.columns(headings, rows.iter().enumerate().map(cells));
     lines.extend(["".into(), "Crosstable: the games that each row won against each column".into()]);
-    lines.extend((0..rows.len()).step_by(OPPONENTS_ACROSS).flat_map(|from| crosstable(rows, from)));
+    lines.extend(
+        (0..rows.len()).step_by(OPPONENTS_ACROSS).flat_map(|from| crosstable(rows, from, console)),
+    );
     for (number, row) in (1..).zip(rows).filter(|(_, row)| !row.notes.is_empty()) {
         lines.extend(["".into(), format!("#{number} {}", printable(&row.title))]);
         lines.extend(row.notes.iter().map(|note| format!("    {}", printable(note))));
@@ -126,10 +124,10 @@ pub(super) fn to_lines(rows: &[Row]) -> Vec<String> {
 }
 
 /// Every row, with the columns that fit from the one at `from`.
-fn crosstable(rows: &[Row], from: usize) -> Vec<String> {
+fn crosstable(rows: &[Row], from: usize, console: Console) -> Vec<String> {
     let columns = from..rows.len().min(from + OPPONENTS_ACROSS);
     let heading: String = columns.clone().map(|column| format!("{:>4}", column + 1)).collect();
-    let mut lines = vec!["".into(), paint(HEADING, &format!("{:<4} {}{heading}", "#", fit("")))];
+    let mut lines = vec!["".into(), (console.heading)(&format!("{:<4} {}{heading}", "#", fit("")))];
     for (number, row) in (1..).zip(rows) {
         let cell = |won: &Option<u32>| won.map_or("   -".into(), |won| format!("{won:>4}"));
         let cells: String = row.against[columns.clone()].iter().map(cell).collect();

@@ -2,98 +2,93 @@
 
 mod feedback;
 mod row;
-pub(super) mod spreadsheet;
+mod spreadsheet;
 mod summary;
 mod workers;
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use nim_protocol::printable;
 use serde_json::json;
 
 use self::feedback::Pages;
 use self::row::Row;
-use crate::cli::{Invocation, Marking};
-use crate::console;
-use crate::failure::Failure;
+use crate::context::Context;
+use crate::error::Error;
 use crate::handins::{Handin, Search};
 use crate::marking::{Outcome, Sheet, Verdict, mark};
 use crate::python::Python;
+use crate::report::Report;
 
-/// Marks every student, and fails if any of them failed a check.
-pub(crate) async fn marks(marking: &Marking, invocation: &Invocation) -> Result<(), Failure> {
-    let Marking { paths, csv, feedback, .. } = marking;
-    if paths.is_empty() {
-        let text = Sheet::text(&marking.sheet)?;
-        return console::print(
-            &text.lines().map(|line| printable(line) + "\n").collect::<String>(),
-        );
-    }
-    let sheet = Sheet::load(&marking.sheet)?;
-    let outputs = csv.iter().chain(feedback).cloned().collect();
-    let handins = Search { required: &sheet.files, outputs, skip_helpers: true }.find(paths)?;
-    if handins.is_empty() {
-        return Err(Failure::Usage(format!(
-            "There is nobody's work in {}; check the path.",
-            paths[0].display()
-        )));
-    }
-    let pages = feedback.as_deref().map(|folder| {
-        Pages::prepare(folder, &handins)
-            .map_err(|error| Failure::Usage(cannot_write(folder, &error)))
-    });
-    let pages = pages.transpose()?;
-    if let Some(path) = csv {
-        spreadsheet::prepare(path).map_err(|error| Failure::Usage(cannot_write(path, &error)))?;
-    }
-    let python = Python::find(invocation.sandboxed).await?;
-    if let Some(warning) = python.warning() {
-        console::notice(&warning);
+/// A class whose work has been found, and the sheet to mark it by.
+pub struct Marking {
+    sheet: Sheet,
+    handins: Vec<Handin>,
+    pages: Option<Pages>,
+    feedback: Option<PathBuf>,
+}
+
+impl Marking {
+    /// Finds the students under `paths`, and makes any folder for `feedback`. Neither that nor the
+    /// file `csv` is taken for anyone's work.
+    pub fn new(
+        sheet: Sheet,
+        paths: &[PathBuf],
+        csv: Option<&Path>,
+        feedback: Option<&Path>,
+    ) -> Result<Self, Error> {
+        let outputs = csv.into_iter().chain(feedback).map(PathBuf::from).collect();
+        let handins = Search { required: &sheet.files, outputs, skip_helpers: true }.find(paths)?;
+        if let ([], [path, ..]) = (&handins[..], paths) {
+            let path = path.display();
+            return Err(Error::Usage(format!("There is nobody's work in {path}; check the path.")));
+        }
+        let pages = feedback.map(|folder| {
+            Pages::prepare(folder, &handins)
+                .map_err(|error| Error::Usage(unwritable(folder, &error)))
+        });
+        Ok(Self {
+            pages: pages.transpose()?,
+            sheet,
+            handins,
+            feedback: feedback.map(PathBuf::from),
+        })
     }
 
-    let total = handins.len();
-    let checks = sheet.points();
-    let mark_one = async move |index: usize| {
-        let handin = &handins[index];
-        let mut row = Row::new(handin, &sheet, verdicts(handin, &sheet, &python).await);
-        let written = pages.as_ref().map_or(Ok(()), |pages| pages.write(index, &sheet.title, &row));
-        row.forget_transcripts();
-        (row, written)
-    };
-    let progress =
-        |done, (row, _): &(Row, _)| console::notice(&format!("[{done}/{total}] {}", row.student));
-    let (rows, written): (Vec<Row>, Vec<io::Result<()>>) =
-        workers::run(total, mark_one, progress).await?.into_iter().unzip();
-
-    // The marks are shown even if they could not be saved, and saved even if nobody reads them.
-    let unsaved = csv
-        .as_deref()
-        .and_then(|path| Some((path, spreadsheet::write(path, &checks, &rows).err()?)));
-    let unwritten = feedback.as_deref().zip(written.into_iter().find_map(Result::err));
-    let printed = super::print(
-        invocation,
-        || json!({"students": rows.iter().map(Row::to_json).collect::<Vec<_>>()}),
-        || summary::lines(&checks, &rows),
-    );
-    unsaved
-        .or(unwritten)
-        .map_or(printed, |(path, error)| Err(Failure::Unfinished(cannot_write(path, &error))))?;
-    match rows.iter().filter(|row| row.with(Outcome::Fail).next().is_some()).count() {
-        0 => Ok(()),
-        short => Err(Failure::Unfinished(format!("{short} of {total} failed a check."))),
+    /// Marks every student, and writes their feedback. A failed check is a shortfall.
+    pub async fn mark(self, context: &Context) -> Result<Report, Error> {
+        let Self { sheet, handins, pages, feedback } = self;
+        let python = context.python().await?.clone();
+        let total = handins.len();
+        let checks = sheet.points();
+        let mark_one = async move |index: usize| {
+            let handin = &handins[index];
+            let mut row = Row::new(handin, &sheet, verdicts(handin, &sheet, &python).await);
+            let written =
+                pages.as_ref().map_or(Ok(()), |pages| pages.write(index, &sheet.title, &row));
+            row.forget_transcripts();
+            (row, written)
+        };
+        let progress = |done, (row, _): &(Row, _)| {
+            context.notice(&format!("[{done}/{total}] {}", row.student))
+        };
+        let (rows, written): (Vec<Row>, Vec<io::Result<()>>) =
+            workers::run(total, mark_one, progress).await?.into_iter().unzip();
+        let unwritten = feedback.zip(written.into_iter().find_map(Result::err));
+        let short = rows.iter().filter(|row| row.with(Outcome::Fail).next().is_some()).count();
+        Ok(Report {
+            lines: summary::lines(&checks, &rows, context.console),
+            json: json!({"students": rows.iter().map(Row::to_json).collect::<Vec<_>>()}),
+            rows: spreadsheet::cells(&checks, &rows),
+            unsaved: unwritten
+                .map(|(folder, error)| Error::Unfinished(unwritable(&folder, &error))),
+            shortfall: (short > 0).then(|| format!("{short} of {total} failed a check.")),
+        })
     }
 }
 
-/// The sentence for a report that cannot be saved.
-pub(super) fn cannot_write(path: &Path, error: &io::Error) -> String {
-    let path = path.display();
-    match error.kind() {
-        io::ErrorKind::NotFound => {
-            format!("Cannot write to {path}, since its folder does not exist; make that first.")
-        }
-        _ => format!("Cannot write to {path} ({error}); name another, or close it if it is open."),
-    }
+fn unwritable(folder: &Path, error: &io::Error) -> String {
+    format!("Cannot write to {} ({error}); name another folder.", folder.display())
 }
 
 async fn verdicts(handin: &Handin, sheet: &Sheet, python: &Python) -> Vec<Verdict> {

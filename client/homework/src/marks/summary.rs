@@ -6,8 +6,7 @@ use nim_protocol::printable;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::row::Row;
-use crate::columns::table;
-use crate::draw::{HEADING, paint};
+use crate::context::Console;
 use crate::marking::Outcome;
 
 const WIDTH: usize = 80;
@@ -16,7 +15,7 @@ const NAME_WIDTH: usize = 26;
 const FAILED_WIDTH: usize = 31;
 
 /// The whole report, made printable.
-pub(super) fn lines(checks: &[(&str, u32)], rows: &[Row]) -> Vec<String> {
+pub(super) fn lines(checks: &[(&str, u32)], rows: &[Row], console: Console) -> Vec<String> {
     let names: Vec<String> = rows.iter().map(|row| name(row, rows)).collect();
     let cells = rows.iter().zip(&names).map(|(row, name)| {
         let undecided = Some(row.undecided()).filter(|&points| points > 0);
@@ -27,10 +26,10 @@ pub(super) fn lines(checks: &[(&str, u32)], rows: &[Row]) -> Vec<String> {
             failed(row),
         ]
     });
-    let mut lines = table(["Student", "Points", "Undecided", "Failed"], cells);
+    let mut lines = console.columns(["Student", "Points", "Undecided", "Failed"], cells);
     let mut section = |heading: &str, body: Vec<String>| {
         if !body.is_empty() {
-            lines.extend([String::new(), paint(HEADING, heading)].into_iter().chain(body));
+            lines.extend([String::new(), (console.heading)(heading)].into_iter().chain(body));
         }
     };
     if let [row] = rows {

@@ -9,7 +9,7 @@ use std::thread::{self, JoinHandle};
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
-use crate::failure::Failure;
+use crate::error::Error;
 
 /// Dropping this abandons the jobs, and waits until their processes and folders are gone.
 #[derive(Default)]
@@ -30,9 +30,9 @@ pub(super) async fn run<T: Send + 'static>(
     total: usize,
     job: impl AsyncFn(usize) -> T + Send + Sync + 'static,
     progress: impl Fn(usize, &T),
-) -> Result<Vec<T>, Failure> {
+) -> Result<Vec<T>, Error> {
     let cannot = |error: io::Error| {
-        Failure::Unfinished(format!("Cannot mark ({error}); close other programs and try again."))
+        Error::Unfinished(format!("Cannot mark ({error}); close other programs and try again."))
     };
     let shared = Arc::new((job, AtomicUsize::new(0)));
     let (sender, mut receiver) = mpsc::unbounded_channel();

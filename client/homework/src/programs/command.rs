@@ -11,13 +11,14 @@ use tokio::process::{ChildStderr, ChildStdin, ChildStdout, Command};
 use tokio::task::JoinHandle;
 use tokio::time::timeout;
 
-use super::{BotError, Cause, NoMove, Reply, shorten};
-use crate::input::{self, Input, MOST_LINE_BYTES};
+use super::{BotError, BotMove, Cause, NoMove, shorten};
+use crate::context::Console;
 use crate::os::{self, ProcessGroup};
 
 const ANSWER_PATIENCE: Duration = Duration::from_secs(5);
 /// How long a program has to exit by itself once its input or its output has ended.
 const EXIT_PATIENCE: Duration = Duration::from_millis(300);
+const MOST_LINE_BYTES: usize = 1_024;
 const COMPLAINT_BYTES_KEPT: usize = 2_048;
 const MOST_QUOTED: usize = 60;
 const MOST_REPORTED: usize = 200;
@@ -30,11 +31,12 @@ pub(crate) struct Running {
     stdout: ChildStdout,
     last_complaint: JoinHandle<String>,
     has_answered: bool,
+    console: Console,
 }
 
 impl Running {
     /// Has the shell start `line`.
-    pub(crate) fn start(line: &str) -> Result<Self, BotError> {
+    pub(crate) fn start(line: &str, console: Console) -> Result<Self, BotError> {
         let unstarted = |error| BotError::fatal("", format!("could not be started ({error})"));
         let mut command = Command::from(os::shell(line));
         // Python holds back what it prints into a pipe, and a beginner does not know to flush.
@@ -51,11 +53,12 @@ impl Running {
             last_complaint: tokio::spawn(last_line(stderr)),
             started: Instant::now(),
             has_answered: false,
+            console,
         })
     }
 
     /// Asks for a move.
-    pub(crate) async fn ask(&mut self, rules: &Rules, piles: &[u32]) -> Result<Reply, NoMove> {
+    pub(crate) async fn ask(&mut self, rules: &Rules, piles: &[u32]) -> Result<BotMove, NoMove> {
         let mut output = Vec::new();
         if self.has_answered {
             self.stdout.read_buf(&mut output).now_or_never();
@@ -79,16 +82,16 @@ impl Running {
             Ok(true) if said.is_empty() => Cause::Crash,
             Ok(_) => Cause::Illegal,
         };
-        let what = match (ended, input::parse(line, Some(rules.game))) {
+        let what = match (ended, (self.console.read_move)(line, rules.game)) {
             (Err(_), _) if said.is_empty() => format!("gave no answer in {seconds} seconds"),
             (Err(_), _) => {
                 format!("printed \"{said}\" but did not end the line in {seconds} seconds")
             }
             (Ok(true), _) if said.is_empty() => self.cause_of_death().await,
-            (_, Ok(Input::Move(wish))) if rest.trim_ascii().is_empty() => {
-                return Ok(Reply { said, wish });
+            (_, Some(wish)) if rest.trim_ascii().is_empty() => {
+                return Ok(BotMove { said, wish });
             }
-            (_, Ok(Input::Move(_))) => {
+            (_, Some(_)) => {
                 format!("said \"{said}\" and went on printing: one line a turn is all")
             }
             _ if output.len() > MOST_LINE_BYTES => {

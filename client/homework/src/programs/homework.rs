@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::Program;
-use crate::failure::Failure;
+use super::{Kind, Program};
+use crate::error::Error;
 use crate::handins::{self, Handin};
 
 pub(crate) const BASIC: &str = "computer_turn";
@@ -90,12 +90,12 @@ pub(super) fn module_of(file: &str) -> &str {
 }
 
 /// One file, to be called through `function` or else the best that it has.
-pub(crate) fn homework_file(file: &Path, function: Option<&str>) -> Result<Program, Failure> {
+pub(crate) fn homework_file(file: &Path, function: Option<&str>) -> Result<Program, Error> {
     let found = if file.is_file() { gather(&[file.into()], function)? } else { Vec::new() };
     let name = file.display();
     match <[_; 1]>::try_from(found) {
-        Ok([only]) => Ok(Program::Homework(only)),
-        Err(_) => Err(Failure::Usage(format!("{name} is not a file of Python; name one."))),
+        Ok([only]) => Ok(Program(Kind::Homework(only))),
+        Err(_) => Err(Error::Usage(format!("{name} is not a file of Python; name one."))),
     }
 }
 
@@ -103,14 +103,14 @@ pub(crate) fn homework_file(file: &Path, function: Option<&str>) -> Result<Progr
 pub(crate) fn homework_to_grade(
     paths: &[PathBuf],
     function: Option<&str>,
-) -> Result<Vec<Program>, Failure> {
+) -> Result<Vec<Program>, Error> {
     let mut all: Vec<Homework> = Vec::new();
     // A path at a time, so that the rows are in the order of the command line.
     for path in paths {
         let mut found = gather(std::slice::from_ref(path), function)?;
         if found.is_empty() {
             let name = path.display();
-            return Err(Failure::Usage(format!(
+            return Err(Error::Usage(format!(
                 "There is no Python file in {name}; check the path."
             )));
         }
@@ -118,10 +118,10 @@ pub(crate) fn homework_to_grade(
         found.retain(|new| new.file.is_none() || all.iter().all(|old| old.label != new.label));
         all.extend(found);
     }
-    Ok(all.into_iter().map(Program::Homework).collect())
+    Ok(all.into_iter().map(Kind::Homework).map(Program).collect())
 }
 
-fn gather(paths: &[PathBuf], function: Option<&str>) -> Result<Vec<Homework>, Failure> {
+fn gather(paths: &[PathBuf], function: Option<&str>) -> Result<Vec<Homework>, Error> {
     let mut found = Vec::new();
     for handin in handins::find(paths, &[])?.into_iter().map(Rc::new) {
         let mut files: Vec<_> =

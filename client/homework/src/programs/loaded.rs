@@ -5,12 +5,9 @@ use std::time::Duration;
 use nim_protocol::Wish;
 use serde::Deserialize;
 use serde_json::json;
-use tokio::sync::OnceCell;
 
 use super::homework::{BASIC, Homework, module_of};
-use super::{BotError, Cause, NoMove, Reply, shorten};
-use crate::console;
-use crate::failure::Failure;
+use super::{BotError, BotMove, Cause, NoMove, shorten};
 use crate::python::{Interpreter, Lost, Python, Workspace};
 
 const SCRIPT: &str = include_str!("homework.py");
@@ -60,17 +57,6 @@ pub(crate) struct Loaded {
     process: Result<(Interpreter, Workspace), BotError>,
 }
 
-/// The Python for homework. The first call finds it, and says what is not protected.
-pub(crate) async fn python(sandboxed: bool) -> Result<&'static Python, Failure> {
-    static PYTHON: OnceCell<Python> = OnceCell::const_new();
-    let find = || async {
-        let python = Python::find(sandboxed).await?;
-        python.warning().inspect(|warning| console::notice(warning));
-        Ok(python)
-    };
-    PYTHON.get_or_try_init(find).await
-}
-
 impl Loaded {
     /// Loads `homework`, whose `random` starts from `seed`. Any fault of its own shows when it is asked.
     pub(crate) async fn new(homework: &Homework, python: &Python, seed: u32) -> Self {
@@ -87,7 +73,7 @@ impl Loaded {
     }
 
     /// Asks `function` for a move.
-    pub(crate) async fn ask(&mut self, function: &str, piles: &[u32]) -> Result<Reply, NoMove> {
+    pub(crate) async fn ask(&mut self, function: &str, piles: &[u32]) -> Result<BotMove, NoMove> {
         let (interpreter, _) = self.process.as_mut().map_err(|error| error.clone())?;
         if !self.contents.functions.iter().any(|found| found == function) {
             let what = format!("has no function named {function}{}", self.contents.aside);
@@ -102,7 +88,7 @@ impl Loaded {
         self.spent = self.spent.saturating_add(spent);
         match outcome {
             Outcome::Took(count) => {
-                Ok(Reply { said: count.to_string(), wish: Wish { pile: None, count } })
+                Ok(BotMove { said: count.to_string(), wish: Wish { pile: None, count } })
             }
             Outcome::Illegal(what) => {
                 Err(BotError { survived: true, ..fatal(&what) }.of(Cause::Illegal))

@@ -5,17 +5,23 @@ mod command;
 mod homework;
 mod loaded;
 
+use std::path::{Path, PathBuf};
+
 use nim_protocol::{Rules, Wish, printable};
 
 pub(crate) use self::aside::asides;
 pub(crate) use self::command::Running;
-pub(crate) use self::homework::{ADVANCED, BASIC, Homework, homework_file, homework_to_grade};
-pub(crate) use self::loaded::{Contents, Loaded, python};
-use crate::failure::Failure;
+pub(crate) use self::homework::{ADVANCED, BASIC, Homework};
+pub(crate) use self::loaded::{Contents, Loaded};
+use crate::context::Context;
+use crate::error::Error;
 
 /// Something that can be started as a bot.
 #[derive(Clone)]
-pub(crate) enum Program {
+pub struct Program(pub(crate) Kind);
+
+#[derive(Clone)]
+pub(crate) enum Kind {
     /// A command for the shell.
     Command(String),
     /// A Python file, which knows nothing of us.
@@ -23,19 +29,48 @@ pub(crate) enum Program {
 }
 
 impl Program {
+    /// A command for the shell.
+    pub fn command(line: String) -> Self {
+        Self(Kind::Command(line))
+    }
+
+    /// Reads one file of Python, to be called through `function` or else the best that it has.
+    ///
+    /// Like [`Self::find_all`], this is a command's first step, and no part of parsing arguments.
+    pub fn in_file(file: &Path, function: Option<&str>) -> Result<Self, Error> {
+        homework::homework_file(file, function)
+    }
+
+    /// Each of `commands`, and then the homework under `paths`, whose folders and zips this reads.
+    pub fn find_all(
+        commands: &[String],
+        paths: &[PathBuf],
+        function: Option<&str>,
+    ) -> Result<Vec<Self>, Error> {
+        let homework = homework::homework_to_grade(paths, function)?;
+        Ok(commands.iter().cloned().map(Self::command).chain(homework).collect())
+    }
+
+    /// Whether it is a student's Python, which can only play a game with one pile.
+    pub fn is_homework(&self) -> bool {
+        matches!(self.0, Kind::Homework(_))
+    }
+
     /// What to call it in a report.
-    pub(crate) fn label(&self) -> String {
-        match self {
-            Self::Command(command) => command.clone(),
-            Self::Homework(homework) => homework.label.clone(),
+    pub fn label(&self) -> String {
+        match &self.0 {
+            Kind::Command(command) => command.clone(),
+            Kind::Homework(homework) => homework.label.clone(),
         }
     }
 }
 
 /// A move, and how the program spelled it.
-pub(crate) struct Reply {
-    pub(crate) said: String,
-    pub(crate) wish: Wish,
+pub struct BotMove {
+    /// What the program printed or returned.
+    pub said: String,
+    /// The move, which may be against the rules.
+    pub wish: Wish,
 }
 
 /// The kinds of failure to move.
@@ -49,18 +84,18 @@ pub(crate) enum Cause {
 
 /// Why there is no move.
 #[derive(Clone)]
-pub(crate) struct BotError {
+pub struct BotError {
     /// What the program printed, cut short; empty if nothing.
-    pub(crate) said: String,
+    pub said: String,
     /// Reads on from "it".
-    pub(crate) what: String,
+    pub what: String,
     /// Whether it can still be asked about other positions.
     pub(crate) survived: bool,
 }
 
 impl BotError {
     /// One after which the program is asked no more.
-    pub(crate) fn fatal(said: &str, what: String) -> Self {
+    pub fn fatal(said: &str, what: String) -> Self {
         Self { said: said.into(), what, survived: false }
     }
 
@@ -82,52 +117,54 @@ impl From<BotError> for NoMove {
     }
 }
 
-impl From<BotError> for Failure {
+impl From<BotError> for Error {
     fn from(error: BotError) -> Self {
         Self::Unfinished(format!("The bot {}; fix that and try again.", error.what))
     }
 }
 
 /// A program that has been started, and ends when this is dropped.
-pub(crate) enum Bot {
+pub struct Bot(pub(crate) Process);
+
+pub(crate) enum Process {
     Command(Box<Running>),
     /// A file, and the function in it that plays.
     Homework(Box<Loaded>, String),
 }
 
 impl Bot {
-    /// Starts `program` to play in a seat. Only homework is ever `sandboxed`.
-    pub(crate) async fn start(program: &Program, sandboxed: bool) -> Result<Self, Failure> {
-        Ok(match program {
-            Program::Command(line) => Self::Command(Running::start(line)?.into()),
-            Program::Homework(homework) => {
-                let loaded = Loaded::new(homework, python(sandboxed).await?, rand::random()).await;
+    /// Starts `program` to play in a seat.
+    pub async fn start(program: &Program, context: &Context) -> Result<Self, Error> {
+        Ok(Self(match &program.0 {
+            Kind::Command(line) => Process::Command(Running::start(line, context.console)?.into()),
+            Kind::Homework(homework) => {
+                let loaded = Loaded::new(homework, context.python().await?, rand::random()).await;
                 let function = loaded.best(homework);
-                Self::Homework(loaded.into(), function)
+                Process::Homework(loaded.into(), function)
             }
-        })
+        }))
     }
 
     /// Asks for a move.
-    pub(crate) async fn ask(&mut self, rules: &Rules, piles: &[u32]) -> Result<Reply, BotError> {
-        let reply = match self {
-            Self::Command(running) => running.ask(rules, piles).await,
-            Self::Homework(loaded, function) => loaded.ask(function, piles).await,
+    pub async fn ask(&mut self, rules: &Rules, piles: &[u32]) -> Result<BotMove, BotError> {
+        let reply = match &mut self.0 {
+            Process::Command(running) => running.ask(rules, piles).await,
+            Process::Homework(loaded, function) => loaded.ask(function, piles).await,
         };
         reply.map_err(|no_move| no_move.error)
     }
 
     /// The time that counts against it: for homework, processor time alone.
     pub(crate) fn spent(&self) -> std::time::Duration {
-        match self {
-            Self::Command(running) => running.started.elapsed(),
-            Self::Homework(loaded, _) => loaded.spent,
+        match &self.0 {
+            Process::Command(running) => running.started.elapsed(),
+            Process::Homework(loaded, _) => loaded.spent,
         }
     }
 
     /// Ends it. A command gets a moment to exit by itself.
-    pub(crate) async fn dismiss(self) {
-        if let Self::Command(running) = self {
+    pub async fn dismiss(self) {
+        if let Process::Command(running) = self.0 {
             running.dismiss().await;
         }
     }

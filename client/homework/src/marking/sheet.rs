@@ -5,14 +5,11 @@ use std::path::Path;
 use nim_protocol::{Last, Take};
 use serde::{Deserialize, Deserializer, de};
 
-use crate::failure::Failure;
-
 const BUILT_IN: [(&str, &str); 2] =
     [("stones", include_str!("sheets/stones.toml")), ("balls", include_str!("sheets/balls.toml"))];
 /// Larger games take too many moves to play hundreds of times.
 const LARGEST_START: i64 = 200;
 const LARGEST_TAKE: i64 = 20;
-const MOST_BYTES: u64 = 64 * 1024;
 /// The words of the TOML reader's errors, and what a teacher would call each.
 const PLAIN_WORDS: [(&str, &str); 6] = [
     ("invalid date, expected `-` (MM-DD)", "a range needs quotes, as in \"1-3\""),
@@ -26,7 +23,7 @@ const PLAIN_WORDS: [(&str, &str); 6] = [
 /// One assignment.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Sheet {
+pub struct Sheet {
     #[serde(default)]
     pub(crate) title: String,
     /// The files to be handed in. With none, it is one file of any name.
@@ -161,30 +158,14 @@ fn counts<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<i64>, D::Error> {
 }
 
 impl Sheet {
-    /// The text of the built-in sheet with this name, or else of the file.
-    pub(crate) fn text(name: &Path) -> Result<String, Failure> {
-        let built_in =
-            BUILT_IN.iter().find(|(known, _)| name.as_os_str().eq_ignore_ascii_case(known));
-        if let Some((_, text)) = built_in {
-            return Ok((*text).into());
-        }
-        let bytes = crate::text::read_up_to(name, MOST_BYTES).map_err(|error| {
-            let name = name.display();
-            Failure::Usage(format!(
-                "Cannot read the sheet {name} ({error}); name stones, balls or a TOML file."
-            ))
-        })?;
-        Ok(crate::text::decode(&bytes))
+    /// The text of the built-in sheet with this name.
+    pub fn built_in(name: &Path) -> Option<&'static str> {
+        let is_named = |(known, _): &(&str, &str)| name.as_os_str().eq_ignore_ascii_case(known);
+        BUILT_IN.into_iter().find(is_named).map(|(_, text)| text)
     }
 
-    /// The built-in sheet with this name, or else the one in the file.
-    pub(crate) fn load(name: &Path) -> Result<Self, Failure> {
-        Self::parse(&Self::text(name)?).map_err(|why| {
-            Failure::Usage(format!("The sheet {} will not do: {why}.", name.display()))
-        })
-    }
-
-    pub(super) fn parse(text: &str) -> Result<Self, String> {
+    /// Reads a sheet's TOML, or says in a clause why it will not do.
+    pub fn parse(text: &str) -> Result<Self, String> {
         let sheet: Self = toml::from_str(text).map_err(|error| {
             let line = text[..error.span().map_or(0, |span| span.start)].split('\n').count();
             let why = error.message().trim_end_matches('.').to_owned();

@@ -7,13 +7,13 @@ use super::class::{beside, is_plain_zip};
 use super::folder::{Blob, Folder, Part, Source, Unlisted};
 use super::names::{Kind, is_required, split};
 use super::{Handin, Search, archive};
-use crate::failure::Failure;
+use crate::error::Error;
 
 const MOST_STUDENTS: usize = 5_000;
 
 impl Search<'_> {
     /// Every student under `paths`, once, in the order of their names.
-    pub(crate) fn find(mut self, paths: &[PathBuf]) -> Result<Vec<Handin>, Failure> {
+    pub(crate) fn find(mut self, paths: &[PathBuf]) -> Result<Vec<Handin>, Error> {
         self.outputs = self.outputs.iter().filter_map(|path| path.canonicalize().ok()).collect();
         let (mut found, mut files) = (Vec::new(), Vec::new());
         for path in paths {
@@ -24,7 +24,7 @@ impl Search<'_> {
                     false => "check the path",
                 };
                 let path = path.display();
-                Failure::Usage(match why {
+                Error::Usage(match why {
                     Unlisted::Broken(why) => format!("Cannot read {path} ({why}); {advice}."),
                     Unlisted::PastLimit(why) => format!("{path} is refused: {why}."),
                 })
@@ -35,7 +35,7 @@ impl Search<'_> {
         let mut seen = BTreeSet::new();
         found.retain(|handin| seen.insert((handin.place.clone(), handin.id.clone())));
         if found.len() > MOST_STUDENTS {
-            return Err(Failure::Usage(format!(
+            return Err(Error::Usage(format!(
                 "That is {} students, which is past the limit of {MOST_STUDENTS}; name fewer.",
                 found.len()
             )));

@@ -6,7 +6,6 @@ use std::path::PathBuf;
 use super::folder::{Blob, Folder, Part, Unlisted, leads_outside};
 use super::names::{self, Kind, Tag, is_clerical, is_required, spelled_out, split};
 use super::{Handin, Search, archive, imports};
-use crate::text;
 
 const LARGEST_RECEIPT: u64 = 1 << 20;
 
@@ -161,7 +160,9 @@ impl Search<'_> {
             if tag.original.is_empty() {
                 let is_safe = blob.size <= LARGEST_RECEIPT && !blob.is_outside(&class.real);
                 let receipt = is_safe.then(|| blob.read().ok()).flatten().unwrap_or_default();
-                if let Some((student, id)) = names::read_receipt(&text::decode(&receipt)) {
+                if let Some((student, id)) =
+                    names::read_receipt(&encoding_rs::UTF_8.decode(&receipt).0)
+                {
                     (handin.student, handin.id) = (student.into(), Some(id.into()));
                 }
             } else if latest.get(&tag.owner) == Some(&&tag.attempt)

@@ -14,8 +14,7 @@ use tokio::process::Command;
 
 use self::install::Install;
 pub(crate) use self::interpreter::{Interpreter, Lost};
-use crate::failure::Failure;
-pub(crate) use crate::os::launch_if_asked;
+use crate::error::Error;
 use crate::os::{self, Sandbox, Supervised};
 
 const STAGE: &str = include_str!("stage.py");
@@ -61,22 +60,22 @@ pub(crate) struct Workspace {
 
 impl Python {
     /// Finds a Python 3 that works, and makes sure that it does so in the sandbox too.
-    pub(crate) async fn find(sandboxed: bool) -> Result<Self, Failure> {
+    pub(crate) async fn find(sandboxed: bool) -> Result<Self, Error> {
         let install = install::find().await.ok_or_else(|| {
-            Failure::unfinished(
-                "None of python3, python and py runs Python 3.8 or later; install it and try again.",
+            Error::Unfinished(
+                "None of python3, python and py runs Python 3.8 or later; install it and try again.".into(),
             )
         })?;
         let sandbox = sandboxed.then(|| Arc::new(Sandbox::new(install.readable.clone())));
         let python = Self { install: Arc::new(install), sandbox };
         // Otherwise a fault of this computer would show as every student's.
         let workspace = python.workspace(&Files::new()).map_err(|error| {
-            Failure::Unfinished(format!("Cannot make a temporary folder ({error}); check TMPDIR."))
+            Error::Unfinished(format!("Cannot make a temporary folder ({error}); check TMPDIR."))
         })?;
         workspace.start("import stage; stage.send({})").await.map_err(|lost| {
             let name = nim_protocol::printable(&python.install.executable.to_string_lossy());
             let or = if sandboxed { ", or --no-sandbox for files that you trust" } else { "" };
-            Failure::Unfinished(format!("Cannot start {name} ({lost}); try another Python{or}."))
+            Error::Unfinished(format!("Cannot start {name} ({lost}); try another Python{or}."))
         })?;
         Ok(python)
     }

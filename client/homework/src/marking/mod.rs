@@ -13,5 +13,5 @@ mod sheet;
 mod verdict;
 
 pub(crate) use self::mark::mark;
-pub(crate) use self::sheet::Sheet;
+pub use self::sheet::Sheet;
 pub(crate) use self::verdict::{Exchange, Outcome, Verdict};

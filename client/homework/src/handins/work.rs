@@ -8,7 +8,6 @@ use super::folder::{Part, Source};
 use super::names::{Kind, is_called, split, split_folder};
 use super::notebook;
 use crate::python::Files;
-use crate::text;
 
 const MOST_FILES: usize = 2_000;
 const MOST_PYTHON: u64 = 32 * MB;
@@ -113,7 +112,8 @@ impl Reader {
             ));
         }
         let bytes = blob.read().map_err(|error| format!("{name} cannot be read ({error})"))?;
-        let (source, (stem, kind)) = (text::decode(&bytes), split(name));
+        let (source, (stem, kind)) =
+            (encoding_rs::UTF_8.decode(&bytes).0.into_owned(), split(name));
         let (folder, stem) = split_folder(stem);
         let script = format!("{stem}.py");
         let scripts = match kind {

@@ -123,8 +123,8 @@ impl Drop for Supervised {
     }
 }
 
-/// Never returns, if this process is one of the copies.
-pub(crate) fn launch_if_asked() {
+/// Call this first in `main`. It never returns in a copy that was started to confine homework.
+pub fn launch_if_asked() {
     let mut arguments = std::env::args_os().skip(1);
     if arguments.next().is_some_and(|first| first == LAUNCH)
         && let (Some(order), Some(program)) = (arguments.next(), arguments.next())

@@ -39,7 +39,11 @@ pub(super) fn only_define(parts: &[Part]) -> bool {
 fn sources(parts: &[Part]) -> Vec<String> {
     let mut python = parts.to_vec();
     python.retain(|part| super::names::Kind::of(&part.name).is_python());
-    Work::read(&python, &[], None).files.values().map(|bytes| crate::text::decode(bytes)).collect()
+    Work::read(&python, &[], None)
+        .files
+        .values()
+        .map(|bytes| encoding_rs::UTF_8.decode(bytes).0.into_owned())
+        .collect()
 }
 
 /// The first part of the name of each module that `source` imports.

@@ -15,7 +15,7 @@ pub(crate) use self::folder::PAGE_OPENING;
 use self::folder::Part;
 pub(crate) use self::names::is_called;
 pub(crate) use self::work::Work;
-use crate::failure::Failure;
+use crate::error::Error;
 use crate::python::Files;
 
 /// One student's work. Its files are read only when they are needed.
@@ -70,6 +70,6 @@ pub(crate) struct Search<'a> {
 }
 
 /// Every student under `paths`, once. Loose files that spell out `required` are one student.
-pub(crate) fn find(paths: &[PathBuf], required: &[String]) -> Result<Vec<Handin>, Failure> {
+pub(crate) fn find(paths: &[PathBuf], required: &[String]) -> Result<Vec<Handin>, Error> {
     Search { required, ..Search::default() }.find(paths)
 }

@@ -50,4 +50,4 @@ impl Supervised {
 }
 
 /// Returns at once: the client starts no copies of itself here.
-pub(crate) fn launch_if_asked() {}
+pub fn launch_if_asked() {}
