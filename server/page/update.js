@@ -1,11 +1,13 @@
 // The one pure function that changes the page's state, and the one that says what the state looks like.
 
 /** @import { ServerInfo, ServerMessage } from "./protocol.js" */
+/** @import { Shape } from "./core/nodes.js" */
 /** @import { Route, ScreenName } from "./core/routes.js" */
 /** @import { Happening, Screen, State, Step, View } from "./core/state.js" */
 
 import { followDirection, hearLesson, viewLesson } from "./class/lesson.js";
 import { opened } from "./core/messages.js";
+import { elementsOf } from "./core/nodes.js";
 import { pathOf, routeTo } from "./core/routes.js";
 import { copyOf, firstState, frozen, noForms } from "./core/state.js";
 import { ask, focusOn, notify, send } from "./core/step.js";
@@ -54,7 +56,7 @@ const SCREENS = {
 const CLASS_SCREENS = { "": teacherScreen, join: joinClassScreen, screen: projectorScreen, slips: slipsScreen };
 
 /**
- * The state after `happening`, and what the shell must do about it. `before` is not changed.
+ * The state after `happening`, its view, and what the shell must do about it. `before` is not changed.
  * @param {State} before
  * @param {Happening} happening
  * @param {{now: number, token: string, secret: string}} world The time, and fresh random digits.
@@ -67,13 +69,15 @@ export function update(before, happening, { now, token, secret }) {
   react(step, happening);
   while (step.next) arrive(step, step.next);
   keepPlaceBehind(step, before.now === 0);
-  return { state: step.state, effects: step.effects };
+  const view = viewPage(step.state);
+  for (const { props } of elementsOf(view.body)) props.onshown?.(step, "");
+  return { state: step.state, view, effects: step.effects };
 }
 
 /**
  * What the whole page shows.
  * @param {State} state
- * @returns {View}
+ * @returns {View & {body: Shape}}
  */
 export function viewPage(state) {
   const lesson = viewLesson(state);
@@ -120,6 +124,8 @@ function react(step, happening) {
     linkIsUp(step, happening.up);
   } else if ("down" in happening) {
     state.online = false;
+    // The seat is that of someone whom this browser cannot be again.
+    if (happening.reason === "Removed" || happening.reason === "SignedOut") state.place = null;
     if (happening.reason === "SeatTaken") losePlace(step);
     else state.trouble = happening.down;
     if (happening.reason === "ShuttingDown" && state.server?.one_room && !(state.place && isAwaited(state.place)))
@@ -141,6 +147,7 @@ function linkIsUp(step, server) {
   const { state } = step;
   Object.assign(state, { server, online: true, paused: false, hostHasLeft: false, trouble: "", asked: {} });
   state.forms.sending = "";
+  state.bundles.busyUntil = 0;
   if (state.overview) Object.assign(state.overview, { askedAt: 0, dueAt: 0, mistakes: null });
   ask(step, "Games", (next, reply) => reply.kind === "Games" && (next.state.games = reply.body));
   askForPlace(step);

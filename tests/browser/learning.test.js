@@ -7,7 +7,11 @@ import { PHONE, World, assertAccessible, button, heading, launchBrowser, piles, 
 const browser = await launchBrowser();
 after(() => browser.close());
 
-const lit = (page) => page.locator("#board .lit").count();
+/** How many things glow, once the server has said what should. */
+async function lit(page) {
+  await page.locator("#board:not([aria-busy=true])").waitFor();
+  return page.locator("#board .lit").count();
+}
 
 test("a newcomer finds the course, is punished for a slip, passes the first stage across a reload, and sees it on the path", async (t) => {
   const page = await (await World.create(t, browser)).page("/", PHONE);
@@ -83,6 +87,15 @@ test("a hint is a nudge, then bundles that pair off as a move is tried, then the
   assert.equal(await lit(page), 0);
   await press(page, "Play: take 2 stones from A");
   await page.locator("#spoken").getByText("You took 2 stones from A.").waitFor();
+});
+
+test("the server says what a pile counts as, and which bundles spoil the end of a game whose last piece loses", async (t) => {
+  const page = await (await World.create(t, browser)).page("/play?piles=7,9,11&take=1,3,4&last=loses", PHONE);
+  const picture = async () => [await lit(page), ...(await page.locator(".counts-as").allTextContents())];
+  for (const name of ["Hint", "Picture"]) await press(page, name);
+  assert.deepEqual(await picture(), [1, "as 0", "as 0", "as 2"]);
+  await button(page, "Try taking one more from C").tap();
+  assert.deepEqual(await picture(), [0, "as 0", "as 0", "as 1"]);
 });
 
 test("each other picture lights what matters, and a review shows the same one", async (t) => {

@@ -272,6 +272,115 @@ test("an address survives capitals and a sentence's punctuation, and keeps its r
   );
 });
 
+const ADVICE = {
+  moves: [{ pile: 0, count: 2 }],
+  nudge: "",
+  caption: "",
+  answer: "",
+  why: "",
+  picture: {
+    piles: [3, 4, 5],
+    described: "",
+    figure: { Bundles: { counting: "Whole", rows: [[2, 1], [4], [4, 1]], unpaired: [2] } },
+  },
+};
+const AT_THE_START = { Bundles: { counts_as: [3, 4, 5], rows: [[2, 1], [4], [4, 1]], spoiling: [2] } };
+const LESS_ONE = { Bundles: { counts_as: [2, 4, 5], rows: [[2], [4], [4, 1]], spoiling: [2, 1] } };
+const LESS_TWO = { Bundles: { counts_as: [1, 4, 5], rows: [[1], [4], [4, 1]], spoiling: [] } };
+const bundlesAsked = (tab) => tab.sent("Ask").flatMap(({ request }) => request.Bundles?.piles.join() ?? []);
+const bundlesDrawn = (tab) => ({
+  bundles: tab.texts("bundle").length,
+  lit: tab.texts("lit").length,
+  ticks: tab.text("board").split("✓").length - 1,
+});
+
+function tabWithBundles() {
+  const tab = Tab.seated({ level: "Perfect" });
+  tab.press("Hint");
+  tab.answer("Hint", { Hint: ADVICE });
+  tab.press("Picture");
+  tab.answer("Bundles", AT_THE_START);
+  return tab;
+}
+
+test("bundles are the server's, a late answer is drawn only for its own position, and no press waits for one", () => {
+  const tab = tabWithBundles();
+  const tapA = () => tab.press("Try taking one more from A");
+  assert.deepEqual(bundlesDrawn(tab), { bundles: 5, lit: 1, ticks: 2 });
+  tapA();
+  tapA();
+  tab.answer("Bundles", LESS_ONE);
+  assert.deepEqual(bundlesDrawn(tab), { bundles: 3, lit: 0, ticks: 0 });
+  tab.answer("Bundles", LESS_TWO);
+  assert.deepEqual(bundlesDrawn(tab), { bundles: 4, lit: 0, ticks: 3 });
+  tab.key("ArrowRight");
+  assert.deepEqual(bundlesDrawn(tab), { bundles: 4, lit: 2, ticks: 1 });
+  tapA();
+  tapA();
+  tab.key("Enter");
+  assert.deepEqual(bundlesAsked(tab), ["3,4,5", "2,4,5", "1,4,5", "0,4,5"]);
+  assert.deepEqual(wishes(tab), [{ pile: 0, count: 3 }]);
+});
+
+test("bundles that are refused or never told are asked for again after a while, and at once on a new link", () => {
+  const tab = tabWithBundles();
+  tab.press("Try taking one more from A");
+  tab.answer("Bundles", { Refused: { reason: "NotNow", text: "Busy." } });
+  const timesAfter = (millis) => {
+    tab.wait(millis);
+    return bundlesAsked(tab).filter((piles) => piles === "2,4,5").length;
+  };
+  assert.deepEqual([1800, 200, 2000].map(timesAfter), [1, 2, 3]);
+  tab.happen({ down: "Lost" });
+  tab.connect();
+  assert.equal(timesAfter(0), 4);
+});
+
+test("a guest fetches the bundles of a review's mistakes before it lets the host go", () => {
+  const tab = Tab.seated({}, { one_room: true });
+  tab.hear(ended("Second", "Resigned"), { Presence: { side: "Second", presence: "Left" } });
+  const { game: id, rules, start } = snapshot().Snapshot;
+  const entry = { id, game: "Stones", players: ["Ana", "Ben"], outcome: ended("Second", "Resigned").Ended.outcome };
+  const moves = [{ play: { pile: 0, count: 1 }, better: [ADVICE.moves[0], "take 2"] }];
+  tab.answer("Summary", { Summary: { you: "First", why: "", mistakes: [[1, ADVICE]] } });
+  tab.answer("Review", { Review: { entry, rules, start, moves, next: null } });
+  tab.wait(1000);
+  assert.deepEqual([bundlesAsked(tab), tab.sent("Leave")], [["2,4,5", "1,4,5"], []]);
+  const [played, better] = tab.sent("Ask").slice(-2);
+  tab.hear({ Reply: { id: played.id, reply: LESS_ONE } }, { Reply: { id: better.id, reply: LESS_TWO } });
+  tab.wait(200);
+  assert.deepEqual(tab.sent("Leave"), ["Leave"]);
+  tab.happen({ down: "Lost" });
+  tab.press("Review");
+  assert.deepEqual(bundlesDrawn(tab), { bundles: 4, lit: 2, ticks: 1 });
+  tab.press("Show me");
+  assert.deepEqual(bundlesDrawn(tab), { bundles: 4, lit: 0, ticks: 3 });
+});
+
+test("a hint warns of a coin only while the server says that this game has one at stake", () => {
+  const { game } = snapshot().Snapshot;
+  const warnsAfter = (...messages) => {
+    const tab = Tab.seated({ level: "Perfect" });
+    tab.hear(...messages);
+    tab.press("Hint");
+    return tab.text("coach") === "With a hint, a win earns no coin.";
+  };
+  assert.ok(warnsAfter({ CoinAtStake: { game } }));
+  assert.ok(!warnsAfter({ CoinAtStake: { game: "0807060504030201" } }));
+  assert.ok(!warnsAfter({ CoinAtStake: { game } }, snapshot({ level: "Perfect" })));
+});
+
+test("a pupil who is removed or signed out is told why, and does not ask for their seat again", () => {
+  for (const reason of ["Removed", "SignedOut"]) {
+    const tab = Tab.seated();
+    tab.happen({ down: "The server's words.", reason });
+    assert.match(tab.text(), /The server's words/);
+    assert.doesNotMatch(tab.text(), /another window/);
+    tab.connect();
+    assert.deepEqual(tab.sent("Resume"), []);
+  }
+});
+
 const lesson = (changes) => ({
   Class: {
     code: "BCDFG",

@@ -1,6 +1,7 @@
 // The page without a browser: its state, driven by hand.
 
 import assert from "node:assert/strict";
+import { elementsOf } from "../../server/page/core/nodes.js";
 import { routeOf } from "../../server/page/core/routes.js";
 import { firstState, frozen } from "../../server/page/core/state.js";
 import { update, viewPage } from "../../server/page/update.js";
@@ -43,12 +44,6 @@ export function snapshot(changes = {}) {
     outcome: null,
   };
   return { Snapshot: { ...game, ...changes, rules } };
-}
-
-function* descendants(shape) {
-  if (typeof shape === "string") return;
-  yield shape;
-  for (const child of shape.children) yield* descendants(child);
 }
 
 function textOf(shape) {
@@ -119,7 +114,7 @@ export class Tab {
   }
 
   all(isWanted) {
-    return [...descendants(this.view.body)].filter(({ props }) => isWanted(props));
+    return elementsOf(this.view.body).filter(({ props }) => isWanted(props));
   }
 
   /** The text of the element with this id, or of the whole page. */
@@ -141,7 +136,7 @@ export class Tab {
       shape.props.id === name ||
       shape.props["aria-label"] === name ||
       (shape.props.onpress !== undefined && textOf(shape) === name);
-    return [...descendants(this.view.body)].find(isNamed) ?? assert.fail(`no ${name} in: ${this.text()}`);
+    return elementsOf(this.view.body).find(isNamed) ?? assert.fail(`no ${name} in: ${this.text()}`);
   }
 
   /** Presses a control, by name or as a shape. With `again`, it is the second half of a double tap. */

@@ -92,6 +92,12 @@ test("a question is tallied on the projector, and revealed with its picture", as
   for (const page of [teacher, projector, ben]) await assertAccessible(page);
   await press(teacher, "End the question");
   await heading(ana, "Pick a game");
+
+  // Bundles have to be asked for, by pupils whose moves are being held back too.
+  await teacher.getByLabel("Ask for a move in").selectOption("Classic");
+  await teacher.getByLabel("With piles").fill("3, 4, 5");
+  for (const name of ["Ask the class", "Reveal the answer"]) await press(teacher, name);
+  for (const page of [teacher, projector, ben]) await page.locator("#board", { hasText: /4 ✓2 ✓1 ✓/ }).waitFor();
 });
 
 test("a list becomes slips and a report, and a slip signs in, until its code is renewed", async (t) => {

@@ -148,7 +148,7 @@ function viewQuestion(state, poll) {
         ),
         h("p.quiet.rules", null, rulesLine(position.units, poll.rules, poll.piles.length > 1)),
       ),
-      board: drawPicture(position, advice?.picture, { ...marks, ...(advice && { marked: advice.moves[0] }) }),
+      board: drawPicture(state, position, advice?.picture, { ...marks, ...(advice && { marked: advice.moves[0] }) }),
       controls: !advice && [
         coachLine(state, turn, yours && !marks.marked ? "It is counted. You can still change it." : ""),
         h("div.actions", null, moveForm(state, turn)),

@@ -49,7 +49,7 @@ export function drawPoll(state, poll, here) {
   return h(
     "div.poll",
     { key: "poll" },
-    drawPicture(position, advice?.picture, { marked: advice?.moves[0] }),
+    drawPicture(state, position, advice?.picture, { marked: advice?.moves[0] }),
     h(
       "div.stack",
       null,

@@ -18,6 +18,7 @@ import { go } from "./step.js";
  * @property {Act} [onchange]
  * @property {Act} [onpoint] The mouse is over it.
  * @property {Act} [onleave]
+ * @property {Act | null} [onshown] Ends each step that shows it, to ask for what it lacks. It must change no view.
  * @property {Act} [onswipe] The value is "left" or "right".
  */
 
@@ -43,6 +44,15 @@ export function h(selector, props, ...children) {
     props: { ...props, class: [...classes, props?.class].filter(Boolean).join(" ") || null },
     children: shown,
   };
+}
+
+/**
+ * Every element inside `shape`, and itself.
+ * @param {Shape | string} shape
+ * @returns {Shape[]}
+ */
+export function elementsOf(shape) {
+  return typeof shape === "string" ? [] : [shape, ...shape.children.flatMap(elementsOf)];
 }
 
 /**

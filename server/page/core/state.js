@@ -5,6 +5,7 @@
 /** @import { Opened } from "./messages.js" */
 /** @import { Child } from "./nodes.js" */
 /** @import { Saved, Route } from "./routes.js" */
+/** @import { BundleCounts } from "../parts/bundle-counts.js" */
 /** @import { Chooser } from "../parts/chooser.js" */
 /** @import { Forms } from "../parts/form.js" */
 /** @import { Overview } from "../parts/overview.js" */
@@ -38,6 +39,7 @@ import { routeTo } from "./routes.js";
  * @property {string | null} typedName
  * @property {GameInfo[]} games
  * @property {Chooser} chooser
+ * @property {BundleCounts} bundles
  * @property {Home} home
  * @property {{games: GamesPage | null, standings: StandingsPage | null}} records
  * @property {Place | null} place The seat, which may be kept while another screen shows.
@@ -109,6 +111,7 @@ export function firstState(browser) {
     typedName: null,
     games: [],
     chooser: noChoice(),
+    bundles: { known: {}, busyUntil: 0 },
     home: {
       rulesShown: false,
       read: null,

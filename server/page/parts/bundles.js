@@ -3,11 +3,13 @@
 /** @import { Figure } from "../protocol.js" */
 /** @import { Body } from "../core/messages.js" */
 /** @import { Child } from "../core/nodes.js" */
+/** @import { State } from "../core/state.js" */
 /** @import { Marks, Position } from "./board.js" */
 
 import { h } from "../core/nodes.js";
 import { withCommas, letter } from "../core/words.js";
 import { drawCloth, drawPile, pilesAfter } from "./board.js";
+import { knownBundles, loadBundlesWhenFree } from "./bundle-counts.js";
 
 const LARGEST_BUNDLE_DRAWN = 8;
 /** With larger bundles than this there are so many columns that each is a dot. */
@@ -15,20 +17,17 @@ const LARGEST_BUNDLE_NUMBERED = 64;
 
 /**
  * A column for each size of bundle, showing what the marked move would leave.
+ * Until the server has said that, the pile that changes is blank, and nothing glows or has a tick.
+ * @param {State} state
  * @param {Position} position
- * @param {Body<Figure, "Bundles">} bundles
+ * @param {Body<Figure, "Bundles">} bundles Of the position itself.
  * @param {Marks} marks
  */
-export function drawBundles(position, { counting, rows }, marks) {
+export function drawBundles(state, position, { counting, rows }, marks) {
   const { marked, pressPile } = marks;
   const left = pilesAfter(position.piles, marked);
-  /** @param {number} size */
-  const countsAs = (size) =>
-    counting === "Whole"
-      ? size
-      : "LeftOver" in counting
-        ? size % counting.LeftOver
-        : (new Map(counting.Listed).get(size) ?? 0);
+  const known = knownBundles(state, position.rules, left);
+  const rowsLeft = known?.rows ?? rows.map((row, pile) => (pile === marked?.pile ? null : row));
   // The columns stay the same whichever move is marked.
   const most =
     counting === "Whole"
@@ -37,13 +36,8 @@ export function drawBundles(position, { counting, rows }, marks) {
         ? counting.LeftOver - 1
         : Math.max(...counting.Listed.map(([, score]) => score), 2);
   const sizes = Array.from({ length: Math.floor(Math.log2(most)) + 1 }, (_, power) => 2 ** power).reverse();
-  /** @type {(size: number, bundle: number) => boolean} */
-  const has = (size, bundle) => (countsAs(size) & bundle) > 0;
-  // At the very end of a game in which the last piece loses, it is an odd number of 1s that wins.
-  const isTwisted = position.rules.last === "Loses" && left.every((size) => countsAs(size) <= 1);
   /** @param {number} bundle */
-  const isUnpaired = (bundle) =>
-    left.filter((size) => has(size, bundle)).length % 2 === (isTwisted && bundle === 1 ? 0 : 1);
+  const isUnpaired = (bundle) => known?.spoiling.includes(bundle);
   const asDots = sizes[0] > LARGEST_BUNDLE_NUMBERED;
   const asPieces = sizes[0] <= LARGEST_BUNDLE_DRAWN;
   const high = sizes[0] === LARGEST_BUNDLE_DRAWN ? 2 : 1;
@@ -63,16 +57,16 @@ export function drawBundles(position, { counting, rows }, marks) {
         h(
           "b",
           { class: isUnpaired(bundle) && "unpaired" },
-          asDots ? bundle : `${asPieces ? bundle : ""} ${isUnpaired(bundle) ? "" : "✓"}`,
+          asDots ? bundle : `${asPieces ? bundle : ""} ${known && !isUnpaired(bundle) ? "✓" : ""}`,
         ),
       ),
     ),
     h("p.count", null),
   );
-  const piles = left.map((size, pile) => {
+  const piles = rowsLeft.map((ownBundles, pile) => {
     const row = cells(
       (bundle) =>
-        has(size, bundle) &&
+        ownBundles?.includes(bundle) &&
         h(
           "span.bundle",
           { class: isUnpaired(bundle) && "lit" },
@@ -95,7 +89,7 @@ export function drawBundles(position, { counting, rows }, marks) {
       : h("div.bundles", null, row);
     return drawPile(position, pile, marks, [
       bundles,
-      counting !== "Whole" && h("small.counts-as", null, `as ${countsAs(size)}`),
+      counting !== "Whole" && h("small.counts-as", null, `as ${known?.counts_as[pile] ?? "…"}`),
     ]);
   });
   const vars = {
@@ -111,6 +105,8 @@ export function drawBundles(position, { counting, rows }, marks) {
       ...marks.props,
       class: `pictured bundled${counting === "Whole" ? "" : " counted"}${asDots ? " dotted" : ""}`,
       vars,
+      "aria-busy": String(!known),
+      onshown: known ? null : (step) => loadBundlesWhenFree(step, position.rules, left),
     },
     [header, ...piles],
   );

@@ -2,6 +2,7 @@
 
 /** @import { Figure, Picture } from "../protocol.js" */
 /** @import { Body } from "../core/messages.js" */
+/** @import { State } from "../core/state.js" */
 /** @import { Marks, Position } from "./board.js" */
 
 import { opened } from "../core/messages.js";
@@ -15,11 +16,12 @@ const LARGEST_GROUP_DRAWN = 10;
 
 /**
  * The piles, arranged as in `picture` if there is one.
+ * @param {State} state
  * @param {Position} position
  * @param {Picture | null | undefined} picture
  * @param {Marks} marks
  */
-export function drawPicture(position, picture, marks) {
+export function drawPicture(state, position, picture, marks) {
   if (!picture) return drawBoard(position, marks);
   const shown = opened(picture.figure);
   const pictured = {
@@ -29,7 +31,7 @@ export function drawPicture(position, picture, marks) {
   };
   /** @type {(decorate: Marks["decorate"]) => ReturnType<typeof drawBoard>} */
   const decorated = (decorate) => drawBoard(position, { ...pictured, decorate });
-  if (shown.kind === "Bundles") return drawBundles(position, shown.body, pictured);
+  if (shown.kind === "Bundles") return drawBundles(state, position, shown.body, pictured);
   if (shown.kind === "Twins")
     return decorated((_, number) => (number > shown.body.shared ? { lit: true } : { label: String(number) }));
   if (shown.kind === "Ladder") {

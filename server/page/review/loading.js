@@ -5,6 +5,8 @@
 
 import { frozen } from "../core/state.js";
 import { ask } from "../core/step.js";
+import { pilesAfter } from "../parts/board.js";
+import { knownBundles, loadBundles } from "../parts/bundle-counts.js";
 
 /**
  * @typedef {object} ReviewState
@@ -25,10 +27,12 @@ export function loadReview(step, id) {
   if (!/^[0-9a-f]{16}$/.test(id))
     return void (state.review.problem = "That link is cut short, or has something added to it.");
   if (!state.review.summary) {
-    ask(step, { Summary: { game: id } }, ({ state: { review } }, reply) => {
+    ask(step, { Summary: { game: id } }, (next, reply) => {
+      const { review } = next.state;
       if (review?.id !== id) return;
       if (reply.kind === "Summary") review.summary = reply.body;
       if (reply.kind === "Refused") review.problem = reply.body.text;
+      loadPictures(next);
     });
   }
   loadMoves(step, id, state.review.game ? state.review.game.next : 0);
@@ -39,8 +43,34 @@ export function loadReview(step, id) {
  * @param {State} state
  * @param {string} id
  */
-export function hasReview({ review }, id) {
-  return review?.id === id && review.summary !== null && review.game?.next === null;
+export function hasReview(state, id) {
+  return state.review?.id === id && unknownPositions(state)?.length === 0;
+}
+
+/**
+ * A host's server goes once its guest has the review, so the guest fetches beforehand what its pictures will need.
+ * @param {Step} step
+ */
+function loadPictures(step) {
+  if (!step.state.server?.one_room) return;
+  for (const { rules, piles } of unknownPositions(step.state) ?? []) loadBundles(step, rules, piles);
+}
+
+/**
+ * What each mistake and its better move left, where that is drawn in bundles that have not come.
+ * It is null until the moves and the mistakes have come.
+ * @param {State} state
+ */
+function unknownPositions(state) {
+  const { summary, game } = state.review ?? {};
+  if (!summary || game?.next !== null) return null;
+  return summary.mistakes
+    .filter(([, { picture }]) => "Bundles" in picture.figure)
+    .flatMap(([turn, { picture, moves }]) =>
+      [game.moves[turn - 1].play, moves[0]].map((move) => pilesAfter(picture.piles, move)),
+    )
+    .filter((piles) => !knownBundles(state, game.rules, piles))
+    .map((piles) => ({ rules: game.rules, piles }));
 }
 
 /**
@@ -49,7 +79,7 @@ export function hasReview({ review }, id) {
  * @param {number | null} from
  */
 function loadMoves(step, id, from) {
-  if (from === null) return;
+  if (from === null) return loadPictures(step);
   ask(step, { Review: { game: id, from } }, (next, reply) => {
     const { review } = next.state;
     const earlier = review?.game?.moves ?? [];

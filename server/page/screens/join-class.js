@@ -80,7 +80,7 @@ function viewOutside(state, { code, name, switches }) {
   const enrol = (step) =>
     submit(step, "enrol", { Enrol: { code, name: typed["new-pupil"] ?? "", secret } }, (next, reply) => {
       if (reply.kind === "Enrol") become(next, secret, routeToClass(code, { part: "join", saved: { joined: true } }));
-      if (reply.kind === "Refused" && reply.body.reason === "AlreadyPlaying") askForCode(next);
+      if (reply.kind === "Refused" && reply.body.reason === "NameTaken") askForCode(next);
     });
   return middleCard(
     `Join ${isolated(name)}?`,

@@ -114,7 +114,7 @@ function viewExercise(state, practice, exercise) {
       ],
       board: isMarking(exercise)
         ? drawNumbers(turn.position, practice, task === "MarkLosing")
-        : drawPicture(turn.position, picture, marks),
+        : drawPicture(state, turn.position, picture, marks),
       controls: [
         coachLine(state, turn, isSettled ? practiceAdvice(exercise) : ""),
         h("div.actions", { key: "actions" }, practiceActions(state, practice, exercise, turn, isSettled)),

@@ -118,7 +118,7 @@ function viewReview(state, game, summary, turn) {
         h("p", { id: "why" }, summary.why, offer && h("b", null, ` ${isolated(offer.name)} would like a rematch.`)),
         h("p.quiet.rules", null, rulesLine(units, rules, start.length > 1)),
       ),
-      board: drawPicture({ rules, units, start, piles: pilesBefore(turn) }, advice?.picture, {
+      board: drawPicture(state, { rules, units, start, piles: pilesBefore(turn) }, advice?.picture, {
         marked: better?.moves[0] ?? moves[turn - 1]?.play,
       }),
       controls: [

@@ -70,7 +70,7 @@ function viewGame(state, table) {
       ],
       board: outcome?.coin
         ? drawCoin()
-        : drawPicture(turn.position, picture, { ...marks, marked, latest: game.recent[game.recent.length - 1] }),
+        : drawPicture(state, turn.position, picture, { ...marks, marked, latest: game.recent[game.recent.length - 1] }),
       controls: [
         coachLine(state, turn, tableAdvice(state, table), weightyAction(state, table)),
         h(

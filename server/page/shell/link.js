@@ -7,7 +7,7 @@ import { opened } from "../core/messages.js";
 import { forgetSecret, isSignIn, keepSignIn, secretFor } from "./memory.js";
 import { SUB_PATH } from "./site.js";
 
-const VERSION = 2;
+const VERSION = 3;
 const SILENCE_MILLIS = 12000;
 const FIRST_PAUSE_MILLIS = 100;
 const LONGEST_PAUSE_MILLIS = 2000;

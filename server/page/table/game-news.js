@@ -39,7 +39,7 @@ export function takeUpGame(step, place, snapshot) {
     readyAt: old && !old.game.outcome ? state.now + WAKING_MILLIS : 0,
     opensAt: isSameGame ? old.opensAt : place.entry ? state.now + WAKING_MILLIS : 0,
     confirming: null,
-    coin: same?.coin ?? false,
+    coin: false,
     ratings: (game.outcome && place.rated) || (isSameGame ? old.ratings : null),
     hint: same?.hint ?? null,
     chat: old && old.game.code === game.code ? old.chat : { lines: [], typed: "" },
@@ -53,7 +53,7 @@ export function takeUpGame(step, place, snapshot) {
     sendUntilConfirmed(step, unconfirmed);
   if (game.outcome && place.route.saved.offered === game.game && opponentOf(game)?.presence !== "Left")
     offerRematch(step);
-  if (game.you) ask(step, "Table", (next, reply) => reply.kind === "Table" && noteTable(next, game.game, reply.body));
+  if (game.you) ask(step, "Table", (next, reply) => reply.kind === "Table" && takeUpChat(next, game.game, reply.body));
   if (same) return;
   mark(step, null);
   if (!isSameGame) focusOn(step, "#status");
@@ -78,6 +78,8 @@ export function hearAtTable(step, table, message) {
     applyMove(step, table, message.body);
   } else if (message.kind === "Ended") {
     applyResult(step, table, message.body);
+  } else if (message.kind === "CoinAtStake") {
+    table.coin ||= message.body.game === game.game;
   } else if (message.kind === "Rated") {
     table.ratings = message.body;
   } else if (message.kind === "Clocks") {
@@ -125,11 +127,9 @@ export function tickAtTable(step, table) {
  * @param {string} id
  * @param {Body<Reply, "Table">} notes
  */
-function noteTable(step, id, { coin, chat }) {
+function takeUpChat(step, id, { chat }) {
   const table = step.state.place?.table;
-  if (table?.game.game !== id) return;
-  table.coin = coin;
-  catchUpChat(table, chat);
+  if (table?.game.game === id) catchUpChat(table, chat);
 }
 
 /**
