@@ -1,29 +1,39 @@
 //! The ways in which the client stops short.
 
-use nim_protocol::Refusal;
+use nim_protocol::{CloseReason, Refusal};
 
 /// Each holds one sentence that names the cause and what to do next.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Failure {
-    /// Bad flags or rules: exit code 2.
+    /// Bad flags, rules or files.
     #[error("{0}")]
     Usage(String),
-    /// Could not finish: exit code 1.
+    /// Could not finish.
     #[error("{0}")]
     Unfinished(String),
-    /// The server no longer knows who was signed in, and so they are forgotten: exit code 1.
+    /// The server would not do what was asked.
+    #[error("{1}")]
+    Refused(Refusal, String),
+    /// The server has closed the connection.
+    #[error("{1}")]
+    Closed(CloseReason, String),
+    /// No link could be made, or it has dropped.
+    #[error("{0}")]
+    Unreachable(String),
+    /// The server no longer knows who was signed in, and so they are forgotten.
     #[error("{0}")]
     SignedOut(String),
-    /// A server does not have the key that is remembered for it: exit code 1.
-    #[error("{0}")]
-    KeyChanged(String),
+    /// A server does not have the key that is remembered for it. It is `stripped` if it shows
+    /// none though it is new enough to, which may be the link's fault.
+    #[error("{sentence}")]
+    KeyChanged { sentence: String, stripped: bool },
     /// Whoever read standard output has stopped, and needs no explanation.
     #[error("Standard output is closed.")]
     OutputClosed,
 }
 
 impl Failure {
-    /// Bad flags or rules.
+    /// Bad flags, rules or files.
     pub(crate) fn usage(sentence: impl Into<String>) -> Self {
         Self::Usage(sentence.into())
     }
@@ -33,20 +43,33 @@ impl Failure {
         Self::Unfinished(sentence.into())
     }
 
-    /// The server refused what the command needs.
-    pub(crate) fn refused(reason: Refusal, text: String) -> Self {
-        if matches!(reason, Refusal::BadRules | Refusal::BadText) {
-            Self::Usage(text)
-        } else {
-            Self::Unfinished(text)
-        }
-    }
-
-    /// The server answered one question with the answer to another.
+    /// The server said something that has no place in the conversation.
     pub(crate) fn confused() -> Self {
         Self::unfinished(
             "The server gave an answer that makes no sense; upgrade both ends and try again.",
         )
+    }
+
+    /// What the program exits with.
+    pub(crate) fn exit_code(&self) -> u8 {
+        match self {
+            Self::OutputClosed => 0,
+            Self::Usage(_)
+            | Self::Refused(Refusal::BadRules | Refusal::BadText, _)
+            | Self::Closed(CloseReason::BadName, _) => 2,
+            _ => 1,
+        }
+    }
+
+    /// Whether connecting again may help.
+    pub(crate) fn is_temporary(&self) -> bool {
+        use CloseReason::{BadName, Malformed, Removed, SeatTaken, SignedOut};
+        match self {
+            Self::Closed(BadName | Malformed | Removed | SeatTaken | SignedOut, _) => false,
+            Self::Closed(..) | Self::Unreachable(_) => true,
+            Self::KeyChanged { stripped, .. } => *stripped,
+            _ => false,
+        }
     }
 }
 

@@ -46,13 +46,11 @@ pub fn run() -> ExitCode {
         }
         invocation
     });
-    let code = match invocation.and_then(carry_out) {
-        Ok(()) | Err(Failure::OutputClosed) => ExitCode::SUCCESS,
-        Err(failure) => {
-            console::notice(&failure.to_string());
-            ExitCode::from(if matches!(failure, Failure::Usage(_)) { 2 } else { 1 })
-        }
-    };
+    let failure = invocation.and_then(carry_out).err();
+    let code = failure.as_ref().map_or(0, Failure::exit_code);
+    if let Some(failure) = failure.filter(|_| code > 0) {
+        console::notice(&failure.to_string());
+    }
     if has_own_window {
         console::notice(
             "There are more games, a course, and play with a friend: type nim-client --help in a terminal.",
@@ -60,7 +58,7 @@ pub fn run() -> ExitCode {
         console::notice("Press Enter to close this window.");
         os::wait_for_enter();
     }
-    code
+    code.into()
 }
 
 fn carry_out(invocation: Invocation) -> Result<(), Failure> {

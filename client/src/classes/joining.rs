@@ -1,11 +1,11 @@
 //! `join`, whose code may be a room's, a class's or a tournament's.
 
-use nim_protocol::{ClientMessage, CodeKind, Refusal, Reply, Request, RoomCode, SeatToken, Secret};
+use nim_protocol::{ClientMessage, CodeKind, Refusal, Request, RoomCode, SeatToken, Secret};
 
 use super::{past_a_lapse, say, signing};
 use crate::cli::Invocation;
 use crate::failure::Failure;
-use crate::net::{self, Connection};
+use crate::net::{self, Connection, question};
 use crate::play;
 
 /// Takes the room's other seat, enters the tournament, or signs this client in as a new pupil of the class.
@@ -15,14 +15,14 @@ pub(crate) async fn join(code: RoomCode, invocation: &Invocation) -> Result<(), 
         None => net::find_room(code, &invocation.data).await?,
     };
     // Without a name, since a pupil's must not become that of whoever this client was.
-    let open = async |identity| Ok(Connection::open(&address, &identity).await?);
+    let open = async |identity| Connection::open(&address, &identity).await;
     let mut connection = past_a_lapse(invocation, open).await?;
     let mut keeps_name = connection.is_signed_in && !invocation.is_name_typed;
     let mut opening = ClientMessage::Join { token: SeatToken(rand::random()), code };
-    if connection.may_have_classes() {
-        match connection.request(Request::Code { code }).await? {
-            Reply::Code(CodeKind::Class) => return enrol(connection, code, invocation).await,
-            Reply::Code(CodeKind::Tournament) => {
+    if connection.has_requests() && !connection.server.one_room {
+        match connection.ask(question::kind_of(code)).await? {
+            CodeKind::Class => return enrol(connection, code, invocation).await,
+            CodeKind::Tournament => {
                 let bot = program_name(&mut connection, code, invocation).await?;
                 // A program's name is its entry's, and its owner keeps their own.
                 keeps_name |= bot.is_some() && connection.name.is_some();
@@ -47,9 +47,7 @@ async fn program_name(
 ) -> Result<Option<String>, Failure> {
     let Some(program) = invocation.programs.first() else { return Ok(None) };
     if program.is_homework()
-        && let Reply::Tournament(tournament) =
-            connection.request(Request::Tournament { code, from: None }).await?
-        && tournament.largest.len() > 1
+        && connection.ask(question::tournament(code, None)).await?.largest.len() > 1
     {
         return Err(Failure::usage(
             "Homework can only play a game with one pile, and this tournament's has several.",
@@ -78,9 +76,8 @@ async fn enrol(
         return say(&[format!("{sentence}.")]);
     }
     let secret = Secret(rand::random());
-    let request = Request::Enrol { code, name: invocation.name.clone(), secret };
-    match connection.reply_to(request).await? {
-        Reply::Enrol { name, class, sign_in } => {
+    match connection.ask(question::enrol(code, invocation.name.clone(), secret)).await {
+        Ok([name, class, sign_in]) => {
             // The code is shown even if it cannot be kept, since it is then the only way in.
             let kept = signing::adopt(&connection, secret, invocation);
             let said = say(&[
@@ -91,13 +88,13 @@ async fn enrol(
             ]);
             kept.and(said)
         }
-        Reply::Refused { reason: Refusal::NameTaken | Refusal::AlreadyPlaying, text } => {
+        // Before version 3, a name that is taken is refused as `AlreadyPlaying`.
+        Err(Failure::Refused(Refusal::NameTaken | Refusal::AlreadyPlaying, text)) => {
             Err(Failure::Unfinished(format!(
                 "{text} To sign in: nim-client sign-in CODE --server {server}"
             )))
         }
-        Reply::Refused { reason: Refusal::NameNeeded, text } => Err(Failure::Usage(text)),
-        Reply::Refused { reason, text } => Err(Failure::refused(reason, text)),
-        _ => Err(Failure::confused()),
+        Err(Failure::Refused(Refusal::NameNeeded, text)) => Err(Failure::Usage(text)),
+        Err(failure) => Err(failure),
     }
 }

@@ -5,7 +5,7 @@ mod organising;
 mod signing;
 mod teaching;
 
-use nim_protocol::{Reply, Request, RoomCode, printable};
+use nim_protocol::{RoomCode, printable};
 
 pub(crate) use self::joining::join;
 pub(crate) use self::organising::organise;
@@ -14,7 +14,7 @@ pub(crate) use self::teaching::teach;
 use crate::cli::Invocation;
 use crate::console;
 use crate::failure::Failure;
-use crate::net::{self, Connection, Identity};
+use crate::net::{self, Connection, Identity, question};
 
 /// Prints `lines`, made printable.
 fn say(lines: &[String]) -> Result<(), Failure> {
@@ -59,13 +59,6 @@ async fn as_player(connection: Connection, invocation: &Invocation) -> Result<Co
     Ok(named)
 }
 
-async fn code_of(connection: &mut Connection) -> Result<String, Failure> {
-    match connection.request(Request::SignInCode).await? {
-        Reply::SignInCode(code) => Ok(code),
-        _ => Err(Failure::confused()),
-    }
-}
-
 /// Connects to the server that has `code`.
 async fn open_for_code(code: RoomCode, invocation: &Invocation) -> Result<Connection, Failure> {
     let address = match &invocation.server {
@@ -99,12 +92,7 @@ async fn links(
     code: RoomCode,
 ) -> Result<[String; 2], Failure> {
     let origin = format!("http://{}", connection.address());
-    let Reply::Invitation { link, .. } =
-        connection.request(Request::Invitation { origin, code }).await?
-    else {
-        return Err(Failure::confused());
-    };
-    let (base, _) = link.rsplit_once("/join/").ok_or_else(Failure::confused)?;
-    let own = format!("{base}/{page}/{code}#{}", code_of(connection).await?);
+    let (link, base) = connection.ask(question::link(origin, code)).await?;
+    let own = format!("{base}/{page}/{code}#{}", connection.ask(question::sign_in_code()).await?);
     Ok([link, own])
 }

@@ -1,10 +1,11 @@
 //! `tournament`: what an organiser does from a terminal.
 
-use nim_protocol::{Control, Reply, Request, RoomCode};
+use nim_protocol::{Control, RoomCode};
 
 use super::{links, open_for_code, open_to_make, say};
 use crate::cli::{Invocation, TournamentCommand};
 use crate::failure::Failure;
+use crate::net::question;
 use crate::{console, reports};
 
 const USUAL_SECONDS: u32 = 10 * 60;
@@ -26,7 +27,7 @@ pub(crate) async fn organise(
         TournamentCommand::Delete(named) => (named, Control::Delete, "is deleted"),
     };
     let code = named.tournament.code;
-    open_for_code(code, invocation).await?.request(Request::Organise { code, control }).await?;
+    open_for_code(code, invocation).await?.ask(question::organise(code, control)).await?;
     say(&[format!("Tournament {code} {done}.")])
 }
 
@@ -34,11 +35,7 @@ async fn new_tournament(invocation: &Invocation) -> Result<(), Failure> {
     let class: Option<RoomCode> = invocation.class;
     let mut connection = open_to_make(class, invocation).await?;
     let (setup, seconds) = (invocation.setup.clone(), invocation.seconds.unwrap_or(USUAL_SECONDS));
-    let Reply::NewTournament { code } =
-        connection.request(Request::NewTournament { setup, seconds, class }).await?
-    else {
-        return Err(Failure::confused());
-    };
+    let code = connection.ask(question::new_tournament(setup, seconds, class)).await?;
     invocation.data.set_last_location(&connection.location());
     say(&[format!("Tournament code: {code}")])?;
     if connection.server.web {

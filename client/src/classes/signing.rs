@@ -1,19 +1,19 @@
 //! `sign-in` and `sign-out`.
 
-use nim_protocol::{Reply, Request, Secret};
+use nim_protocol::Secret;
 
-use super::{as_player, code_of, modern, past_a_lapse, say};
+use super::{as_player, modern, past_a_lapse, say};
 use crate::cli::Invocation;
 use crate::data::SignIn;
 use crate::failure::Failure;
-use crate::net::{Connection, Identity, Role};
+use crate::net::{Connection, Identity, Role, question};
 use crate::{console, reports};
 
 /// Prints the code of the player that this client is.
 pub(crate) async fn show_code(invocation: &Invocation) -> Result<(), Failure> {
     let connection = reports::open(Identity::of(&invocation.data), invocation).await?;
     let mut connection = as_player(connection, invocation).await?;
-    say(&[format!("Sign-in code: {}", code_of(&mut connection).await?)])?;
+    say(&[format!("Sign-in code: {}", connection.ask(question::sign_in_code()).await?)])?;
     let name = connection.name.as_deref().unwrap_or("you");
     console::notice(&format!("Whoever types it on this server is {name}, so keep it to yourself."));
     Ok(())
@@ -24,10 +24,7 @@ pub(crate) async fn sign_in(code: &str, invocation: &Invocation) -> Result<(), F
     let open = async |identity| reports::open(identity, invocation).await;
     let mut connection = modern(past_a_lapse(invocation, open).await?)?;
     let secret = Secret(rand::random());
-    let request = Request::SignIn { code: code.into(), secret };
-    let Reply::SignIn { name, class, already } = connection.request(request).await? else {
-        return Err(Failure::confused());
-    };
+    let (name, class, already) = connection.ask(question::sign_in(code.into(), secret)).await?;
     let class = class.map(|class| format!(", of {class}")).unwrap_or_default();
     if already {
         invocation.data.set_last_location(&connection.location());
@@ -55,7 +52,7 @@ pub(crate) async fn sign_out(invocation: &Invocation) -> Result<(), Failure> {
     };
     let told = tell_server(&sign_in, invocation).await;
     sign_in.forget()?;
-    if let Err(Failure::Unfinished(_) | Failure::KeyChanged(_)) = told {
+    if !matches!(told, Ok(()) | Err(Failure::SignedOut(_))) {
         console::notice("The server could not be told, but this computer has forgotten you.");
     }
     say(&["Signed out.".into()])
@@ -81,8 +78,8 @@ async fn meant(Invocation { data, server, .. }: &Invocation) -> Result<Option<Si
     }
 }
 
-async fn tell_server(sign_in: &SignIn, invocation: &Invocation) -> Result<Reply, Failure> {
+async fn tell_server(sign_in: &SignIn, invocation: &Invocation) -> Result<(), Failure> {
     let address = invocation.server.clone().or_else(|| sign_in.address.parse().ok());
     let identity = Identity { expects: Some(sign_in.server), ..Identity::of(&invocation.data) };
-    Connection::open_or_embed(address.as_ref(), identity).await?.request(Request::SignOut).await
+    Connection::open_or_embed(address.as_ref(), identity).await?.ask(question::sign_out()).await
 }

@@ -2,14 +2,12 @@
 
 use std::path::Path;
 
-use nim_protocol::{
-    MAX_CLIENT_FRAME, Order, Refusal, Reply, Request, RoomCode, Switch, read_roster,
-};
+use nim_protocol::{MAX_CLIENT_FRAME, Order, Refusal, RoomCode, Switch, read_roster};
 
 use super::{links, open_for_code, open_to_make, say};
 use crate::cli::{ClassCommand, Invocation};
 use crate::failure::Failure;
-use crate::net::Connection;
+use crate::net::{Connection, question};
 use crate::{console, reports, text};
 
 const MOST_ROSTER_BYTES: u64 = 1 << 20;
@@ -23,7 +21,7 @@ pub(crate) async fn teach(command: &ClassCommand, invocation: &Invocation) -> Re
         ClassCommand::Hints { class, switch } => {
             let order = Order::Set(Switch::Hints, switch == "on");
             let mut connection = open_for_code(class.code, invocation).await?;
-            connection.request(Request::Teach { code: class.code, order }).await?;
+            connection.ask(question::teach(class.code, order)).await?;
             say(&[format!("Hints are {switch} in {}.", class.code)])
         }
         ClassCommand::Report { class } => {
@@ -37,14 +35,10 @@ async fn new_class(title: &str, invocation: &Invocation) -> Result<(), Failure> 
     let pupils = invocation.roster.as_deref().map(roster).transpose()?.unwrap_or_default();
     let mut connection = open_to_make(None, invocation).await?;
     let address = connection.address().clone();
-    let Reply::NewClass { code } =
-        connection.request(Request::NewClass { name: title.into() }).await?
-    else {
-        return Err(Failure::confused());
-    };
+    let code = connection.ask(question::new_class(title.into())).await?;
     if let Err(failure) = add(&mut connection, code, &pupils).await {
         // Nobody knows its code yet, so a class that stays behind does no harm.
-        let _ = connection.request(Request::Teach { code, order: Order::Delete }).await;
+        let _ = connection.ask(question::teach(code, Order::Delete)).await;
         return Err(failure);
     }
     invocation.data.set_last_location(&connection.location());
@@ -85,14 +79,11 @@ async fn add(
         }
     }
     for list in lists {
-        match connection.reply_to(Request::Teach { code, order: Order::Add(list) }).await? {
-            Reply::Teach { note } if note.is_empty() => {}
-            Reply::Teach { note } => console::notice(&note),
-            Reply::Refused { reason: Refusal::NameNeeded, text } => {
-                return Err(Failure::Usage(text));
-            }
-            Reply::Refused { reason, text } => return Err(Failure::refused(reason, text)),
-            _ => return Err(Failure::confused()),
+        match connection.ask(question::teach(code, Order::Add(list))).await {
+            Ok(note) if note.is_empty() => {}
+            Ok(note) => console::notice(&note),
+            Err(Failure::Refused(Refusal::NameNeeded, text)) => return Err(Failure::Usage(text)),
+            Err(failure) => return Err(failure),
         }
     }
     Ok(())

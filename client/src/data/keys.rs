@@ -10,7 +10,6 @@ use nim_protocol::{ServerId, ServerInfo};
 use serde::{Deserialize, Serialize};
 
 use super::{DataFolder, files};
-use crate::console;
 use crate::failure::Failure;
 
 /// What this process has learnt of servers, so that a reconnection never depends on the disk.
@@ -38,13 +37,19 @@ impl Remembered {
 
 impl DataFolder {
     /// Remembers `key` for a server that has none yet.
-    pub(crate) fn meet(&self, server: &ServerInfo, address: String, key: &str) {
+    pub(crate) fn meet(
+        &self,
+        server: &ServerInfo,
+        address: String,
+        key: &str,
+        notices: &mut Vec<String>,
+    ) {
         if !matches!(self.key_of(server.id), Ok(None)) {
             return;
         }
         let remembered =
             Remembered { key: key.into(), address, lasting: server.stores && !server.one_room };
-        self.mention_if_replaced(server, &remembered.address);
+        notices.extend(self.replacement(server, &remembered.address));
         let keep = |folder: &Path| {
             files::read_or_create(
                 &folder.join(server.id.to_string()),
@@ -54,7 +59,7 @@ impl DataFolder {
         match self.path("keys").as_deref().map(keep) {
             // Another client may have got there first, so the file has the last word.
             Some(Ok(_)) => return,
-            Some(Err(error)) => console::notice(&format!(
+            Some(Err(error)) => notices.push(format!(
                 "Cannot keep the server's key ({error}), so a change in it will go unnoticed."
             )),
             None => {}
@@ -62,13 +67,11 @@ impl DataFolder {
         self.met().keys.insert(server.id, remembered.key);
     }
 
-    /// Says so if `server`, which is new to this client, is where another could be expected.
-    pub(crate) fn mention_if_replaced(&self, server: &ServerInfo, address: &str) {
-        if !server.one_room && self.keys_at(address).any(|(_, lasting)| lasting) {
-            console::notice(&format!(
-                "The server at {address} is not the one that you met there before. Each keeps its own players and games."
-            ));
-        }
+    /// A notice, if `server`, which is new to this client, is where another could be expected.
+    pub(crate) fn replacement(&self, server: &ServerInfo, address: &str) -> Option<String> {
+        (!server.one_room && self.keys_at(address).any(|(_, lasting)| lasting)).then(|| format!(
+            "The server at {address} is not the one that you met there before. Each keeps its own players and games."
+        ))
     }
 
     /// The key that is remembered for `server`.
@@ -86,10 +89,13 @@ impl DataFolder {
                 Ok(Some(self.met().keys.entry(server).or_insert(key).clone()))
             }
             Err(_) if !path.exists() => Ok(None),
-            Err(error) => Err(Failure::KeyChanged(format!(
-                "Cannot read the server's key in {} ({error}); restore it, or use nim-client forget with the server's address.",
-                path.display()
-            ))),
+            Err(error) => Err(Failure::KeyChanged {
+                sentence: format!(
+                    "Cannot read the server's key in {} ({error}); restore it, or use nim-client forget with the server's address.",
+                    path.display()
+                ),
+                stripped: false,
+            }),
         }
     }
 

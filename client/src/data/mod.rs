@@ -92,7 +92,12 @@ impl DataFolder {
 
     /// The secret in force on `server`. If there is none, the one `offered` is kept first,
     /// so that a link which drops in mid-handshake never leaves a player behind.
-    pub(crate) fn secret_for(&self, server: ServerId, offered: Secret) -> Result<Pass, Failure> {
+    pub(crate) fn secret_for(
+        &self,
+        server: ServerId,
+        offered: Secret,
+        notices: &mut Vec<String>,
+    ) -> Result<Pass, Failure> {
         let mut secrets = self.secrets.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(pass) = secrets.get(&server) {
             return Ok(pass.clone());
@@ -108,7 +113,7 @@ impl DataFolder {
                 }
                 Err(error) => {
                     let path = path.display();
-                    console::notice(&format!(
+                    notices.push(format!(
                         "Cannot keep your secret in {path} ({error}), so you play as someone new."
                     ));
                     offered

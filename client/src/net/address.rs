@@ -24,6 +24,11 @@ impl Address {
         Failure::Unfinished(format!("The server at {self} {what}."))
     }
 
+    /// The same, when trying again may help.
+    pub(super) fn unreachable(&self, what: &str) -> Failure {
+        Failure::Unreachable(self.complaint(what).to_string())
+    }
+
     /// The socket addresses to try, IPv4 first.
     pub(super) async fn resolve(&self) -> io::Result<Vec<SocketAddr>> {
         let mut found = match self {

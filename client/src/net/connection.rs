@@ -2,21 +2,17 @@
 
 use std::net::SocketAddr;
 
-use nim_protocol::{
-    ClassState, ClientMessage, CloseReason, Reply, Request, ServerId, ServerInfo, ServerMessage,
-    VERSION,
-};
+use nim_protocol::{ClassState, ClientMessage, ServerId, ServerInfo, ServerMessage, VERSION};
 use tokio::time::{Instant, timeout_at};
 
-use super::greeting::Greeting;
-use super::wire::NetError::{self, Permanent, Temporary};
+use super::address::Address;
+use super::greeting::{Greeting, Privacy};
+use super::question::{self, Question};
 use super::wire::Wire;
-use super::{Address, Privacy};
 use crate::console;
 use crate::data::DataFolder;
 use crate::failure::Failure;
 
-const KEEPS_NOTHING: &str = "has shut down, and keeps no games; start it again to play a new one";
 const LAPSED: &str = "no longer knows the player who was signed in here, so this client has signed out; nim-client sign-in CODE signs in again";
 
 /// How much a server is told.
@@ -68,6 +64,8 @@ pub(crate) struct Connection {
     pub(crate) class: Option<Box<ClassState>>,
     pub(crate) privacy: Privacy,
     pub(crate) identity: Identity,
+    /// What becomes of the notices that are heard while waiting for an answer.
+    pub(crate) on_notice: fn(&str),
     /// The server itself, if it is inside this client. It stops when this is dropped.
     pub(crate) embedded: Option<nim_server::Server>,
 }
@@ -78,45 +76,56 @@ impl Connection {
         self.wire.key.clone()
     }
 
-    /// Connects and shakes hands, within a few seconds or not at all.
-    pub(crate) async fn open(address: &Address, identity: &Identity) -> Result<Self, NetError> {
+    /// Connects and shakes hands, within a few seconds or not at all, and shows any notices.
+    pub(crate) async fn open(address: &Address, identity: &Identity) -> Result<Self, Failure> {
+        let mut notices = Vec::new();
+        let opened = Self::open_quietly(address, identity, &mut notices).await;
+        notices.iter().for_each(|notice| console::notice(notice));
+        let mut connection = opened?;
+        if let Some(wished) = connection.identity.name.take_if(|_| connection.is_signed_in)
+            && identity.renames
+            && connection.name.as_ref() != Some(&wished)
+        {
+            connection.rename(wished).await?;
+        }
+        Ok(connection)
+    }
+
+    /// The same, but it shows nothing and renames nobody who has signed in.
+    pub(crate) async fn open_quietly(
+        address: &Address,
+        identity: &Identity,
+        notices: &mut Vec<String>,
+    ) -> Result<Self, Failure> {
         let mut greeting = Greeting::from(address).await?;
         if identity.expects.is_some_and(|id| id != greeting.server.id) {
             let what = "is no longer the server that had your game; start a new one";
-            return Err(Permanent(address.complaint(what)));
+            return Err(address.complaint(what));
         }
         let privacy = match identity.role {
-            Role::Player | Role::Stranger => greeting.require_trust(&identity.data)?,
+            Role::Player | Role::Stranger => greeting.require_trust(&identity.data, notices)?,
             Role::Scout => greeting.privacy(&identity.data).unwrap_or(Privacy::KeyChanged),
         };
-        let late = |_| Temporary(address.complaint("is too slow to answer; try again"));
-        let (name, is_signed_in) = timeout_at(greeting.deadline, identify(&mut greeting, identity))
-            .await
-            .map_err(late)??;
-        let (Greeting { wire, server, .. }, identity) = (greeting, identity.clone());
-        let mut connection = Self {
-            wire,
-            server,
+        let identified = timeout_at(greeting.deadline, identify(&mut greeting, identity, notices));
+        let late = |_| address.unreachable("is too slow to answer; try again");
+        let (name, is_signed_in) = identified.await.map_err(late)??;
+        Ok(Self {
+            wire: greeting.wire,
+            server: greeting.server,
             name,
             is_signed_in,
             class: None,
             privacy,
-            identity,
+            identity: identity.clone(),
+            on_notice: console::notice,
             embedded: None,
-        };
-        if is_signed_in && connection.identity.renames {
-            connection.rename().await.map_err(Temporary)?;
-        }
-        connection.identity.name.take_if(|_| is_signed_in);
-        Ok(connection)
+        })
     }
 
     /// Gives a player who has signed in the name that was asked for, or says why not.
-    async fn rename(&mut self) -> Result<(), Failure> {
-        let wished = self.identity.name.clone().filter(|name| Some(name) != self.name.as_ref());
-        let Some(wished) = wished else { return Ok(()) };
-        match self.reply_to(Request::Rename { name: wished.clone() }).await? {
-            Reply::Rename { name } => {
+    async fn rename(&mut self, wished: String) -> Result<(), Failure> {
+        match self.ask(question::rename(wished.clone())).await {
+            Ok(name) => {
                 if name != wished {
                     console::notice(&format!(
                         "The name {wished} cannot be had, so you are {name}."
@@ -124,8 +133,8 @@ impl Connection {
                 }
                 self.name = Some(name);
             }
-            Reply::Refused { text, .. } => console::notice(&text),
-            _ => return Err(Failure::confused()),
+            Err(Failure::Refused(_, text)) => console::notice(&text),
+            Err(failure) => return Err(failure),
         }
         Ok(())
     }
@@ -141,77 +150,45 @@ impl Connection {
     }
 
     /// Sends one message.
-    pub(crate) async fn send(&mut self, message: &ClientMessage) -> Result<(), NetError> {
+    pub(crate) async fn send(&mut self, message: &ClientMessage) -> Result<(), Failure> {
         self.wire.send(message).await
     }
 
     /// The next message other than a ping. Cancelling it loses no message.
-    pub(crate) async fn receive(&mut self) -> Result<ServerMessage, NetError> {
+    pub(crate) async fn receive(&mut self) -> Result<ServerMessage, Failure> {
         loop {
             match self.wire.receive().await? {
                 ServerMessage::Ping => self.wire.send(&ClientMessage::Pong).await?,
                 ServerMessage::Closing { reason, text } => {
-                    let for_good = reason == CloseReason::ShuttingDown && !self.server.stores;
-                    return Err(match for_good {
-                        true => Permanent(self.address().complaint(KEEPS_NOTHING)),
-                        false => NetError::closed(reason, text),
-                    });
+                    return Err(Failure::Closed(reason, text));
                 }
                 message => return Ok(message),
             }
         }
     }
 
-    /// Sends a question and returns its answer, after showing any notices. A refusal is a failure.
-    pub(crate) async fn ask(&mut self, question: &ClientMessage) -> Result<ServerMessage, Failure> {
-        self.ask_with(question, console::notice).await
-    }
-
-    /// Whether the server is new enough for [`Self::request`].
-    pub(crate) fn has_requests(&self) -> bool {
-        self.wire.version > VERSION
-    }
-
-    /// Whether a five-letter code can be a class's or a tournament's here.
-    pub(crate) fn may_have_classes(&self) -> bool {
-        self.has_requests() && !self.server.one_room
-    }
-
-    /// Like `ask`, for a request of version 2.
-    pub(crate) async fn request(&mut self, request: Request) -> Result<Reply, Failure> {
-        match self.reply_to(request).await? {
-            Reply::Refused { reason, text } => Err(Failure::refused(reason, text)),
-            reply => Ok(reply),
-        }
-    }
-
-    /// Like `request`, but a refusal is a reply like any other.
-    pub(crate) async fn reply_to(&mut self, request: Request) -> Result<Reply, Failure> {
-        match self.ask(&ClientMessage::Ask { id: 0, request }).await? {
-            ServerMessage::Reply { reply, .. } => Ok(reply),
-            _ => Err(Failure::confused()),
-        }
-    }
-
-    /// Like `ask`, but notices go to `on_notice`.
-    pub(crate) async fn ask_with(
-        &mut self,
-        question: &ClientMessage,
-        on_notice: fn(&str),
-    ) -> Result<ServerMessage, Failure> {
+    /// Sends `question`, and waits for its answer. A refusal is a failure.
+    pub(crate) async fn ask<A>(&mut self, question: Question<A>) -> Result<A, Failure> {
         self.wire.heard_at = Instant::now();
-        self.send(question).await?;
+        self.send(&question.message).await?;
         loop {
             match self.receive().await? {
                 ServerMessage::Paused { .. } | ServerMessage::Renamed { .. } => {}
                 ServerMessage::Class(state) => self.class = Some(state),
-                ServerMessage::Notice { text } => on_notice(&text),
-                ServerMessage::Refused { reason, text } => {
-                    return Err(Failure::refused(reason, text));
-                }
-                answer => return Ok(answer),
+                ServerMessage::Notice { text } => (self.on_notice)(&text),
+                heard => return question.answer(&heard).ok_or_else(Failure::confused)?,
             }
         }
+    }
+
+    /// The version of the protocol that was agreed.
+    pub(crate) fn version(&self) -> u16 {
+        self.wire.version
+    }
+
+    /// Whether the server knows `Ask`, and with it lessons, sign-in codes, classes and tournaments.
+    pub(crate) fn has_requests(&self) -> bool {
+        self.version() > VERSION
     }
 
     /// Hangs up, and waits until the server has read all that was sent.
@@ -229,9 +206,10 @@ impl Connection {
 async fn identify(
     Greeting { wire, server, offered, .. }: &mut Greeting,
     identity: &Identity,
-) -> Result<(Option<String>, bool), NetError> {
+    notices: &mut Vec<String>,
+) -> Result<(Option<String>, bool), Failure> {
     let (secret, sign_in) = match identity.role {
-        Role::Player => identity.data.secret_for(server.id, *offered).map_err(Permanent)?,
+        Role::Player => identity.data.secret_for(server.id, *offered, notices)?,
         Role::Stranger | Role::Scout => (*offered, None),
     };
     // With a name, a secret that has lapsed would make a new player.
@@ -241,15 +219,15 @@ async fn identify(
         match wire.receive().await? {
             ServerMessage::Identified { name } => {
                 if let Some(lapsed) = sign_in.as_ref().filter(|_| name.is_none()) {
-                    lapsed.forget().map_err(Permanent)?;
+                    lapsed.forget()?;
                     let sentence = wire.address.complaint(LAPSED).to_string();
-                    return Err(Permanent(Failure::SignedOut(sentence)));
+                    return Err(Failure::SignedOut(sentence));
                 }
                 return Ok((name, sign_in.is_some()));
             }
-            ServerMessage::Notice { text } => console::notice(&text),
-            ServerMessage::Closing { reason, text } => return Err(NetError::closed(reason, text)),
-            _ => return Err(Permanent(Failure::confused())),
+            ServerMessage::Notice { text } => notices.push(text),
+            ServerMessage::Closing { reason, text } => return Err(Failure::Closed(reason, text)),
+            _ => return Err(Failure::confused()),
         }
     }
 }

@@ -7,12 +7,13 @@ use std::time::Duration;
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
 use mdns_sd::{ResolvedService, ScopedIp, ServiceDaemon, ServiceEvent};
-use nim_protocol::{
-    ClientMessage, DEFAULT_PORT, RoomCode, RoomState, SERVICE_TYPE, ServerInfo, ServerMessage,
-};
+use nim_protocol::{DEFAULT_PORT, RoomCode, RoomState, SERVICE_TYPE, ServerInfo};
 use tokio::time::{Instant, sleep, sleep_until};
 
-use super::{Address, Connection, Identity, Privacy, Role};
+use super::address::Address;
+use super::connection::{Connection, Identity, Role};
+use super::greeting::Privacy;
+use super::question;
 use crate::data::DataFolder;
 use crate::failure::Failure;
 
@@ -166,19 +167,12 @@ async fn probe(
     // A scout, so that no secret goes to a server that will not be used.
     let mut connection =
         Connection::open(&address, &Identity::nobody(data, Role::Scout)).await.ok()?;
+    connection.on_notice = |_| {};
     let local_port = connection.is_local().then_some(port);
     let privacy = connection.privacy;
     let room = match code.filter(|_| privacy != Privacy::KeyChanged) {
-        Some(code) => look_up(&mut connection, code).await,
+        Some(code) => connection.ask(question::room(code)).await.ok(),
         None => None,
     };
     Some(Found { address, server: connection.server, instance, local_port, room, privacy })
-}
-
-/// The state of the room with `code`. A class or a tournament counts as an open room.
-async fn look_up(connection: &mut Connection, code: RoomCode) -> Option<RoomState> {
-    match connection.ask_with(&ClientMessage::FindRoom { code }, |_| {}).await.ok()? {
-        ServerMessage::Room { state } => Some(state),
-        _ => None,
-    }
 }

@@ -2,7 +2,8 @@
 
 use nim_server::{Server, Settings, Storage};
 
-use super::{Address, Connection, Identity};
+use super::address::Address;
+use super::connection::{Connection, Identity};
 use crate::data::{DataFolder, ServerLocation};
 use crate::failure::Failure;
 
@@ -13,7 +14,7 @@ impl Connection {
         mut identity: Identity,
     ) -> Result<Self, Failure> {
         if let Some(address) = address {
-            return Ok(Self::open(address, &identity).await?);
+            return Self::open(address, &identity).await;
         }
         let storage = identity.data.private_storage();
         if storage == Storage::None {

@@ -8,8 +8,7 @@ use crate::failure::Failure;
 
 /// Forgets the key of the server that answers at `address`, and of any that was first met there.
 pub(crate) async fn forget(address: &Address, data: &DataFolder) -> Result<(), Failure> {
-    let answering =
-        Greeting::from(address).await.map(|greeting| greeting.server.id).map_err(Failure::from);
+    let answering = Greeting::from(address).await.map(|greeting| greeting.server.id);
     let name = address.to_string();
     let mut has_forgotten = false;
     for server in data.keys_at(&name).map(|(server, _)| server).chain(answering.clone()) {

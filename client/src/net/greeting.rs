@@ -7,10 +7,8 @@ use nim_protocol::{
 };
 use tokio::time::{Instant, timeout_at};
 
-use super::Address;
-use super::wire::NetError::{self, Permanent, Temporary};
+use super::address::Address;
 use super::wire::Wire;
-use crate::console;
 use crate::data::DataFolder;
 use crate::failure::Failure;
 
@@ -40,9 +38,9 @@ pub(crate) enum Privacy {
 
 impl Greeting {
     /// Greets the server in TLS, or else in plain TCP.
-    pub(super) async fn from(address: &Address) -> Result<Self, NetError> {
+    pub(super) async fn from(address: &Address) -> Result<Self, Failure> {
         let deadline = Instant::now() + PATIENCE;
-        let late = |_| Temporary(address.complaint(NOT_NIM));
+        let late = |_| address.unreachable(NOT_NIM);
         let greet =
             async |wire| timeout_at(deadline, Self::over(wire, deadline)).await.map_err(late)?;
         let secure = async || {
@@ -75,35 +73,39 @@ impl Greeting {
     }
 
     /// Remembers the key of a server that is met for the first time, and refuses one that may be an impostor.
-    pub(super) fn require_trust(&self, data: &DataFolder) -> Result<Privacy, NetError> {
+    pub(super) fn require_trust(
+        &self,
+        data: &DataFolder,
+        notices: &mut Vec<String>,
+    ) -> Result<Privacy, Failure> {
         let (address, server) = (&self.wire.address, &self.server);
         if let Some(key) = &self.wire.key {
-            data.meet(server, address.to_string(), key);
+            data.meet(server, address.to_string(), key, notices);
         }
-        let privacy = self.privacy(data).map_err(Permanent)?;
-        let failure = match (privacy, &self.wire.key) {
-            (Privacy::Private, _) => return Ok(privacy),
+        match (self.privacy(data)?, &self.wire.key) {
+            (Privacy::Private, _) => Ok(Privacy::Private),
             (Privacy::Plain, _) if !self.is_stripped() => {
                 if data.is_first_plain_link(server.id) {
-                    data.mention_if_replaced(server, &address.to_string());
-                    console::notice(&format!(
+                    notices.extend(data.replacement(server, &address.to_string()));
+                    notices.push(format!(
                         "The link to {address} is not private, since that server is too old to encrypt it."
                     ));
                 }
-                return Ok(privacy);
+                Ok(Privacy::Plain)
             }
-            (Privacy::Plain, _) => address
-                .complaint("can encrypt, but something on the way stops it; try another network"),
+            (Privacy::Plain, _) => Err(address.unreachable(
+                "can encrypt, but something on the way stops it; try another network",
+            )),
             (Privacy::KeyChanged, shown) => {
                 let what = shown.as_ref().map_or("no longer encrypts".into(), |key| {
                     format!("has another key than before ({key})")
                 });
-                Failure::KeyChanged(format!(
+                let sentence = format!(
                     "The server at {address} {what}, so it was told nothing. Someone may be posing as it, or it may have been set up again from an old copy. If its owner meant that, type nim-client forget {address}"
-                ))
+                );
+                Err(Failure::KeyChanged { sentence, stripped: self.is_stripped() })
             }
-        };
-        Err(if self.is_stripped() { Temporary(failure) } else { Permanent(failure) })
+        }
     }
 
     /// Whether the link is plain, although the server is new enough for TLS.
@@ -113,7 +115,7 @@ impl Greeting {
             && !matches!(self.wire.address, Address::Own(_))
     }
 
-    async fn over(mut wire: Wire, deadline: Instant) -> Result<Self, NetError> {
+    async fn over(mut wire: Wire, deadline: Instant) -> Result<Self, Failure> {
         let (oldest, newest) = (VERSION, NEWEST_VERSION);
         wire.send(&ClientMessage::Hello { magic: MAGIC.into(), oldest, newest }).await?;
         match wire.receive().await {
@@ -121,7 +123,7 @@ impl Greeting {
                 wire.version = version;
                 Ok(Self { wire, server, offered: secret, deadline })
             }
-            Ok(ServerMessage::Closing { reason, text }) => Err(NetError::closed(reason, text)),
+            Ok(ServerMessage::Closing { reason, text }) => Err(Failure::Closed(reason, text)),
             Ok(ServerMessage::Incompatible { oldest, newest }) => {
                 let (theirs, ours, end) = match oldest > NEWEST_VERSION {
                     true => (oldest, NEWEST_VERSION, "this client"),
@@ -130,9 +132,9 @@ impl Greeting {
                 let what = format!(
                     "speaks version {theirs} of the protocol and this client version {ours}; upgrade {end}"
                 );
-                Err(Permanent(wire.address.complaint(&what)))
+                Err(wire.address.complaint(&what))
             }
-            _ => Err(Temporary(wire.address.complaint(NOT_NIM))),
+            _ => Err(wire.address.unreachable(NOT_NIM)),
         }
     }
 }

@@ -6,6 +6,7 @@ mod discover;
 mod embedded;
 mod forget;
 mod greeting;
+pub(crate) mod question;
 mod reconnect;
 mod tls;
 mod wire;

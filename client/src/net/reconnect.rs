@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use nim_protocol::{ClientMessage, ServerMessage};
+use nim_protocol::{ClientMessage, CloseReason, ServerMessage};
 use tokio::sync::mpsc;
 use tokio::task::JoinHandle;
 use tokio::time::{Instant, sleep, timeout};
 
-use super::wire::NetError;
-use super::{Address, Connection, Identity};
+use super::address::Address;
+use super::connection::{Connection, Identity};
 use crate::failure::Failure;
 
 const RECONNECT_PATIENCE: Duration = Duration::from_secs(120);
@@ -16,6 +16,7 @@ const FIRST_PAUSE: Duration = Duration::from_millis(50);
 const LONGEST_PAUSE: Duration = Duration::from_secs(1);
 const CLOSE_PATIENCE: Duration = Duration::from_millis(250);
 const EVENT_QUEUE: usize = 256;
+const KEEPS_NOTHING: &str = "has shut down, and keeps no games; start it again to play a new one";
 
 /// What happened on the network.
 pub(crate) enum NetEvent {
@@ -59,7 +60,9 @@ impl Reconnector {
 
     /// The next event. Cancelling it loses nothing.
     pub(crate) async fn next(&mut self) -> NetEvent {
-        self.events.recv().await.unwrap_or_else(|| NetEvent::Failed(Failure::confused()))
+        self.events.recv().await.unwrap_or_else(|| {
+            NetEvent::Failed(Failure::unfinished("The connection has ended; connect again."))
+        })
     }
 
     /// Sends what is left to send, and hangs up.
@@ -92,17 +95,21 @@ async fn maintain(
         };
         match step {
             Ok(()) => continue,
-            Err(NetError::Permanent(failure)) if connection.is_signed_in => {
+            Err(Failure::Closed(CloseReason::ShuttingDown, _)) if !connection.server.stores => {
+                return Some(connection.address().complaint(KEEPS_NOTHING));
+            }
+            Err(failure) if failure.is_temporary() => reporter.send(NetEvent::Lost).await.ok()?,
+            Err(failure) if connection.is_signed_in => {
                 // A pupil who is removed, or whose code is renewed, is signed out there and then.
+                // Before version 3 the reason does not say so.
                 return Some(match Connection::open(connection.address(), identity).await {
-                    Err(NetError::Permanent(Failure::SignedOut(_))) => {
+                    Err(Failure::SignedOut(_)) => {
                         Failure::SignedOut(format!("{failure} This client has signed out."))
                     }
                     _ => failure,
                 });
             }
-            Err(NetError::Permanent(failure)) => return Some(failure),
-            Err(NetError::Temporary(_)) => reporter.send(NetEvent::Lost).await.ok()?,
+            Err(failure) => return Some(failure),
         }
         let address = connection.address().clone();
         drop(connection);
@@ -131,13 +138,11 @@ pub(crate) async fn redial(
         // The spread keeps a whole class from knocking at the same instant.
         sleep(pause.mul_f64(rand::random_range(0.5..1.0))).await;
         match Connection::open(address, identity).await {
-            Ok(connection) => return Ok(connection),
-            Err(NetError::Permanent(failure)) => return Err(failure),
-            Err(NetError::Temporary(failure)) => {
+            Err(failure) if failure.is_temporary() => {
                 pause = LONGEST_PAUSE.min(pause * 2);
-                suspicion =
-                    Some(failure).filter(|failure| matches!(failure, Failure::KeyChanged(_)));
+                suspicion = matches!(failure, Failure::KeyChanged { .. }).then_some(failure);
             }
+            opened => return opened,
         }
     }
     let advice = "when it is back, nim-client resume goes on with your game";

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use futures_util::future::select_ok;
 use nim_protocol::{
-    ClientCodec, ClientMessage, CloseReason, FrameError, MAX_SERVER_FRAME, ServerMessage, VERSION,
+    ClientCodec, ClientMessage, FrameError, MAX_SERVER_FRAME, ServerMessage, VERSION,
 };
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
@@ -16,43 +16,14 @@ use tokio_util::bytes::BytesMut;
 use tokio_util::codec::{Decoder, Encoder};
 use tokio_util::either::Either;
 
-use self::NetError::{Permanent, Temporary};
-use super::{Address, tls};
+use super::address::Address;
+use super::tls;
 use crate::failure::Failure;
 
 /// The server pings every four seconds at the least.
 const SILENCE_LIMIT: Duration = Duration::from_secs(12);
 /// The head start that each of a host's addresses has on the next.
 const STAGGER: Duration = Duration::from_millis(100);
-
-/// Why a connection did not open, or ended.
-pub(crate) enum NetError {
-    /// Trying again may work.
-    Temporary(Failure),
-    /// Trying again will not.
-    Permanent(Failure),
-}
-
-impl NetError {
-    /// What the server's closing the connection comes to.
-    pub(super) fn closed(reason: CloseReason, text: String) -> Self {
-        match reason {
-            CloseReason::BadName => Permanent(Failure::Usage(text)),
-            CloseReason::SeatTaken
-            | CloseReason::Removed
-            | CloseReason::SignedOut
-            | CloseReason::Malformed => Permanent(Failure::Unfinished(text)),
-            _ => Temporary(Failure::Unfinished(text)),
-        }
-    }
-}
-
-impl From<NetError> for Failure {
-    fn from(error: NetError) -> Self {
-        let (Temporary(failure) | Permanent(failure)) = error;
-        failure
-    }
-}
 
 /// A socket, and the frames on their way through it.
 pub(super) struct Wire {
@@ -71,7 +42,7 @@ pub(super) struct Wire {
 
 impl Wire {
     /// Connects in plain TCP, by `deadline` or not at all.
-    pub(super) async fn dial(address: &Address, deadline: Instant) -> Result<Self, NetError> {
+    pub(super) async fn dial(address: &Address, deadline: Instant) -> Result<Self, Failure> {
         let dialled = timeout_at(deadline, first_to_answer(address))
             .await
             .unwrap_or_else(|late| Err(late.into()));
@@ -89,7 +60,7 @@ impl Wire {
                 _ => "that the server is running, and that its computer's firewall lets it be reached",
             };
             let sentence = format!("Cannot reach a Nim server at {address} ({why}); check the address, {checks}.");
-            Temporary(Failure::Unfinished(sentence))
+            Failure::Unreachable(sentence)
         })?;
         Ok(Self {
             is_local: socket.local_addr().is_ok_and(|local| local.ip() == peer.ip()),
@@ -112,7 +83,7 @@ impl Wire {
     }
 
     /// Sends one message. Cancelling it leaves the rest of the frame to go before the next.
-    pub(super) async fn send(&mut self, message: &ClientMessage) -> Result<(), NetError> {
+    pub(super) async fn send(&mut self, message: &ClientMessage) -> Result<(), Failure> {
         ClientCodec::default().encode(message, &mut self.unsent).map_err(|_| self.lost())?;
         let writing = async {
             self.socket.write_all_buf(&mut self.unsent).await?;
@@ -123,12 +94,12 @@ impl Wire {
     }
 
     /// The next message that this version knows. A link that has closed or fallen silent is lost.
-    pub(super) async fn receive(&mut self) -> Result<ServerMessage, NetError> {
+    pub(super) async fn receive(&mut self) -> Result<ServerMessage, Failure> {
         loop {
             match ClientCodec::for_version(self.version).decode(&mut self.unread) {
                 Ok(Some(message)) => return Ok(message),
                 Err(FrameError::Unknown { .. }) => {}
-                Err(_) => return Err(Permanent(Failure::confused())),
+                Err(_) => return Err(Failure::confused()),
                 Ok(None) => {
                     self.unread.reserve(MAX_SERVER_FRAME);
                     let reading = self.socket.read_buf(&mut self.unread);
@@ -149,8 +120,8 @@ impl Wire {
         }
     }
 
-    fn lost(&self) -> NetError {
-        Temporary(self.address.complaint("stopped answering; check the network and try again"))
+    fn lost(&self) -> Failure {
+        self.address.unreachable("stopped answering; check the network and try again")
     }
 }
 

@@ -3,15 +3,13 @@
 use std::time::Duration;
 
 use nim_homework::{Bot, Program};
-use nim_protocol::{
-    ClientMessage, First, MAX_NAME_CHARS, SeatToken, ServerMessage, Setup, clean_name,
-};
+use nim_protocol::{ClientMessage, First, MAX_NAME_CHARS, SeatToken, Setup, clean_name};
 
 use super::driver;
 use crate::cli::Invocation;
 use crate::console::Stdin;
 use crate::failure::Failure;
-use crate::net::{Connection, Identity, NetEvent};
+use crate::net::{Connection, Identity, NetEvent, question};
 use crate::session::{Effect, Event, Plan, Player, Session};
 
 /// Has `program` open a room, and joins it.
@@ -20,10 +18,8 @@ pub(crate) async fn against(program: &Program, invocation: &Invocation) -> Resul
     let connection = Connection::open_or_embed(None, named(invocation.name.clone())).await?;
     let mut far = Connection::open(connection.address(), &named(name_of(program))).await?;
     let token = SeatToken(rand::random());
-    let opening = ClientMessage::Host { token, setup: far_setup(&invocation.setup), bot: true };
-    let ServerMessage::Waiting { code: Some(code), .. } = far.ask(&opening).await? else {
-        return Err(Failure::confused());
-    };
+    let hosting = question::host(token, far_setup(&invocation.setup));
+    let (opening, code) = (hosting.message.clone(), far.ask(hosting).await?);
     let mut bot = Bot::start(program, &invocation.homework).await?;
     let mut session = Session::new(Plan {
         opening,

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use futures_util::future::{LocalBoxFuture, OptionFuture};
 use nim_homework::{Bot, BotError, BotMove};
-use nim_protocol::{ClientMessage, GameId, Request, SeatToken, ServerInfo};
+use nim_protocol::{ClientMessage, GameId, SeatToken, ServerInfo};
 use nim_server::{Invitation, Server};
 use tokio::time::{Instant, sleep_until, timeout};
 
@@ -14,7 +14,7 @@ use crate::console::{Console, Stdin, Typed};
 use crate::data::{Bookmark, ServerLocation};
 use crate::failure::Failure;
 use crate::interrupt::Interrupt;
-use crate::net::{Address, Connection, Identity, Reconnector};
+use crate::net::{Address, Connection, Identity, Reconnector, question};
 use crate::reports;
 use crate::session::{Effect, Event, Exit, Plan, Player, Seat, Session};
 
@@ -102,10 +102,7 @@ async fn public_url(connection: &mut Connection, is_needed: bool) -> Option<Stri
     if !is_needed || !connection.has_requests() {
         return None;
     }
-    match connection.request(Request::PublicUrl).await {
-        Ok(nim_protocol::Reply::PublicUrl(url)) => url,
-        _ => None,
-    }
+    connection.ask(question::public_url()).await.ok()?
 }
 
 impl Driver<'_> {

@@ -84,8 +84,8 @@ async fn reach(location: &ServerLocation, mut identity: Identity) -> Result<Conn
         ))
     })?;
     identity.expects = id.parse().ok();
-    match Connection::open(&address, &identity).await.map_err(Failure::from) {
-        opened @ (Ok(_) | Err(Failure::KeyChanged(_))) => opened,
+    match Connection::open(&address, &identity).await {
+        opened @ (Ok(_) | Err(Failure::KeyChanged { .. })) => opened,
         Err(_) if *one_room => {
             console::notice(&format!("Waiting for the host at {address} to resume too..."));
             net::redial(&address, &identity, HOST_PATIENCE).await

@@ -5,7 +5,7 @@ mod rounds;
 mod tutor;
 mod wording;
 
-use nim_protocol::{Reply, Request, StageInfo, Task, Topic};
+use nim_protocol::{StageInfo, Task, Topic};
 use serde_json::json;
 
 use self::rounds::Practice;
@@ -13,15 +13,13 @@ use crate::cli::Invocation;
 use crate::console::Stdin;
 use crate::draw;
 use crate::failure::Failure;
-use crate::net::{Connection, Identity};
+use crate::net::{Connection, Identity, question};
 use crate::reports;
 
 /// Plays the course from `stage`, or from the first that is not done. With `--json`, lists it.
 pub(crate) async fn learn(stage: Option<&str>, invocation: &Invocation) -> Result<(), Failure> {
     let mut connection = open(invocation).await?;
-    let Reply::Course(stages) = connection.request(Request::Course).await? else {
-        return Err(Failure::confused());
-    };
+    let stages = connection.ask(question::course()).await?;
     let first_open = stages.iter().find(|stage| !stage.done).map(|stage| stage.stage.as_str());
     let Some(stage) = stage.or(first_open).filter(|_| !invocation.json) else {
         let to_json =

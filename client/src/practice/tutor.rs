@@ -1,8 +1,6 @@
 //! The line to the server during practice. An attempt names its step, so it can be sent again.
 
-use nim_protocol::{
-    Attempt, ClientMessage, Exercise, Refusal, Reply, Request, ServerMessage, Topic,
-};
+use nim_protocol::{Attempt, Exercise, Refusal, ServerMessage, Topic};
 use nim_server::Server;
 
 use crate::cli::Invocation;
@@ -11,12 +9,12 @@ use crate::failure::Failure;
 use crate::input::{self, Input};
 use crate::interrupt::Interrupt;
 use crate::lesson::Lesson;
+use crate::net::question::{self, Question};
 use crate::net::{Connection, NetEvent, Reconnector};
 
 /// The server, as a learner meets it.
 pub(super) struct Tutor<'a> {
     net: Reconnector,
-    asked: u32,
     lesson: Lesson,
     interrupt: &'a Interrupt,
     _embedded: Option<Server>,
@@ -30,7 +28,6 @@ impl<'a> Tutor<'a> {
             interrupt: &invocation.interrupt,
             _embedded: connection.embedded.take(),
             net: Reconnector::new(connection),
-            asked: 0,
         }
     }
 
@@ -42,23 +39,20 @@ impl<'a> Tutor<'a> {
         attempt: Option<(u32, Attempt)>,
         console: &mut Console<'_>,
     ) -> Result<Result<Exercise, String>, Failure> {
-        let request = Request::Practise { topic: topic.clone(), attempt };
         let mut is_repeat = false;
         loop {
-            match self.request(request.clone(), console).await? {
-                Reply::Practise(exercise) => return Ok(Ok(*exercise)),
-                Reply::Refused { reason: Refusal::StoreFailing, text } => {
-                    return Err(Failure::Unfinished(text));
-                }
+            match self.ask(question::exercise(topic.clone(), attempt.clone()), console).await {
                 // The refusal may have crossed with the news of a pause, or of its end.
-                Reply::Refused { reason: Refusal::NotNow, .. }
+                Err(Failure::Refused(Refusal::NotNow, _))
                     if self.lesson.is_halted() || (self.lesson.is_on() && !is_repeat) =>
                 {
                     is_repeat = !self.lesson.is_halted();
                     self.wait_for_class(console).await?;
                 }
-                Reply::Refused { text, .. } => return Ok(Err(text)),
-                _ => return Err(Failure::confused()),
+                Err(Failure::Refused(reason, text)) if reason != Refusal::StoreFailing => {
+                    return Ok(Err(text));
+                }
+                answer => return answer.map(Ok),
             }
         }
     }
@@ -89,20 +83,19 @@ impl<'a> Tutor<'a> {
         }
     }
 
-    async fn request(
+    /// Asks again on each new connection, until there is an answer.
+    async fn ask<A>(
         &mut self,
-        request: Request,
+        question: Question<A>,
         console: &mut Console<'_>,
-    ) -> Result<Reply, Failure> {
-        self.asked = self.asked.wrapping_add(1);
-        let question = ClientMessage::Ask { id: self.asked, request };
-        self.net.send(question.clone());
+    ) -> Result<A, Failure> {
+        self.net.send(question.message.clone());
         loop {
             match self.net.next().await {
-                NetEvent::Message(ServerMessage::Reply { id, reply }) if id == self.asked => {
-                    return Ok(reply);
+                NetEvent::Message(heard) if let Some(answer) = question.answer(&heard) => {
+                    return answer;
                 }
-                NetEvent::Back => self.net.send(question.clone()),
+                NetEvent::Back => self.net.send(question.message.clone()),
                 other => self.hear(other, console)?,
             }
         }

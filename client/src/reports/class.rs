@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::{fs, io};
 
-use nim_protocol::{MAX_PUPILS, PupilRecord, Reply, ReportRow, Request, RoomCode};
+use nim_protocol::{MAX_PUPILS, PupilRecord, ReportRow, RoomCode};
 use serde_json::{Value, json};
 
 use super::spreadsheet::{self, cannot_write};
@@ -11,7 +11,7 @@ use crate::cli::Invocation;
 use crate::columns::table;
 use crate::draw::{HEADING, paint};
 use crate::failure::Failure;
-use crate::net::Connection;
+use crate::net::{Connection, question};
 
 const KEYS: [&str; 7] = ["name", "sign_in", "games", "wins", "chances", "kept", "stages_done"];
 const HEADINGS: [&str; 7] = ["Name", "Sign-in code", "Games", "Wins", "Chances", "Kept", "Stages"];
@@ -24,11 +24,7 @@ pub(crate) async fn class(
 ) -> Result<(), Failure> {
     let (mut rows, mut from) = (Vec::new(), 0);
     let name = loop {
-        let Reply::Report { name, pupils, next } =
-            connection.request(Request::Report { code, from }).await?
-        else {
-            return Err(Failure::confused());
-        };
+        let (name, (pupils, next)) = connection.ask(question::report(code, from)).await?;
         let next = next.filter(|_| !pupils.is_empty() && rows.len() < MAX_PUPILS);
         rows.extend(pupils);
         match next {

@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use nim_homework::{Exam, League, Report, Sheet};
-use nim_protocol::{ClientMessage, ServerMessage, Setup, printable};
+use nim_protocol::{Setup, printable};
 
 use super::spreadsheet::{self, cannot_write};
 use crate::cli::{Invocation, Marking};
 use crate::failure::Failure;
-use crate::net::{Connection, Identity, Role};
+use crate::net::{Connection, Identity, Role, question};
 use crate::{console, text};
 
 const MOST_POSITIONS: usize = 10_000;
@@ -23,12 +23,8 @@ pub(crate) async fn grade(invocation: &Invocation) -> Result<(), Failure> {
     let answers = exam.ask(programs, *level, homework).await?;
     // The first connection has not answered pings meanwhile.
     let mut connection = Connection::open(first.address(), &first.identity).await?;
-    let find_faults = async |level, answers| match connection
-        .ask(&ClientMessage::Judge { setup: setup.clone(), level, answers })
-        .await?
-    {
-        ServerMessage::Judged { faults } => Ok(faults),
-        _ => Err(Failure::confused()),
+    let find_faults = async |level, answers| {
+        connection.ask(question::faults(setup.clone(), level, answers)).await
     };
     show(answers.judge(find_faults).await?, None, invocation)
 }
@@ -36,16 +32,15 @@ pub(crate) async fn grade(invocation: &Invocation) -> Result<(), Failure> {
 async fn fetch_exam(connection: &mut Connection, setup: &Setup) -> Result<Exam, Failure> {
     let (mut all, mut from) = (Vec::new(), 0);
     loop {
-        let page = connection.ask(&ClientMessage::Exam { setup: setup.clone(), from }).await?;
-        let ServerMessage::Exam { rules, level, sampled, positions, next } = page else { break };
+        let (rules, level, sampled, (positions, next)) =
+            connection.ask(question::exam(setup.clone(), from)).await?;
         if positions.is_empty() || all.len() > MOST_POSITIONS {
-            break;
+            return Err(Failure::confused());
         }
         all.extend(positions);
         let Some(next) = next else { return Ok(Exam { rules, level, sampled, positions: all }) };
         from = next;
     }
-    Err(Failure::confused())
 }
 
 /// Marks every student, and fails if any of them failed a check.

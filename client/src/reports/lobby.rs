@@ -1,13 +1,13 @@
 //! `lobby`: the servers, who waits on each, and their public games.
 
 use futures_util::future::join_all;
-use nim_protocol::{ClientMessage, PublicGame, Seeker, ServerInfo, ServerMessage, printable};
+use nim_protocol::{PublicGame, Seeker, ServerInfo, printable};
 use serde_json::{Value, json};
 
 use crate::cli::Invocation;
 use crate::draw::{self, HEADING, paint};
 use crate::failure::Failure;
-use crate::net::{self, Address, Connection, Identity, Privacy, Role};
+use crate::net::{self, Address, Connection, Identity, Privacy, Role, question};
 
 struct Listing {
     address: Address,
@@ -46,24 +46,15 @@ pub(crate) async fn lobby(invocation: &Invocation) -> Result<(), Failure> {
 }
 
 async fn ask((address, identity): (Address, Identity)) -> Result<Listing, Failure> {
-    let mut connection = match Connection::open(&address, &identity).await.map_err(Failure::from) {
-        Err(Failure::KeyChanged(_)) => {
+    let mut connection = match Connection::open(&address, &identity).await {
+        Err(Failure::KeyChanged { .. }) => {
             Connection::open(&address, &Identity::nobody(&identity.data, Role::Scout)).await?
         }
         opened => opened?,
     };
-    match connection.ask(&ClientMessage::Lobby).await? {
-        ServerMessage::Lobby { waiting, games, total_games } => Ok(Listing {
-            address,
-            key: connection.key(),
-            server: connection.server,
-            privacy: connection.privacy,
-            waiting,
-            games,
-            total_games,
-        }),
-        _ => Err(Failure::confused()),
-    }
+    let (waiting, games, total_games) = connection.ask(question::lobby()).await?;
+    let (key, Connection { server, privacy, .. }) = (connection.key(), connection);
+    Ok(Listing { address, server, privacy, key, waiting, games, total_games })
 }
 
 fn to_json(listing: &Listing) -> Value {

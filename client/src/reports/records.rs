@@ -2,15 +2,14 @@
 
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use nim_protocol::{
-    ClientMessage, Ending, HistoryEntry, RatedStanding, Reply, Request, ServerMessage,
-};
+use nim_protocol::{Ending, HistoryEntry, RatedStanding};
 use serde_json::{Value, json};
 
 use crate::cli::{Command, Invocation};
 use crate::columns::table;
 use crate::data::ServerLocation;
 use crate::failure::Failure;
+use crate::net::question::{self, Page, Question};
 use crate::net::{Connection, Identity};
 use crate::{console, draw};
 
@@ -19,12 +18,7 @@ const ROWS_IN_JSON: u32 = 10_000;
 
 /// Lists the player's finished games, newest first.
 pub(crate) async fn history(invocation: &Invocation) -> Result<(), Failure> {
-    let question = |_: &Connection, before| ClientMessage::History { before };
-    let (games, more) = rows(invocation, question, |answer| match answer {
-        ServerMessage::History { games, next } => Some((games, next)),
-        _ => None,
-    })
-    .await?;
+    let (games, more) = rows(invocation, |_, before| question::history(before)).await?;
     let kept = invocation.data.kept_reviews().map(|kept| kept.review.entry);
     for entry in kept.filter(|entry| invocation.server.is_none() && !games.contains(entry)) {
         let (players, when) = (entry.players.0.join(" v "), age(entry.ended_at));
@@ -50,23 +44,11 @@ pub(crate) async fn history(invocation: &Invocation) -> Result<(), Failure> {
 
 /// Shows the standings.
 pub(crate) async fn leaderboard(invocation: &Invocation) -> Result<(), Failure> {
-    let question = |connection: &Connection, from: Option<u32>| {
-        let from = from.unwrap_or(0);
-        match connection.has_requests() {
-            true => ClientMessage::Ask { id: 0, request: Request::Standings { from, bulk: true } },
-            false => ClientMessage::Leaderboard { from },
-        }
+    let page = |connection: &Connection, from: Option<u32>| match connection.has_requests() {
+        true => question::standings(from.unwrap_or(0)),
+        false => question::leaderboard(from.unwrap_or(0)),
     };
-    let (players, more) = rows(invocation, question, |answer| match answer {
-        ServerMessage::Leaderboard { players, next } => {
-            Some((players.into_iter().map(Into::into).collect(), next))
-        }
-        ServerMessage::Reply { reply: Reply::Standings { players, next, .. }, .. } => {
-            Some((players, next))
-        }
-        _ => None,
-    })
-    .await?;
+    let (players, more) = rows(invocation, page).await?;
     let to_json = |row: &RatedStanding| {
         let rating = row.rating.map(|rating| rating.points);
         json!({"name": row.name, "wins": row.wins, "losses": row.losses, "coins": row.coins, "rating": rating})
@@ -102,7 +84,7 @@ pub(crate) async fn open(
     invocation: &Invocation,
 ) -> Result<Connection, Failure> {
     if let Some(address) = &invocation.server {
-        return Ok(Connection::open(address, &identity).await?);
+        return Connection::open(address, &identity).await;
     }
     let connection = match last_played_on(&identity, invocation).await {
         Some(connection) => connection?,
@@ -123,8 +105,8 @@ async fn last_played_on(
     let why_not = if one_room && !matches!(command, Command::History | Command::Review { .. }) {
         format!("You last played in a private room at {address}, which is for that game alone.")
     } else {
-        match Connection::open(&address.parse().ok()?, &identity).await.map_err(Failure::from) {
-            opened @ (Ok(_) | Err(Failure::SignedOut(_) | Failure::KeyChanged(_))) => {
+        match Connection::open(&address.parse().ok()?, &identity).await {
+            opened @ (Ok(_) | Err(Failure::SignedOut(_) | Failure::KeyChanged { .. })) => {
                 return Some(opened);
             }
             Err(_) => format!("The server that you last played on, at {address}, is gone."),
@@ -137,19 +119,14 @@ async fn last_played_on(
 /// As many rows as were asked for, page by page, and whether there are more.
 async fn rows<Row, Cursor>(
     invocation: &Invocation,
-    question: impl Fn(&Connection, Option<Cursor>) -> ClientMessage,
-    page_in: impl Fn(ServerMessage) -> Option<(Vec<Row>, Option<Cursor>)>,
+    question: impl Fn(&Connection, Option<Cursor>) -> Question<Page<Row, Cursor>>,
 ) -> Result<(Vec<Row>, bool), Failure> {
     let usual = if invocation.json { ROWS_IN_JSON } else { ROWS_ON_A_SCREEN };
     let wanted = invocation.rows.unwrap_or(usual) as usize;
     let (mut connection, mut rows, mut next) =
         (open(Identity::of(&invocation.data), invocation).await?, Vec::new(), None);
     loop {
-        let answer = connection.ask(&question(&connection, next)).await?;
-        if let ServerMessage::Reply { reply: Reply::Refused { reason, text }, .. } = answer {
-            return Err(Failure::refused(reason, text));
-        }
-        let (page, after) = page_in(answer).ok_or_else(Failure::confused)?;
+        let (page, after) = connection.ask(question(&connection, next)).await?;
         next = after.filter(|_| !page.is_empty());
         rows.extend(page);
         if next.is_none() || rows.len() >= wanted {

@@ -1,9 +1,6 @@
 //! `review`: one game move by move, printed as its pages come.
 
-use nim_protocol::{
-    ClientMessage, Ending, GameId, Passage, Reply, Request, Review, ServerMessage, Side, Summary,
-    printable,
-};
+use nim_protocol::{Ending, GameId, Passage, Review, Side, Summary, printable};
 use serde_json::json;
 
 use super::{escape_unprintable, records};
@@ -13,7 +10,7 @@ use crate::console;
 use crate::data::{KeptReview, ServerLocation};
 use crate::draw::{self, HEADING, WARNING, paint};
 use crate::failure::Failure;
-use crate::net::{Address, Connection, Identity};
+use crate::net::{Address, Connection, Identity, question};
 
 /// No game has more moves than pieces.
 const MOST_MOVES: usize = 160_000;
@@ -36,7 +33,7 @@ pub(crate) async fn review(game: Option<GameId>, invocation: &Invocation) -> Res
         return print(kept.review, kept.summary.as_ref());
     }
     let mut connection = records::open(Identity::of(&invocation.data), invocation).await?;
-    each_page(&mut connection, game, console::notice, print).await.map(drop)
+    each_page(&mut connection, game, print).await.map(drop)
 }
 
 /// Copies the review of `game` into the data folder, if it can.
@@ -46,13 +43,14 @@ pub(crate) async fn keep_review(
     game: GameId,
 ) -> Option<()> {
     let mut connection = Connection::open(address, identity).await.ok()?;
+    connection.on_notice = |_| {};
     let (mut moves, mut last) = (Vec::new(), None);
     let gather = |mut page: Review, _: Option<&Summary>| {
         moves.append(&mut page.moves);
         last = Some(page);
         Ok(())
     };
-    let summary = each_page(&mut connection, Some(game), |_| {}, gather).await.ok()?;
+    let summary = each_page(&mut connection, Some(game), gather).await.ok()?;
     identity.data.keep_review(&KeptReview {
         server: connection.server.id,
         review: Review { moves, ..last? },
@@ -77,24 +75,18 @@ fn kept(game: Option<GameId>, Invocation { data, server, .. }: &Invocation) -> O
 async fn each_page(
     connection: &mut Connection,
     mut game: Option<GameId>,
-    on_notice: fn(&str),
     mut take: impl FnMut(Review, Option<&Summary>) -> Result<(), Failure>,
 ) -> Result<Option<Summary>, Failure> {
     let (mut next, mut moves, mut summary) = (Some(0), 0, None);
     while let Some(from) = next {
-        let answer = connection.ask_with(&ClientMessage::Review { game, from }, on_notice).await?;
-        let ServerMessage::Review(page) = answer else { return Err(Failure::confused()) };
+        let page = connection.ask(question::review(game, from)).await?;
         moves += page.moves.len();
         next = page.next.filter(|_| !page.moves.is_empty() && moves < MOST_MOVES);
         game = Some(page.entry.id);
-        if from == 0
-            && connection.has_requests()
-            && let Reply::Summary(found) =
-                connection.request(Request::Summary { game: page.entry.id }).await?
-        {
-            summary = Some(found);
+        if from == 0 && connection.has_requests() {
+            summary = Some(connection.ask(question::summary(page.entry.id)).await?);
         }
-        take(Review { next, ..*page }, summary.as_ref())?;
+        take(Review { next, ..page }, summary.as_ref())?;
     }
     Ok(summary)
 }

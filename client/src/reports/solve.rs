@@ -1,12 +1,12 @@
 //! `solve`: who wins from a position, and why.
 
-use nim_protocol::{ClientMessage, Move, Reply, Request, ServerMessage};
+use nim_protocol::Move;
 use serde_json::json;
 
 use crate::cli::Invocation;
 use crate::draw;
 use crate::failure::Failure;
-use crate::net::{Connection, Identity};
+use crate::net::{Connection, Identity, question};
 
 /// Asks the server, and prints its reasoning.
 pub(crate) async fn solve(invocation: &Invocation) -> Result<(), Failure> {
@@ -14,16 +14,10 @@ pub(crate) async fn solve(invocation: &Invocation) -> Result<(), Failure> {
     let server = invocation.server.as_ref();
     let identity = server.map(|_| Identity::of(&invocation.data)).unwrap_or_default();
     let mut connection = Connection::open_or_embed(server, identity).await?;
-    let question = ClientMessage::Solve { setup: invocation.setup.clone() };
-    let ServerMessage::Solution(solution) = connection.ask(&question).await? else {
-        return Err(Failure::confused());
-    };
+    let solution = connection.ask(question::solution(invocation.setup.clone())).await?;
     let mut lines = draw::explanation(&solution.explanation);
-    if invocation.numbers
-        && connection.has_requests()
-        && let Reply::Solve(advice) =
-            connection.request(Request::Solve(invocation.setup.clone())).await?
-    {
+    if invocation.numbers && connection.has_requests() {
+        let advice = connection.ask(question::advice(invocation.setup.clone())).await?;
         lines = draw::hint(&advice, None, true);
     }
     let json = || {

@@ -4,13 +4,13 @@ use std::cmp::Reverse;
 use std::io;
 use std::path::Path;
 
-use nim_protocol::{Phase, Placing, Reply, Request, RoomCode, Tournament};
+use nim_protocol::{Phase, Placing, RoomCode};
 use serde_json::{Value, json};
 
 use super::spreadsheet::{self, cannot_write};
 use crate::cli::Invocation;
 use crate::failure::Failure;
-use crate::net::Connection;
+use crate::net::{Connection, question};
 use crate::standings;
 
 /// Far more than any server lets in.
@@ -22,9 +22,9 @@ pub(crate) async fn tournament(
     code: RoomCode,
     invocation: &Invocation,
 ) -> Result<(), Failure> {
-    let mut whole = page(&mut connection, code, 0).await?;
+    let mut whole = connection.ask(question::tournament(code, Some(0))).await?;
     while let Some(from) = whole.next.filter(|_| whole.standings.len() < MOST_ROWS) {
-        let page = page(&mut connection, code, from).await?;
+        let page = connection.ask(question::tournament(code, Some(from))).await?;
         whole.next = page.next.filter(|_| !page.standings.is_empty());
         whole.standings.extend(page.standings);
     }
@@ -52,17 +52,6 @@ pub(crate) async fn tournament(
         || json!({"state": state, "seconds_left": whole.info.seconds_left, "standings": rows}),
         || standings::lines(&whole).into_iter().chain(featured).collect(),
     )
-}
-
-async fn page(
-    connection: &mut Connection,
-    code: RoomCode,
-    from: u32,
-) -> Result<Tournament, Failure> {
-    match connection.request(Request::Tournament { code, from: Some(from) }).await? {
-        Reply::Tournament(page) => Ok(*page),
-        _ => Err(Failure::confused()),
-    }
 }
 
 fn to_json(Placing { rank, name, bot, points, games, chances, kept, .. }: &Placing) -> Value {

@@ -294,7 +294,8 @@ impl Session {
             BadRules if pending.take().is_some() => self.out.invalid(text),
             // These crossed with news that has been acted on already.
             GameOver | NotYourGame | WrongTurn | NotYourTurn | OpponentLeft => {}
-            ChatOff | BadChat | ChatTooFast | NoHintsBetweenPeople | TooEarlyToClaim | NotNow => {
+            ChatOff | BadChat | ChatTooFast | NoHintsBetweenPeople | HintsOff | TooEarlyToClaim
+            | NotNow => {
                 pending.take_if(|pending| {
                     matches!(pending, Say { .. } | Hint | Ask { .. } | Claim { .. })
                 });
@@ -306,7 +307,7 @@ impl Session {
                 return fail("The organiser has deleted the tournament.");
             }
             NoSuchGame => return self.on_no_such_game(text),
-            _ => return ControlFlow::Break(Err(Failure::refused(reason, text))),
+            _ => return ControlFlow::Break(Err(Failure::Refused(reason, text))),
         }
         GO_ON
     }
