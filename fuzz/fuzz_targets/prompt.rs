@@ -3,11 +3,16 @@
 #![no_main]
 
 // Included by path, so that the client need not make its parser public.
-#[path = "../../client/src/input.rs"]
-mod input;
+#[path = "../../client/src/game/prompt.rs"]
+mod prompt;
 
-use input::{Input, parse};
+/// All that the parser takes from the rest of the client.
+mod console {
+    pub const MOST_LINE_BYTES: usize = 1_024;
+}
+
 use nim_protocol::{GameKind, Move};
+use prompt::{Input, parse};
 
 libfuzzer_sys::fuzz_target!(|line: &[u8]| {
     if let Ok(Input::Move(wish)) = parse(line, Some(GameKind::Stones)) {

@@ -8,9 +8,7 @@ use nim_protocol::printable;
 use tui_input::{Input, InputRequest};
 use unicode_width::UnicodeWidthChar;
 
-use super::stdin::{Stdin, Unit};
-use super::{Typed, terminal_size};
-use crate::input::MOST_LINE_BYTES;
+use super::stdin::{MOST_LINE_BYTES, Stdin, Typed, Unit};
 use crate::os;
 
 /// The terminal in raw mode. Dropping it puts the terminal back as it was.
@@ -185,6 +183,11 @@ fn cell_after(text: &str, width: usize) -> (usize, usize) {
 fn write(text: &str) {
     // A terminal that cannot be written cannot be read either, which ends the game.
     let _ = io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush());
+}
+
+/// The terminal's columns and rows; 80 by 24 if it does not say.
+pub(crate) fn terminal_size() -> (usize, usize) {
+    terminal_size::terminal_size().map_or((80, 24), |size| (size.0.0.into(), size.1.0.into()))
 }
 
 #[cfg(test)]

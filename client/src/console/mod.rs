@@ -1,7 +1,9 @@
 //! The conversation with the player: the game on standard output, notices on
 //! standard error, and a prompt.
 
+pub(crate) mod columns;
 mod editor;
+pub(crate) mod interrupt;
 mod stdin;
 
 use std::io::{self, ErrorKind, IsTerminal, Write};
@@ -9,8 +11,9 @@ use std::io::{self, ErrorKind, IsTerminal, Write};
 use nim_protocol::printable;
 
 use self::editor::Editor;
-pub(crate) use self::stdin::Stdin;
+pub(crate) use self::editor::terminal_size;
 use self::stdin::Unit;
+pub(crate) use self::stdin::{MOST_LINE_BYTES, Stdin, Typed};
 use crate::failure::Failure;
 
 /// After this many piped lines in a row with no move among them, the input is taken to be endless.
@@ -33,18 +36,6 @@ pub(crate) fn print(text: &str) -> Result<(), Failure> {
 pub(crate) fn notice(text: &str) {
     // A game can go on with nobody reading its notices.
     let _ = io::stderr().write_all(format!("{}\n", printable(text)).as_bytes());
-}
-
-/// The terminal's columns and rows; 80 by 24 if it does not say.
-pub(crate) fn terminal_size() -> (usize, usize) {
-    terminal_size::terminal_size().map_or((80, 24), |size| (size.0.0.into(), size.1.0.into()))
-}
-
-/// What came from the keyboard.
-pub(crate) enum Typed {
-    Line(Vec<u8>),
-    End,
-    Interrupt,
 }
 
 /// The three standard streams during a game.

@@ -7,13 +7,21 @@ use std::time::Duration;
 use tokio::sync::mpsc;
 
 use crate::failure::Failure;
-use crate::input::MOST_LINE_BYTES;
 use crate::os;
 
+/// The most bytes that a line may have.
+pub(crate) const MOST_LINE_BYTES: usize = 1_024;
 /// A line longer than this is taken for input that will never end.
 const ENDLESS_LINE_BYTES: usize = 64 << 20;
 const SKIMMING_CHUNK: usize = 64 << 10;
 const NON_BLOCKING_PAUSE: Duration = Duration::from_millis(20);
+
+/// What came from the keyboard.
+pub(crate) enum Typed {
+    Line(Vec<u8>),
+    End,
+    Interrupt,
+}
 
 /// How much to read.
 pub(super) enum Unit {

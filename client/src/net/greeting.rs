@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use nim_protocol::{
-    ClientMessage, MAGIC, NEWEST_VERSION, Secret, ServerInfo, ServerMessage, VERSION,
+    ClientMessage, MAGIC, NEWEST_VERSION, Secret, ServerId, ServerInfo, ServerMessage, VERSION,
 };
 use tokio::time::{Instant, timeout_at};
 
@@ -34,6 +34,11 @@ pub(crate) enum Privacy {
     Plain,
     /// Another key than the one remembered, or none.
     KeyChanged,
+}
+
+/// The id of the server at `address`, which is told nothing.
+pub(crate) async fn server_at(address: &Address) -> Result<ServerId, Failure> {
+    Ok(Greeting::from(address).await?.server.id)
 }
 
 impl Greeting {

@@ -2,8 +2,9 @@
 
 use nim_protocol::{Attempt, Exercise, Task, TypedPiles};
 
-use crate::board::Board;
-use crate::input::{self, Input, MOST_LINE_BYTES, Nonsense};
+use crate::console::MOST_LINE_BYTES;
+use crate::game::Board;
+use crate::game::prompt::{self, Input, Nonsense};
 
 /// What to do about a line.
 #[derive(Debug, PartialEq, Eq)]
@@ -24,7 +25,7 @@ pub(super) fn read(line: &[u8], exercise: &Exercise) -> Answer {
         _ => board.example(),
     };
     let words = String::from_utf8_lossy(&line[..line.len().min(MOST_LINE_BYTES)]).to_lowercase();
-    let attempt = match (input::parse(line, Some(board.game)), exercise.task) {
+    let attempt = match (prompt::parse(line, Some(board.game)), exercise.task) {
         (Ok(Input::Quit | Input::Resign), _) => return Answer::Quit,
         (Ok(Input::Rules), _) => {
             return Answer::Aside(format!("{} {}", exercise.goal, exercise.rules.summary));

@@ -5,36 +5,32 @@ use nim_protocol::{Attempt, Exercise, Passage, Task, Topic};
 use super::answers::{self, Answer};
 use super::tutor::Tutor;
 use super::wording;
-use crate::board::Board;
-use crate::cli::Invocation;
 use crate::console::{self, Console, Stdin};
 use crate::draw::{self, HEADING, WARNING, paint};
 use crate::failure::Failure;
+use crate::game::Board;
 use crate::net::Connection;
 
 /// One learner at one keyboard.
-pub(super) struct Practice<'a> {
-    pub(super) console: Console<'a>,
-    tutor: Tutor<'a>,
-    invocation: &'a Invocation,
+pub(crate) struct Practice<'a> {
+    pub(crate) console: Console<'a>,
+    tutor: Tutor,
+    /// Whether piles are counted rather than drawn.
+    numbers: bool,
     /// Whether anything is above, from which a new block needs an empty line.
     begun: bool,
-    pub(super) has_quit: bool,
+    pub(crate) has_quit: bool,
 }
 
 impl<'a> Practice<'a> {
     /// Takes over `connection`, and reads answers from `stdin`.
-    pub(super) fn new(
-        connection: Connection,
-        stdin: &'a mut Stdin,
-        invocation: &'a Invocation,
-    ) -> Self {
-        let (console, tutor) = (Console::new(Some(stdin)), Tutor::new(connection, invocation));
-        Self { console, tutor, invocation, begun: false, has_quit: false }
+    pub(crate) fn new(connection: Connection, stdin: &'a mut Stdin, numbers: bool) -> Self {
+        let (console, tutor) = (Console::new(Some(stdin)), Tutor::new(connection, numbers));
+        Self { console, tutor, numbers, begun: false, has_quit: false }
     }
 
     /// The exercise in `topic`, going past the end of a round that was left on the screen.
-    pub(super) async fn open(&mut self, topic: &Topic) -> Result<Exercise, Failure> {
+    pub(crate) async fn open(&mut self, topic: &Topic) -> Result<Exercise, Failure> {
         let exercise =
             self.tutor.attempt(topic, None, &mut self.console).await?.map_err(Failure::Usage)?;
         match exercise.task {
@@ -44,14 +40,14 @@ impl<'a> Practice<'a> {
     }
 
     /// The exercise after the round that ended at `step`.
-    pub(super) async fn go_on(&mut self, topic: &Topic, step: u32) -> Result<Exercise, Failure> {
+    pub(crate) async fn go_on(&mut self, topic: &Topic, step: u32) -> Result<Exercise, Failure> {
         let next =
             self.tutor.attempt(topic, Some((step, Attempt::Next)), &mut self.console).await?;
         next.map_err(Failure::Unfinished)
     }
 
     /// Asks until the round is solved or missed, unless the learner leaves.
-    pub(super) async fn play_round(
+    pub(crate) async fn play_round(
         &mut self,
         topic: &Topic,
         mut exercise: Exercise,
@@ -108,7 +104,7 @@ impl<'a> Practice<'a> {
                             if is_hint && advice.picture.piles == exercise.piles =>
                         {
                             let shown = self.console.is_interactive().then_some(hints);
-                            self.notices(draw::hint(&advice, shown, self.invocation.numbers));
+                            self.notices(draw::hint(&advice, shown, self.numbers));
                             exercise.step = step;
                         }
                         Ok(next) => return Ok(Some(next)),
@@ -128,7 +124,7 @@ impl<'a> Practice<'a> {
     }
 
     /// Asks a person whether to start the next stage. A script always does.
-    pub(super) async fn wants_to_go_on(&mut self) -> Result<bool, Failure> {
+    pub(crate) async fn wants_to_go_on(&mut self) -> Result<bool, Failure> {
         while self.console.is_interactive() {
             let line = self.read("Go on to the next stage? [Y/n] ").await?.unwrap_or("n".into());
             match line.trim_ascii().to_ascii_lowercase().as_slice() {
@@ -141,7 +137,7 @@ impl<'a> Practice<'a> {
     }
 
     /// Prints what a stage is about.
-    pub(super) fn introduce(&mut self, exercise: &Exercise) {
+    pub(crate) fn introduce(&mut self, exercise: &Exercise) {
         self.begun = true;
         self.new_block();
         self.console.line(&paint(HEADING, &format!("== {} ==", exercise.title)));
@@ -175,34 +171,29 @@ impl<'a> Practice<'a> {
         }
         self.console.line(&paint(HEADING, &format!("-- Turn {turn} --")));
         let board = Board { game: exercise.rules.game, piles: exercise.piles.clone() };
-        let picture =
-            exercise.picture.as_ref().map(|picture| picture.to_passage(!self.invocation.numbers));
-        let lines = picture.map_or_else(
-            || board.draw(self.invocation.numbers),
-            |picture| draw::explanation(&[picture]),
-        );
+        let picture = exercise.picture.as_ref().map(|picture| picture.to_passage(!self.numbers));
+        let lines = picture
+            .map_or_else(|| board.draw(self.numbers), |picture| draw::explanation(&[picture]));
         lines.iter().chain([&String::new()]).for_each(|line| self.console.line(line));
     }
 
     /// Draws what a wrong move left, in a stage that does so.
-    pub(super) fn show_miss(&mut self, ended: &Exercise) {
+    pub(crate) fn show_miss(&mut self, ended: &Exercise) {
         if let Some(picture) = ended.picture.as_ref().filter(|_| ended.task == Task::Missed) {
-            let passages = [
-                Passage::Text("This is what you left:".into()),
-                picture.to_passage(!self.invocation.numbers),
-            ];
+            let passages =
+                [Passage::Text("This is what you left:".into()), picture.to_passage(!self.numbers)];
             draw::explanation(&passages).iter().for_each(|line| self.console.line(line));
         }
     }
 
     /// Explains a miss, and gives the streak.
-    pub(super) fn explain_puzzle(&mut self, ended: &Exercise) {
+    pub(crate) fn explain_puzzle(&mut self, ended: &Exercise) {
         if let Some(advice) = &ended.advice {
             self.notices(draw::paragraph(&format!(
                 "{} Here is how to win from the start:",
                 ended.comment
             )));
-            self.notices(draw::hint(advice, None, self.invocation.numbers));
+            self.notices(draw::hint(advice, None, self.numbers));
         }
         let uncounted = if ended.task == Task::Solved && !ended.counts {
             " One with a hint does not count."
@@ -213,7 +204,7 @@ impl<'a> Practice<'a> {
     }
 
     /// Prints paragraphs, wrapped.
-    pub(super) fn say<'t>(&mut self, paragraphs: impl IntoIterator<Item = &'t String>) {
+    pub(crate) fn say<'t>(&mut self, paragraphs: impl IntoIterator<Item = &'t String>) {
         paragraphs
             .into_iter()
             .flat_map(|text| draw::paragraph(text))
@@ -221,7 +212,7 @@ impl<'a> Practice<'a> {
     }
 
     /// Prints lines on standard error.
-    pub(super) fn notices(&mut self, lines: Vec<String>) {
+    pub(crate) fn notices(&mut self, lines: Vec<String>) {
         lines.iter().for_each(|line| self.console.notice(line));
     }
 

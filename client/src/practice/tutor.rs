@@ -3,29 +3,25 @@
 use nim_protocol::{Attempt, Exercise, Refusal, ServerMessage, Topic};
 use nim_server::Server;
 
-use crate::cli::Invocation;
-use crate::console::{Console, MOST_LINES_WITHOUT_A_MOVE, Typed};
+use crate::console::{Console, MOST_LINES_WITHOUT_A_MOVE, Typed, interrupt};
 use crate::failure::Failure;
-use crate::input::{self, Input};
-use crate::interrupt::Interrupt;
-use crate::lesson::Lesson;
+use crate::game::prompt::{self, Input};
+use crate::game::school::class::Lesson;
 use crate::net::question::{self, Question};
 use crate::net::{Connection, NetEvent, Reconnector};
 
 /// The server, as a learner meets it.
-pub(super) struct Tutor<'a> {
+pub(super) struct Tutor {
     net: Reconnector,
     lesson: Lesson,
-    interrupt: &'a Interrupt,
     _embedded: Option<Server>,
 }
 
-impl<'a> Tutor<'a> {
+impl Tutor {
     /// Takes over an open connection.
-    pub(super) fn new(mut connection: Connection, invocation: &'a Invocation) -> Self {
+    pub(super) fn new(mut connection: Connection, numbers: bool) -> Self {
         Self {
-            lesson: Lesson::new(connection.address().to_string(), invocation.numbers),
-            interrupt: &invocation.interrupt,
+            lesson: Lesson::new(connection.address().to_string(), numbers),
             _embedded: connection.embedded.take(),
             net: Reconnector::new(connection),
         }
@@ -68,7 +64,7 @@ impl<'a> Tutor<'a> {
             console.prompt(prompt);
             console.check()?;
             tokio::select! {
-                () = self.interrupt.received() => return Ok(None),
+                () = interrupt::received() => return Ok(None),
                 event = self.net.next() => self.hear(event, console)?,
                 typed = console.read() => {
                     let Typed::Line(line) = typed else { return Ok(None) };
@@ -107,7 +103,7 @@ impl<'a> Tutor<'a> {
         };
         while self.lesson.is_halted() {
             tokio::select! {
-                () = self.interrupt.received() => return Err(left()),
+                () = interrupt::received() => return Err(left()),
                 event = self.net.next() => self.hear(event, console)?,
                 typed = console.read() => match typed {
                     Typed::Line(line) if self.takes_for_class(&line, console) => {}
@@ -122,7 +118,7 @@ impl<'a> Tutor<'a> {
     fn takes_for_class(&self, line: &[u8], console: &mut Console<'_>) -> bool {
         let must_wait = self.lesson.is_halted()
             && console.is_interactive()
-            && input::parse(line, None) != Ok(Input::Quit);
+            && prompt::parse(line, None) != Ok(Input::Quit);
         match self.lesson.answer(line) {
             Some(Ok(vote)) => self.net.send(vote),
             Some(Err(why)) => console.notice(&why),

@@ -2,10 +2,10 @@
 
 use nim_protocol::{Exercise, Passed, StageInfo, Task, printable};
 
-use crate::board::Board;
+use crate::game::Board;
 
 /// A line for each stage: done, the one with this `title`, or still to come.
-pub(super) fn path(stages: &[StageInfo], title: Option<&str>) -> Vec<String> {
+pub(crate) fn path(stages: &[StageInfo], title: Option<&str>) -> Vec<String> {
     let line = |(number, info): (u32, &StageInfo)| {
         let here = if title == Some(&info.title) { ">" } else { " " };
         let done = if info.done { "[x]" } else { "[ ]" };
@@ -15,7 +15,7 @@ pub(super) fn path(stages: &[StageInfo], title: Option<&str>) -> Vec<String> {
 }
 
 /// What passes a stage.
-pub(super) fn test_of_success(exercise: &Exercise) -> String {
+pub(crate) fn test_of_success(exercise: &Exercise) -> String {
     let so_far =
         if exercise.streak > 0 { format!(" You have {}.", exercise.streak) } else { String::new() };
     format!(
@@ -25,7 +25,7 @@ pub(super) fn test_of_success(exercise: &Exercise) -> String {
 }
 
 /// The question.
-pub(super) fn prompt(exercise: &Exercise) -> String {
+pub(crate) fn prompt(exercise: &Exercise) -> String {
     match exercise.task {
         Task::FirstOrSecond => "Would you go first or second? ".into(),
         Task::MarkLosing => {
@@ -39,7 +39,7 @@ pub(super) fn prompt(exercise: &Exercise) -> String {
 }
 
 /// What came of a round of a stage.
-pub(super) fn round_result(ended: &Exercise) -> Vec<String> {
+pub(crate) fn round_result(ended: &Exercise) -> Vec<String> {
     let sequel = match (ended.task, ended.needed) {
         (Task::Missed, _) => "Try that one again.".into(),
         _ if !ended.counts => {
@@ -51,7 +51,7 @@ pub(super) fn round_result(ended: &Exercise) -> Vec<String> {
 }
 
 /// The end of a stage.
-pub(super) fn passed(passed: &Passed) -> Vec<String> {
+pub(crate) fn passed(passed: &Passed) -> Vec<String> {
     let mut paragraphs = vec![format!("Stage done! {}", passed.idea)];
     paragraphs.extend(passed.ready_for.map(|game| format!("You are ready for nim-client {game}.")));
     paragraphs.extend(

@@ -1,0 +1,136 @@
+//! `review`: one game move by move, printed as its pages come.
+
+use nim_protocol::{Ending, GameId, Passage, Review, Side, Summary, printable};
+use serde_json::json;
+
+use super::{history, report::escape_unprintable};
+use crate::commands::Invocation;
+use crate::data::{KeptReview, ServerLocation};
+use crate::draw::{self, HEADING, WARNING, paint};
+use crate::failure::Failure;
+use crate::game::Board;
+use crate::net::Identity;
+use crate::{console, game};
+
+/// A mistake is noted under its move, but not so far in that no room is left.
+const DEEPEST_INDENT: usize = 24;
+
+/// Goes through `game`, or the player's latest.
+pub(crate) async fn review(game: Option<GameId>, invocation: &Invocation) -> Result<(), Failure> {
+    let mut progress = None;
+    let mut print = |page: Review, summary: Option<&Summary>| {
+        let progress = progress.get_or_insert_with(|| Progress::at_start(&page));
+        console::print(&if invocation.json {
+            progress.json(&page)
+        } else {
+            progress.text(&page, summary, invocation.numbers)
+        })
+    };
+    if let Some(kept) = kept(game, invocation) {
+        console::notice("From the copy that was kept when that game ended.");
+        return print(kept.review, kept.summary.as_ref());
+    }
+    let mut connection = history::open(Identity::of(&invocation.data), invocation).await?;
+    game::each_page_of_review(&mut connection, game, print).await.map(drop)
+}
+
+/// The kept review of `game`, or of the latest game if that was in someone's room.
+fn kept(game: Option<GameId>, Invocation { data, server, .. }: &Invocation) -> Option<KeptReview> {
+    match (game, data.last_location()) {
+        (Some(game), _) => data.kept_review(game),
+        (None, Some(ServerLocation::Remote { address, id, one_room: true }))
+            if server.as_ref().is_none_or(|server| server.to_string() == address) =>
+        {
+            data.kept_reviews().find(|kept| kept.server.to_string() == id)
+        }
+        (None, _) => None,
+    }
+}
+
+/// How far the pages so far have got.
+struct Progress {
+    board: Board,
+    turn: u32,
+    flawless: bool,
+}
+
+impl Progress {
+    fn at_start(page: &Review) -> Self {
+        let board = Board { game: page.rules.game, piles: page.start.clone() };
+        Self { board, turn: 0, flawless: true }
+    }
+
+    /// This page's stretch of the one JSON document.
+    fn json(&mut self, page: &Review) -> String {
+        let mut document = history::entry_json(&page.entry);
+        (document["start"], document["moves"]) = (json!(page.start), json!([]));
+        let document = document.to_string();
+        // The keys are sorted, so `moves` comes before any text of a player's.
+        let (head, tail) = document.split_once("[]").unwrap_or_default();
+        let mut text = if self.turn == 0 { format!("{head}[") } else { String::new() };
+        for reviewed in &page.moves {
+            self.turn += 1;
+            let entry = json!({
+                "player": page.entry.players[Side::on_turn(self.turn)],
+                "move": reviewed.play.to_string(),
+                "mistake": reviewed.better.is_some(),
+                "better": reviewed.better.as_ref().map(|(better, _)| better.to_string()),
+                "why": reviewed.better.as_ref().map(|(_, why)| why),
+            });
+            text += &format!("{}{entry}", if self.turn > 1 { "," } else { "" });
+        }
+        match page.next {
+            Some(_) => escape_unprintable(&text),
+            None => escape_unprintable(&format!("{text}]{tail}")) + "\n",
+        }
+    }
+
+    /// This page's lines. With `numbers`, pictures are described.
+    fn text(&mut self, page: &Review, summary: Option<&Summary>, numbers: bool) -> String {
+        let (entry, width) = (&page.entry, draw::sizes(&page.start, " ").len());
+        let mut lines = Vec::new();
+        if self.turn == 0 {
+            let (players, age) = (entry.players.0.join(" v "), history::age(entry.ended_at));
+            let heading = format!("{}: {players}, {age} (game {})", entry.game, entry.id);
+            lines.push(paint(HEADING, &heading));
+            lines.extend(draw::paragraph(&page.rules.summary).into_iter().chain([String::new()]));
+        }
+        for reviewed in &page.moves {
+            self.turn += 1;
+            let (turn, before) = (self.turn, draw::sizes(&self.board.piles, " "));
+            let (player, removal) =
+                (&entry.players[Side::on_turn(turn)], self.board.apply(reviewed.play));
+            lines.push(printable(&format!("{turn:>3}.  {before:<width$}  {player} {removal}")));
+            if let Some((_, why)) = &reviewed.better {
+                self.flawless = false;
+                let indent = DEEPEST_INDENT.min(width + 8);
+                let mistake = paint(WARNING, "Mistake: that gave the win away.");
+                lines.push(format!("{:indent$}{mistake}", ""));
+                lines.extend(draw::indented(&format!("Better: {why}."), indent));
+                let pictured =
+                    summary.and_then(|summary| summary.mistakes.iter().find(|(at, _)| *at == turn));
+                if let Some((_, advice)) = pictured {
+                    let passages = [
+                        Passage::Text(advice.caption.clone()),
+                        advice.picture.to_passage(!numbers),
+                    ];
+                    lines.extend(
+                        [vec![String::new()], draw::explanation(&passages), vec![String::new()]]
+                            .concat(),
+                    );
+                }
+            }
+        }
+        if page.next.is_none() {
+            let result = draw::result(&entry.players, entry.outcome);
+            lines.extend([String::new(), paint(HEADING, &result)]);
+            if let Some(summary) = summary {
+                lines.extend(draw::paragraph(&summary.why));
+            } else if entry.outcome.ending == Ending::PlayedOut && self.flawless {
+                let loser = printable(&entry.players[entry.outcome.winner.other()]);
+                lines.push(format!("Nobody let a win go: the start was already lost for {loser}."));
+            }
+        }
+        lines.join("\n") + "\n"
+    }
+}

@@ -1,0 +1,16 @@
+//! A game in a terminal. The `session` decides, and does no I/O; the `driver` does it all.
+
+mod against;
+mod board;
+mod driver;
+mod invitation;
+pub(crate) mod prompt;
+mod review;
+pub(crate) mod school;
+mod session;
+
+pub(crate) use self::against::against;
+pub(crate) use self::board::Board;
+pub(crate) use self::driver::{Options, run};
+pub(crate) use self::review::each_page_of_review;
+pub(crate) use self::session::Seat;
