@@ -37,6 +37,19 @@ fn equal_programs_are_equal_and_a_seed_repeats() {
 }
 
 #[test]
+fn a_seed_repeats_wherever_chance_comes_from() {
+    let teacher = class(&[
+        ("ana", "return random.SystemRandom().randint(1, min(3, n - 1))"),
+        ("bo", "import secrets; return 1 + secrets.randbelow(min(3, n - 1))"),
+        ("cy", "import time; random.seed(time.time()); return random.randint(1, min(3, n - 1))"),
+        ("di", "return random.Random(os.urandom(8)).randint(1, min(3, n - 1))"),
+    ]);
+    let report = teacher.json("league --homework class --seed 7");
+    assert_eq!(report, teacher.json("league --homework class --seed 7"));
+    assert!(report["standings"].as_array().unwrap().iter().all(|row| row["forfeits"] == 0));
+}
+
+#[test]
 fn students_are_named_without_the_downloads_numbers_unless_two_are_alike() {
     let teacher = class(&[
         ("Ana Good_100_assignsubmission_file_/hw5_basic", "return (n - 1) % 4 or 1"),

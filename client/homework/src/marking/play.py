@@ -19,7 +19,6 @@ import stage
 
 CPU_SECONDS_A_STEP = 2.0
 MOST_BYTES_A_STEP = 64 * 1024
-seed = random.seed
 
 
 class Run:
@@ -69,7 +68,7 @@ class Run:
             self.successor = request
             raise stage.Stop
         # So that the same moves get the same answers, whatever was refused in between.
-        seed(request["seed"])
+        stage.reseed(request["seed"])
         return str(request["type"])
 
     def watch(self, frame: FrameType, event: str, value: object) -> None:
@@ -101,12 +100,12 @@ class Run:
         """Runs the program to its end, and returns the next request."""
         stage.plug_in(self.ask, self.show)
         stage.Loader.execute = self.execute
-        seed(self.request["seed"])
         stopwatch.start(CPU_SECONDS_A_STEP)
         error = ""
         try:
             sys.setprofile(self.watch if self.request["watch"] else None)
             module = stage.new_main(self.request["run"])
+            stage.reseed(self.request["seed"])
             vars(module).update({"raw_input": input} if self.request["old"] else {})
             stage.run(module)
             if self.request["entry"]:
@@ -125,7 +124,7 @@ class Run:
 
 
 def noting_draw(draw: Callable[..., Any]) -> Callable[..., Any]:
-    """Wraps a function of `random`, to note the first whole number that a run draws."""
+    """Wraps a method of `Random`, to note the first whole number that a run draws."""
 
     def noted(*arguments: Any, **options: Any) -> Any:
         value = draw(*arguments, **options)
@@ -134,12 +133,6 @@ def noting_draw(draw: Callable[..., Any]) -> Callable[..., Any]:
         return value
 
     return noted
-
-
-def seed_unless_by_chance(value: object = None) -> None:
-    """Stands in for random.seed, so that seeding by the clock cannot make a game unrepeatable."""
-    if isinstance(value, int) and abs(value) < 10**6:
-        seed(value)
 
 
 def outline(file: str) -> dict[str, Any]:
@@ -186,9 +179,9 @@ def outline(file: str) -> dict[str, Any]:
 current: Run
 stage.prepare()
 stopwatch = stage.Stopwatch(lambda end: stage.leave(current.step(end)))
-vars(random).update({name: noting_draw(getattr(random, name)) for name in ("randint", "randrange", "choice")})
-vars(random).update(seed=seed_unless_by_chance)
-vars(random).update(_urandom=lambda n: random.getrandbits(8 * n).to_bytes(n, "big"))
+for method in ("randint", "randrange", "choice"):
+    setattr(random.Random, method, noting_draw(getattr(random.Random, method)))
+    setattr(random, method, getattr(stage.shared_dice, method))
 stage.send({})
 request = stage.receive()
 while True:

@@ -11,7 +11,6 @@ from __future__ import annotations
 import _thread
 import ast
 import os
-import random
 import signal
 import sys
 import threading
@@ -166,33 +165,15 @@ def call(function: Callable[[int], object], pile: int) -> dict[str, Any]:
         return {"fault": f"raised {stage.describe(error)}{cause}"}
 
 
-def reseed(seed: int) -> None:
-    """Starts `random` afresh, and with it each generator that the student's code has left unseeded."""
-    plain_seed(SHARED_DICE, seed)
-    for dice in unseeded:
-        plain_seed(dice, SHARED_DICE.getrandbits(64))
-
-
-def seed_repeatably(dice: random.Random, a: Any = None, version: int = 2) -> None:
-    """Stands in for `Random.seed`, which would ask the system when it is given no seed."""
-    if a is None:
-        a = SHARED_DICE.getrandbits(64)
-        if not loading.is_over and dice is not SHARED_DICE:
-            unseeded.append(dice)
-    plain_seed(dice, a, version)
-
-
 def main() -> None:
     """Loads a file, and then answers each call."""
     stage.prepare()
     stage.plug_in(refuse_input, lambda _output: None)
     stage.Loader.execute = loading.execute
     signal.signal(INTERRUPT, interrupt)
-    random.Random.seed = seed_repeatably  # type: ignore[method-assign, assignment]
-    vars(random).update(seed=SHARED_DICE.seed)
     stage.send({})
     request = stage.receive()
-    reseed(request["seed"])
+    stage.reseed(request["seed"])
     module = stage.new_main(request["load"])
     stage.send(load(module, request["functions"]))
     # The file's own game may have closed its streams on the way out.
@@ -201,7 +182,7 @@ def main() -> None:
     while True:
         request = stage.receive()
         if request["seed"] is not None:
-            reseed(request["seed"])
+            stage.reseed(request["seed"])
         began = time.process_time()
         stopwatch.start(CPU_SECONDS_AN_ANSWER)
         outcome = call(vars(module)[request["call"]], request["pile"])
@@ -211,9 +192,6 @@ def main() -> None:
 
 # Where there is a choice, not the signal that a student's game may handle for Ctrl-C.
 INTERRUPT = getattr(signal, "SIGUSR1", signal.SIGINT)
-SHARED_DICE: random.Random = vars(random)["_inst"]
-plain_seed = random.Random.seed
-unseeded: list[random.Random] = []
 loading = Loading()
 stopwatch = stage.Stopwatch(overrun)
 main()

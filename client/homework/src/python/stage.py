@@ -1,4 +1,4 @@
-"""Stands between a student's code and the client: its keyboard, screen, clock and imports.
+"""Stands between a student's code and the client: its keyboard, screen, clock, dice and imports.
 
 The client sends requests and reads replies, each a line of JSON. The student's
 code gets other streams, so nothing that it prints can pass for a reply.
@@ -11,6 +11,7 @@ import faulthandler
 import io
 import json
 import os
+import random
 import signal
 import sys
 import threading
@@ -20,6 +21,7 @@ from functools import lru_cache
 from importlib.machinery import FileFinder, SourceFileLoader
 from types import CodeType, ModuleType
 from typing import Any, Callable, NoReturn
+from weakref import WeakValueDictionary
 
 FOLDER = os.path.realpath(os.getcwd())
 STOP_NAME = "_nim_stop"
@@ -27,6 +29,8 @@ TICK_SECONDS = 0.05
 # Ticks are counted only when this process gets to run, so a busy machine does not add to them.
 IDLE_TICKS_ALLOWED = 60
 STUCK_SECONDS = 15
+# A seed that is no whole number below this is taken to come from the clock.
+LARGEST_CHOSEN_SEED = 10**9
 WINDOW_MODULES = ("turtle", "tkinter", "pygame", "graphics")
 FUTURE_ANNOTATIONS = __import__("__future__").annotations.compiler_flag
 
@@ -34,6 +38,11 @@ requests = os.fdopen(os.dup(0), encoding="utf-8")
 replies = os.fdopen(os.dup(1), "w", encoding="utf-8")
 real_sleep = time.sleep
 source_of: dict[CodeType, ast.stmt] = {}
+real_seed = random.Random.seed
+shared_dice: random.Random = vars(random)["_inst"]
+# Seeds the student's own generators, so that making one does not change what the others draw.
+spare_dice = random.Random(0)
+unseeded_dice: WeakValueDictionary[int, random.Random] = WeakValueDictionary()
 
 
 class Stop(BaseException):
@@ -175,6 +184,29 @@ def plug_in(ask: Callable[[], str], show: Callable[[bytes], None]) -> None:
     sys.stdout = sys.stderr = io.TextIOWrapper(screen, "utf-8", "replace", "\n", write_through=True)
 
 
+def reseed(seed: int) -> None:
+    """Decides all that is drawn from here on, except by a generator that has a seed of its own."""
+    real_seed(shared_dice, seed)
+    real_seed(spare_dice, seed + 2**32)
+    for dice in list(unseeded_dice.values()):
+        real_seed(dice, spare_dice.getrandbits(64))
+
+
+def seed_repeatably(dice: random.Random, a: object = None, version: int = 2) -> None:
+    """Stands in for `Random.seed`, so that neither the system nor the clock decides a game."""
+    if isinstance(a, int) and abs(a) < LARGEST_CHOSEN_SEED:
+        unseeded_dice.pop(id(dice), None)
+        real_seed(dice, a, version)
+    elif dice is not shared_dice:
+        unseeded_dice[id(dice)] = dice
+        real_seed(dice, spare_dice.getrandbits(64))
+
+
+def random_bytes(count: int) -> bytes:
+    """Stands in for the system, from which `SystemRandom` and `secrets` draw."""
+    return bytes(shared_dice.getrandbits(8) for _ in range(count))
+
+
 class LetStopThrough(ast.NodeTransformer):
     """Gives every `try` a first handler that raises Stop again."""
 
@@ -240,6 +272,7 @@ def new_main(file: str) -> ModuleType:
     for name, loaded in list(sys.modules.items()):
         if isinstance(getattr(loaded, "__dict__", {}).get("__loader__"), Loader):
             del sys.modules[name]
+    unseeded_dice.clear()
     module = sys.modules["__main__"] = ModuleType("__main__")
     module.__file__ = os.path.join(FOLDER, file)
     sys.argv = [file]
@@ -289,6 +322,8 @@ def prepare() -> None:
         os.dup2(nowhere, stream)
     vars(sys.modules["builtins"])[STOP_NAME] = Stop
     vars(time).update(sleep=lambda _seconds: None)
+    random.Random.seed = seed_repeatably  # type: ignore[method-assign, assignment]
+    vars(random).update(seed=shared_dice.seed, _urandom=random_bytes)
     vars(os).update(system=lambda _command: 0)
     sys.modules.update({name: Nothing(name) for name in WINDOW_MODULES})
     sys.path_hooks.insert(0, find_in)
