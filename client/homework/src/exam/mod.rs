@@ -1,6 +1,6 @@
 //! `grade`: asks programs about every position, and has the server judge their answers.
 
-mod paper;
+mod scorecard;
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -9,7 +9,7 @@ use futures_util::stream;
 use nim_protocol::{Answer, Level, MAX_ANSWERS, Rules, Wish, printable};
 use serde_json::{Value, json};
 
-use self::paper::{Fault, Paper};
+use self::scorecard::{Fault, Scorecard};
 use crate::context::{Console, Context};
 use crate::error::Error;
 use crate::programs::{self, Program};
@@ -40,7 +40,7 @@ pub struct Exam {
 pub struct Answers<'a> {
     exam: &'a Exam,
     console: Console,
-    papers: Vec<Paper<'a>>,
+    cards: Vec<Scorecard<'a>>,
 }
 
 impl Exam {
@@ -66,20 +66,20 @@ impl Exam {
         let total = programs.len();
         let mut exams = stream::iter(programs.iter().enumerate())
             .map(|(index, program)| async move {
-                (index, Paper::sit(program, self, standard, context).await)
+                (index, Scorecard::sit(program, self, standard, context).await)
             })
             .buffer_unordered(AT_ONCE);
-        let mut papers = BTreeMap::new();
-        while let Some((index, paper)) = exams.next().await {
-            let paper = paper?;
-            context.notice(&format!("[{}/{total}] {}", papers.len() + 1, paper.program.label()));
-            papers.insert(index, paper);
+        let mut cards = BTreeMap::new();
+        while let Some((index, card)) = exams.next().await {
+            let card = card?;
+            context.notice(&format!("[{}/{total}] {}", cards.len() + 1, card.program.label()));
+            cards.insert(index, card);
         }
-        let mut papers: Vec<Paper<'_>> = papers.into_values().collect();
-        let files: Vec<_> = papers.iter().map(Paper::file).collect();
+        let mut cards: Vec<Scorecard<'_>> = cards.into_values().collect();
+        let files: Vec<_> = cards.iter().map(Scorecard::file).collect();
         let mut asides = programs::asides(&files).into_iter();
-        papers.retain(|_| asides.next() == Some(false));
-        Ok(Answers { exam: self, console: context.console, papers })
+        cards.retain(|_| asides.next() == Some(false));
+        Ok(Answers { exam: self, console: context.console, cards })
     }
 
     fn rounds(&self) -> usize {
@@ -93,13 +93,13 @@ impl Answers<'_> {
         self,
         find_faults: impl AsyncFnMut(Level, Vec<Answer>) -> Result<Vec<nim_protocol::Fault>, E>,
     ) -> Result<Report, E> {
-        let Self { exam, console, mut papers } = self;
-        judge(find_faults, exam, &mut papers).await?;
-        papers.iter_mut().for_each(|paper| paper.explain(exam));
-        let (short, total) = (papers.iter().filter(|paper| !paper.passed()).count(), papers.len());
+        let Self { exam, console, mut cards } = self;
+        judge(find_faults, exam, &mut cards).await?;
+        cards.iter_mut().for_each(|card| card.explain(exam));
+        let (short, total) = (cards.iter().filter(|card| !card.passed()).count(), cards.len());
         Ok(Report {
-            lines: to_lines(&papers, exam, console),
-            json: to_json(&papers, exam),
+            lines: to_lines(&cards, exam, console),
+            json: to_json(&cards, exam),
             shortfall: (short > 0)
                 .then(|| format!("{short} of {total} fell short; the report shows where.")),
             ..Report::default()
@@ -107,14 +107,14 @@ impl Answers<'_> {
     }
 }
 
-/// Adds the server's verdicts to the papers. An answer that several gave is sent once.
+/// Adds the server's verdicts to the cards. An answer that several gave is sent once.
 async fn judge<E>(
     mut find_faults: impl AsyncFnMut(Level, Vec<Answer>) -> Result<Vec<nim_protocol::Fault>, E>,
     exam: &Exam,
-    papers: &mut [Paper<'_>],
+    cards: &mut [Scorecard<'_>],
 ) -> Result<(), E> {
     let mut verdicts: HashMap<(Level, usize, Wish), Option<String>> = HashMap::new();
-    for section in papers.iter_mut().flat_map(|paper| &mut paper.sections) {
+    for section in cards.iter_mut().flat_map(|card| &mut card.sections) {
         let level = section.level;
         let mut unjudged: Vec<(usize, Wish)> =
             section.answers.iter().map(|&(index, wish, _)| (index, wish)).collect();
@@ -145,42 +145,41 @@ async fn judge<E>(
     Ok(())
 }
 
-fn to_json(papers: &[Paper<'_>], exam: &Exam) -> Value {
+fn to_json(cards: &[Scorecard<'_>], exam: &Exam) -> Value {
     let fault = |(index, fault): (&usize, &Fault)| json!({"piles": exam.positions[*index], "answer": fault.said, "reason": fault.text});
-    let bot = |paper: &Paper<'_>| {
+    let bot = |card: &Scorecard<'_>| {
         json!({
-            "command": paper.program.label(),
-            "level": paper.level.to_string(),
-            "passed": paper.passed(),
+            "command": card.program.label(),
+            "level": card.level.to_string(),
+            "passed": card.passed(),
             "positions": exam.positions.len(),
-            "faults": paper.faults().map(fault).collect::<Value>(),
+            "faults": card.faults().map(fault).collect::<Value>(),
         })
     };
-    json!({"bots": papers.iter().map(bot).collect::<Value>(), "sampled": exam.sampled})
+    json!({"bots": cards.iter().map(bot).collect::<Value>(), "sampled": exam.sampled})
 }
 
-fn to_lines(papers: &[Paper<'_>], exam: &Exam, console: Console) -> Vec<String> {
-    let row = |paper: &Paper<'_>| {
-        let result = if paper.passed() {
+fn to_lines(cards: &[Scorecard<'_>], exam: &Exam, console: Console) -> Vec<String> {
+    let row = |card: &Scorecard<'_>| {
+        let result = if card.passed() {
             format!("passed all {}", exam.positions.len())
         } else {
             "FELL SHORT".into()
         };
-        [paper.program.label(), paper.level.to_string(), result]
+        [card.program.label(), card.level.to_string(), result]
     };
     let mut rows =
-        console.columns(["Program", "Standard", "Result"], papers.iter().map(row)).into_iter();
+        console.columns(["Program", "Standard", "Result"], cards.iter().map(row)).into_iter();
     let mut lines: Vec<String> = rows.next().into_iter().collect();
-    for (row, paper) in rows.zip(papers) {
+    for (row, card) in rows.zip(cards) {
         lines.push(row);
         lines.extend(
-            paper
-                .faults()
+            card.faults()
                 .take(FAULTS_SHOWN)
                 .map(|(_, fault)| format!("    {}", printable(&fault.text))),
         );
-        if paper.faults().count() > FAULTS_SHOWN {
-            lines.push(format!("    and {} more", paper.faults().count() - FAULTS_SHOWN));
+        if card.faults().count() > FAULTS_SHOWN {
+            lines.push(format!("    and {} more", card.faults().count() - FAULTS_SHOWN));
         }
     }
     lines

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::folder::{Blob, Folder, Part, Unlisted, leads_outside};
 use super::names::{self, Kind, Tag, is_clerical, is_required, spelled_out, split};
-use super::{Handin, Search, archive, imports};
+use super::{Handin, Search, archive, siblings};
 
 const LARGEST_RECEIPT: u64 = 1 << 20;
 
@@ -213,7 +213,7 @@ impl Search<'_> {
                 if files.len() == 1 && owner != name { split(files[0].0).0 } else { &owner };
             let mut handin = Handin::new(student, class.real.join(files[0].0));
             files.into_iter().for_each(|(_, restored, blob)| handin.add(restored, blob, class));
-            handin.borrowed = imports::borrowed(&handin.own, beside);
+            handin.borrowed = siblings::borrowed(&handin.own, beside);
             handin
         };
         groups.into_iter().map(handin).collect()
@@ -229,7 +229,7 @@ impl Search<'_> {
         found.retain(|Handin { own, .. }| {
             let is_borrowed =
                 !own.is_empty() && own.iter().all(|part| borrowed.contains(&part.blob.shown));
-            !(self.skip_helpers && is_borrowed && imports::only_define(own))
+            !(self.skip_helpers && is_borrowed && siblings::only_define(own))
         });
     }
 }

@@ -3,18 +3,18 @@
 mod archive;
 mod class;
 mod folder;
-mod imports;
 mod names;
 mod notebook;
 mod paths;
-mod work;
+mod reader;
+mod siblings;
 
 use std::path::PathBuf;
 
 pub(crate) use self::folder::PAGE_OPENING;
 use self::folder::Part;
 pub(crate) use self::names::is_called;
-pub(crate) use self::work::Work;
+pub(crate) use self::reader::Work;
 use crate::error::Error;
 use crate::python::Files;
 

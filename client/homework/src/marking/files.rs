@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::checks::source::Source;
-use super::program::{End, Outline, Program, Target};
+use super::harness::{End, Outline, Program, Target};
 use super::sheet::Sheet;
 use crate::handins::is_called;
 

@@ -1,6 +1,6 @@
 //! One run of a program: what was typed, and what came back.
 
-use super::program::{End, Program, Step, Target};
+use super::harness::{End, Program, Step, Target};
 use super::sheet::{Rules, Start};
 
 /// The way into a game, past any questions that the assignment does not mention.

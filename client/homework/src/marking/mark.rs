@@ -3,7 +3,7 @@
 use super::checks::source::{self, Source};
 use super::checks::{computer, display, refusals};
 use super::files::{Outlines, main_files, module_of, required_files, with_imports};
-use super::program::{End, Program, Step, Target};
+use super::harness::{End, Program, Step, Target};
 use super::referee::Match;
 use super::sheet::{Sheet, Start, Strategy};
 use super::verdict::{Outcome, Verdict};

@@ -3,10 +3,10 @@
 mod checks;
 mod files;
 mod game;
+mod harness;
 mod lines;
 mod mark;
-mod player;
-mod program;
+mod opponent;
 mod reading;
 mod referee;
 mod sheet;

@@ -146,11 +146,11 @@ def outline(file: str) -> dict[str, Any]:
         with contextlib.suppress(tokenize.TokenError, SyntaxError):
             for token in tokenize.generate_tokens(iter(text.splitlines(True)).__next__):
                 # A string that starts its line stands alone, as a comment.
-                is_aside = token.type == tokenize.STRING and not token.line[: token.start[1]].strip()
+                stands_alone = token.type == tokenize.STRING and not token.line[: token.start[1]].strip()
                 is_prose = token.string.endswith(("'''", '"""')) or found["first_code_line"] is None
-                if token.type == tokenize.COMMENT or (is_aside and is_prose):
+                if token.type == tokenize.COMMENT or (stands_alone and is_prose):
                     found["comments"].append({"line": token.start[0], "text": token.string[:2000]})
-                elif token.string.strip() and not is_aside and found["first_code_line"] is None:
+                elif token.string.strip() and not stands_alone and found["first_code_line"] is None:
                     found["first_code_line"] = token.start[0]
         tree = ast.parse(text, file)
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:

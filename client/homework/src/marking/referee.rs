@@ -7,8 +7,8 @@ use rand::rngs::ChaCha8Rng;
 use rand::seq::IndexedRandom;
 
 use super::game::{Entrance, Game, first_start, start_for};
-use super::player::{Player, Style};
-use super::program::{End, Program, Step, Target};
+use super::harness::{End, Program, Step, Target};
+use super::opponent::{Opponent, Style};
 use super::reading::{Reading, Turn};
 use super::sheet::{Rules, Start};
 
@@ -157,7 +157,7 @@ impl Match {
         }
 
         let (mut games, mut budget) = (Vec::new(), Budget::new(program));
-        let (mut player, mut is_watched) = (Player::new(), true);
+        let (mut opponent, mut is_watched) = (Opponent::new(), true);
         for number in 0..GAMES {
             let (seed, watch) = (BLIND_GAMES + number, is_watched && number < WATCHED_GAMES);
             let mut game = Game::open(
@@ -169,7 +169,8 @@ impl Match {
             )
             .await;
             let style = Style::of_game(number, rules);
-            while let Some(count) = player.next_move(&reading.follow(&game, rules), rules, style) {
+            while let Some(count) = opponent.next_move(&reading.follow(&game, rules), rules, style)
+            {
                 game.answer(program, &count.to_string()).await;
             }
             // Watching slows a computer that searches. A true endless loop shows again unwatched.

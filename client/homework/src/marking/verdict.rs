@@ -1,7 +1,7 @@
 //! What a check found, and the game that shows it.
 
 use super::game::Game;
-use super::program::Step;
+use super::harness::Step;
 
 /// Whether a check was met.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use super::unreadable;
 use crate::marking::game::{Entrance, Game, first_start};
-use crate::marking::program::{End, Program, Step};
+use crate::marking::harness::{End, Program, Step};
 use crate::marking::reading::Turn;
 use crate::marking::referee::Match;
 use crate::marking::sheet::{BadMove, Mover, Moves, Rules};

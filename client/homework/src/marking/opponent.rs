@@ -6,7 +6,7 @@ use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
 
-use super::program::End;
+use super::harness::End;
 use super::reading::Turn;
 use super::sheet::{Level, Rules};
 
@@ -34,13 +34,13 @@ impl Style {
 }
 
 /// The referee as an opponent, over all its games against one program.
-pub(super) struct Player {
+pub(super) struct Opponent {
     dice: ChaCha8Rng,
     /// How often each pile was left to the computer, since a slip may show on just one.
     times_left: BTreeMap<i64, u32>,
 }
 
-impl Player {
+impl Opponent {
     /// One who has not played yet.
     pub(super) fn new() -> Self {
         Self { dice: ChaCha8Rng::seed_from_u64(0), times_left: BTreeMap::new() }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::folder::Part;
-use super::work::Work;
+use super::reader::Work;
 
 /// A classmate's file with one of these names must not stand in for Python's own.
 const STANDARD_LIBRARY: &str = include_str!("standard_library.txt");

@@ -35,14 +35,14 @@ pub(super) struct Section {
 }
 
 /// One row of the report.
-pub(super) struct Paper<'a> {
+pub(super) struct Scorecard<'a> {
     pub(super) program: &'a Program,
     pub(super) level: Level,
     pub(super) sections: Vec<Section>,
     contents: Contents,
 }
 
-impl<'a> Paper<'a> {
+impl<'a> Scorecard<'a> {
     /// Has `program` sit the exam.
     pub(super) async fn sit(
         program: &'a Program,
@@ -51,8 +51,7 @@ impl<'a> Paper<'a> {
         context: &Context,
     ) -> Result<Self, Error> {
         let level = standard.unwrap_or(exam.level);
-        let mut paper =
-            Self { program, level, sections: Vec::new(), contents: Contents::default() };
+        let mut card = Self { program, level, sections: Vec::new(), contents: Contents::default() };
         match &program.0 {
             Kind::Command(line) => {
                 let mut section = Section::new(level, None);
@@ -60,13 +59,13 @@ impl<'a> Paper<'a> {
                     Ok(running) => section.fill(Bot(Process::Command(running.into())), exam).await,
                     Err(error) => section.note(exam, 0, error),
                 }
-                paper.sections.push(section);
+                card.sections.push(section);
             }
             Kind::Homework(homework) => {
-                paper.sit_homework(homework, exam, standard, context).await?
+                card.sit_homework(homework, exam, standard, context).await?
             }
         }
-        Ok(paper)
+        Ok(card)
     }
 
     async fn sit_homework(
