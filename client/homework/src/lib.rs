@@ -16,6 +16,7 @@ mod os;
 mod programs;
 mod python;
 mod report;
+mod submission;
 
 pub use self::context::{Console, Context};
 pub use self::error::Error;

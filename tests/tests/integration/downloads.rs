@@ -239,7 +239,25 @@ fn a_lone_file_brings_only_what_it_imports_and_never_a_stand_in_for_the_library(
     check_class("one.toml", entries, &["ana pass", "ben fail", "random fail"]);
     let teacher = teacher();
     put(&teacher, "flat", entries);
-    assert_eq!(rows(&teacher, "one.toml flat/ana.py"), ["ana pass"]);
+    for paths in ["flat/ana.py", "flat/ana.py flat/helper.py flat/deeper.py"] {
+        assert_eq!(rows(&teacher, &format!("one.toml {paths}")), ["ana pass"]);
+    }
+}
+
+#[test]
+fn a_package_or_a_test_beside_lone_files_is_nobody_and_a_mention_borrows_nothing() {
+    check_class(
+        "one.toml",
+        &[
+            ("ana.py", b"'''\nimport cy\n'''\nfrom lib import words\nwords.ask()\n"),
+            ("ana_test.py", b"import ana\n"),
+            ("cy.py", ADVANCED),
+            ("lib/words.py", ADVANCED),
+            ("lib/unused.py", b""),
+            ("lib/words.txt", b""),
+        ],
+        &["ana pass", "cy fail"],
+    );
 }
 
 #[test]

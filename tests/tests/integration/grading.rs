@@ -229,6 +229,7 @@ fn functions_are_found_by_python_and_both_are_asked() {
         ("e/hw5.py", "smart_computer_turn = lambda n: 1\n", "win at once"),
         ("f/hw5.py", "x = 1\rdef smart_computer_turn(n):\r    return 1\r", "win at once"),
         ("g/hw5.py", &format!("{BASIC}'''\n{SMART}'''\n"), ""),
+        ("g/hw5_test.py", "from hw5 import computer_turn\n", NO_ROW),
         ("g/test_hw5.py", "from hw5 import computer_turn\nassert computer_turn(2) == 1\n", NO_ROW),
     ];
     let levels = json!(["smart", "smart", "smart", "smart", "smart", "smart", "random"]);
@@ -302,6 +303,12 @@ fn every_student_gets_a_row_and_every_file_one() {
     teacher.write("b.py", SMART);
     let report = teacher.run("grade --json --homework b.py a.py", "").exits(0).json();
     assert_eq!(column(&report, "command"), json!(["b.py", "a.py"]));
+
+    teacher.write("test_a.py", "from a import computer_turn\n");
+    for (paths, row) in [("test_a.py a.py", "a.py"), ("test_a.py", "test_a.py")] {
+        let report = teacher.json(&format!("grade --homework {paths}"));
+        assert_eq!(column(&report, "command"), json!([row]));
+    }
 }
 
 /// Grades two good files, with nothing on the path but these shell scripts.

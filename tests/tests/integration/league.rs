@@ -67,6 +67,30 @@ fn students_are_named_without_the_downloads_numbers_unless_two_are_alike() {
 }
 
 #[test]
+fn a_stones_student_plays_once_with_the_best_function_that_they_have() {
+    let teacher = class(&[("bo/hw5_advanced", "return 1")]);
+    let smart = "from hw5_basic import computer_turn\nsmart_computer_turn = computer_turn\n";
+    let test = "from hw5_basic import computer_turn\nassert computer_turn(2) == 1\n";
+    for (student, advanced) in [("ana", smart), ("cy", "def smart_computer_turn(n)")] {
+        teacher.write(&format!("class/{student}/hw5_basic.py"), "computer_turn = lambda n: 1\n");
+        teacher.write(&format!("class/{student}/hw5_advanced.py"), advanced);
+        teacher.write(&format!("class/{student}/hw5_test.py"), test);
+    }
+    let all = ["ana/hw5_advanced.py", "bo/hw5_advanced.py", "cy/hw5_basic.py"];
+    for (paths, entered) in [
+        ("class", &all[..]),
+        ("class/ana class/bo class/cy", &all),
+        ("class/ana", &["ana/hw5_advanced.py", "ana/hw5_basic.py"]),
+    ] {
+        let report = teacher.json(&format!("league --seed 1 --homework {paths}"));
+        let rows = report["standings"].as_array().unwrap();
+        let names: Vec<_> = rows.iter().map(|row| row["name"].as_str().unwrap()).collect();
+        assert_eq!(names.join(" ").replace('\\', "/").replace("class/", ""), entered.join(" "));
+        assert!(rows.iter().all(|row| row["forfeits"] == 0), "{report}");
+    }
+}
+
+#[test]
 fn forfeits_are_told_apart_and_rank_below_legal_play() {
     let teacher = class(&[
         ("legal", "return 1"),

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use self::scorecard::{Fault, Scorecard};
 use crate::context::{Console, Context};
 use crate::error::Error;
-use crate::programs::{self, Program};
+use crate::programs::Program;
 use crate::report::Report;
 
 /// Enough that a few programs which hang do not keep the class waiting.
@@ -75,11 +75,7 @@ impl Exam {
             context.notice(&format!("[{}/{total}] {}", cards.len() + 1, card.program.label()));
             cards.insert(index, card);
         }
-        let mut cards: Vec<Scorecard<'_>> = cards.into_values().collect();
-        let files: Vec<_> = cards.iter().map(Scorecard::file).collect();
-        let mut asides = programs::asides(&files).into_iter();
-        cards.retain(|_| asides.next() == Some(false));
-        Ok(Answers { exam: self, console: context.console, cards })
+        Ok(Answers { exam: self, console: context.console, cards: cards.into_values().collect() })
     }
 
     fn rounds(&self) -> usize {

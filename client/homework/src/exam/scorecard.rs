@@ -8,9 +8,8 @@ use nim_protocol::{GameKind, Level, Take, Wish};
 use super::Exam;
 use crate::context::Context;
 use crate::error::Error;
-use crate::programs::{
-    ADVANCED, BASIC, Bot, BotError, Contents, Homework, Kind, Loaded, Process, Program, Running,
-};
+use crate::programs::{Bot, BotError, Program};
+use crate::submission::{ADVANCED, BASIC};
 
 /// A slow program is asked no further round after this long, and is stopped after that long.
 const ROUNDS_PATIENCE: Duration = Duration::from_secs(10);
@@ -39,7 +38,6 @@ pub(super) struct Scorecard<'a> {
     pub(super) program: &'a Program,
     pub(super) level: Level,
     pub(super) sections: Vec<Section>,
-    contents: Contents,
 }
 
 impl<'a> Scorecard<'a> {
@@ -50,59 +48,32 @@ impl<'a> Scorecard<'a> {
         standard: Option<Level>,
         context: &Context,
     ) -> Result<Self, Error> {
-        let level = standard.unwrap_or(exam.level);
-        let mut card = Self { program, level, sections: Vec::new(), contents: Contents::default() };
-        match &program.0 {
-            Kind::Command(line) => {
-                let mut section = Section::new(level, None);
-                match Running::start(line, context.console) {
-                    Ok(running) => section.fill(Bot(Process::Command(running.into())), exam).await,
-                    Err(error) => section.note(exam, 0, error),
-                }
-                card.sections.push(section);
-            }
-            Kind::Homework(homework) => {
-                card.sit_homework(homework, exam, standard, context).await?
-            }
-        }
-        Ok(card)
-    }
-
-    async fn sit_homework(
-        &mut self,
-        homework: &Homework,
-        exam: &Exam,
-        standard: Option<Level>,
-        context: &Context,
-    ) -> Result<(), Error> {
-        let python = context.python().await?;
-        let loaded = Loaded::new(homework, python, SEED).await;
-        let function = homework.required().map_or_else(|| loaded.best(homework), String::from);
+        let mut bot = Bot::seeded(program, context, SEED).await?;
+        let found = bot.functions().to_vec();
+        let graded_by = program.homework().map(|homework| {
+            homework.required().or(found.first().map(String::as_str)).unwrap_or(BASIC)
+        });
         // The functions' names are those of one assignment, and promise nothing in another game.
-        let promised = match function.as_str() {
-            BASIC if exam.rules.game == GameKind::Stones => Level::Random,
-            ADVANCED if exam.rules.game == GameKind::Stones => Level::Smart,
+        let level = standard.unwrap_or(match graded_by {
+            Some(BASIC) if exam.rules.game == GameKind::Stones => Level::Random,
+            Some(ADVANCED) if exam.rules.game == GameKind::Stones => Level::Smart,
             _ => exam.level,
-        };
-        self.level = standard.unwrap_or(promised);
-        self.contents = loaded.contents.clone();
-        let lesser = loaded.contents.functions.iter().find(|&found| *found != function).cloned();
-
-        let mut section = Section::new(self.level, None);
-        section.fill(Bot(Process::Homework(loaded.into(), function)), exam).await;
-        self.sections.push(section);
-        if let Some(lesser) = lesser {
-            let mut section = Section::new(Level::Random, Some(lesser.clone()));
-            let afresh = Loaded::new(homework, python, SEED).await;
-            section.fill(Bot(Process::Homework(afresh.into(), lesser)), exam).await;
-            self.sections.push(section);
+        });
+        graded_by.inspect(|function| bot.choose(function));
+        let mut sections = vec![Section::new(level, None)];
+        sections[0].fill(bot, exam).await;
+        if let Some(lesser) = found.iter().find(|&found| Some(found.as_str()) != graded_by) {
+            let mut afresh = Bot::seeded(program, context, SEED).await?;
+            afresh.choose(lesser);
+            sections.push(Section::new(Level::Random, Some(lesser.clone())));
+            sections[1].fill(afresh, exam).await;
         }
-        Ok(())
+        Ok(Self { program, level, sections })
     }
 
     /// Says, in the faults that have been found, whose they are and what may lie behind them.
     pub(super) fn explain(&mut self, exam: &Exam) {
-        let is_homework = self.homework().is_some();
+        let is_homework = self.program.is_homework();
         for section in &mut self.sections {
             if is_homework
                 && section.returns_what_is_left(exam)
@@ -126,15 +97,6 @@ impl<'a> Scorecard<'a> {
     /// Whether it has no fault.
     pub(super) fn passed(&self) -> bool {
         self.faults().next().is_none()
-    }
-
-    /// Its file and what is in it, if it is homework.
-    pub(super) fn file(&self) -> Option<(&Homework, &Contents)> {
-        Some((self.homework()?, &self.contents))
-    }
-
-    fn homework(&self) -> Option<&Homework> {
-        if let Kind::Homework(homework) = &self.program.0 { Some(homework) } else { None }
     }
 }
 

@@ -1,14 +1,15 @@
 //! Lists a zip within limits. It is never unpacked, so no entry's name is used as a path here.
 
 use std::fs::File;
-use std::io::{self, BufReader, Write};
+use std::io::BufReader;
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use super::folder::{Blob, DEEPEST, Folder, MOST_ENTRIES, Source, Unlisted, is_ignored};
+use super::blob::{Blob, Source};
+use super::folder::{DEEPEST, Folder, MOST_ENTRIES, Unlisted, is_ignored};
 use super::names::Kind;
 
 pub(super) const MB: u64 = 1 << 20;
@@ -18,18 +19,6 @@ const MOST_PYTHON: u64 = 512 * MB;
 /// A zip in a zip is copied to a temporary file, since it is read from its end.
 pub(super) const LARGEST_INNER: u64 = 1024 * MB;
 const MOST_NESTED: usize = 4;
-
-/// An open zip, which its entries share.
-#[derive(Clone)]
-pub(super) struct Archive(Arc<Mutex<ZipArchive<BufReader<File>>>>);
-
-impl Archive {
-    /// Writes out an entry. The library stops with an error if it holds more than it declares.
-    pub(super) fn copy(&self, index: usize, to: &mut impl Write) -> io::Result<()> {
-        let mut zip = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        io::copy(&mut zip.by_index(index)?, to).map(drop)
-    }
-}
 
 impl From<ZipError> for Unlisted {
     fn from(error: ZipError) -> Self {
@@ -59,7 +48,7 @@ pub(super) fn list(blob: &Blob, real: &Path, nesting: usize) -> Result<Folder, U
     if directory.len() > MOST_ENTRIES {
         return Err(Unlisted::too_many());
     }
-    let archive = Archive(Arc::new(Mutex::new(zip)));
+    let archive = Arc::new(Mutex::new(zip));
     let mut top = Folder { real: real.into(), ..Folder::default() };
     let mut bytes = 0_u64;
     for index in 0..directory.len() {
@@ -87,11 +76,7 @@ pub(super) fn list(blob: &Blob, real: &Path, nesting: usize) -> Result<Folder, U
     if python.iter().map(|part| part.blob.size).sum::<u64>() > MOST_PYTHON {
         return past(format!("{} MB of Python when unpacked", MOST_PYTHON / MB));
     }
-    // Only its words tell this error from a bad checksum, which costs one row.
-    let understates = |blob: &Blob| {
-        blob.copy_to(&mut io::sink()).is_err_and(|error| error.to_string().contains("larger than"))
-    };
-    match python.iter().find(|part| understates(&part.blob)) {
+    match python.iter().find(|part| part.blob.is_understated()) {
         Some(part) => past(format!("{} bytes that it declares for {}", part.blob.size, part.name)),
         None => Ok(top),
     }

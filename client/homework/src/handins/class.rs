@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use super::folder::{Blob, Folder, Part, Unlisted, leads_outside};
+use super::blob::{Blob, Part};
+use super::folder::{Folder, Unlisted, leads_outside};
 use super::names::{self, Kind, Tag, is_clerical, is_required, spelled_out, split};
 use super::{Handin, Search, archive, siblings};
 
@@ -86,7 +87,7 @@ impl Search<'_> {
         }
         found.extend(linked);
         found.extend(self.tagged(folder));
-        self.drop_helpers(&mut found);
+        siblings::drop_helpers(&mut found, self.task);
         if is_personal && has_lone_file && found.len() == 1 {
             return Ok(vec![Handin::of_folder(name, folder)]);
         }
@@ -94,7 +95,7 @@ impl Search<'_> {
     }
 
     fn is_one_student(&self, folder: &Folder) -> bool {
-        let is_wanted = |name: &str| is_required(name, self.required);
+        let is_wanted = |name: &str| is_required(name, self.task.files());
         let is_python = |name: &str| Kind::of(name).is_python();
         if owners(folder) > 1 || folder.folders.values().any(|inner| inner.is_repository) {
             false
@@ -112,7 +113,7 @@ impl Search<'_> {
 
     /// Whether a folder in a class plainly holds several students, and not one's old and new work.
     fn is_section(&self, folder: &Folder) -> bool {
-        let is_wanted = |name: &str| is_required(name, self.required);
+        let is_wanted = |name: &str| is_required(name, self.task.files());
         let is_untagged_python =
             |name: &String| Kind::of(name).is_python() && Tag::of_file(name).is_none();
         !folder.is_repository
@@ -166,7 +167,7 @@ impl Search<'_> {
                     (handin.student, handin.id) = (student.into(), Some(id.into()));
                 }
             } else if latest.get(&tag.owner) == Some(&&tag.attempt)
-                || is_required(&tag.original, self.required)
+                || is_required(&tag.original, self.task.files())
             {
                 let name = archive::steps(&tag.original).pop().unwrap_or_else(|| "file".into());
                 handin.own.retain(|part| part.name != name);
@@ -198,9 +199,10 @@ impl Search<'_> {
             .filter(|(file, _)| !is_clerical(file) && Tag::of_file(file).is_none())
         {
             let stem = split(file).0;
-            let (owner, restored) = match spelled_out(file, self.required) {
+            let (owner, restored) = match spelled_out(file, self.task.files()) {
                 Some((wanted, rest)) => {
-                    let owner = if is_required(file, self.required) { name.into() } else { rest };
+                    let owner =
+                        if is_required(file, self.task.files()) { name.into() } else { rest };
                     (owner, format!("{wanted}{}", &file[stem.len()..]))
                 }
                 None => (stem.into(), file.clone()),
@@ -217,20 +219,6 @@ impl Search<'_> {
             handin
         };
         groups.into_iter().map(handin).collect()
-    }
-
-    /// Removes what is only there for a lone file to import, if that was asked for.
-    pub(super) fn drop_helpers(&self, found: &mut Vec<Handin>) {
-        let borrowed: BTreeSet<PathBuf> = found
-            .iter()
-            .flat_map(|handin| &handin.borrowed)
-            .map(|part| part.blob.shown.clone())
-            .collect();
-        found.retain(|Handin { own, .. }| {
-            let is_borrowed =
-                !own.is_empty() && own.iter().all(|part| borrowed.contains(&part.blob.shown));
-            !(self.skip_helpers && is_borrowed && siblings::only_define(own))
-        });
     }
 }
 

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::archive::Archive;
+use super::blob::{Blob, Part, Source};
 
 /// How a feedback page begins, so that one in a class's folder is not taken for a student's.
 pub(crate) const PAGE_OPENING: &str = "<!DOCTYPE html>\n<!-- Feedback from nim-client -->\n";
@@ -46,63 +46,12 @@ impl From<io::Error> for Unlisted {
     }
 }
 
-/// A file that has not been read.
-#[derive(Clone)]
-pub(super) struct Blob {
-    /// Its path as the teacher sees it.
-    pub(super) shown: PathBuf,
-    pub(super) size: u64,
-    pub(super) source: Source,
-}
-
-/// Where a file's bytes are.
-#[derive(Clone)]
-pub(super) enum Source {
-    /// A path with no link in it.
-    Disk(PathBuf),
-    Zip(Archive, usize),
-}
-
-/// A file, under the name that it has in a student's copy.
-#[derive(Clone)]
-pub(super) struct Part {
-    pub(super) name: String,
-    pub(super) blob: Blob,
-}
-
-impl Blob {
-    /// The plain file that `path` leads to.
-    pub(super) fn on_disk(path: &Path) -> Option<Self> {
-        let size = path.metadata().ok().filter(fs::Metadata::is_file)?.len();
-        Some(Self { shown: path.into(), size, source: Source::Disk(path.canonicalize().ok()?) })
-    }
-
-    /// Writes out its bytes, and never more than its `size`.
-    pub(super) fn copy_to(&self, to: &mut impl Write) -> io::Result<()> {
-        match &self.source {
-            Source::Disk(path) => io::copy(&mut File::open(path)?.take(self.size), to).map(drop),
-            Source::Zip(archive, index) => archive.copy(*index, to),
-        }
-    }
-
-    /// Its bytes.
-    pub(super) fn read(&self) -> io::Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        self.copy_to(&mut bytes).map(|()| bytes)
-    }
-
-    /// Whether it is a link that leads out of the folder whose real path this is.
-    pub(super) fn is_outside(&self, folder: &Path) -> bool {
-        matches!(&self.source, Source::Disk(path) if !path.starts_with(folder))
-    }
-
-    fn is_feedback(&self) -> bool {
-        let Source::Disk(path) = &self.source else { return false };
-        let mut opening = [0; PAGE_OPENING.len()];
-        path.extension().is_some_and(|end| end == "html")
-            && File::open(path).and_then(|mut file| file.read_exact(&mut opening)).is_ok()
-            && opening == PAGE_OPENING.as_bytes()
-    }
+fn is_feedback(blob: &Blob) -> bool {
+    let Source::Disk(path) = &blob.source else { return false };
+    let mut opening = [0; PAGE_OPENING.len()];
+    path.extension().is_some_and(|end| end == "html")
+        && File::open(path).and_then(|mut file| file.read_exact(&mut opening)).is_ok()
+        && opening == PAGE_OPENING.as_bytes()
 }
 
 /// What is in a folder, without what tools leave there.
@@ -174,7 +123,7 @@ impl Folder {
             } else if real.is_dir() {
                 self.links.insert(name, path);
             } else if let Some(blob) = Blob::on_disk(&path) {
-                if outputs.contains(&real) || blob.is_feedback() {
+                if outputs.contains(&real) || is_feedback(&blob) {
                     self.holds_marks = true;
                 } else {
                     self.files.insert(name, blob);

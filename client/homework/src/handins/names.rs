@@ -64,15 +64,6 @@ pub(super) fn is_clerical(name: &str) -> bool {
                 || name.rsplit_once('.').is_some_and(|(_, end)| CLERICAL.contains(&end)))
 }
 
-/// Whether `file` is the `wanted` one, as `Ana_HW5-basic (1).py` and `basic.py` are `hw5_basic.py`.
-pub(crate) fn is_called(file: &str, wanted: &str) -> bool {
-    let letters = |path: &str| {
-        split(split_folder(path).1).0.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "")
-    };
-    let (file, wanted) = (letters(file), letters(wanted));
-    file.contains(&wanted) || (2 * file.len() > wanted.len() && wanted.ends_with(&file))
-}
-
 /// The required file that `name` spells out, and what else is in the name, such as its owner.
 /// A near name says nothing of whose it is: `basic.py` and `HW5-basic.py` may be two students'.
 pub(super) fn spelled_out<'a>(name: &str, required: &'a [String]) -> Option<(&'a str, String)> {

@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use super::blob::{Blob, Part, Source};
 use super::class::{beside, is_plain_zip};
-use super::folder::{Blob, Folder, Part, Source, Unlisted};
+use super::folder::{Folder, Unlisted};
 use super::names::{Kind, is_required, split};
-use super::{Handin, Search, archive};
+use super::{Handin, Search, archive, siblings};
 use crate::error::Error;
 
 const MOST_STUDENTS: usize = 5_000;
@@ -77,8 +78,8 @@ impl Search<'_> {
     /// The students of files that were named one by one.
     fn named(&self, files: Vec<Blob>) -> Vec<Handin> {
         let names: BTreeSet<String> = files.iter().map(|blob| name_of(&blob.shown)).collect();
-        let are_one =
-            names.len() == files.len() && names.iter().all(|name| is_required(name, self.required));
+        let are_one = names.len() == files.len()
+            && names.iter().all(|name| is_required(name, self.task.files()));
         let is_alone = files.len() == 1;
         let mut folders = BTreeMap::<PathBuf, BTreeMap<String, Blob>>::new();
         for blob in files {
@@ -100,7 +101,7 @@ impl Search<'_> {
             students.iter_mut().for_each(|handin| handin.place = real.join(&handin.place));
             found.extend(students);
         }
-        self.drop_helpers(&mut found);
+        siblings::drop_helpers(&mut found, self.task);
         found
     }
 }

@@ -4,78 +4,38 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::archive::{self, LARGEST_INNER, MB};
-use super::folder::{Part, Source};
-use super::names::{Kind, is_called, split, split_folder};
+use super::blob::{Part, Source};
+use super::names::{Kind, split, split_folder};
 use super::notebook;
-use crate::python::Files;
+use crate::submission::{Script, Submission};
 
 const MOST_FILES: usize = 2_000;
 const MOST_PYTHON: u64 = 32 * MB;
 /// A program may open a small file of its own. A larger one is a document or a video.
 const LARGEST_DATA: u64 = MB;
 const MOST_DATA: u64 = 8 * MB;
-const NAMES_SHOWN: usize = 3;
-
-/// What one student handed in.
-#[derive(Default)]
-pub(crate) struct Work {
-    /// All that goes into the student's temporary copy.
-    pub(crate) files: Files,
-    /// The student's own Python among `files`, each with its path as the teacher sees it.
-    pub(crate) python: BTreeMap<String, String>,
-    /// The names of the files that are not Python.
-    pub(crate) others: Vec<String>,
-    /// Why it cannot be run. There is then no Python.
-    pub(crate) trouble: Option<String>,
-}
 
 /// A reading that is under way, and how much it has used of each limit.
 #[derive(Default)]
 struct Reader {
-    work: Work,
+    submission: Submission,
     files: usize,
     python: u64,
     data: u64,
     zips: u64,
 }
 
-impl Work {
-    /// Reads `own`, over `borrowed`. An earlier `trouble` matters only if there is no Python.
-    pub(super) fn read(own: &[Part], borrowed: &[Part], trouble: Option<String>) -> Self {
-        let mut reader = Reader::default();
-        // A sibling that cannot be read shows as a failed import.
-        let _ = reader.add_all(borrowed, 0);
-        reader.work = Self { files: reader.work.files, trouble, ..Self::default() };
-        match reader.add_all(own, 0) {
-            Err(why) => Self { trouble: Some(why), ..Self::default() },
-            Ok(()) if reader.work.python.is_empty() => reader.work,
-            Ok(()) => Self { trouble: None, ..reader.work },
-        }
-    }
-
-    /// Copies a file such as `hw5_basic (1).py` to the `required` name, by which others import it.
-    pub(crate) fn restore_names(&mut self, required: &[String]) {
-        for wanted in required {
-            let mut alike = Vec::from_iter(self.python.keys().filter(|it| is_called(it, wanted)));
-            // The shortest is the one that is marked.
-            alike.sort_by_key(|path| path.len());
-            for path in alike {
-                let name = format!("{}{}.py", split_folder(path).0, split(wanted).0);
-                let bytes = self.files[path].clone();
-                self.files.entry(name).or_insert(bytes);
-            }
-        }
-    }
-
-    /// What there is instead of Python, such as "only essay.pdf", or why it could not be read.
-    pub(crate) fn found(&self) -> String {
-        let names = self.others[..self.others.len().min(NAMES_SHOWN)].join(", ");
-        match (&self.trouble, self.others.len()) {
-            (Some(why), _) => why.clone(),
-            (None, 0) => "nothing was handed in".into(),
-            (None, ..=NAMES_SHOWN) => format!("only {names}"),
-            (None, count) => format!("only {names} and {} more", count - NAMES_SHOWN),
-        }
+/// Reads `own`, over `borrowed`. An earlier `trouble` matters only if there is no Python.
+pub(super) fn read(own: &[Part], borrowed: &[Part], trouble: Option<String>) -> Submission {
+    let mut reader = Reader::default();
+    // A sibling that cannot be read shows as a failed import.
+    let _ = reader.add_all(borrowed, 0);
+    reader.submission.scripts.values_mut().for_each(|script| script.is_own = false);
+    reader.submission = Submission { others: Vec::new(), trouble, ..reader.submission };
+    match reader.add_all(own, 0) {
+        Err(why) => Submission { trouble: Some(why), ..Submission::default() },
+        Ok(()) if reader.submission.own().next().is_none() => reader.submission,
+        Ok(()) => Submission { trouble: None, ..reader.submission },
     }
 }
 
@@ -96,10 +56,10 @@ impl Reader {
     }
 
     fn add_other(&mut self, Part { name, blob }: &Part) {
-        self.work.others.push(name.clone());
+        self.submission.others.push(name.clone());
         if blob.size <= LARGEST_DATA && self.data + blob.size <= MOST_DATA {
             self.data += blob.size;
-            self.work.files.extend(blob.read().map(|bytes| (name.clone(), bytes)));
+            self.submission.files.extend(blob.read().map(|bytes| (name.clone(), bytes)));
         }
     }
 
@@ -118,17 +78,20 @@ impl Reader {
         let script = format!("{stem}.py");
         let scripts = match kind {
             Kind::Notebook => notebook::convert(&script, &source).unwrap_or_else(|error| {
-                self.work.trouble = Some(format!("{name} is not a notebook ({error})"));
+                self.submission.trouble = Some(format!("{name} is not a notebook ({error})"));
                 BTreeMap::new()
             }),
             _ => [(script, source)].into(),
         };
         for (script, source) in scripts {
             let key = format!("{folder}{script}");
+            let source = source.replace("\r\n", "\n").replace('\r', "\n");
             if key.ends_with(".py") {
-                self.work.python.insert(key.clone(), blob.shown.display().to_string());
+                let script =
+                    Script::new(&source, blob.shown.display().to_string(), blob.origin().into());
+                self.submission.scripts.insert(key.clone(), script);
             }
-            self.work.files.insert(key, source.replace("\r\n", "\n").replace('\r', "\n").into());
+            self.submission.files.insert(key, source.into());
         }
         Ok(())
     }
@@ -140,13 +103,13 @@ impl Reader {
         }
         if self.zips > LARGEST_INNER {
             let limit = format!("{} MB of zips for one student", LARGEST_INNER / MB);
-            self.work.trouble = Some(format!("{name} is past the limit of {limit}"));
+            self.submission.trouble = Some(format!("{name} is past the limit of {limit}"));
             return Ok(());
         }
         let top = match archive::list(blob, Path::new(""), nesting) {
             Ok(top) => top,
             Err(why) => {
-                self.work.trouble = Some(format!("{name} cannot be opened ({why})"));
+                self.submission.trouble = Some(format!("{name} cannot be opened ({why})"));
                 return Ok(());
             }
         };
@@ -155,7 +118,7 @@ impl Reader {
             inner = only;
         }
         let (mut parts, trouble) = inner.parts();
-        self.work.trouble = self.work.trouble.take().or(trouble);
+        self.submission.trouble = self.submission.trouble.take().or(trouble);
         let folder = split_folder(name).0;
         parts.iter_mut().for_each(|part| part.name.insert_str(0, folder));
         self.add_all(&parts, nesting + 1)

@@ -6,7 +6,7 @@ use nim_server::Referee;
 
 use super::AT_ONCE;
 use super::entrant::Entrant;
-use crate::programs::{Cause, NoMove};
+use crate::programs::{BotError, Cause};
 
 const STARTS: usize = 6;
 
@@ -76,9 +76,9 @@ impl Games {
                 Ok(Ok(true)) => return mover,
                 Ok(Ok(false)) => mover = 1 - mover,
                 Ok(Err(what)) => break (Cause::Illegal, what),
-                Err(NoMove { cause, error }) => {
+                Err(BotError { cause, what, .. }) => {
                     let position = crate::report::position(self.rules.game, &piles);
-                    break (cause, format!("with {position} it {}", error.what));
+                    break (cause, format!("with {position} it {what}"));
                 }
             }
         };

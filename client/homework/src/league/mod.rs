@@ -14,7 +14,7 @@ use self::entrant::Entrant;
 use self::games::Games;
 use crate::context::Context;
 use crate::error::Error;
-use crate::programs::{self, Kind, Program};
+use crate::programs::Program;
 use crate::report::Report;
 
 /// How many programs are loaded, or pairs play, at once.
@@ -54,8 +54,8 @@ impl<'a> League<'a> {
             2 * games.starts.len()
         ));
         let wins = games.play(&mut entrants).await;
-        join_all(entrants.iter_mut().map(Entrant::dismiss)).await;
         let rows = standings::rank(&entrants, &wins);
+        join_all(entrants.into_iter().map(|entrant| entrant.bot.dismiss())).await;
         Report {
             lines: standings::to_lines(&rows, context.console),
             json: json!({"standings": standings::to_json(&rows), "seed": seed, "starts": games.starts}),
@@ -65,41 +65,48 @@ impl<'a> League<'a> {
     }
 }
 
-/// The programs that play, without helpers, tests and students who have no Python.
+/// The programs that play: one of a student's basic and advanced files, and nobody who has no Python.
 async fn enter<'a>(
     programs: &'a [Program],
     games: &Games,
     context: &'a Context,
 ) -> Result<Vec<Entrant<'a>>, Error> {
-    let mut field = Vec::new();
+    let mut field: Vec<(&Program, Vec<&Program>)> = Vec::new();
+    let pair = |program: &'a Program| program.homework()?.pair.as_ref();
     for program in programs {
-        match &program.0 {
-            Kind::Homework(_) if games.starts.iter().any(|piles| piles.len() > 1) => {
+        match program.homework() {
+            Some(_) if games.starts.iter().any(|piles| piles.len() > 1) => {
                 return Err(Error::Usage(
                     "Homework can only play a game with one pile; choose such a game, or use --bot.".into(),
                 ));
             }
-            Kind::Homework(homework) if !homework.has_python() => {
+            Some(homework) if !homework.has_python() => {
                 context.notice(&format!("{} has no Python, and is left out.", program.label()));
             }
-            _ => field.push(program),
+            _ => match field
+                .iter_mut()
+                .find(|it| pair(program).is_some() && pair(it.0) == pair(program))
+            {
+                Some((_, others)) => others.push(program),
+                None => field.push((program, Vec::new())),
+            },
         }
     }
-    if field.len() > MOST_PROGRAMS {
-        return Err(Error::Usage(format!(
-            "A league takes up to {MOST_PROGRAMS} programs, and these are {}; split them up.",
-            field.len()
-        )));
+    // With nobody else to meet, one student's files meet each other.
+    if let [(_, others)] = &mut field[..] {
+        let others = std::mem::take(others);
+        field.extend(others.into_iter().map(|program| (program, Vec::new())));
     }
-    let loading = stream::iter(field).map(|program| Entrant::new(program, context));
-    let mut entrants: Vec<_> = loading.buffered(AT_ONCE).try_collect().await?;
-    let files: Vec<_> = entrants.iter().map(Entrant::file).collect();
-    let mut asides = programs::asides(&files).into_iter();
-    entrants.retain(|_| asides.next() == Some(false));
-    match entrants.len() {
+    match field.len() {
         count @ ..2 => Err(Error::Usage(format!(
             "A league needs two programs or more, and has {count}; add a --homework or a --bot."
         ))),
-        _ => Ok(entrants),
+        2..=MOST_PROGRAMS => {
+            let start = |(program, others)| Entrant::new(program, others, context);
+            stream::iter(field).map(start).buffered(AT_ONCE).try_collect().await
+        }
+        count => Err(Error::Usage(format!(
+            "A league takes up to {MOST_PROGRAMS} programs, and these are {count}; split them up."
+        ))),
     }
 }

@@ -44,12 +44,12 @@ pub(super) struct Row {
 pub(super) fn rank(entrants: &[Entrant<'_>], wins: &[Vec<u32>]) -> Vec<Row> {
     let points: Vec<u32> = wins.iter().map(|won| won.iter().sum()).collect();
     let mut order: Vec<usize> = (0..entrants.len()).collect();
-    order.sort_by_key(|&index| (Reverse(points[index]), &entrants[index].name));
-    let homework = |index: usize| entrants[index].file().map(|(homework, _)| homework);
+    order.sort_by_cached_key(|&index| (Reverse(points[index]), entrants[index].program.label()));
+    let homework = |index: usize| entrants[index].program.homework();
     let titles: Vec<_> = (0..entrants.len()).map(|it| homework(it).map(Homework::title)).collect();
     let is_unique = |title: &String| titles.iter().flatten().filter(|it| *it == title).count() == 1;
     let row = |&own: &usize| {
-        let Entrant { name, forfeits, .. } = &entrants[own];
+        let (name, forfeits) = (entrants[own].program.label(), &entrants[own].forfeits);
         let notes = CAUSES
             .iter()
             .filter_map(|(cause, _, word)| Some(format!("{word}: {}", forfeits.get(cause)?.1)));
@@ -57,7 +57,7 @@ pub(super) fn rank(entrants: &[Entrant<'_>], wins: &[Vec<u32>]) -> Vec<Row> {
         Row {
             name: name.clone(),
             student: homework(own).map(|homework| homework.student().into()),
-            title: titles[own].clone().filter(is_unique).unwrap_or_else(|| name.clone()),
+            title: titles[own].clone().filter(is_unique).unwrap_or(name),
             rank: 1 + points.iter().filter(|&&theirs| theirs > points[own]).count(),
             points: points[own],
             games: points[own] + wins.iter().map(|won| won[own]).sum::<u32>(),

@@ -1,76 +1,72 @@
 //! Chooses which of a student's files to play, and which to read with it.
 
-use std::collections::BTreeMap;
-use std::path::Path;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::checks::source::Source;
 use super::harness::{End, Outline, Program, Target};
-use super::sheet::Sheet;
-use crate::handins::is_called;
+use crate::submission::{Role, Submission, Task, is_called, module_of};
 
-/// Files that are started to see whether they are the game.
+/// Files that are looked at, and that are started to see whether they are the game.
+const MOST_FILES: usize = 40;
 const MOST_TRIED: usize = 4;
 
-/// What Python finds in each file.
-pub(super) type Outlines = BTreeMap<String, Outline>;
-
-/// The name by which `file` is imported.
-pub(super) fn module_of(file: &str) -> &str {
-    Path::new(file).file_stem().and_then(|stem| stem.to_str()).unwrap_or(file)
+/// The student's own Python, as the checks see it.
+pub(super) struct Files<'a> {
+    /// What Python finds in each.
+    pub(super) outlines: BTreeMap<&'a str, Outline>,
+    /// The file that answers to each that the sheet requires.
+    pub(super) required: Vec<Option<&'a str>>,
+    imports: BTreeMap<&'a str, BTreeSet<&'a str>>,
+    roles: BTreeMap<&'a str, Role>,
 }
 
-/// Whether `user` imports `file`, by a plain or a dotted name.
-fn imports(user: &Outline, file: &str) -> bool {
-    user.imports.iter().any(|name| name.rsplit('.').next() == Some(module_of(file)))
-}
-
-/// The file that answers to each that the sheet requires.
-pub(super) fn required_files<'a>(sheet: &Sheet, outlines: &'a Outlines) -> Vec<Option<&'a str>> {
-    let best = |wanted: &String| {
-        let alike = outlines.keys().filter(|file| is_called(file, wanted));
-        alike
-            .min_by_key(|file| (module_of(file) != module_of(wanted), file.len()))
-            .map(String::as_str)
-    };
-    sheet.files.iter().map(best).collect()
-}
-
-/// The first required file or else the likeliest that ask something, or else the likeliest of all.
-pub(super) async fn main_files<'a>(
-    program: &mut Program<'_>,
-    required: &[Option<&'a str>],
-    outlines: &'a Outlines,
-) -> Vec<&'a str> {
-    if let Some(Some(first)) = required.first() {
-        return vec![first];
-    }
-    let is_test = |file: &str| {
-        let name = module_of(file).to_lowercase();
-        name.split(|c: char| !c.is_alphabetic()).any(|word| ["test", "tests"].contains(&word))
-    };
-    let is_imported = |file: &str| {
-        outlines.iter().any(|(user, outline)| !is_test(user) && imports(outline, file))
-    };
-    let rank = |file: &str| (is_test(file), is_imported(file), required.contains(&Some(file)));
-    let mut files: Vec<&str> = outlines.keys().map(String::as_str).collect();
-    files.sort_by_key(|file| (rank(file), !file.to_lowercase().contains("nim")));
-    let mut asking: Vec<&str> = Vec::new();
-    for &file in files.iter().take(MOST_TRIED).filter(|_| files.len() > 1) {
-        let target = Target { file: file.into(), ..Target::default() };
-        if asking.first().is_none_or(|first| rank(first) == rank(file))
-            && program.start(&target, 0, false).await.end == End::Asks
-        {
-            asking.push(file);
+impl<'a> Files<'a> {
+    /// Outlines `submission`, for a sheet that requires the files `wanted`.
+    pub(super) async fn new(
+        program: &mut Program,
+        submission: &'a Submission,
+        wanted: &[String],
+    ) -> Self {
+        let mut files: Vec<&str> = submission.own().collect();
+        files.sort_by_key(|file| {
+            (!wanted.iter().any(|wanted| is_called(file, wanted)), file.matches('/').count())
+        });
+        let mut outlines = BTreeMap::new();
+        for file in files.into_iter().take(MOST_FILES) {
+            outlines.insert(file, program.outline(file).await);
         }
+        let best = |wanted: &String| {
+            let alike = outlines.keys().copied().filter(|file| is_called(file, wanted));
+            alike.min_by_key(|file| (module_of(file) != module_of(wanted), file.len()))
+        };
+        let (required, roles) =
+            (wanted.iter().map(best).collect(), submission.roles(Task::Game(wanted)));
+        Self { outlines, required, imports: submission.imports(), roles }
     }
-    if asking.is_empty() { files.into_iter().take(1).collect() } else { asking }
-}
 
-/// `file`, and the student's files that it imports.
-pub(super) fn with_imports<'a>(file: &'a str, outlines: &'a Outlines) -> Vec<Source<'a>> {
-    let imported = outlines
-        .iter()
-        .filter(|(other, _)| *other != file && imports(&outlines[file], other))
-        .map(|(other, outline)| (other.as_str(), outline));
-    [(file, &outlines[file])].into_iter().chain(imported).collect()
+    /// The first required file or else the likeliest that ask something, or else the likeliest of all.
+    pub(super) async fn games(&self, program: &mut Program) -> Vec<&'a str> {
+        if let Some(Some(first)) = self.required.first() {
+            return vec![first];
+        }
+        let rank = |file: &str| (self.roles[file], self.required.contains(&Some(file)));
+        let mut files: Vec<&str> = self.outlines.keys().copied().collect();
+        files.sort_by_key(|file| (rank(file), !file.to_lowercase().contains("nim")));
+        let mut asking: Vec<&str> = Vec::new();
+        for &file in files.iter().take(MOST_TRIED).filter(|_| files.len() > 1) {
+            let target = Target { file: file.into(), ..Target::default() };
+            if asking.first().is_none_or(|first| rank(first) == rank(file))
+                && program.start(&target, 0, false).await.end == End::Asks
+            {
+                asking.push(file);
+            }
+        }
+        if asking.is_empty() { files.into_iter().take(1).collect() } else { asking }
+    }
+
+    /// `file`, and the student's files that it imports.
+    pub(super) fn with_imports(&self, file: &'a str) -> Vec<Source<'_>> {
+        let files = [file].into_iter().chain(self.imports[file].iter().copied());
+        files.filter_map(|file| Some((file, self.outlines.get(file)?))).collect()
+    }
 }

@@ -30,7 +30,7 @@ pub(super) struct Game {
 impl Game {
     /// Starts a game, and goes as far as its first move.
     pub(super) async fn open(
-        program: &mut Program<'_>,
+        program: &mut Program,
         entrance: &Entrance,
         start: Option<i64>,
         seed: u32,
@@ -46,7 +46,7 @@ impl Game {
     }
 
     /// Types a line, if the program is still asking.
-    pub(super) async fn answer(&mut self, program: &mut Program<'_>, text: &str) {
+    pub(super) async fn answer(&mut self, program: &mut Program, text: &str) {
         if self.last().end == End::Asks {
             let seed = self.seed_at(self.steps.len());
             self.steps.push(program.answer(text, seed).await);

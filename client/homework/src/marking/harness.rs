@@ -1,11 +1,11 @@
 //! A student's program, to be started and typed at. `play.py` is the other end.
 
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::lines::{self, Line};
-use crate::python::{Interpreter, Lost, Workspace};
+use crate::python::{Lost, Python, Runner};
+use crate::submission::Submission;
 
 const SCRIPT: &str = include_str!("play.py");
 /// What a step is taken to have cost when its process had to be ended.
@@ -87,7 +87,6 @@ pub(super) struct Outline {
     pub(super) functions: Vec<Function>,
     /// Names that are imported, or given to a lambda or another function.
     pub(super) names: Vec<String>,
-    pub(super) imports: Vec<String>,
 }
 
 /// A comment, or a string that stands alone.
@@ -125,9 +124,8 @@ pub(super) struct Target {
 }
 
 /// One submission's process, which is started again whenever it has had to be ended.
-pub(super) struct Program<'a> {
-    workspace: &'a Workspace,
-    process: Option<Interpreter>,
+pub(super) struct Program {
+    runner: Runner,
     pause: Option<String>,
     /// The processor time that all steps have taken.
     pub(super) cpu_seconds: f64,
@@ -135,10 +133,15 @@ pub(super) struct Program<'a> {
     pub(super) overruns: u32,
 }
 
-impl<'a> Program<'a> {
+impl Program {
     /// Nothing is started until it is needed.
-    pub(super) fn new(workspace: &'a Workspace) -> Self {
-        Self { workspace, process: None, pause: None, cpu_seconds: 0.0, overruns: 0 }
+    pub(super) fn new(submission: &Submission, python: &Python) -> std::io::Result<Self> {
+        Ok(Self {
+            runner: python.runner(SCRIPT, submission)?,
+            pause: None,
+            cpu_seconds: 0.0,
+            overruns: 0,
+        })
     }
 
     /// Starts afresh. With `watch`, steps list the functions that were called.
@@ -146,11 +149,11 @@ impl<'a> Program<'a> {
         let Target { file, entry, quiet, is_old, pause } = target;
         self.pause.clone_from(pause);
         let run = json!({"run": file, "entry": entry, "quiet": quiet, "old": is_old, "seed": seed, "watch": watch});
-        let was_running = self.process.is_some();
-        let mut reply = self.request(&run).await;
+        let was_running = self.runner.is_running();
+        let mut reply = self.runner.ask(&run).await;
         if was_running && reply.is_err() {
             // The run before may have refused to be wound up.
-            reply = self.request(&run).await;
+            reply = self.runner.ask(&run).await;
         }
         let step = self.digest(reply, None);
         self.past_pauses(step, seed).await
@@ -158,7 +161,7 @@ impl<'a> Program<'a> {
 
     /// Answers the question that it has asked. `seed` decides all that it then draws by lot.
     pub(super) async fn answer(&mut self, text: &str, seed: u32) -> Step {
-        let reply = self.request(&json!({"type": text, "seed": seed})).await;
+        let reply = self.runner.ask(&json!({"type": text, "seed": seed})).await;
         let step = self.digest(reply, Some(text.into()));
         self.past_pauses(step, seed).await
     }
@@ -169,17 +172,7 @@ impl<'a> Program<'a> {
             error: format!("{file} is more than Python can read"),
             ..Outline::default()
         };
-        self.request(&json!({"outline": file})).await.unwrap_or_else(unread)
-    }
-
-    async fn request<T: DeserializeOwned>(&mut self, request: &Value) -> Result<T, Lost> {
-        let mut process = match self.process.take() {
-            Some(process) => process,
-            None => self.workspace.start(SCRIPT).await?,
-        };
-        let reply = process.ask(request).await?;
-        self.process = Some(process);
-        Ok(reply)
+        self.runner.ask(&json!({"outline": file})).await.unwrap_or_else(unread)
     }
 
     async fn past_pauses(&mut self, mut step: Step, seed: u32) -> Step {
@@ -188,7 +181,7 @@ impl<'a> Program<'a> {
                 break;
             }
             let reply =
-                self.request(&json!({"type": "", "seed": seed.wrapping_add(pause << 28)})).await;
+                self.runner.ask(&json!({"type": "", "seed": seed.wrapping_add(pause << 28)})).await;
             let more = self.digest(reply, step.typed);
             let output = format!("{}\n{}", step.output, more.output);
             step.calls.extend(more.calls);
@@ -213,7 +206,8 @@ impl<'a> Program<'a> {
             cpu_seconds: 0.0,
         });
         if matches!(step.end, End::Spins | End::Stalls | End::Floods) {
-            (self.process, step.cpu_seconds) = (None, OVERRUN_SECONDS);
+            self.runner.stop();
+            step.cpu_seconds = OVERRUN_SECONDS;
             self.overruns += 1;
         }
         self.cpu_seconds += step.cpu_seconds;

@@ -2,41 +2,35 @@
 
 use super::checks::source::{self, Source};
 use super::checks::{computer, display, refusals};
-use super::files::{Outlines, main_files, module_of, required_files, with_imports};
+use super::files::Files;
 use super::harness::{End, Program, Step, Target};
 use super::referee::Match;
 use super::sheet::{Sheet, Start, Strategy};
 use super::verdict::{Outcome, Verdict};
-use crate::handins::is_called;
-use crate::python::Workspace;
+use crate::python::Python;
+use crate::submission::{Submission, module_of};
 
-/// Files that are looked at, and functions that are tried as the way to start a game.
-const MOST_FILES: usize = 40;
+/// Functions that are tried as the way to start a game.
 const MOST_ENTRIES: usize = 3;
 
-/// A verdict for each of [`Sheet::points`], in that order. `files` are the Python files in `workspace`.
-pub(crate) async fn mark(sheet: &Sheet, workspace: &Workspace, files: &[String]) -> Vec<Verdict> {
-    let program = &mut Program::new(workspace);
-    let mut outlines = Outlines::new();
-    let mut files = files.to_vec();
-    files.sort_by_key(|file| {
-        (!sheet.files.iter().any(|wanted| is_called(file, wanted)), file.matches('/').count())
-    });
-    for file in files.into_iter().take(MOST_FILES) {
-        let outline = program.outline(&file).await;
-        outlines.insert(file, outline);
-    }
-    let required = required_files(sheet, &outlines);
+/// A verdict for each of [`Sheet::points`], in that order.
+pub(crate) async fn mark(
+    sheet: &Sheet,
+    submission: &Submission,
+    python: &Python,
+) -> std::io::Result<Vec<Verdict>> {
+    let program = &mut Program::new(submission, python)?;
+    let files = Files::new(program, submission, &sheet.files).await;
     let mut marked = Vec::new();
-    for file in main_files(program, &required, &outlines).await {
-        marked.push(mark_file(program, file, sheet, &required, &outlines).await);
+    for file in files.games(program).await {
+        marked.push(mark_file(program, file, sheet, &files).await);
     }
     if marked.iter().any(|it| it.is_a_game) {
         marked.retain(|it| it.is_a_game);
     } else {
         marked.truncate(1);
     }
-    (0..sheet.points().len()).map(|check| agreed(&marked, check)).collect()
+    Ok((0..sheet.points().len()).map(|check| agreed(&marked, check)).collect())
 }
 
 /// The verdicts if `file` is the one that the student meant.
@@ -63,19 +57,19 @@ fn agreed(marked: &[Marked], check: usize) -> Verdict {
 }
 
 async fn mark_file<'a>(
-    program: &mut Program<'_>,
+    program: &mut Program,
     file: &'a str,
     sheet: &Sheet,
-    required: &[Option<&'a str>],
-    outlines: &'a Outlines,
+    files: &Files<'a>,
 ) -> Marked<'a> {
+    let Files { required, outlines, .. } = files;
     let (rules, checks) = (&sheet.rules, &sheet.checks);
-    let (mut runs, played) = play(program, file, sheet, required, outlines).await;
+    let (mut runs, played) = play(program, file, sheet, files).await;
     if required.first() == Some(&None) {
         runs =
             Verdict::fail(format!("{} is missing, so {file} was played instead.", sheet.files[0]));
     }
-    let sources = with_imports(file, outlines);
+    let sources = files.with_imports(file);
     let unplayed = || Verdict::unsure("It could not be played.");
 
     let mut verdicts = Vec::from_iter(checks.runs.as_ref().map(|_| runs));
@@ -106,8 +100,8 @@ async fn mark_file<'a>(
             None => Verdict::fail(format!("{} is missing.", sheet.files[index.unwrap_or(0)])),
             Some(same) if same == file => strategy(played.as_ref(), None, &sources, sheet, check),
             Some(other) => {
-                let (runs, game) = play(program, other, sheet, required, outlines).await;
-                let sources = with_imports(other, outlines);
+                let (runs, game) = play(program, other, sheet, files).await;
+                let sources = files.with_imports(other);
                 let verdict = strategy(game.as_ref(), Some(runs), &sources, sheet, check);
                 second = game.map(|game| (other, game));
                 let legal = |game: &Match| computer::legal(game, rules, false);
@@ -170,12 +164,12 @@ fn failed_only_in(
 
 /// Whether `file` starts and asks something, and its games if there is any way to play it.
 async fn play(
-    program: &mut Program<'_>,
+    program: &mut Program,
     file: &str,
     sheet: &Sheet,
-    required: &[Option<&str>],
-    outlines: &Outlines,
+    files: &Files<'_>,
 ) -> (Verdict, Option<Match>) {
+    let Files { required, outlines, .. } = files;
     let names = required.iter().flatten().copied().chain(sheet.files.iter().map(String::as_str));
     let quiet = names.map(|other| module_of(other).into()).collect();
     let mut target = Target { file: file.into(), quiet, ..Target::default() };

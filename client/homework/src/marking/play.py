@@ -136,9 +136,9 @@ def noting_draw(draw: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def outline(file: str) -> dict[str, Any]:
-    """A file's comments and, if it compiles, its functions, imports and other top-level names."""
+    """A file's comments and, if it compiles, its functions and other top-level names."""
     found: dict[str, Any] = {"comments": [], "first_code_line": None, "functions": [], "names": []}
-    found["imports"], found["error"] = [], ""
+    found["error"] = ""
     try:
         with tokenize.open(file) as source:
             text = source.read()
@@ -169,7 +169,6 @@ def outline(file: str) -> dict[str, Any]:
                 }
             )
         elif isinstance(node, (ast.Import, ast.ImportFrom)):
-            found["imports"] += [alias.name for alias in node.names] + [getattr(node, "module", None) or ""]
             found["names"] += [alias.asname or alias.name for alias in node.names]
         elif isinstance(node, ast.Assign) and isinstance(node.value, (ast.Lambda, ast.Name, ast.Attribute)):
             found["names"] += [target.id for target in node.targets if isinstance(target, ast.Name)]

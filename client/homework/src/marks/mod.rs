@@ -19,6 +19,7 @@ use crate::handins::{Handin, Search};
 use crate::marking::{Outcome, Sheet, Verdict, mark};
 use crate::python::Python;
 use crate::report::Report;
+use crate::submission::Task;
 
 /// A class whose work has been found, and the sheet to mark it by.
 pub struct Marking {
@@ -38,7 +39,7 @@ impl Marking {
         feedback: Option<&Path>,
     ) -> Result<Self, Error> {
         let outputs = csv.into_iter().chain(feedback).map(PathBuf::from).collect();
-        let handins = Search { required: &sheet.files, outputs, skip_helpers: true }.find(paths)?;
+        let handins = Search { task: Task::Game(&sheet.files), outputs }.find(paths)?;
         if let ([], [path, ..]) = (&handins[..], paths) {
             let path = path.display();
             return Err(Error::Usage(format!("There is nobody's work in {path}; check the path.")));
@@ -94,7 +95,7 @@ fn unwritable(folder: &Path, error: &io::Error) -> String {
 async fn verdicts(handin: &Handin, sheet: &Sheet, python: &Python) -> Vec<Verdict> {
     let (mut work, checks) = (handin.read(), sheet.points());
     work.restore_names(&sheet.files);
-    if work.python.is_empty() {
+    if work.own().next().is_none() {
         let why = format!("There is no Python to run: {}.", work.found());
         let is_readable = work.trouble.is_some() || !work.others.is_empty();
         let verdict = |(check, _): &(&str, u32)| match *check != "runs" && is_readable {
@@ -103,11 +104,8 @@ async fn verdicts(handin: &Handin, sheet: &Sheet, python: &Python) -> Vec<Verdic
         };
         return checks.iter().map(verdict).collect();
     }
-    let own: Vec<String> = work.python.into_keys().collect();
-    let workspace = python.workspace(&work.files);
-    drop(work.files);
-    match workspace {
-        Ok(workspace) => mark(sheet, &workspace, &own).await,
+    match mark(sheet, &work, python).await {
+        Ok(verdicts) => verdicts,
         Err(error) => vec![
             Verdict::unsure(format!("It could not be copied to be run ({error})."));
             checks.len()

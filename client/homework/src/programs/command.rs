@@ -11,7 +11,7 @@ use tokio::process::{ChildStderr, ChildStdin, ChildStdout, Command};
 use tokio::task::JoinHandle;
 use tokio::time::timeout;
 
-use super::{BotError, BotMove, Cause, NoMove, shorten};
+use super::{BotError, BotMove, Cause, shorten};
 use crate::context::Console;
 use crate::os::{self, ProcessGroup};
 
@@ -24,7 +24,7 @@ const MOST_QUOTED: usize = 60;
 const MOST_REPORTED: usize = 200;
 
 /// A program and all that it starts, which die when this is dropped.
-pub(crate) struct Running {
+pub(super) struct Running {
     pub(super) started: Instant,
     group: ProcessGroup,
     stdin: Option<ChildStdin>,
@@ -36,7 +36,7 @@ pub(crate) struct Running {
 
 impl Running {
     /// Has the shell start `line`.
-    pub(crate) fn start(line: &str, console: Console) -> Result<Self, BotError> {
+    pub(super) fn start(line: &str, console: Console) -> Result<Self, BotError> {
         let unstarted = |error| BotError::fatal("", format!("could not be started ({error})"));
         let mut command = Command::from(os::shell(line));
         // Python holds back what it prints into a pipe, and a beginner does not know to flush.
@@ -58,7 +58,7 @@ impl Running {
     }
 
     /// Asks for a move.
-    pub(crate) async fn ask(&mut self, rules: &Rules, piles: &[u32]) -> Result<BotMove, NoMove> {
+    pub(super) async fn ask(&mut self, rules: &Rules, piles: &[u32]) -> Result<BotMove, BotError> {
         let mut output = Vec::new();
         if self.has_answered {
             self.stdout.read_buf(&mut output).now_or_never();
@@ -103,7 +103,7 @@ impl Running {
     }
 
     /// Ends the program's input, and gives it a moment to exit by itself.
-    pub(crate) async fn dismiss(mut self) {
+    pub(super) async fn dismiss(mut self) {
         self.stdin = None;
         let _ = timeout(EXIT_PATIENCE, self.group.wait()).await;
     }

@@ -68,7 +68,7 @@ class Loading:
                 self.mishap = self.mishap or stage.describe(error)
         self.unfinished.update(code.co_names)
 
-    def aside(self) -> str:
+    def remark(self) -> str:
         """Mentions the mishap, if there was one."""
         return f" (while loading: {self.mishap})" if self.mishap else ""
 
@@ -96,34 +96,17 @@ def refuse_input() -> NoReturn:
     raise stage.Stop
 
 
-def imports(path: str) -> list[str]:
-    """Each word of each import in a file."""
-    trees = [stage.source_of[code] for code in stage.statements(path)]
-    nodes = [node for tree in trees for node in ast.walk(tree)]
-    names = [node.name for node in nodes if isinstance(node, ast.alias)]
-    names += [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)]
-    return sorted({word for name in names for word in name.split(".")})
-
-
 def load(module: ModuleType, wanted: list[str]) -> dict[str, Any]:
     """Runs the file as Python would, and says which of the `wanted` functions it then has."""
-    path, imported = module.__file__ or "", []
     try:
-        os.chdir(os.path.dirname(path))
-        imported = imports(path)
+        os.chdir(os.path.dirname(module.__file__ or ""))
         stage.run(module)
     except (OSError, SyntaxError, ValueError, RecursionError, MemoryError) as error:
         loading.refusal = stage.describe(error)
     stopwatch.stop()
     loading.is_over = True
     found = [name for name in wanted if callable(vars(module).get(name))]
-    return {
-        "functions": found,
-        "defines": any(getattr(vars(module)[name], "__module__", "") == "__main__" for name in found),
-        "imports": imported,
-        "refusal": loading.refusal,
-        "aside": loading.aside(),
-    }
+    return {"functions": found, "refusal": loading.refusal, "remark": loading.remark()}
 
 
 def misfit(function: Callable[..., object]) -> str:
@@ -161,7 +144,7 @@ def call(function: Callable[[int], object], pile: int) -> dict[str, Any]:
         if parameters:
             advice = "grade --sheet marks such a program by its play"
             return {"fatal": f"takes {parameters}, but is given only the size of the pile ({advice})"}
-        cause = loading.aside() if isinstance(error, (NameError, LookupError)) else ""
+        cause = loading.remark() if isinstance(error, (NameError, LookupError)) else ""
         return {"fault": f"raised {stage.describe(error)}{cause}"}
 
 

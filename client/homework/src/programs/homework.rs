@@ -3,12 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::{Kind, Program};
 use crate::error::Error;
-use crate::handins::{self, Handin};
-
-pub(crate) const BASIC: &str = "computer_turn";
-pub(crate) const ADVANCED: &str = "smart_computer_turn";
+use crate::handins::{self, Handin, Search};
+use crate::submission::{ADVANCED, Role, Task, function_named_by, module_of};
 
 /// One file of one student, or a student who has no Python to run.
 #[derive(Clone)]
@@ -18,13 +15,15 @@ pub(crate) struct Homework {
     pub(super) file: Option<String>,
     pub(super) label: String,
     /// What `--function` named.
-    pub(super) function: Option<String>,
+    function: Option<String>,
+    /// What one student's basic and advanced files share, unless each was named on its own.
+    pub(crate) pair: Option<String>,
 }
 
 impl Homework {
-    /// The functions to look for, the best last.
-    pub(crate) fn wanted(&self) -> Vec<&str> {
-        self.function.as_deref().map_or(vec![BASIC, ADVANCED], |function| vec![function])
+    /// What it was to have.
+    pub(super) fn task(&self) -> Task<'_> {
+        Task::Function(self.function.as_deref())
     }
 
     /// Whether there is a file to run.
@@ -32,28 +31,13 @@ impl Homework {
         self.file.is_some()
     }
 
-    /// The function that its name or `--function` says it must have.
+    /// The function that `--function` or its name says it must have, whichever others it has.
     pub(crate) fn required(&self) -> Option<&str> {
-        self.function.as_deref().or(self.is_named("advanced").then_some(ADVANCED))
+        let named = self.file.as_deref().and_then(function_named_by);
+        self.function.as_deref().or(named.filter(|&named| named == ADVANCED))
     }
 
-    /// Whether it is named as the assignment's files are, and so is nobody's helper.
-    pub(crate) fn is_assigned(&self) -> bool {
-        !self.is_named_as_test() && (self.is_named("basic") || self.is_named("advanced"))
-    }
-
-    /// Whether its name is that of a file of tests, which a surname such as Testa is not.
-    pub(crate) fn is_named_as_test(&self) -> bool {
-        let first_word = self.module().split(|c: char| !c.is_lowercase()).next();
-        matches!(first_word, Some("test" | "tests"))
-    }
-
-    /// The name by which it is imported.
-    pub(crate) fn module(&self) -> &str {
-        module_of(self.file.as_deref().unwrap_or_default())
-    }
-
-    /// Whose it is, as `grade --sheet` would name them.
+    /// Whose it is.
     pub(crate) fn student(&self) -> &str {
         &self.handin.student
     }
@@ -62,79 +46,67 @@ impl Homework {
     pub(crate) fn title(&self) -> String {
         let file = self.file.as_deref().unwrap_or_default();
         match self.student() {
-            student if student == self.module() => file.into(),
+            student if student == module_of(file) => file.into(),
             student => format!("{student} ({file})"),
         }
     }
-
-    /// Whether both are one student's.
-    pub(crate) fn has_author_of(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.handin, &other.handin)
-    }
-
-    /// Whether this lies under its own name in the folder of `other`, which can then borrow it.
-    pub(crate) fn lies_beside(&self, other: &Self) -> bool {
-        let name = format!("{}.py", self.module());
-        Path::new(&other.label).with_file_name(name) == Path::new(&self.label)
-    }
-
-    fn is_named(&self, word: &str) -> bool {
-        self.module().to_lowercase().contains(word)
-    }
 }
 
-/// The name by which the file with this key is imported.
-pub(super) fn module_of(file: &str) -> &str {
-    let mut steps = file.strip_suffix(".py").unwrap_or_default().rsplit('/');
-    steps.find(|&step| step != "__init__").unwrap_or_default()
-}
-
-/// One file, to be called through `function` or else the best that it has.
-pub(crate) fn homework_file(file: &Path, function: Option<&str>) -> Result<Program, Error> {
-    let found = if file.is_file() { gather(&[file.into()], function)? } else { Vec::new() };
-    let name = file.display();
-    match <[_; 1]>::try_from(found) {
-        Ok([only]) => Ok(Program(Kind::Homework(only))),
-        Err(_) => Err(Error::Usage(format!("{name} is not a file of Python; name one."))),
-    }
-}
-
-/// Every student's Python files under `paths`, and one entry for each student who has none.
-pub(crate) fn homework_to_grade(
-    paths: &[PathBuf],
-    function: Option<&str>,
-) -> Result<Vec<Program>, Error> {
-    let mut all: Vec<Homework> = Vec::new();
+/// The students' Python files under `paths`, without helpers, and one entry for each student who has none.
+pub(super) fn find(paths: &[PathBuf], function: Option<&str>) -> Result<Vec<Homework>, Error> {
+    let task = Task::Function(function);
+    let (mut class, mut reached_by) = (Vec::new(), Vec::new());
     // A path at a time, so that the rows are in the order of the command line.
-    for path in paths {
-        let mut found = gather(std::slice::from_ref(path), function)?;
+    for (index, path) in paths.iter().enumerate() {
+        let found = Search { task, outputs: Vec::new() }.find(std::slice::from_ref(path))?;
         if found.is_empty() {
             let name = path.display();
             return Err(Error::Usage(format!(
                 "There is no Python file in {name}; check the path."
             )));
         }
-        found.sort_by(|one, other| Path::new(&one.label).cmp(Path::new(&other.label)));
-        found.retain(|new| new.file.is_none() || all.iter().all(|old| old.label != new.label));
-        all.extend(found);
+        class.extend(found);
+        reached_by.resize(class.len(), index);
     }
-    Ok(all.into_iter().map(Kind::Homework).map(Program).collect())
+    let helpers = handins::helpers(&class, task);
+    let mut all: Vec<(usize, Homework)> = Vec::new();
+    for (handin, index) in class.into_iter().map(Rc::new).zip(reached_by) {
+        let submission = handin.read();
+        let roles = submission.roles(task);
+        // A lone test is a helper only if the sibling that it tests is to be run, as `helpers` knows.
+        let has_other = submission.own().any(|file| roles[file] != Role::Helper);
+        let (function, label) = (function.map(String::from), handin.student.clone());
+        let nothing = Homework { handin, file: None, label, function, pair: None };
+        for file in submission.own() {
+            let script = &submission.scripts[file];
+            let is_helper =
+                helpers.contains(&script.origin) || (has_other && roles[file] == Role::Helper);
+            let label = script.shown.clone();
+            if !is_helper && all.iter().all(|(other, old)| *other == index || old.label != label) {
+                let pair = pair_of(&nothing.handin, file, Path::new(&label), &paths[index]);
+                all.push((
+                    index,
+                    Homework { file: Some(file.into()), label, pair, ..nothing.clone() },
+                ));
+            }
+        }
+        if submission.own().next().is_none() {
+            all.push((index, nothing));
+        }
+    }
+    all.sort_by_cached_key(|(index, homework)| (*index, PathBuf::from(&homework.label)));
+    Ok(all.into_iter().map(|(_, homework)| homework).collect())
 }
 
-fn gather(paths: &[PathBuf], function: Option<&str>) -> Result<Vec<Homework>, Error> {
-    let mut found = Vec::new();
-    for handin in handins::find(paths, &[])?.into_iter().map(Rc::new) {
-        let mut files: Vec<_> =
-            handin.own_python().into_iter().map(|(file, label)| (Some(file), label)).collect();
-        if files.is_empty() {
-            files.push((None, handin.student.clone()));
+/// [`Homework::pair`] for `file`, which the teacher sees as `shown` and has reached by `path`.
+fn pair_of(handin: &Handin, file: &str, shown: &Path, path: &Path) -> Option<String> {
+    function_named_by(file)?;
+    match &handin.id {
+        Some(id) => Some(format!("{} {id}", handin.student)),
+        None if shown == path => None,
+        None => {
+            let name = module_of(file).to_lowercase().replace("advanced", "basic");
+            Some(shown.with_file_name(name).display().to_string())
         }
-        found.extend(files.into_iter().map(|(file, label)| Homework {
-            handin: handin.clone(),
-            function: function.map(String::from),
-            file,
-            label,
-        }));
     }
-    Ok(found)
 }

@@ -1,27 +1,29 @@
 //! Other programs as players: bots, and students' homework.
 
-mod aside;
 mod command;
 mod homework;
 mod loaded;
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use nim_protocol::{Rules, Wish, printable};
 
-pub(crate) use self::aside::asides;
-pub(crate) use self::command::Running;
-pub(crate) use self::homework::{ADVANCED, BASIC, Homework};
-pub(crate) use self::loaded::{Contents, Loaded};
+use self::command::Running;
+pub(crate) use self::homework::Homework;
+use self::loaded::Loaded;
 use crate::context::Context;
 use crate::error::Error;
 
+/// Homework is loaded afresh after this much work, well before the sandbox would end it.
+const LONGEST_SHIFT: Duration = Duration::from_secs(30);
+
 /// Something that can be started as a bot.
 #[derive(Clone)]
-pub struct Program(pub(crate) Kind);
+pub struct Program(Source);
 
 #[derive(Clone)]
-pub(crate) enum Kind {
+enum Source {
     /// A command for the shell.
     Command(String),
     /// A Python file, which knows nothing of us.
@@ -31,14 +33,20 @@ pub(crate) enum Kind {
 impl Program {
     /// A command for the shell.
     pub fn command(line: String) -> Self {
-        Self(Kind::Command(line))
+        Self(Source::Command(line))
     }
 
     /// Reads one file of Python, to be called through `function` or else the best that it has.
     ///
     /// Like [`Self::find_all`], this is a command's first step, and no part of parsing arguments.
     pub fn in_file(file: &Path, function: Option<&str>) -> Result<Self, Error> {
-        homework::homework_file(file, function)
+        let found =
+            if file.is_file() { homework::find(&[file.into()], function)? } else { Vec::new() };
+        let name = file.display();
+        match <[_; 1]>::try_from(found) {
+            Ok([only]) => Ok(Self(Source::Homework(only))),
+            Err(_) => Err(Error::Usage(format!("{name} is not a file of Python; name one."))),
+        }
     }
 
     /// Each of `commands`, and then the homework under `paths`, whose folders and zips this reads.
@@ -47,20 +55,25 @@ impl Program {
         paths: &[PathBuf],
         function: Option<&str>,
     ) -> Result<Vec<Self>, Error> {
-        let homework = homework::homework_to_grade(paths, function)?;
+        let homework = homework::find(paths, function)?.into_iter().map(Source::Homework).map(Self);
         Ok(commands.iter().cloned().map(Self::command).chain(homework).collect())
     }
 
     /// Whether it is a student's Python, which can only play a game with one pile.
     pub fn is_homework(&self) -> bool {
-        matches!(self.0, Kind::Homework(_))
+        self.homework().is_some()
+    }
+
+    /// The student's file, unless it is a command.
+    pub(crate) fn homework(&self) -> Option<&Homework> {
+        if let Source::Homework(homework) = &self.0 { Some(homework) } else { None }
     }
 
     /// What to call it in a report.
     pub fn label(&self) -> String {
         match &self.0 {
-            Kind::Command(command) => command.clone(),
-            Kind::Homework(homework) => homework.label.clone(),
+            Source::Command(command) => command.clone(),
+            Source::Homework(homework) => homework.label.clone(),
         }
     }
 }
@@ -91,74 +104,59 @@ pub struct BotError {
     pub what: String,
     /// Whether it can still be asked about other positions.
     pub(crate) survived: bool,
+    pub(crate) cause: Cause,
 }
 
 impl BotError {
-    /// One after which the program is asked no more.
+    /// A crash, after which the program is asked no more.
     pub fn fatal(said: &str, what: String) -> Self {
-        Self { said: said.into(), what, survived: false }
+        Self { said: said.into(), what, survived: false, cause: Cause::Crash }
     }
 
     /// The same, put down to `cause`.
-    pub(crate) fn of(self, cause: Cause) -> NoMove {
-        NoMove { cause, error: self }
+    pub(crate) fn of(self, cause: Cause) -> Self {
+        Self { cause, ..self }
     }
 }
 
-/// An error, and its kind.
-pub(crate) struct NoMove {
-    pub(crate) cause: Cause,
-    pub(crate) error: BotError,
-}
+/// A program that has been started, and ends when this is dropped. Seats, exams and leagues all
+/// ask for moves through it, and any fault of the program's own shows only when it is asked.
+pub struct Bot(Process);
 
-impl From<BotError> for NoMove {
-    fn from(error: BotError) -> Self {
-        error.of(Cause::Crash)
-    }
-}
-
-impl From<BotError> for Error {
-    fn from(error: BotError) -> Self {
-        Self::Unfinished(format!("The bot {}; fix that and try again.", error.what))
-    }
-}
-
-/// A program that has been started, and ends when this is dropped.
-pub struct Bot(pub(crate) Process);
-
-pub(crate) enum Process {
+enum Process {
     Command(Box<Running>),
-    /// A file, and the function in it that plays.
-    Homework(Box<Loaded>, String),
+    /// A command that could not be started, or has been ended.
+    Gone(BotError),
+    Homework(Box<Loaded>),
 }
 
 impl Bot {
     /// Starts `program` to play in a seat.
     pub async fn start(program: &Program, context: &Context) -> Result<Self, Error> {
+        Self::seeded(program, context, rand::random()).await
+    }
+
+    /// The same, with homework's `random` starting from `seed`.
+    pub(crate) async fn seeded(
+        program: &Program,
+        context: &Context,
+        seed: u32,
+    ) -> Result<Self, Error> {
         Ok(Self(match &program.0 {
-            Kind::Command(line) => Process::Command(Running::start(line, context.console)?.into()),
-            Kind::Homework(homework) => {
-                let loaded = Loaded::new(homework, context.python().await?, rand::random()).await;
-                let function = loaded.best(homework);
-                Process::Homework(loaded.into(), function)
+            Source::Command(line) => Running::start(line, context.console)
+                .map_or_else(Process::Gone, |running| Process::Command(running.into())),
+            Source::Homework(homework) => {
+                Process::Homework(Loaded::new(homework, context.python().await?, seed).await.into())
             }
         }))
     }
 
     /// Asks for a move.
     pub async fn ask(&mut self, rules: &Rules, piles: &[u32]) -> Result<BotMove, BotError> {
-        let reply = match &mut self.0 {
+        match &mut self.0 {
             Process::Command(running) => running.ask(rules, piles).await,
-            Process::Homework(loaded, function) => loaded.ask(function, piles).await,
-        };
-        reply.map_err(|no_move| no_move.error)
-    }
-
-    /// The time that counts against it: for homework, processor time alone.
-    pub(crate) fn spent(&self) -> std::time::Duration {
-        match &self.0 {
-            Process::Command(running) => running.started.elapsed(),
-            Process::Homework(loaded, _) => loaded.spent,
+            Process::Gone(error) => Err(error.clone()),
+            Process::Homework(loaded) => loaded.ask(piles).await,
         }
     }
 
@@ -166,6 +164,55 @@ impl Bot {
     pub async fn dismiss(self) {
         if let Process::Command(running) = self.0 {
             running.dismiss().await;
+        }
+    }
+
+    /// The functions in homework that could play. The first does, unless another is chosen.
+    pub(crate) fn functions(&self) -> &[String] {
+        if let Process::Homework(loaded) = &self.0 { loaded.functions() } else { &[] }
+    }
+
+    /// Has `function` play, if this is homework.
+    pub(crate) fn choose(&mut self, function: &str) {
+        if let Process::Homework(loaded) = &mut self.0 {
+            loaded.function = function.into();
+        }
+    }
+
+    /// Whether it is homework that has been loaded, and has the function that is to play.
+    pub(crate) fn has_function(&self) -> bool {
+        matches!(&self.0, Process::Homework(loaded) if loaded.can_play())
+    }
+
+    /// Has homework's `random` start from `seed` at its next move.
+    pub(crate) fn reseed(&mut self, seed: u32) {
+        if let Process::Homework(loaded) = &mut self.0 {
+            loaded.next_seed = Some(seed);
+        }
+    }
+
+    /// The time that counts against it: for homework, processor time alone.
+    pub(crate) fn spent(&self) -> Duration {
+        match &self.0 {
+            Process::Command(running) => running.started.elapsed(),
+            Process::Gone(_) => Duration::ZERO,
+            Process::Homework(loaded) => loaded.spent,
+        }
+    }
+
+    /// Ends a command that has gone wrong, since what it prints next would answer nothing.
+    pub(crate) fn abandon_game(&mut self) {
+        if let Process::Command(_) = self.0 {
+            self.0 = Process::Gone(BotError::fatal("", "has been ended".into()));
+        }
+    }
+
+    /// Whether to start its program again before another game.
+    pub(crate) fn needs_restart(&self) -> bool {
+        match &self.0 {
+            Process::Command(_) => false,
+            Process::Gone(_) => true,
+            Process::Homework(loaded) => loaded.has_ended || loaded.spent > LONGEST_SHIFT,
         }
     }
 }

@@ -24,7 +24,7 @@ const SIGN_OF_LIFE: Duration = Duration::from_millis(300);
 const MOST_WAITS: usize = 10;
 
 /// A script that answers requests. It ends, with all that it started, when this is dropped.
-pub(crate) struct Interpreter {
+pub(super) struct Interpreter {
     process: Supervised,
     requests: ChildStdin,
     replies: BufReader<ChildStdout>,
@@ -59,7 +59,7 @@ impl Interpreter {
     }
 
     /// Sends a line of JSON, and reads the one that answers it.
-    pub(crate) async fn ask<T: DeserializeOwned>(&mut self, request: &Value) -> Result<T, Lost> {
+    pub(super) async fn ask<T: DeserializeOwned>(&mut self, request: &Value) -> Result<T, Lost> {
         let request = format!("{request}\n");
         let Self { process, requests, replies } = self;
         let reply = async {

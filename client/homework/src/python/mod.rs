@@ -3,19 +3,21 @@
 mod install;
 mod interpreter;
 
-use std::collections::BTreeMap;
 use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 use std::process::Stdio;
 use std::sync::Arc;
 
-use serde_json::json;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
 use tokio::process::Command;
 
 use self::install::Install;
-pub(crate) use self::interpreter::{Interpreter, Lost};
+use self::interpreter::Interpreter;
+pub(crate) use self::interpreter::Lost;
 use crate::error::Error;
 use crate::os::{self, Sandbox, Supervised};
+use crate::submission::Submission;
 
 const STAGE: &str = include_str!("stage.py");
 /// Reads where to import from, `stage` and the script from its input: Windows keeps arguments short.
@@ -42,9 +44,6 @@ const SETTINGS: [(&str, &str); 7] = [
 const INHERITED: [&str; 2] = ["LD_LIBRARY_PATH", "SYSTEMROOT"];
 const OWN_FOLDERS: [&str; 5] = ["HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"];
 
-/// A submission: the bytes of each file, by its path with `/` between folders.
-pub(crate) type Files = BTreeMap<String, Vec<u8>>;
-
 /// The Python on this computer.
 #[derive(Clone)]
 pub(crate) struct Python {
@@ -52,10 +51,12 @@ pub(crate) struct Python {
     sandbox: Option<Arc<Sandbox>>,
 }
 
-/// One submission's folder, which is deleted when this is dropped.
-pub(crate) struct Workspace {
+/// Runs one of our scripts in a copy of one submission. Both go when this is dropped.
+pub(crate) struct Runner {
     python: Python,
     folder: PathBuf,
+    script: &'static str,
+    process: Option<Interpreter>,
 }
 
 impl Python {
@@ -69,10 +70,11 @@ impl Python {
         let sandbox = sandboxed.then(|| Arc::new(Sandbox::new(install.readable.clone())));
         let python = Self { install: Arc::new(install), sandbox };
         // Otherwise a fault of this computer would show as every student's.
-        let workspace = python.workspace(&Files::new()).map_err(|error| {
+        let runner = python.runner("import stage; stage.send({})", &Submission::default());
+        let runner = runner.map_err(|error| {
             Error::Unfinished(format!("Cannot make a temporary folder ({error}); check TMPDIR."))
         })?;
-        workspace.start("import stage; stage.send({})").await.map_err(|lost| {
+        runner.start().await.map_err(|lost| {
             let name = nim_protocol::printable(&python.install.executable.to_string_lossy());
             let or = if sandboxed { ", or --no-sandbox for files that you trust" } else { "" };
             Error::Unfinished(format!("Cannot start {name} ({lost}); try another Python{or}."))
@@ -95,14 +97,18 @@ impl Python {
         })
     }
 
-    /// Copies `files` into a new folder.
-    pub(crate) fn workspace(&self, files: &Files) -> io::Result<Workspace> {
+    /// Copies `submission` into a new folder, for `script`, which may import `stage`.
+    pub(crate) fn runner(
+        &self,
+        script: &'static str,
+        submission: &Submission,
+    ) -> io::Result<Runner> {
         let folder = tempfile::Builder::new().prefix("nim-homework-").tempdir()?.keep();
-        let workspace = Workspace { python: self.clone(), folder };
-        os::unlock_folder(&workspace.folder)?;
+        let runner = Runner { python: self.clone(), folder, script, process: None };
+        os::unlock_folder(&runner.folder)?;
         // Under a path in this form, Windows takes `con.txt` for a file and not for a device.
-        let real = workspace.folder.canonicalize().unwrap_or_else(|_| workspace.folder.clone());
-        for (name, bytes) in files {
+        let real = runner.folder.canonicalize().unwrap_or_else(|_| runner.folder.clone());
+        for (name, bytes) in &submission.files {
             if !Path::new(name).components().all(|part| matches!(part, Component::Normal(_))) {
                 return Err(ErrorKind::InvalidFilename.into());
             }
@@ -114,13 +120,33 @@ impl Python {
                 written => written?,
             }
         }
-        Ok(workspace)
+        Ok(runner)
     }
 }
 
-impl Workspace {
-    /// Starts `script`, which may import `stage`, and waits until it sends its first reply.
-    pub(crate) async fn start(&self, script: &str) -> Result<Interpreter, Lost> {
+impl Runner {
+    /// Sends a request and reads its reply, in a new process if there is none. One that is lost ends.
+    pub(crate) async fn ask<T: DeserializeOwned>(&mut self, request: &Value) -> Result<T, Lost> {
+        let mut process = match self.process.take() {
+            Some(process) => process,
+            None => self.start().await?,
+        };
+        let reply = process.ask(request).await?;
+        self.process = Some(process);
+        Ok(reply)
+    }
+
+    /// Whether the next request goes to the process that had the last.
+    pub(crate) fn is_running(&self) -> bool {
+        self.process.is_some()
+    }
+
+    /// Ends the process, and keeps the copy.
+    pub(crate) fn stop(&mut self) {
+        self.process = None;
+    }
+
+    async fn start(&self) -> Result<Interpreter, Lost> {
         let Python { install, sandbox } = &self.python;
         let prepare = |command: &mut Command| {
             if sandbox.is_some() {
@@ -134,12 +160,14 @@ impl Workspace {
         };
         let (program, sandbox) = (&install.executable, sandbox.as_deref());
         let process = Supervised::spawn(program, &self.folder, sandbox, prepare)?;
-        Interpreter::greet(process, &json!([install.path, STAGE, script])).await
+        Interpreter::greet(process, &json!([install.path, STAGE, self.script])).await
     }
 }
 
-impl Drop for Workspace {
+impl Drop for Runner {
     fn drop(&mut self) {
+        // First, so that nothing is still writing there.
+        self.stop();
         os::remove_folder(&self.folder);
     }
 }
