@@ -1,49 +1,64 @@
 //! `class report`: each pupil's record and sign-in code, for their teacher.
 
-use std::path::Path;
-use std::{fs, io};
+use std::path::PathBuf;
 
-use nim_protocol::{MAX_PUPILS, PupilRecord, ReportRow, RoomCode};
+use clap::Args;
+use nim_protocol::{MAX_PUPILS, PupilRecord, ReportRow};
 use serde_json::{Value, json};
 
-use super::spreadsheet::{self, cannot_write};
-use crate::commands::Invocation;
+use super::flags::WithFlags;
+use super::user::User;
+use super::{report, servers, spreadsheet};
 use crate::console::columns::table;
 use crate::draw::{HEADING, paint};
 use crate::failure::Failure;
-use crate::net::{Connection, question};
+use crate::net::{RoomLink, question};
 
 const KEYS: [&str; 7] = ["name", "sign_in", "games", "wins", "chances", "kept", "stages_done"];
 const HEADINGS: [&str; 7] = ["Name", "Sign-in code", "Games", "Wins", "Chances", "Kept", "Stages"];
 
-/// Prints the report on the class with `code`, and writes it to any `--csv`.
-pub(crate) async fn class(
-    mut connection: Connection,
-    code: RoomCode,
-    invocation: &Invocation,
-) -> Result<(), Failure> {
-    let (mut rows, mut from) = (Vec::new(), 0);
-    let name = loop {
-        let (name, (pupils, next)) = connection.ask(question::report(code, from)).await?;
-        let next = next.filter(|_| !pupils.is_empty() && rows.len() < MAX_PUPILS);
-        rows.extend(pupils);
-        match next {
-            Some(next) => from = next,
-            None => break name,
-        }
-    };
-    if let Some(path) = &invocation.csv {
-        write_csv(path, &rows).map_err(|error| Failure::Usage(cannot_write(path, &error)))?;
+/// Its arguments.
+#[derive(Args)]
+#[command(flags = "csv json")]
+pub(crate) struct ClassReport {
+    /// The class's code, or the pupils' link
+    #[arg(value_name = "CODE")]
+    class: RoomLink,
+    #[arg(from_global)]
+    csv: Option<PathBuf>,
+    #[arg(from_global)]
+    json: bool,
+}
+
+impl ClassReport {
+    /// Prints the report, and writes it to any `--csv`.
+    pub(super) async fn run(self, user: &User) -> Result<(), Failure> {
+        let (mut connection, code) = (servers::open_for(&self.class, user).await?, self.class.code);
+        let (mut rows, mut from) = (Vec::new(), 0);
+        let name = loop {
+            let (name, (pupils, next)) = connection.ask(question::report(code, from)).await?;
+            let next = next.filter(|_| !pupils.is_empty() && rows.len() < MAX_PUPILS);
+            rows.extend(pupils);
+            match next {
+                Some(next) => from = next,
+                None => break name,
+            }
+        };
+        spreadsheet::prepare(self.csv.as_deref())?;
+        let all = [KEYS.map(String::from)]
+            .into_iter()
+            .chain(rows.iter().map(|row| cells(&row.cell, row)));
+        spreadsheet::write(self.csv.as_deref(), all).map_err(Failure::Usage)?;
+        let lines = || match rows.is_empty() {
+            true => vec!["It has no pupils yet.".into()],
+            false => table(HEADINGS, rows.iter().map(|row| cells(&row.name, row))),
+        };
+        report::print(
+            self.json,
+            || json!({"name": name, "pupils": rows.iter().map(to_json).collect::<Value>()}),
+            || [vec![paint(HEADING, &name)], lines()].concat(),
+        )
     }
-    let lines = || match rows.is_empty() {
-        true => vec!["It has no pupils yet.".into()],
-        false => table(HEADINGS, rows.iter().map(|row| cells(&row.name, row))),
-    };
-    super::report::print(
-        invocation,
-        || json!({"name": name, "pupils": rows.iter().map(to_json).collect::<Value>()}),
-        || [vec![paint(HEADING, &name)], lines()].concat(),
-    )
 }
 
 fn to_json(ReportRow { name, sign_in, record, .. }: &ReportRow) -> Value {
@@ -64,14 +79,4 @@ fn cells(name: &str, row: &ReportRow) -> [String; 7] {
     let [games, wins, chances, kept, stages] =
         [games, wins, chances, kept, stages_done].map(|count| count.to_string());
     [name.into(), row.sign_in.clone(), games, wins, chances, kept, stages]
-}
-
-fn write_csv(path: &Path, rows: &[ReportRow]) -> io::Result<()> {
-    spreadsheet::prepare(path)?;
-    let mut csv = super::report::spreadsheet();
-    csv.write_record(KEYS)?;
-    for row in rows {
-        csv.write_record(cells(&row.cell, row))?;
-    }
-    fs::write(path, csv.into_inner().map_err(|error| error.into_error())?)
 }

@@ -1,4 +1,6 @@
 //! Every flag. Each command shows those that it uses, and accepts the rest unseen.
+//!
+//! A command takes a flag's value with `#[arg(from_global)]` on a field of the same name and type.
 
 use std::path::PathBuf;
 
@@ -36,16 +38,16 @@ impl WithFlags for Command {
 pub(super) struct Flags {
     /// Mark each student's whole program against this sheet
     #[arg(long, value_name = "stones|balls|FILE.toml", help_heading = MARKING)]
-    pub(super) sheet: Option<PathBuf>,
+    sheet: Option<PathBuf>,
     /// Write the marks or the report to this file, for a spreadsheet
     #[arg(long, value_name = "FILE")]
-    pub(super) csv: Option<PathBuf>,
+    csv: Option<PathBuf>,
     /// Write a page for each student into this folder
     #[arg(long, value_name = "DIR", help_heading = MARKING)]
-    pub(super) feedback: Option<PathBuf>,
+    feedback: Option<PathBuf>,
     /// Print the sheet, to copy and change, and mark nothing
     #[arg(long, help_heading = MARKING)]
-    pub(super) print: bool,
+    print: bool,
 
     /// The piles at the start, such as 3,4,5
     #[arg(long, value_name = "SIZES", allow_hyphen_values = true, help_heading = "Rules")]
@@ -80,10 +82,10 @@ pub(super) struct Flags {
     pub(super) against: Option<PathBuf>,
     /// The function to call [default: smart_computer_turn, or else computer_turn]
     #[arg(long, value_name = "NAME", help_heading = PROGRAMS)]
-    pub(super) function: Option<String>,
+    function: Option<String>,
     /// Run Python files that you trust with all of your rights
     #[arg(long, help_heading = PROGRAMS)]
-    pub(super) no_sandbox: bool,
+    no_sandbox: bool,
 
     /// The server to use; port 6460 unless one is given
     #[arg(long, value_name = "HOST[:PORT]", env = "NIM_SERVER", hide_env_values = true)]
@@ -93,28 +95,40 @@ pub(super) struct Flags {
     pub(super) name: Option<String>,
     /// Add the pupils in this file, one name a line
     #[arg(long, value_name = "FILE")]
-    pub(super) roster: Option<PathBuf>,
+    roster: Option<PathBuf>,
     /// How long a tournament pairs its players [default: 10]
     #[arg(long = "minutes", id = "minutes", value_name = "N", value_parser = seconds_in)]
-    pub(super) seconds: Option<u32>,
+    seconds: Option<u32>,
     /// Hold the tournament for this class of yours, and send its pupils there
     #[arg(long = "class", id = "for_class", value_name = "CODE")]
-    pub(super) class: Option<RoomLink>,
+    class: Option<RoomLink>,
     /// Play this many games in a row
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
-    pub(super) games: Option<u32>,
+    games: Option<u32>,
     /// The most rows of history or leaderboard [default: 50, or 10000 with --json]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
-    pub(super) rows: Option<u32>,
+    rows: Option<u32>,
     /// Say "13 stones" instead of drawing them, for screen readers
     #[arg(long)]
-    pub(super) numbers: bool,
+    numbers: bool,
     /// Print a report as one JSON document
     #[arg(long)]
     pub(super) json: bool,
     /// When to use colour; NO_COLOR is honoured
     #[arg(long, value_name = "WHEN", default_value = "auto")]
-    pub(super) color: ColorChoice,
+    color: ColorChoice,
+}
+
+impl Flags {
+    /// Puts `--color` in force.
+    pub(super) fn choose_colours(&self) {
+        match self.color {
+            ColorChoice::Auto => anstream::ColorChoice::Auto,
+            ColorChoice::Always => anstream::ColorChoice::Always,
+            ColorChoice::Never => anstream::ColorChoice::Never,
+        }
+        .write_global();
+    }
 }
 
 fn seconds_in(minutes: &str) -> Result<u32, &'static str> {

@@ -1,13 +1,17 @@
-//! `grade` and `league`: has `nim_homework` do the work, and shows and saves what it reports.
+//! `grade`: marks a class against a `--sheet`, or tests programs on every position.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use nim_homework::{Exam, League, Report, Sheet};
-use nim_protocol::{Setup, printable};
+use clap::Args;
+use nim_homework::{Exam, Marking, Sheet};
+use nim_protocol::{Level, Setup};
 
-use super::spreadsheet::{self, cannot_write};
-use super::text;
-use crate::commands::{Invocation, Marking};
+use super::bots::BotFlags;
+use super::flags::WithFlags;
+use super::grammar::misuse;
+use super::rules::RuleFlags;
+use super::user::User;
+use super::{report, spreadsheet, text};
 use crate::console;
 use crate::failure::Failure;
 use crate::net::{Connection, Identity, Role, question};
@@ -15,19 +19,119 @@ use crate::net::{Connection, Identity, Role, question};
 const MOST_POSITIONS: usize = 10_000;
 const MOST_SHEET_BYTES: u64 = 64 * 1024;
 
-/// Grades each program, and fails if any fell short.
-pub(crate) async fn grade(invocation: &Invocation) -> Result<(), Failure> {
-    let Invocation { server, setup, programs, level, homework, .. } = invocation;
-    let nobody = server.as_ref().map(|_| Identity::nobody(&invocation.data, Role::Stranger));
-    let mut first = Connection::open_or_embed(server.as_ref(), nobody.unwrap_or_default()).await?;
-    let exam = fetch_exam(&mut first, setup).await?;
-    let answers = exam.ask(programs, *level, homework).await?;
-    // The first connection has not answered pings meanwhile.
-    let mut connection = Connection::open(first.address(), &first.identity).await?;
-    let find_faults = async |level, answers| {
-        connection.ask(question::faults(setup.clone(), level, answers)).await
-    };
-    show(answers.judge(find_faults).await?, None, invocation)
+/// Its arguments.
+#[derive(Args)]
+#[command(
+    flags = "sheet csv feedback print piles take last level bot homework function no_sandbox json"
+)]
+pub(crate) struct Grade {
+    /// With --sheet, a class's folder or zip, or one student's files. Otherwise one of the games
+    /// below, and more paths for --homework
+    #[arg(value_name = "PATH|GAME")]
+    words: Vec<PathBuf>,
+    #[command(flatten)]
+    rules: RuleFlags,
+    #[command(flatten)]
+    bots: BotFlags,
+    #[arg(from_global)]
+    level: Option<Level>,
+    #[arg(from_global)]
+    sheet: Option<PathBuf>,
+    #[arg(from_global)]
+    csv: Option<PathBuf>,
+    #[arg(from_global)]
+    feedback: Option<PathBuf>,
+    #[arg(from_global)]
+    print: bool,
+    #[arg(from_global)]
+    json: bool,
+}
+
+impl Grade {
+    /// Has `nim_homework` do the work, and fails if anyone fell short.
+    pub(super) async fn run(mut self, user: &User) -> Result<(), Failure> {
+        if self.level == Some(Level::Strong) {
+            return Err(Failure::usage(
+                "A standard of strong will not do: choose random, smart or perfect.",
+            ));
+        }
+        match self.sheet.take() {
+            Some(sheet) => self.mark(&sheet).await,
+            None => self.examine(user).await,
+        }
+    }
+
+    async fn mark(self, sheet: &Path) -> Result<(), Failure> {
+        let output = self.first_output();
+        let Self { words: paths, rules, bots, level, csv, feedback, print, json, .. } = self;
+        let program =
+            first_given(&[("--bot", !bots.bot.is_empty()), ("--homework", !bots.is_empty())]);
+        let beside_print = output.or(first_given(&[("--json", json), ("PATH", !paths.is_empty())]));
+        if let Some(flag) = program {
+            return Err(misuse(format!("--sheet takes no {flag}, only the paths to mark")));
+        } else if let Some(extra) = beside_print.filter(|_| print) {
+            return Err(misuse(format!("--print marks nothing, and takes no {extra}")));
+        } else if paths.is_empty() && !print {
+            return Err(misuse(
+                "--sheet needs a PATH to mark: a class's folder or zip, or a student's file",
+            ));
+        }
+        let Setup { piles, take, last, .. } = rules.for_game(None);
+        let unused = first_given(&[
+            ("--piles", piles.is_some()),
+            ("--take", take.is_some()),
+            ("--last", last.is_some()),
+            ("--level", level.is_some()),
+            ("--function", bots.function.is_some()),
+        ]);
+        if let Some(flag) = unused {
+            console::notice(&format!(
+                "The sheet sets the rules and the checks, so {flag} is not used."
+            ));
+        }
+        let text = sheet_text(sheet)?;
+        if print {
+            return report::say(&text.lines().map(String::from).collect::<Vec<_>>());
+        }
+        let sheet = Sheet::parse(&text).map_err(|why| {
+            Failure::Usage(format!("The sheet {} will not do: {why}.", sheet.display()))
+        })?;
+        let marking = Marking::new(sheet, &paths, csv.as_deref(), feedback.as_deref())?;
+        spreadsheet::prepare(csv.as_deref())?;
+        report::show(marking.mark(&bots.context()).await?, json, csv.as_deref())
+    }
+
+    async fn examine(self, user: &User) -> Result<(), Failure> {
+        if let Some(flag) = self.first_output().or(self.print.then_some("--print")) {
+            return Err(misuse(format!("{flag} is for grade --sheet")));
+        }
+        let Self { words, rules, mut bots, level, json, .. } = self;
+        let setup = rules.for_game(bots.take_words(words)?);
+        if bots.is_empty() {
+            return Err(misuse(
+                "grade needs a --sheet to mark by, or a --bot or a --homework to test",
+            ));
+        }
+        let (programs, context, server) = (bots.all()?, bots.context(), user.server.as_ref());
+        let nobody = server.map(|_| Identity::nobody(&user.data, Role::Stranger));
+        let mut first = Connection::open_or_embed(server, nobody.unwrap_or_default()).await?;
+        let exam = fetch_exam(&mut first, &setup).await?;
+        let answers = exam.ask(&programs, level, &context).await?;
+        // The first connection has not answered pings meanwhile.
+        let mut connection = Connection::open(first.address(), &first.identity).await?;
+        let find_faults = async |level, answers| {
+            connection.ask(question::faults(setup.clone(), level, answers)).await
+        };
+        report::show(answers.judge(find_faults).await?, json, None)
+    }
+
+    fn first_output(&self) -> Option<&'static str> {
+        first_given(&[("--csv", self.csv.is_some()), ("--feedback", self.feedback.is_some())])
+    }
+}
+
+fn first_given(flags: &[(&'static str, bool)]) -> Option<&'static str> {
+    flags.iter().find(|(_, is_given)| *is_given).map(|(flag, _)| *flag)
 }
 
 async fn fetch_exam(connection: &mut Connection, setup: &Setup) -> Result<Exam, Failure> {
@@ -44,23 +148,6 @@ async fn fetch_exam(connection: &mut Connection, setup: &Setup) -> Result<Exam, 
     }
 }
 
-/// Marks every student, and fails if any of them failed a check.
-pub(crate) async fn marks(marking: &Marking, invocation: &Invocation) -> Result<(), Failure> {
-    let Marking { sheet: name, paths, csv, feedback } = marking;
-    let text = sheet_text(name)?;
-    if paths.is_empty() {
-        return console::print(
-            &text.lines().map(|line| printable(line) + "\n").collect::<String>(),
-        );
-    }
-    let sheet = Sheet::parse(&text).map_err(|why| {
-        Failure::Usage(format!("The sheet {} will not do: {why}.", name.display()))
-    })?;
-    let marking = nim_homework::Marking::new(sheet, paths, csv.as_deref(), feedback.as_deref())?;
-    prepare(csv.as_deref())?;
-    show(marking.mark(&invocation.homework).await?, csv.as_deref(), invocation)
-}
-
 /// The text of the built-in sheet with this name, or else of the file.
 fn sheet_text(name: &Path) -> Result<String, Failure> {
     if let Some(text) = Sheet::built_in(name) {
@@ -73,29 +160,4 @@ fn sheet_text(name: &Path) -> Result<String, Failure> {
         ))
     })?;
     Ok(text::decode(&bytes))
-}
-
-/// Plays the league and reports it.
-pub(crate) async fn league(invocation: &Invocation) -> Result<(), Failure> {
-    let Invocation { programs, setup, seed, homework, csv, .. } = invocation;
-    let league = League::new(programs, setup, *seed, homework).await?;
-    prepare(csv.as_deref())?;
-    show(league.play().await, csv.as_deref(), invocation)
-}
-
-/// Refuses a file that cannot be written before the work, and not after it.
-fn prepare(csv: Option<&Path>) -> Result<(), Failure> {
-    let Some(path) = csv else { return Ok(()) };
-    spreadsheet::prepare(path).map_err(|error| Failure::Usage(cannot_write(path, &error)))
-}
-
-/// A report is shown even if it could not be saved, and saved even if nobody reads it.
-fn show(report: Report, csv: Option<&Path>, invocation: &Invocation) -> Result<(), Failure> {
-    let saved = csv.map_or(Ok(()), |path| {
-        spreadsheet::write(path, &report.rows)
-            .map_err(|error| Failure::Unfinished(cannot_write(path, &error)))
-    });
-    let printed = super::report::print(invocation, || report.json, || report.lines);
-    saved.and(report.unsaved.map_or(printed, |error| Err(error.into())))?;
-    report.shortfall.map_or(Ok(()), |sentence| Err(Failure::Unfinished(sentence)))
 }

@@ -1,10 +1,13 @@
 //! `lobby`: the servers, who waits on each, and their public games.
 
+use clap::Args;
 use futures_util::future::join_all;
 use nim_protocol::{PublicGame, Seeker, ServerInfo, printable};
 use serde_json::{Value, json};
 
-use crate::commands::Invocation;
+use super::flags::WithFlags;
+use super::report;
+use super::user::User;
 use crate::draw::{self, HEADING, paint};
 use crate::failure::Failure;
 use crate::net::{self, Address, Connection, Identity, Privacy, Role, question};
@@ -19,30 +22,40 @@ struct Listing {
     total_games: u32,
 }
 
-/// Lists the named server, or every one on the LAN.
-pub(crate) async fn lobby(invocation: &Invocation) -> Result<(), Failure> {
-    // A pupil's lobby is their class's, so a server is told who has signed in there.
-    let data = &invocation.data;
-    let identity = |is_signed_in| {
-        if is_signed_in { Identity::of(data) } else { Identity::nobody(data, Role::Stranger) }
-    };
-    let servers = match &invocation.server {
-        Some(address) => vec![(address.clone(), identity(!data.sign_ins().is_empty()))],
-        None => (net::find_all(data).await?.into_iter())
-            .map(|found| (found.address, identity(data.sign_in_on(found.server.id).is_some())))
-            .collect(),
-    };
-    let mut answers = join_all(servers.into_iter().map(ask)).await;
-    if answers.iter().any(Result::is_ok) {
-        // One server that has just gone is no reason to hide the rest.
-        answers.retain(Result::is_ok);
+/// Its arguments.
+#[derive(Args)]
+#[command(flags = "json")]
+pub(crate) struct Lobby {
+    #[arg(from_global)]
+    json: bool,
+}
+
+impl Lobby {
+    /// Lists the named server, or every one on the LAN.
+    pub(super) async fn run(self, user: &User) -> Result<(), Failure> {
+        // A pupil's lobby is their class's, so a server is told who has signed in there.
+        let data = &user.data;
+        let identity = |is_signed_in| {
+            if is_signed_in { Identity::of(data) } else { Identity::nobody(data, Role::Stranger) }
+        };
+        let servers = match &user.server {
+            Some(address) => vec![(address.clone(), identity(!data.sign_ins().is_empty()))],
+            None => (net::find_all(data).await?.into_iter())
+                .map(|found| (found.address, identity(data.sign_in_on(found.server.id).is_some())))
+                .collect(),
+        };
+        let mut answers = join_all(servers.into_iter().map(ask)).await;
+        if answers.iter().any(Result::is_ok) {
+            // One server that has just gone is no reason to hide the rest.
+            answers.retain(Result::is_ok);
+        }
+        let listings = answers.into_iter().collect::<Result<Vec<_>, _>>()?;
+        report::print(
+            self.json,
+            || json!({"servers": listings.iter().map(to_json).collect::<Value>()}),
+            || listings.iter().map(to_lines).collect::<Vec<_>>().join(&String::new()),
+        )
     }
-    let listings = answers.into_iter().collect::<Result<Vec<_>, _>>()?;
-    super::report::print(
-        invocation,
-        || json!({"servers": listings.iter().map(to_json).collect::<Value>()}),
-        || listings.iter().map(to_lines).collect::<Vec<_>>().join(&String::new()),
-    )
 }
 
 async fn ask((address, identity): (Address, Identity)) -> Result<Listing, Failure> {

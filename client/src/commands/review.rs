@@ -1,41 +1,58 @@
 //! `review`: one game move by move, printed as its pages come.
 
-use nim_protocol::{Ending, GameId, Passage, Review, Side, Summary, printable};
+use clap::Args;
+use nim_protocol::{Ending, GameId, Passage, Review as Page, Side, Summary, printable};
 use serde_json::json;
 
-use super::{history, report::escape_unprintable};
-use crate::commands::Invocation;
+use super::flags::WithFlags;
+use super::history;
+use super::report::escape_unprintable;
+use super::servers::{self, Rooms};
+use super::user::User;
+use crate::console;
 use crate::data::{KeptReview, ServerLocation};
 use crate::draw::{self, HEADING, WARNING, paint};
 use crate::failure::Failure;
-use crate::game::Board;
-use crate::net::Identity;
-use crate::{console, game};
+use crate::game::{self, Board};
 
 /// A mistake is noted under its move, but not so far in that no room is left.
 const DEEPEST_INDENT: usize = 24;
 
-/// Goes through `game`, or the player's latest.
-pub(crate) async fn review(game: Option<GameId>, invocation: &Invocation) -> Result<(), Failure> {
-    let mut progress = None;
-    let mut print = |page: Review, summary: Option<&Summary>| {
-        let progress = progress.get_or_insert_with(|| Progress::at_start(&page));
-        console::print(&if invocation.json {
-            progress.json(&page)
-        } else {
-            progress.text(&page, summary, invocation.numbers)
-        })
-    };
-    if let Some(kept) = kept(game, invocation) {
-        console::notice("From the copy that was kept when that game ended.");
-        return print(kept.review, kept.summary.as_ref());
+/// Its arguments.
+#[derive(Args)]
+#[command(flags = "numbers json")]
+pub(crate) struct Review {
+    /// The game's id in history [default: your latest game]
+    id: Option<GameId>,
+    #[arg(from_global)]
+    numbers: bool,
+    #[arg(from_global)]
+    json: bool,
+}
+
+impl Review {
+    /// Goes through the game, from a kept copy if there is one.
+    pub(super) async fn run(self, user: &User) -> Result<(), Failure> {
+        let mut progress = None;
+        let mut print = |page: Page, summary: Option<&Summary>| {
+            let progress = progress.get_or_insert_with(|| Progress::at_start(&page));
+            console::print(&if self.json {
+                progress.json(&page)
+            } else {
+                progress.text(&page, summary, self.numbers)
+            })
+        };
+        if let Some(kept) = kept(self.id, user) {
+            console::notice("From the copy that was kept when that game ended.");
+            return print(kept.review, kept.summary.as_ref());
+        }
+        let mut connection = servers::open_usual(user.as_known(), Rooms::Count, user).await?;
+        game::each_page_of_review(&mut connection, self.id, print).await.map(drop)
     }
-    let mut connection = history::open(Identity::of(&invocation.data), invocation).await?;
-    game::each_page_of_review(&mut connection, game, print).await.map(drop)
 }
 
 /// The kept review of `game`, or of the latest game if that was in someone's room.
-fn kept(game: Option<GameId>, Invocation { data, server, .. }: &Invocation) -> Option<KeptReview> {
+fn kept(game: Option<GameId>, User { data, server, .. }: &User) -> Option<KeptReview> {
     match (game, data.last_location()) {
         (Some(game), _) => data.kept_review(game),
         (None, Some(ServerLocation::Remote { address, id, one_room: true }))
@@ -55,13 +72,13 @@ struct Progress {
 }
 
 impl Progress {
-    fn at_start(page: &Review) -> Self {
+    fn at_start(page: &Page) -> Self {
         let board = Board { game: page.rules.game, piles: page.start.clone() };
         Self { board, turn: 0, flawless: true }
     }
 
     /// This page's stretch of the one JSON document.
-    fn json(&mut self, page: &Review) -> String {
+    fn json(&mut self, page: &Page) -> String {
         let mut document = history::entry_json(&page.entry);
         (document["start"], document["moves"]) = (json!(page.start), json!([]));
         let document = document.to_string();
@@ -86,7 +103,7 @@ impl Progress {
     }
 
     /// This page's lines. With `numbers`, pictures are described.
-    fn text(&mut self, page: &Review, summary: Option<&Summary>, numbers: bool) -> String {
+    fn text(&mut self, page: &Page, summary: Option<&Summary>, numbers: bool) -> String {
         let (entry, width) = (&page.entry, draw::sizes(&page.start, " ").len());
         let mut lines = Vec::new();
         if self.turn == 0 {

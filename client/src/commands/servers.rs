@@ -1,15 +1,63 @@
-//! The commands about who this client is, and about classes and tournaments.
+//! Which server a command talks to.
 
-use nim_protocol::{RoomCode, printable};
+use nim_protocol::{RoomCode, Secret};
 
-use crate::commands::Invocation;
+use super::user::User;
 use crate::console;
+use crate::data::ServerLocation;
 use crate::failure::Failure;
-use crate::net::{self, Connection, Identity, question};
+use crate::net::{self, Address, Connection, Identity, RoomLink, question};
 
-/// Prints `lines`, made printable.
-pub(super) fn say(lines: &[String]) -> Result<(), Failure> {
-    console::print(&lines.iter().map(|line| printable(line) + "\n").collect::<String>())
+/// Whether a friend's room, whose server is there for one game, can answer a command.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Rooms {
+    Count,
+    DoNotCount,
+}
+
+/// The named server; or else the one on the LAN that has `code`, or that everyone there prefers.
+pub(super) async fn find(code: Option<RoomCode>, user: &User) -> Result<Address, Failure> {
+    match (&user.server, code) {
+        (Some(address), _) => Ok(address.clone()),
+        (None, Some(code)) => net::find_room(code, &user.data).await,
+        (None, None) => net::find_server(&user.data).await,
+    }
+}
+
+/// Connects to the named server, or the one last played on, or the private one.
+pub(super) async fn open_usual(
+    identity: Identity,
+    rooms: Rooms,
+    user: &User,
+) -> Result<Connection, Failure> {
+    if let Some(address) = &user.server {
+        return Connection::open(address, &identity).await;
+    }
+    let connection = match last_played_on(&identity, rooms).await {
+        Some(connection) => connection?,
+        None => Connection::open_or_embed(None, identity).await?,
+    };
+    console::notice(&format!("From {}.", connection.title()));
+    Ok(connection)
+}
+
+async fn last_played_on(identity: &Identity, rooms: Rooms) -> Option<Result<Connection, Failure>> {
+    let ServerLocation::Remote { address, id, one_room } = identity.data.last_location()? else {
+        return None;
+    };
+    let identity = Identity { expects: id.parse().ok(), ..identity.clone() };
+    let why_not = if one_room && rooms == Rooms::DoNotCount {
+        format!("You last played in a private room at {address}, which is for that game alone.")
+    } else {
+        match Connection::open(&address.parse().ok()?, &identity).await {
+            opened @ (Ok(_) | Err(Failure::SignedOut(_) | Failure::KeyChanged { .. })) => {
+                return Some(opened);
+            }
+            Err(_) => format!("The server that you last played on, at {address}, is gone."),
+        }
+    };
+    console::notice(&why_not);
+    None
 }
 
 /// Refuses a server from before classes.
@@ -25,61 +73,69 @@ pub(super) fn modern(connection: Connection) -> Result<Connection, Failure> {
 
 /// Connects with `open` and no name. A sign-in that has lapsed is mentioned, and is no obstacle.
 pub(super) async fn past_a_lapse(
-    invocation: &Invocation,
+    user: &User,
     open: impl AsyncFn(Identity) -> Result<Connection, Failure>,
 ) -> Result<Connection, Failure> {
-    match open(Identity::of(&invocation.data)).await {
+    match open(user.as_known()).await {
         Err(Failure::SignedOut(sentence)) => {
             console::notice(&sentence);
-            invocation.data.reread();
-            open(Identity::of(&invocation.data)).await
+            user.data.reread();
+            open(user.as_known()).await
         }
         opened => opened,
     }
 }
 
 /// Makes a player of a stranger. One who has a name keeps it, unless `--name` was typed.
-pub(super) async fn as_player(
-    connection: Connection,
-    invocation: &Invocation,
-) -> Result<Connection, Failure> {
+pub(super) async fn as_player(connection: Connection, user: &User) -> Result<Connection, Failure> {
     let mut connection = modern(connection)?;
-    if connection.name.is_some() && !invocation.is_name_typed {
+    if connection.name.is_some() && !user.is_name_typed {
         return Ok(connection);
     }
-    let identity = Identity { data: connection.identity.data.clone(), ..invocation.identity() };
+    let identity = Identity { data: connection.identity.data.clone(), ..user.as_named() };
     let mut named = Connection::open(connection.address(), &identity).await?;
     named.embedded = connection.embedded.take();
     Ok(named)
 }
 
-/// Connects to the server that has `code`.
-pub(super) async fn open_for_code(
-    code: RoomCode,
-    invocation: &Invocation,
-) -> Result<Connection, Failure> {
-    let address = match &invocation.server {
-        Some(address) => address.clone(),
-        None => net::find_room(code, &invocation.data).await?,
-    };
-    modern(Connection::open(&address, &Identity::of(&invocation.data)).await?)
+/// Has later commands go to this server, as the player whom `secret` names.
+pub(super) fn adopt(connection: &Connection, secret: Secret, user: &User) -> Result<(), Failure> {
+    user.data.sign_in(connection.server.id, connection.address().to_string(), secret)?;
+    user.data.set_last_location(&connection.location());
+    Ok(())
+}
+
+/// Connects to the server that has the class or the tournament of `link`.
+pub(super) async fn open_for(link: &RoomLink, user: &User) -> Result<Connection, Failure> {
+    let address = find(Some(link.code), &user.following(link)?).await?;
+    modern(Connection::open(&address, &user.as_known()).await?)
 }
 
 /// Connects as a player to the server that has `class`, or else to the one that `match` would use.
 pub(super) async fn open_to_make(
     class: Option<RoomCode>,
-    invocation: &Invocation,
+    user: &User,
 ) -> Result<Connection, Failure> {
-    let address = match (&invocation.server, class) {
-        (Some(address), _) => address.clone(),
-        (None, Some(class)) => net::find_room(class, &invocation.data).await?,
-        (None, None) => net::find_server(&invocation.data).await?,
-    };
-    let connection = Connection::open(&address, &Identity::of(&invocation.data)).await?;
-    if invocation.server.is_none() {
+    let connection = Connection::open(&find(class, user).await?, &user.as_known()).await?;
+    if user.server.is_none() {
         console::notice(&format!("Found {}.", connection.title()));
     }
-    as_player(connection, invocation).await
+    as_player(connection, user).await
+}
+
+/// Connects to the usual server, for a lesson or a puzzle.
+pub(super) async fn open_to_practise(
+    identity: Identity,
+    user: &User,
+) -> Result<Connection, Failure> {
+    let connection = open_usual(identity, Rooms::DoNotCount, user).await?;
+    match connection.has_requests() {
+        true => Ok(connection),
+        false => Err(Failure::Unfinished(format!(
+            "There are no lessons or puzzles on {}; upgrade it, or name another with --server.",
+            connection.title()
+        ))),
+    }
 }
 
 /// The link that joins `code`, and one to its `page` that signs a browser in as this player.

@@ -55,6 +55,74 @@ fn bad_flags_and_rules_exit_2_with_one_line_that_names_the_value() {
     }
 }
 
+/// Spellings that a release took, each with its exit code and something that it printed or noted.
+/// `ROOM` is a code that nothing has, and `SERVER` is the server's address.
+const SPELLINGS: &[(&str, i32, &str)] = &[
+    ("", 0, "stones would you like"),
+    ("--numbers --piles=9 --take 1-2 --last wins --first me --clock 60+1 stones", 0, "9 stones"),
+    ("--color never play classic --level random --seed 1 --games 1 --name=Zed", 0, "Game Over"),
+    ("--server SERVER --server SERVER --no-sandbox --function f --rows 1", 0, "Game Over"),
+    ("--against nowhere.py", 2, "nowhere.py"),
+    ("--bot true --homework a.py", 2, "play takes only one --bot or --homework"),
+    ("host --bot ' '", 2, "--bot needs a command"),
+    ("host balls --seed 1", 0, "--level and --seed are only used"),
+    ("match --piles 1", 2, "1"),
+    ("match --json", 2, "and match does not"),
+    ("join ROOM --piles 3", 1, "rules are already set"),
+    ("--name Zed join http://SERVER/join/ROOM", 1, "ROOM"),
+    ("join https://SERVER/join/ROOM", 1, "ROOM"),
+    ("watch ROOM --take any", 1, "rules are already set"),
+    ("watch --homework a.py", 2, "watch takes no --bot or --homework"),
+    ("resume --games 2 --level smart", 1, "--level and --seed are only used"),
+    ("learn 1 --numbers --piles 3", 0, "set their own rules"),
+    ("--json learn", 0, "\"stages\""),
+    ("puzzle classic --games 1 --numbers", 0, "stones"),
+    ("puzzle --json", 2, "and puzzle does not"),
+    ("lobby --json", 0, "\"servers\""),
+    ("--rows 1 history --json", 0, "\"more\":true"),
+    ("history --piles 0", 2, "A start of 0"),
+    ("history --csv a.csv", 2, "--csv is for grade --sheet"),
+    ("review --numbers", 0, "resigned"),
+    ("leaderboard --rows 1 --json", 0, "\"players\""),
+    ("solve --piles 0,3 --clock 60+0 --json", 0, "B3"),
+    ("solve --print", 2, "--print is for grade --sheet"),
+    ("--print grade --sheet stones --level smart", 0, "so --level is not used"),
+    ("grade --sheet stones", 2, "--sheet needs a PATH"),
+    ("grade --sheet stones --print --json", 2, "takes no --json"),
+    ("grade --sheet stones --homework a.py", 2, "--sheet takes no --homework"),
+    ("grade --bot true --feedback out", 2, "--feedback is for grade --sheet"),
+    ("league", 2, "league needs programs"),
+    ("league --homework nowhere.py --first me", 2, "A league swaps sides"),
+    ("league --bot true --sheet stones", 2, "and not for league"),
+    ("--name Zed class --roster nowhere.txt new Maths", 2, "nowhere.txt"),
+    ("class new Maths --color never", 0, "Class code: "),
+    ("class hints ROOM off --roster a.txt", 2, "--roster is for class new"),
+    ("class --json report ROOM --csv a.csv", 1, "teacher"),
+    ("--minutes 0.5 tournament new classic --piles 3,4 --clock 60+0", 0, "Tournament code: "),
+    ("tournament new --class ROOM", 1, "teacher"),
+    ("tournament new --first me", 2, "leave out --first"),
+    ("tournament start ROOM --minutes 1", 2, "are for tournament new"),
+    ("tournament stop ROOM --json", 2, "and tournament does not"),
+    ("tournament delete ROOM", 1, "organiser"),
+    ("tournament show http://SERVER/tournament/ROOM --json --csv a.csv", 1, "ROOM"),
+    ("sign-in", 0, "Sign-in code: "),
+    ("sign-in abc", 2, "twelve letters"),
+    ("sign-out --seed 1", 0, "Nobody is signed in"),
+    ("forget SERVER", 0, "Forgot the key"),
+];
+
+#[test]
+fn every_released_spelling_keeps_its_meaning() {
+    let server = Server::start("");
+    let ana = server.user("Ana");
+    let fill = |text: &str| text.replace("SERVER", &server.address).replace("ROOM", "BCDFG");
+    for &(arguments, code, words) in SPELLINGS {
+        let run = ana.run(&fill(arguments), "quit\n").exits(code);
+        let all = format!("{}{}", run.out, run.err);
+        assert!(all.contains(&fill(words)), "{arguments}: {all}");
+    }
+}
+
 #[test]
 fn flags_stand_before_or_after_the_command() {
     let ana = User::new("Ana");

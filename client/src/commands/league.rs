@@ -1,0 +1,47 @@
+//! `league`: every program against every other.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use nim_protocol::Seed;
+
+use super::bots::BotFlags;
+use super::flags::WithFlags;
+use super::grammar::misuse;
+use super::rules::RuleFlags;
+use super::{report, spreadsheet};
+use crate::failure::Failure;
+
+/// Its arguments.
+#[derive(Args)]
+#[command(flags = "piles take last seed bot homework function no_sandbox csv json")]
+pub(crate) struct League {
+    /// One of the games below, and more paths for --homework
+    #[arg(value_name = "GAME|PATH")]
+    words: Vec<PathBuf>,
+    #[command(flatten)]
+    rules: RuleFlags,
+    #[command(flatten)]
+    bots: BotFlags,
+    #[arg(from_global)]
+    seed: Option<u64>,
+    #[arg(from_global)]
+    csv: Option<PathBuf>,
+    #[arg(from_global)]
+    json: bool,
+}
+
+impl League {
+    /// Has `nim_homework` play it, and reports it.
+    pub(super) async fn run(self) -> Result<(), Failure> {
+        let Self { words, rules, mut bots, seed, csv, json } = self;
+        if bots.is_empty() {
+            return Err(misuse("league needs programs to play: --homework PATH or --bot CMD"));
+        }
+        let setup = rules.for_game(bots.take_words(words)?);
+        let (programs, context) = (bots.all()?, bots.context());
+        let league = nim_homework::League::new(&programs, &setup, seed.map(Seed), &context).await?;
+        spreadsheet::prepare(csv.as_deref())?;
+        report::show(league.play().await, json, csv.as_deref())
+    }
+}

@@ -1,0 +1,53 @@
+//! What the commands that lead to a table share.
+
+use clap::Args;
+use nim_protocol::{ClientMessage, DEFAULT_PORT};
+
+use super::bots::BotFlags;
+use super::user::User;
+use crate::console::{self, Stdin};
+use crate::failure::Failure;
+use crate::game::{self, Options};
+use crate::net::Connection;
+
+/// The flags of `match` and `host`.
+pub(super) const FLAGS: &str =
+    "piles take last first clock bot homework function no_sandbox name games numbers";
+
+/// The flags that say how a seat is played.
+#[derive(Args)]
+pub(super) struct SeatFlags {
+    #[command(flatten)]
+    pub(super) bots: BotFlags,
+    #[arg(from_global)]
+    games: Option<u32>,
+    #[arg(from_global)]
+    numbers: bool,
+}
+
+impl SeatFlags {
+    /// Reads the program, if there is one.
+    pub(super) fn options(&self) -> Result<Options, Failure> {
+        let Self { ref bots, games, numbers } = *self;
+        Ok(Options { bot: bots.one()?, context: bots.context(), games, numbers })
+    }
+}
+
+/// Asks for a place with `opening`, and plays or watches there.
+pub(super) async fn sit(
+    connection: Connection,
+    opening: ClientMessage,
+    options: &Options,
+    user: &User,
+) -> Result<(), Failure> {
+    if user.server.is_none() && connection.embedded.is_none() {
+        console::notice(&format!("Found {}.", connection.title()));
+    }
+    if let (Some(asked), Some(given)) = (&connection.identity.name, &connection.name)
+        && asked != given
+    {
+        console::notice(&format!("The name {asked} is taken here, so you are {given}."));
+    }
+    let guest_port = matches!(opening, ClientMessage::Host { .. }).then_some(DEFAULT_PORT);
+    game::run(connection, opening, guest_port, &mut Stdin::start()?, options).await?.result
+}
