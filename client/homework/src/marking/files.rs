@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::checks::source::Source;
-use super::harness::{End, Outline, Program, Target};
+use super::harness::Harness;
+use super::playable::{End, Outline, Playable, Target};
 use crate::submission::{Role, Submission, Task, is_called, module_of};
 
 /// Files that are looked at, and that are started to see whether they are the game.
@@ -23,7 +24,7 @@ pub(super) struct Files<'a> {
 impl<'a> Files<'a> {
     /// Outlines `submission`, for a sheet that requires the files `wanted`.
     pub(super) async fn new(
-        program: &mut Program,
+        program: &mut Harness<impl Playable>,
         submission: &'a Submission,
         wanted: &[String],
     ) -> Self {
@@ -45,7 +46,7 @@ impl<'a> Files<'a> {
     }
 
     /// The first required file or else the likeliest that ask something, or else the likeliest of all.
-    pub(super) async fn games(&self, program: &mut Program) -> Vec<&'a str> {
+    pub(super) async fn games(&self, program: &mut Harness<impl Playable>) -> Vec<&'a str> {
         if let Some(Some(first)) = self.required.first() {
             return vec![first];
         }

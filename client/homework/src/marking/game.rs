@@ -1,6 +1,7 @@
 //! One run of a program: what was typed, and what came back.
 
-use super::harness::{End, Program, Step, Target};
+use super::harness::Harness;
+use super::playable::{End, Playable, Step, Target};
 use super::sheet::{Rules, Start};
 
 /// The way into a game, past any questions that the assignment does not mention.
@@ -30,7 +31,7 @@ pub(super) struct Game {
 impl Game {
     /// Starts a game, and goes as far as its first move.
     pub(super) async fn open(
-        program: &mut Program,
+        program: &mut Harness<impl Playable>,
         entrance: &Entrance,
         start: Option<i64>,
         seed: u32,
@@ -46,7 +47,7 @@ impl Game {
     }
 
     /// Types a line, if the program is still asking.
-    pub(super) async fn answer(&mut self, program: &mut Program, text: &str) {
+    pub(super) async fn answer(&mut self, program: &mut Harness<impl Playable>, text: &str) {
         if self.last().end == End::Asks {
             let seed = self.seed_at(self.steps.len());
             self.steps.push(program.answer(text, seed).await);

@@ -3,168 +3,209 @@
 use super::checks::source::{self, Source};
 use super::checks::{computer, display, refusals};
 use super::files::Files;
-use super::harness::{End, Program, Step, Target};
+use super::harness::Harness;
+use super::playable::{End, Playable, Step, Target};
 use super::referee::Match;
-use super::sheet::{Sheet, Start, Strategy};
-use super::verdict::{Outcome, Verdict};
+use super::sandboxed::Sandboxed;
+use super::sheet::{Check, Sheet, Start, Strategy};
+use super::verdict::{Mark, Outcome, Verdict};
 use crate::python::Python;
 use crate::submission::{Submission, module_of};
 
 /// Functions that are tried as the way to start a game.
 const MOST_ENTRIES: usize = 3;
 
-/// A verdict for each of [`Sheet::points`], in that order.
-pub(crate) async fn mark(
+/// A mark for each of the sheet's checks.
+pub(crate) async fn mark(sheet: &Sheet, mut submission: Submission, python: &Python) -> Vec<Mark> {
+    submission.restore_names(&sheet.files);
+    if submission.own().next().is_none() {
+        let why = format!("There is no Python to run: {}.", submission.found());
+        let has_something = submission.trouble.is_some() || !submission.others.is_empty();
+        let verdict = |check| match !matches!(check, Check::Runs(_)) && has_something {
+            true => Verdict::unsure(&why),
+            false => Verdict::fail(&why),
+        };
+        return sheet.checks().map(|check| check.mark(verdict(check))).collect();
+    }
+    let copied = Sandboxed::new(&submission, python);
+    submission.files.clear();
+    match copied {
+        Ok(program) => mark_program(sheet, &submission, program).await,
+        Err(error) => {
+            let why = format!("It could not be copied to be run ({error}).");
+            sheet.checks().map(|check| check.mark(Verdict::unsure(&why))).collect()
+        }
+    }
+}
+
+/// The same for `program`, which stands for the Python in `submission`.
+pub(super) async fn mark_program(
     sheet: &Sheet,
     submission: &Submission,
-    python: &Python,
-) -> std::io::Result<Vec<Verdict>> {
-    let program = &mut Program::new(submission, python)?;
+    program: impl Playable,
+) -> Vec<Mark> {
+    let program = &mut Harness::new(program);
     let files = Files::new(program, submission, &sheet.files).await;
-    let mut marked = Vec::new();
+    let mut candidates = Vec::new();
     for file in files.games(program).await {
-        marked.push(mark_file(program, file, sheet, &files).await);
+        candidates.push(Candidate::play(program, file, sheet, &files).await);
     }
-    if marked.iter().any(|it| it.is_a_game) {
-        marked.retain(|it| it.is_a_game);
+    let is_a_game = |it: &Candidate| it.played.as_ref().is_some_and(|it| it.reading.is_some());
+    if candidates.iter().any(is_a_game) {
+        candidates.retain(is_a_game);
     } else {
-        marked.truncate(1);
+        candidates.truncate(1);
     }
-    Ok((0..sheet.points().len()).map(|check| agreed(&marked, check)).collect())
-}
-
-/// The verdicts if `file` is the one that the student meant.
-struct Marked<'a> {
-    file: &'a str,
-    is_a_game: bool,
-    verdicts: Vec<Verdict>,
-}
-
-/// Which of several games counts is not the referee's to guess, so they must agree on a check.
-fn agreed(marked: &[Marked], check: usize) -> Verdict {
-    let Some(first) = marked.first() else { return Verdict::fail("There is no Python file.") };
-    let outcome = |it: &Marked| it.verdicts[check].outcome;
-    let Some(other) = marked.iter().find(|it| outcome(it) != outcome(first)) else {
-        return first.verdicts[check].clone();
-    };
-    let short = if outcome(first) == Outcome::Pass { other } else { first };
-    let verdict = short.verdicts[check].clone();
-    let why = format!(
-        "Both {} and {} were handed in, and they differ. {}: {}",
-        first.file, other.file, short.file, verdict.why
-    );
-    Verdict { outcome: Outcome::Unsure, why, ..verdict }
-}
-
-async fn mark_file<'a>(
-    program: &mut Program,
-    file: &'a str,
-    sheet: &Sheet,
-    files: &Files<'a>,
-) -> Marked<'a> {
-    let Files { required, outlines, .. } = files;
-    let (rules, checks) = (&sheet.rules, &sheet.checks);
-    let (mut runs, played) = play(program, file, sheet, files).await;
-    if required.first() == Some(&None) {
-        runs =
-            Verdict::fail(format!("{} is missing, so {file} was played instead.", sheet.files[0]));
-    }
-    let sources = files.with_imports(file);
-    let unplayed = || Verdict::unsure("It could not be played.");
-
-    let mut verdicts = Vec::from_iter(checks.runs.as_ref().map(|_| runs));
-    if checks.start.is_some() {
-        verdicts.push(match (&played, rules.start) {
-            (Some(played), Start::Asked) => refusals::asked_start(program, played, rules).await,
-            (Some(played), Start::Drawn) => refusals::drawn_start(program, played, rules).await,
-            (None, _) => unplayed(),
-        });
-    }
-    if let Some(check) = &checks.moves {
-        verdicts.push(match &played {
-            Some(played) => refusals::moves(program, played, rules, check).await,
-            None => unplayed(),
-        });
-    }
-    let by_play = |check: &dyn Fn(&Match) -> Verdict| played.as_ref().map_or_else(unplayed, check);
-    verdicts.extend(
-        checks
-            .legal
-            .iter()
-            .map(|check| by_play(&|played| computer::legal(played, rules, check.random))),
-    );
-    let mut second = None;
-    if let Some(check) = &checks.strategy {
-        let index = sheet.files.iter().position(|name| Some(name) == check.file.as_ref());
-        verdicts.push(match index.map_or(Some(file), |index| required[index]) {
-            None => Verdict::fail(format!("{} is missing.", sheet.files[index.unwrap_or(0)])),
-            Some(same) if same == file => strategy(played.as_ref(), None, &sources, sheet, check),
-            Some(other) => {
-                let (runs, game) = play(program, other, sheet, files).await;
-                let sources = files.with_imports(other);
-                let verdict = strategy(game.as_ref(), Some(runs), &sources, sheet, check);
-                second = game.map(|game| (other, game));
-                let legal = |game: &Match| computer::legal(game, rules, false);
-                // An illegal move that both games make has been counted once.
-                failed_only_in(&second, legal, &verdict)
-                    .filter(|_| by_play(&legal).outcome != Outcome::Fail)
-                    .unwrap_or(verdict)
-            }
-        });
-    }
-    verdicts.extend(checks.ending.iter().map(|check| {
-        let ending = |game: &Match| display::ending(game, rules, check);
-        let verdict = by_play(&ending);
-        failed_only_in(&second, ending, &verdict).unwrap_or(verdict)
-    }));
-    verdicts.extend(
-        checks
-            .header
-            .iter()
-            .map(|check| by_play(&|played| display::header(played, rules, check.piece))),
-    );
-    verdicts.extend(checks.functions.iter().map(|check| {
-        match source::functions(&sources, &check.names) {
-            named if named.outcome != Outcome::Pass || !check.computer_returns => named,
-            _ if sources
-                .iter()
-                .flat_map(|(_, outline)| &outline.functions)
-                .all(|function| !function.gives)
-                && sources.iter().all(|(_, it)| it.error.is_empty()) =>
-            {
-                Verdict::fail("No function returns anything for the computer's move.")
-            }
-            _ => by_play(&|played| computer::has_function_for_move(played, rules)),
+    let mut marks = Vec::new();
+    for check in sheet.checks() {
+        let mut verdicts = Vec::new();
+        for candidate in &candidates {
+            verdicts.push((candidate.file, candidate.judge(program, check).await));
         }
-    }));
-    verdicts
-        .extend(checks.cases.iter().map(|check| source::cases(&sources, &check.function, rules)));
-    verdicts.extend(checks.docstrings.iter().map(|check| {
-        let mut handed_in: Vec<&str> = required.iter().flatten().copied().chain([file]).collect();
-        handed_in.dedup();
-        source::docstrings(
-            &handed_in.iter().map(|&file| (file, &outlines[file])).collect::<Vec<_>>(),
-            check,
-        )
-    }));
-    Marked { file, is_a_game: played.is_some_and(|it| it.reading.is_some()), verdicts }
+        marks.push(check.mark(agreed(&verdicts)));
+    }
+    marks
 }
 
-/// How the `second` file's game fails `check`, unless `verdict` is a failure already.
-fn failed_only_in(
-    second: &Option<(&str, Match)>,
-    check: impl Fn(&Match) -> Verdict,
-    verdict: &Verdict,
-) -> Option<Verdict> {
-    let (file, game) = second.as_ref().filter(|_| verdict.outcome != Outcome::Fail)?;
-    let other = check(game);
-    (other.outcome == Outcome::Fail)
-        .then(|| Verdict { why: format!("{file}: {}", other.why), ..other })
+/// Which of several games counts is not the referee's to guess, so their verdicts must agree.
+fn agreed(verdicts: &[(&str, Verdict)]) -> Verdict {
+    let Some(first) = verdicts.first() else { return Verdict::fail("There is no Python file.") };
+    let Some(other) = verdicts.iter().find(|(_, it)| it.outcome != first.1.outcome) else {
+        return first.1.clone();
+    };
+    let (file, short) = if first.1.outcome == Outcome::Pass { other } else { first };
+    let why = format!(
+        "Both {} and {} were handed in, and they differ. {file}: {}",
+        first.0, other.0, short.why
+    );
+    Verdict { outcome: Outcome::Unsure, why, ..short.clone() }
+}
+
+/// A file that may be the one that the student meant, and how its games went.
+struct Candidate<'a> {
+    file: &'a str,
+    sheet: &'a Sheet,
+    files: &'a Files<'a>,
+    runs: Verdict,
+    played: Option<Match>,
+    /// Another file that only `strategy` plays, with its own `runs` and its games.
+    second: Option<(&'a str, Verdict, Option<Match>)>,
+}
+
+impl<'a> Candidate<'a> {
+    async fn play(
+        program: &mut Harness<impl Playable>,
+        file: &'a str,
+        sheet: &'a Sheet,
+        files: &'a Files<'a>,
+    ) -> Self {
+        let (mut runs, played) = play(program, file, sheet, files).await;
+        if files.required.first() == Some(&None) {
+            runs = Verdict::fail(format!(
+                "{} is missing, so {file} was played instead.",
+                sheet.files[0]
+            ));
+        }
+        let mut candidate = Self { file, sheet, files, runs, played, second: None };
+        if let Some(Ok(other)) = sheet.checks.strategy.as_ref().map(|it| candidate.file_for(it))
+            && other != file
+        {
+            let (runs, played) = play(program, other, sheet, files).await;
+            candidate.second = Some((other, runs, played));
+        }
+        candidate
+    }
+
+    /// The file that `check` is about, or else the name of the one that is missing.
+    fn file_for(&self, check: &Strategy) -> Result<&'a str, &'a str> {
+        let mut required = self.sheet.files.iter().zip(&self.files.required);
+        match required.find(|(name, _)| Some(*name) == check.file.as_ref()) {
+            Some((name, found)) => found.ok_or(name),
+            None => Ok(self.file),
+        }
+    }
+
+    async fn judge(&self, program: &mut Harness<impl Playable>, check: Check<'_>) -> Verdict {
+        let (rules, sources) = (&self.sheet.rules, self.files.with_imports(self.file));
+        match (check, &self.played) {
+            (Check::Runs(_), _) => self.runs.clone(),
+            (Check::Strategy(check), _) => self.strategy(check, &sources),
+            (Check::Ending(check), played) => {
+                let ending = |game: &Match| display::ending(game, rules, check);
+                self.or_second(played.as_ref().map_or_else(unplayed, ending), ending)
+            }
+            (Check::Functions(check), played) => {
+                let returns_nothing = |(_, outline): &Source| {
+                    outline.error.is_empty() && outline.functions.iter().all(|it| !it.gives)
+                };
+                match source::functions(&sources, &check.names) {
+                    named if named.outcome != Outcome::Pass || !check.computer_returns => named,
+                    _ if sources.iter().all(returns_nothing) => {
+                        Verdict::fail("No function returns anything for the computer's move.")
+                    }
+                    _ => played
+                        .as_ref()
+                        .map_or_else(unplayed, |it| computer::has_function_for_move(it, rules)),
+                }
+            }
+            (Check::Cases(check), _) => source::cases(&sources, &check.function, rules),
+            (Check::Docstrings(check), _) => {
+                let Files { required, outlines, .. } = self.files;
+                let mut handed_in = Vec::from_iter(required.iter().flatten().chain([&self.file]));
+                handed_in.dedup();
+                let sources = handed_in.into_iter().map(|&file| (file, &outlines[file]));
+                source::docstrings(&sources.collect::<Vec<_>>(), check)
+            }
+            (_, None) => unplayed(),
+            (Check::StartCheck(_), Some(played)) => match rules.start {
+                Start::Asked => refusals::asked_start(program, played, rules).await,
+                Start::Drawn => refusals::drawn_start(program, played, rules).await,
+            },
+            (Check::Moves(check), Some(played)) => {
+                refusals::moves(program, played, rules, check).await
+            }
+            (Check::Legal(check), Some(played)) => computer::legal(played, rules, check.random),
+            (Check::Header(check), Some(played)) => display::header(played, rules, check.piece),
+        }
+    }
+
+    fn strategy(&self, check: &Strategy, sources: &[Source]) -> Verdict {
+        let Self { sheet, files, played, .. } = self;
+        let Some((other, runs, game)) = &self.second else {
+            return match self.file_for(check) {
+                Ok(_) => strategy(played.as_ref(), None, sources, sheet, check),
+                Err(name) => Verdict::fail(format!("{name} is missing.")),
+            };
+        };
+        let verdict =
+            strategy(game.as_ref(), Some(runs.clone()), &files.with_imports(other), sheet, check);
+        let legal = |game: &Match| computer::legal(game, &sheet.rules, false);
+        match played.as_ref().map(legal) {
+            // An illegal move that both games make has been counted once.
+            Some(Verdict { outcome: Outcome::Fail, .. }) => verdict,
+            _ => self.or_second(verdict, legal),
+        }
+    }
+
+    /// `verdict`, unless it is no failure and the second file's game fails `check`.
+    fn or_second(&self, verdict: Verdict, check: impl Fn(&Match) -> Verdict) -> Verdict {
+        if let Some((file, _, Some(game))) = &self.second
+            && verdict.outcome != Outcome::Fail
+            && let other @ Verdict { outcome: Outcome::Fail, .. } = check(game)
+        {
+            return Verdict { why: format!("{file}: {}", other.why), ..other };
+        }
+        verdict
+    }
+}
+
+fn unplayed() -> Verdict {
+    Verdict::unsure("It could not be played.")
 }
 
 /// Whether `file` starts and asks something, and its games if there is any way to play it.
 async fn play(
-    program: &mut Program,
+    program: &mut Harness<impl Playable>,
     file: &str,
     sheet: &Sheet,
     files: &Files<'_>,
@@ -224,7 +265,7 @@ fn strategy(
             Some(runs) if !is_imports_fault => {
                 Verdict { why: format!("{}: {}", sources[0].0, runs.why), ..runs }
             }
-            _ => Verdict::unsure("It could not be played."),
+            _ => unplayed(),
         };
     };
     let verdict = computer::strategy(played, &sheet.rules, check.level, runs.is_none());

@@ -7,11 +7,15 @@ mod harness;
 mod lines;
 mod mark;
 mod opponent;
+mod playable;
 mod reading;
 mod referee;
+mod sandboxed;
 mod sheet;
+#[cfg(test)]
+mod tests;
 mod verdict;
 
 pub(crate) use self::mark::mark;
 pub use self::sheet::Sheet;
-pub(crate) use self::verdict::{Exchange, Outcome, Verdict};
+pub(crate) use self::verdict::{Exchange, Mark, Outcome};

@@ -6,7 +6,7 @@ use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
 
-use super::harness::End;
+use super::playable::End;
 use super::reading::Turn;
 use super::sheet::{Level, Rules};
 

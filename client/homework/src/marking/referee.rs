@@ -7,8 +7,9 @@ use rand::rngs::ChaCha8Rng;
 use rand::seq::IndexedRandom;
 
 use super::game::{Entrance, Game, first_start, start_for};
-use super::harness::{End, Program, Step, Target};
+use super::harness::Harness;
 use super::opponent::{Opponent, Style};
+use super::playable::{End, Playable, Step, Target};
 use super::reading::{Reading, Turn};
 use super::sheet::{Rules, Start};
 
@@ -32,12 +33,12 @@ struct Budget {
 }
 
 impl Budget {
-    fn new(program: &Program) -> Self {
+    fn new(program: &Harness<impl Playable>) -> Self {
         Self { cpu_seconds: program.cpu_seconds, overruns: program.overruns }
     }
 
     /// Whether to play no more. A program that is only slow gets longer, until a few games are in.
-    fn is_spent(&self, program: &Program, games: usize) -> bool {
+    fn is_spent(&self, program: &Harness<impl Playable>, games: usize) -> bool {
         let allowed = if games < FEWEST_GAMES { 4.0 * SERIES_SECONDS } else { SERIES_SECONDS };
         program.cpu_seconds - self.cpu_seconds > allowed || program.overruns - self.overruns >= 2
     }
@@ -55,7 +56,11 @@ pub(super) struct Match {
 
 impl Match {
     /// Plays `target`, which is known to ask something.
-    pub(super) async fn play(program: &mut Program, target: &Target, rules: &Rules) -> Self {
+    pub(super) async fn play(
+        program: &mut Harness<impl Playable>,
+        target: &Target,
+        rules: &Rules,
+    ) -> Self {
         let asks_start = rules.start == Start::Asked;
         let (mut plainest, limit) = (None, program.cpu_seconds + 3.0 * SERIES_SECONDS);
         let mut ways = VecDeque::new();
@@ -134,7 +139,7 @@ impl Match {
     }
 
     async fn play_with(
-        program: &mut Program,
+        program: &mut Harness<impl Playable>,
         entrance: Entrance,
         mut reading: Reading,
         rules: &Rules,
@@ -188,7 +193,11 @@ impl Match {
 }
 
 /// Plays without understanding: varied moves while they must be allowed, and then one at a time.
-async fn play_blind(program: &mut Program, entrance: &Entrance, rules: &Rules) -> Vec<Game> {
+async fn play_blind(
+    program: &mut Harness<impl Playable>,
+    entrance: &Entrance,
+    rules: &Rules,
+) -> Vec<Game> {
     let (mut games, budget) = (Vec::new(), Budget::new(program));
     for seed in 0..BLIND_GAMES {
         let start = start_for(rules, entrance.largest, seed);
@@ -241,7 +250,7 @@ fn alternating_questions(games: &[Game]) -> Option<[String; 2]> {
 
 /// Answers `others` questions in any way that gets past them, with the start typed at `start_at`.
 async fn find_entrance(
-    program: &mut Program,
+    program: &mut Harness<impl Playable>,
     target: &Target,
     rules: &Rules,
     others: usize,
@@ -286,7 +295,7 @@ async fn find_entrance(
 
 /// A sheet does not forbid a limit on the start, so games must keep within it.
 async fn largest_accepted(
-    program: &mut Program,
+    program: &mut Harness<impl Playable>,
     entrance: &Entrance,
     rules: &Rules,
 ) -> Option<i64> {

@@ -5,6 +5,8 @@ use std::path::Path;
 use nim_protocol::{Last, Take};
 use serde::{Deserialize, Deserializer, de};
 
+use super::verdict::{Mark, Verdict};
+
 const BUILT_IN: [(&str, &str); 2] =
     [("stones", include_str!("sheets/stones.toml")), ("balls", include_str!("sheets/balls.toml"))];
 /// Larger games take too many moves to play hundreds of times.
@@ -78,11 +80,21 @@ macro_rules! checks {
             pub(super) struct $table { points: u16, $($(#[$meta])* pub(super) $field: $type),* }
         )+
 
+        /// One check that counts, with what the sheet says of it.
+        #[derive(Clone, Copy)]
+        pub(super) enum Check<'a> { $($table(&'a $table),)+ }
+
+        impl Check<'_> {
+            /// Its name in a sheet, and its points.
+            fn points(self) -> (&'static str, u32) {
+                match self { $(Self::$table(check) => (stringify!($name), check.points.into()),)+ }
+            }
+        }
+
         impl Sheet {
-            /// The name and the points of each check that counts, in the order of the report.
-            pub(crate) fn points(&self) -> Vec<(&'static str, u32)> {
-                let all = [$((stringify!($name), self.checks.$name.as_ref().map(|check| check.points))),+];
-                all.into_iter().filter_map(|(name, points)| Some((name, points?.into()))).collect()
+            /// The checks that count, in the order of the report.
+            pub(super) fn checks(&self) -> impl Iterator<Item = Check<'_>> {
+                [$(self.checks.$name.as_ref().map(Check::$table)),+].into_iter().flatten()
             }
         }
     };
@@ -157,7 +169,20 @@ fn counts<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<i64>, D::Error> {
     }
 }
 
+impl Check<'_> {
+    /// Gives `verdict` this check's name and points.
+    pub(super) fn mark(self, verdict: Verdict) -> Mark {
+        let (check, out_of) = self.points();
+        Mark { check, out_of, verdict }
+    }
+}
+
 impl Sheet {
+    /// The name and the points of each check that counts, in the order of the report.
+    pub(crate) fn points(&self) -> Vec<(&'static str, u32)> {
+        self.checks().map(Check::points).collect()
+    }
+
     /// The text of the built-in sheet with this name.
     pub fn built_in(name: &Path) -> Option<&'static str> {
         let is_named = |(known, _): &(&str, &str)| name.as_os_str().eq_ignore_ascii_case(known);

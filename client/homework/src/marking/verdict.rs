@@ -1,7 +1,7 @@
 //! What a check found, and the game that shows it.
 
 use super::game::Game;
-use super::harness::Step;
+use super::playable::Step;
 
 /// Whether a check was met.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +27,31 @@ pub(crate) struct Verdict {
     pub(crate) why: String,
     /// The run that shows it, if there is one.
     pub(crate) transcript: Vec<Exchange>,
+}
+
+/// A verdict, and the check that it is on.
+#[derive(Clone, Debug)]
+pub(crate) struct Mark {
+    /// The check's name in a sheet.
+    pub(crate) check: &'static str,
+    pub(crate) out_of: u32,
+    pub(crate) verdict: Verdict,
+}
+
+impl Mark {
+    /// The points that it earned.
+    pub(crate) fn points(&self) -> u32 {
+        if self.verdict.outcome == Outcome::Pass { self.out_of } else { 0 }
+    }
+
+    /// Its outcome in a word.
+    pub(crate) fn result(&self) -> &'static str {
+        match self.verdict.outcome {
+            Outcome::Pass => "pass",
+            Outcome::Fail => "fail",
+            Outcome::Unsure => "unsure",
+        }
+    }
 }
 
 impl Verdict {

@@ -6,9 +6,9 @@ use std::{fs, io};
 
 use nim_protocol::printable;
 
-use super::row::{Check, Row};
+use super::row::Row;
 use crate::handins::{Handin, PAGE_OPENING};
-use crate::marking::{Exchange, Outcome};
+use crate::marking::{Exchange, Mark, Outcome};
 
 const STYLE: &str = include_str!("feedback.css");
 const POLICY: &str =
@@ -58,11 +58,11 @@ fn page(title: &str, row: &Row) -> String {
         0 => String::new(),
         points => format!(", with {points} more for your teacher to decide"),
     };
-    let table: String = row.checks.iter().map(table_row).collect();
+    let table: String = row.marks.iter().map(table_row).collect();
     let explained =
         [Outcome::Fail, Outcome::Unsure, Outcome::Pass].into_iter().flat_map(|it| row.with(it));
     let sections: String =
-        explained.filter(|check| !check.verdict.why.is_empty()).map(section).collect();
+        explained.filter(|mark| !mark.verdict.why.is_empty()).map(section).collect();
     format!(
         r#"{PAGE_OPENING}<html lang="en">
 <head>
@@ -86,19 +86,19 @@ fn page(title: &str, row: &Row) -> String {
     )
 }
 
-fn table_row(check: &Check) -> String {
-    let (Check { name, out_of, .. }, result) = (check, check.result());
-    let points = if check.verdict.outcome == Outcome::Unsure {
+fn table_row(mark: &Mark) -> String {
+    let (Mark { check: name, out_of, .. }, result) = (mark, mark.result());
+    let points = if mark.verdict.outcome == Outcome::Unsure {
         "?".into()
     } else {
-        check.points().to_string()
+        mark.points().to_string()
     };
     format!(
         "<tr class=\"{result}\"><td>{name}</td><td>{result}</td><td>{points} of {out_of}</td></tr>\n"
     )
 }
 
-fn section(Check { name, verdict, .. }: &Check) -> String {
+fn section(Mark { check: name, verdict, .. }: &Mark) -> String {
     let outcome = match verdict.outcome {
         Outcome::Fail => "failed",
         Outcome::Unsure => "for your teacher to judge",

@@ -16,8 +16,7 @@ use self::row::Row;
 use crate::context::Context;
 use crate::error::Error;
 use crate::handins::{Handin, Search};
-use crate::marking::{Outcome, Sheet, Verdict, mark};
-use crate::python::Python;
+use crate::marking::{Outcome, Sheet, mark};
 use crate::report::Report;
 use crate::submission::Task;
 
@@ -64,7 +63,8 @@ impl Marking {
         let checks = sheet.points();
         let mark_one = async move |index: usize| {
             let handin = &handins[index];
-            let mut row = Row::new(handin, &sheet, verdicts(handin, &sheet, &python).await);
+            let marks = mark(&sheet, handin.read(), &python).await;
+            let mut row = Row { student: handin.student.clone(), id: handin.id.clone(), marks };
             let written =
                 pages.as_ref().map_or(Ok(()), |pages| pages.write(index, &sheet.title, &row));
             row.forget_transcripts();
@@ -90,25 +90,4 @@ impl Marking {
 
 fn unwritable(folder: &Path, error: &io::Error) -> String {
     format!("Cannot write to {} ({error}); name another folder.", folder.display())
-}
-
-async fn verdicts(handin: &Handin, sheet: &Sheet, python: &Python) -> Vec<Verdict> {
-    let (mut work, checks) = (handin.read(), sheet.points());
-    work.restore_names(&sheet.files);
-    if work.own().next().is_none() {
-        let why = format!("There is no Python to run: {}.", work.found());
-        let is_readable = work.trouble.is_some() || !work.others.is_empty();
-        let verdict = |(check, _): &(&str, u32)| match *check != "runs" && is_readable {
-            true => Verdict::unsure(&why),
-            false => Verdict::fail(&why),
-        };
-        return checks.iter().map(verdict).collect();
-    }
-    match mark(sheet, &work, python).await {
-        Ok(verdicts) => verdicts,
-        Err(error) => vec![
-            Verdict::unsure(format!("It could not be copied to be run ({error})."));
-            checks.len()
-        ],
-    }
 }

@@ -13,9 +13,9 @@ pub(super) fn cells(checks: &[(&str, u32)], rows: &[Row]) -> Vec<Vec<String>> {
     for row in rows {
         let who = [&row.student, row.id.as_deref().unwrap_or_default()].map(spreadsheet_text);
         let totals = [row.points(), row.undecided(), row.out_of()].map(|it| it.to_string());
-        let points = row.checks.iter().map(|check| match check.verdict.outcome {
+        let points = row.marks.iter().map(|mark| match mark.verdict.outcome {
             Outcome::Unsure => String::new(),
-            _ => check.points().to_string(),
+            _ => mark.points().to_string(),
         });
         cells.push(who.into_iter().chain(totals).chain(points).collect());
     }

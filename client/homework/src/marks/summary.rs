@@ -58,7 +58,7 @@ fn name(row: &Row, rows: &[Row]) -> String {
 
 /// As many of the failed checks as fit, and the number of the rest.
 fn failed(row: &Row) -> String {
-    let names: Vec<&str> = row.with(Outcome::Fail).map(|check| check.name).collect();
+    let names: Vec<&str> = row.with(Outcome::Fail).map(|mark| mark.check).collect();
     let first = |count: usize| match names.len() - count {
         0 => names.join(", "),
         rest => format!("{} and {rest} more", names[..count].join(", ")),
@@ -69,10 +69,10 @@ fn failed(row: &Row) -> String {
 /// Each reason for this outcome, once, with the checks that it is given for.
 fn reasons(row: &Row, outcome: Outcome, prefix: &str) -> Vec<String> {
     let mut groups: Vec<(&str, Vec<&str>)> = Vec::new();
-    for check in row.with(outcome).filter(|check| !check.verdict.why.is_empty()) {
-        match groups.iter_mut().find(|(why, _)| *why == check.verdict.why) {
-            Some((_, names)) => names.push(check.name),
-            None => groups.push((&check.verdict.why, vec![check.name])),
+    for mark in row.with(outcome).filter(|mark| !mark.verdict.why.is_empty()) {
+        match groups.iter_mut().find(|(why, _)| *why == mark.verdict.why) {
+            Some((_, names)) => names.push(mark.check),
+            None => groups.push((&mark.verdict.why, vec![mark.check])),
         }
     }
     let entry = |(why, names): (&str, Vec<&str>)| {
@@ -85,7 +85,7 @@ fn failed_most(checks: &[(&str, u32)], rows: &[Row]) -> Vec<String> {
     let failures = |name| {
         rows.iter()
             .flat_map(|row| row.with(Outcome::Fail))
-            .filter(|check| check.name == name)
+            .filter(|mark| mark.check == name)
             .count()
     };
     let mut counts: Vec<_> = checks.iter().map(|&(name, _)| (name, failures(name))).collect();

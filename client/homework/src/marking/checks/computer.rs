@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::unreadable;
-use crate::marking::harness::End;
+use crate::marking::playable::End;
 use crate::marking::reading::Turn;
 use crate::marking::referee::{Match, WATCHED_GAMES};
 use crate::marking::sheet::{Level, Rules};

@@ -7,7 +7,8 @@ use std::collections::BTreeSet;
 
 use super::unreadable;
 use crate::marking::game::{Entrance, Game, first_start};
-use crate::marking::harness::{End, Program, Step};
+use crate::marking::harness::Harness;
+use crate::marking::playable::{End, Playable, Step};
 use crate::marking::reading::Turn;
 use crate::marking::referee::Match;
 use crate::marking::sheet::{BadMove, Mover, Moves, Rules};
@@ -20,7 +21,7 @@ const DRAWS_A_START: i64 = 15;
 
 /// Whether the program asks for the start until it is large enough, and plays with that.
 pub(in crate::marking) async fn asked_start(
-    program: &mut Program,
+    program: &mut Harness<impl Playable>,
     played: &Match,
     rules: &Rules,
 ) -> Verdict {
@@ -80,7 +81,7 @@ pub(in crate::marking) async fn asked_start(
 
 /// Whether the program draws every start that it should and no other, with the right side first.
 pub(in crate::marking) async fn drawn_start(
-    program: &mut Program,
+    program: &mut Harness<impl Playable>,
     played: &Match,
     rules: &Rules,
 ) -> Verdict {
@@ -139,7 +140,7 @@ pub(in crate::marking) async fn drawn_start(
 
 /// Whether each bad move is refused, and the next good one played.
 pub(in crate::marking) async fn moves(
-    program: &mut Program,
+    program: &mut Harness<impl Playable>,
     played: &Match,
     rules: &Rules,
     check: &Moves,
@@ -184,7 +185,7 @@ pub(in crate::marking) async fn moves(
 
 /// Tries `bad` moves in a row, early and late in several games.
 async fn try_bad_moves(
-    program: &mut Program,
+    program: &mut Harness<impl Playable>,
     played: &Match,
     bad: &[BadMove],
     rules: &Rules,
@@ -247,7 +248,7 @@ fn worst(verdicts: Vec<Verdict>, played: &Match) -> Verdict {
 /// Plays `game` again, with `bad` typed before the line that led to step `at`. Returns the
 /// steps that those caused, and the game without them.
 async fn replay(
-    program: &mut Program,
+    program: &mut Harness<impl Playable>,
     played: &Match,
     game: &Game,
     at: usize,
@@ -268,7 +269,7 @@ async fn replay(
 }
 
 async fn probe(
-    program: &mut Program,
+    program: &mut Harness<impl Playable>,
     played: &Match,
     game: &Game,
     at: usize,

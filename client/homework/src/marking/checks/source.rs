@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::marking::harness::{Comment, Function, Outline};
+use crate::marking::playable::{Comment, Function, Outline};
 use crate::marking::sheet::{Docstrings, Rules};
 use crate::marking::verdict::Verdict;
 

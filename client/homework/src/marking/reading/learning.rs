@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Part, Reading, Role, Slot, Turn};
 use crate::marking::game::Game;
-use crate::marking::harness::Step;
+use crate::marking::playable::Step;
 use crate::marking::sheet::{Rules, Start};
 
 /// An amount must be seen this often to be a clue.

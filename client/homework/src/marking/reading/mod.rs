@@ -5,8 +5,8 @@ mod learning;
 use std::collections::BTreeSet;
 
 use super::game::Game;
-use super::harness::{End, Step};
 use super::lines::Line;
+use super::playable::{End, Step};
 use super::sheet::{Mover, Rules};
 
 /// Where an amount stands in a step.

@@ -1,0 +1,139 @@
+//! All that the referee needs of a student's program, and what it is told in return.
+
+use serde::Deserialize;
+
+use super::lines::Line;
+
+/// A program that can be played. It reports, and judges nothing.
+pub(super) trait Playable {
+    /// Starts afresh, drawing lots from `seed`. With `watch`, steps list the functions that were called.
+    async fn start(&mut self, target: &Target, seed: u32, watch: bool) -> Step;
+
+    /// Answers the question that it has asked. `seed` decides all that it then draws by lot.
+    async fn answer(&mut self, text: &str, seed: u32) -> Step;
+
+    /// Describes a file's source.
+    async fn outline(&mut self, file: &str) -> Outline;
+}
+
+/// How a step ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum End {
+    Asks,
+    Exits,
+    Crashes,
+    Spins,
+    Stalls,
+    Floods,
+}
+
+/// A function that returned without having asked anything.
+#[derive(Clone, Debug, Deserialize)]
+pub(super) struct Call {
+    pub(super) name: String,
+    /// The whole numbers in what it returned, unless that was `None`.
+    pub(super) returned: Option<Vec<i64>>,
+}
+
+/// All that a program did after it was started or typed at, until it asked again or ended.
+#[derive(Clone, Debug, Deserialize)]
+pub(super) struct Step {
+    #[serde(skip)]
+    pub(super) typed: Option<String>,
+    pub(super) output: String,
+    #[serde(skip)]
+    pub(super) lines: Vec<Line>,
+    pub(super) end: End,
+    pub(super) error: String,
+    /// The first whole number that the program drew by lot.
+    pub(super) draw: Option<i64>,
+    pub(super) calls: Vec<Call>,
+    pub(super) cpu_seconds: f64,
+}
+
+impl Step {
+    /// One in which nothing happened but `output` and `end`.
+    pub(super) fn new(output: String, end: End) -> Self {
+        let (typed, lines, error, draw, calls, cpu_seconds) = Default::default();
+        Self { typed, output, lines, end, error, draw, calls, cpu_seconds }
+    }
+
+    /// Whether it had to be cut off.
+    pub(super) fn is_overrun(&self) -> bool {
+        matches!(self.end, End::Spins | End::Stalls | End::Floods)
+    }
+
+    /// The shape of the question that it ended on.
+    pub(super) fn question(&self) -> Option<&str> {
+        (self.end == End::Asks).then(|| self.lines.last().map_or("", |line| &line.shape))
+    }
+
+    /// The shapes of all its lines.
+    pub(super) fn shapes(&self) -> Vec<&str> {
+        self.lines.iter().map(|line| line.shape.as_str()).collect()
+    }
+
+    /// Whether it crashed or had to be stopped.
+    pub(super) fn is_broken(&self) -> bool {
+        !matches!(self.end, End::Asks | End::Exits)
+    }
+
+    /// How it ended, to follow "it".
+    pub(super) fn ending(&self) -> String {
+        match self.end {
+            End::Asks => "asked again".into(),
+            End::Exits => "ended".into(),
+            End::Crashes => format!("crashed ({})", self.error),
+            End::Spins => "ran on without end".into(),
+            End::Stalls => "waited for something other than the keyboard".into(),
+            End::Floods => "printed without end".into(),
+        }
+    }
+}
+
+/// What Python finds in a file without running it.
+#[derive(Debug, Default, Deserialize)]
+pub(super) struct Outline {
+    /// Why the file does not compile, which leaves only its first comments known.
+    pub(super) error: String,
+    pub(super) comments: Vec<Comment>,
+    pub(super) first_code_line: Option<u32>,
+    pub(super) functions: Vec<Function>,
+    /// Names that are imported, or given to a lambda or another function.
+    pub(super) names: Vec<String>,
+}
+
+/// A comment, or a string that stands alone.
+#[derive(Debug, Deserialize)]
+pub(super) struct Comment {
+    pub(super) line: u32,
+    pub(super) text: String,
+}
+
+/// A `def`.
+#[derive(Debug, Deserialize)]
+pub(super) struct Function {
+    pub(super) name: String,
+    pub(super) docstring: Option<String>,
+    /// Its first line, and that of the next statement at the top level.
+    pub(super) lines: (u32, u32),
+    /// Whether it has parameters.
+    pub(super) takes: bool,
+    /// Whether it returns a value.
+    pub(super) gives: bool,
+}
+
+/// Which code to start.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Target {
+    pub(super) file: String,
+    /// The function to call, for a file that does not start its own game.
+    pub(super) entry: Option<String>,
+    /// The modules whose own games are skipped when they are imported.
+    pub(super) quiet: Vec<String>,
+    /// Whether to supply Python 2's `raw_input`.
+    pub(super) is_old: bool,
+    /// The shape of a question that only waits for Enter, and so does not end a step.
+    pub(super) pause: Option<String>,
+}
