@@ -2,7 +2,7 @@
 
 use futures_util::{StreamExt, stream};
 use nim_protocol::Rules;
-use nim_server::Referee;
+use nim_rules::Referee;
 
 use super::AT_ONCE;
 use super::entrant::Entrant;

@@ -7,7 +7,7 @@ mod standings;
 use futures_util::future::join_all;
 use futures_util::{StreamExt, TryStreamExt, stream};
 use nim_protocol::{Seed, Setup};
-use nim_server::Referee;
+use nim_rules::Referee;
 use serde_json::json;
 
 use self::entrant::Entrant;

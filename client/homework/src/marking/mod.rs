@@ -14,6 +14,7 @@ mod sandboxed;
 mod sheet;
 #[cfg(test)]
 mod tests;
+mod values;
 mod verdict;
 
 pub(crate) use self::mark::mark;

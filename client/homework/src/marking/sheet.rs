@@ -2,25 +2,17 @@
 
 use std::path::Path;
 
-use nim_protocol::{Last, Take};
-use serde::{Deserialize, Deserializer, de};
+use nim_protocol::{Last, Setup, Take};
+use nim_rules::{Ruleset, Solver};
+use serde::Deserialize;
 
+use super::values::{counts, last, list, some_whole, whole};
 use super::verdict::{Mark, Verdict};
 
 const BUILT_IN: [(&str, &str); 2] =
     [("stones", include_str!("sheets/stones.toml")), ("balls", include_str!("sheets/balls.toml"))];
 /// Larger games take too many moves to play hundreds of times.
 const LARGEST_START: i64 = 200;
-const LARGEST_TAKE: i64 = 20;
-/// The words of the TOML reader's errors, and what a teacher would call each.
-const PLAIN_WORDS: [(&str, &str); 6] = [
-    ("invalid date, expected `-` (MM-DD)", "a range needs quotes, as in \"1-3\""),
-    ("expected u16", "expected a whole number from 0 to 65535"),
-    ("expected i64", "expected a whole number"),
-    ("a sequence", "a list in [ ]"),
-    ("unknown variant", "unknown value"),
-    (" field `", " key `"),
-];
 
 /// One assignment.
 #[derive(Debug, Deserialize)]
@@ -29,7 +21,7 @@ pub struct Sheet {
     #[serde(default)]
     pub(crate) title: String,
     /// The files to be handed in. With none, it is one file of any name.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "list")]
     pub(crate) files: Vec<String>,
     pub(super) rules: Rules,
     pub(super) checks: Checks,
@@ -40,7 +32,9 @@ pub struct Sheet {
 #[serde(deny_unknown_fields)]
 pub(super) struct Rules {
     pub(super) start: Start,
+    #[serde(deserialize_with = "whole")]
     pub(super) smallest: i64,
+    #[serde(default, deserialize_with = "some_whole")]
     pub(super) largest: Option<i64>,
     #[serde(deserialize_with = "counts")]
     pub(super) take: Vec<i64>,
@@ -77,7 +71,11 @@ macro_rules! checks {
         $(
             #[derive(Debug, Deserialize)]
             #[serde(deny_unknown_fields)]
-            pub(super) struct $table { points: u16, $($(#[$meta])* pub(super) $field: $type),* }
+            pub(super) struct $table {
+                #[serde(deserialize_with = "whole")]
+                points: u32,
+                $($(#[$meta])* pub(super) $field: $type),*
+            }
         )+
 
         /// One check that counts, with what the sheet says of it.
@@ -87,7 +85,7 @@ macro_rules! checks {
         impl Check<'_> {
             /// Its name in a sheet, and its points.
             fn points(self) -> (&'static str, u32) {
-                match self { $(Self::$table(check) => (stringify!($name), check.points.into()),)+ }
+                match self { $(Self::$table(check) => (stringify!($name), check.points),)+ }
             }
         }
 
@@ -103,17 +101,23 @@ macro_rules! checks {
 checks! {
     runs: Runs {}
     start: StartCheck {}
-    moves: Moves { bad: Vec<BadMove>, #[serde(default)] noted: Vec<BadMove> }
+    moves: Moves {
+        #[serde(deserialize_with = "list")] bad: Vec<BadMove>,
+        #[serde(default, deserialize_with = "list")] noted: Vec<BadMove>
+    }
     legal: Legal { #[serde(default)] random: bool }
     strategy: Strategy { level: Level, file: Option<String>, function: Option<String> }
     ending: Ending { player: Option<String>, computer: Option<String> }
     header: Header { piece: char }
-    functions: Functions { #[serde(default)] names: Vec<String>, #[serde(default)] computer_returns: bool }
+    functions: Functions {
+        #[serde(default, deserialize_with = "list")] names: Vec<String>,
+        #[serde(default)] computer_returns: bool
+    }
     cases: Cases { function: String }
     docstrings: Docstrings {
         #[serde(default)] file_header: bool,
         #[serde(default)] every_function: bool,
-        #[serde(default)] headings: Vec<String>
+        #[serde(default, deserialize_with = "list")] headings: Vec<String>
     }
 }
 
@@ -148,27 +152,6 @@ impl TryFrom<toml::Value> for BadMove {
     }
 }
 
-fn last<'de, D: Deserializer<'de>>(from: D) -> Result<Last, D::Error> {
-    String::deserialize(from)?.parse().map_err(de::Error::custom)
-}
-
-fn counts<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<i64>, D::Error> {
-    let mut counts: Vec<i64> =
-        match String::deserialize(from)?.parse().map_err(de::Error::custom)? {
-            Take::Any => Vec::new(),
-            Take::UpTo(most) => (1..=most.into()).collect(),
-            Take::List(counts) => counts.into_iter().map(i64::from).collect(),
-        };
-    counts.sort_unstable();
-    counts.dedup();
-    match counts.last() {
-        Some(2..=LARGEST_TAKE) => Ok(counts),
-        _ => Err(de::Error::custom(format!(
-            "the most that a move takes must be 2 to {LARGEST_TAKE}"
-        ))),
-    }
-}
-
 impl Check<'_> {
     /// Gives `verdict` this check's name and points.
     pub(super) fn mark(self, verdict: Verdict) -> Mark {
@@ -193,10 +176,13 @@ impl Sheet {
     pub fn parse(text: &str) -> Result<Self, String> {
         let sheet: Self = toml::from_str(text).map_err(|error| {
             let line = text[..error.span().map_or(0, |span| span.start)].split('\n').count();
-            let why = error.message().trim_end_matches('.').to_owned();
-            let why =
-                PLAIN_WORDS.iter().fold(why, |why, (jargon, plain)| why.replace(jargon, plain));
-            format!("line {line}: {why}")
+            let value = text.lines().nth(line - 1).and_then(|line| line.split(['=', '#']).nth(1));
+            // TOML takes it for the start of a date.
+            let is_range = |value: &str| matches!(value.trim().parse(), Ok(Take::UpTo(2..)));
+            match value.is_some_and(is_range) {
+                true => format!("line {line}: a range needs quotes, as in \"1-3\""),
+                false => format!("line {line}: {}", error.message().trim_end_matches('.')),
+            }
         })?;
         sheet.contradiction().map_or(Ok(sheet), Err)
     }
@@ -261,20 +247,21 @@ impl Rules {
 
     /// The counts that a player of this `level` must choose among, if any.
     pub(super) fn best_moves(&self, pile: i64, level: Level) -> Vec<i64> {
-        // Whether the player who leaves each size, from the goal up, has won.
-        let mut safe = vec![true];
-        for above_goal in 1..(pile - self.goal()).min(4 * LARGEST_START) {
-            let is_safe = |left: i64| left >= 0 && safe[left as usize];
-            safe.push(
-                level == Level::Perfect
-                    && !self.take.iter().any(|count| is_safe(above_goal - count)),
-            );
-        }
-        let wins = |count: &i64| {
-            usize::try_from(pile - count - self.goal())
-                .is_ok_and(|left| safe.get(left) == Some(&true))
+        let mut counts = self.winning_moves(pile).unwrap_or_default();
+        counts.retain(|count| level == Level::Perfect || pile - count == self.goal());
+        counts
+    }
+
+    /// `None` for a pile that no game has, since a program may print any number.
+    fn winning_moves(&self, pile: i64) -> Option<Vec<i64>> {
+        let piles = [u32::try_from(pile).ok().filter(|_| pile <= 4 * LARGEST_START)?];
+        let take = match self.most() as usize == self.take.len() {
+            true => Take::UpTo(self.most() as u32),
+            false => Take::List(self.take.iter().map(|&count| count as u32).collect()),
         };
-        self.take.iter().copied().filter(wins).collect()
+        let setup = Setup { take: Some(take), last: Some(self.last), ..Setup::default() };
+        let moves = Solver::new(&Ruleset::new(&setup).ok()?, &piles).winning_moves(&piles);
+        Some(moves.into_iter().map(|play| play.count.into()).collect())
     }
 }
 
@@ -301,17 +288,27 @@ mod tests {
         assert_eq!(best(&balls, Level::Perfect), [1, 2, 3, 4, 0, 1, 2]);
         assert_eq!(best(&stones, Level::Perfect), [0, 1, 2, 3, 0, 1, 2]);
         assert_eq!(best(&stones, Level::Smart), [0, 1, 2, 3, 0, 0, 0]);
+        let listed = Rules { take: vec![1, 3, 4], ..stones };
+        assert_eq!(best(&listed, Level::Perfect), [0, 1, 0, 1, 4, 3, 4]);
+        assert_eq!(listed.best_moves(4, Level::Perfect), [1, 3]);
+        assert!(
+            [-1, 0, 1 << 30].iter().all(|&it| listed.best_moves(it, Level::Perfect).is_empty())
+        );
+        let twenty = Rules { take: (1..=20).collect(), ..balls };
+        assert_eq!(twenty.best_moves(40, Level::Perfect), [19]);
     }
 
     #[test]
     fn a_slip_in_a_sheet_is_named() {
         for (old, new, cause) in [
-            ("[checks.legal]", "[checks.legl]", "line 37: unknown key `legl`"),
+            ("[checks.legal]", "[checks.legl]", "line 37: unknown field `legl`"),
             ("points = 5", "points = -5", "expected a whole number"),
             ("take = \"1-3\"", "take = \"2-3\"", "must include 1"),
             ("take = \"1-3\"", "take = \"1-4\"", "calls 4 a bad move"),
             ("take = \"1-3\"", "take = 1-3", "needs quotes"),
             ("\"text\", \"last\"]", "\"txt\"]", "a bad move is"),
+            ("largest = 15", "largest = 1.5", "line 12: expected a whole number"),
+            ("[0, 4, \"text\", \"last\"]", "0", "expected a list in [ ]"),
             ("largest = 15", "largest = 5", "in that order"),
             ("largest = 15", "", "needs a largest"),
             ("file = \"hw5_advanced.py\"", "file = \"x.py\"", "not among"),

@@ -1,0 +1,64 @@
+//! Reads the values in a sheet, and says what is wrong with one in a teacher's words.
+
+use std::fmt;
+use std::marker::PhantomData;
+
+use nim_protocol::{Last, Take};
+use serde::de::value::SeqAccessDeserializer;
+use serde::{Deserialize, Deserializer, de};
+
+const LARGEST_TAKE: i64 = 20;
+
+/// A number such as a check's points.
+pub(super) fn whole<'de, D: Deserializer<'de>, T: From<u16>>(from: D) -> Result<T, D::Error> {
+    let number = toml::Value::deserialize(from)?.as_integer().and_then(|it| u16::try_from(it).ok());
+    number.map(T::from).ok_or_else(|| de::Error::custom("expected a whole number from 0 to 65535"))
+}
+
+/// The same, for a key that may be left out.
+pub(super) fn some_whole<'de, D: Deserializer<'de>>(from: D) -> Result<Option<i64>, D::Error> {
+    whole(from).map(Some)
+}
+
+/// A list of any values.
+pub(super) fn list<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    from: D,
+) -> Result<Vec<T>, D::Error> {
+    struct List<T>(PhantomData<T>);
+
+    impl<'de, T: Deserialize<'de>> de::Visitor<'de> for List<T> {
+        type Value = Vec<T>;
+
+        fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+            out.write_str("a list in [ ]")
+        }
+
+        fn visit_seq<A: de::SeqAccess<'de>>(self, items: A) -> Result<Vec<T>, A::Error> {
+            Vec::deserialize(SeqAccessDeserializer::new(items))
+        }
+    }
+    from.deserialize_seq(List(PhantomData))
+}
+
+/// What taking the last piece does.
+pub(super) fn last<'de, D: Deserializer<'de>>(from: D) -> Result<Last, D::Error> {
+    String::deserialize(from)?.parse().map_err(de::Error::custom)
+}
+
+/// What a move may take, in rising order.
+pub(super) fn counts<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<i64>, D::Error> {
+    let mut counts: Vec<i64> =
+        match String::deserialize(from)?.parse().map_err(de::Error::custom)? {
+            Take::Any => Vec::new(),
+            Take::UpTo(most) => (1..=most.into()).collect(),
+            Take::List(counts) => counts.into_iter().map(i64::from).collect(),
+        };
+    counts.sort_unstable();
+    counts.dedup();
+    match counts.last() {
+        Some(2..=LARGEST_TAKE) => Ok(counts),
+        _ => Err(de::Error::custom(format!(
+            "the most that a move takes must be 2 to {LARGEST_TAKE}"
+        ))),
+    }
+}
