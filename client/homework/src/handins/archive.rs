@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex};
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use super::blob::{Blob, Source};
+use super::blob::{Blob, Storage};
 use super::folder::{DEEPEST, Folder, MOST_ENTRIES, Unlisted, is_ignored};
 use super::names::Kind;
 
@@ -29,15 +29,15 @@ impl From<ZipError> for Unlisted {
 /// Lists the zip `blob`, which is inside `nesting` others, as if it were the folder `real`.
 pub(super) fn list(blob: &Blob, real: &Path, nesting: usize) -> Result<Folder, Unlisted> {
     let past = |limit: String| Err(Unlisted::PastLimit(format!("it is past the limit of {limit}")));
-    let file = match &blob.source {
+    let file = match &blob.storage {
         _ if nesting >= MOST_NESTED => {
             return past(format!("{MOST_NESTED} zips inside one another"));
         }
-        Source::Disk(path) => File::open(path)?,
-        Source::Zip(..) if blob.size > LARGEST_INNER => {
+        Storage::Disk(path) => File::open(path)?,
+        Storage::Zip(..) if blob.size > LARGEST_INNER => {
             return past(format!("{} MB for a zip in a zip", LARGEST_INNER / MB));
         }
-        Source::Zip(..) => {
+        Storage::Zip(..) => {
             let mut file = tempfile::tempfile()?;
             blob.copy_to(&mut file)?;
             file
@@ -65,7 +65,7 @@ pub(super) fn list(blob: &Blob, real: &Path, nesting: usize) -> Result<Folder, U
         let file = (!entry.is_dir() && !name.ends_with('\\')).then(|| Blob {
             shown: blob.shown.join(steps.join("/")),
             size: entry.size(),
-            source: Source::Zip(archive.clone(), index),
+            storage: Storage::Zip(archive.clone(), index),
         });
         insert(&mut top, &steps, file, entry.is_symlink());
     }

@@ -14,12 +14,12 @@ pub(super) struct Blob {
     /// Its path as the teacher sees it.
     pub(super) shown: PathBuf,
     pub(super) size: u64,
-    pub(super) source: Source,
+    pub(super) storage: Storage,
 }
 
 /// Where a file's bytes are.
 #[derive(Clone)]
-pub(super) enum Source {
+pub(super) enum Storage {
     /// A path with no link in it.
     Disk(PathBuf),
     /// An open zip, which its entries share, and the number of one.
@@ -37,14 +37,14 @@ impl Blob {
     /// The plain file that `path` leads to.
     pub(super) fn on_disk(path: &Path) -> Option<Self> {
         let size = path.metadata().ok().filter(fs::Metadata::is_file)?.len();
-        Some(Self { shown: path.into(), size, source: Source::Disk(path.canonicalize().ok()?) })
+        Some(Self { shown: path.into(), size, storage: Storage::Disk(path.canonicalize().ok()?) })
     }
 
     /// Writes out its bytes, and never more than its `size`.
     pub(super) fn copy_to(&self, to: &mut impl Write) -> io::Result<()> {
-        match &self.source {
-            Source::Disk(path) => io::copy(&mut File::open(path)?.take(self.size), to).map(drop),
-            Source::Zip(zip, index) => {
+        match &self.storage {
+            Storage::Disk(path) => io::copy(&mut File::open(path)?.take(self.size), to).map(drop),
+            Storage::Zip(zip, index) => {
                 let mut zip = zip.lock().unwrap_or_else(PoisonError::into_inner);
                 io::copy(&mut zip.by_index(*index)?, to).map(drop)
             }
@@ -59,18 +59,18 @@ impl Blob {
 
     /// Whether it is a link that leads out of the folder whose real path this is.
     pub(super) fn is_outside(&self, folder: &Path) -> bool {
-        matches!(&self.source, Source::Disk(path) if !path.starts_with(folder))
+        matches!(&self.storage, Storage::Disk(path) if !path.starts_with(folder))
     }
 
     /// A path that is the same however the file was reached.
     pub(super) fn origin(&self) -> &Path {
-        if let Source::Disk(real) = &self.source { real } else { &self.shown }
+        if let Storage::Disk(real) = &self.storage { real } else { &self.shown }
     }
 
     /// Whether it is in a zip that holds more of it than it declares. The library stops at such
     /// an entry too, but with the kind of error that a bad checksum has.
     pub(super) fn is_understated(&self) -> bool {
-        let Source::Zip(zip, index) = &self.source else { return false };
+        let Storage::Zip(zip, index) = &self.storage else { return false };
         let mut zip = zip.lock().unwrap_or_else(PoisonError::into_inner);
         let Ok(entry) = zip.by_index_raw(*index) else { return false };
         let bytes: Box<dyn Read> = match entry.compression() {

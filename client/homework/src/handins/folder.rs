@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::blob::{Blob, Part, Source};
+use super::blob::{Blob, Part, Storage};
 
 /// How a feedback page begins, so that one in a class's folder is not taken for a student's.
 pub(crate) const PAGE_OPENING: &str = "<!DOCTYPE html>\n<!-- Feedback from nim-client -->\n";
@@ -47,7 +47,7 @@ impl From<io::Error> for Unlisted {
 }
 
 fn is_feedback(blob: &Blob) -> bool {
-    let Source::Disk(path) = &blob.source else { return false };
+    let Storage::Disk(path) = &blob.storage else { return false };
     let mut opening = [0; PAGE_OPENING.len()];
     path.extension().is_some_and(|end| end == "html")
         && File::open(path).and_then(|mut file| file.read_exact(&mut opening)).is_ok()

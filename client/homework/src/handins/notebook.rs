@@ -17,12 +17,12 @@ struct Notebook {
 #[derive(Deserialize)]
 struct Cell {
     cell_type: String,
-    source: Source,
+    source: Text,
 }
 
 #[derive(Deserialize)]
 #[serde(untagged)]
-enum Source {
+enum Text {
     Whole(String),
     Lines(Vec<String>),
 }
@@ -32,8 +32,8 @@ pub(super) fn convert(name: &str, json: &str) -> serde_json::Result<BTreeMap<Str
     let (mut files, mut script) = (BTreeMap::<String, String>::new(), String::new());
     for cell in serde_json::from_str::<Notebook>(json)?.cells {
         let source = match cell.source {
-            Source::Whole(text) => text,
-            Source::Lines(lines) => lines.concat(),
+            Text::Whole(text) => text,
+            Text::Lines(lines) => lines.concat(),
         };
         let (first, body) = source.trim_start().split_once('\n').unwrap_or((source.trim(), ""));
         let magic: Option<Vec<&str>> =

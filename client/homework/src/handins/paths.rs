@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use super::blob::{Blob, Part, Source};
+use super::blob::{Blob, Part, Storage};
 use super::class::{beside, is_plain_zip};
 use super::folder::{Folder, Unlisted};
 use super::names::{Kind, is_required, split};
@@ -83,7 +83,7 @@ impl Search<'_> {
         let is_alone = files.len() == 1;
         let mut folders = BTreeMap::<PathBuf, BTreeMap<String, Blob>>::new();
         for blob in files {
-            let Source::Disk(real) = &blob.source else { continue };
+            let Storage::Disk(real) = &blob.storage else { continue };
             let first = folders.keys().next().filter(|_| are_one).map(PathBuf::as_path);
             let folder = first.or(real.parent()).unwrap_or(real).to_path_buf();
             folders.entry(folder).or_default().insert(name_of(&blob.shown), blob);

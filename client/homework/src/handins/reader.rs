@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::archive::{self, LARGEST_INNER, MB};
-use super::blob::{Part, Source};
+use super::blob::{Part, Storage};
 use super::names::{Kind, split, split_folder};
 use super::notebook;
 use crate::submission::{Script, Submission};
@@ -98,7 +98,7 @@ impl Reader {
 
     /// Adds what is in a zip where the zip is, without a folder that only wraps it.
     fn add_zip(&mut self, Part { name, blob }: &Part, nesting: usize) -> Result<(), String> {
-        if matches!(blob.source, Source::Zip(..)) {
+        if matches!(blob.storage, Storage::Zip(..)) {
             self.zips += blob.size;
         }
         if self.zips > LARGEST_INNER {

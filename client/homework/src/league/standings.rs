@@ -21,7 +21,7 @@ const CAUSES: [(Cause, &str, &str); 3] = [
 ];
 
 /// One program's result.
-pub(super) struct Row {
+pub(super) struct Standing {
     /// The command, or the file's path.
     name: String,
     /// Whose homework it is.
@@ -41,7 +41,7 @@ pub(super) struct Row {
 }
 
 /// The rows, best first, from how many games each entrant won against each.
-pub(super) fn rank(entrants: &[Entrant<'_>], wins: &[Vec<u32>]) -> Vec<Row> {
+pub(super) fn rank(entrants: &[Entrant<'_>], wins: &[Vec<u32>]) -> Vec<Standing> {
     let points: Vec<u32> = wins.iter().map(|won| won.iter().sum()).collect();
     let mut order: Vec<usize> = (0..entrants.len()).collect();
     order.sort_by_cached_key(|&index| (Reverse(points[index]), entrants[index].program.label()));
@@ -54,7 +54,7 @@ pub(super) fn rank(entrants: &[Entrant<'_>], wins: &[Vec<u32>]) -> Vec<Row> {
             .iter()
             .filter_map(|(cause, _, word)| Some(format!("{word}: {}", forfeits.get(cause)?.1)));
         let retired = "after repeated time-outs it was asked no more";
-        Row {
+        Standing {
             name: name.clone(),
             student: homework(own).map(|homework| homework.student().into()),
             title: titles[own].clone().filter(is_unique).unwrap_or(name),
@@ -70,9 +70,9 @@ pub(super) fn rank(entrants: &[Entrant<'_>], wins: &[Vec<u32>]) -> Vec<Row> {
 }
 
 /// The `standings` of the JSON document.
-pub(super) fn to_json(rows: &[Row]) -> Value {
-    let object = |row: &Row| {
-        let Row { name, student, rank, points, games, forfeits, notes, against, .. } = row;
+pub(super) fn to_json(rows: &[Standing]) -> Value {
+    let object = |row: &Standing| {
+        let Standing { name, student, rank, points, games, forfeits, notes, against, .. } = row;
         let mut object = json!({
             "name": name, "student": student, "rank": rank, "points": points, "games": games,
             "forfeits": forfeits.iter().sum::<u32>(), "notes": notes, "against": against,
@@ -86,7 +86,7 @@ pub(super) fn to_json(rows: &[Row]) -> Value {
 }
 
 /// The standings, and then a column for each opponent.
-pub(super) fn to_cells(rows: &[Row]) -> Vec<Vec<String>> {
+pub(super) fn to_cells(rows: &[Standing]) -> Vec<Vec<String>> {
     let keys = ["name", "rank", "points", "games", "forfeits"].into_iter();
     let keys = keys.chain(CAUSES.map(|(_, key, _)| key)).chain(["student"]).map(String::from);
     let against = rows.iter().map(|row| format!("against {}", printable(&row.title)));
@@ -103,8 +103,8 @@ pub(super) fn to_cells(rows: &[Row]) -> Vec<Vec<String>> {
 }
 
 /// The standings, the crosstable, and what lay behind the forfeits.
-pub(super) fn to_lines(rows: &[Row], console: Console) -> Vec<String> {
-    let cells = |(index, row): (usize, &Row)| {
+pub(super) fn to_lines(rows: &[Standing], console: Console) -> Vec<String> {
+    let cells = |(index, row): (usize, &Standing)| {
         let [illegal, crashes, timeouts] = row.forfeits.map(|count| count.to_string());
         let [points, games] = [row.points, row.games].map(|count| count.to_string());
         let program = format!("{:<4} {}", format!("#{}", index + 1), row.title);
@@ -124,7 +124,7 @@ pub(super) fn to_lines(rows: &[Row], console: Console) -> Vec<String> {
 }
 
 /// Every row, with the columns that fit from the one at `from`.
-fn crosstable(rows: &[Row], from: usize, console: Console) -> Vec<String> {
+fn crosstable(rows: &[Standing], from: usize, console: Console) -> Vec<String> {
     let columns = from..rows.len().min(from + OPPONENTS_ACROSS);
     let heading: String = columns.clone().map(|column| format!("{:>4}", column + 1)).collect();
     let mut lines = vec!["".into(), (console.heading)(&format!("{:<4} {}{heading}", "#", fit("")))];
@@ -137,7 +137,10 @@ fn crosstable(rows: &[Row], from: usize, console: Console) -> Vec<String> {
 }
 
 /// The student, if the title names one; or else the first part of a path that fewest other names have.
-fn telling_part<'a>(Row { name, student, title, .. }: &'a Row, rows: &[Row]) -> &'a str {
+fn telling_part<'a>(
+    Standing { name, student, title, .. }: &'a Standing,
+    rows: &[Standing],
+) -> &'a str {
     const SLASHES: [char; 2] = ['/', '\\'];
     if let Some(student) = student.as_ref().filter(|_| title != name) {
         return student;

@@ -20,10 +20,10 @@ const LONGEST_SHIFT: Duration = Duration::from_secs(30);
 
 /// Something that can be started as a bot.
 #[derive(Clone)]
-pub struct Program(Source);
+pub struct Program(Code);
 
 #[derive(Clone)]
-enum Source {
+enum Code {
     /// A command for the shell.
     Command(String),
     /// A Python file, which knows nothing of us.
@@ -33,7 +33,7 @@ enum Source {
 impl Program {
     /// A command for the shell.
     pub fn command(line: String) -> Self {
-        Self(Source::Command(line))
+        Self(Code::Command(line))
     }
 
     /// Reads one file of Python, to be called through `function` or else the best that it has.
@@ -44,7 +44,7 @@ impl Program {
             if file.is_file() { homework::find(&[file.into()], function)? } else { Vec::new() };
         let name = file.display();
         match <[_; 1]>::try_from(found) {
-            Ok([only]) => Ok(Self(Source::Homework(only))),
+            Ok([only]) => Ok(Self(Code::Homework(only))),
             Err(_) => Err(Error::Usage(format!("{name} is not a file of Python; name one."))),
         }
     }
@@ -55,7 +55,7 @@ impl Program {
         paths: &[PathBuf],
         function: Option<&str>,
     ) -> Result<Vec<Self>, Error> {
-        let homework = homework::find(paths, function)?.into_iter().map(Source::Homework).map(Self);
+        let homework = homework::find(paths, function)?.into_iter().map(Code::Homework).map(Self);
         Ok(commands.iter().cloned().map(Self::command).chain(homework).collect())
     }
 
@@ -66,14 +66,14 @@ impl Program {
 
     /// The student's file, unless it is a command.
     pub(crate) fn homework(&self) -> Option<&Homework> {
-        if let Source::Homework(homework) = &self.0 { Some(homework) } else { None }
+        if let Code::Homework(homework) = &self.0 { Some(homework) } else { None }
     }
 
     /// What to call it in a report.
     pub fn label(&self) -> String {
         match &self.0 {
-            Source::Command(command) => command.clone(),
-            Source::Homework(homework) => homework.label.clone(),
+            Code::Command(command) => command.clone(),
+            Code::Homework(homework) => homework.label.clone(),
         }
     }
 }
@@ -143,9 +143,9 @@ impl Bot {
         seed: u32,
     ) -> Result<Self, Error> {
         Ok(Self(match &program.0 {
-            Source::Command(line) => Running::start(line, context.console)
+            Code::Command(line) => Running::start(line, context.console)
                 .map_or_else(Process::Gone, |running| Process::Command(running.into())),
-            Source::Homework(homework) => {
+            Code::Homework(homework) => {
                 Process::Homework(Loaded::new(homework, context.python().await?, seed).await.into())
             }
         }))

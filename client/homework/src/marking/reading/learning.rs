@@ -6,7 +6,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Part, Reading, Role, Slot, Turn};
+use super::{Meaning, Phase, Reading, Slot, Turn};
 use crate::marking::game::Game;
 use crate::marking::playable::Step;
 use crate::marking::sheet::{Rules, Start};
@@ -43,10 +43,11 @@ impl Reading {
         slots.truncate(MOST_SLOTS);
 
         let mut best: Option<(Merit, Self)> = None;
-        for (keeps_start, role) in [(true, Role::After), (true, Role::Taken), (false, Role::After)]
+        for (keeps_start, meaning) in
+            [(true, Meaning::After), (true, Meaning::Taken), (false, Meaning::After)]
         {
             for (slot, _) in slots.iter().filter(|(_, count)| 2 * count >= games.len()) {
-                let clues = vec![(slot.clone(), role)];
+                let clues = vec![(slot.clone(), meaning)];
                 let mut guess =
                     Self { clues, keeps_start, questions: questions.clone(), refusal: None };
                 if let Some(merit) = guess.complete(games, &slots, rules)
@@ -80,28 +81,29 @@ impl Reading {
             let sightings: Vec<_> = moves
                 .iter()
                 .filter_map(|&(step, before, after)| {
-                    Some((slot.read(step, Part::Usual)?, before, after))
+                    Some((slot.read(step, Phase::Usual)?, before, after))
                 })
                 .collect();
             let varies = sightings.iter().any(|it| it.0 != sightings[0].0);
-            let fitting = [Role::After, Role::Before, Role::Taken].into_iter().find(|role| {
-                let fits = |&&(value, before, after): &&(i64, i64, i64)| match role {
-                    Role::Before => value == before,
-                    Role::Taken => value == before - after,
-                    Role::After => value == after,
-                };
-                // Not every one need fit, since a program may miscount in its last few moves.
-                sightings.len() >= FEWEST_SIGHTINGS
-                    && 20 * sightings.iter().filter(fits).count() >= 19 * sightings.len()
-            });
+            let fitting =
+                [Meaning::After, Meaning::Before, Meaning::Taken].into_iter().find(|meaning| {
+                    let fits = |&&(value, before, after): &&(i64, i64, i64)| match meaning {
+                        Meaning::Before => value == before,
+                        Meaning::Taken => value == before - after,
+                        Meaning::After => value == after,
+                    };
+                    // Not every one need fit, since a program may miscount in its last few moves.
+                    sightings.len() >= FEWEST_SIGHTINGS
+                        && 20 * sightings.iter().filter(fits).count() >= 19 * sightings.len()
+                });
             // An amount that never changes is a clue only in a line of its own, such as "I take 1".
             let is_own_line =
                 matches!(slot, Slot::InLine { of: 1, .. }) && sightings.len() < moves.len();
-            if let Some(role) =
-                fitting.filter(|role| varies || (*role == Role::Taken && is_own_line))
+            if let Some(meaning) =
+                fitting.filter(|meaning| varies || (*meaning == Meaning::Taken && is_own_line))
             {
-                is_seconded |= varies && role != first_clue.1;
-                self.clues.push((slot.clone(), role));
+                is_seconded |= varies && meaning != first_clue.1;
+                self.clues.push((slot.clone(), meaning));
             }
         }
 
@@ -121,7 +123,7 @@ impl Reading {
             followed.iter().filter_map(|turns| turns.get(1)?.computer_move(rules)).collect();
         // The pile that the player leaves, mistaken for the computer's, makes it seem to sit out its first turn.
         let never_moves = self.keeps_start
-            && first_clue.1 == Role::After
+            && first_clue.1 == Meaning::After
             && moves.iter().all(|(_, before, after)| before == after);
         if self.keeps_start && !never_moves && first_moves.iter().all(|(_, taken)| *taken == 0) {
             return None;
@@ -129,7 +131,7 @@ impl Reading {
         let ending_rightly = followed.iter().filter(|turns| ends_on_time(turns, rules)).count();
         let ends_on_time = 8 * ending_rightly >= 7 * games.len();
         let follows_any_start =
-            self.keeps_start && first_clue.1 == Role::After && rules.start == Start::Asked;
+            self.keeps_start && first_clue.1 == Meaning::After && rules.start == Start::Asked;
         let moves = usual_moves(self, games, rules);
         let legal = moves
             .iter()

@@ -20,7 +20,7 @@ enum Slot {
 
 /// What an amount means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Role {
+enum Meaning {
     /// The pile that the computer faces.
     Before,
     Taken,
@@ -30,7 +30,7 @@ enum Role {
 
 /// Which part of a game a step is.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Part {
+enum Phase {
     /// It lacks the start of a usual step.
     Opening,
     Usual,
@@ -77,7 +77,7 @@ impl Turn<'_> {
 #[derive(Clone, Debug)]
 pub(super) struct Reading {
     /// The first has the last word.
-    clues: Vec<(Slot, Role)>,
+    clues: Vec<(Slot, Meaning)>,
     /// Whether the game starts from [`Game::expected_start`].
     pub(super) keeps_start: bool,
     /// The shapes of its questions for a move.
@@ -108,9 +108,9 @@ impl Slot {
         slots
     }
 
-    fn read(&self, step: &Step, part: Part) -> Option<i64> {
+    fn read(&self, step: &Step, phase: Phase) -> Option<i64> {
         let amount = match self {
-            Self::Counted(_) if part != Part::Usual => None,
+            Self::Counted(_) if phase != Phase::Usual => None,
             &Self::Counted(place) => {
                 let mut amounts = step.lines.iter().flat_map(|line| &line.amounts);
                 if place < 0 {
@@ -122,10 +122,10 @@ impl Slot {
             &Self::InLine { ref shape, index, nth, of } => {
                 let mut alike = step.lines.iter().filter(|line| line.shape == *shape);
                 let count = alike.clone().count();
-                let line = match part {
-                    Part::Opening => alike.nth_back(of - nth - 1),
-                    Part::Usual => alike.nth(nth).filter(|_| count == of),
-                    Part::Unusual => alike.nth(nth).filter(|_| count <= of),
+                let line = match phase {
+                    Phase::Opening => alike.nth_back(of - nth - 1),
+                    Phase::Usual => alike.nth(nth).filter(|_| count == of),
+                    Phase::Unusual => alike.nth(nth).filter(|_| count <= of),
                 };
                 line?.amounts.get(index)
             }
@@ -142,19 +142,19 @@ impl Reading {
 
     /// Whether the program says what the computer takes, beside or instead of what is left.
     pub(super) fn shows_taken(&self) -> bool {
-        self.clues.iter().any(|(_, role)| *role == Role::Taken)
+        self.clues.iter().any(|(_, meaning)| *meaning == Meaning::Taken)
     }
 
     /// Whether it ever shows the pile.
     pub(super) fn shows_pile(&self) -> bool {
-        self.clues.iter().any(|(_, role)| *role != Role::Taken)
+        self.clues.iter().any(|(_, meaning)| *meaning != Meaning::Taken)
     }
 
     /// Whether a step that should leave `pile` as it is shows a move by the computer.
     pub(super) fn shows_a_move(&self, step: &Step, pile: i64) -> bool {
-        match self.shown(Role::After, step, Part::Unusual) {
+        match self.shown(Meaning::After, step, Phase::Unusual) {
             Some(after) if after <= pile => after < pile,
-            _ => self.shown(Role::Taken, step, Part::Unusual).is_some(),
+            _ => self.shown(Meaning::Taken, step, Phase::Unusual).is_some(),
         }
     }
 
@@ -193,19 +193,22 @@ impl Reading {
     ) -> Turn<'a> {
         let goes_on = self.asks_for_move(step);
         let known = pile.map(|pile| pile - typed.unwrap_or(0));
-        let part = match typed {
-            None => Part::Opening,
-            Some(_) if goes_on && known.is_none_or(|left| left > rules.goal()) => Part::Usual,
-            Some(_) => Part::Unusual,
+        let phase = match typed {
+            None => Phase::Opening,
+            Some(_) if goes_on && known.is_none_or(|left| left > rules.goal()) => Phase::Usual,
+            Some(_) => Phase::Unusual,
         };
-        let [faced, taken, left] =
-            [Role::Before, Role::Taken, Role::After].map(|role| self.shown(role, step, part));
+        let [faced, taken, left] = [Meaning::Before, Meaning::Taken, Meaning::After]
+            .map(|meaning| self.shown(meaning, step, phase));
         // A last step may show the pile once more, which is no move.
-        let left = left.filter(|&left| part != Part::Unusual || Some(left) != known);
+        let left = left.filter(|&left| phase != Phase::Unusual || Some(left) != known);
         let before = known.or(faced).or(left.zip(taken).map(|(left, taken)| left + taken));
         let worked_out = before.zip(taken).map(|(before, taken)| before - taken);
-        let mut after =
-            if self.clues[0].1 == Role::After { left.or(worked_out) } else { worked_out.or(left) };
+        let mut after = if self.clues[0].1 == Meaning::After {
+            left.or(worked_out)
+        } else {
+            worked_out.or(left)
+        };
         let is_refusal = self.refusal.as_ref().is_some_and(|refusal| *refusal == step.shapes());
         let refused = typed.is_some()
             && step.end == End::Asks
@@ -232,7 +235,10 @@ impl Reading {
         }
     }
 
-    fn shown(&self, role: Role, step: &Step, part: Part) -> Option<i64> {
-        self.clues.iter().filter(|clue| clue.1 == role).find_map(|(slot, _)| slot.read(step, part))
+    fn shown(&self, meaning: Meaning, step: &Step, phase: Phase) -> Option<i64> {
+        self.clues
+            .iter()
+            .filter(|clue| clue.1 == meaning)
+            .find_map(|(slot, _)| slot.read(step, phase))
     }
 }
