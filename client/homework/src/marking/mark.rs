@@ -157,7 +157,7 @@ impl<'a> Candidate<'a> {
                 source::docstrings(&sources.collect::<Vec<_>>(), check)
             }
             (_, None) => unplayed(),
-            (Check::StartCheck(_), Some(played)) => match rules.start {
+            (Check::Beginning(_), Some(played)) => match rules.start {
                 Start::Asked => refusals::asked_start(program, played, rules).await,
                 Start::Drawn => refusals::drawn_start(program, played, rules).await,
             },

@@ -100,7 +100,7 @@ macro_rules! checks {
 
 checks! {
     runs: Runs {}
-    start: StartCheck {}
+    start: Beginning {}
     moves: Moves {
         #[serde(deserialize_with = "list")] bad: Vec<BadMove>,
         #[serde(default, deserialize_with = "list")] noted: Vec<BadMove>
