@@ -4,6 +4,7 @@
 
 // Included by path, so that the client need not make its parser public.
 #[path = "../../client/src/game/prompt.rs"]
+#[allow(dead_code)]
 mod prompt;
 
 /// All that the parser takes from the rest of the client.

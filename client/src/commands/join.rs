@@ -2,7 +2,7 @@
 
 use clap::Args;
 use nim_homework::Program;
-use nim_protocol::{ClientMessage, CodeKind, Refusal, Request, RoomCode, SeatToken, Secret};
+use nim_protocol::{ClientMessage, CodeKind, Refusal, RoomCode, SeatToken, Secret};
 
 use super::flags::WithFlags;
 use super::report::say;
@@ -10,6 +10,7 @@ use super::seating::{SeatFlags, sit};
 use super::servers;
 use super::user::User;
 use crate::failure::Failure;
+use crate::game::school;
 use crate::net::{Connection, RoomLink, question};
 
 /// Its arguments.
@@ -41,8 +42,7 @@ impl Join {
                     let bot = bot_name(options.bot.as_ref(), &mut connection, code, user).await?;
                     // A program's name is its entry's, and its owner keeps their own.
                     keeps_name |= bot.is_some() && connection.name.is_some();
-                    let request = Request::Enter { code, bot, on_break: Some(false) };
-                    opening = ClientMessage::Ask { id: 0, request };
+                    opening = school::enter(code, bot, Some(false));
                 }
                 _ => {}
             }

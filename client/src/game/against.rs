@@ -6,9 +6,10 @@ use nim_homework::{Bot, Program};
 use nim_protocol::{ClientMessage, First, MAX_NAME_CHARS, SeatToken, Setup, clean_name};
 
 use super::driver::{self, Options};
+use super::plan::{MovesFrom, Plan};
 use crate::console::Stdin;
 use crate::failure::Failure;
-use crate::game::session::{Effect, Event, Plan, Player, Session};
+use crate::game::session::{Effect, Event, Session};
 use crate::net::{Connection, Identity, NetEvent, question};
 
 /// Has `program` open a room, and joins it as `name`.
@@ -27,12 +28,12 @@ pub(crate) async fn against(
     let mut bot = Bot::start(program, &options.context).await?;
     let mut session = Session::new(Plan {
         opening,
-        player: Player::Program,
+        moves_from: MovesFrom::Bot,
         games: Some(u32::MAX),
         numbers: true,
         serves_guest: false,
         resumable: false,
-        has_advice: false,
+        version: far.version(),
         server: String::new(),
         seed: 0,
     });
@@ -45,7 +46,7 @@ pub(crate) async fn against(
         exit = driver::run(connection, joining, None, &mut stdin, options) => exit?,
         never = far_seat => never,
     };
-    session.program_failure().map_or(exit.result, Err)
+    session.bot_failure().map_or(exit.result, Err)
 }
 
 /// Runs a session that shows nothing, and so needs no clock, until it or its connection ends.
@@ -60,13 +61,13 @@ async fn play_unseen(
         for effect in session.handle(Duration::ZERO, event) {
             match effect {
                 Effect::Send(message) => connection.send(&message).await.ok()?,
-                Effect::AskProgram(rules, piles) => answer = Some(bot.ask(&rules, &piles).await),
+                Effect::AskBot(rules, piles) => answer = Some(bot.ask(&rules, &piles).await),
                 Effect::Exit(_) => return None,
                 _ => {}
             }
         }
         event = match answer {
-            Some(answer) => Event::Answer(answer),
+            Some(answer) => Event::BotMoved(answer),
             None => Event::Net(NetEvent::Message(connection.receive().await.ok()?)),
         };
     }

@@ -8,11 +8,12 @@ use nim_protocol::{ClientMessage, GameId, SeatToken, ServerInfo};
 use nim_server::{Invitation, Server};
 use tokio::time::{Instant, sleep_until, timeout};
 
+use super::plan::{MovesFrom, Plan};
 use super::{invitation, review};
 use crate::console::{Console, Stdin, Typed, interrupt};
 use crate::data::{Bookmark, ServerLocation};
 use crate::failure::Failure;
-use crate::game::session::{Effect, Event, Exit, Plan, Player, Seat, Session};
+use crate::game::session::{Effect, Event, Exit, Seat, Session};
 use crate::net::{Address, Connection, Identity, Reconnector, question};
 
 /// Less than a host waits for its guest to leave.
@@ -63,15 +64,15 @@ pub(crate) async fn run(
     let bot = start_bot(options).await?;
     let reads = bot.is_none() && !matches!(opening, ClientMessage::Watch { .. });
     let console = Console::new(reads.then_some(stdin));
-    let person = Player::Person { terminal: console.is_interactive() };
+    let person = if console.is_interactive() { MovesFrom::Terminal } else { MovesFrom::Pipe };
     let mut session = Session::new(Plan {
         opening,
-        player: if bot.is_some() { Player::Program } else { person },
+        moves_from: if bot.is_some() { MovesFrom::Bot } else { person },
         games: options.games,
         numbers: options.numbers,
         serves_guest: embedded.is_some() && guest_port.is_some(),
         resumable: embedded.is_none() || connection.server.stores,
-        has_advice: connection.has_requests(),
+        version: connection.version(),
         server: connection.address().to_string(),
         seed: rand::random(),
     });
@@ -124,7 +125,7 @@ impl Driver<'_> {
             Some(()) = OptionFuture::from(deadline.map(sleep_until)) => Event::Tick,
             Some((bot, answer)) = OptionFuture::from(self.thinking.as_mut()) => {
                 (self.bot, self.thinking) = (Some(bot), None);
-                Event::Answer(answer)
+                Event::BotMoved(answer)
             }
         }
     }
@@ -141,14 +142,14 @@ impl Driver<'_> {
                 Effect::Notice(text) => self.console.notice(&text),
                 Effect::Prompt(prompt) => self.console.prompt(&prompt),
                 Effect::ClosePrompt(answer) => self.console.close_prompt(&answer),
-                Effect::AskProgram(rules, piles) => {
+                Effect::AskBot(rules, piles) => {
                     let Some(mut bot) = self.bot.take() else { continue };
                     self.thinking = Some(Box::pin(async move {
                         let answer = bot.ask(&rules, &piles).await;
                         (bot, answer)
                     }));
                 }
-                Effect::RestartProgram => self.bot = start_bot(options).await?,
+                Effect::RestartBot => self.bot = start_bot(options).await?,
                 Effect::Bookmark(token) => self.bookmark(token),
                 Effect::OpenToGuests => self.open_to_guests()?,
                 Effect::Invite(code) => {

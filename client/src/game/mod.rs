@@ -4,6 +4,7 @@ mod against;
 mod board;
 mod driver;
 mod invitation;
+mod plan;
 pub(crate) mod prompt;
 mod review;
 pub(crate) mod school;

@@ -15,8 +15,6 @@ pub(crate) enum Input {
     Claim,
     Resign,
     Quit,
-    /// Starts or ends a break from a tournament.
-    Break(bool),
 }
 
 /// Why a line means nothing.
@@ -36,11 +34,7 @@ pub(crate) enum Nonsense {
 
 /// Reads one line, with or without its line end. A move may name the pieces of `game`.
 pub(crate) fn parse(line: &[u8], game: Option<GameKind>) -> Result<Input, Nonsense> {
-    if line.len() > MOST_LINE_BYTES {
-        return Err(Nonsense::TooLong);
-    }
-    let text = str::from_utf8(line).map_err(|_| Nonsense::NotText)?;
-    let text = text.trim_start_matches('\u{feff}').trim();
+    let text = text_of(line)?;
     let (word, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
     if fold(word) == "say" {
         return Ok(Input::Say(rest.trim().into()));
@@ -52,11 +46,22 @@ pub(crate) fn parse(line: &[u8], game: Option<GameKind>) -> Result<Input, Nonsen
         "hint" => Input::Hint,
         "claim" => Input::Claim,
         "resign" => Input::Resign,
-        "break" => Input::Break(true),
-        "back" => Input::Break(false),
         "quit" | "exit" | "q" => Input::Quit,
         folded => Input::Move(parse_move(&without_filler(folded, game))?),
     })
+}
+
+/// A line as it is compared with a word of command.
+pub(crate) fn plain(line: &[u8]) -> Result<String, Nonsense> {
+    text_of(line).map(fold)
+}
+
+fn text_of(line: &[u8]) -> Result<&str, Nonsense> {
+    if line.len() > MOST_LINE_BYTES {
+        return Err(Nonsense::TooLong);
+    }
+    let text = str::from_utf8(line).map_err(|_| Nonsense::NotText)?;
+    Ok(text.trim_start_matches('\u{feff}').trim())
 }
 
 /// Lower case, with the full-width forms of an East Asian keyboard made plain.

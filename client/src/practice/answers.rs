@@ -11,7 +11,7 @@ use crate::game::prompt::{self, Input, Nonsense};
 pub(super) enum Answer {
     Attempt(Attempt),
     /// Says this, and asks again.
-    Aside(String),
+    Reminder(String),
     Invalid(String),
     Quit,
 }
@@ -28,10 +28,10 @@ pub(super) fn read(line: &[u8], exercise: &Exercise) -> Answer {
     let attempt = match (prompt::parse(line, Some(board.game)), exercise.task) {
         (Ok(Input::Quit | Input::Resign), _) => return Answer::Quit,
         (Ok(Input::Rules), _) => {
-            return Answer::Aside(format!("{} {}", exercise.goal, exercise.rules.summary));
+            return Answer::Reminder(format!("{} {}", exercise.goal, exercise.rules.summary));
         }
         (Ok(Input::Help), _) => {
-            return Answer::Aside(format!("Type {how}. Or type hint, rules or quit."));
+            return Answer::Reminder(format!("Type {how}. Or type hint, rules or quit."));
         }
         (Ok(Input::Hint), _) => Some(Attempt::Hint),
         (Err(why @ (Nonsense::TooLong | Nonsense::NotText | Nonsense::Empty)), _) => {

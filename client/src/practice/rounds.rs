@@ -89,7 +89,7 @@ impl<'a> Practice<'a> {
                     self.has_quit = true;
                     return Ok(None);
                 }
-                Answer::Aside(text) => self.console.notice(&text),
+                Answer::Reminder(text) => self.console.notice(&text),
                 Answer::Invalid(why) => self.invalid(&why),
                 Answer::Attempt(Attempt::Hint) if hints == 1 && self.console.is_interactive() => {
                     self.notices(draw::nudge(&exercise.nudge));

@@ -6,14 +6,14 @@ use nim_server::Server;
 use crate::console::{Console, MOST_LINES_WITHOUT_A_MOVE, Typed, interrupt};
 use crate::failure::Failure;
 use crate::game::prompt::{self, Input};
-use crate::game::school::class::Lesson;
+use crate::game::school::Class;
 use crate::net::question::{self, Question};
 use crate::net::{Connection, NetEvent, Reconnector};
 
 /// The server, as a learner meets it.
 pub(super) struct Tutor {
     net: Reconnector,
-    lesson: Lesson,
+    class: Class,
     _embedded: Option<Server>,
 }
 
@@ -21,7 +21,7 @@ impl Tutor {
     /// Takes over an open connection.
     pub(super) fn new(mut connection: Connection, numbers: bool) -> Self {
         Self {
-            lesson: Lesson::new(connection.address().to_string(), numbers),
+            class: Class::new(connection.address().to_string(), numbers),
             _embedded: connection.embedded.take(),
             net: Reconnector::new(connection),
         }
@@ -40,9 +40,9 @@ impl Tutor {
             match self.ask(question::exercise(topic.clone(), attempt.clone()), console).await {
                 // The refusal may have crossed with the news of a pause, or of its end.
                 Err(Failure::Refused(Refusal::NotNow, _))
-                    if self.lesson.is_halted() || (self.lesson.is_on() && !is_repeat) =>
+                    if self.class.is_halted() || (self.class.is_on() && !is_repeat) =>
                 {
-                    is_repeat = !self.lesson.is_halted();
+                    is_repeat = !self.class.is_halted();
                     self.wait_for_class(console).await?;
                 }
                 Err(Failure::Refused(reason, text)) if reason != Refusal::StoreFailing => {
@@ -101,7 +101,7 @@ impl Tutor {
         let left = || {
             Failure::unfinished("Left while the class waited; the same command goes on from here.")
         };
-        while self.lesson.is_halted() {
+        while self.class.is_halted() {
             tokio::select! {
                 () = interrupt::received() => return Err(left()),
                 event = self.net.next() => self.hear(event, console)?,
@@ -116,13 +116,13 @@ impl Tutor {
 
     /// Deals with an answer to the class's question, or with what a person types in a pause.
     fn takes_for_class(&self, line: &[u8], console: &mut Console<'_>) -> bool {
-        let must_wait = self.lesson.is_halted()
+        let must_wait = self.class.is_halted()
             && console.is_interactive()
             && prompt::parse(line, None) != Ok(Input::Quit);
-        match self.lesson.answer(line) {
+        match self.class.answer(line) {
             Some(Ok(vote)) => self.net.send(vote),
             Some(Err(why)) => console.notice(&why),
-            None if must_wait => console.notice(&self.lesson.why_halted()),
+            None if must_wait => console.notice(&self.class.why_halted()),
             None => return false,
         }
         true
@@ -133,7 +133,7 @@ impl Tutor {
             NetEvent::Lost => console.notice("The connection was lost; reconnecting..."),
             NetEvent::Message(ServerMessage::Notice { text }) => console.notice(&text),
             NetEvent::Message(message) => {
-                self.lesson.hear(&message).iter().flatten().for_each(|line| console.notice(line));
+                self.class.hear(&message).iter().flatten().for_each(|line| console.notice(line));
             }
             NetEvent::Failed(failure) => {
                 let advice = "nim-client resume goes on with your game";

@@ -92,7 +92,7 @@ const SPELLINGS: &[(&str, i32, &str)] = &[
     ("grade --sheet stones --homework a.py", 2, "--sheet takes no --homework"),
     ("grade --bot true --feedback out", 2, "--feedback is for grade --sheet"),
     ("league", 2, "league needs programs"),
-    ("league --homework nowhere.py --first me", 2, "A league swaps sides"),
+    ("league --bot true --bot false --first me", 0, "A league swaps sides"),
     ("league --bot true --sheet stones", 2, "and not for league"),
     ("--name Zed class --roster nowhere.txt new Maths", 2, "nowhere.txt"),
     ("class new Maths --color never", 0, "Class code: "),

@@ -15,14 +15,14 @@ const VOTE: u32 = u32::MAX;
 
 /// A class as it was last heard of. For anyone but a pupil it stays silent.
 #[derive(Default)]
-pub(crate) struct Lesson {
+pub(crate) struct Class {
     /// The address for the commands that it suggests.
     server: String,
     numbers: bool,
     state: Option<ClassState>,
 }
 
-impl Lesson {
+impl Class {
     /// For a client of `server`. With `numbers`, piles are counted rather than drawn.
     pub(crate) fn new(server: String, numbers: bool) -> Self {
         Self { server, numbers, state: None }
@@ -56,6 +56,12 @@ impl Lesson {
             ServerMessage::Reply { id: VOTE, .. } => Some(vec!["Your answer is counted.".into()]),
             _ => None,
         }
+    }
+
+    /// The notice for a pupil whom the teacher has renamed, if that is what `message` says.
+    pub(super) fn new_name(&self, message: &ServerMessage) -> Option<Vec<String>> {
+        let ServerMessage::Renamed { side: None, name } = message else { return None };
+        self.is_on().then(|| vec![format!("You are now called {name}.")])
     }
 
     /// If a pupil's `line` starts with `answer`: what to send, or why nothing is.

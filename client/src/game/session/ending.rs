@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use nim_protocol::{ClientMessage, Entry, Outcome, Pair, Presence};
+use nim_protocol::{ClientMessage, Outcome, Pair, Presence};
 
 use super::game::Progress;
 use super::{DONE, Effect, Exit, Flow, GO_ON, Seat, Session, Stage, fail};
@@ -17,7 +17,7 @@ impl Session {
     /// Shows a result, and decides whether another game follows.
     pub(super) fn on_end(&mut self, outcome: Outcome, score: Pair<u32>) -> Flow {
         let (at_terminal, series) = (self.at_terminal(), &mut self.series);
-        let (ratings, is_paired) = (self.ratings.take(), self.entry.is_some());
+        let (ratings, is_scheduled) = (self.ratings.take(), self.school.terms().schedule.is_some());
         let Some(game) = self.game.as_mut().filter(|game| !game.is_over()) else { return GO_ON };
         (game.progress, self.requests.pending) = (Progress::Over, None);
         self.out.new_block();
@@ -28,10 +28,13 @@ impl Session {
         series.played += 1;
         series.won += u32::from(won);
         let is_last = series.exit.is_some()
-            || self.plan.games.map_or(!at_terminal && !is_paired, |games| series.played >= games);
+            || self
+                .plan
+                .games
+                .map_or(!at_terminal && !is_scheduled, |games| series.played >= games);
         let is_series =
             self.plan.games.is_some() || score.0.iter().any(|&wins| wins > 1) || series.played > 1;
-        if is_series && !is_paired {
+        if is_series && !is_scheduled {
             let score = match game.is_between_people {
                 true => game.each_side(|side| score[side].to_string()),
                 false => format!("Player {}, Computer {}", series.won, series.played - series.won),
@@ -53,13 +56,13 @@ impl Session {
             self.out.notices(draw::COIN.map(str::trim_end));
         }
         if game.you.is_some() {
-            let recommend = !won && self.program.is_none() && !is_paired;
+            let recommend = !won && self.bot.is_none() && !is_scheduled;
             self.out.push(Effect::KeepReview { game: game.id, recommend });
         }
 
         match (game.you, self.plan.games) {
             _ if is_last => return self.see_guest_out(),
-            _ if is_paired => self.stage = Stage::Waiting,
+            _ if is_scheduled => self.stage = Stage::Waiting,
             (None, _) => self.stage = Stage::Waiting,
             (_, Some(_)) => self.play_again(),
             (_, None) => self.stage = Stage::AskingAgain,
@@ -123,11 +126,8 @@ impl Session {
 
     /// Acts on Ctrl-C, a signal or the end of the input, which `cause` names.
     pub(super) fn on_leaving(&mut self, cause: &str) -> Flow {
-        if let Some(Entry { info, .. }) = self.entry.as_deref() {
-            let (code, server) = (info.code, &self.plan.server);
-            fail(format!(
-                "{cause} before the tournament ended; nim-client join {code} --server {server} goes back to it."
-            ))
+        if let Some(schedule) = self.school.terms().schedule {
+            fail(format!("{cause} {}", schedule.farewell))
         } else if let Some(game) = self.game.as_ref().filter(|game| game.is_mine_to_finish()) {
             let is_new_guest =
                 matches!(self.plan.opening, ClientMessage::Join { .. }) && self.series.played == 0;

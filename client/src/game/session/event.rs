@@ -7,36 +7,6 @@ use crate::console::Typed;
 use crate::failure::Failure;
 use crate::net::NetEvent;
 
-/// What a session is for.
-pub(crate) struct Plan {
-    /// The request for a seat, as the command line made it.
-    pub(crate) opening: ClientMessage,
-    pub(crate) player: Player,
-    /// How many games; `None` asks a person at a terminal, and is one for anyone else.
-    pub(crate) games: Option<u32>,
-    /// Whether piles are counted rather than drawn.
-    pub(crate) numbers: bool,
-    /// Whether the guest's server goes when this client does.
-    pub(crate) serves_guest: bool,
-    /// Whether a game can be resumed after this client has exited.
-    pub(crate) resumable: bool,
-    /// Whether the server can give a hint in steps.
-    pub(crate) has_advice: bool,
-    /// The server's address, for the commands that a pupil is told to type.
-    pub(crate) server: String,
-    /// Draws the tokens of later seats.
-    pub(crate) seed: u64,
-}
-
-/// Who makes the moves.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Player {
-    /// At a `terminal` they may type at any time; otherwise lines come only at a prompt.
-    Person { terminal: bool },
-    /// Asked for each move with [`Effect::AskProgram`].
-    Program,
-}
-
 /// Something that has happened.
 pub(crate) enum Event {
     /// The first event of every session.
@@ -44,8 +14,8 @@ pub(crate) enum Event {
     Net(NetEvent),
     /// The keyboard. A signal counts as Ctrl-C.
     Typed(Typed),
-    /// What came of [`Effect::AskProgram`].
-    Answer(Result<BotMove, BotError>),
+    /// What came of [`Effect::AskBot`].
+    BotMoved(Result<BotMove, BotError>),
     /// The session's deadline has come.
     Tick,
     /// An effect could not be carried out.
@@ -66,9 +36,9 @@ pub(crate) enum Effect {
     /// Closes the prompt, with this after it as if typed.
     ClosePrompt(String),
     /// Asks for a move from these piles.
-    AskProgram(Rules, Vec<u32>),
+    AskBot(Rules, Vec<u32>),
     /// Ends the program, and starts it again.
-    RestartProgram,
+    RestartBot,
     /// Notes a seat for `resume`, in place of the one before.
     Bookmark(SeatToken),
     /// Lets guests in. Not sooner, so that one who is trying to come back finds the game loaded.

@@ -30,8 +30,10 @@ pub(super) struct Game {
     pub(super) turn: u32,
     pub(super) clocks: Option<Pair<u32>>,
     pub(super) progress: Progress,
-    /// Whether the player has yet to be told that a hint would cost a coin.
-    pub(super) may_lose_coin: bool,
+    /// Whether the server has said that a win without a hint would earn a coin.
+    pub(super) is_for_coin: bool,
+    /// Whether `hint` has been typed.
+    pub(super) has_wanted_hint: bool,
     /// The latest hint, and how many of its steps have been shown.
     pub(super) hint: Option<(Box<Advice>, u8)>,
 }
@@ -53,10 +55,8 @@ impl Game {
             turn,
             clocks: snapshot.clocks,
             progress: Progress::InPlay,
-            may_lose_coin: snapshot.level.is_some()
-                && nim_server::games()
-                    .iter()
-                    .any(|info| info.coin && info.game == snapshot.rules.game),
+            is_for_coin: false,
+            has_wanted_hint: false,
             hint: None,
         }
     }

@@ -6,26 +6,27 @@
 mod ending;
 mod event;
 mod game;
+mod school;
 mod seating;
-mod tournament;
 mod turns;
 
 use std::ops::ControlFlow;
 use std::time::Duration;
 
 use nim_protocol::{
-    ClientMessage, Entry, GameId, GameKind, Pair, Rating, Refusal, ServerMessage, printable,
+    ClientMessage, GameId, GameKind, Pair, Rating, Refusal, ServerMessage, printable,
 };
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 
-pub(crate) use self::event::{Effect, Event, Exit, Plan, Player, Seat};
+pub(crate) use self::event::{Effect, Event, Exit, Seat};
 use self::game::Game;
 use crate::console::{MOST_LINES_WITHOUT_A_MOVE, Typed};
 use crate::draw::{self, WARNING, paint};
 use crate::failure::Failure;
+use crate::game::plan::{MovesFrom, Plan};
 use crate::game::prompt::{self, Input};
-use crate::game::school::class::Lesson;
+use crate::game::school::School;
 use crate::net::NetEvent;
 
 const HELP: [&str; 6] = [
@@ -36,7 +37,10 @@ const HELP: [&str; 6] = [
     "resign     give up this game; quit, exit or q gives up and exits",
     "Ctrl-C     leave, and keep your seat for nim-client resume",
 ];
-const BREAK_HELP: &str = "break      stop being paired, after this pairing; back plays on";
+const NOT_SENT: &str = "That was not sent, since the connection is down.";
+/// The ids of the session's own `Ask`s, which their replies repeat.
+const HINT: u32 = 1;
+const COIN: u32 = 2;
 
 /// Whether the session goes on, or how it ends.
 type Flow = ControlFlow<Result<(), Failure>>;
@@ -66,7 +70,7 @@ enum Stage {
 }
 
 /// Where the program in this seat has got to.
-enum Program {
+enum BotState {
     /// With its latest answer, as it spelled it.
     Ready { said: String },
     /// About this turn.
@@ -98,7 +102,7 @@ struct Series {
     chooses_start: bool,
     /// How the session ends once the present game has, if that is settled.
     exit: Option<Result<(), Failure>>,
-    /// How a program first fell short in a tournament, where it plays on.
+    /// How a bot first fell short, if it has played on.
     forfeit: Option<Failure>,
 }
 
@@ -118,12 +122,10 @@ pub(crate) struct Session {
     game: Option<Game>,
     /// The ratings before and after the result that comes next, if it is rated.
     ratings: Option<[Pair<Rating>; 2]>,
-    /// Where the player stands, if they are in a tournament.
-    entry: Option<Box<Entry>>,
-    program: Option<Program>,
+    bot: Option<BotState>,
     requests: Requests,
     series: Series,
-    lesson: Lesson,
+    school: School,
     lines_without_a_move: u32,
     dice: ChaCha8Rng,
     now: Duration,
@@ -138,8 +140,7 @@ impl Session {
             seat: Seat::None,
             game: None,
             ratings: None,
-            entry: None,
-            program: (plan.player == Player::Program).then(|| Program::Ready { said: "".into() }),
+            bot: (plan.moves_from == MovesFrom::Bot).then(|| BotState::Ready { said: "".into() }),
             requests: Requests {
                 way_back: plan.opening.clone(),
                 is_linked: true,
@@ -148,7 +149,7 @@ impl Session {
                 is_chatting: false,
             },
             series: Series::default(),
-            lesson: Lesson::new(plan.server.clone(), plan.numbers),
+            school: School::new(&plan),
             lines_without_a_move: 0,
             dice: ChaCha8Rng::seed_from_u64(plan.seed),
             now: Duration::ZERO,
@@ -177,8 +178,8 @@ impl Session {
     }
 
     /// Why the program in this seat could not go on, if it could not.
-    pub(crate) fn program_failure(&self) -> Option<Failure> {
-        let Some(Program::Failed(failure)) = &self.program else { return None };
+    pub(crate) fn bot_failure(&self) -> Option<Failure> {
+        let Some(BotState::Failed(failure)) = &self.bot else { return None };
         Some(failure.clone())
     }
 
@@ -200,7 +201,7 @@ impl Session {
             Event::Typed(Typed::Line(line)) => return self.on_line(&line),
             Event::Typed(Typed::End) => return self.on_leaving("The input ended"),
             Event::Typed(Typed::Interrupt) => return self.on_leaving("Interrupted"),
-            Event::Answer(answer) => return self.on_answer(answer),
+            Event::BotMoved(answer) => return self.on_bot_move(answer),
             Event::Tick => match self.stage {
                 Stage::Playing { warning: Some((at, left)) } if at <= self.now => {
                     self.stage = Stage::Playing { warning: None };
@@ -216,12 +217,8 @@ impl Session {
 
     fn on_message(&mut self, message: ServerMessage) -> Flow {
         use ServerMessage::*;
-        if let Some(news) = self.lesson.hear(&message) {
-            self.out.notices(news);
-            if self.lesson.is_halted() {
-                self.set_time_warning();
-            }
-            return GO_ON;
+        if let Some(steps) = self.school.hear(&message) {
+            return self.follow(steps);
         }
         match message {
             Snapshot(snapshot) => return self.on_snapshot(&snapshot),
@@ -231,7 +228,6 @@ impl Session {
             Refused { reason, text } => return self.on_refusal(reason, text),
             Presence { side, presence } => return self.on_presence(side, presence),
             Rated { before, after } => self.ratings = Some([before, after]),
-            Entry(entry) => return self.on_entry(entry),
             Cancelled => return self.on_cancelled(),
             AskStart { game } => {
                 self.stage = Stage::ChoosingStart(game);
@@ -252,13 +248,9 @@ impl Session {
                 self.requests.pending.take_if(|pending| *pending == ClientMessage::Hint);
                 self.out.notices(draw::explanation(&solution.explanation));
             }
-            Reply { reply: nim_protocol::Reply::Refused { reason, text }, .. } => {
-                return self.on_refusal(reason, text);
-            }
-            Reply { reply: nim_protocol::Reply::Tournament(tournament), .. } => {
-                return self.on_standings(&tournament);
-            }
-            Reply { reply: nim_protocol::Reply::Hint(advice), .. } => self.on_advice(advice),
+            Reply { id: HINT, reply } => self.on_advice(reply),
+            Reply { id: COIN, reply: nim_protocol::Reply::Table { coin: true, .. } }
+            | CoinAtStake { .. } => self.game.iter_mut().for_each(|game| game.is_for_coin = true),
             Paused { paused: true } => {
                 if let Stage::Playing { warning } = &mut self.stage {
                     *warning = None;
@@ -266,9 +258,6 @@ impl Session {
                 self.out.notice("Paused: the server cannot store moves. Nothing is lost, and the clocks are stopped.");
             }
             Paused { paused: false } => self.out.notice("The server can store moves again."),
-            Renamed { side: None, name } if self.lesson.is_on() => {
-                self.out.notice(format!("You are now called {name}."))
-            }
             Renamed { side: Some(side), name } => {
                 let game = self.game.as_mut().filter(|game| game.is_between_people);
                 if let Some(game) = game {
@@ -283,28 +272,24 @@ impl Session {
         GO_ON
     }
 
+    /// A `Refused` has no id, so its reason must say what it answers.
     fn on_refusal(&mut self, reason: Refusal, text: String) -> Flow {
-        use ClientMessage::{Ask, Claim, Hint, Say};
+        use ClientMessage::{Claim, Hint, Say};
         use Refusal::*;
-        let pending = &mut self.requests.pending;
         match reason {
             WhichPile | NoSuchPile | CountNotAllowed | NotEnough | LastPiece => {
                 return self.on_illegal_move(text);
             }
-            BadRules if pending.take().is_some() => self.out.invalid(text),
+            BadRules if matches!(self.stage, Stage::ChoosingStart(_)) => {
+                self.requests.pending = None;
+                self.out.invalid(text);
+            }
             // These crossed with news that has been acted on already.
             GameOver | NotYourGame | WrongTurn | NotYourTurn | OpponentLeft => {}
-            ChatOff | BadChat | ChatTooFast | NoHintsBetweenPeople | HintsOff | TooEarlyToClaim
-            | NotNow => {
-                pending.take_if(|pending| {
-                    matches!(pending, Say { .. } | Hint | Ask { .. } | Claim { .. })
-                });
+            ChatOff | BadChat | ChatTooFast | NoHintsBetweenPeople | TooEarlyToClaim | NotNow => {
+                self.requests.pending.take_if(|it| matches!(it, Say { .. } | Hint | Claim { .. }));
                 self.requests.is_chatting = false;
                 self.out.notice(text);
-            }
-            // A tournament that is deleted was finished first.
-            NoSuchRoom if self.entry.is_some() => {
-                return fail("The organiser has deleted the tournament.");
             }
             NoSuchGame => return self.on_no_such_game(text),
             _ => return ControlFlow::Break(Err(Failure::Refused(reason, text))),
@@ -319,14 +304,10 @@ impl Session {
                 "The input has gone on and on without a move; check what is piped in, and use nim-client resume.",
             );
         }
-        if let Some(answer) = self.lesson.answer(line) {
-            match answer {
-                Ok(vote) if self.requests.is_linked => self.out.push(Effect::Send(vote)),
-                Ok(_) => self.out.notice("That was not sent, since the connection is down."),
-                Err(why) => self.out.notice(why),
-            }
-            return GO_ON;
+        if let Some(step) = self.school.read(line) {
+            return self.follow([step]);
         }
+        let terms = self.school.terms();
         let game = self.game.as_ref();
         let rules = game.map_or("The rules come when the game starts.", |game| &game.rules.summary);
         let input = prompt::parse(line, game.map(|game| game.rules.game));
@@ -344,14 +325,16 @@ impl Session {
                 let example = game.filter(|game| !game.is_over()).map(|game| game.board.example());
                 self.out.notices(example.map(|example| format!("To move, type {example}.")));
                 self.out.notices(HELP);
-                self.out.notices(self.entry.is_some().then_some(BREAK_HELP));
+                self.out.notices(terms.schedule.map(|schedule| schedule.help));
             }
             (_, _, Ok(Input::Rules)) => self.out.notice(rules),
-            (_, _, Ok(Input::Break(on_break))) => self.set_break(on_break),
-            (_, _, Ok(Input::Say(text))) => self.send_aside(ClientMessage::Say { text }),
-            // A person may well mean it as an answer to the class's question. A script's move waits.
-            (_, _, Ok(Input::Move(_))) if self.lesson.is_halted() && self.at_terminal() => {
-                self.out.notice(self.lesson.why_halted())
+            (_, _, Ok(Input::Say(text))) => self.request_in_passing(ClientMessage::Say { text }),
+            // A person may have changed their mind by the time that it is played. A script's move waits.
+            (_, _, Ok(Input::Move(_)))
+                if self.at_terminal()
+                    && let Some(why) = terms.halt =>
+            {
+                self.out.notice(why)
             }
             (Stage::Playing { .. }, _, input) => self.on_line_in_game(input),
             (Stage::AskingAgain | Stage::OfferingRematch, _, Ok(Input::Quit)) => {
@@ -381,6 +364,11 @@ impl Session {
         }
     }
 
+    /// Waits for a game, in the place that the server has given.
+    fn wait(&mut self) {
+        (self.stage, self.requests.online, self.requests.pending) = (Stage::Waiting, true, None);
+    }
+
     /// Sends a request now or once the link is back, and waits for its answer.
     fn request(&mut self, request: ClientMessage) {
         if self.requests.online {
@@ -390,7 +378,7 @@ impl Session {
     }
 
     /// Sends a request that is not a move. A script waits for the answer, so that its output is in order.
-    fn send_aside(&mut self, request: ClientMessage) {
+    fn request_in_passing(&mut self, request: ClientMessage) {
         let is_sent = self.game.is_some() && self.requests.online;
         self.requests.is_chatting |= is_sent && matches!(request, ClientMessage::Say { .. });
         if self.game.is_none() {
@@ -400,12 +388,12 @@ impl Session {
         } else if self.requests.online {
             self.out.push(Effect::Send(request));
         } else {
-            self.out.notice("That was not sent, since the connection is down.");
+            self.out.notice(NOT_SENT);
         }
     }
 
     fn at_terminal(&self) -> bool {
-        self.plan.player == Player::Person { terminal: true }
+        self.plan.moves_from == MovesFrom::Terminal
     }
 
     fn is_playing(&self) -> bool {

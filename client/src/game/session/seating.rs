@@ -4,11 +4,11 @@ use std::mem::{discriminant, replace};
 use std::ops::ControlFlow;
 
 use nim_protocol::{
-    ClientMessage, GameKind, Pair, Presence, RoomCode, SeatToken, Side, Snapshot, Wish,
+    ClientMessage, GameKind, Pair, Presence, Request, RoomCode, SeatToken, Side, Snapshot, Wish,
 };
 use rand::RngExt;
 
-use super::{Effect, Flow, GO_ON, Game, Seat, Session, Stage, fail};
+use super::{COIN, Effect, Flow, GO_ON, Game, Seat, Session, Stage, fail};
 use crate::game::prompt::Input;
 
 impl Session {
@@ -21,8 +21,7 @@ impl Session {
             self.out.push(Effect::Bookmark(token));
         }
         let request = match request {
-            // A server that has advice speaks version 2.
-            Match { token, setup } if self.program.is_some() && self.plan.has_advice => {
+            Match { token, setup } if self.bot.is_some() && self.plan.version >= 2 => {
                 ClientMessage::BotMatch { token, setup }
             }
             other => other,
@@ -64,7 +63,8 @@ impl Session {
         self.requests.is_linked = true;
         self.out.notice("Reconnected.");
         if self.requests.pending.is_some() || !matches!(self.stage, Stage::ChoosingStart(_)) {
-            self.out.push(Effect::Send(self.requests.way_back.clone()));
+            let scheduled = self.school.terms().schedule.map(|schedule| schedule.way_back);
+            self.out.push(Effect::Send(scheduled.unwrap_or(self.requests.way_back.clone())));
         }
     }
 
@@ -75,7 +75,7 @@ impl Session {
         code: Option<RoomCode>,
         game: GameKind,
     ) {
-        (self.stage, self.requests.online, self.requests.pending) = (Stage::Waiting, true, None);
+        self.wait();
         match (token, code) {
             (Some(token), Some(code)) => {
                 if self.take_seat(token) {
@@ -158,10 +158,6 @@ impl Session {
         let had_begun = self.game.take().is_some_and(|game| game.turn > 1);
         if let Some(exit) = self.series.exit.take() {
             return ControlFlow::Break(exit);
-        } else if self.entry.is_some() {
-            self.stage = Stage::Waiting;
-            self.out.notice("The rest of this pairing is called off, and does not count.");
-            return GO_ON;
         } else if had_begun {
             return fail("The game was called off, and does not count.");
         } else if !matches!(self.plan.opening, ClientMessage::Match { .. }) {
@@ -184,9 +180,7 @@ impl Session {
 
     /// Notes the seat that the server has given, and says whether it is the first.
     fn take_seat(&mut self, token: SeatToken) -> bool {
-        if self.entry.is_none() {
-            self.requests.way_back = ClientMessage::Resume { token: Some(token) };
-        }
+        self.requests.way_back = ClientMessage::Resume { token: Some(token) };
         let first = replace(&mut self.seat, Seat::Held) != Seat::Held;
         if first && self.plan.serves_guest {
             self.out.push(Effect::OpenToGuests);
@@ -214,6 +208,10 @@ impl Session {
             self.out.push(Effect::RememberServer);
             let reopened = snapshot.code.filter(|_| resumes && self.plan.serves_guest);
             self.out.effects.extend(reopened.map(Effect::InviteBack));
+        }
+        // Version 3 says unasked whether a coin is at stake.
+        if self.plan.version == 2 && !game.is_between_people && self.at_terminal() {
+            self.out.push(Effect::Send(ClientMessage::Ask { id: COIN, request: Request::Table }));
         }
         let has_a_turn = snapshot.outcome.is_none() || game.turn != snapshot.turn;
         (self.stage, self.requests.pending) = (Stage::Playing { warning: None }, None);

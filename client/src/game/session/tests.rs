@@ -9,13 +9,13 @@ use rand::RngExt;
 
 use super::*;
 
-const TYPIST: Player = Player::Person { terminal: true };
-const SCRIPT: Player = Player::Person { terminal: false };
+const TYPIST: MovesFrom = MovesFrom::Terminal;
+const SCRIPT: MovesFrom = MovesFrom::Pipe;
 const ANA: usize = 0;
 const BEN: usize = 1;
 
 /// A session, its end of the network, and all that it has shown.
-struct Client {
+struct Screen {
     session: Session,
     conn: Option<ConnId>,
     unsent: VecDeque<ClientMessage>,
@@ -30,7 +30,7 @@ struct Client {
 struct World {
     rig: Rig,
     now: Duration,
-    clients: Vec<Client>,
+    clients: Vec<Screen>,
 }
 
 fn piles(sizes: &[u32], first: First) -> Setup {
@@ -47,10 +47,10 @@ fn seek(setup: Setup) -> ClientMessage {
 
 fn take(count: u32) -> Event {
     let wish = Wish { pile: None, count };
-    Event::Answer(Ok(BotMove { said: count.to_string(), wish }))
+    Event::BotMoved(Ok(BotMove { said: count.to_string(), wish }))
 }
 
-impl Client {
+impl Screen {
     fn moves(&self) -> Vec<&str> {
         self.printed.iter().map(String::as_str).filter(|line| line.contains(" removes ")).collect()
     }
@@ -70,7 +70,7 @@ impl World {
     }
 
     /// A room that `ANA` has opened and `BEN` has joined.
-    fn room(seed: u64, setup: Setup, player: Player, games: Option<u32>) -> Self {
+    fn room(seed: u64, setup: Setup, player: MovesFrom, games: Option<u32>) -> Self {
         let mut world = Self::new(seed);
         let token = SeatToken([3; 8]);
         world.add(ClientMessage::Host { token, setup, bot: false }, player, games);
@@ -78,26 +78,26 @@ impl World {
         world
     }
 
-    fn join(&mut self, player: Player, games: Option<u32>) -> usize {
+    fn join(&mut self, player: MovesFrom, games: Option<u32>) -> usize {
         let code = self.clients[ANA].printed[0].trim_start_matches("Room code: ").parse().unwrap();
         self.add(ClientMessage::Join { token: SeatToken([4; 8]), code }, player, games)
     }
 
-    fn add(&mut self, opening: ClientMessage, player: Player, games: Option<u32>) -> usize {
+    fn add(&mut self, opening: ClientMessage, player: MovesFrom, games: Option<u32>) -> usize {
         let (who, serves_guest) =
             (self.clients.len(), matches!(opening, ClientMessage::Host { .. }));
         let plan = Plan {
             opening,
-            player,
+            moves_from: player,
             games,
             numbers: true,
             serves_guest,
             resumable: true,
-            has_advice: true,
+            version: nim_protocol::NEWEST_VERSION,
             server: String::new(),
             seed: 0,
         };
-        self.clients.push(Client {
+        self.clients.push(Screen {
             session: Session::new(plan),
             conn: Some(self.rig.connect(who as i64)),
             unsent: VecDeque::new(),
@@ -128,7 +128,7 @@ impl World {
                 Effect::Notice(text) => client.notices.push(text),
                 Effect::Prompt(prompt) => client.prompt = Some(prompt),
                 Effect::ClosePrompt(_) => client.prompt = None,
-                Effect::AskProgram(..) => assert!(!std::mem::replace(&mut client.asked, true)),
+                Effect::AskBot(..) => assert!(!std::mem::replace(&mut client.asked, true)),
                 Effect::Exit(exit) => client.exit = Some(exit),
                 _ => {}
             }
@@ -352,9 +352,9 @@ fn the_start_is_asked_for_in_the_games_own_range() {
 fn a_program_that_fails_resigns_and_an_answer_that_comes_too_late_is_dropped() {
     let crash = BotError::fatal("", "crashed".into());
     for (answer, cause) in
-        [(take(7), "said \"7\", which is against"), (Event::Answer(Err(crash)), "crashed")]
+        [(take(7), "said \"7\", which is against"), (Event::BotMoved(Err(crash)), "crashed")]
     {
-        let mut world = World::room(0, piles(&[9], First::Me), Player::Program, Some(1));
+        let mut world = World::room(0, piles(&[9], First::Me), MovesFrom::Bot, Some(1));
         world.event(ANA, answer);
         world.settle();
         assert_eq!(world.clients[BEN].printed.last().unwrap(), "P1 wins (P0 resigned)");
@@ -364,7 +364,7 @@ fn a_program_that_fails_resigns_and_an_answer_that_comes_too_late_is_dropped() {
 
     let mut world = World::new(0);
     let clock = Some(TimeControl { seconds: 1, increment: 0 });
-    world.add(computer(Setup { clock, ..piles(&[9], First::Me) }), Player::Program, Some(2));
+    world.add(computer(Setup { clock, ..piles(&[9], First::Me) }), MovesFrom::Bot, Some(2));
     world.wait(1);
     world.clients[ANA].asked = false;
     world.event(ANA, take(1));
@@ -387,7 +387,7 @@ fn leaving_keeps_the_seat_only_if_there_is_a_game_to_go_back_to() {
 #[test]
 fn random_drops_and_restarts_leave_each_move_in_the_transcript_once() {
     let play = |seed: u64, mishaps: bool| {
-        let player = if seed.is_multiple_of(2) { SCRIPT } else { Player::Program };
+        let player = if seed.is_multiple_of(2) { SCRIPT } else { MovesFrom::Bot };
         let mut world = World::room(seed, piles(&[22], First::Me), player, Some(3));
         let mut dice = ChaCha8Rng::seed_from_u64(seed);
         for _ in 0..20_000 {
@@ -395,7 +395,7 @@ fn random_drops_and_restarts_leave_each_move_in_the_transcript_once() {
             let count = who as u32 + 1;
             // A restart forgets a finished game's table, and with it the rematch.
             let in_play =
-                |client: &Client| client.moves().len() % 14 < 11 && client.session.is_playing();
+                |client: &Screen| client.moves().len() % 14 < 11 && client.session.is_playing();
             match dice.random_range(0..100) {
                 0..4 if mishaps => world.cut(who),
                 4 if mishaps && world.clients.iter().all(in_play) => {
@@ -487,6 +487,36 @@ fn a_person_is_warned_before_a_hint_costs_the_coin() {
 }
 
 #[test]
+fn nobody_is_warned_of_a_coin_that_is_not_at_stake_or_warned_twice() {
+    let nimatron = Setup { game: Some(GameKind::Nimatron), ..Setup::default() };
+    for (piles, warnings) in [(Some(vec![1, 2]), 0), (None, 1)] {
+        let mut world = World::new(1);
+        world.add(computer(Setup { piles, ..nimatron.clone() }), TYPIST, None);
+        world.say(ANA, "hint");
+        world.cut(ANA);
+        world.mend(ANA);
+        world.settle();
+        world.say(ANA, "hint");
+        assert_eq!(world.clients[ANA].times_told("earns no coin"), warnings);
+    }
+}
+
+#[test]
+fn a_server_of_version_2_is_asked_whether_a_coin_is_at_stake() {
+    let mut world = World::new(1);
+    world.add(computer(Setup { game: Some(GameKind::Nimatron), ..Setup::default() }), TYPIST, None);
+    world.clients[ANA].session.plan.version = 2;
+    world.say(ANA, "resign");
+    world.enter(ANA, "y");
+    world.pass_one_to_hub(ANA).unwrap();
+    let heard = world.rig.take(world.clients[ANA].conn.unwrap()).into_iter();
+    world.clients[ANA].unread.extend(heard.filter(|message| message.since_version() <= 2));
+    world.settle();
+    world.say(ANA, "hint");
+    assert_eq!(world.clients[ANA].times_told("earns no coin"), 1);
+}
+
+#[test]
 fn a_tournament_is_played_through_a_drop_and_a_break_to_its_standings() {
     use nim_protocol::{Control, Reply as Answer, Request};
     let ask = |request| ClientMessage::Ask { id: 0, request };
@@ -499,7 +529,7 @@ fn a_tournament_is_played_through_a_drop_and_a_break_to_its_standings() {
         panic!("{made:?}")
     };
     for _ in [ANA, BEN] {
-        world.add(ask(Request::Enter { code, bot: None, on_break: Some(false) }), TYPIST, None);
+        world.add(crate::game::school::enter(code, None, Some(false)), TYPIST, None);
     }
     world.rig.send(organiser, ask(Request::Organise { code, control: Control::Start }));
     world.wait(1);

@@ -1,10 +1,10 @@
 //! A move: asked of the player, sent, and shown when the server has played it.
 
 use nim_homework::{BotError, BotMove};
-use nim_protocol::{Advice, ClientMessage, Ending, Move, Pair, Request, Side, Snapshot};
+use nim_protocol::{ClientMessage, Ending, Move, Pair, Reply, Request, Side, Snapshot};
 
 use super::game::Progress;
-use super::{Effect, Flow, GO_ON, Game, Program, Session, Stage};
+use super::{BotState, Effect, Flow, GO_ON, Game, HINT, Session, Stage};
 use crate::draw::{self, HEADING, paint};
 use crate::failure::Failure;
 use crate::game::prompt::{Input, Nonsense};
@@ -14,9 +14,9 @@ impl Session {
     pub(super) fn ask_for_move(&mut self) {
         let Some(game) = self.game.as_ref().filter(|game| game.is_my_turn()) else { return };
         self.out.push(Effect::Prompt(game.board.prompt()));
-        if let Some(program @ Program::Ready { .. }) = &mut self.program {
-            *program = Program::Thinking { game: game.id, turn: game.turn };
-            self.out.push(Effect::AskProgram(game.rules.clone(), game.board.piles.clone()));
+        if let Some(bot @ BotState::Ready { .. }) = &mut self.bot {
+            *bot = BotState::Thinking { game: game.id, turn: game.turn };
+            self.out.push(Effect::AskBot(game.rules.clone(), game.board.piles.clone()));
         }
     }
 
@@ -30,9 +30,11 @@ impl Session {
             Ok(Input::Move(_)) => {
                 self.out.notice("It is not your turn, so that move was not played.")
             }
-            Ok(Input::Hint) if !self.plan.has_advice => self.send_aside(ClientMessage::Hint),
+            Ok(Input::Hint) if self.plan.version < 2 => {
+                self.request_in_passing(ClientMessage::Hint)
+            }
             Ok(Input::Hint) => self.hint(),
-            Ok(Input::Claim) => self.send_aside(ClientMessage::Claim { game }),
+            Ok(Input::Claim) => self.request_in_passing(ClientMessage::Claim { game }),
             Ok(Input::Resign) => self.request(ClientMessage::Resign { game }),
             Ok(Input::Quit) => {
                 self.series.exit = Some(Ok(()));
@@ -41,31 +43,33 @@ impl Session {
             Err(why) if self.may_move() => {
                 self.out.invalid(format!("{why} Type {}, or help.", board.example()))
             }
-            Ok(Input::Help | Input::Rules | Input::Say(_) | Input::Break(_))
-            | Err(Nonsense::Empty) => {}
+            Ok(Input::Help | Input::Rules | Input::Say(_)) | Err(Nonsense::Empty) => {}
             Err(_) => self.out.notice("It is not your turn; help lists what you can type."),
         }
     }
 
-    /// Takes the server's advice, and shows its first step.
-    pub(super) fn on_advice(&mut self, advice: Box<Advice>) {
+    /// Takes the server's advice and shows its first step, or says why there is none.
+    pub(super) fn on_advice(&mut self, reply: Reply) {
         self.requests.pending.take_if(|pending| matches!(pending, ClientMessage::Ask { .. }));
-        if let Some(game) =
-            self.game.as_mut().filter(|game| game.board.piles == advice.picture.piles)
-        {
-            // Hints that were typed before the first was answered are its next steps.
-            let shown =
-                game.hint.take().filter(|(old, _)| *old == advice).map_or(0, |(_, shown)| shown);
-            game.hint = Some((advice, shown));
-            self.hint();
+        match (reply, &mut self.game) {
+            (Reply::Hint(advice), Some(game)) if game.board.piles == advice.picture.piles => {
+                // Hints that were typed before the first was answered are its next steps.
+                let old = game.hint.take().filter(|(old, _)| *old == advice);
+                game.hint = Some((advice, old.map_or(0, |(_, shown)| shown)));
+                self.hint();
+            }
+            (Reply::Refused { text, .. }, Some(game)) if !game.is_over() => self.out.notice(text),
+            _ => {}
         }
     }
 
     /// Shows the next step of the hint for this position, or all of it to a script, once there is one.
     fn hint(&mut self) {
         let at_terminal = self.at_terminal();
-        let Some(Game { hint, board, may_lose_coin, .. }) = &mut self.game else { return };
-        if std::mem::take(may_lose_coin) && at_terminal {
+        let Some(Game { hint, board, is_for_coin, has_wanted_hint, .. }) = &mut self.game else {
+            return;
+        };
+        if !std::mem::replace(has_wanted_hint, true) && *is_for_coin && at_terminal {
             return self
                 .out
                 .notice("With a hint, a win earns no coin. Type hint again to have one.");
@@ -79,16 +83,18 @@ impl Session {
                     self.plan.numbers,
                 ));
             }
-            None => self.send_aside(ClientMessage::Ask { id: 0, request: Request::Hint }),
+            None => {
+                self.request_in_passing(ClientMessage::Ask { id: HINT, request: Request::Hint })
+            }
         }
     }
 
     /// Plays a program's answer, unless the game has moved on since it was asked.
-    pub(super) fn on_answer(&mut self, answer: Result<BotMove, BotError>) -> Flow {
-        let Some(Program::Thinking { game, turn }) = self.program else { return GO_ON };
+    pub(super) fn on_bot_move(&mut self, answer: Result<BotMove, BotError>) -> Flow {
+        let Some(BotState::Thinking { game, turn }) = self.bot else { return GO_ON };
         let BotMove { said, wish } = match answer {
             Ok(reply) => reply,
-            Err(error) => return self.give_up_on_program(&error.what),
+            Err(error) => return self.give_up_on_bot(&error.what),
         };
         if self.may_move()
             && self.game.as_ref().is_some_and(|now| (now.id, now.turn) == (game, turn))
@@ -96,17 +102,17 @@ impl Session {
             self.out.push(Effect::ClosePrompt(said.clone()));
             self.request(ClientMessage::Move { game, turn, wish });
         }
-        self.program = Some(Program::Ready { said });
+        self.bot = Some(BotState::Ready { said });
         GO_ON
     }
 
     /// Has a person try again. A program would only say the same.
     pub(super) fn on_illegal_move(&mut self, why: String) -> Flow {
         self.requests.pending = None;
-        if let Some(Program::Ready { said }) = &self.program {
+        if let Some(BotState::Ready { said }) = &self.bot {
             let why = why.trim_end_matches('.');
             let what = format!("said \"{said}\", which is against the rules ({why})");
-            return self.give_up_on_program(&what);
+            return self.give_up_on_bot(&what);
         }
         self.out.invalid(why);
         GO_ON
@@ -165,10 +171,10 @@ impl Session {
         self.set_time_warning();
     }
 
-    /// Sets when to say that time is short, which is never while the class is halted.
+    /// Sets when to say that time is short, which is never during a halt.
     pub(super) fn set_time_warning(&mut self) {
         if let (Stage::Playing { warning }, Some(game)) = (&mut self.stage, &self.game) {
-            let trouble = game.time_trouble().filter(|_| !self.lesson.is_halted());
+            let trouble = game.time_trouble().filter(|_| self.school.terms().halt.is_none());
             *warning = trouble.map(|(wait, left)| (self.now + wait, left));
         }
     }
@@ -180,7 +186,7 @@ impl Session {
     }
 
     /// Resigns for a program that cannot go on, so that nobody waits for it, and then fails.
-    fn give_up_on_program(&mut self, what: &str) -> Flow {
+    fn give_up_on_bot(&mut self, what: &str) -> Flow {
         self.out.withdraw_prompt();
         let failure = Failure::Unfinished(match &self.game {
             Some(game) => {
@@ -189,17 +195,28 @@ impl Session {
             }
             None => format!("The bot {what}."),
         });
-        if self.entry.is_some() {
+        if self.school.terms().schedule.is_some() {
             self.forfeit(failure);
             return GO_ON;
         }
         let Some(game) = &self.game else { return Flow::Break(Err(failure)) };
         self.series.exit = Some(Err(failure.clone()));
-        self.program = Some(Program::Failed(failure));
+        self.bot = Some(BotState::Failed(failure));
         if !self.is_playing() {
             return self.see_guest_out();
         }
         self.request(ClientMessage::Resign { game: game.id });
         GO_ON
+    }
+
+    /// Has a bot that fell short lose this game alone, and start afresh for the next.
+    fn forfeit(&mut self, failure: Failure) {
+        self.out.notice(format!("This game is forfeited. {failure}"));
+        self.series.forfeit.get_or_insert(failure);
+        self.bot = Some(BotState::Ready { said: String::new() });
+        if let Some(game) = self.game.as_ref().filter(|game| !game.is_over()) {
+            self.request(ClientMessage::Resign { game: game.id });
+        }
+        self.out.push(Effect::RestartBot);
     }
 }
