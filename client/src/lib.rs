@@ -1,7 +1,8 @@
 //! A Nim client. It holds no rules: it sends what is wished, and shows what the server says.
 //!
-//! [`run`] is the `nim-client` program.
+//! [`run`] is the `nim-client` program. [`Client`] plays from inside another program.
 
+mod client;
 mod commands;
 mod console;
 mod data;
@@ -15,6 +16,7 @@ mod practice;
 use std::process::ExitCode;
 use std::time::Duration;
 
+pub use self::client::{Client, Error};
 use self::console::interrupt;
 use self::failure::Failure;
 

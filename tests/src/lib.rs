@@ -5,6 +5,7 @@
 mod binaries;
 mod crowd;
 mod lan;
+mod players;
 mod process;
 mod proxy;
 mod raw;
@@ -19,9 +20,10 @@ use std::time::Duration;
 pub use binaries::{client_binary, is_available, released_binary, server_binary, workspace};
 pub use crowd::crowd_of_bad_connections;
 pub use lan::{Lan, Machine};
+pub use players::{TAKE_ONE, one_pile, player, two_at_a_table};
 pub use process::{Finished, Process, Stream};
 pub use proxy::Proxy;
-pub use raw::{Raw, one_pile, random_token};
+pub use raw::{Raw, random_token};
 pub use server::Server;
 #[cfg(unix)]
 pub use signals::resident_bytes;

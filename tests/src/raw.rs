@@ -4,8 +4,8 @@ use std::io::{self, Read, Write};
 use std::net::TcpStream;
 
 use nim_protocol::{
-    ClientCodec, ClientMessage, First, GameId, MAGIC, NEWEST_VERSION, Refusal, Reply, Request,
-    SeatToken, Secret, ServerMessage, Setup, Snapshot, VERSION, Wish,
+    ClientCodec, ClientMessage, GameId, MAGIC, Refusal, SeatToken, Secret, ServerMessage, Snapshot,
+    VERSION, Wish,
 };
 use tokio_util::bytes::BytesMut;
 use tokio_util::codec::{Decoder, Encoder};
@@ -17,17 +17,11 @@ pub fn random_token() -> SeatToken {
     SeatToken(rand::random())
 }
 
-/// `stones` from `size`, with whoever asks moving first.
-pub fn one_pile(size: u32) -> Setup {
-    Setup { piles: Some(vec![size]), first: Some(First::Me), ..Setup::default() }
-}
-
 /// One blocking connection.
 pub struct Raw {
     /// The socket, for writing what is no message at all.
     pub socket: TcpStream,
     unread: BytesMut,
-    codec: ClientCodec,
 }
 
 impl Raw {
@@ -36,7 +30,7 @@ impl Raw {
         let socket = TcpStream::connect(address)?;
         socket.set_nodelay(true)?;
         socket.set_read_timeout(Some(PATIENCE))?;
-        Ok(Self { socket, unread: BytesMut::new(), codec: ClientCodec::default() })
+        Ok(Self { socket, unread: BytesMut::new() })
     }
 
     /// Connects as a new player.
@@ -63,46 +57,6 @@ impl Raw {
         }
     }
 
-    /// Connects in the newest version, as the player who has this sign-in `code`.
-    #[track_caller]
-    pub fn signed_in(address: &str, code: &str) -> Self {
-        let open = |secret| {
-            let mut raw = Self::connect(address).expect("the server listens");
-            let (oldest, newest) = (VERSION, NEWEST_VERSION);
-            raw.ask(&ClientMessage::Hello { magic: MAGIC.into(), oldest, newest });
-            raw.codec = ClientCodec::for_version(newest);
-            raw.ask(&ClientMessage::Identify { secret, name: None });
-            raw
-        };
-        let secret = Secret(rand::random());
-        open(Secret(rand::random())).request(Request::SignIn { code: code.into(), secret });
-        open(secret)
-    }
-
-    /// Sends a request that must not be refused, and returns its reply.
-    #[track_caller]
-    pub fn request(&mut self, request: Request) -> Reply {
-        self.send(&ClientMessage::Ask { id: 0, request });
-        loop {
-            if let ServerMessage::Reply { reply, .. } = self.receive() {
-                assert!(!matches!(reply, Reply::Refused { .. }), "{reply:?}");
-                return reply;
-            }
-        }
-    }
-
-    /// Seats two connections in a room, the host first, and returns the guest's view.
-    #[track_caller]
-    pub fn pair(host: &mut Self, guest: &mut Self, setup: Setup) -> Snapshot {
-        let waiting = host.ask(&ClientMessage::Host { token: random_token(), setup, bot: false });
-        let ServerMessage::Waiting { code: Some(code), .. } = waiting else {
-            panic!("{waiting:?}")
-        };
-        guest.send(&ClientMessage::Join { token: random_token(), code });
-        host.snapshot();
-        guest.snapshot()
-    }
-
     /// A message as the bytes of its frame.
     pub fn frame(message: &ClientMessage) -> BytesMut {
         let mut frame = BytesMut::new();
@@ -125,7 +79,10 @@ impl Raw {
     pub fn next_message(&mut self) -> Option<ServerMessage> {
         let mut chunk = [0; 4096];
         loop {
-            match self.codec.decode(&mut self.unread).expect("the server's frames are sound") {
+            match ClientCodec::default()
+                .decode(&mut self.unread)
+                .expect("the server's frames are sound")
+            {
                 Some(ServerMessage::Ping) => self.send(&ClientMessage::Pong),
                 Some(message) => return Some(message),
                 None => match self.socket.read(&mut chunk) {

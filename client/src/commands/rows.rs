@@ -21,7 +21,7 @@ pub(super) struct RowFlags {
 
 impl RowFlags {
     /// As many rows as were asked for, and whether there are more.
-    pub(super) async fn fetch<Row, Cursor>(
+    pub(super) async fn fetch<Row: 'static, Cursor: 'static>(
         &self,
         mut connection: Connection,
         question: impl Fn(Option<Cursor>) -> Question<Page<Row, Cursor>>,

@@ -1,6 +1,5 @@
 //! The key that each server had when it was first met.
 
-use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::Path;
@@ -9,15 +8,8 @@ use std::sync::{MutexGuard, PoisonError};
 use nim_protocol::{ServerId, ServerInfo};
 use serde::{Deserialize, Serialize};
 
-use super::{DataFolder, files};
+use super::{DataFolder, Met, files};
 use crate::failure::Failure;
-
-/// What this process has learnt of servers, so that a reconnection never depends on the disk.
-#[derive(Default)]
-pub(super) struct Met {
-    keys: HashMap<ServerId, String>,
-    plain: HashSet<ServerId>,
-}
 
 #[derive(Serialize, Deserialize)]
 struct Remembered {

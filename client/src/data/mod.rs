@@ -6,7 +6,7 @@ mod keys;
 mod reviews;
 mod sign_ins;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::io::ErrorKind;
 use std::path::PathBuf;
@@ -18,7 +18,6 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::bookmarks::Bookmark;
 pub(crate) use self::reviews::KeptReview;
-pub(crate) use self::sign_ins::SignIn;
 use crate::failure::Failure;
 use crate::{console, os};
 
@@ -42,6 +41,24 @@ impl ServerLocation {
     }
 }
 
+/// One player on one server.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct SignIn {
+    pub(crate) server: ServerId,
+    /// Where the server was at the time.
+    pub(crate) address: String,
+    secret: Secret,
+    #[serde(skip)]
+    folder: PathBuf,
+}
+
+/// What this process has learnt of servers, so that a reconnection never depends on the disk.
+#[derive(Default)]
+struct Met {
+    keys: HashMap<ServerId, String>,
+    plain: HashSet<ServerId>,
+}
+
 /// A secret, with the sign-in that it is from unless it is the client's own.
 type Pass = (Secret, Option<SignIn>);
 
@@ -51,7 +68,7 @@ pub(crate) struct DataFolder {
     folder: Option<PathBuf>,
     /// The secrets in use, so that a reconnection never depends on the disk.
     secrets: Arc<Mutex<HashMap<ServerId, Pass>>>,
-    met: Arc<Mutex<keys::Met>>,
+    met: Arc<Mutex<Met>>,
 }
 
 impl DataFolder {
@@ -61,7 +78,12 @@ impl DataFolder {
         let platform = || {
             directories::ProjectDirs::from("", "", "nim").map(|dirs| dirs.data_local_dir().into())
         };
-        Self { folder: named.or_else(platform), ..Self::default() }
+        named.or_else(platform).map(Self::at).unwrap_or_default()
+    }
+
+    /// The data folder at this path.
+    pub(crate) fn at(folder: PathBuf) -> Self {
+        Self { folder: Some(folder), ..Self::default() }
     }
 
     /// Where the server inside the client keeps its games.

@@ -7,23 +7,11 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use nim_protocol::{Secret, ServerId};
-use serde::{Deserialize, Serialize};
 
-use super::{DataFolder, files};
+use super::{DataFolder, SignIn, files};
 use crate::failure::Failure;
 
 const FILE: &str = "sign-in.json";
-
-/// One player on one server.
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct SignIn {
-    pub(crate) server: ServerId,
-    /// Where the server was at the time.
-    pub(crate) address: String,
-    pub(super) secret: Secret,
-    #[serde(skip)]
-    pub(super) folder: PathBuf,
-}
 
 impl DataFolder {
     /// Makes `secret` the one that later commands use on `server`.

@@ -14,7 +14,7 @@ use crate::console::{Console, Stdin, Typed, interrupt};
 use crate::data::{Bookmark, ServerLocation};
 use crate::failure::Failure;
 use crate::game::session::{Effect, Event, Exit, Seat, Session};
-use crate::net::{Address, Connection, Identity, Reconnector, question};
+use crate::net::{Address, Connection, Identity, LiveConnection, question};
 
 /// Less than a host waits for its guest to leave.
 const REVIEW_PATIENCE: Duration = Duration::from_secs(10);
@@ -35,7 +35,7 @@ pub(crate) struct Options {
 /// All the I/O of one session.
 struct Driver<'a> {
     console: Console<'a>,
-    net: Reconnector,
+    net: LiveConnection,
     /// The bot is here, or else in `thinking`.
     bot: Option<Bot>,
     thinking: Option<LocalBoxFuture<'static, (Bot, Result<BotMove, BotError>)>>,
@@ -81,7 +81,7 @@ pub(crate) async fn run(
         server: connection.server.clone(),
         invitation: Invitation::to(connection.peer()).with_public_url(public_url),
         identity: connection.identity.clone(),
-        net: Reconnector::new(connection),
+        net: LiveConnection::reconnecting(connection),
         thinking: None,
         bookmark: None,
         console,

@@ -168,7 +168,7 @@ impl Connection {
     }
 
     /// Sends `question`, and waits for its answer. A refusal is a failure.
-    pub(crate) async fn ask<A>(&mut self, question: Question<A>) -> Result<A, Failure> {
+    pub(crate) async fn ask<A: 'static>(&mut self, question: Question<A>) -> Result<A, Failure> {
         self.wire.heard_at = Instant::now();
         self.send(&question.message).await?;
         loop {

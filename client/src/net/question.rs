@@ -1,12 +1,13 @@
 //! Each thing that the client asks a server, with the type of its answer.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use nim_protocol::{
-    Advice, Answer, Attempt, ClientMessage as Said, CodeKind, Control, Exercise, Fault, GameId,
-    HistoryEntry, Level, Order, PublicGame, RatedStanding, Reply, ReportRow, Request, Review,
-    RoomCode, RoomState, Rules, SeatToken, Secret, Seeker, ServerMessage as Heard, Setup, Solution,
-    StageInfo, Summary, Topic, Tournament,
+    Advice, Answer, Attempt, ClientMessage as Said, CodeKind, Control, Ending, Exercise, Fault,
+    GameId, HistoryEntry, Level, Order, Outcome, PublicGame, RatedStanding, Reply, ReportRow,
+    Request, Review, RoomCode, RoomState, Rules, SeatToken, Secret, Seeker, ServerMessage as Heard,
+    Setup, Side, Solution, StageInfo, Summary, Topic, Tournament, Wish,
 };
 
 use crate::failure::Failure;
@@ -17,22 +18,19 @@ pub(crate) struct Question<A> {
     read: Reader<A>,
 }
 
-type Reader<A> = Box<dyn Fn(Heard) -> Option<A> + Send + Sync>;
+type Reader<A> = Arc<dyn Fn(Heard) -> Option<A> + Send + Sync>;
 
 /// Some rows of a long answer, and where the rest start.
 pub(crate) type Page<Row, Cursor = u32> = (Vec<Row>, Option<Cursor>);
 
-impl<A> Question<A> {
+impl<A: 'static> Question<A> {
     /// `message`, whose answer is the first that `read` makes something of.
-    pub(crate) fn new(
-        message: Said,
-        read: impl Fn(Heard) -> Option<A> + Send + Sync + 'static,
-    ) -> Self {
-        Self { message, read: Box::new(read) }
+    fn new(message: Said, read: impl Fn(Heard) -> Option<A> + Send + Sync + 'static) -> Self {
+        Self { message, read: Arc::new(read) }
     }
 
     /// The same for a request of version 2, which gets an id of its own.
-    pub(crate) fn request(
+    fn request(
         request: Request,
         read: impl Fn(Reply) -> Option<A> + Send + Sync + 'static,
     ) -> Self {
@@ -42,6 +40,12 @@ impl<A> Question<A> {
             Heard::Reply { reply, .. } => read(reply),
             _ => None,
         })
+    }
+
+    /// The same question, for someone who only needs to know when it has been answered.
+    pub(crate) fn unheeded(&self) -> Question<()> {
+        let read = Arc::clone(&self.read);
+        Question::new(self.message.clone(), move |heard| read(heard).map(drop))
     }
 
     /// The answer or the refusal, if `heard` is either. A refusal without an id is taken for this
@@ -68,6 +72,57 @@ macro_rules! pick {
             _ => None,
         }
     };
+}
+
+/// Seats a program against the computer.
+pub(crate) fn play(token: SeatToken, setup: Setup, level: Option<Level>) -> Question<()> {
+    let read = pick!(Heard::Snapshot(game) if game.token == Some(token) => ());
+    Question::new(Said::Play { token, setup, level, seed: None, bot: true }, read)
+}
+
+/// Has a program wait for a match, on a server of `version`.
+pub(crate) fn seek(token: SeatToken, setup: Setup, version: u16) -> Question<()> {
+    let message =
+        if version >= 2 { Said::BotMatch { token, setup } } else { Said::Match { token, setup } };
+    Question::new(message, move |heard| match heard {
+        Heard::Snapshot(game) => (game.token == Some(token)).then_some(()),
+        Heard::Waiting { token: seat, .. } => (seat == Some(token)).then_some(()),
+        _ => None,
+    })
+}
+
+/// Takes a room's free seat, which may be one that the player has left.
+pub(crate) fn join(token: SeatToken, code: RoomCode) -> Question<()> {
+    Question::new(Said::Join { token, code }, move |heard| match heard {
+        Heard::Snapshot(game) => (game.code == Some(code)).then_some(()),
+        Heard::Waiting { code: room, .. } => (room == Some(code)).then_some(()),
+        _ => None,
+    })
+}
+
+/// Makes a move, on a turn that is the asker's.
+pub(crate) fn take(game: GameId, turn: u32, wish: Wish) -> Question<()> {
+    let read = pick!(Heard::Moved { turn: played, .. } if played == turn => ());
+    Question::new(Said::Move { game, turn, wish }, read)
+}
+
+/// Gives up, for `side`.
+pub(crate) fn resign(game: GameId, side: Side) -> Question<()> {
+    let read = pick!(Heard::Ended { outcome: Outcome { winner, ending: Ending::Resigned, .. }, .. }
+        if winner != side => ());
+    Question::new(Said::Resign { game }, read)
+}
+
+/// Claims the win from an opponent who is overdue.
+pub(crate) fn claim(game: GameId) -> Question<()> {
+    let read = pick!(Heard::Ended { outcome: Outcome { ending: Ending::Left, .. }, .. }
+        | Heard::Cancelled => ());
+    Question::new(Said::Claim { game }, read)
+}
+
+/// Any request, with its reply as it comes.
+pub(crate) fn any(request: Request) -> Question<Reply> {
+    Question::request(request, Some)
 }
 
 /// Opens a room for a program, and gives its code.

@@ -8,11 +8,11 @@ use crate::failure::Failure;
 use crate::game::prompt::{self, Input};
 use crate::game::school::Class;
 use crate::net::question::{self, Question};
-use crate::net::{Connection, NetEvent, Reconnector};
+use crate::net::{Connection, LiveConnection, NetEvent};
 
 /// The server, as a learner meets it.
 pub(super) struct Tutor {
-    net: Reconnector,
+    net: LiveConnection,
     class: Class,
     _embedded: Option<Server>,
 }
@@ -23,7 +23,7 @@ impl Tutor {
         Self {
             class: Class::new(connection.address().to_string(), numbers),
             _embedded: connection.embedded.take(),
-            net: Reconnector::new(connection),
+            net: LiveConnection::reconnecting(connection),
         }
     }
 
@@ -80,7 +80,7 @@ impl Tutor {
     }
 
     /// Asks again on each new connection, until there is an answer.
-    async fn ask<A>(
+    async fn ask<A: 'static>(
         &mut self,
         question: Question<A>,
         console: &mut Console<'_>,

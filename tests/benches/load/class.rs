@@ -2,20 +2,21 @@
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
-use std::io;
+use std::error::Error;
 use std::time::Duration;
 
 use futures_util::future::try_join_all;
+use nim_client::Client;
 use nim_protocol::{
     ClientMessage, First, GameId, GameKind, MAX_PUPILS, NEWEST_VERSION, Reply, Request, RoomCode,
     Secret, ServerMessage, Setup, Take, Wish,
 };
-use nim_tests::{Server, random_token};
+use nim_tests::{Server, player, random_token};
 use serde_json::{Value, json};
 use tokio::time::{Instant, sleep, sleep_until, timeout};
 
 use crate::measure::{median, rounded};
-use crate::player::Player;
+use crate::peer::Peer;
 
 const MOVES_EACH: u32 = 20;
 const PACE: Duration = Duration::from_secs(1);
@@ -24,6 +25,7 @@ const POLL_PAUSE: Duration = Duration::from_millis(400);
 const PATIENCE: Duration = Duration::from_secs(120);
 const PILE: u32 = 1_000;
 
+type Outcome<T> = Result<T, Box<dyn Error>>;
 /// One pupil's moves that no tile has shown yet: the pile before each, and when it was sent.
 type Unseen = RefCell<VecDeque<(u32, Instant)>>;
 
@@ -34,10 +36,9 @@ pub async fn measure() -> Vec<Value> {
     vec![row.expect("every move reaches a tile").expect("nobody is refused")]
 }
 
-async fn lesson(address: &str) -> io::Result<Value> {
-    let name = Some("Teacher".into());
-    let mut teacher = Player::identify(address, NEWEST_VERSION, fresh_secret(), name).await?;
-    let code = match teacher.ask(Request::NewClass { name: "Room 12".into() }).await? {
+async fn lesson(address: &str) -> Outcome<Value> {
+    let mut teacher = player(address, "Teacher").await;
+    let code = match teacher.request(Request::NewClass { name: "Room 12".into() }).await? {
         Reply::NewClass { code } => code,
         other => return Err(unexpected(&other)),
     };
@@ -61,8 +62,9 @@ async fn lesson(address: &str) -> io::Result<Value> {
 }
 
 /// Joins the class, signs a second device in with the code, and starts a game there.
-async fn arrive(address: &str, code: RoomCode, number: usize) -> io::Result<(Player, GameId)> {
-    let mut door = Player::identify(address, NEWEST_VERSION, fresh_secret(), None).await?;
+async fn arrive(address: &str, code: RoomCode, number: usize) -> Outcome<(Peer, GameId)> {
+    // By hand, since a `Client` must have a name, and chooses its own secret.
+    let mut door = Peer::identify(address, NEWEST_VERSION, fresh_secret(), None).await?;
     let name = format!("Somebody Longname {number}");
     let code = match door.ask(Request::Enrol { code, name, secret: fresh_secret() }).await? {
         Reply::Enrol { sign_in, .. } => sign_in,
@@ -70,7 +72,7 @@ async fn arrive(address: &str, code: RoomCode, number: usize) -> io::Result<(Pla
     };
     let secret = fresh_secret();
     let mut pupil = match door.ask(Request::SignIn { code, secret }).await? {
-        Reply::SignIn { .. } => Player::identify(address, NEWEST_VERSION, secret, None).await?,
+        Reply::SignIn { .. } => Peer::identify(address, NEWEST_VERSION, secret, None).await?,
         other => return Err(unexpected(&other)),
     };
     let setup = Setup {
@@ -86,12 +88,7 @@ async fn arrive(address: &str, code: RoomCode, number: usize) -> io::Result<(Pla
     Ok((pupil, game))
 }
 
-async fn play(
-    mut pupil: Player,
-    game: GameId,
-    start: Instant,
-    unseen: &Unseen,
-) -> io::Result<Player> {
+async fn play(mut pupil: Peer, game: GameId, start: Instant, unseen: &Unseen) -> Outcome<Peer> {
     let mut pile = PILE;
     for number in 0..MOVES_EACH {
         sleep_until(start + PACE * number).await;
@@ -108,10 +105,10 @@ async fn play(
 }
 
 /// Polls as the teacher's page does, and returns each move's lag in milliseconds.
-async fn watch(mut teacher: Player, code: RoomCode, unseen: &[Unseen]) -> io::Result<Vec<f64>> {
+async fn watch(mut teacher: Client, code: RoomCode, unseen: &[Unseen]) -> Outcome<Vec<f64>> {
     let (mut lags, mut since) = (Vec::new(), 0);
     while lags.len() < MAX_PUPILS * MOVES_EACH as usize {
-        let page = match teacher.ask(Request::Tiles { code, since }).await? {
+        let page = match teacher.request(Request::Tiles { code, since }).await? {
             Reply::Tiles(page) => page,
             other => return Err(unexpected(&other)),
         };
@@ -134,6 +131,6 @@ fn fresh_secret() -> Secret {
     Secret(rand::random())
 }
 
-fn unexpected(reply: &Reply) -> io::Error {
-    io::Error::other(format!("{reply:?}"))
+fn unexpected(reply: &Reply) -> Box<dyn Error> {
+    format!("{reply:?}").into()
 }

@@ -11,7 +11,7 @@ use nim_tests::{Raw, random_token};
 use tokio::task::LocalSet;
 use tokio::time::MissedTickBehavior;
 
-use crate::player::Player;
+use crate::peer::Peer;
 
 const SEATED_AT_ONCE: usize = 64;
 /// Seating thousands takes longer than the server lets the first of them be silent.
@@ -31,7 +31,7 @@ pub const SHORT: Style = Style { piles: &[4; 3], pace: None };
 
 struct Game {
     /// The first mover, and the second.
-    players: [Player; 2],
+    players: [Peer; 2],
     /// `None` on the relay.
     id: Option<GameId>,
     piles: &'static [u32],
@@ -47,14 +47,14 @@ impl Game {
     ) -> io::Result<Self> {
         if on_relay {
             return Ok(Self {
-                players: [Player::connect(address).await?, Player::connect(address).await?],
+                players: [Peer::connect(address).await?, Peer::connect(address).await?],
                 id: None,
                 piles,
                 moves: 0,
             });
         }
-        let mut host = Player::enter(address, format!("Host {number}")).await?;
-        let mut guest = Player::enter(address, format!("Guest {number}")).await?;
+        let mut host = Peer::enter(address, format!("Host {number}")).await?;
+        let mut guest = Peer::enter(address, format!("Guest {number}")).await?;
         let setup = Setup {
             piles: Some(piles.into()),
             first: Some(First::Me),

@@ -12,7 +12,7 @@ mod measure;
 mod million;
 mod moves;
 mod page;
-mod player;
+mod peer;
 mod report;
 mod rest;
 

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::games::{Games, Style};
 use crate::measure::{Window, median, rounded, window};
-use crate::player::TLS;
+use crate::peer::TLS;
 
 const SERVERS: [&str; 4] = ["floor", "no-store", "store", "tls"];
 const WARM_UP: Duration = Duration::from_millis(500);

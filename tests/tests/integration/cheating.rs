@@ -1,17 +1,26 @@
 //! A client that believes in no rules.
 
-use nim_protocol::ClientMessage::{Claim, Move, Play, Rematch, Resign, Resume, Watch};
-use nim_protocol::{GameId, Refusal, ServerMessage, Setup, Take, Wish};
+use nim_protocol::ClientMessage::{Claim, Host, Join, Move, Play, Rematch, Resign, Resume, Watch};
+use nim_protocol::{GameId, Refusal, ServerMessage, Setup, Snapshot, Take, Wish};
 use nim_tests::{Raw, Server, one_pile, random_token};
+
+/// Seats two connections in a room, the host first, and returns the guest's view.
+fn pair(host: &mut Raw, guest: &mut Raw, setup: Setup) -> Snapshot {
+    let waiting = host.ask(&Host { token: random_token(), setup, bot: false });
+    let ServerMessage::Waiting { code: Some(code), .. } = waiting else { panic!("{waiting:?}") };
+    guest.send(&Join { token: random_token(), code });
+    host.snapshot();
+    guest.snapshot()
+}
 
 #[test]
 fn each_cheat_is_refused_by_name_and_the_game_is_unchanged() {
     let server = Server::start("");
     let [mut ana, mut ben, mut cleo, mut dan, mut watcher] =
         ["Ana", "Ben", "Cleo", "Dan", "Eve"].map(|name| Raw::new_player(&server.address, name));
-    let before = Raw::pair(&mut ana, &mut ben, one_pile(6));
+    let before = pair(&mut ana, &mut ben, one_pile(6));
     let game = before.game;
-    Raw::pair(&mut cleo, &mut dan, one_pile(6));
+    pair(&mut cleo, &mut dan, one_pile(6));
     watcher.ask(&Watch { code: before.code });
 
     assert_eq!(ben.refusal(&Raw::take(game, 1, 1)), Refusal::NotYourTurn);

@@ -1,5 +1,6 @@
 //! Sign-in codes and classes, from a terminal.
 
+use nim_client::Client;
 use nim_protocol::{
     ClientMessage, Destination, Order, Reply, Request, ServerMessage, Switch, TypedRules,
 };
@@ -50,17 +51,20 @@ impl Class {
         self.teacher.json(&format!("class report {}", self.code))["pupils"].clone()
     }
 
-    /// The teacher's page, which can order what a terminal cannot.
-    fn page(&self) -> Raw {
-        Raw::signed_in(&self.server.address, &own_code(&self.teacher))
+    /// Asks as the teacher's page does, which can order what a terminal cannot.
+    #[tokio::main(flavor = "current_thread")]
+    async fn request(&self, request: Request) -> Reply {
+        let mut page =
+            Client::connect(&self.server.address, "Teacher", self.teacher.home()).await.unwrap();
+        page.request(request).await.unwrap()
     }
 
     fn order(&self, order: Order) {
-        self.page().request(Request::Teach { code: self.code.parse().unwrap(), order });
+        self.request(Request::Teach { code: self.code.parse().unwrap(), order });
     }
 
     fn first_id(&self) -> u64 {
-        match self.page().request(Request::Report { code: self.code.parse().unwrap(), from: 0 }) {
+        match self.request(Request::Report { code: self.code.parse().unwrap(), from: 0 }) {
             Reply::Report { pupils, .. } => pupils[0].id,
             other => panic!("{other:?}"),
         }

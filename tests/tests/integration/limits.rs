@@ -4,7 +4,9 @@ use std::io::{Read, Write};
 
 use nim_protocol::ClientMessage::{FindRoom, Lobby, Solve};
 use nim_protocol::{CloseReason, Refusal, Secret, ServerMessage, Setup};
-use nim_tests::{Raw, Server, crowd_of_bad_connections, one_pile};
+use nim_tests::{
+    Raw, Server, TAKE_ONE, crowd_of_bad_connections, one_pile, player, two_at_a_table,
+};
 
 fn turned_away(server: &Server, secret: u8) -> Option<CloseReason> {
     match Raw::identify(&server.address, Secret([secret; 16]), "Eve") {
@@ -76,12 +78,12 @@ fn a_flood_is_slowed_and_nobody_else_is() {
     assert!(!all_answered_during_a_game(&server, &mut flooder, 300));
 }
 
-#[test]
-fn wrong_codes_are_slowed_right_ones_cost_nothing_and_nobody_is_locked_out() {
+#[tokio::test]
+async fn wrong_codes_are_slowed_right_ones_cost_nothing_and_nobody_is_locked_out() {
     let server = Server::start("--limit wrong-codes-per-address=2");
-    let [mut host, mut guest, mut guesser] =
-        ["A", "B", "Eve"].map(|name| Raw::new_player(&server.address, name));
-    let right = FindRoom { code: Raw::pair(&mut host, &mut guest, one_pile(9)).code.unwrap() };
+    let mut host = player(&server.address, "Ana").await;
+    let right = FindRoom { code: host.host(one_pile(9)).await.unwrap() };
+    let mut guesser = Raw::new_player(&server.address, "Eve");
     let wrong = FindRoom { code: "AAAAA".parse().unwrap() };
     // At two a second these would outlast the test's patience.
     guesser.socket.write_all(&Raw::frame(&right).repeat(300)).unwrap();
@@ -111,22 +113,17 @@ fn a_client_that_never_reads_is_dropped_alone() {
     server.process.err.wait_for("NotReading");
 }
 
-#[test]
+#[tokio::test]
 #[cfg_attr(windows, ignore = "Wine's sockets hold more than the game sends")]
-fn a_watcher_whose_outbox_fills_is_dropped_and_the_game_goes_on() {
+async fn a_watcher_whose_outbox_fills_is_dropped_and_the_game_goes_on() {
     let server = Server::start("--limit messages-per-second=100000 --limit outbox-bytes=8000");
-    let [mut ana, mut ben, mut deaf] =
-        ["Ana", "Ben", "Eve"].map(|name| Raw::new_player(&server.address, name));
-    let game = Raw::pair(&mut ana, &mut ben, one_pile(10_000));
-    deaf.ask(&nim_protocol::ClientMessage::Watch { code: game.code });
+    let mut players = two_at_a_table(&server.address, 10_000).await;
+    let mut deaf = Raw::new_player(&server.address, "Eve");
+    deaf.ask(&nim_protocol::ClientMessage::Watch { code: players[0].game().unwrap().code });
     ask_for_more_than_fits(&mut deaf);
-    for turn in 1..9_000 {
-        if turn % 2 == 1 { &mut ana } else { &mut ben }.send(&Raw::take(game.game, turn, 1));
-        assert!(
-            [&mut ana, &mut ben]
-                .into_iter()
-                .all(|player| matches!(player.receive(), ServerMessage::Moved { .. }))
-        );
+    for turn in 0..9_000 {
+        players[turn % 2].turn().await.unwrap();
+        players[turn % 2].take(TAKE_ONE).await.unwrap();
         if server.process.err.wait_for("").contains("outbox full") {
             return;
         }
@@ -143,8 +140,8 @@ fn games_go_on_among_800_silent_and_2000_mangled_connections() {
 }
 
 #[cfg(target_os = "linux")]
-#[test]
-fn the_server_raises_its_limit_on_files_and_survives_running_out() {
+#[tokio::test]
+async fn the_server_raises_its_limit_on_files_and_survives_running_out() {
     use rustix::process::{Resource, Rlimit, prlimit};
 
     let operator = nim_tests::User::new("operator");
@@ -154,8 +151,7 @@ fn the_server_raises_its_limit_on_files_and_survives_running_out() {
         .arg(nim_tests::server_binary());
     let server = nim_tests::Process::start(&mut command);
     let address = server.out.after("Listening on ");
-    let [mut ana, mut ben] = ["Ana", "Ben"].map(|name| Raw::new_player(&address, name));
-    let game = Raw::pair(&mut ana, &mut ben, one_pile(9)).game;
+    let [mut ana, _ben] = two_at_a_table(&address, 9).await;
 
     let before = prlimit(
         Some(server.pid()),
@@ -166,7 +162,7 @@ fn the_server_raises_its_limit_on_files_and_survives_running_out() {
     assert!(before.current > Some(100));
     let crowd: Vec<_> = (0..60).map(|_| std::net::TcpStream::connect(&address).unwrap()).collect();
     server.err.wait_for("cannot accept connections");
-    assert!(matches!(ana.ask(&Raw::take(game, 1, 1)), ServerMessage::Moved { .. }));
+    ana.take(TAKE_ONE).await.unwrap();
     drop(crowd);
-    Raw::new_player(&address, "Cleo");
+    player(&address, "Cleo").await;
 }

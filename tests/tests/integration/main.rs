@@ -8,6 +8,7 @@ mod bots;
 mod browser;
 mod cheating;
 mod classes;
+mod client;
 mod crashes;
 mod downloads;
 mod dropped_links;

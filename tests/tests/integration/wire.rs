@@ -6,7 +6,9 @@ use std::net::TcpListener;
 use nim_protocol::{
     ClientMessage, CloseReason, MAGIC, Refusal, Reply, Request, Secret, ServerCodec, ServerMessage,
 };
-use nim_tests::{Finished, Raw, Server, User, accept_plain, one_pile, random_token};
+use nim_tests::{
+    Finished, Raw, Server, TAKE_ONE, User, accept_plain, one_pile, random_token, two_at_a_table,
+};
 use tokio_util::bytes::BytesMut;
 use tokio_util::codec::Encoder;
 
@@ -78,11 +80,10 @@ fn a_hostile_servers_text_cannot_steer_the_terminal() {
     assert_eq!(client_against(frame(&closing)).err, "a[2J b\n");
 }
 
-#[test]
-fn garbage_closes_that_connection_only() {
+#[tokio::test]
+async fn garbage_closes_that_connection_only() {
     let server = Server::start("");
-    let [mut ana, mut ben] = ["Ana", "Ben"].map(|name| Raw::new_player(&server.address, name));
-    let game = Raw::pair(&mut ana, &mut ben, one_pile(9)).game;
+    let [mut ana, _ben] = two_at_a_table(&server.address, 9).await;
     let (wrong_magic, too_soon) =
         (Raw::frame(&hello("min", 1, 1)), Raw::frame(&ClientMessage::Lobby));
     let mut cases: Vec<_> = [&wrong_magic[..], &too_soon]
@@ -102,7 +103,7 @@ fn garbage_closes_that_connection_only() {
         );
         assert_eq!(raw.next_message(), None);
     }
-    assert!(matches!(ana.ask(&Raw::take(game, 1, 1)), ServerMessage::Moved { .. }));
+    ana.take(TAKE_ONE).await.unwrap();
 }
 
 fn newest_client(server: &Server) -> Raw {

@@ -1,4 +1,4 @@
-//! A connection that mends itself, kept alive by a task of its own.
+//! A connection that a task of its own keeps alive, and may mend.
 
 use std::time::Duration;
 
@@ -15,7 +15,8 @@ const RECONNECT_PATIENCE: Duration = Duration::from_secs(120);
 const FIRST_PAUSE: Duration = Duration::from_millis(50);
 const LONGEST_PAUSE: Duration = Duration::from_secs(1);
 const CLOSE_PATIENCE: Duration = Duration::from_millis(250);
-const EVENT_QUEUE: usize = 256;
+/// While this many messages wait to be read, no more are taken in, and no ping is answered.
+pub(crate) const MOST_UNREAD: usize = 1_024;
 const KEEPS_NOTHING: &str = "has shut down, and keeps no games; start it again to play a new one";
 
 /// What happened on the network.
@@ -29,22 +30,29 @@ pub(crate) enum NetEvent {
     Failed(Failure),
 }
 
-/// The game's end of a connection that is opened again whenever it drops.
-pub(crate) struct Reconnector {
+/// A connection whose pings are answered whatever its owner is doing.
+pub(crate) struct LiveConnection {
     outgoing: mpsc::UnboundedSender<ClientMessage>,
     events: mpsc::Receiver<NetEvent>,
     task: JoinHandle<()>,
 }
 
-impl Reconnector {
-    /// Takes over an open connection.
+impl LiveConnection {
+    /// Takes over an open connection, until it drops.
     pub(crate) fn new(connection: Connection) -> Self {
+        Self::start(connection, false)
+    }
+
+    /// Takes over an open connection, and opens it again whenever it drops.
+    pub(crate) fn reconnecting(connection: Connection) -> Self {
+        Self::start(connection, true)
+    }
+
+    fn start(connection: Connection, reconnects: bool) -> Self {
         let (outgoing, to_send) = mpsc::unbounded_channel();
-        let (reporter, events) = mpsc::channel(EVENT_QUEUE);
-        let identity =
-            Identity { expects: Some(connection.server.id), ..connection.identity.clone() };
+        let (reporter, events) = mpsc::channel(MOST_UNREAD);
         let task = tokio::spawn(async move {
-            if let Some(failure) = maintain(connection, &identity, to_send, &reporter).await {
+            if let Some(failure) = maintain(connection, reconnects, to_send, &reporter).await {
                 // If the game has ended meanwhile, there is nobody to tell.
                 let _ = reporter.send(NetEvent::Failed(failure)).await;
             }
@@ -75,10 +83,11 @@ impl Reconnector {
 /// Returns why it gave up, or `None` if it was closed.
 async fn maintain(
     mut connection: Connection,
-    identity: &Identity,
+    reconnects: bool,
     mut to_send: mpsc::UnboundedReceiver<ClientMessage>,
     reporter: &mpsc::Sender<NetEvent>,
 ) -> Option<Failure> {
+    let identity = &Identity { expects: Some(connection.server.id), ..connection.identity.clone() };
     loop {
         if let Some(state) = connection.class.take() {
             reporter.send(NetEvent::Message(ServerMessage::Class(state))).await.ok()?;
@@ -95,6 +104,7 @@ async fn maintain(
         };
         match step {
             Ok(()) => continue,
+            Err(failure) if !reconnects => return Some(failure),
             Err(Failure::Closed(CloseReason::ShuttingDown, _)) if !connection.server.stores => {
                 return Some(connection.address().complaint(KEEPS_NOTHING));
             }

@@ -1,4 +1,4 @@
-//! A client that does no more than the load needs.
+//! A connection that does no more than the load needs: it may skip TLS, or talk to the relay.
 
 use std::io;
 
@@ -18,12 +18,12 @@ use tokio_util::either::Either;
 pub const TLS: &str = "tls://";
 
 /// One connection.
-pub struct Player {
+pub struct Peer {
     socket: Either<TcpStream, Box<TlsStream<TcpStream>>>,
     unread: BytesMut,
 }
 
-impl Player {
+impl Peer {
     pub async fn connect(address: &str) -> io::Result<Self> {
         let socket = TcpStream::connect(address.trim_start_matches(TLS)).await?;
         socket.set_nodelay(true)?;
