@@ -42,9 +42,10 @@ fn the_server_settles_on_a_version_or_says_which_it_speaks() {
     let answer =
         |oldest, newest| Raw::connect(&server.address).unwrap().ask(&hello(MAGIC, oldest, newest));
     assert!(matches!(answer(1, 1), ServerMessage::Welcome { version: 1, .. }));
-    assert!(matches!(answer(1, 9), ServerMessage::Welcome { version: 2, .. }));
+    assert!(matches!(answer(1, 2), ServerMessage::Welcome { version: 2, .. }));
+    assert!(matches!(answer(1, 9), ServerMessage::Welcome { version: 3, .. }));
     for (oldest, newest) in [(0, 0), (8, 9)] {
-        assert_eq!(answer(oldest, newest), ServerMessage::Incompatible { oldest: 1, newest: 2 });
+        assert_eq!(answer(oldest, newest), ServerMessage::Incompatible { oldest: 1, newest: 3 });
     }
 }
 
