@@ -6,6 +6,7 @@
 mod announce;
 mod class;
 mod cli;
+mod connection;
 mod driver;
 mod game;
 mod hub;
@@ -19,9 +20,11 @@ mod net;
 mod os;
 mod queries;
 mod rate;
+mod refused;
 mod request;
 mod server;
 mod settings;
+mod sign_in;
 #[cfg(any(test, feature = "simulation"))]
 #[doc(hidden)]
 pub mod simulation;

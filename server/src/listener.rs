@@ -13,8 +13,9 @@ use tokio::sync::Semaphore;
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 use tracing::Instrument;
 
+use crate::connection::converse;
 use crate::net::{
-    Arrival, HANDSHAKE_LIMIT, Pass, Services, TcpTransport, Transport, cipher, converse, hang_up,
+    Arrival, HANDSHAKE_LIMIT, Pass, Services, TcpTransport, Transport, cipher, hang_up,
 };
 use crate::{os, web};
 

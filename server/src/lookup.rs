@@ -8,7 +8,7 @@ use nim_rules::review;
 use rusqlite::Connection;
 
 use crate::game::{Ending, Game, PlayerId};
-use crate::hub::{Refused, Verdict};
+use crate::refused::{OrRefused, Refused};
 use crate::store::{classes, practice, records};
 
 /// How many rows a page has: a screenful.
@@ -28,7 +28,7 @@ pub(crate) enum Lookup {
 
 impl Lookup {
     /// Reads the answer.
-    pub(crate) fn answer(self, db: &Connection) -> Verdict<Reply> {
+    pub(crate) fn answer(self, db: &Connection) -> OrRefused<Reply> {
         Ok(match self {
             Self::MyGames { player, before } => {
                 let records::History { games, damaged, next } =
@@ -69,7 +69,7 @@ pub(crate) fn finished_game(
     db: &Connection,
     viewer: Option<PlayerId>,
     id: GameId,
-) -> Verdict<(HistoryEntry, Game)> {
+) -> OrRefused<(HistoryEntry, Game)> {
     records::by_id(db, viewer, id)?.ok_or_else(|| {
         let text = format!("No finished game here has the id {id}; your history lists yours.");
         Refused(Refusal::NoSuchGame, text)
@@ -91,7 +91,7 @@ pub(crate) fn review_page((entry, game): (HistoryEntry, Game), from: u32) -> Box
 }
 
 /// A pupil's latest mistakes, from their latest games.
-fn past_mistakes(db: &Connection, pupil: PlayerId) -> Verdict<Vec<PastMistake>> {
+fn past_mistakes(db: &Connection, pupil: PlayerId) -> OrRefused<Vec<PastMistake>> {
     let mut found = Vec::new();
     for (HistoryEntry { id, ended_at, .. }, side) in records::history(db, pupil, None, ROWS)?.games
     {

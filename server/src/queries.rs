@@ -11,7 +11,7 @@ use rusqlite::Connection;
 use tokio::sync::oneshot;
 
 use crate::game::{Game, PlayerId};
-use crate::hub::{Refused, Verdict};
+use crate::refused::{OrRefused, Refused};
 use crate::store::records::{self, MOST_ROWS};
 use crate::store::{self, Store, StoreError};
 use crate::{lookup, os};
@@ -77,7 +77,7 @@ impl Queries {
     }
 
     /// Refuses a pupil whose teacher has turned hints off.
-    pub(crate) async fn require_hints(&self, asker: Option<PlayerId>) -> Verdict {
+    pub(crate) async fn require_hints(&self, asker: Option<PlayerId>) -> OrRefused {
         let Some(pupil) = asker.filter(|player| player.is_pupil()) else { return Ok(()) };
         match self.look(move |db| Ok(store::classes::halted_and_hints(db, pupil)?)).await? {
             Some((_, true)) => Ok(()),
@@ -94,15 +94,15 @@ impl Queries {
     pub(crate) async fn think<T: Send + 'static>(
         &self,
         work: impl FnOnce() -> T + Send + 'static,
-    ) -> Verdict<T> {
+    ) -> OrRefused<T> {
         self.run(move |_| work()).await.map_or_else(stopping, Ok)
     }
 
     /// Does `work` with the records.
     pub(crate) async fn look<T: Send + 'static>(
         &self,
-        work: impl FnOnce(&Connection) -> Verdict<T> + Send + 'static,
-    ) -> Verdict<T> {
+        work: impl FnOnce(&Connection) -> OrRefused<T> + Send + 'static,
+    ) -> OrRefused<T> {
         let answer = match &self.in_memory {
             Some(store) => store.run(move |db| Ok(work(db))).await.ok(),
             None => self.run(move |db| Some(work(db?))).await.flatten(),
@@ -121,7 +121,7 @@ impl Queries {
     }
 }
 
-fn stopping<T>() -> Verdict<T> {
+fn stopping<T>() -> OrRefused<T> {
     Err(Refused::new(Refusal::StoreFailing, "The server is stopping."))
 }
 
@@ -134,21 +134,25 @@ fn work(db: Option<&Connection>, inbox: &Mutex<Receiver<Job>>) {
 
 impl Reasoning {
     /// Who wins from the setup's piles.
-    pub(crate) fn solve(setup: &Setup) -> Verdict<Self> {
+    pub(crate) fn solve(setup: &Setup) -> OrRefused<Self> {
         Ok(Ruleset::for_position(setup).map(|(rules, piles)| Self::Solve(rules, piles))?)
     }
 
     /// A page of the positions on which programs are graded.
-    pub(crate) fn exam(setup: &Setup, from: u32) -> Verdict<Self> {
+    pub(crate) fn exam(setup: &Setup, from: u32) -> OrRefused<Self> {
         Ok(Self::Exam(Ruleset::for_game(setup)?, from))
     }
 
     /// Which of a program's answers fall short.
-    pub(crate) fn judge(setup: &Setup, level: wire::Level, answers: Vec<Answer>) -> Verdict<Self> {
+    pub(crate) fn judge(
+        setup: &Setup,
+        level: wire::Level,
+        answers: Vec<Answer>,
+    ) -> OrRefused<Self> {
         Ok(Self::Judge(Ruleset::for_game(setup)?, level.try_into()?, answers))
     }
 
-    fn answer(self) -> Verdict<ServerMessage> {
+    fn answer(self) -> OrRefused<ServerMessage> {
         Ok(match self {
             Self::Solve(rules, piles) => {
                 ServerMessage::Solution(explain::in_one_piece(explain::advise(&rules, &piles)))
@@ -162,7 +166,7 @@ impl Reasoning {
 }
 
 impl Reading {
-    fn answer(self, db: &Connection) -> Verdict<Vec<ServerMessage>> {
+    fn answer(self, db: &Connection) -> OrRefused<Vec<ServerMessage>> {
         Ok(match self {
             Self::History { player, before } => {
                 let page = player
@@ -203,7 +207,7 @@ fn exam_page(rules: &Ruleset, from: u32) -> ServerMessage {
     }
 }
 
-fn latest_game(db: &Connection, player: Option<PlayerId>) -> Verdict<(HistoryEntry, Game)> {
+fn latest_game(db: &Connection, player: Option<PlayerId>) -> OrRefused<(HistoryEntry, Game)> {
     let found = player.map(|player| records::latest_of(db, player)).transpose()?.flatten();
     let text = "You have no finished game here to review; play one first.";
     found.ok_or_else(|| Refused::new(Refusal::NoSuchGame, text))

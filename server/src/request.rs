@@ -8,11 +8,12 @@ use nim_protocol::{
 use nim_rules::learn::Topic;
 use nim_rules::{Level, Position, Ruleset, typed};
 
-use crate::class::SignInCode;
 use crate::game::{Player, PlayerId, SeatKey, reward};
-use crate::hub::{Action, Command, NewGame, NewTournament, Opponent, Question, Refused, Verdict};
+use crate::hub::{Action, Command, NewGame, NewTournament, Opponent, Question};
 use crate::lookup::Lookup;
 use crate::queries::{Reading, Reasoning};
+use crate::refused::{OrRefused, Refused};
+use crate::sign_in::SignInCode;
 
 /// Far longer than any address that people type, and short enough for a small QR code.
 const MOST_ORIGIN_BYTES: usize = 300;
@@ -88,7 +89,7 @@ pub(crate) fn admit(message: ClientMessage, visitor: &Visitor) -> (Cost, Work) {
     };
     let hub = |command: Command| Ok(Work::Hub(command));
     let act = |game: Option<GameId>, action: Action| hub(Command::AtTable(game, action));
-    let reason = |task: Verdict<Reasoning>| {
+    let reason = |task: OrRefused<Reasoning>| {
         task.map(|task| Work::Reason(visitor.player_id().ok(), Box::new(task)))
     };
     let read = |question: Reading| Ok(Work::Read(question));
@@ -164,7 +165,7 @@ pub(crate) fn admit(message: ClientMessage, visitor: &Visitor) -> (Cost, Work) {
 }
 
 #[deny(clippy::wildcard_enum_match_arm)]
-fn admit_ask(id: u32, request: Request, visitor: &Visitor) -> (Who, Cost, Verdict<Work>) {
+fn admit_ask(id: u32, request: Request, visitor: &Visitor) -> (Who, Cost, OrRefused<Work>) {
     use Who::*;
     let errand = |errand: Errand| Work::Errand(id, Box::new(errand));
     let look = |lookup: Lookup| errand(Errand::Look(lookup));
@@ -290,12 +291,12 @@ pub(crate) fn unknown(id: Option<u32>) -> (Cost, Work) {
     (Cost::Plain, id.map_or(Work::Nobody, |id| reply(id, Refused::unknown_request().into())))
 }
 
-fn read_name(name: &str) -> Verdict<String> {
+fn read_name(name: &str) -> OrRefused<String> {
     clean_name(name)
         .map_err(|why| Refused(Refusal::NameNeeded, format!("That name will not do: {why}.")))
 }
 
-fn read_topic(topic: wire::Topic) -> Verdict<Topic> {
+fn read_topic(topic: wire::Topic) -> OrRefused<Topic> {
     match topic {
         wire::Topic::Stage(name) => Ok(Topic::stage(&name)?),
         wire::Topic::Puzzles(game) => {
@@ -306,7 +307,7 @@ fn read_topic(topic: wire::Topic) -> Verdict<Topic> {
     }
 }
 
-fn read_rules(words: &TypedRules) -> Verdict<Reply> {
+fn read_rules(words: &TypedRules) -> OrRefused<Reply> {
     let (setup, level) = typed::read(words)?;
     let rules = Ruleset::for_game(&setup)?;
     let played_at = level.map_or(Ok(rules.preset.level), Level::try_from)?;
@@ -324,7 +325,7 @@ fn unexpected(text: &str) -> Refused {
 }
 
 impl Visitor {
-    fn counts_as(&self, who: Who) -> Verdict {
+    fn counts_as(&self, who: Who) -> OrRefused {
         match who {
             Who::NotGuests if self.guest => Err(Refused::new(
                 Refusal::OneRoomOnly,
@@ -337,11 +338,11 @@ impl Visitor {
         }
     }
 
-    fn player_id(&self) -> Verdict<PlayerId> {
+    fn player_id(&self) -> OrRefused<PlayerId> {
         self.player.as_ref().map(|player| player.id).ok_or_else(Refused::nameless)
     }
 
-    fn seat(&self, token: SeatToken) -> Verdict<SeatKey> {
+    fn seat(&self, token: SeatToken) -> OrRefused<SeatKey> {
         self.player_id().map(|player| SeatKey { player, token })
     }
 }

@@ -4,9 +4,10 @@ use nim_protocol::{CodeKind, Pair, PublicGame, Refusal, RoomCode, RoomState, Ser
 
 use super::lobby::MOST_LISTED;
 use super::table::TableId;
-use super::{ConnId, Effect, Hub, Place, Refused, Verdict};
+use super::{ConnId, Effect, Hub, Place};
 use crate::game::{Header, PlayerId};
 use crate::names;
+use crate::refused::{OrRefused, Refused};
 
 impl Hub {
     /// A code that nothing has.
@@ -31,7 +32,7 @@ impl Hub {
     }
 
     /// What `code` names, or did not long ago.
-    pub(super) fn kind_of(&mut self, conn: ConnId, code: RoomCode) -> Verdict<CodeKind> {
+    pub(super) fn kind_of(&mut self, conn: ConnId, code: RoomCode) -> OrRefused<CodeKind> {
         match (self.find_room(conn, code), self.gathering(code)) {
             (_, Some(kind)) => Ok(kind),
             (Ok(_) | Err(Refused(Refusal::RoomFinished, _)), None) => Ok(CodeKind::Room),
@@ -49,7 +50,7 @@ impl Hub {
         &mut self,
         conn: ConnId,
         code: RoomCode,
-    ) -> Verdict<(TableId, RoomState)> {
+    ) -> OrRefused<(TableId, RoomState)> {
         let room = match self.lobby.room(code) {
             Some(id) => Ok((id, self.table(id)?.room_state())),
             None if let Some(kind) = self.gathering(code) => {
@@ -70,7 +71,7 @@ impl Hub {
     }
 
     /// Says what someone who joined `code` would find.
-    pub(super) fn report_room(&mut self, conn: ConnId, code: RoomCode) -> Verdict {
+    pub(super) fn report_room(&mut self, conn: ConnId, code: RoomCode) -> OrRefused {
         let state = match self.find_room(conn, code) {
             Ok((_, state)) => state,
             Err(Refused(Refusal::RoomFinished, _)) => RoomState::Finished,
@@ -109,7 +110,7 @@ impl Hub {
     }
 
     /// Lets `conn` watch a room, or the newest public game.
-    pub(super) fn watch(&mut self, conn: ConnId, code: Option<RoomCode>) -> Verdict {
+    pub(super) fn watch(&mut self, conn: ConnId, code: Option<RoomCode>) -> OrRefused {
         let id = match code {
             Some(code) => self.find_room(conn, code)?.0,
             None => self

@@ -4,14 +4,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use nim_protocol::{
-    Control, First, GameId, Order, OwnSeat, Refusal, Reply, RoomCode, SeatToken, Secret,
-    ServerMessage, Wish,
+    Control, First, GameId, Order, OwnSeat, RoomCode, SeatToken, Secret, ServerMessage, Wish,
 };
-use nim_rules::{BadRules, Illegal, Level, Ruleset};
+use nim_rules::{Level, Ruleset};
 
 use super::classes::Practising;
 use super::tournaments::NewTournament;
 use crate::game::{Credit, Game, Header, LoggedMove, Player, PlayerId, Ratings, Record, SeatKey};
+use crate::refused::{OrRefused, Refused};
 use crate::{class, tournament};
 
 /// Names a connection. A later connection has a larger id.
@@ -39,7 +39,7 @@ pub(crate) enum Event {
     /// The latest [`Effect::Store`] failed for this cause, and is being tried again.
     StoreFailed(&'static str),
     /// Answers [`Effect::Load`].
-    Loaded(Box<Load>, Verdict<Option<Box<Game>>>),
+    Loaded(Box<Load>, OrRefused<Option<Box<Game>>>),
     /// The process did not run for this long.
     Slept(Duration),
     /// Nothing but the passing of time.
@@ -190,88 +190,4 @@ pub(crate) enum Wanted {
     /// A player's seat or, without a token, their latest unfinished game.
     Seat(PlayerId, Option<SeatToken>),
     Room(RoomCode),
-}
-
-/// What was asked for, or why not.
-pub(crate) type Verdict<T = ()> = Result<T, Refused>;
-
-/// A refusal with its sentence.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Refused(pub(crate) Refusal, pub(crate) String);
-
-impl Refused {
-    /// A refusal for `reason`, explained by `text`.
-    pub(crate) fn new(reason: Refusal, text: impl Into<String>) -> Self {
-        Self(reason, text.into())
-    }
-
-    /// The refusal for a move that breaks a rule.
-    pub(crate) fn illegal(why: Illegal, text: String) -> Self {
-        let reason = match why {
-            Illegal::WhichPile => Refusal::WhichPile,
-            Illegal::NoSuchPile => Refusal::NoSuchPile,
-            Illegal::CountNotAllowed => Refusal::CountNotAllowed,
-            Illegal::NotEnough => Refusal::NotEnough,
-            Illegal::LastPiece => Refusal::LastPiece,
-        };
-        Self(reason, text)
-    }
-
-    /// The refusal for someone who acts at a table where they do not sit.
-    pub(super) fn not_seated() -> Self {
-        Self::new(Refusal::NotYourGame, "You have no seat in that game.")
-    }
-
-    /// The refusal for someone who has never given a name.
-    pub(crate) fn nameless() -> Self {
-        Self::new(Refusal::NameNeeded, "Connect with a name in order to play.")
-    }
-
-    /// The refusal for a request of a later version.
-    pub(crate) fn unknown_request() -> Self {
-        Self::new(Refusal::Unexpected, "This server does not know that request; upgrade it.")
-    }
-
-    /// The refusal for anyone but a class's teacher, and for a class that does not exist.
-    pub(crate) fn not_teacher(code: RoomCode) -> Self {
-        Self(Refusal::NotTeacher, format!("You are not the teacher of a class {code} here."))
-    }
-
-    /// The refusal for a pupil who has been removed.
-    pub(crate) fn no_such_pupil() -> Self {
-        Self::new(Refusal::NotNow, "That pupil is not in the class.")
-    }
-
-    /// The refusal for what cannot wait until a class goes on.
-    pub(crate) fn class_halted() -> Self {
-        Self::new(Refusal::NotNow, "The teacher has paused the class; wait a moment.")
-    }
-
-    /// The refusal for `what` a teacher has turned off.
-    pub(crate) fn switched_off(reason: Refusal, what: &str) -> Self {
-        Self(reason, format!("The teacher has turned {what} off."))
-    }
-
-    /// The refusal for someone with no game to go back to.
-    pub(crate) fn nothing_to_resume() -> Self {
-        Self::new(Refusal::NoSuchGame, "You have no unfinished game here; start a new one.")
-    }
-}
-
-impl From<BadRules> for Refused {
-    fn from(BadRules(why): BadRules) -> Self {
-        Self(Refusal::BadRules, why)
-    }
-}
-
-impl From<Refused> for ServerMessage {
-    fn from(Refused(reason, text): Refused) -> Self {
-        Self::Refused { reason, text }
-    }
-}
-
-impl From<Refused> for Reply {
-    fn from(Refused(reason, text): Refused) -> Self {
-        Self::Refused { reason, text }
-    }
 }

@@ -29,8 +29,7 @@ pub(crate) use self::classes::Practising;
 use self::classes::{Classes, People};
 pub use self::event::ConnId;
 pub(crate) use self::event::{
-    Action, Command, Effect, Event, Load, NewGame, Opponent, Person, Question, Refused, Saved,
-    Verdict, Wanted, Write,
+    Action, Command, Effect, Event, Load, NewGame, Opponent, Person, Question, Saved, Wanted, Write,
 };
 use self::ledger::Ledger;
 use self::lobby::Lobby;
@@ -41,6 +40,7 @@ pub(crate) use self::tournaments::NewTournament;
 use self::tournaments::{Ticket, Tournaments};
 use crate::class::PUPIL;
 use crate::game::{Game, Header, Player, PlayerId, Ratings, SeatKey};
+use crate::refused::{OrRefused, Refused};
 
 /// How many games that nobody is at stay in memory. The oldest of any more are left to the store.
 pub(crate) const MOST_DESERTED: usize = 2_000;
@@ -242,7 +242,7 @@ impl Hub {
         self.sessions.get(&conn)?.player
     }
 
-    fn obey(&mut self, conn: ConnId, command: Command) -> Verdict {
+    fn obey(&mut self, conn: ConnId, command: Command) -> OrRefused {
         let place = self.place(conn)?;
         match command {
             Command::AtTable(game, action) => {
@@ -290,7 +290,7 @@ impl Hub {
         }
     }
 
-    fn place(&self, conn: ConnId) -> Verdict<Place> {
+    fn place(&self, conn: ConnId) -> OrRefused<Place> {
         let place = self.sessions.get(&conn).map(|session| session.place);
         place.ok_or_else(|| Refused::new(Refusal::Unexpected, "You are not connected."))
     }
@@ -300,7 +300,7 @@ impl Hub {
         Person { key, name: name.into() }
     }
 
-    fn table(&self, id: TableId) -> Verdict<&Table> {
+    fn table(&self, id: TableId) -> OrRefused<&Table> {
         let table = self.tables.get(&id).map(Box::as_ref);
         table.ok_or_else(|| Refused::new(Refusal::NoSuchGame, "That game is gone."))
     }
@@ -312,7 +312,7 @@ impl Hub {
     }
 
     /// Refuses a connection that would walk away from an unfinished game.
-    fn require_free(&self, conn: ConnId) -> Verdict {
+    fn require_free(&self, conn: ConnId) -> OrRefused {
         match self.place(conn)? {
             Place::Seated(id) if self.table(id)?.goes_on() => {
                 Err(Refused::new(Refusal::AlreadyPlaying, "Finish or leave your game first."))

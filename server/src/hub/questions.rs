@@ -3,11 +3,12 @@
 use nim_protocol::Reply;
 
 use super::table::Table;
-use super::{ConnId, Hub, Place, Question, Refused, Verdict};
+use super::{ConnId, Hub, Place, Question};
+use crate::refused::{OrRefused, Refused};
 
 impl Hub {
     /// The reply to one `Ask`.
-    pub(super) fn reply_to(&mut self, conn: ConnId, question: Question) -> Verdict<Reply> {
+    pub(super) fn reply_to(&mut self, conn: ConnId, question: Question) -> OrRefused<Reply> {
         let viewer = self.sessions.get(&conn).and_then(|session| session.player);
         let player = viewer.ok_or_else(Refused::nameless);
         let table = match self.place(conn)? {

@@ -5,11 +5,9 @@ use std::cmp::Reverse;
 use nim_protocol::{CloseReason, OwnSeat, Refusal, Reply, SeatToken, ServerMessage};
 
 use super::table::TableId;
-use super::{
-    Command, ConnId, Effect, Hub, Load, MOST_LISTED, Place, Question, Refused, Verdict, Wanted,
-    Write,
-};
+use super::{Command, ConnId, Effect, Hub, Load, MOST_LISTED, Place, Question, Wanted, Write};
 use crate::game::{Game, PlayerId, SeatKey, Venue};
+use crate::refused::{OrRefused, Refused};
 
 impl Hub {
     /// What `command` is after, if the store may have it and the hub does not.
@@ -41,7 +39,7 @@ impl Hub {
     }
 
     /// Takes up the game that the store found, and carries out the command that wanted it.
-    pub(super) fn loaded(&mut self, load: Load, found: Verdict<Option<Box<Game>>>) {
+    pub(super) fn loaded(&mut self, load: Load, found: OrRefused<Option<Box<Game>>>) {
         let (game, trouble) = found.map_or_else(|why| (None, Some(why)), |game| (game, None));
         let id = game.and_then(|game| self.take_up(*game));
         self.answer(load.conn, load.command, trouble);
@@ -56,7 +54,7 @@ impl Hub {
         conn: ConnId,
         player: PlayerId,
         token: Option<SeatToken>,
-    ) -> Verdict {
+    ) -> OrRefused {
         if let Some(ticket) =
             token.and_then(|token| self.tournaments.ticket(SeatKey { player, token }))
         {
@@ -68,7 +66,7 @@ impl Hub {
     }
 
     /// Puts `conn` back in a seat, in place of any older connection.
-    pub(super) fn return_to(&mut self, conn: ConnId, key: SeatKey, id: TableId) -> Verdict {
+    pub(super) fn return_to(&mut self, conn: ConnId, key: SeatKey, id: TableId) -> OrRefused {
         if let Some(ticket) = self.tournaments.ticket(key) {
             return self.come_back(conn, ticket);
         }

@@ -8,8 +8,9 @@ use nim_rules::{Position, Ruleset};
 use rand::RngExt;
 
 use super::lobby::Waiter;
-use super::{ConnId, Effect, Hub, NewGame, Opponent, Person, Place, Refused, Verdict, deal};
+use super::{ConnId, Effect, Hub, NewGame, Opponent, Person, Place, deal};
 use crate::game::{Game, Header, Occupant, PlayerId, SeatKey, Venue, reward};
+use crate::refused::{OrRefused, Refused};
 
 const MATCH_CLOCK: TimeControl = TimeControl { seconds: 300, increment: 2 };
 
@@ -24,7 +25,7 @@ impl From<Person> for Occupant {
 
 impl Hub {
     /// Seats `conn` at a new table, or makes it wait for one.
-    pub(super) fn start(&mut self, conn: ConnId, asked: NewGame) -> Verdict {
+    pub(super) fn start(&mut self, conn: ConnId, asked: NewGame) -> OrRefused {
         let NewGame { seat, mut rules, first, opponent, bot } = asked;
         let person = self.person(conn, seat);
         if self.is_repeat(conn, person.key)? {
@@ -75,7 +76,7 @@ impl Hub {
     }
 
     /// Takes the player's own empty seat in a room, or else the one that nobody has used.
-    pub(super) fn join(&mut self, conn: ConnId, person: Person, code: RoomCode) -> Verdict {
+    pub(super) fn join(&mut self, conn: ConnId, person: Person, code: RoomCode) -> OrRefused {
         let room = self.find_room(conn, code);
         if self.is_repeat(conn, person.key)? {
             return Ok(());
@@ -111,7 +112,7 @@ impl Hub {
         conn: ConnId,
         seat: SeatKey,
         code: RoomCode,
-    ) -> Verdict<Reply> {
+    ) -> OrRefused<Reply> {
         if let Some(kind) = self.gathering(code) {
             self.ledger.emit_now(Effect::CodeKnown(conn));
             return Ok(Reply::Join { elsewhere: None, kind });
@@ -168,7 +169,7 @@ impl Hub {
 
     /// Whether the seat was made before, and `conn` is now back in it: a request may be
     /// repeated after a dropped link. If not, `conn` must be able to take a new one.
-    fn is_repeat(&mut self, conn: ConnId, key: SeatKey) -> Verdict<bool> {
+    fn is_repeat(&mut self, conn: ConnId, key: SeatKey) -> OrRefused<bool> {
         if let Some(&id) = self.seats.get(&key) {
             return self.return_to(conn, key, id).map(|()| true);
         }
@@ -216,7 +217,7 @@ impl Hub {
         self.at_table(id, |table, context| table.begin(conns, context));
     }
 
-    fn require_room_for(&self, player: PlayerId, hosting: bool) -> Verdict {
+    fn require_room_for(&self, player: PlayerId, hosting: bool) -> OrRefused {
         let mut games = self.players.get(&player).map_or(0, |player| player.shelved);
         let mut rooms = 0;
         for table in self.seats_of(player).filter_map(|(_, id)| self.tables.get(&id)) {

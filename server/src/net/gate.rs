@@ -93,14 +93,14 @@ impl Gate {
     }
 
     /// Counts a new player against `address`, if it may have another.
-    pub(super) fn allow_new_player(&self, address: IpAddr) -> bool {
+    pub(crate) fn allow_new_player(&self, address: IpAddr) -> bool {
         self.with(address, |known| {
             known.new_players.try_spend(self.limits.new_player_rate(), self.now())
         })
     }
 
     /// Counts a try at a room code against `address`, if it may have one now.
-    pub(super) fn allow_guess(&self, address: IpAddr) -> bool {
+    pub(crate) fn allow_guess(&self, address: IpAddr) -> bool {
         self.with(address, |known| {
             known.guesses.try_spend(self.limits.wrong_code_rate(), self.now())
         })
@@ -144,7 +144,7 @@ impl Pass {
     }
 
     /// Counts the handshake as finished, unless the address has its share already.
-    pub(super) fn establish(&mut self) -> bool {
+    pub(crate) fn establish(&mut self) -> bool {
         self.evicted = None;
         self.established = self.gate.with(self.address, |known| {
             known.arriving.remove(&self.conn);

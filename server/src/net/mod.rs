@@ -1,10 +1,7 @@
-//! Connections: limiting them, and carrying messages to and from the hub.
+//! What connections are made of: transports, outboxes, the gate that limits them, and all that they share.
 
 pub(crate) mod cipher;
-mod connection;
-mod errand;
 mod gate;
-mod handshake;
 mod outbox;
 mod transport;
 
@@ -18,9 +15,8 @@ use rustls::ServerConfig;
 use tokio::sync::mpsc::Sender;
 use tokio::time::Instant;
 
-pub(crate) use self::connection::converse;
 pub(crate) use self::gate::{Gate, Pass};
-pub(crate) use self::outbox::Outbox;
+pub(crate) use self::outbox::{Call, Outbox};
 pub(crate) use self::transport::{Broken, Received, TcpTransport, Transport, hang_up};
 use crate::hub::{ConnId, Event};
 use crate::limits::Limits;

@@ -78,7 +78,7 @@ fn with_known_reason(message: &ServerMessage, version: u16) -> Option<ServerMess
 }
 
 /// Why the connection's task is needed.
-pub(super) enum Call {
+pub(crate) enum Call {
     Flush,
     Close,
 }
@@ -100,7 +100,7 @@ impl Outbox {
     }
 
     /// Notes the version that was agreed.
-    pub(super) fn set_version(&self, version: u16) {
+    pub(crate) fn set_version(&self, version: u16) {
         self.version.store(version, Ordering::Relaxed);
     }
 
@@ -153,7 +153,7 @@ impl Outbox {
     }
 
     /// Resolves when the connection's task has something to do here.
-    pub(super) async fn call(&self) -> Call {
+    pub(crate) async fn call(&self) -> Call {
         poll_fn(|context| {
             let mut backlog = self.backlog();
             if backlog.closed {
@@ -183,7 +183,7 @@ impl Outbox {
     }
 
     /// Whether anything has been queued since this was last asked.
-    pub(super) fn take_spoken(&self) -> bool {
+    pub(crate) fn take_spoken(&self) -> bool {
         std::mem::take(&mut self.backlog().spoken)
     }
 

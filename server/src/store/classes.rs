@@ -11,9 +11,10 @@ use serde::{Deserialize, Serialize};
 
 use super::format::parse;
 use super::{Result, StoreError, devices};
-use crate::class::{Change, Poll, Pupil, Settings, SignInCode, Stored};
+use crate::class::{Change, Poll, Pupil, Settings, Stored};
 use crate::game::{Header, Occupant, PlayerId};
 use crate::names;
+use crate::sign_in::SignInCode;
 
 #[derive(Serialize, Deserialize)]
 struct StoredDirection {

@@ -8,8 +8,8 @@ use rusqlite::{Connection, OptionalExtension, Transaction, TransactionBehavior, 
 use sha2::{Digest, Sha256};
 
 use super::Result;
-use crate::class::SignInCode;
 use crate::game::PlayerId;
+use crate::sign_in::SignInCode;
 
 /// Whom a sign-in code names.
 pub(crate) struct Named {

@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind};
 use nim_protocol::Refusal;
 use rusqlite::ErrorCode;
 
-use crate::hub::Refused;
+use crate::refused::Refused;
 
 /// What the store's functions return.
 pub(super) type Result<T, E = StoreError> = std::result::Result<T, E>;

@@ -8,7 +8,8 @@ use rusqlite::Connection;
 use super::locks::GameLocks;
 use super::{Result, StoreError, classes, format, live, records, shelf, tournaments};
 use crate::game::{Game, SeatKey};
-use crate::hub::{Refused, Wanted, Write};
+use crate::hub::{Wanted, Write};
+use crate::refused::Refused;
 
 /// The log is folded at whichever of these it reaches first.
 const MOST_LOG_ROWS: i64 = 8_192;

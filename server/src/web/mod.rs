@@ -25,7 +25,8 @@ use tracing::Instrument;
 use self::page::File;
 use self::routes::Route;
 use self::socket::WebTransport;
-use crate::net::{Arrival, HANDSHAKE_LIMIT, Pass, Services, converse};
+use crate::connection::converse;
+use crate::net::{Arrival, HANDSHAKE_LIMIT, Pass, Services};
 use crate::site::{self, PublicUrl};
 
 /// The most bytes in a request's line and headers. Cookies for the whole host count too.

@@ -10,9 +10,10 @@ use std::collections::{BTreeMap, HashMap};
 use nim_protocol::{Refusal, RoomCode, Secret, Switches, Tile};
 
 pub(crate) use self::tiles::Practising;
-use super::{ConnId, Refused, Session, Verdict};
+use super::{ConnId, Session};
 use crate::class::{Pupil, Settings, Stored};
 use crate::game::{Header, Occupant, PlayerId};
+use crate::refused::{OrRefused, Refused};
 
 /// Whose lobby someone is in: their class's, or else everyone's.
 pub(super) type Circle = Option<RoomCode>;
@@ -130,7 +131,7 @@ impl Classes {
     }
 
     /// A class that does not exist is refused in the same words, so that this finds no codes.
-    fn taught_by(&mut self, code: RoomCode, player: PlayerId) -> Verdict<&mut Class> {
+    fn taught_by(&mut self, code: RoomCode, player: PlayerId) -> OrRefused<&mut Class> {
         let class = self.by_code.get_mut(&code).filter(|class| class.settings.teacher == player);
         class.ok_or_else(|| Refused::not_teacher(code))
     }
@@ -184,7 +185,7 @@ impl<'a> People<'a> {
         switch: fn(&Switches) -> bool,
         reason: Refusal,
         what: &str,
-    ) -> Verdict {
+    ) -> OrRefused {
         let mut classes = header.keys().filter_map(|key| self.classes.class_of(key.player));
         match classes.all(|class| switch(&class.settings.switches)) {
             true => Ok(()),

@@ -11,7 +11,8 @@ use rand::RngExt;
 use crate::class::{Change, Poll, Settings, Stored};
 use crate::game::PlayerId;
 use crate::hub::table::{Table, TableId};
-use crate::hub::{Event, Hub, Refused, Verdict, Write};
+use crate::hub::{Event, Hub, Write};
+use crate::refused::{OrRefused, Refused};
 
 /// As many as fit a frame with the longest names.
 const MOST_CLASSES_PER_TEACHER: usize = 80;
@@ -23,7 +24,7 @@ const MOST_RULE_BYTES: usize = 100;
 
 impl Hub {
     /// Makes a class, with `teacher` as its teacher.
-    pub(in crate::hub) fn new_class(&mut self, teacher: PlayerId, name: &str) -> Verdict<Reply> {
+    pub(in crate::hub) fn new_class(&mut self, teacher: PlayerId, name: &str) -> OrRefused<Reply> {
         let name = printable(name).split_whitespace().collect::<Vec<_>>().join(" ");
         let taught =
             self.classes.by_code.values().filter(|class| class.settings.teacher == teacher);
@@ -60,7 +61,7 @@ impl Hub {
         teacher: PlayerId,
         code: RoomCode,
         order: Order,
-    ) -> Verdict<String> {
+    ) -> OrRefused<String> {
         let number = self.dice.random();
         let mut settings = self.classes.taught_by(code, teacher)?.settings.clone();
         let switches = &mut settings.switches;
@@ -167,7 +168,7 @@ impl Hub {
     }
 
     /// Without piles, it is a start of the game's own.
-    fn read_poll(&mut self, words: &TypedRules) -> Verdict<(Ruleset, Position)> {
+    fn read_poll(&mut self, words: &TypedRules) -> OrRefused<(Ruleset, Position)> {
         let (mut setup, _) = typed::read(words)?;
         setup.clock = None;
         if setup.piles.is_none() {
@@ -190,7 +191,7 @@ impl Hub {
 }
 
 /// Checks a destination, and words it.
-fn describe(to: &Destination) -> Verdict<String> {
+fn describe(to: &Destination) -> OrRefused<String> {
     let game = |words: &TypedRules, against: &str| {
         let TypedRules { game, piles, take, last, first, clock, level } = words;
         if [game, piles, take, last, first, clock, level]

@@ -7,11 +7,13 @@ use nim_protocol::{
 use nim_rules::words::series;
 
 use super::{Class, Desk};
-use crate::class::{Change, Pupil, SignInCode};
+use crate::class::{Change, Pupil};
 use crate::game::{PlayerId, reward};
 use crate::hub::table::{Table, TableId};
-use crate::hub::{ConnId, Effect, Hub, Place, Refused, Verdict, Write};
+use crate::hub::{ConnId, Effect, Hub, Place, Write};
 use crate::names;
+use crate::refused::{OrRefused, Refused};
+use crate::sign_in::SignInCode;
 
 /// How many names a note about a list gives.
 const MOST_NAMED: usize = 10;
@@ -24,7 +26,7 @@ impl Hub {
         code: RoomCode,
         name: &str,
         secret: Secret,
-    ) -> Verdict<Reply> {
+    ) -> OrRefused<Reply> {
         let class = self.class(code)?;
         let repeated = class
             .desks
@@ -61,7 +63,7 @@ impl Hub {
     }
 
     /// Adds those in `list` who are not in the class yet, or else nobody.
-    pub(super) fn add_pupils(&mut self, code: RoomCode, list: &str) -> Verdict<String> {
+    pub(super) fn add_pupils(&mut self, code: RoomCode, list: &str) -> OrRefused<String> {
         let listed = read_roster(list)
             .map_err(|why| Refused(Refusal::BadText, format!("That list will not do: {why}.")))?;
         let class = self.class(code)?;
@@ -91,7 +93,7 @@ impl Hub {
         code: RoomCode,
         number: u64,
         name: &str,
-    ) -> Verdict<String> {
+    ) -> OrRefused<String> {
         let (id, name) = (self.pupil_in(code, number)?, read_name(name)?);
         if holder_of(self.class(code)?, &name).is_some_and(|holder| holder != id) {
             return Err(Refused(Refusal::NameNeeded, format!("{name} is in this class already.")));
@@ -109,7 +111,7 @@ impl Hub {
     }
 
     /// Gives a pupil a new code. Whoever had the old one is signed out.
-    pub(super) fn renew_sign_in(&mut self, code: RoomCode, number: u64) -> Verdict<String> {
+    pub(super) fn renew_sign_in(&mut self, code: RoomCode, number: u64) -> OrRefused<String> {
         let (id, sign_in) = (self.pupil_in(code, number)?, SignInCode::draw(&mut self.dice));
         self.ledger.write(Write::Class(Box::new(Change::SignOut(id))));
         self.classes.desk_mut(id).map(|desk| desk.joined_with.take());
@@ -124,7 +126,7 @@ impl Hub {
     }
 
     /// Deletes a pupil, and calls off their unfinished games.
-    pub(super) fn remove_pupil(&mut self, code: RoomCode, number: u64) -> Verdict<String> {
+    pub(super) fn remove_pupil(&mut self, code: RoomCode, number: u64) -> OrRefused<String> {
         let id = self.pupil_in(code, number)?;
         for conn in self.classes.desk_mut(id).map(|desk| desk.conns.clone()).unwrap_or_default() {
             self.dismiss(conn, CloseReason::Removed, "You are no longer in this class.");
@@ -143,7 +145,7 @@ impl Hub {
     }
 
     /// Deletes a class, with each of its pupils and tournaments.
-    pub(super) fn delete_class(&mut self, code: RoomCode) -> Verdict<String> {
+    pub(super) fn delete_class(&mut self, code: RoomCode) -> OrRefused<String> {
         self.delete_tournaments_of(code);
         for id in self.class(code)?.desks.keys().copied().collect::<Vec<_>>() {
             self.remove_pupil(code, id.pupil_number())?;
@@ -154,7 +156,12 @@ impl Hub {
     }
 
     /// Takes a pupil's answer to the poll, in place of any earlier one.
-    pub(in crate::hub) fn vote(&mut self, id: PlayerId, number: u32, wish: Wish) -> Verdict<Reply> {
+    pub(in crate::hub) fn vote(
+        &mut self,
+        id: PlayerId,
+        number: u32,
+        wish: Wish,
+    ) -> OrRefused<Reply> {
         let poll = self.classes.class_of(id).and_then(|class| class.settings.poll.as_ref());
         let poll = poll.filter(|poll| poll.number == number && !poll.revealed);
         let poll =
@@ -194,7 +201,7 @@ impl Hub {
     }
 
     /// Refuses a pupil who plays someone on another screen, where a second classmate would wait in vain.
-    pub(in crate::hub) fn require_one_match(&self, conn: ConnId, id: PlayerId) -> Verdict {
+    pub(in crate::hub) fn require_one_match(&self, conn: ConnId, id: PlayerId) -> OrRefused {
         let desk = self.classes.class_of(id).and_then(|class| class.desks.get(&id));
         let mut others = desk.iter().flat_map(|desk| &desk.conns).filter(|&&other| other != conn);
         let plays_someone = |&other: &ConnId| {
@@ -253,7 +260,7 @@ impl Hub {
         pupil
     }
 
-    fn require_places(&self, code: RoomCode, wanted: usize) -> Verdict {
+    fn require_places(&self, code: RoomCode, wanted: usize) -> OrRefused {
         let taken = self.class(code)?.desks.len();
         match taken + wanted <= MAX_PUPILS {
             true => Ok(()),
@@ -264,19 +271,19 @@ impl Hub {
         }
     }
 
-    fn pupil_in(&self, code: RoomCode, number: u64) -> Verdict<PlayerId> {
+    fn pupil_in(&self, code: RoomCode, number: u64) -> OrRefused<PlayerId> {
         let id = Some(PlayerId::of_pupil(number))
             .filter(|&id| self.classes.circle_of(Some(id)) == Some(code));
         id.ok_or_else(Refused::no_such_pupil)
     }
 
-    pub(super) fn class(&self, code: RoomCode) -> Verdict<&Class> {
+    pub(super) fn class(&self, code: RoomCode) -> OrRefused<&Class> {
         let missing = || Refused(Refusal::NoSuchRoom, format!("There is no class {code} here."));
         self.classes.by_code.get(&code).ok_or_else(missing)
     }
 }
 
-fn read_name(name: &str) -> Verdict<String> {
+fn read_name(name: &str) -> OrRefused<String> {
     let refuse =
         |why: String| Refused(Refusal::NameNeeded, format!("That name will not do: {why}."));
     let name = clean_name(name).map_err(|why| refuse(why.to_string()))?;

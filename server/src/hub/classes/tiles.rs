@@ -7,7 +7,8 @@ use nim_protocol::{Exercise, Reply, RoomCode, Task, Tile, TileBoard, Tiles};
 use super::{Class, Desk};
 use crate::game::PlayerId;
 use crate::hub::table::Table;
-use crate::hub::{ConnId, Hub, Place, Session, Verdict};
+use crate::hub::{ConnId, Hub, Place, Session};
+use crate::refused::OrRefused;
 
 /// Someone seems stuck after this many misses or losses in a row, or this long over one move.
 const STUCK_AFTER: u32 = 3;
@@ -59,7 +60,7 @@ impl Hub {
         teacher: PlayerId,
         code: RoomCode,
         since: u64,
-    ) -> Verdict<Reply> {
+    ) -> OrRefused<Reply> {
         self.classes.taught_by(code, teacher)?;
         let class = self.class(code)?;
         let current: Vec<Tile> = class.desks.values().map(|desk| self.tile(class, desk)).collect();

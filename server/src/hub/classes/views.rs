@@ -12,7 +12,8 @@ use nim_rules::explain;
 use super::{Class, Desk};
 use crate::class::{PUPIL, Pupil};
 use crate::game::PlayerId;
-use crate::hub::{ConnId, Effect, Hub, Refused, Verdict};
+use crate::hub::{ConnId, Effect, Hub};
+use crate::refused::{OrRefused, Refused};
 
 const ANSWERS_TALLIED: usize = 12;
 const STANDINGS_SHOWN: usize = 10;
@@ -81,7 +82,7 @@ impl Hub {
         conn: ConnId,
         viewer: Option<PlayerId>,
         code: RoomCode,
-    ) -> Verdict<Reply> {
+    ) -> OrRefused<Reply> {
         let Some(class) = self.classes.by_code.get(&code) else {
             self.kind_of(conn, code)?;
             return Err(Refused(
@@ -130,7 +131,7 @@ impl Hub {
         teacher: PlayerId,
         code: RoomCode,
         from: u32,
-    ) -> Verdict<Reply> {
+    ) -> OrRefused<Reply> {
         let class = self.classes.taught_by(code, teacher)?;
         let mut pupils: Vec<&Pupil> = class.desks.values().map(|desk| &desk.pupil).collect();
         pupils.sort_by_cached_key(|pupil| pupil.name.to_lowercase());

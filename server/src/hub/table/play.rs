@@ -6,7 +6,8 @@ use nim_rules::{Illegal, explain};
 use super::attendance::Attendance;
 use super::{Context, Rematch, Table, span_for, tell};
 use crate::game::{Ending, Game, Header, Occupant, Venue, rating, reward};
-use crate::hub::{Action, ConnId, Refused, Verdict, Write, deal};
+use crate::hub::{Action, ConnId, Write, deal};
+use crate::refused::{OrRefused, Refused};
 
 impl Table {
     /// Seats `conns` at a game that is new or has just got its second player,
@@ -50,7 +51,7 @@ impl Table {
         side: Side,
         action: Action,
         context: &mut Context,
-    ) -> Verdict {
+    ) -> OrRefused {
         match action {
             Action::Move { turn, wish } => self.play(side, turn, wish, context),
             Action::Resign => self
@@ -69,7 +70,7 @@ impl Table {
     }
 
     /// Plays a person's move, and the computer's answer if it is the opponent.
-    fn play(&mut self, side: Side, turn: u32, wish: Wish, context: &mut Context) -> Verdict {
+    fn play(&mut self, side: Side, turn: u32, wish: Wish, context: &mut Context) -> OrRefused {
         self.require_in_play()?;
         if turn != self.game.turn() {
             let text = format!("This is turn {}, not {turn}.", self.game.turn());
@@ -85,7 +86,7 @@ impl Table {
     }
 
     /// Takes the game from an opponent who is overdue.
-    fn claim(&mut self, side: Side, context: &mut Context) -> Verdict {
+    fn claim(&mut self, side: Side, context: &mut Context) -> OrRefused {
         self.require_in_play()?;
         if self.chairs[side.other()].attendance != Attendance::Overdue {
             let text =
@@ -101,7 +102,7 @@ impl Table {
     }
 
     /// Notes that `side` would play again, and starts the next game once both would.
-    fn rematch(&mut self, side: Side, context: &mut Context) -> Verdict {
+    fn rematch(&mut self, side: Side, context: &mut Context) -> OrRefused {
         self.require_finished()?;
         let opponent = &self.chairs[side.other()];
         if opponent.attendance == Attendance::Left || opponent.rematch == Rematch::No {
@@ -116,7 +117,7 @@ impl Table {
     }
 
     /// Tells the others that `side` will not play again.
-    fn decline(&mut self, side: Side, context: &mut Context) -> Verdict {
+    fn decline(&mut self, side: Side, context: &mut Context) -> OrRefused {
         self.require_finished()?;
         if std::mem::replace(&mut self.chairs[side].rematch, Rematch::No) != Rematch::No {
             self.announce_presence(side, context);
@@ -125,7 +126,7 @@ impl Table {
     }
 
     /// Explains the position to someone who plays the computer.
-    pub(in crate::hub) fn hint(&mut self, context: &mut Context) -> Verdict<Advice> {
+    pub(in crate::hub) fn hint(&mut self, context: &mut Context) -> OrRefused<Advice> {
         let Venue::Computer { .. } = self.game.header.venue else {
             let text = "Hints are only for games against the computer.";
             return Err(Refused::new(Refusal::NoHintsBetweenPeople, text));
@@ -169,7 +170,7 @@ impl Table {
         }
     }
 
-    fn require_finished(&self) -> Verdict {
+    fn require_finished(&self) -> OrRefused {
         if self.is_pairing() {
             return Err(Refused::new(Refusal::NotNow, "The tournament says who plays next."));
         }
@@ -177,7 +178,7 @@ impl Table {
         self.game.outcome().map(drop).ok_or_else(not_over)
     }
 
-    fn require_in_play(&self) -> Verdict {
+    fn require_in_play(&self) -> OrRefused {
         if self.game.outcome().is_some() {
             Err(Refused::new(Refusal::GameOver, "The game is over."))
         } else if self.game.header.vacancy().is_some() {

@@ -8,8 +8,9 @@ use nim_protocol::{Refusal, Reply, ServerMessage, Side, printable};
 use super::attendance::Attendance;
 use super::{Context, Table, tell};
 use crate::game::{Occupant, SeatKey, reward};
-use crate::hub::{Refused, Verdict, Write, deal};
+use crate::hub::{Write, deal};
 use crate::rate::Rate;
+use crate::refused::{OrRefused, Refused};
 
 const MOST_CHAT_CHARS: usize = 200;
 const CHAT_RATE: Rate = Rate { burst: 8, interval: Duration::from_secs(1) };
@@ -22,7 +23,7 @@ pub(super) type ChatLog = VecDeque<(Side, String)>;
 
 impl Table {
     /// Passes a line of chat to both players.
-    pub(super) fn say(&mut self, side: Side, text: &str, context: &mut Context) -> Verdict {
+    pub(super) fn say(&mut self, side: Side, text: &str, context: &mut Context) -> OrRefused {
         context.people.require(&self.game.header, |on| on.chat, Refusal::ChatOff, "chat")?;
         let text = printable(text).trim().to_string();
         let listener = self.chairs[side.other()].attendance;

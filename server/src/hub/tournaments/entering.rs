@@ -6,8 +6,9 @@ use rand::RngExt;
 
 use super::{Arena, Contender, Ticket};
 use crate::game::{PlayerId, SeatKey};
-use crate::hub::{ConnId, Hub, Place, Refused, Verdict};
+use crate::hub::{ConnId, Hub, Place};
 use crate::names;
+use crate::refused::{OrRefused, Refused};
 use crate::tournament::{Change, Entrant};
 
 const MOST_ENTRANTS: usize = 2_000;
@@ -22,7 +23,7 @@ impl Hub {
         code: RoomCode,
         program: Option<String>,
         on_break: Option<bool>,
-    ) -> Verdict<Reply> {
+    ) -> OrRefused<Reply> {
         let is_open = self.find_tournament(conn, code)?.is_open();
         let (bot, own_name) =
             (program.is_some(), self.sessions.get(&conn).map_or("", |it| &it.name));
@@ -50,7 +51,7 @@ impl Hub {
     }
 
     /// Gives an entrant to `conn`, in place of any older connection, and seats it if they are in a pairing.
-    pub(in crate::hub) fn come_back(&mut self, conn: ConnId, ticket: Ticket) -> Verdict {
+    pub(in crate::hub) fn come_back(&mut self, conn: ConnId, ticket: Ticket) -> OrRefused {
         self.require_free_for(conn, ticket)?;
         let contender =
             self.tournaments.contender(ticket).ok_or_else(Refused::nothing_to_resume)?;
@@ -126,7 +127,7 @@ impl Hub {
     }
 
     /// Refuses a connection that would walk away from any game but this entrant's.
-    fn require_free_for(&self, conn: ConnId, ticket: Ticket) -> Verdict {
+    fn require_free_for(&self, conn: ConnId, ticket: Ticket) -> OrRefused {
         match self.sessions.get(&conn).and_then(|session| session.ticket) == Some(ticket) {
             true => Ok(()),
             false => self.require_free(conn),
@@ -139,7 +140,7 @@ impl Hub {
         code: RoomCode,
         name: String,
         bot: bool,
-    ) -> Verdict<Ticket> {
+    ) -> OrRefused<Ticket> {
         let arena =
             self.tournaments.by_code.get_mut(&code).ok_or_else(Refused::nothing_to_resume)?;
         let ticket = Ticket { code, place: arena.contenders.len() };

@@ -12,9 +12,10 @@ use std::time::Duration;
 use nim_protocol::{Refusal, RoomCode, SeatToken};
 
 pub(crate) use self::organising::NewTournament;
-use super::{ConnId, Effect, Hub, Refused, Verdict, Write};
+use super::{ConnId, Effect, Hub, Write};
 use crate::game::{PlayerId, SeatKey};
 use crate::names;
+use crate::refused::{OrRefused, Refused};
 use crate::tournament::{Change, Entrant, Settings, Stored};
 
 /// Every tournament on the server.
@@ -145,7 +146,7 @@ impl Hub {
     }
 
     /// Finds the tournament that `conn` asks for, and counts a code that names anything as no wrong guess.
-    fn find_tournament(&mut self, conn: ConnId, code: RoomCode) -> Verdict<&Arena> {
+    fn find_tournament(&mut self, conn: ConnId, code: RoomCode) -> OrRefused<&Arena> {
         if !self.is_code_taken(code) {
             let text = format!("There is no tournament {code} here; check the code.");
             return Err(Refused(Refusal::NoSuchRoom, text));

@@ -10,8 +10,9 @@ use nim_rules::Ruleset;
 
 use super::{Arena, CutShort};
 use crate::game::PlayerId;
+use crate::hub::Hub;
 use crate::hub::table::Table;
-use crate::hub::{Hub, Refused, Verdict};
+use crate::refused::{OrRefused, Refused};
 use crate::tournament::{Change, Settings, Stored};
 
 const CLOCK: TimeControl = TimeControl { seconds: 60, increment: 2 };
@@ -28,7 +29,7 @@ pub(crate) struct NewTournament {
 
 impl NewTournament {
     /// Checks what was asked for.
-    pub(crate) fn new(setup: &Setup, seconds: u32, class: Option<RoomCode>) -> Verdict<Self> {
+    pub(crate) fn new(setup: &Setup, seconds: u32, class: Option<RoomCode>) -> OrRefused<Self> {
         let mut rules = Ruleset::for_game(setup)?;
         rules.clock = rules.clock.or(Some(CLOCK));
         rules.largest_fair_start()?;
@@ -49,7 +50,7 @@ impl Hub {
         &mut self,
         organiser: PlayerId,
         asked: NewTournament,
-    ) -> Verdict<Reply> {
+    ) -> OrRefused<Reply> {
         let NewTournament { rules, seconds, class } = asked;
         if let Some(class) = class.filter(|&class| !self.classes.is_taught_by(class, organiser)) {
             return Err(Refused::not_teacher(class));
@@ -88,7 +89,7 @@ impl Hub {
         player: Option<PlayerId>,
         code: RoomCode,
         control: Control,
-    ) -> Verdict<Reply> {
+    ) -> OrRefused<Reply> {
         // One that does not exist is refused in the same words, so that this finds no codes.
         let arena = self
             .tournaments

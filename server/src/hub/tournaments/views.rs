@@ -11,7 +11,8 @@ use nim_protocol::{
 use super::{Arena, Contender, CutShort, Ticket};
 use crate::game::{Occupant, PlayerId};
 use crate::hub::table::{FIRST_MOVE, Table};
-use crate::hub::{ConnId, Hub, MOST_LISTED, Verdict};
+use crate::hub::{ConnId, Hub, MOST_LISTED};
+use crate::refused::OrRefused;
 
 /// As many rows as fit a frame with the longest names.
 const ROWS: usize = 50;
@@ -23,7 +24,7 @@ impl Hub {
         conn: ConnId,
         code: RoomCode,
         from: Option<u32>,
-    ) -> Verdict<Reply> {
+    ) -> OrRefused<Reply> {
         self.find_tournament(conn, code)?;
         let (viewer, arena) = (self.player_on(conn), &self.tournaments.by_code[&code]);
         let (standings, count) = (arena.standings(), arena.contenders.len());

@@ -3,7 +3,8 @@
 use nim_protocol::{Destination, Direction, PupilRecord, Secret, Switches, TypedRules};
 
 use super::*;
-use crate::class::{Change, Poll, Pupil, Settings, SignInCode, Stored};
+use crate::class::{Change, Poll, Pupil, Settings, Stored};
+use crate::sign_in::SignInCode;
 
 const TEACHER: PlayerId = PlayerId(1);
 const OUTSIDER: PlayerId = PlayerId(2);

@@ -5,9 +5,9 @@ use nim_protocol::{
     clean_name,
 };
 
-use super::connection::Hangup;
-use super::{Arrival, Received, Services, Transport};
+use super::hangup::Hangup;
 use crate::game::Player;
+use crate::net::{Arrival, Received, Services, Transport};
 use crate::request::Visitor;
 use crate::store::{StoreError, players};
 

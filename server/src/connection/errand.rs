@@ -7,10 +7,11 @@ use nim_rules::explain;
 use nim_rules::learn::{Progress, Topic, Unfit};
 use rusqlite::Connection;
 
-use super::{Arrival, Input, Services};
 use crate::game::PlayerId;
-use crate::hub::{Command, Event, Practising, Question, Refused, Verdict};
+use crate::hub::{Command, Event, Practising, Question};
 use crate::invitation::Invitation;
+use crate::net::{Arrival, Input, Services};
+use crate::refused::{OrRefused, Refused};
 use crate::request::Errand;
 use crate::store::{StoreError, classes, devices, players, practice, shelf};
 
@@ -30,7 +31,7 @@ async fn attempt(
     errand: Errand,
     arrival: Arrival,
     services: &Services,
-) -> Verdict<Option<Reply>> {
+) -> OrRefused<Option<Reply>> {
     let tell_hub = async |command: Command| {
         // If the hub is gone, the outbox says so.
         let _ = services.hub.send(Input::Event(Event::Command(arrival.conn, command))).await;
@@ -112,7 +113,7 @@ fn practise(
     player: PlayerId,
     topic: Topic,
     attempt: Option<(u32, Attempt)>,
-) -> Result<Verdict<Practising>, StoreError> {
+) -> Result<OrRefused<Practising>, StoreError> {
     let rules = if player.is_pupil() {
         classes::halted_and_hints(db, player)?
     } else {

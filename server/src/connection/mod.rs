@@ -1,5 +1,10 @@
 //! One connection's life: handshake, pacing, heartbeat, and its outbox.
 
+mod errand;
+mod handshake;
+mod hangup;
+mod pace;
+
 use std::convert::Infallible;
 use std::pin::{Pin, pin};
 use std::sync::Arc;
@@ -8,14 +13,12 @@ use std::time::Duration;
 use nim_protocol::{CloseReason, ServerMessage};
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 
-use super::outbox::Call;
-use super::{
-    Arrival, Broken, Input, Pass, Received, Recipient, Services, Transport, errand, handshake,
-};
+use self::hangup::{Hangup, depart};
+use self::pace::Pace;
 use crate::class::PUPIL;
 use crate::hub::Event;
 use crate::limits::Limits;
-use crate::rate::{Allowance, Rate};
+use crate::net::{Arrival, Call, Input, Pass, Received, Recipient, Services, Transport};
 use crate::request::{self, Cost, Visitor, Work};
 
 const BEAT: Duration = Duration::from_secs(2);
@@ -25,40 +28,7 @@ const BEATS_BEFORE_PING: u8 = 2;
 /// seconds means that a server waking from sleep blames nobody for the silence.
 const BEATS_BEFORE_CLOSE: u8 = 6;
 const WRITE_PATIENCE: Duration = Duration::from_secs(10);
-const HANGUP_PATIENCE: Duration = Duration::from_secs(1);
 const GUESS_RETRY: Duration = Duration::from_millis(250);
-/// Questions get a short burst, because a long one shows in the latency of other people's moves.
-const QUESTION_BURST: u32 = 30;
-/// Working out a position costs about as much as this many pages of records.
-const LOOKUPS_PER_THOUGHT: u32 = 10;
-
-/// How a connection ends.
-pub(super) enum Hangup {
-    /// There is nobody to tell.
-    Gone,
-    /// The hub has said all that it had to.
-    Dismissed,
-    Saying(Box<ServerMessage>),
-}
-
-impl Hangup {
-    /// A close for `reason`, explained by `text`.
-    pub(super) fn because(reason: CloseReason, text: impl Into<String>) -> Self {
-        Self::Saying(Box::new(ServerMessage::Closing { reason, text: text.into() }))
-    }
-}
-
-impl From<Broken> for Hangup {
-    fn from(error: Broken) -> Self {
-        match error {
-            Broken::Closed => Self::Gone,
-            Broken::Malformed(why) => {
-                Self::because(CloseReason::Malformed, format!("Closed because {why}."))
-            }
-        }
-    }
-}
-
 /// A request that must wait, or be answered beside the hub. Nothing more is read meanwhile.
 type Slow<'a> = Pin<Box<dyn Future<Output = Vec<ServerMessage>> + Send + 'a>>;
 
@@ -115,26 +85,6 @@ async fn arrive(
         services.hub.send(input).await.map_err(|_| Hangup::Dismissed)?;
     }
     Ok(visitor)
-}
-
-async fn depart(transport: &mut impl Transport, hangup: Hangup) {
-    match hangup {
-        Hangup::Gone => return tracing::debug!("disconnected"),
-        Hangup::Dismissed => tracing::debug!("closed"),
-        Hangup::Saying(message) => {
-            match *message {
-                ServerMessage::Closing { reason, .. } => tracing::info!(?reason, "closed"),
-                _ => tracing::info!("closed: no protocol version in common"),
-            }
-            transport.outbox().queue(&message);
-        }
-    }
-    let part = async {
-        if transport.flush().await.is_ok() {
-            transport.close().await;
-        }
-    };
-    let _ = timeout(HANGUP_PATIENCE, part).await;
 }
 
 async fn flush(transport: &mut impl Transport) -> Result<(), Hangup> {
@@ -195,7 +145,7 @@ impl<'a> Connection<'a> {
             Received::Message(message) => request::admit(message, &self.visitor),
             Received::Unknown(id) => request::unknown(id),
         };
-        let wait = self.pace.charge(cost, self.pace.began.elapsed());
+        let wait = self.pace.charge(cost);
         let is_due = wait.is_zero() && cost != Cost::Guess;
         let work = match work {
             Work::Nobody if is_due => return None,
@@ -233,68 +183,5 @@ impl<'a> Connection<'a> {
                 Work::Answer(answer) => vec![*answer],
             }
         }))
-    }
-}
-
-/// One allowance for all messages, and one at half its rate for those that make the server look or think.
-struct Pace {
-    began: Instant,
-    rate: Rate,
-    messages: Allowance,
-    questions: Allowance,
-}
-
-impl Pace {
-    fn new(rate: Rate) -> Self {
-        Self {
-            began: Instant::now(),
-            rate,
-            messages: Allowance::default(),
-            questions: Allowance::default(),
-        }
-    }
-
-    /// Counts a message, and returns how long it must wait.
-    fn charge(&mut self, cost: Cost, now: Duration) -> Duration {
-        let wait = self.messages.spend(self.rate, 1, now);
-        let lookups = match cost {
-            Cost::Plain | Cost::Guess => return wait,
-            Cost::Lookup => 1,
-            Cost::Thought => LOOKUPS_PER_THOUGHT,
-        };
-        let rate = Rate { burst: QUESTION_BURST, interval: 2 * self.rate.interval };
-        wait.max(self.questions.spend(rate, lookups, now))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use nim_protocol::{ClientMessage, Secret};
-
-    use super::*;
-
-    /// How many of `message` get through in the first second, each sent as soon as it may be.
-    fn served_in_a_second(message: ClientMessage) -> usize {
-        let visitor = Visitor {
-            player: None,
-            secret: Secret([0; 16]),
-            guest: false,
-            may_chat: true,
-            version: 1,
-        };
-        let (cost, _) = request::admit(message, &visitor);
-        let (mut pace, mut now) = (Pace::new(Limits::default().message_rate()), Duration::ZERO);
-        let times = std::iter::repeat_with(|| {
-            now += pace.charge(cost, now);
-            now
-        });
-        times.take_while(|&at| at <= Duration::from_secs(1)).count()
-    }
-
-    #[test]
-    fn each_kind_of_message_gets_its_burst_and_then_its_pace() {
-        assert_eq!(served_in_a_second(ClientMessage::Leave), 400 + 200);
-        assert_eq!(served_in_a_second(ClientMessage::Leaderboard { from: 0 }), 30 + 100);
-        assert_eq!(served_in_a_second(ClientMessage::Hint), 3 + 10);
     }
 }

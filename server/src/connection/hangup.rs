@@ -1,0 +1,58 @@
+//! How a connection ends, and its last words.
+
+use std::time::Duration;
+
+use nim_protocol::{CloseReason, ServerMessage};
+use tokio::time::timeout;
+
+use crate::net::{Broken, Transport};
+
+const HANGUP_PATIENCE: Duration = Duration::from_secs(1);
+
+/// How a connection ends.
+pub(super) enum Hangup {
+    /// There is nobody to tell.
+    Gone,
+    /// The hub has said all that it had to.
+    Dismissed,
+    Saying(Box<ServerMessage>),
+}
+
+impl Hangup {
+    /// A close for `reason`, explained by `text`.
+    pub(super) fn because(reason: CloseReason, text: impl Into<String>) -> Self {
+        Self::Saying(Box::new(ServerMessage::Closing { reason, text: text.into() }))
+    }
+}
+
+impl From<Broken> for Hangup {
+    fn from(error: Broken) -> Self {
+        match error {
+            Broken::Closed => Self::Gone,
+            Broken::Malformed(why) => {
+                Self::because(CloseReason::Malformed, format!("Closed because {why}."))
+            }
+        }
+    }
+}
+
+/// Says what there is to say, and closes the transport.
+pub(super) async fn depart(transport: &mut impl Transport, hangup: Hangup) {
+    match hangup {
+        Hangup::Gone => return tracing::debug!("disconnected"),
+        Hangup::Dismissed => tracing::debug!("closed"),
+        Hangup::Saying(message) => {
+            match *message {
+                ServerMessage::Closing { reason, .. } => tracing::info!(?reason, "closed"),
+                _ => tracing::info!("closed: no protocol version in common"),
+            }
+            transport.outbox().queue(&message);
+        }
+    }
+    let part = async {
+        if transport.flush().await.is_ok() {
+            transport.close().await;
+        }
+    };
+    let _ = timeout(HANGUP_PATIENCE, part).await;
+}

@@ -1,0 +1,88 @@
+//! Saying no: a reason for programs, and a sentence for people.
+
+use nim_protocol::{Refusal, Reply, RoomCode, ServerMessage};
+use nim_rules::{BadRules, Illegal};
+
+/// What was asked for, or why not.
+pub(crate) type OrRefused<T = ()> = Result<T, Refused>;
+
+/// A refusal with its sentence.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Refused(pub(crate) Refusal, pub(crate) String);
+
+impl Refused {
+    /// A refusal for `reason`, explained by `text`.
+    pub(crate) fn new(reason: Refusal, text: impl Into<String>) -> Self {
+        Self(reason, text.into())
+    }
+
+    /// The refusal for a move that breaks a rule.
+    pub(crate) fn illegal(why: Illegal, text: String) -> Self {
+        let reason = match why {
+            Illegal::WhichPile => Refusal::WhichPile,
+            Illegal::NoSuchPile => Refusal::NoSuchPile,
+            Illegal::CountNotAllowed => Refusal::CountNotAllowed,
+            Illegal::NotEnough => Refusal::NotEnough,
+            Illegal::LastPiece => Refusal::LastPiece,
+        };
+        Self(reason, text)
+    }
+
+    /// The refusal for someone who acts at a table where they do not sit.
+    pub(crate) fn not_seated() -> Self {
+        Self::new(Refusal::NotYourGame, "You have no seat in that game.")
+    }
+
+    /// The refusal for someone who has never given a name.
+    pub(crate) fn nameless() -> Self {
+        Self::new(Refusal::NameNeeded, "Connect with a name in order to play.")
+    }
+
+    /// The refusal for a request of a later version.
+    pub(crate) fn unknown_request() -> Self {
+        Self::new(Refusal::Unexpected, "This server does not know that request; upgrade it.")
+    }
+
+    /// The refusal for anyone but a class's teacher, and for a class that does not exist.
+    pub(crate) fn not_teacher(code: RoomCode) -> Self {
+        Self(Refusal::NotTeacher, format!("You are not the teacher of a class {code} here."))
+    }
+
+    /// The refusal for a pupil who has been removed.
+    pub(crate) fn no_such_pupil() -> Self {
+        Self::new(Refusal::NotNow, "That pupil is not in the class.")
+    }
+
+    /// The refusal for what cannot wait until a class goes on.
+    pub(crate) fn class_halted() -> Self {
+        Self::new(Refusal::NotNow, "The teacher has paused the class; wait a moment.")
+    }
+
+    /// The refusal for `what` a teacher has turned off.
+    pub(crate) fn switched_off(reason: Refusal, what: &str) -> Self {
+        Self(reason, format!("The teacher has turned {what} off."))
+    }
+
+    /// The refusal for someone with no game to go back to.
+    pub(crate) fn nothing_to_resume() -> Self {
+        Self::new(Refusal::NoSuchGame, "You have no unfinished game here; start a new one.")
+    }
+}
+
+impl From<BadRules> for Refused {
+    fn from(BadRules(why): BadRules) -> Self {
+        Self(Refusal::BadRules, why)
+    }
+}
+
+impl From<Refused> for ServerMessage {
+    fn from(Refused(reason, text): Refused) -> Self {
+        Self::Refused { reason, text }
+    }
+}
+
+impl From<Refused> for Reply {
+    fn from(Refused(reason, text): Refused) -> Self {
+        Self::Refused { reason, text }
+    }
+}
