@@ -4,6 +4,7 @@
 //! inside another program, which then talks to it over TCP like anyone else.
 
 mod announce;
+#[path = "school/classes/stored.rs"]
 mod class;
 mod cli;
 mod connection;
@@ -14,6 +15,7 @@ mod invitation;
 mod key;
 mod limits;
 mod listener;
+#[path = "requests/records.rs"]
 mod lookup;
 mod names;
 mod net;
@@ -21,6 +23,7 @@ mod os;
 mod queries;
 mod rate;
 mod refused;
+#[path = "requests/mod.rs"]
 mod request;
 mod server;
 mod settings;

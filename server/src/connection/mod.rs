@@ -1,5 +1,6 @@
 //! One connection's life: handshake, pacing, heartbeat, and its outbox.
 
+#[path = "../requests/course.rs"]
 mod errand;
 mod handshake;
 mod hangup;

@@ -3,6 +3,7 @@
 //! It holds no socket, clock, file or global source of chance, so a test can
 //! run it in virtual time.
 
+#[path = "../school/classes/mod.rs"]
 mod classes;
 mod deal;
 mod directory;
@@ -17,6 +18,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod timeline;
+#[path = "../school/tournaments/mod.rs"]
 mod tournaments;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};

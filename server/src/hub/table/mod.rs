@@ -1,6 +1,7 @@
 //! A game with the people around it, from one rematch to the next.
 
 mod attendance;
+#[path = "arranged.rs"]
 mod pairing;
 mod play;
 mod talk;
