@@ -11,7 +11,8 @@ use tokio::time::{Instant, sleep_until, timeout};
 
 use crate::hub::{ConnId, Effect, Event, Hub};
 use crate::net::{Gate, Input, Outbox, Recipient};
-use crate::store::Store;
+use crate::school::School;
+use crate::store::{Rider, Store};
 
 /// The most inputs handled before their effects are carried out.
 const BATCH: usize = 256;
@@ -28,6 +29,7 @@ const LAST_COMMIT_PATIENCE: Duration = Duration::from_secs(2);
 /// The hub and all that it acts on.
 pub(crate) struct Driver {
     hub: Hub,
+    school: School,
     store: Store,
     gate: Arc<Gate>,
     recipients: HashMap<ConnId, Recipient>,
@@ -42,9 +44,16 @@ pub(crate) struct Driver {
 
 impl Driver {
     /// A driver whose time starts now.
-    pub(crate) fn new(hub: Hub, store: Store, gate: Arc<Gate>, outbox_limit: usize) -> Self {
+    pub(crate) fn new(
+        hub: Hub,
+        school: School,
+        store: Store,
+        gate: Arc<Gate>,
+        outbox_limit: usize,
+    ) -> Self {
         Self {
             hub,
+            school,
             store,
             gate,
             recipients: HashMap::new(),
@@ -99,10 +108,10 @@ impl Driver {
                     seconds = (woken - due).as_secs(),
                     "woke from a pause, which costs nobody time"
                 );
-                self.hub.handle(now, Event::Slept(woken - due));
+                self.handle(now, Event::Slept(woken - due));
             }
             if let Some(event) = event {
-                self.hub.handle(now, event);
+                self.handle(now, event);
             }
             for input in batch.drain(..) {
                 match input {
@@ -111,14 +120,24 @@ impl Driver {
                         if let Event::Disconnected(conn) = &event {
                             self.recipients.remove(conn);
                         }
-                        self.hub.handle(now, event);
+                        self.handle(now, event);
                     }
+                    Input::School(conn, id, request) => {
+                        self.handle(now, Event::Tick);
+                        self.school.answer(&mut self.hub, conn, id, *request);
+                    }
+                    Input::Visit(visit) => visit(&self.hub, &mut self.school),
                     Input::Stop => stopping = true,
                 }
             }
             self.carry_out(now);
         }
         self.say_goodbye(&mut from_store).await;
+    }
+
+    fn handle(&mut self, now: Duration, event: Event) {
+        self.hub.handle(now, event);
+        self.school.catch_up(&mut self.hub);
     }
 
     /// Waits until the next commit is due, and has the connections read what came meanwhile.
@@ -130,7 +149,7 @@ impl Driver {
     }
 
     fn next_alarm(&self, now: Instant) -> Option<Instant> {
-        let deadline = self.started + self.hub.wake_at()?;
+        let deadline = self.started + self.hub.wake_at(self.school.deadline())?;
         Some(if self.recipients.is_empty() { deadline } else { deadline.min(now + PULSE) })
     }
 
@@ -143,7 +162,7 @@ impl Driver {
         while !effects.is_empty() {
             for effect in effects.drain(..) {
                 if let Some(event) = self.perform(effect, now) {
-                    self.hub.handle(now, event);
+                    self.handle(now, event);
                 }
             }
             self.hub.drain_into(&mut effects, fewest);
@@ -168,7 +187,10 @@ impl Driver {
             }
             Effect::Close(conn) => drop(self.recipients.remove(&conn)),
             Effect::Store(writes) => {
-                let answer = self.store.commit(writes);
+                let changes = self.school.take_changes();
+                let rider =
+                    changes.map(|changes| -> Rider { Box::new(move |db| changes.save(db)) });
+                let answer = self.store.commit(writes, rider);
                 self.gather_until = if answer.is_none() { now + GATHERING } else { now };
                 return answer;
             }
@@ -186,7 +208,7 @@ impl Driver {
             && let Ok(Some(event)) = timeout(LAST_COMMIT_PATIENCE, from_store.recv()).await
         {
             let now = self.started.elapsed();
-            self.hub.handle(now, event);
+            self.handle(now, event);
             self.gather_until = now;
             self.carry_out(now);
         }

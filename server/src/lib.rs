@@ -4,8 +4,6 @@
 //! inside another program, which then talks to it over TCP like anyone else.
 
 mod announce;
-#[path = "school/classes/stored.rs"]
-mod class;
 mod cli;
 mod connection;
 mod driver;
@@ -15,16 +13,14 @@ mod invitation;
 mod key;
 mod limits;
 mod listener;
-#[path = "requests/records.rs"]
-mod lookup;
 mod names;
 mod net;
 mod os;
 mod queries;
 mod rate;
 mod refused;
-#[path = "requests/mod.rs"]
-mod request;
+mod requests;
+mod school;
 mod server;
 mod settings;
 mod sign_in;
@@ -33,7 +29,6 @@ mod sign_in;
 pub mod simulation;
 mod site;
 mod store;
-mod tournament;
 mod web;
 
 pub use cli::run;

@@ -1,16 +1,33 @@
 //! When two names are the same, how to make one differ, and the letters of codes.
 
-use nim_protocol::{MAX_NAME_CHARS, clean_name};
+use std::fmt::Display;
+
+use nim_protocol::{MAX_NAME_CHARS, Refusal, clean_name};
 use rand::{Rng, RngExt};
 use unicode_normalization::UnicodeNormalization;
+
+use crate::refused::{OrRefused, Refused};
 
 /// No I, L or O, which pass for 1 and 0; no U, which passes for V; and no other
 /// vowel, so that a code spells no word.
 const CODE_LETTERS: &[u8] = b"BCDFGHJKMNPQRSTVWXYZ";
 
+/// What a pupil is called in stored games and logs, and to anyone outside the class.
+pub(crate) const PUPIL: &str = "Pupil";
+
 /// Random letters for a code.
 pub(crate) fn code_letters<const N: usize>(dice: &mut impl Rng) -> [u8; N] {
     std::array::from_fn(|_| CODE_LETTERS[dice.random_range(..CODE_LETTERS.len())])
+}
+
+/// A name as someone typed it, tidied.
+pub(crate) fn read(name: &str) -> OrRefused<String> {
+    clean_name(name).map_err(unfit)
+}
+
+/// The refusal of a name, with the reason `why`.
+pub(crate) fn unfit(why: impl Display) -> Refused {
+    Refused(Refusal::NameNeeded, format!("That name will not do: {why}."))
 }
 
 /// What is left of a name when case, width, spacing and all that is invisible are ignored.

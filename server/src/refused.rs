@@ -1,6 +1,6 @@
 //! Saying no: a reason for programs, and a sentence for people.
 
-use nim_protocol::{Refusal, Reply, RoomCode, ServerMessage};
+use nim_protocol::{Refusal, Reply, ServerMessage};
 use nim_rules::{BadRules, Illegal};
 
 /// What was asked for, or why not.
@@ -38,29 +38,19 @@ impl Refused {
         Self::new(Refusal::NameNeeded, "Connect with a name in order to play.")
     }
 
+    /// The refusal for a message that makes no sense where it came.
+    pub(crate) fn unexpected(text: &str) -> Self {
+        Self::new(Refusal::Unexpected, text)
+    }
+
+    /// The refusal for what a server that is stopping can no longer do.
+    pub(crate) fn stopping() -> Self {
+        Self::new(Refusal::StoreFailing, "The server is stopping.")
+    }
+
     /// The refusal for a request of a later version.
     pub(crate) fn unknown_request() -> Self {
         Self::new(Refusal::Unexpected, "This server does not know that request; upgrade it.")
-    }
-
-    /// The refusal for anyone but a class's teacher, and for a class that does not exist.
-    pub(crate) fn not_teacher(code: RoomCode) -> Self {
-        Self(Refusal::NotTeacher, format!("You are not the teacher of a class {code} here."))
-    }
-
-    /// The refusal for a pupil who has been removed.
-    pub(crate) fn no_such_pupil() -> Self {
-        Self::new(Refusal::NotNow, "That pupil is not in the class.")
-    }
-
-    /// The refusal for what cannot wait until a class goes on.
-    pub(crate) fn class_halted() -> Self {
-        Self::new(Refusal::NotNow, "The teacher has paused the class; wait a moment.")
-    }
-
-    /// The refusal for `what` a teacher has turned off.
-    pub(crate) fn switched_off(reason: Refusal, what: &str) -> Self {
-        Self(reason, format!("The teacher has turned {what} off."))
     }
 
     /// The refusal for someone with no game to go back to.

@@ -9,19 +9,23 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use nim_protocol::{DEFAULT_PORT, ServerInfo, printable};
+use rusqlite::Connection;
 use tokio::runtime::Handle;
 use tokio::sync::{mpsc, oneshot};
 use tokio::task::AbortHandle;
 
 use crate::announce::Announcement;
 use crate::driver::Driver;
+use crate::game::Game;
 use crate::hub::{Hub, Policy};
 use crate::invitation::Invitation;
+use crate::limits::Limits;
 use crate::listener;
 use crate::net::{Gate, Input, Services};
 use crate::queries::Queries;
-use crate::settings::Settings;
-use crate::store::{self, Store, StoreError};
+use crate::school::{Saved, School};
+use crate::settings::{Settings, Storage};
+use crate::store::{self, Opened, Store, StoreError};
 
 /// How many requests may wait for the hub before their connections must.
 const HUB_QUEUE: usize = 4_096;
@@ -88,15 +92,19 @@ impl Server {
             why: printable(&error.to_string()),
         };
         let (to_hub, from_store) = mpsc::unbounded_channel();
-        let opened = Store::start(&settings.storage, to_hub).map_err(refuse)?;
-        let store = opened.store;
+        let Opened { writer, id, key, unfinished } =
+            store::open(&settings.storage).map_err(refuse)?;
+        let unfinished_games = unfinished.len();
+        let (hub, school) = take_up(&settings, &writer.db, unfinished).map_err(refuse)?;
+        let (store, store_thread) =
+            Store::start(writer, &settings.storage, to_hub).map_err(refuse)?;
         let (stop, stopped) = oneshot::channel::<()>();
         let mut threads = Threads {
             stop: Some(stop),
             network: None,
             queries: Vec::new(),
             store: store.clone(),
-            store_thread: Some(opened.thread),
+            store_thread: Some(store_thread),
         };
         let listener = match settings.listen {
             Some(address) => {
@@ -111,17 +119,11 @@ impl Server {
         threads.queries = query_threads;
 
         let limits = settings.limits;
-        let policy = Policy {
-            grace: settings.grace,
-            rooms_per_player: limits.rooms_per_player,
-            games_per_player: limits.games_per_player,
-            classes: limits.classes,
-            tournaments: limits.tournaments,
-        };
-        tracing::info!(unfinished_games = opened.saved.unfinished.len(), %address, key = %opened.key.fingerprint, "started");
+        tracing::info!(unfinished_games, %address, key = %key.fingerprint, "started");
         let gate = Arc::new(Gate::new(limits));
         let driver = Driver::new(
-            Hub::new(policy, rand::make_rng(), opened.saved),
+            hub,
+            school,
             store.clone(),
             Arc::clone(&gate),
             limits.outbox_bytes as usize,
@@ -152,7 +154,7 @@ impl Server {
         let name: String = printable(&settings.name).trim().chars().take(MOST_NAME_CHARS).collect();
         let name = if name.is_empty() { "Nim".into() } else { name };
         let info = ServerInfo {
-            id: opened.id,
+            id,
             name,
             chat: settings.chat,
             web: settings.web,
@@ -165,7 +167,7 @@ impl Server {
             address,
             public_url: settings.public_url,
             trusted_proxies: settings.trusted_proxies,
-            tls: opened.key.tls,
+            tls: key.tls,
             limits,
             gate,
             hub,
@@ -216,6 +218,24 @@ impl Server {
         }
         Ok(())
     }
+}
+
+/// The hub and the school, as the store has them.
+fn take_up(
+    settings: &Settings,
+    db: &Connection,
+    unfinished: Vec<Game>,
+) -> store::Result<(Hub, School)> {
+    let Limits { rooms_per_player, games_per_player, .. } = settings.limits;
+    let policy = Policy { grace: settings.grace, rooms_per_player, games_per_player };
+    let mut hub = Hub::new(policy, rand::make_rng(), store::records::ratings(db)?);
+    // A private server, of which several may run at once, is for no class or tournament.
+    let is_own = matches!(settings.storage, Storage::Own(_));
+    let saved = if is_own { Saved::load(db)? } else { Saved::default() };
+    let mut school = School::new(&mut hub, settings.limits, rand::make_rng(), saved);
+    hub.restore(unfinished);
+    school.catch_up(&mut hub);
+    Ok((hub, school))
 }
 
 impl Drop for Server {

@@ -4,30 +4,41 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use nim_protocol::{ClientMessage, GameId, NEWEST_VERSION, RoomCode, Secret, ServerMessage};
+use nim_protocol::{ClientMessage, GameId, NEWEST_VERSION, Secret, ServerMessage};
 use nim_rules::dice_for;
 
-use crate::class::{Change, Stored};
-use crate::game::{Game, Player, PlayerId, Record, SeatKey};
+use crate::game::{Game, Player, PlayerId, Ratings, Record, SeatKey};
 pub use crate::hub::ConnId;
-use crate::hub::{Effect, Event, Hub, Policy, Saved, Wanted, Write};
-use crate::request::{self, Visitor, Work};
-use crate::tournament;
+use crate::hub::{Effect, Event, Hub, Policy, Wanted, Write};
+use crate::limits::Limits;
+use crate::names::PUPIL;
+use crate::requests::{self, Visitor, Work};
+use crate::school::simulation::Committed;
+use crate::school::{Changes, Saved, School};
 
 pub(super) const GRACE: Duration = Duration::from_secs(60);
-const POLICY: Policy =
-    Policy { grace: GRACE, rooms_per_player: 3, games_per_player: 5, classes: 3, tournaments: 3 };
+
+/// A hub and its school, whose every draw follows from `seed` and the number of the `start`.
+fn start(seed: u64, start: u32, saved: Saved, unfinished: Vec<Game>) -> (Hub, School) {
+    let policy = Policy { grace: GRACE, rooms_per_player: 3, games_per_player: 5 };
+    let limits = Limits { classes: 3, tournaments: 3, ..Limits::default() };
+    let mut hub = Hub::new(policy, dice_for(seed, start, 0), Ratings::new());
+    let mut school = School::new(&mut hub, limits, dice_for(seed, start, 2), saved);
+    hub.restore(unfinished);
+    school.catch_up(&mut hub);
+    (hub, school)
+}
 
 /// The hub, and all that it acts on.
 pub struct Rig {
     pub(super) hub: Hub,
+    pub(super) school: School,
     pub(super) now: Duration,
     pub(super) live: BTreeMap<GameId, Record>,
     pub(super) shelf: Vec<Record>,
     pub(super) finished: Vec<Record>,
-    pub(super) classes: BTreeMap<RoomCode, Stored>,
-    pub(super) tournaments: BTreeMap<RoomCode, tournament::Stored>,
-    pub(super) committing: Option<Vec<Write>>,
+    pub(super) committed: Committed,
+    pub(super) committing: Option<(Vec<Write>, Option<Changes>)>,
     pub(super) commits_at_once: bool,
     pub(super) mail: BTreeMap<ConnId, Vec<ServerMessage>>,
     pub(super) closed: BTreeSet<ConnId>,
@@ -39,14 +50,15 @@ pub struct Rig {
 impl Rig {
     /// A hub with nobody at it, whose every draw follows from `seed`.
     pub fn new(seed: u64) -> Self {
+        let (hub, school) = start(seed, 0, Saved::default(), Vec::new());
         Self {
-            hub: Hub::new(POLICY, dice_for(seed, 0, 0), Saved::default()),
+            hub,
+            school,
             now: Duration::ZERO,
             live: BTreeMap::new(),
             shelf: Vec::new(),
             finished: Vec::new(),
-            classes: BTreeMap::new(),
-            tournaments: BTreeMap::new(),
+            committed: Committed::default(),
             committing: None,
             commits_at_once: true,
             mail: BTreeMap::new(),
@@ -66,11 +78,15 @@ impl Rig {
         self.connections += 1;
         let conn = ConnId(self.connections);
         let id = PlayerId(player);
-        let pupil = self.classes.values().find_map(|class| class.pupils.get(&id));
-        let name = pupil.map_or(format!("P{player}"), |pupil| pupil.name.clone());
+        // Pupils have ids below zero.
+        let name = if player < 0 { PUPIL.into() } else { format!("P{player}") };
         let seats = self.shelf.iter().flat_map(|record| record.header.keys());
-        let player =
-            Player { id, name, shelved: seats.filter(|key| key.player == id).count() as u32 };
+        let player = Player {
+            id,
+            name,
+            private_name: None,
+            shelved: seats.filter(|key| key.player == id).count() as u32,
+        };
         let visitor = Visitor {
             player: Some(player.clone()),
             secret: Secret([0; 16]),
@@ -85,13 +101,16 @@ impl Rig {
 
     /// Sends a message that the hub answers.
     pub fn send(&mut self, conn: ConnId, request: ClientMessage) {
-        match request::admit(request, &self.visitors[&conn]).1 {
+        match requests::admit(request, &self.visitors[&conn]).1 {
             Work::Hub(command) => self.event(Event::Command(conn, command)),
             Work::Answer(answer) => self.mail.entry(conn).or_default().push(*answer),
             Work::Nobody => {}
-            Work::Reason(..) | Work::Read(_) | Work::Errand(..) => {
-                panic!("only the hub is simulated")
+            Work::School(id, request) => {
+                self.handle(Event::Tick);
+                self.school.answer(&mut self.hub, conn, id, *request);
+                self.carry_out();
             }
+            Work::Beside(_) => panic!("only the hub and the school are simulated"),
         }
     }
 
@@ -127,18 +146,10 @@ impl Rig {
         if let Some(writes) = self.committing.take().filter(|_| survives) {
             self.store(writes);
         }
-        let saved = Saved {
-            unfinished: self
-                .live
-                .values()
-                .map(|record| Game::restore(record.clone()).unwrap())
-                .collect(),
-            classes: self.classes.values().cloned().collect(),
-            tournaments: self.tournaments.values().cloned().collect(),
-            ..Saved::default()
-        };
+        let unfinished = self.live.values().map(|record| Game::restore(record.clone()).unwrap());
         self.connections += 1;
-        self.hub = Hub::new(POLICY, dice_for(self.seed, self.connections as u32, 0), saved);
+        (self.hub, self.school) =
+            start(self.seed, self.connections as u32, self.committed.saved(), unfinished.collect());
         self.now = Duration::ZERO;
         self.mail.clear();
     }
@@ -157,7 +168,21 @@ impl Rig {
     }
 
     pub(super) fn event(&mut self, event: Event) {
+        self.handle(event);
+        self.carry_out();
+    }
+
+    #[cfg(test)]
+    pub(super) fn wake_at(&self) -> Option<Duration> {
+        self.hub.wake_at(self.school.deadline())
+    }
+
+    fn handle(&mut self, event: Event) {
         self.hub.handle(self.now, event);
+        self.school.catch_up(&mut self.hub);
+    }
+
+    fn carry_out(&mut self) {
         let (mut effects, mut loads) = (Vec::new(), Vec::new());
         self.hub.drain_into(&mut effects, 1);
         for effect in effects {
@@ -167,7 +192,8 @@ impl Rig {
                 }
                 Effect::Close(conn) => assert!(self.closed.insert(conn), "closed twice"),
                 Effect::Store(writes) => {
-                    assert!(self.committing.replace(writes).is_none(), "two commits at once")
+                    let commit = (writes, self.school.take_changes());
+                    assert!(self.committing.replace(commit).is_none(), "two commits at once")
                 }
                 Effect::Load(load) => loads.push(load),
                 Effect::CodeKnown(_) => {}
@@ -200,7 +226,7 @@ impl Rig {
         self.finished.iter().rfind(|record| has_token && is_wanted(record)).cloned()
     }
 
-    fn store(&mut self, writes: Vec<Write>) {
+    fn store(&mut self, (writes, changes): (Vec<Write>, Option<Changes>)) {
         for write in writes {
             match write {
                 Write::Save(header) => {
@@ -234,53 +260,12 @@ impl Rig {
                         .push(*record);
                 }
                 Write::Discard(id) => drop(self.live.remove(&id).expect("a game ended twice")),
-                Write::Class(change) => self.change_class(*change),
-                Write::Tournament(change) => self.change_tournament(*change),
             }
         }
-    }
-
-    fn change_tournament(&mut self, change: tournament::Change) {
-        match change {
-            tournament::Change::Settings(settings) => {
-                let entrants = self
-                    .tournaments
-                    .remove(&settings.code)
-                    .map(|old| old.entrants)
-                    .unwrap_or_default();
-                self.tournaments.insert(settings.code, tournament::Stored { settings, entrants });
-            }
-            tournament::Change::Entrant(code, place, entrant) => {
-                let entrants = &mut self.tournaments.get_mut(&code).expect("a tournament").entrants;
-                entrants.splice(place..entrants.len().min(place + 1), [entrant]);
-            }
-            tournament::Change::Delete(code) => assert!(self.tournaments.remove(&code).is_some()),
-        }
-    }
-
-    fn change_class(&mut self, change: Change) {
-        match change {
-            Change::Settings(settings) => {
-                let fresh = Stored { settings: settings.clone(), pupils: BTreeMap::new() };
-                self.classes.entry(settings.code).or_insert(fresh).settings.clone_from(&settings);
-            }
-            Change::Pupil(pupil) => drop(
-                self.classes
-                    .get_mut(&pupil.class)
-                    .expect("a pupil without a class")
-                    .pupils
-                    .insert(pupil.id, pupil),
-            ),
-            Change::RemovePupil(id) => {
-                let has_seat = |record: &Record| record.header.keys().any(|key| key.player == id);
-                assert!(!self.live.values().any(has_seat), "a game outlives its pupil");
-                self.shelf.retain(|record| !has_seat(record));
-                self.classes.values_mut().for_each(|class| drop(class.pupils.remove(&id)));
-            }
-            Change::Delete(code) => {
-                assert!(self.classes.remove(&code).is_some_and(|class| class.pupils.is_empty()))
-            }
-            Change::Device(..) | Change::SignOut(_) => {}
+        for pupil in changes.map(|changes| self.committed.apply(changes)).unwrap_or_default() {
+            let has_seat = |record: &Record| record.header.keys().any(|key| key.player == pupil);
+            assert!(!self.live.values().any(has_seat), "a game outlives its pupil");
+            self.shelf.retain(|record| !has_seat(record));
         }
     }
 }

@@ -8,7 +8,7 @@ use nim_protocol::{
 use super::hangup::Hangup;
 use crate::game::Player;
 use crate::net::{Arrival, Received, Services, Transport};
-use crate::request::Visitor;
+use crate::requests::Visitor;
 use crate::store::{StoreError, players};
 
 /// Keeps a flood of unknown messages from costing more than a paced one.

@@ -1,7 +1,5 @@
 //! One connection's life: handshake, pacing, heartbeat, and its outbox.
 
-#[path = "../requests/course.rs"]
-mod errand;
 mod handshake;
 mod hangup;
 mod pace;
@@ -16,11 +14,10 @@ use tokio::time::{Instant, sleep, timeout, timeout_at};
 
 use self::hangup::{Hangup, depart};
 use self::pace::Pace;
-use crate::class::PUPIL;
 use crate::hub::Event;
 use crate::limits::Limits;
 use crate::net::{Arrival, Call, Input, Pass, Received, Recipient, Services, Transport};
-use crate::request::{self, Cost, Visitor, Work};
+use crate::requests::{self, Asker, Cost, Visitor, Work};
 
 const BEAT: Duration = Duration::from_secs(2);
 /// A link is pinged once it has been quiet in either direction for this many beats...
@@ -38,7 +35,7 @@ pub(crate) async fn converse(
     transport: &mut impl Transport,
     arrival: Arrival,
     pass: &mut Pass,
-    services: &Services,
+    services: &Arc<Services>,
 ) {
     // The rare steps are boxed, so that a connection's task is only as large as its main loop.
     let hangup = match Box::pin(arrive(transport, arrival, pass, services)).await {
@@ -49,8 +46,7 @@ pub(crate) async fn converse(
             );
             let mut connection = Connection { arrival, visitor, services, pace };
             let Err(hangup) = connection.exchange(transport).await;
-            // The hub is gone only while the server stops.
-            let _ = services.hub.send(Input::Event(Event::Disconnected(arrival.conn))).await;
+            services.tell(Input::Event(Event::Disconnected(arrival.conn))).await;
             hangup
         }
         Err(hangup) => hangup,
@@ -74,9 +70,9 @@ async fn arrive(
         let text = "Too many connections come from your address; close some and try again.";
         return Err(Hangup::because(CloseReason::Full, text));
     }
-    let name = visitor.player.as_ref().map(|player| player.name.clone());
-    let is_pupil = visitor.player.as_ref().is_some_and(|player| player.id.is_pupil());
-    tracing::info!(name = if is_pupil { Some(PUPIL) } else { name.as_deref() }, "connected");
+    let player = visitor.player.as_ref();
+    tracing::info!(name = player.map(|player| player.name.as_str()), "connected");
+    let name = player.map(|player| player.private_name.as_ref().unwrap_or(&player.name).clone());
     transport.outbox().queue(&ServerMessage::Identified { name });
     flush(transport).await?;
 
@@ -96,7 +92,7 @@ async fn flush(transport: &mut impl Transport) -> Result<(), Hangup> {
 struct Connection<'a> {
     arrival: Arrival,
     visitor: Visitor,
-    services: &'a Services,
+    services: &'a Arc<Services>,
     pace: Pace,
 }
 
@@ -143,8 +139,8 @@ impl<'a> Connection<'a> {
     fn dispatch(&mut self, received: Received) -> Option<Slow<'a>> {
         let (services, arrival) = (self.services, self.arrival);
         let (cost, work) = match received {
-            Received::Message(message) => request::admit(message, &self.visitor),
-            Received::Unknown(id) => request::unknown(id),
+            Received::Message(message) => requests::admit(message, &self.visitor),
+            Received::Unknown(id) => requests::unknown(id),
         };
         let wait = self.pace.charge(cost);
         let is_due = wait.is_zero() && cost != Cost::Guess;
@@ -159,6 +155,7 @@ impl<'a> Connection<'a> {
             },
             other => other,
         };
+        let player = self.visitor.player.clone();
         Some(Box::pin(async move {
             if !wait.is_zero() {
                 sleep(wait).await;
@@ -166,23 +163,19 @@ impl<'a> Connection<'a> {
             while cost == Cost::Guess && !services.gate.allow_guess(arrival.address) {
                 sleep(GUESS_RETRY).await;
             }
+            let conn = arrival.conn;
             match work {
-                Work::Nobody => Vec::new(),
+                Work::Nobody => {}
                 Work::Hub(command) => {
-                    // If the hub is gone, the outbox says so.
-                    let _ = services
-                        .hub
-                        .send(Input::Event(Event::Command(arrival.conn, command)))
-                        .await;
-                    Vec::new()
+                    services.tell(Input::Event(Event::Command(conn, command))).await
                 }
-                Work::Reason(asker, question) => services.queries.reason(asker, *question).await,
-                Work::Read(question) => services.queries.read(question).await,
-                Work::Errand(id, job) => {
-                    Vec::from_iter(errand::run(id, *job, arrival, services).await)
+                Work::School(id, request) => services.tell(Input::School(conn, id, request)).await,
+                Work::Beside(answer) => {
+                    return answer(Asker { player, arrival, services: Arc::clone(services) }).await;
                 }
-                Work::Answer(answer) => vec![*answer],
+                Work::Answer(answer) => return vec![*answer],
             }
+            Vec::new()
         }))
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use tokio::time::Instant;
 
 use crate::rate::{Allowance, Rate};
-use crate::request::Cost;
+use crate::requests::Cost;
 
 /// Questions get a short burst, because a long one shows in the latency of other people's moves.
 const QUESTION_BURST: u32 = 30;
@@ -54,7 +54,7 @@ mod tests {
 
     use super::*;
     use crate::limits::Limits;
-    use crate::request::{self, Visitor};
+    use crate::requests::{self, Visitor};
 
     /// How many of `message` get through in the first second, each sent as soon as it may be.
     fn served_in_a_second(message: ClientMessage) -> usize {
@@ -65,7 +65,7 @@ mod tests {
             may_chat: true,
             version: 1,
         };
-        let (cost, _) = request::admit(message, &visitor);
+        let (cost, _) = requests::admit(message, &visitor);
         let (mut pace, mut now) = (Pace::new(Limits::default().message_rate()), Duration::ZERO);
         let times = std::iter::repeat_with(|| {
             now += pace.charge_at(cost, now);

@@ -7,7 +7,7 @@ pub(crate) mod reward;
 
 use std::time::Duration;
 
-use nim_protocol::{Move, OwnSeat, Pair, Side, TileBoard, Wish};
+use nim_protocol::{Move, OwnSeat, Pair, Side, Wish};
 use nim_rules::{Illegal, Position, computer, dice_for};
 
 use self::clock::Clock;
@@ -96,27 +96,13 @@ impl Game {
         self.piles.is_over(&self.header.rules)
     }
 
-    /// Whether a tournament's game was lost by someone who neither moved nor resigned.
+    /// Whether an arranged game was lost by someone who neither moved nor resigned.
     pub(crate) fn was_no_show(&self) -> bool {
-        matches!(self.header.venue, Venue::Tournament { .. })
+        self.header.is_arranged()
             && self.outcome.is_some_and(|Outcome { winner, ending, .. }| {
-                ending != Ending::Resigned
-                    && ending != Ending::PlayedOut
+                !matches!(ending, Ending::Resigned | Ending::PlayedOut)
                     && self.moves.len() <= winner.other() as usize
             })
-    }
-
-    /// The piles, for someone who looks on from another screen.
-    pub(crate) fn board(&self) -> TileBoard {
-        let rules = &self.header.rules;
-        TileBoard {
-            game: rules.preset.game,
-            take: rules.take.clone(),
-            last: rules.last,
-            start: self.header.start.to_vec(),
-            piles: self.piles.to_vec(),
-            latest: self.moves.last().copied(),
-        }
     }
 
     /// Games won at this table, this one included.

@@ -1,5 +1,7 @@
 //! What the hub and the store tell each other about a game.
 
+use std::ops::RangeInclusive;
+
 use nim_protocol::{self as wire, First, GameId, Move, Pair, RoomCode, SeatToken, Side};
 use nim_rules::{Level, Position, Ruleset};
 
@@ -11,7 +13,10 @@ pub(crate) struct PlayerId(pub(crate) i64);
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Player {
     pub(crate) id: PlayerId,
+    /// What games, logs and strangers call them.
     pub(crate) name: String,
+    /// Their own name, if that is not for strangers. They cannot change it.
+    pub(crate) private_name: Option<String>,
     /// How many of their unfinished games only the store holds.
     pub(crate) shelved: u32,
 }
@@ -21,6 +26,14 @@ pub(crate) struct Player {
 pub(crate) struct SeatKey {
     pub(crate) player: PlayerId,
     pub(crate) token: SeatToken,
+}
+
+impl SeatKey {
+    /// Every key that `player` could have, for a search in an ordered map.
+    pub(crate) fn all_of(player: PlayerId) -> RangeInclusive<Self> {
+        let key = |byte: u8| Self { player, token: SeatToken([byte; 8]) };
+        key(u8::MIN)..=key(u8::MAX)
+    }
 }
 
 /// Who has a seat.
@@ -72,8 +85,8 @@ pub(crate) enum Venue {
         /// The seat that is not the host's, in the room's first game.
         guest: Option<Side>,
     },
-    /// The keys of the seats say which.
-    Tournament {
+    /// By someone else's choice, as in a tournament.
+    Arranged {
         /// Whether both players are people.
         rated: bool,
     },
@@ -122,7 +135,7 @@ pub(crate) struct Header {
     pub(crate) seats: Pair<Occupant>,
     pub(crate) start: Position,
     pub(crate) hinted: bool,
-    /// The turns on which a pupil had a hint.
+    /// The turns on which the person had a hint.
     pub(crate) hinted_turns: Vec<u32>,
 }
 
@@ -150,7 +163,12 @@ impl Header {
 
     /// Whether the result changes ratings.
     pub(crate) fn is_rated(&self) -> bool {
-        matches!(self.venue, Venue::Match { rated: true } | Venue::Tournament { rated: true })
+        matches!(self.venue, Venue::Match { rated: true } | Venue::Arranged { rated: true })
+    }
+
+    /// Whether someone other than its players set this game up, and says what follows it.
+    pub(crate) fn is_arranged(&self) -> bool {
+        matches!(self.venue, Venue::Arranged { .. })
     }
 
     /// The free seat, while a room waits for its guest.

@@ -1,9 +1,9 @@
-//! What a finished game is worth: coins, wins, losses, and chances kept.
+//! What a finished game is worth: coins, wins and losses.
 
 use nim_protocol::{First, Side};
-use nim_rules::{Level, Ruleset, review};
+use nim_rules::{Level, Ruleset};
 
-use super::{Game, Header, Occupant, Outcome, PlayerId, Rating, Venue};
+use super::{Header, Occupant, Outcome, PlayerId, Rating, Venue};
 
 /// What one game adds to one player's standing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,17 +45,4 @@ pub(crate) fn credits(header: &Header, outcome: Outcome) -> Vec<Credit> {
     });
     let lost = loser.map(|player| Credit { player, wins: 0, losses: 1, coins: 0, rating: None });
     won.into_iter().chain(lost).filter(|_| winner != loser).collect()
-}
-
-/// How many chances `player` had in a game, and how many of them they kept.
-pub(crate) fn chances(game: &Game, player: PlayerId) -> review::Chances {
-    chances_on(game, game.header.side_played_by(player))
-}
-
-/// The same for whoever played `side`.
-pub(crate) fn chances_on(game: &Game, side: Option<Side>) -> review::Chances {
-    let header = &game.header;
-    let counts =
-        |turn: u32| Some(Side::on_turn(turn)) == side && !header.hinted_turns.contains(&turn);
-    review::Chances::of(&header.rules, &header.start, game.moves(), counts)
 }

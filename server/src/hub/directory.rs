@@ -1,17 +1,16 @@
 //! Finding games: by code, in the lobby, and to watch.
 
-use nim_protocol::{CodeKind, Pair, PublicGame, Refusal, RoomCode, RoomState, ServerMessage};
+use nim_protocol::{CodeKind, PublicGame, Refusal, RoomCode, RoomState, ServerMessage};
 
 use super::lobby::MOST_LISTED;
 use super::table::TableId;
 use super::{ConnId, Effect, Hub, Place};
-use crate::game::{Header, PlayerId};
 use crate::names;
 use crate::refused::{OrRefused, Refused};
 
 impl Hub {
     /// A code that nothing has.
-    pub(super) fn fresh_code(&mut self) -> RoomCode {
+    pub(crate) fn fresh_code(&mut self) -> RoomCode {
         loop {
             match String::from_utf8_lossy(&names::code_letters::<5>(&mut self.dice)).parse() {
                 Ok(code) if !self.is_code_taken(code) => return code,
@@ -20,29 +19,18 @@ impl Hub {
         }
     }
 
-    /// Whether `code` names a room in memory, a class or a tournament.
+    /// Whether `code` names a room in memory, or is reserved.
     pub(super) fn is_code_taken(&self, code: RoomCode) -> bool {
-        self.lobby.room(code).is_some() || self.gathering(code).is_some()
+        self.lobby.room(code).is_some() || self.reserved.code(code).is_some()
     }
 
-    /// What `code` names, if that is more than one table.
-    pub(super) fn gathering(&self, code: RoomCode) -> Option<CodeKind> {
-        let tournament = self.tournaments.has(code).then_some(CodeKind::Tournament);
-        self.classes.has(code).then_some(CodeKind::Class).or(tournament)
-    }
-
-    /// What `code` names, or did not long ago.
-    pub(super) fn kind_of(&mut self, conn: ConnId, code: RoomCode) -> OrRefused<CodeKind> {
-        match (self.find_room(conn, code), self.gathering(code)) {
-            (_, Some(kind)) => Ok(kind),
+    /// What `code` names, or did not long ago. If anything, `conn` made no wrong guess.
+    pub(crate) fn kind_of(&mut self, conn: ConnId, code: RoomCode) -> OrRefused<CodeKind> {
+        match (self.find_room(conn, code), self.reserved.code(code)) {
+            (_, Some((kind, _))) => Ok(kind),
             (Ok(_) | Err(Refused(Refusal::RoomFinished, _)), None) => Ok(CodeKind::Room),
             (Err(unknown), None) => Err(unknown),
         }
-    }
-
-    /// The names in a game, as `viewer` may see them.
-    pub(super) fn names_for(&self, viewer: Option<PlayerId>, header: &Header) -> Pair<String> {
-        Pair(header.seats.0.each_ref().map(|seat| self.classes.name_for(viewer, seat).into()))
     }
 
     /// The table that `code` names, and what it is doing.
@@ -52,9 +40,8 @@ impl Hub {
         code: RoomCode,
     ) -> OrRefused<(TableId, RoomState)> {
         let room = match self.lobby.room(code) {
-            Some(id) => Ok((id, self.table(id)?.room_state())),
-            None if let Some(kind) = self.gathering(code) => {
-                let kind = if kind == CodeKind::Class { "class" } else { "tournament" };
+            Some(id) => Ok((id, self.existing_table(id)?.room_state())),
+            None if let Some((_, kind)) = self.reserved.code(code) => {
                 let text = format!(
                     "{code} is the code of a {kind}, not of one game. To join it, upgrade nim-client, or use a browser."
                 );
@@ -75,7 +62,7 @@ impl Hub {
         let state = match self.find_room(conn, code) {
             Ok((_, state)) => state,
             Err(Refused(Refusal::RoomFinished, _)) => RoomState::Finished,
-            Err(_) if self.gathering(code).is_some() => RoomState::Open,
+            Err(_) if self.reserved.code(code).is_some() => RoomState::Open,
             Err(unknown) => return Err(unknown),
         };
         self.ledger.send_now(conn, ServerMessage::Room { state });
@@ -85,26 +72,26 @@ impl Hub {
     /// Lists who waits and what is being played in public.
     pub(super) fn report_lobby(&mut self, conn: ConnId) {
         let viewer = self.player_on(conn);
-        let circle = self.classes.circle_of(viewer);
+        let group = self.members.group_of(viewer);
         let public_game = |id: &TableId| {
             let header = &self.tables.get(id)?.game.header;
             Some(PublicGame {
                 code: header.code?,
                 game: header.rules.preset.game,
-                players: self.names_for(viewer, header),
+                players: self.members.names_for(viewer, header),
             })
         };
         let lobby = ServerMessage::Lobby {
-            waiting: self.lobby.seekers(circle),
+            waiting: self.lobby.seekers(group, &self.members),
             games: self
                 .lobby
-                .public(circle)
+                .public(group)
                 .iter()
                 .rev()
                 .filter_map(public_game)
                 .take(MOST_LISTED)
                 .collect(),
-            total_games: self.lobby.public(circle).len() as u32,
+            total_games: self.lobby.public(group).len() as u32,
         };
         self.ledger.send_now(conn, lobby);
     }
@@ -115,7 +102,7 @@ impl Hub {
             Some(code) => self.find_room(conn, code)?.0,
             None => self
                 .lobby
-                .public(self.classes.circle_of(self.player_on(conn)))
+                .public(self.members.group_of(self.player_on(conn)))
                 .last()
                 .copied()
                 .ok_or_else(|| {
@@ -126,7 +113,7 @@ impl Hub {
         self.require_free(conn)?;
         self.leave(conn, true);
         // Leaving may have closed the very table that was asked for.
-        self.table(id)?;
+        self.existing_table(id)?;
         self.set_place(conn, Place::Watching(id));
         self.at_table(id, |table, context| {
             table.watchers.insert(conn);

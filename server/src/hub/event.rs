@@ -3,29 +3,15 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use nim_protocol::{
-    Control, First, GameId, Order, OwnSeat, RoomCode, SeatToken, Secret, ServerMessage, Wish,
-};
+use nim_protocol::{First, GameId, RoomCode, SeatToken, ServerMessage, Wish};
 use nim_rules::{Level, Ruleset};
 
-use super::classes::Practising;
-use super::tournaments::NewTournament;
-use crate::game::{Credit, Game, Header, LoggedMove, Player, PlayerId, Ratings, Record, SeatKey};
+use crate::game::{Credit, Game, Header, LoggedMove, Player, PlayerId, Record, SeatKey};
 use crate::refused::{OrRefused, Refused};
-use crate::{class, tournament};
 
 /// Names a connection. A later connection has a larger id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ConnId(pub(crate) u64);
-
-/// All that a hub starts with.
-#[derive(Default)]
-pub(crate) struct Saved {
-    pub(crate) unfinished: Vec<Game>,
-    pub(crate) classes: Vec<class::Stored>,
-    pub(crate) tournaments: Vec<tournament::Stored>,
-    pub(crate) ratings: Ratings,
-}
 
 /// Something that happened.
 #[derive(Debug)]
@@ -70,8 +56,6 @@ pub(crate) enum Write {
     Shelve(Box<Record>),
     /// A game that is called off.
     Discard(GameId),
-    Class(Box<class::Change>),
-    Tournament(Box<tournament::Change>),
 }
 
 /// What a connection asks of the hub, and is allowed to.
@@ -95,8 +79,6 @@ pub(crate) enum Command {
     Ask(u32, Question),
     /// Shows a name that the store has given.
     Rename(PlayerId, String),
-    /// Notes what a pupil is practising, for their teacher.
-    Practising(Box<Practising>),
     /// Passes on a refusal, so that it overtakes no earlier answer.
     Refuse(Refused),
 }
@@ -106,30 +88,14 @@ pub(crate) enum Command {
 pub(crate) enum Question {
     /// A player's seats, to which those that only the store holds are added.
     Seats {
-        shelved: Vec<OwnSeat>,
+        shelved: Vec<Game>,
     },
     Table,
     Hint,
     /// Joins a room, unless the player is in it on another connection.
     Join(SeatKey, RoomCode),
-    NewClass(String),
-    Classes,
-    Class(RoomCode),
-    Enrol(RoomCode, String, Secret),
-    Teach(RoomCode, Box<Order>),
-    Tiles(RoomCode, u64),
-    Report(RoomCode, u32),
-    Vote(u32, Wish),
+    /// What a code names.
     Code(RoomCode),
-    NewTournament(Box<NewTournament>),
-    Tournaments,
-    Tournament(RoomCode, Option<u32>),
-    Enter {
-        code: RoomCode,
-        bot: Option<String>,
-        on_break: Option<bool>,
-    },
-    Organise(RoomCode, Control),
 }
 
 /// What a seated player can do.

@@ -15,6 +15,8 @@ pub(super) struct Ledger {
     behind_commit: Option<Vec<Effect>>,
     /// The next commit.
     writes: Vec<Write>,
+    /// How many writes it has, with those that others will add.
+    size: usize,
     behind_writes: Vec<Effect>,
 }
 
@@ -22,11 +24,17 @@ impl Ledger {
     /// Adds to the next commit. Every later effect waits for it.
     pub(super) fn write(&mut self, write: Write) {
         self.writes.push(write);
+        self.expect_write();
+    }
+
+    /// The same for a write that the ledger does not hold.
+    pub(super) fn expect_write(&mut self) {
+        self.size += 1;
     }
 
     /// Queues an effect behind all that has been written so far.
     pub(super) fn emit(&mut self, effect: Effect) {
-        if !self.writes.is_empty() {
+        if self.size > 0 {
             self.behind_writes.push(effect);
         } else {
             self.behind_commit.as_mut().unwrap_or(&mut self.ready).push(effect);
@@ -66,7 +74,7 @@ impl Ledger {
 
     /// Whether the store knows all that the hub does.
     pub(super) fn is_settled(&self) -> bool {
-        self.writes.is_empty() && self.behind_commit.is_none()
+        self.size == 0 && self.behind_commit.is_none()
     }
 
     /// How many effects are waiting.
@@ -76,13 +84,14 @@ impl Ledger {
 
     /// How many writes a commit would have, if one could start now.
     pub(super) fn gathered(&self) -> usize {
-        if self.behind_commit.is_none() { self.writes.len() } else { 0 }
+        if self.behind_commit.is_none() { self.size } else { 0 }
     }
 
     /// Moves all that may be done now into `effects`: first the next commit, if it has at least `fewest` writes.
     pub(super) fn drain_into(&mut self, effects: &mut Vec<Effect>, fewest: usize) {
         if self.gathered() >= fewest.max(1) {
             self.behind_commit = Some(mem::take(&mut self.behind_writes));
+            self.size = 0;
             effects.push(Effect::Store(mem::take(&mut self.writes)));
         }
         effects.append(&mut self.ready);

@@ -5,10 +5,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 use nim_protocol::{First, RoomCode, Seeker, ServerMessage};
 use nim_rules::Ruleset;
 
-use super::classes::Circle;
 use super::ledger::Ledger;
 use super::table::TableId;
-use super::{ConnId, Person};
+use super::{ConnId, Group, Members, Person};
 
 /// How many closed rooms are remembered, in order to call them finished.
 const CLOSED_CODES_KEPT: usize = 1_000;
@@ -18,9 +17,7 @@ pub(crate) const MOST_LISTED: usize = 24;
 /// Someone who waits for a match.
 pub(super) struct Waiter {
     pub(super) person: Person,
-    pub(super) circle: Circle,
-    /// What their circle calls them.
-    pub(super) shown_as: String,
+    pub(super) group: Option<Group>,
     pub(super) rules: Ruleset,
     pub(super) first: First,
     /// Whether they are a person who leaves the start and the first mover to the server.
@@ -33,29 +30,31 @@ impl Waiter {
     /// Someone who has just asked.
     pub(super) fn new(
         person: Person,
-        circle: Circle,
-        shown_as: String,
+        group: Option<Group>,
         rules: Ruleset,
         first: First,
         bot: bool,
     ) -> Self {
         let rated = !bot && first == First::Random && rules.is_unchanged();
-        Self { person, circle, shown_as, rules, first, rated, told: 0 }
+        Self { person, group, rules, first, rated, told: 0 }
     }
 
-    fn to_wire(&self) -> Seeker {
+    /// How others in the same lobby see them.
+    fn to_wire(&self, members: &Members) -> Seeker {
+        let player = self.person.key.player;
+        let name = members.private_name(Some(player), player).unwrap_or(&self.person.name).into();
         let piles = self.rules.start.as_deref().map(<[u32]>::to_vec);
-        Seeker { name: self.shown_as.clone(), rules: self.rules.to_wire(), piles }
+        Seeker { name, rules: self.rules.to_wire(), piles }
     }
 }
 
-/// The ways to find a game or an opponent.
+/// The ways to find a game or an opponent. Each group has lists of its own, and `None` is everyone else.
 #[derive(Default)]
 pub(super) struct Lobby {
     pub(super) waiters: BTreeMap<ConnId, Waiter>,
-    /// Never two in a circle for the same rules: the second is paired with the first.
-    by_rules: HashMap<(Circle, Ruleset), ConnId>,
-    public: HashMap<Circle, BTreeSet<TableId>>,
+    /// Never two in a group for the same rules: the second is paired with the first.
+    by_rules: HashMap<(Option<Group>, Ruleset), ConnId>,
+    public: HashMap<Option<Group>, BTreeSet<TableId>>,
     rooms: HashMap<RoomCode, TableId>,
     closed: VecDeque<RoomCode>,
 }
@@ -85,42 +84,50 @@ impl Lobby {
         }
     }
 
-    /// The games that anyone in `circle` may watch, oldest first.
-    pub(super) fn public(&self, circle: Circle) -> &BTreeSet<TableId> {
+    /// The games that anyone in `group` may watch, oldest first.
+    pub(super) fn public(&self, group: Option<Group>) -> &BTreeSet<TableId> {
         static NONE: BTreeSet<TableId> = BTreeSet::new();
-        self.public.get(&circle).unwrap_or(&NONE)
+        self.public.get(&group).unwrap_or(&NONE)
     }
 
-    /// Lists a game in `circle`, or takes it off the list.
-    pub(super) fn set_public(&mut self, circle: Circle, table: TableId, listed: bool) {
-        let games = self.public.entry(circle).or_default();
+    /// Lists a game in `group`, or takes it off the list.
+    pub(super) fn set_public(&mut self, group: Option<Group>, table: TableId, listed: bool) {
+        let games = self.public.entry(group).or_default();
         let _ = if listed { games.insert(table) } else { games.remove(&table) };
         if games.is_empty() {
-            self.public.remove(&circle);
+            self.public.remove(&group);
         }
     }
 
     /// Whoever waits for the same game as `other`.
     pub(super) fn waiter_like(&self, other: &Waiter) -> Option<(ConnId, &Waiter)> {
-        let conn = *self.by_rules.get(&(other.circle, other.rules.clone()))?;
+        let conn = *self.by_rules.get(&(other.group, other.rules.clone()))?;
         Some((conn, self.waiters.get(&conn)?))
     }
 
     /// Makes `conn` wait, and tells it and those who wait for other rules of each other.
-    pub(super) fn add_waiter(&mut self, conn: ConnId, waiter: Waiter, ledger: &mut Ledger) {
-        let waiting = self.seekers(waiter.circle);
+    pub(super) fn add_waiter(
+        &mut self,
+        conn: ConnId,
+        waiter: Waiter,
+        members: &Members,
+        ledger: &mut Ledger,
+    ) {
+        let waiting = self.seekers(waiter.group, members);
         if !waiting.is_empty() {
             ledger.send(conn, ServerMessage::OthersWaiting { waiting });
         }
-        let others = self.waiters.iter_mut().filter(|(_, theirs)| theirs.circle == waiter.circle);
+        let others = self.waiters.iter_mut().filter(|(_, theirs)| theirs.group == waiter.group);
         for (&other, theirs) in others.take(MOST_LISTED) {
             theirs.told += 1;
             if theirs.told <= MOST_LISTED {
-                ledger
-                    .send(other, ServerMessage::OthersWaiting { waiting: vec![waiter.to_wire()] });
+                ledger.send(
+                    other,
+                    ServerMessage::OthersWaiting { waiting: vec![waiter.to_wire(members)] },
+                );
             }
         }
-        self.by_rules.insert((waiter.circle, waiter.rules.clone()), conn);
+        self.by_rules.insert((waiter.group, waiter.rules.clone()), conn);
         self.waiters.insert(conn, waiter);
     }
 
@@ -128,16 +135,16 @@ impl Lobby {
     pub(super) fn remove_waiter(&mut self, conn: ConnId) {
         self.waiters
             .remove(&conn)
-            .map(|waiter| self.by_rules.remove(&(waiter.circle, waiter.rules)));
+            .map(|waiter| self.by_rules.remove(&(waiter.group, waiter.rules)));
     }
 
-    /// Those who have been connected longest among the waiters in `circle`.
-    pub(super) fn seekers(&self, circle: Circle) -> Vec<Seeker> {
+    /// Those who have been connected longest among the waiters in `group`.
+    pub(super) fn seekers(&self, group: Option<Group>, members: &Members) -> Vec<Seeker> {
         self.waiters
             .values()
-            .filter(|waiter| waiter.circle == circle)
+            .filter(|waiter| waiter.group == group)
             .take(MOST_LISTED)
-            .map(Waiter::to_wire)
+            .map(|waiter| waiter.to_wire(members))
             .collect()
     }
 

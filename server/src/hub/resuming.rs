@@ -2,19 +2,30 @@
 
 use std::cmp::Reverse;
 
-use nim_protocol::{CloseReason, OwnSeat, Refusal, Reply, SeatToken, ServerMessage};
+use nim_protocol::{CloseReason, Refusal, Reply, SeatToken};
 
 use super::table::TableId;
-use super::{Command, ConnId, Effect, Hub, Load, MOST_LISTED, Place, Question, Wanted, Write};
-use crate::game::{Game, PlayerId, SeatKey, Venue};
+use super::{Command, ConnId, Hub, Load, MOST_LISTED, News, Place, Question, Wanted, Write};
+use crate::game::{Game, PlayerId, SeatKey};
 use crate::refused::{OrRefused, Refused};
 
+const TAKEN_OVER: &str = "Your seat was taken over from another window.";
+
 impl Hub {
+    /// Sets a table for each game that was unfinished when the server last stopped.
+    pub(crate) fn restore(&mut self, unfinished: Vec<Game>) {
+        for game in unfinished {
+            if let Some(id) = self.take_up(game) {
+                self.settle(id);
+            }
+        }
+    }
+
     /// What `command` is after, if the store may have it and the hub does not.
     pub(super) fn missing(&self, command: &Command) -> Option<Wanted> {
         match *command {
             Command::Resume { player, token: Some(token), .. }
-                if self.tournaments.ticket(SeatKey { player, token }).is_some() =>
+                if self.reserved.seats.contains(&SeatKey { player, token }) =>
             {
                 None
             }
@@ -24,10 +35,7 @@ impl Hub {
                 (!held).then_some(Wanted::Seat(player, token))
             }
             Command::Join(_, code)
-            | Command::Ask(
-                _,
-                Question::Join(_, code) | Question::Class(code) | Question::Code(code),
-            )
+            | Command::Ask(_, Question::Join(_, code) | Question::Code(code))
             | Command::FindRoom(code)
             | Command::Watch(Some(code)) => {
                 // A search would wait for as long as the store fails.
@@ -55,10 +63,8 @@ impl Hub {
         player: PlayerId,
         token: Option<SeatToken>,
     ) -> OrRefused {
-        if let Some(ticket) =
-            token.and_then(|token| self.tournaments.ticket(SeatKey { player, token }))
-        {
-            return self.come_back(conn, ticket);
+        if token.is_some_and(|token| self.pass_on_if_reserved(conn, SeatKey { player, token })) {
+            return Ok(());
         }
         let (key, id) =
             self.seat_to_resume(player, token).ok_or_else(Refused::nothing_to_resume)?;
@@ -67,10 +73,10 @@ impl Hub {
 
     /// Puts `conn` back in a seat, in place of any older connection.
     pub(super) fn return_to(&mut self, conn: ConnId, key: SeatKey, id: TableId) -> OrRefused {
-        if let Some(ticket) = self.tournaments.ticket(key) {
-            return self.come_back(conn, ticket);
+        if self.pass_on_if_reserved(conn, key) {
+            return Ok(());
         }
-        let table = self.table(id)?;
+        let table = self.existing_table(id)?;
         let side = table.game.header.side_of(key).ok_or_else(Refused::nothing_to_resume)?;
         let sitting = table.conn(side);
         if sitting != Some(conn) {
@@ -78,59 +84,60 @@ impl Hub {
             if self.place(conn)? == Place::Seated(id) {
                 return Err(Refused::new(Refusal::AlreadyPlaying, "You are in the other seat."));
             }
-            if sitting > Some(conn) {
-                // An old socket's request must not unseat its successor.
-                self.close_for_takeover(conn);
+            if !self.take_over(sitting, conn, TAKEN_OVER) {
                 return Ok(());
             }
             self.leave(conn, true);
-            if let Some(old) = sitting {
-                self.set_place(old, Place::Idle);
-                self.close_for_takeover(old);
-            }
         }
+        self.sit(conn, key);
+        Ok(())
+    }
+
+    /// Closes the older of two connections that want one seat, and says whether `conn` is left.
+    pub(crate) fn take_over(&mut self, holder: Option<ConnId>, conn: ConnId, why: &str) -> bool {
+        // An old socket's request must not unseat its successor.
+        if holder > Some(conn) {
+            self.dismiss(conn, CloseReason::SeatTaken, why);
+            return false;
+        }
+        if let Some(old) = holder {
+            // The opponent need not hear that the chair was empty for no time at all.
+            self.set_place(old, Place::Idle);
+            self.dismiss(old, CloseReason::SeatTaken, why);
+        }
+        true
+    }
+
+    /// Puts `conn`, which is in no other place, in the seat `key` if a table has it.
+    pub(crate) fn sit(&mut self, conn: ConnId, key: SeatKey) {
+        let Some(table) = self.table_with(key) else { return };
+        let (id, Some(side)) = (table.id, table.game.header.side_of(key)) else { return };
         self.set_place(conn, Place::Seated(id));
         self.at_table(id, |table, context| table.sit(side, conn, context));
-        Ok(())
     }
 
     /// Closes a connection whose seat another has.
     pub(super) fn close_for_takeover(&mut self, conn: ConnId) {
-        self.dismiss(conn, CloseReason::SeatTaken, "Your seat was taken over from another window.");
-    }
-
-    /// Closes a connection, saying why.
-    pub(super) fn dismiss(&mut self, conn: ConnId, reason: CloseReason, text: &str) {
-        self.forget(conn);
-        self.ledger.send(conn, ServerMessage::Closing { reason, text: text.into() });
-        self.ledger.emit(Effect::Close(conn));
-    }
-
-    /// Each of a player's seats, with its table.
-    pub(super) fn seats_of(&self, player: PlayerId) -> impl Iterator<Item = (SeatKey, TableId)> {
-        let key = |byte: u8| SeatKey { player, token: SeatToken([byte; 8]) };
-        self.seats.range(key(u8::MIN)..=key(u8::MAX)).map(|(key, id)| (*key, *id))
+        self.dismiss(conn, CloseReason::SeatTaken, TAKEN_OVER);
     }
 
     /// Tells `conn` of the player's seats in unfinished games, here and `shelved`.
-    pub(super) fn own_seats(&self, conn: ConnId, player: PlayerId, shelved: Vec<OwnSeat>) -> Reply {
-        let describe = |(key, id): (SeatKey, TableId)| {
-            let table = self.tables.get(&id).filter(|table| table.game.outcome().is_none())?;
+    pub(super) fn own_seats(&self, conn: ConnId, player: PlayerId, shelved: &[Game]) -> Reply {
+        let describe = |game: &Game, key: SeatKey, in_use: bool| {
+            game.own_seat(key, in_use, &self.members.names_for(Some(player), &game.header))
+        };
+        let here = self.seats_of(player).filter_map(|(key, id)| {
+            let table = self.table(id).filter(|table| table.game.outcome().is_none())?;
             let sitting = table.conn(table.game.header.side_of(key)?);
             let in_use = sitting.is_some_and(|sitting| sitting != conn);
-            Some((
-                Some(table.last_active),
-                table.game.own_seat(
-                    key,
-                    in_use,
-                    &self.names_for(Some(player), &table.game.header),
-                )?,
-            ))
-        };
-        let is_shelved =
-            |seat: &OwnSeat| !self.seats.contains_key(&SeatKey { player, token: seat.token });
-        let shelved = shelved.into_iter().filter(is_shelved).map(|seat| (None, seat));
-        let mut seats: Vec<_> = self.seats_of(player).filter_map(describe).chain(shelved).collect();
+            Some((Some(table.last_active), describe(&table.game, key, in_use)?))
+        });
+        let shelved = shelved
+            .iter()
+            .flat_map(|game| game.header.keys().map(move |key| (game, key)))
+            .filter(|(_, key)| key.player == player && !self.seats.contains_key(key))
+            .filter_map(|(game, key)| Some((None, describe(game, key, false)?)));
+        let mut seats: Vec<_> = here.chain(shelved).collect();
         seats.sort_by_key(|(active, seat)| (seat.code.is_none(), Reverse(*active)));
         Reply::Seats(seats.into_iter().map(|(_, seat)| seat).take(MOST_LISTED).collect())
     }
@@ -143,20 +150,10 @@ impl Hub {
     }
 
     /// Gives a game a table, unless one of its seats has one already.
-    pub(super) fn take_up(&mut self, game: Game) -> Option<TableId> {
+    fn take_up(&mut self, game: Game) -> Option<TableId> {
         let unfinished = game.outcome().is_none();
-        // A pupil may have been removed while the store was looking, also just before a crash.
-        let is_removed = |key: SeatKey| {
-            key.player.is_pupil() && self.classes.circle_of(Some(key.player)).is_none()
-        };
-        let is_pairing = matches!(game.header.venue, Venue::Tournament { .. });
-        if is_pairing && !unfinished {
-            return None;
-        } else if unfinished
-            && (game.header.keys().any(is_removed)
-                || is_pairing && !self.is_live_pairing(&game.header))
-        {
-            self.ledger.write(Write::Discard(game.header.id));
+        // A finished game comes back only for the sake of a rematch.
+        if !unfinished && game.header.is_arranged() {
             return None;
         }
         if game.header.keys().any(|key| self.seats.contains_key(&key)) {
@@ -168,7 +165,16 @@ impl Hub {
         if unfinished {
             self.count_shelved(&game.header, -1);
         }
-        Some(self.add_table(game))
+        let id = self.add_table(game);
+        self.news.push_back(News::GameRestored(id));
+        Some(id)
+    }
+
+    /// Leaves a request for a reserved seat to whoever reserved it, and says whether this is one.
+    fn pass_on_if_reserved(&mut self, conn: ConnId, key: SeatKey) -> bool {
+        let is_reserved = self.reserved.seats.contains(&key);
+        self.news.extend(is_reserved.then_some(News::SeatAsked(conn, key)));
+        is_reserved
     }
 
     fn seat_to_resume(

@@ -8,7 +8,7 @@ use nim_rules::{Position, Ruleset};
 use rand::RngExt;
 
 use super::lobby::Waiter;
-use super::{ConnId, Effect, Hub, NewGame, Opponent, Person, Place, deal};
+use super::{ConnId, Effect, Hub, NewGame, Opponent, Person, Place, TableId, deal};
 use crate::game::{Game, Header, Occupant, PlayerId, SeatKey, Venue, reward};
 use crate::refused::{OrRefused, Refused};
 
@@ -45,30 +45,31 @@ impl Hub {
                 let seed = seed.unwrap_or_else(|| self.dice.random());
                 let (start, side) = deal::against_computer(&rules, first, seed, 1);
                 let venue = Venue::Computer { level, seed, first, for_coin };
-                self.begin(rules, venue, start, deal::pair(side, me, (Occupant::Computer, None)));
+                self.start_game(
+                    rules,
+                    venue,
+                    start,
+                    deal::pair(side, me, (Occupant::Computer, None)),
+                );
             }
             Opponent::Invited => {
                 let side = deal::side(first.unwrap_or(First::Random), &mut self.dice);
                 let venue = Venue::Room { guest: Some(side.other()) };
                 let start = rules.draw_start(&mut self.dice);
-                self.begin(rules, venue, start, deal::pair(side, me, (Occupant::Nobody, None)));
+                self.start_game(
+                    rules,
+                    venue,
+                    start,
+                    deal::pair(side, me, (Occupant::Nobody, None)),
+                );
             }
             Opponent::Anyone => {
                 self.require_one_match(conn, person.key.player)?;
                 rules.clock = rules.clock.or(Some(MATCH_CLOCK));
-                let player = Some(person.key.player);
-                let (circle, shown_as) =
-                    (self.classes.circle_of(player), self.classes.name_for(player, &me.0).into());
+                let group = self.members.group_of(Some(person.key.player));
                 self.seek(
                     conn,
-                    Waiter::new(
-                        person,
-                        circle,
-                        shown_as,
-                        rules,
-                        first.unwrap_or(First::Random),
-                        bot,
-                    ),
+                    Waiter::new(person, group, rules, first.unwrap_or(First::Random), bot),
                 );
             }
         }
@@ -90,7 +91,7 @@ impl Hub {
         if let Some((seat, _)) = own {
             return self.return_to(conn, seat, id);
         }
-        let table = self.table(id)?;
+        let table = self.existing_table(id)?;
         let side = table.open_seat().ok_or_else(|| {
             Refused(Refusal::RoomFull, format!("Room {code} is full, but you can watch its game."))
         })?;
@@ -113,7 +114,7 @@ impl Hub {
         seat: SeatKey,
         code: RoomCode,
     ) -> OrRefused<Reply> {
-        if let Some(kind) = self.gathering(code) {
+        if let Some((kind, _)) = self.reserved.code(code) {
             self.ledger.emit_now(Effect::CodeKnown(conn));
             return Ok(Reply::Join { elsewhere: None, kind });
         }
@@ -129,7 +130,7 @@ impl Hub {
                 .own_seat(
                     *own.first().filter(|_| own.iter().all(is_taken))?,
                     true,
-                    &self.names_for(Some(seat.player), header),
+                    &self.members.names_for(Some(seat.player), header),
                 )
                 .map(Box::new)
         });
@@ -146,10 +147,10 @@ impl Hub {
         if let Some((other, theirs)) = self.lobby.waiter_like(&mine) {
             let (person, first) = (theirs.person.clone(), theirs.first);
             let venue = Venue::Match { rated: mine.rated && theirs.rated };
-            // A teacher sends all of a pupil's screens to a match at once.
-            let is_same_pupil =
-                mine.circle.is_some() && person.key.player == mine.person.key.player;
-            let is_my_ghost = person.key == mine.person.key || is_same_pupil;
+            // A group may be sent to its lobby all at once, on every screen that each member has.
+            let is_same_member =
+                mine.group.is_some() && person.key.player == mine.person.key.player;
+            let is_my_ghost = person.key == mine.person.key || is_same_member;
             if is_my_ghost && other > conn {
                 // A request that was slow in coming must not unseat its own retry.
                 return self.close_for_takeover(conn);
@@ -157,14 +158,14 @@ impl Hub {
                 let side = deal::side_in_match(mine.first, first, &mut self.dice);
                 let start = mine.rules.draw_start(&mut self.dice);
                 let (me, them) = ((mine.person.into(), Some(conn)), (person.into(), Some(other)));
-                return self.begin(mine.rules, venue, start, deal::pair(side, me, them));
+                return self.start_game(mine.rules, venue, start, deal::pair(side, me, them));
             }
             self.close_for_takeover(other);
         }
         let (token, rules) = (Some(mine.person.key.token), mine.rules.to_wire());
         self.ledger.send(conn, ServerMessage::Waiting { token, code: None, rules });
         self.set_place(conn, Place::Seeking);
-        self.lobby.add_waiter(conn, mine, &mut self.ledger);
+        self.lobby.add_waiter(conn, mine, &self.members, &mut self.ledger);
     }
 
     /// Whether the seat was made before, and `conn` is now back in it: a request may be
@@ -179,18 +180,23 @@ impl Hub {
         Err(Refused(Refusal::StoreFailing, text))
     }
 
-    /// Sets a table, and shows its game.
-    pub(super) fn begin(
+    /// Takes the players from wherever they are to a new table, and shows its game.
+    fn start_game(&mut self, rules: Ruleset, venue: Venue, start: Position, sitters: Pair<Sitter>) {
+        let conns = Pair(sitters.0.each_ref().map(|(_, conn)| *conn));
+        let id = self.set_table(rules, venue, start, Pair(sitters.0.map(|(occupant, _)| occupant)));
+        conns.0.into_iter().flatten().for_each(|conn| self.leave(conn, true));
+        self.begin(id, conns);
+    }
+
+    /// Sets a table with a new game, of which nobody has been told yet.
+    pub(crate) fn set_table(
         &mut self,
         rules: Ruleset,
         venue: Venue,
         start: Position,
-        sitters: Pair<Sitter>,
-    ) {
-        let conns = Pair(sitters.0.each_ref().map(|(_, conn)| *conn));
-        let mut seats = Pair(sitters.0.map(|(occupant, _)| occupant));
+        mut seats: Pair<Occupant>,
+    ) -> TableId {
         deal::tell_names_apart(&mut seats, Side::Second);
-        let is_pairing = matches!(venue, Venue::Tournament { .. });
         let has_code = !matches!(venue, Venue::Computer { .. });
         let code = has_code.then(|| self.fresh_code());
         let (id, score, hinted) = (GameId(self.dice.random()), Pair::default(), false);
@@ -206,14 +212,12 @@ impl Hub {
             hinted,
             hinted_turns: Vec::new(),
         };
-        let id = self.add_table(Game::new(header));
-        for conn in conns.0.into_iter().flatten() {
-            if !is_pairing {
-                self.leave(conn, true);
-            }
-            self.set_place(conn, Place::Seated(id));
-        }
-        self.announce_pairing(id);
+        self.add_table(Game::new(header))
+    }
+
+    /// Seats `conns`, which are in no other place, and begins the game on the table.
+    pub(crate) fn begin(&mut self, id: TableId, conns: Pair<Option<ConnId>>) {
+        conns.0.into_iter().flatten().for_each(|conn| self.set_place(conn, Place::Seated(id)));
         self.at_table(id, |table, context| table.begin(conns, context));
     }
 

@@ -3,16 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use nim_protocol::RoomCode;
-
 use super::table::TableId;
-
-/// Whose deadline it is. Each has one at most.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Timer {
-    Table(TableId),
-    Tournament(RoomCode),
-}
 
 /// Turns the driver's time into the hub's, and keeps the deadlines.
 #[derive(Default)]
@@ -21,7 +12,7 @@ pub(super) struct Timeline {
     /// How far the hub's time is behind the driver's.
     skipped: Duration,
     frozen: bool,
-    deadlines: BTreeSet<(Duration, Timer)>,
+    deadlines: BTreeSet<(Duration, TableId)>,
 }
 
 impl Timeline {
@@ -48,26 +39,22 @@ impl Timeline {
         self.frozen
     }
 
-    /// Replaces a deadline.
-    pub(super) fn reschedule(
-        &mut self,
-        timer: Timer,
-        old: Option<Duration>,
-        new: Option<Duration>,
-    ) {
+    /// Replaces a table's deadline.
+    pub(super) fn reschedule(&mut self, id: TableId, old: Option<Duration>, new: Option<Duration>) {
         if old != new {
-            old.map(|old| self.deadlines.remove(&(old, timer)));
-            new.map(|new| self.deadlines.insert((new, timer)));
+            old.map(|old| self.deadlines.remove(&(old, id)));
+            new.map(|new| self.deadlines.insert((new, id)));
         }
     }
 
-    /// A timer whose deadline has come.
-    pub(super) fn due(&self) -> Option<Timer> {
-        self.deadlines.first().filter(|(at, _)| *at <= self.now).map(|(_, timer)| *timer)
+    /// A table whose deadline has come.
+    pub(super) fn due(&self) -> Option<TableId> {
+        self.deadlines.first().filter(|(at, _)| *at <= self.now).map(|(_, id)| *id)
     }
 
-    /// The next deadline, in the driver's time.
-    pub(super) fn wake_at(&self) -> Option<Duration> {
-        self.deadlines.first().filter(|_| !self.frozen).map(|(at, _)| *at + self.skipped)
+    /// The next deadline or `another`, whichever comes first, in the driver's time.
+    pub(super) fn wake_at(&self, another: Option<Duration>) -> Option<Duration> {
+        let first = self.deadlines.first().map(|(at, _)| *at).into_iter().chain(another).min();
+        first.filter(|_| !self.frozen).map(|at| at + self.skipped)
     }
 }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use nim_protocol::ServerInfo;
+use nim_protocol::{Request, ServerInfo};
 use rustls::ServerConfig;
 use tokio::sync::mpsc::Sender;
 use tokio::time::Instant;
@@ -18,9 +18,10 @@ use tokio::time::Instant;
 pub(crate) use self::gate::{Gate, Pass};
 pub(crate) use self::outbox::{Call, Outbox};
 pub(crate) use self::transport::{Broken, Received, TcpTransport, Transport, hang_up};
-use crate::hub::{ConnId, Event};
+use crate::hub::{ConnId, Event, Hub};
 use crate::limits::Limits;
 use crate::queries::Queries;
+use crate::school::School;
 use crate::site::PublicUrl;
 use crate::store::Store;
 
@@ -32,8 +33,14 @@ pub(crate) enum Input {
     /// The way to a connection, which comes before any event of its own.
     Joined(ConnId, Recipient),
     Event(Event),
+    /// The `Ask` with this id, which is about a class or a tournament.
+    School(ConnId, u32, Box<Request>),
+    Visit(Visit),
     Stop,
 }
+
+/// A moment's work between two events, for a request that is answered beside the hub.
+pub(crate) type Visit = Box<dyn FnOnce(&Hub, &mut School) + Send>;
 
 /// The way to one connection. Dropping it closes the connection.
 pub(crate) struct Recipient {
@@ -64,6 +71,11 @@ pub(crate) struct Services {
 }
 
 impl Services {
+    /// Passes `input` to the hub's driver. That is gone only while the server stops, and then the outbox says so.
+    pub(crate) async fn tell(&self, input: Input) {
+        let _ = self.hub.send(input).await;
+    }
+
     /// The id for a new connection.
     pub(crate) fn next_conn(&self) -> ConnId {
         ConnId(self.connections_made.fetch_add(1, Ordering::Relaxed))

@@ -1,101 +1,124 @@
-//! What the records say, in answer to an `Ask`.
+//! Requests about finished games, and the standings that they add up to.
 
 use nim_protocol::{
     GameId, HistoryEntry, PastMistake, Refusal, Reply, Review, RoomCode, Side, Summary,
 };
-use nim_rules::learn;
 use nim_rules::review;
 use rusqlite::Connection;
 
-use crate::game::{Ending, Game, PlayerId};
+use super::Asker;
+use crate::game::{Ending, Game, Header, PlayerId};
+use crate::hub::Hub;
 use crate::refused::{OrRefused, Refused};
-use crate::store::{classes, practice, records};
+use crate::store::records::{self, History, MOST_ROWS};
 
 /// How many rows a page has: a screenful.
 const ROWS: usize = 20;
-const BULK_ROWS: usize = 64;
 
-/// A question about the records, from this player if they have a name.
-#[derive(Clone, Copy)]
-pub(crate) enum Lookup {
-    MyGames { player: PlayerId, before: Option<u64> },
-    Standings { player: Option<PlayerId>, from: u32, bulk: bool },
-    Summary { player: Option<PlayerId>, game: GameId },
-    Review { player: Option<PlayerId>, game: GameId, from: u32 },
-    Course { player: Option<PlayerId> },
-    Mistakes { teacher: PlayerId, class: RoomCode, pupil: PlayerId },
+/// A page of the asker's games.
+pub(super) async fn my_games(asker: Asker, before: Option<u64>) -> OrRefused<Reply> {
+    let History { games, damaged, next } = history(&asker, before, ROWS).await?;
+    let side_of = |(entry, header): (HistoryEntry, Header)| {
+        (
+            entry,
+            asker.viewer().and_then(|player| header.side_played_by(player)).unwrap_or(Side::First),
+        )
+    };
+    Ok(Reply::MyGames {
+        games: games.into_iter().map(side_of).collect(),
+        damaged: damaged as u32,
+        next,
+    })
 }
 
-impl Lookup {
-    /// Reads the answer.
-    pub(crate) fn answer(self, db: &Connection) -> OrRefused<Reply> {
-        Ok(match self {
-            Self::MyGames { player, before } => {
-                let records::History { games, damaged, next } =
-                    records::history(db, player, before, ROWS)?;
-                Reply::MyGames { games, damaged: damaged as u32, next }
-            }
-            Self::Standings { player, from, bulk } => {
-                let rows = if bulk { BULK_ROWS } else { ROWS };
-                let (players, next) = records::standings(db, player, from, rows)?;
-                let you = player
-                    .filter(|_| !bulk)
-                    .map(|player| records::standing_of(db, player))
-                    .transpose()?;
-                Reply::Standings { players, next, you: you.flatten() }
-            }
-            Self::Summary { player, game } => {
-                Reply::Summary(summary(&finished_game(db, player, game)?, player))
-            }
-            Self::Mistakes { teacher, class, pupil } => {
-                match classes::teaches(db, teacher, class, pupil)? {
-                    true => Reply::Mistakes(past_mistakes(db, pupil)?),
-                    false => return Err(Refused::not_teacher(class)),
-                }
-            }
-            Self::Course { player } => {
-                let done = player.map(|player| practice::stages_done(db, player)).transpose()?;
-                Reply::Course(learn::course(&done.unwrap_or_default()))
-            }
-            Self::Review { player, game, from } => {
-                Reply::Review(review_page(finished_game(db, player, game)?, from))
-            }
+/// Up to `count` of the asker's games, under the names that they may see.
+pub(super) async fn history(
+    asker: &Asker,
+    before: Option<u64>,
+    count: usize,
+) -> OrRefused<History> {
+    let player = asker.named()?;
+    let mut page = asker.read(move |db| Ok(records::history(db, player, before, count)?)).await?;
+    let name_players = move |hub: &Hub, _: &mut _| {
+        for (entry, header) in &mut page.games {
+            entry.players = hub.members().names_for(Some(player), header);
+        }
+        page
+    };
+    asker.visit(name_players).await
+}
+
+/// A page of the standings, with the asker's own row unless it is fetched in `bulk`.
+pub(super) async fn standings(asker: Asker, from: u32, bulk: bool) -> OrRefused<Reply> {
+    let (viewer, rows) = (asker.viewer(), if bulk { MOST_ROWS } else { ROWS });
+    let read = move |db: &Connection| {
+        let (players, next) = records::standings(db, viewer, from, rows)?;
+        let you = viewer.filter(|_| !bulk).map(|player| records::standing_of(db, player));
+        Ok(Reply::Standings { players, next, you: you.transpose()?.flatten() })
+    };
+    asker.read(read).await
+}
+
+/// Why a game was won and lost.
+pub(super) async fn summary(asker: Asker, id: GameId) -> OrRefused<Reply> {
+    let ((entry, game), viewer) = (named_game(&asker, id).await?, asker.viewer());
+    asker.think(move || Reply::Summary(summarise(&entry, &game, viewer))).await
+}
+
+/// A game, move by move.
+pub(super) async fn review(asker: Asker, id: GameId, from: u32) -> OrRefused<Reply> {
+    review_page(&asker, id, from).await.map(Reply::Review)
+}
+
+/// As many of a game's moves as fit a frame, after skipping `from` of them.
+pub(super) async fn review_page(asker: &Asker, id: GameId, from: u32) -> OrRefused<Box<Review>> {
+    let (entry, game) = named_game(asker, id).await?;
+    let page = move || {
+        let header = &game.header;
+        let moves = review::page(&header.rules, &header.start, game.moves(), from as usize);
+        let end = from as usize + moves.len();
+        let next = (end < game.moves().len()).then_some(end as u32);
+        Box::new(Review {
+            entry,
+            rules: header.rules.to_wire(),
+            start: header.start.to_vec(),
+            moves,
+            next,
         })
-    }
+    };
+    asker.think(page).await
 }
 
-/// The finished game with this id.
-pub(crate) fn finished_game(
-    db: &Connection,
-    viewer: Option<PlayerId>,
-    id: GameId,
-) -> OrRefused<(HistoryEntry, Game)> {
-    records::by_id(db, viewer, id)?.ok_or_else(|| {
+/// A pupil's latest mistakes, for their teacher.
+pub(super) async fn mistakes(asker: Asker, class: RoomCode, number: u64) -> OrRefused<Reply> {
+    let teacher = asker.named()?;
+    let pupil =
+        asker.visit(move |_, school| school.classes.pupil_of(teacher, class, number)).await??;
+    asker.read(move |db| past_mistakes(db, pupil)).await.map(Reply::Mistakes)
+}
+
+/// A finished game, under the names that the asker may see.
+async fn named_game(asker: &Asker, id: GameId) -> OrRefused<(HistoryEntry, Game)> {
+    let ((entry, game), viewer) =
+        (asker.read(move |db| finished_game(db, id)).await?, asker.viewer());
+    let name_players = move |hub: &Hub, _: &mut _| {
+        (HistoryEntry { players: hub.members().names_for(viewer, &game.header), ..entry }, game)
+    };
+    asker.visit(name_players).await
+}
+
+fn finished_game(db: &Connection, id: GameId) -> OrRefused<(HistoryEntry, Game)> {
+    records::by_id(db, id)?.ok_or_else(|| {
         let text = format!("No finished game here has the id {id}; your history lists yours.");
         Refused(Refusal::NoSuchGame, text)
     })
 }
 
-/// As many of a game's moves as fit a frame, after skipping `from` of them.
-pub(crate) fn review_page((entry, game): (HistoryEntry, Game), from: u32) -> Box<Review> {
-    let header = &game.header;
-    let moves = review::page(&header.rules, &header.start, game.moves(), from as usize);
-    let end = from as usize + moves.len();
-    Box::new(Review {
-        entry,
-        rules: header.rules.to_wire(),
-        start: header.start.to_vec(),
-        moves,
-        next: (end < game.moves().len()).then_some(end as u32),
-    })
-}
-
-/// A pupil's latest mistakes, from their latest games.
 fn past_mistakes(db: &Connection, pupil: PlayerId) -> OrRefused<Vec<PastMistake>> {
     let mut found = Vec::new();
-    for (HistoryEntry { id, ended_at, .. }, side) in records::history(db, pupil, None, ROWS)?.games
-    {
-        let (_, game) = finished_game(db, None, id)?;
+    for (HistoryEntry { id, ended_at, .. }, _) in records::history(db, pupil, None, ROWS)?.games {
+        let (_, game) = finished_game(db, id)?;
+        let Some(side) = game.header.side_played_by(pupil) else { continue };
         let (header, wanted) = (&game.header, ROWS - found.len());
         let mistakes =
             review::mistakes_in_words(&header.rules, &header.start, game.moves(), side, wanted);
@@ -109,7 +132,7 @@ fn past_mistakes(db: &Connection, pupil: PlayerId) -> OrRefused<Vec<PastMistake>
     Ok(found)
 }
 
-fn summary((entry, game): &(HistoryEntry, Game), asker: Option<PlayerId>) -> Summary {
+fn summarise(entry: &HistoryEntry, game: &Game, asker: Option<PlayerId>) -> Summary {
     let header = &game.header;
     let you = asker.and_then(|player| header.side_played_by(player));
     let winner = entry.outcome.winner;

@@ -20,12 +20,12 @@ pub(crate) struct Named {
 }
 
 /// Only hashes are stored, so a copy of the store lets nobody pose as a device.
-pub(super) fn hash(bytes: &[u8]) -> [u8; 32] {
+pub(crate) fn hash(bytes: &[u8]) -> [u8; 32] {
     Sha256::digest(bytes).into()
 }
 
 /// Lets the device with `secret` in as `player`, unless it is someone's already.
-pub(super) fn add(
+pub(crate) fn add(
     db: &Connection,
     player: PlayerId,
     secret: Secret,

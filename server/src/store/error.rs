@@ -8,7 +8,7 @@ use rusqlite::ErrorCode;
 use crate::refused::Refused;
 
 /// What the store's functions return.
-pub(super) type Result<T, E = StoreError> = std::result::Result<T, E>;
+pub(crate) type Result<T, E = StoreError> = std::result::Result<T, E>;
 
 /// Why the store could not be opened, read or written. Each reads on from "The store at PATH".
 #[derive(Debug, thiserror::Error)]
@@ -35,7 +35,7 @@ pub(crate) enum StoreError {
 
 impl StoreError {
     /// Damage, described by `what`.
-    pub(super) fn damaged(what: impl ToString) -> Self {
+    pub(crate) fn damaged(what: impl ToString) -> Self {
         Self::Damaged(what.to_string())
     }
 

@@ -64,7 +64,7 @@ enum StoredSeat {
 }
 
 /// Reads a value that the store keeps as the word that people type.
-pub(super) fn parse<T: FromStr<Err: Display>>(text: &str) -> Result<T> {
+pub(crate) fn parse<T: FromStr<Err: Display>>(text: &str) -> Result<T> {
     text.parse().map_err(StoreError::damaged)
 }
 
@@ -93,12 +93,12 @@ impl StoredRules {
 }
 
 /// Rules as JSON, in the keys that a header has for them.
-pub(super) fn encode_rules(rules: &Ruleset) -> Result<String> {
+pub(crate) fn encode_rules(rules: &Ruleset) -> Result<String> {
     serde_json::to_string(&StoredRules::of(rules)).map_err(StoreError::damaged)
 }
 
 /// The rules that [`encode_rules`] spelled.
-pub(super) fn decode_rules(json: &str) -> Result<Ruleset> {
+pub(crate) fn decode_rules(json: &str) -> Result<Ruleset> {
     serde_json::from_str::<StoredRules>(json).map_err(StoreError::damaged)?.read()
 }
 
@@ -115,7 +115,7 @@ pub(super) fn encode_header(header: &Header) -> Result<String> {
             },
             Venue::Match { .. } => StoredVenue::Match,
             Venue::Room { .. } => StoredVenue::Room,
-            Venue::Tournament { .. } => StoredVenue::Tournament,
+            Venue::Arranged { .. } => StoredVenue::Tournament,
         },
         code: header.code.map(|code| code.to_string()),
         round: header.round,
@@ -135,7 +135,7 @@ pub(super) fn encode_header(header: &Header) -> Result<String> {
         hinted_turns: header.hinted_turns.clone(),
         guest_first: match header.venue {
             Venue::Room { guest } => guest.map(|side| side == Side::First),
-            Venue::Computer { .. } | Venue::Match { .. } | Venue::Tournament { .. } => None,
+            Venue::Computer { .. } | Venue::Match { .. } | Venue::Arranged { .. } => None,
         },
     };
     serde_json::to_string(&stored).map_err(StoreError::damaged)
@@ -163,7 +163,7 @@ pub(super) fn read_header(row: &Row<'_>) -> Result<Header> {
                 Venue::Computer { level, seed, first: parse(&first)?, for_coin }
             }
             StoredVenue::Match => Venue::Match { rated: stored.rated },
-            StoredVenue::Tournament => Venue::Tournament { rated: stored.rated },
+            StoredVenue::Tournament => Venue::Arranged { rated: stored.rated },
             StoredVenue::Room => Venue::Room {
                 guest: stored
                     .guest_first

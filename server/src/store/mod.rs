@@ -1,10 +1,9 @@
 //! SQLite on its own thread. It answers the hub with events: stored, failed, loaded.
 
-pub(crate) mod classes;
 pub(crate) mod devices;
 mod error;
 mod flusher;
-mod format;
+pub(crate) mod format;
 mod live;
 mod locks;
 mod open;
@@ -14,34 +13,39 @@ pub(crate) mod records;
 mod schema;
 pub(crate) mod shelf;
 #[cfg(test)]
-mod tests;
-mod tournaments;
+pub(crate) mod tests;
 mod writer;
 
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use nim_protocol::ServerId;
 use rusqlite::Connection;
 use tokio::sync::mpsc::UnboundedSender;
 use tokio::sync::oneshot;
 
-use self::error::Result;
-pub(crate) use self::error::StoreError;
+pub(crate) use self::error::{Result, StoreError};
 use self::flusher::Flusher;
-pub(crate) use self::open::{file_of, reader};
-use self::writer::Writer;
-use crate::hub::{Event, Load, Saved, Write};
-use crate::key::Key;
+pub(crate) use self::open::{Opened, file_of, open, reader};
+pub(crate) use self::writer::Writer;
+use crate::hub::{Event, Load, Write};
 use crate::settings::Storage;
 
 const RETRY_PAUSE: Duration = Duration::from_millis(500);
 /// Between batches of expired games, which leaves most of the time to moves.
 const EXPIRY_PAUSE: Duration = Duration::from_millis(100);
 
+/// SQL of the caller's own, to be committed with the hub's writes. It may be run more than once.
+pub(crate) type Rider = Box<dyn Fn(&Connection) -> Result<()> + Send>;
+
+/// All that is committed together.
+struct Batch {
+    writes: Vec<Write>,
+    rider: Option<Rider>,
+}
+
 enum Job {
-    Commit(Vec<Write>),
+    Commit(Batch),
     Load(Box<Load>),
     Run(Box<dyn FnOnce(&Connection) + Send>),
     Stop,
@@ -54,47 +58,31 @@ pub(crate) struct Store {
     on_disk: bool,
 }
 
-/// A store that has just been opened.
-pub(crate) struct Started {
-    pub(crate) store: Store,
-    pub(crate) id: ServerId,
-    pub(crate) key: Key,
-    pub(crate) saved: Saved,
-    pub(crate) thread: JoinHandle<()>,
-}
-
 impl Store {
-    /// Opens the store and starts its thread, which reports to `events`.
-    pub(crate) fn start(storage: &Storage, events: UnboundedSender<Event>) -> Result<Started> {
-        let opened = open::open(storage)?;
+    /// Gives `writer` a thread, which reports to `events`.
+    pub(crate) fn start(
+        writer: Writer,
+        storage: &Storage,
+        events: UnboundedSender<Event>,
+    ) -> Result<(Self, JoinHandle<()>)> {
         let flusher =
             file_of(storage).map(|file| Flusher::start(&open::wal_of(&file))).transpose()?;
-        let db = &opened.writer.db;
-        let mut saved = Saved {
-            unfinished: opened.unfinished,
-            ratings: records::ratings(db)?,
-            ..Saved::default()
-        };
-        // A private server, of which several may run at once, is for no class or tournament.
-        if matches!(storage, Storage::Own(_)) {
-            (saved.classes, saved.tournaments) = (classes::all(db)?, tournaments::all(db)?);
-        }
         let (jobs, inbox) = mpsc::channel();
         let store = Self { jobs, on_disk: flusher.is_some() };
-        let worker = Worker { writer: opened.writer, flusher, events, failing: None };
+        let worker = Worker { writer, flusher, events, failing: None };
         let thread =
             thread::Builder::new().name("nim-store".into()).spawn(move || worker.run(&inbox))?;
-        Ok(Started { store, id: opened.id, key: opened.key, saved, thread })
+        Ok((store, thread))
     }
 
     /// Commits `writes`. Returns the answer if it is immediate; if not, it comes as an event.
-    pub(crate) fn commit(&self, mut writes: Vec<Write>) -> Option<Event> {
+    pub(crate) fn commit(&self, mut writes: Vec<Write>, rider: Option<Rider>) -> Option<Event> {
         if !self.on_disk {
             // Nothing outlives the process, so what the hub holds need not be kept twice.
             writes.retain(|write| !matches!(write, Write::Save(_) | Write::Move(_)));
         }
-        if !writes.is_empty() {
-            self.send(Job::Commit(writes));
+        if self.on_disk || !writes.is_empty() || rider.is_some() {
+            self.send(Job::Commit(Batch { writes, rider }));
         }
         (!self.on_disk).then_some(Event::Stored)
     }
@@ -133,7 +121,7 @@ struct Worker {
     flusher: Option<Flusher>,
     events: UnboundedSender<Event>,
     /// The batch that failed, and when to try it again.
-    failing: Option<(Vec<Write>, Instant)>,
+    failing: Option<(Batch, Instant)>,
 }
 
 impl Worker {
@@ -141,8 +129,8 @@ impl Worker {
         let (mut upkeep_at, mut with_dates) = (Instant::now() + EXPIRY_PAUSE, false);
         loop {
             let now = Instant::now();
-            if let Some((writes, _)) = self.failing.take_if(|(_, at)| *at <= now) {
-                self.commit(writes, true);
+            if let Some((batch, _)) = self.failing.take_if(|(_, at)| *at <= now) {
+                self.commit(batch, true);
             } else if upkeep_at <= now {
                 let upkeep = self.writer.keep_up(with_dates);
                 with_dates = !upkeep
@@ -153,7 +141,7 @@ impl Worker {
             let wake_at = self.failing.as_ref().map_or(upkeep_at, |(_, at)| *at);
             let job = inbox.recv_timeout(wake_at.saturating_duration_since(Instant::now()));
             match job {
-                Ok(Job::Commit(writes)) => self.commit(writes, false),
+                Ok(Job::Commit(batch)) => self.commit(batch, false),
                 Ok(Job::Load(load)) => {
                     let found = self.writer.load(load.wanted).map(|game| game.map(Box::new));
                     self.report(Event::Loaded(load, found));
@@ -168,8 +156,9 @@ impl Worker {
         }
     }
 
-    fn commit(&mut self, writes: Vec<Write>, again: bool) {
-        match (self.writer.commit(&writes), &self.flusher) {
+    fn commit(&mut self, batch: Batch, again: bool) {
+        let rider = |db: &Connection| batch.rider.as_ref().map_or(Ok(()), |rider| rider(db));
+        match (self.writer.commit_with(&batch.writes, rider), &self.flusher) {
             (Ok(()), None) => {}
             (Err(error), None) => tracing::error!("the store in memory {error}"),
             (Ok(()), Some(flusher)) => {
@@ -190,7 +179,7 @@ impl Worker {
                 if matches!(error, StoreError::Disk(_)) {
                     self.writer.empty_wal();
                 }
-                self.failing = Some((writes, Instant::now() + RETRY_PAUSE));
+                self.failing = Some((batch, Instant::now() + RETRY_PAUSE));
             }
         }
     }

@@ -29,12 +29,12 @@ const LARGEST_CHECKED_OWN: u64 = 64 << 20;
 const LARGEST_CHECKED_SHARED: u64 = 4 << 20;
 
 /// A store that is fit for use.
-pub(super) struct Opened {
-    pub(super) writer: Writer,
-    pub(super) id: ServerId,
-    pub(super) key: Key,
+pub(crate) struct Opened {
+    pub(crate) writer: Writer,
+    pub(crate) id: ServerId,
+    pub(crate) key: Key,
     /// The games to take up at once. A shared store's wait for `resume`.
-    pub(super) unfinished: Vec<Game>,
+    pub(crate) unfinished: Vec<Game>,
 }
 
 /// The database file, if `storage` has one.
@@ -51,7 +51,7 @@ pub(super) fn wal_of(file: &Path) -> PathBuf {
 }
 
 /// Opens or creates the store that `storage` names.
-pub(super) fn open(storage: &Storage) -> Result<Opened> {
+pub(crate) fn open(storage: &Storage) -> Result<Opened> {
     let (folder, shared) = match storage {
         Storage::Own(folder) => (folder, false),
         Storage::Shared(folder) => (folder, true),

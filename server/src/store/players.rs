@@ -17,29 +17,30 @@ pub(crate) fn recognise(
     secret: Secret,
     asked_name: Option<&str>,
 ) -> Result<Option<Player>> {
-    let known: Option<(i64, String, String, String)> = db
+    let known: Option<(i64, String, String, String, bool)> = db
         .prepare_cached(
-            "SELECT id, name, name_key, asked_name FROM players
+            "SELECT id, name, name_key, asked_name, class IS NOT NULL FROM players
              WHERE id = (SELECT player FROM devices WHERE secret_hash = ?1)",
         )?
         .query_row([devices::hash(&secret.0)], |row| row.try_into())
         .optional()?;
-    let Some((id, name, key, last_asked)) = known else { return Ok(None) };
-    if PlayerId(id).is_pupil() {
+    let Some((id, name, key, last_asked, is_pupil)) = known else { return Ok(None) };
+    let (id, shelved) = (PlayerId(id), shelf::count_of(db, PlayerId(id))?);
+    if is_pupil {
         return Ok(Some(Player {
-            id: PlayerId(id),
-            name,
-            shelved: shelf::count_of(db, PlayerId(id))?,
+            id,
+            name: names::PUPIL.into(),
+            private_name: Some(name),
+            shelved,
         }));
     }
     let asked = asked_name.unwrap_or(&last_asked);
-    let has_come_free =
-        asked_name.is_some() && asked != name && is_free(db, asked, Some(PlayerId(id)))?;
+    let has_come_free = asked_name.is_some() && asked != name && is_free(db, asked, Some(id))?;
     // A key is out of date when names that once counted as different no longer do.
     let is_renamed = asked != last_asked || has_come_free || key != names::key(&name);
     // A full disk must not keep someone from their game, so a failed rename keeps the old name.
-    let name = is_renamed.then(|| rename(db, PlayerId(id), asked).ok()).flatten().unwrap_or(name);
-    Ok(Some(Player { id: PlayerId(id), name, shelved: shelf::count_of(db, PlayerId(id))? }))
+    let name = is_renamed.then(|| rename(db, id, asked).ok()).flatten().unwrap_or(name);
+    Ok(Some(Player { id, name, private_name: None, shelved }))
 }
 
 /// Stores the player whom `secret` names under a unique form of `asked_name`.
@@ -55,7 +56,7 @@ pub(crate) fn enrol(db: &Connection, secret: Secret, asked_name: &str) -> Result
     let id = db.prepare_cached(sql)?.insert(params![asked_name, name, names::key(&name)])?;
     devices::add(db, PlayerId(id), secret, None)?;
     transaction.commit()?;
-    Ok(Player { id: PlayerId(id), name, shelved: 0 })
+    Ok(Player { id: PlayerId(id), name, private_name: None, shelved: 0 })
 }
 
 /// Gives `player` a unique form of `asked_name`, and returns it.

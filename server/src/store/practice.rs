@@ -51,7 +51,8 @@ pub(crate) fn update<T>(
         let Progress { done, streak, best, step, won, round } = progress;
         let round = round.map(|round| serde_json::to_string(&encode(round, won)));
         let round = round.transpose().map_err(StoreError::damaged)?;
-        db.prepare_cached("INSERT OR REPLACE INTO practice VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)")?
+        // A player who has just been removed must leave nothing behind.
+        db.prepare_cached("INSERT OR REPLACE INTO practice SELECT id, ?2, ?3, ?4, ?5, ?6, ?7 FROM players WHERE id = ?1")?
             .execute(params![player.0, topic, done, streak, best, step, round])?;
     }
     transaction.commit()?;

@@ -1,9 +1,9 @@
 //! Finished games, and the standings that they add up to.
 
-use nim_protocol::{GameId, HistoryEntry, RatedStanding, Side};
+use nim_protocol::{GameId, HistoryEntry, Pair, RatedStanding};
 use rusqlite::{Connection, OptionalExtension, Params, Row, params};
 
-use super::{Result, classes, format};
+use super::{Result, format};
 use crate::game::{Credit, Game, Header, Outcome, PlayerId, Rating, Ratings, Record, SeatKey};
 
 /// As many rows as fit a frame with the longest names.
@@ -14,8 +14,8 @@ const GAMES_SEARCHED_FOR_A_SEAT: u32 = 1_000;
 /// A page of one player's games.
 #[derive(Default)]
 pub(crate) struct History {
-    /// Newest first, each with the player's side.
-    pub(crate) games: Vec<(HistoryEntry, Side)>,
+    /// Newest first.
+    pub(crate) games: Vec<(HistoryEntry, Header)>,
     /// How many more belong on this page, but cannot be read.
     pub(crate) damaged: usize,
     /// Where the next page starts.
@@ -98,9 +98,7 @@ pub(crate) fn history(
              ) ORDER BY seq DESC",
         )?
         .query_and_then([player.0, before, count as i64 + 1], |row| {
-            let listed = |header: Header| {
-                Ok((entry(db, Some(player), row, &header)?, header.side_played_by(player).unwrap_or(Side::First)))
-            };
+            let listed = |header: Header| Ok((entry(row, &header)?, header));
             Ok((row.get::<_, i64>("seq")?, format::read_header(row).and_then(listed)))
         })?
         .collect::<Result<Vec<_>>>()?;
@@ -166,7 +164,7 @@ fn rating(row: &Row<'_>, at: usize) -> rusqlite::Result<Option<Rating>> {
 }
 
 /// The rating of everyone who has one.
-pub(super) fn ratings(db: &Connection) -> Result<Ratings> {
+pub(crate) fn ratings(db: &Connection) -> Result<Ratings> {
     let sql = "SELECT id, rating, deviation, volatility FROM players WHERE rating > 0 AND wins + losses > 0";
     let mut statement = db.prepare(sql)?;
     let (mut rows, mut ratings) = (statement.query([])?, Ratings::new());
@@ -176,23 +174,17 @@ pub(super) fn ratings(db: &Connection) -> Result<Ratings> {
     Ok(ratings)
 }
 
-/// The finished game with this id, under the names that `viewer` may see.
-pub(crate) fn by_id(
-    db: &Connection,
-    viewer: Option<PlayerId>,
-    id: GameId,
-) -> Result<Option<(HistoryEntry, Game)>> {
-    find(db, viewer, "SELECT * FROM games WHERE id = ?1", [id.to_string()])
+/// The finished game with this id.
+pub(crate) fn by_id(db: &Connection, id: GameId) -> Result<Option<(HistoryEntry, Game)>> {
+    find(db, "SELECT * FROM games WHERE id = ?1", [id.to_string()])
 }
 
 /// The game that a player finished last.
-pub(crate) fn latest_of(db: &Connection, player: PlayerId) -> Result<Option<(HistoryEntry, Game)>> {
-    find(
-        db,
-        Some(player),
-        "SELECT * FROM games WHERE seq = (SELECT max(game) FROM played WHERE player = ?1)",
-        [player.0],
-    )
+pub(crate) fn latest_of(db: &Connection, player: PlayerId) -> Result<Option<GameId>> {
+    let sql = "SELECT id FROM games WHERE seq = (SELECT max(game) FROM played WHERE player = ?1)";
+    let id: Option<String> =
+        db.prepare_cached(sql)?.query_row([player.0], |row| row.get(0)).optional()?;
+    id.as_deref().map(format::parse).transpose()
 }
 
 /// The game that was finished last in this seat.
@@ -201,40 +193,27 @@ pub(super) fn latest_in_seat(db: &Connection, key: SeatKey) -> Result<Option<Gam
                    SELECT max(game) FROM (SELECT * FROM played WHERE player = ?1 ORDER BY game DESC LIMIT ?3)
                    WHERE token = ?2
                )";
-    let found = find(
-        db,
-        None,
-        sql,
-        params![key.player.0, key.token.to_string(), GAMES_SEARCHED_FOR_A_SEAT],
-    )?;
+    let found =
+        find(db, sql, params![key.player.0, key.token.to_string(), GAMES_SEARCHED_FOR_A_SEAT])?;
     Ok(found.map(|(_, game)| game))
 }
 
-fn find(
-    db: &Connection,
-    viewer: Option<PlayerId>,
-    sql: &str,
-    params: impl Params,
-) -> Result<Option<(HistoryEntry, Game)>> {
+fn find(db: &Connection, sql: &str, params: impl Params) -> Result<Option<(HistoryEntry, Game)>> {
     let mut statement = db.prepare_cached(sql)?;
     let mut games = statement.query_and_then(params, |row| {
         let outcome = format::decode_outcome(&row.get::<_, String>("outcome")?)?;
         let game = format::replay(format::read_record(row, Some(outcome))?)?;
-        Ok((entry(db, viewer, row, &game.header)?, game))
+        Ok((entry(row, &game.header)?, game))
     })?;
     games.next().transpose()
 }
 
-fn entry(
-    db: &Connection,
-    viewer: Option<PlayerId>,
-    row: &Row<'_>,
-    header: &Header,
-) -> Result<HistoryEntry> {
+/// The players have the names that anyone may see.
+fn entry(row: &Row<'_>, header: &Header) -> Result<HistoryEntry> {
     Ok(HistoryEntry {
         id: header.id,
         game: header.rules.preset.game,
-        players: classes::names_for(db, viewer, header)?,
+        players: Pair(header.seats.0.each_ref().map(|seat| seat.name().into())),
         outcome: format::decode_outcome(&row.get::<_, String>("outcome")?)?.into(),
         ended_at: row.get::<_, i64>("ended_at")?.max(0) as u64,
     })

@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use nim_protocol::{GameId, OwnSeat};
+use nim_protocol::GameId;
 use rusqlite::types::Value;
 use rusqlite::{Connection, params};
 
-use super::{Result, classes, format, live};
+use super::{Result, format, live};
 use crate::game::{Game, PlayerId, Record, SeatKey};
 use crate::hub::{MOST_DESERTED, MOST_LISTED, Wanted};
 
@@ -34,7 +34,7 @@ pub(super) fn put(db: &Connection, record: &Record) -> Result<()> {
 
 /// Shelves the games that a starting server should not hold, and says whether there were any:
 /// those that were left long ago, and all but the newest. Rooms that still wait are dropped,
-/// and so are a tournament's games, whose players will be paired afresh.
+/// and so are arranged games, whose players will be paired afresh.
 pub(super) fn put_leftovers(db: &Connection) -> Result<bool> {
     let is_left = format!(
         "active_at < unixepoch() - {} OR rowid <= (SELECT rowid FROM live ORDER BY rowid DESC LIMIT 1 OFFSET {MOST_DESERTED})",
@@ -101,22 +101,17 @@ pub(super) fn count_of(db: &Connection, player: PlayerId) -> Result<u32> {
     Ok(db.prepare_cached(sql)?.query_row(params![player.0, KEPT_SECONDS], |row| row.get(0))?)
 }
 
-/// A player's latest seats on the shelf. A damaged game is left out.
-pub(crate) fn seats_of(db: &Connection, player: PlayerId) -> Result<Vec<OwnSeat>> {
+/// A player's latest games on the shelf. A damaged one is left out.
+pub(crate) fn games_of(db: &Connection, player: PlayerId) -> Result<Vec<Game>> {
     let mut statement = db.prepare_cached(
         "SELECT * FROM shelved
          WHERE (first_player = ?1 OR second_player = ?1) AND +active_at > unixepoch() - ?2
          ORDER BY code IS NULL, +active_at DESC, rowid DESC LIMIT ?3",
     )?;
     let params = params![player.0, KEPT_SECONDS, MOST_LISTED as u32];
-    let seats_in = |game: Game| -> Result<Vec<OwnSeat>> {
-        let names = classes::names_for(db, Some(player), &game.header)?;
-        let theirs = game.header.keys().filter(|key| key.player == player);
-        Ok(theirs.filter_map(|key| game.own_seat(key, false, &names)).collect())
-    };
     let games =
         statement.query_and_then(params, |row| format::replay(format::read_record(row, None)?))?;
-    Ok(games.filter_map(|game| seats_in(game.ok()?).ok()).flatten().collect())
+    Ok(games.filter_map(Result::ok).collect())
 }
 
 /// Drops some games whose time is up, and says whether there may be more.

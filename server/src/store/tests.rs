@@ -1,18 +1,21 @@
-mod pupils;
-
 use nim_protocol::{GameId, Move, Pair, Refusal, SeatToken, Secret, Setup, Side};
 use nim_rules::{Position, Ruleset};
 
-use super::open::open;
 use super::*;
 use crate::game::{
     Ending, Header, LoggedMove, Occupant, Outcome, PlayerId, Record, SeatKey, Venue, reward,
 };
 use crate::hub::Wanted;
 
-const ONE: Move = Move { pile: 0, count: 1 };
+pub(crate) const ONE: Move = Move { pile: 0, count: 1 };
 
-fn header(number: u8, players: [i64; 2]) -> Header {
+impl Writer {
+    pub(crate) fn commit(&mut self, writes: &[Write]) -> Result<()> {
+        self.commit_with(writes, |_| Ok(()))
+    }
+}
+
+pub(crate) fn header(number: u8, players: [i64; 2]) -> Header {
     let setup = Setup {
         piles: Some(vec![10_000]),
         take: "1,300".parse().ok(),
@@ -44,7 +47,7 @@ fn logged(number: u8, turn: u32, play: Move) -> Write {
     Write::Move(LoggedMove { game: GameId([number; 8]), turn, play, clocks: Some(Pair([turn, 7])) })
 }
 
-fn finish(header: Header) -> Write {
+pub(crate) fn finish(header: Header) -> Write {
     let outcome = Outcome { winner: Side::First, ending: Ending::Resigned, coin: false };
     let credits = reward::credits(&header, outcome);
     Write::Finish(
@@ -53,7 +56,7 @@ fn finish(header: Header) -> Write {
     )
 }
 
-fn shelve(header: Header) -> Write {
+pub(crate) fn shelve(header: Header) -> Write {
     Write::Shelve(Box::new(Record {
         header,
         moves: vec![ONE],
@@ -62,7 +65,7 @@ fn shelve(header: Header) -> Write {
     }))
 }
 
-fn count(db: &Connection, table: &str) -> u32 {
+pub(crate) fn count(db: &Connection, table: &str) -> u32 {
     db.query_row(&format!("SELECT count(*) FROM {table}"), [], |row| row.get(0)).unwrap()
 }
 
@@ -245,7 +248,7 @@ fn a_game_that_its_named_game_would_now_refuse_still_opens() {
     assert!(Ruleset::for_game(&setup).is_err());
     let (rules, start) = (Ruleset::new(&setup).unwrap(), Position::new(vec![6]).unwrap());
     writer.commit(&[finish(Header { rules, start, ..header(1, [1, 2]) })]).unwrap();
-    assert_eq!(**records::latest_of(&writer.db, PlayerId(1)).unwrap().unwrap().1.piles(), [5]);
+    assert_eq!(**records::by_id(&writer.db, GameId([1; 8])).unwrap().unwrap().1.piles(), [5]);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use nim_protocol::Refusal;
 use rusqlite::Connection;
 
 use super::locks::GameLocks;
-use super::{Result, StoreError, classes, format, live, records, shelf, tournaments};
+use super::{Result, StoreError, format, live, records, shelf};
 use crate::game::{Game, SeatKey};
 use crate::hub::{Wanted, Write};
 use crate::refused::Refused;
@@ -30,8 +30,8 @@ pub(super) enum Ownership {
 }
 
 /// Owns the writing connection.
-pub(super) struct Writer {
-    pub(super) db: Connection,
+pub(crate) struct Writer {
+    pub(crate) db: Connection,
     ownership: Ownership,
     log_rows: i64,
     log_bytes: u64,
@@ -53,8 +53,12 @@ impl Writer {
         }
     }
 
-    /// Stores all of `writes` or none. Repeating a batch does no harm.
-    pub(super) fn commit(&mut self, writes: &[Write]) -> Result<()> {
+    /// Stores all of `writes`, and then what `rider` does, or else nothing. Repeating a batch does no harm.
+    pub(crate) fn commit_with(
+        &mut self,
+        writes: &[Write],
+        rider: impl FnOnce(&Connection) -> Result<()>,
+    ) -> Result<()> {
         let mut packed = Vec::new();
         let log_rows = in_transaction(&self.db, || {
             for write in writes {
@@ -67,8 +71,6 @@ impl Writer {
                         live::save(&self.db, header)?;
                     }
                     Write::Discard(id) => live::remove(&self.db, *id)?,
-                    Write::Class(change) => classes::apply(&self.db, change)?,
-                    Write::Tournament(change) => tournaments::apply(&self.db, change)?,
                     Write::Shelve(record) => shelf::put(&self.db, record)?,
                     Write::Finish(record, credits) => {
                         live::remove(&self.db, record.header.id)?;
@@ -78,6 +80,7 @@ impl Writer {
                     }
                 }
             }
+            rider(&self.db)?;
             if matches!(self.ownership, Ownership::InMemory) {
                 records::keep_latest(&self.db, GAMES_KEPT_IN_MEMORY)?;
             }
@@ -85,7 +88,7 @@ impl Writer {
         })?;
         self.log_rows = log_rows.unwrap_or(self.log_rows);
         self.log_bytes += packed.len() as u64;
-        self.writes_since_checkpoint += writes.len();
+        self.writes_since_checkpoint += writes.len().max(1);
 
         if let Ownership::Shared(locks) = &mut self.ownership {
             for write in writes {
@@ -94,7 +97,7 @@ impl Writer {
                     Write::Finish(record, _) | Write::Shelve(record) => {
                         locks.release(record.header.id)
                     }
-                    Write::Save(_) | Write::Move(_) | Write::Class(_) | Write::Tournament(_) => {}
+                    Write::Save(_) | Write::Move(_) => {}
                 }
             }
         }

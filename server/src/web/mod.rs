@@ -7,6 +7,7 @@ mod upgrade;
 
 use std::convert::Infallible;
 use std::net::IpAddr;
+use std::sync::Arc;
 use std::sync::OnceLock;
 use std::time::Duration;
 
@@ -43,7 +44,7 @@ pub(crate) async fn serve(
     socket: TcpStream,
     arrival: Arrival,
     mut pass: Pass,
-    services: &Services,
+    services: &Arc<Services>,
 ) {
     let upgrade = OnceLock::new();
     let service = service_fn(|request| {

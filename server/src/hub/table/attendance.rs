@@ -68,11 +68,7 @@ impl Table {
     /// When something next happens here by itself.
     pub(in crate::hub) fn deadline(&self) -> Option<Duration> {
         let overdue = Side::BOTH.map(|side| self.overdue_at(side));
-        let second_game = self.second_game.as_ref().map(|second| second.at);
-        [self.time_up_at(), overdue[0], overdue[1], self.abandoned_at(), second_game]
-            .into_iter()
-            .flatten()
-            .min()
+        [self.time_up_at(), overdue[0], overdue[1], self.abandoned_at()].into_iter().flatten().min()
     }
 
     /// Does what the earliest deadline calls for.
@@ -99,8 +95,12 @@ impl Table {
         }
     }
 
-    /// Stops or starts the clocks and timers, to suit a class that has been halted or goes on.
-    pub(in crate::hub) fn heed_class(&mut self, context: &mut Context) {
+    /// Takes on its players' terms, and stops or starts the clocks and timers to suit.
+    pub(in crate::hub) fn heed_terms(&mut self, context: &mut Context) {
+        let terms = context.members.terms_in(&self.game.header);
+        if std::mem::replace(&mut self.terms, terms).halted == terms.halted {
+            return;
+        }
         self.keep_time(None, context);
         // A grace begins afresh, so whoever counts it down must hear of it again.
         for side in Side::BOTH.into_iter().filter(|&side| self.overdue_at(side).is_some()) {
@@ -110,10 +110,13 @@ impl Table {
 
     /// Ends the table, with no result if it has none yet.
     pub(in crate::hub) fn close_for_good(&mut self, context: &mut Context) {
-        if self.goes_on() {
+        if self.game.outcome().is_none() || self.return_game.is_some() {
             return self.cancel(context);
+        } else if self.game.header.is_arranged() {
+            self.adjourn(context);
+        } else {
+            self.dismiss_watchers(context);
         }
-        self.dismiss_watchers(context);
         self.closed = Some(Closed::Cancelled);
     }
 
@@ -123,7 +126,8 @@ impl Table {
         context.ledger.write(Write::Shelve(Box::new(self.game.to_record(context.now))));
     }
 
-    pub(super) fn is_attended(&self) -> bool {
+    /// Whether a player is connected.
+    pub(crate) fn is_attended(&self) -> bool {
         self.players().next().is_some()
     }
 
@@ -140,18 +144,17 @@ impl Table {
     pub(super) fn cancel(&mut self, context: &mut Context) {
         tracing::info!(parent: &self.span, "called off");
         self.closed = Some(Closed::Cancelled);
-        let unfinished =
-            self.second_game.as_ref().map_or(&self.game.header, |second| &second.header);
+        let unfinished = self.return_game.as_deref().unwrap_or(&self.game.header);
         context.ledger.write(Write::Discard(unfinished.id));
         tell(self.audience(), ServerMessage::Cancelled, context);
     }
 
     /// Whether the player to move has yet to see this game: a host who was away when it began,
     /// or a guest who has gone without ever moving, and may have been no more than a link's preview.
-    /// A halted class excuses anyone.
+    /// A halt excuses anyone.
     pub(super) fn is_mover_excused(&self) -> bool {
         let mover = self.game.to_move();
-        self.open_seat() == Some(mover) || self.chairs[mover].missed_start || self.halted
+        self.open_seat() == Some(mover) || self.chairs[mover].missed_start || self.terms.halted
     }
 
     /// Sets the clocks, and tells all but a `newcomer` if one has started or stopped.
@@ -167,11 +170,10 @@ impl Table {
     pub(super) fn set_clocks(&mut self, context: &Context) {
         let attended = self.is_attended();
         self.last_active = context.now;
-        self.halted = context.people.classes.any() && context.people.halts(&self.game.header);
         self.game.run_clock(attended && !self.is_mover_excused(), context.now);
         for chair in &mut self.chairs.0 {
             if let Attendance::Away { overdue_at } = &mut chair.attendance {
-                *overdue_at = (attended && !self.halted)
+                *overdue_at = (attended && !self.terms.halted)
                     .then(|| overdue_at.unwrap_or(context.now + context.grace));
             }
         }
@@ -206,7 +208,9 @@ impl Table {
         let is_empty =
             if self.game.is_in_play() { self.is_deserted() } else { !self.is_attended() };
         let kept = if self.game.outcome().is_some() { RESULT_KEPT } else { EMPTY_TABLE_KEPT };
-        (is_empty && !self.is_pairing() && (!self.halted || self.game.is_in_play()))
-            .then(|| self.last_active + kept)
+        (is_empty
+            && !self.game.header.is_arranged()
+            && (!self.terms.halted || self.game.is_in_play()))
+        .then(|| self.last_active + kept)
     }
 }

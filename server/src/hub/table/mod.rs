@@ -1,12 +1,11 @@
 //! A game with the people around it, from one rematch to the next.
 
+mod arranged;
 mod attendance;
-#[path = "arranged.rs"]
-mod pairing;
 mod play;
 mod talk;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -14,28 +13,37 @@ use nim_protocol::{Pair, Presence, RoomState, SeatView, ServerMessage, Side, Sna
 use nim_rules::Dice;
 use tracing::Span;
 
+pub(crate) use self::arranged::FIRST_MOVE;
 use self::attendance::Attendance;
-pub(super) use self::pairing::FIRST_MOVE;
-use self::pairing::SecondGame;
 use self::talk::ChatLog;
-use super::classes::{Circle, People};
 use super::ledger::Ledger;
-use super::{ConnId, Effect};
-use crate::game::{Game, Occupant, Rating, Ratings, Venue, reward};
+use super::sessions::Session;
+use super::{ConnId, Effect, Group, Members, News, Terms};
+use crate::game::{Game, Header, Occupant, Rating, Ratings, Venue, reward};
 use crate::rate::Allowance;
 
 /// Names a table while it is in memory. A later table has a larger id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) struct TableId(pub(super) u64);
+pub(crate) struct TableId(pub(super) u64);
 
 /// What a table needs from the hub in order to act.
 pub(super) struct Context<'a> {
     pub(super) ledger: &'a mut Ledger,
     pub(super) dice: &'a mut Dice,
-    pub(super) people: People<'a>,
     pub(super) ratings: &'a mut Ratings,
+    pub(super) news: &'a mut VecDeque<News>,
+    pub(super) sessions: &'a HashMap<ConnId, Session>,
+    pub(super) members: &'a Members,
     pub(super) now: Duration,
     pub(super) grace: Duration,
+}
+
+impl Context<'_> {
+    /// What `conn` may call whoever has a seat.
+    fn name_for(&self, conn: ConnId, seat: &Occupant) -> String {
+        let viewer = self.sessions.get(&conn).and_then(|session| session.player);
+        self.members.name_for(viewer, seat).into()
+    }
 }
 
 /// What a player has said to playing again.
@@ -63,9 +71,11 @@ struct Chair {
 }
 
 /// One game, its two chairs and its watchers.
-pub(super) struct Table {
-    pub(super) game: Game,
-    second_game: Option<Box<SecondGame>>,
+pub(crate) struct Table {
+    pub(crate) id: TableId,
+    pub(crate) game: Game,
+    /// The game that an arranged table is to have next, while the last result is shown.
+    return_game: Option<Box<Header>>,
     /// The ratings before and after the game's result, if it changed them.
     rated: Option<Box<[Pair<Rating>; 2]>>,
     chairs: Pair<Chair>,
@@ -74,13 +84,10 @@ pub(super) struct Table {
     /// Whether a finished game waits a moment for a player whose link dropped.
     lingers: bool,
     /// Whose lobby lists it, if it is a match.
-    pub(super) circle: Circle,
-    /// Whether its clocks and timers wait for a class.
-    halted: bool,
-    /// Set by a result, until the hub has heard of it.
-    pub(super) has_just_ended: bool,
+    pub(super) group: Option<Group>,
+    terms: Terms,
     /// When a player last came, went or moved.
-    pub(super) last_active: Duration,
+    pub(crate) last_active: Duration,
     pub(super) closed: Option<Closed>,
     /// The deadline that the hub's timeline holds for this table.
     pub(super) scheduled: Option<Duration>,
@@ -91,7 +98,8 @@ pub(super) struct Table {
 
 impl Table {
     /// A table at which nobody has sat down yet.
-    pub(super) fn new(game: Game, circle: Circle, halted: bool, now: Duration) -> Self {
+    pub(super) fn new(id: TableId, game: Game, members: &Members, now: Duration) -> Self {
+        let group = members.group_of(game.header.keys().next().map(|key| key.player));
         let chair = |seat: &Occupant| Chair {
             attendance: if seat.key().is_some() {
                 Attendance::Away { overdue_at: None }
@@ -104,14 +112,14 @@ impl Table {
         };
         Self {
             chairs: Pair(game.header.seats.0.each_ref().map(chair)),
-            second_game: None,
+            id,
+            return_game: None,
             rated: None,
             watchers: BTreeSet::new(),
             chat: ChatLog::new(),
             lingers: false,
-            circle,
-            halted,
-            has_just_ended: false,
+            group,
+            terms: members.terms_in(&game.header),
             last_active: now,
             closed: None,
             scheduled: None,
@@ -130,7 +138,7 @@ impl Table {
     }
 
     /// The seat that a connection is in.
-    pub(super) fn side_of(&self, conn: ConnId) -> Option<Side> {
+    pub(crate) fn side_of(&self, conn: ConnId) -> Option<Side> {
         Side::BOTH.into_iter().find(|&side| self.conn(side) == Some(conn))
     }
 
@@ -165,15 +173,21 @@ impl Table {
             && self.is_attended()
     }
 
-    /// Whether a game is in play that nobody is at, not even to watch. A tournament keeps its own.
+    /// Whether a game is in play that nobody is at, not even to watch.
     pub(super) fn is_deserted(&self) -> bool {
-        self.audience().next().is_none() && self.game.is_in_play() && !self.is_pairing()
+        self.audience().next().is_none()
+            && self.game.is_in_play()
+            && !self.game.header.is_arranged()
+    }
+
+    /// Whether a game is under way or may be to come, whatever the players say.
+    pub(super) fn goes_on(&self) -> bool {
+        self.game.outcome().is_none() || self.game.header.is_arranged()
     }
 
     /// Whether there is no more reason to keep this table in memory.
     pub(super) fn is_done(&self) -> bool {
-        let may_play_again = (self.is_attended() || self.lingers) && !self.is_pairing();
-        self.closed.is_some() || !(self.goes_on() || may_play_again)
+        self.closed.is_some() || !(self.goes_on() || self.is_attended() || self.lingers)
     }
 
     /// Shows the table as it stands to a player or a watcher.
@@ -213,7 +227,7 @@ impl Table {
             return ServerMessage::Waiting { token, code: header.code, rules };
         }
         let seat = |side: Side| SeatView {
-            name: context.people.name_for(conn, &header.seats[side]).into(),
+            name: context.name_for(conn, &header.seats[side]),
             presence: self.presence(side, context),
             score: self.game.score()[side],
             wants_rematch: self.chairs[side].rematch == Rematch::Yes,
@@ -225,7 +239,7 @@ impl Table {
             code: header.code,
             level: match header.venue {
                 Venue::Computer { level, .. } => Some(level.into()),
-                Venue::Match { .. } | Venue::Room { .. } | Venue::Tournament { .. } => None,
+                Venue::Match { .. } | Venue::Room { .. } | Venue::Arranged { .. } => None,
             },
             you,
             token,

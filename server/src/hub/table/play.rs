@@ -6,7 +6,7 @@ use nim_rules::{Illegal, explain};
 use super::attendance::Attendance;
 use super::{Context, Rematch, Table, span_for, tell};
 use crate::game::{Ending, Game, Header, Occupant, Venue, rating, reward};
-use crate::hub::{Action, ConnId, Write, deal};
+use crate::hub::{Action, ConnId, News, Write, deal};
 use crate::refused::{OrRefused, Refused};
 
 impl Table {
@@ -24,6 +24,7 @@ impl Table {
             tracing::info!(parent: &self.span, game = %header.rules.preset.game, first, second, "started");
         }
         context.ledger.write(Write::Save(Box::new(header.clone())));
+        self.terms = context.members.terms_in(header);
         self.set_clocks(context);
         self.audience().for_each(|conn| self.show(conn, context));
         self.let_computer_move(context);
@@ -132,13 +133,11 @@ impl Table {
             return Err(Refused::new(Refusal::NoHintsBetweenPeople, text));
         };
         self.require_in_play()?;
+        self.terms.require_hints()?;
         let (turn, header) = (self.game.turn(), &mut self.game.header);
-        context.people.require(header, |on| on.hints, Refusal::HintsOff, "hints")?;
-        let is_noted =
-            context.people.has_pupil(header) && header.hinted_turns.last() != Some(&turn);
-        if is_noted || reward::coin_at_stake(header) {
+        if header.hinted_turns.last() != Some(&turn) {
             header.hinted = true;
-            header.hinted_turns.extend(is_noted.then_some(turn));
+            header.hinted_turns.push(turn);
             context.ledger.write(Write::Save(Box::new(self.game.header.clone())));
         }
         Ok(explain::advise(&self.game.header.rules, self.game.piles()))
@@ -147,7 +146,6 @@ impl Table {
     /// Ends the game, stores it and tells everyone.
     pub(super) fn finish(&mut self, winner: Side, ending: Ending, context: &mut Context) {
         let outcome = self.game.end(winner, ending, context.now);
-        self.has_just_ended = true;
         let name = self.game.header.seats[winner].name();
         tracing::info!(parent: &self.span, winner = name, ?ending, "ended");
         let mut credits = reward::credits(&self.game.header, outcome);
@@ -159,11 +157,9 @@ impl Table {
         self.tell_ratings(self.audience(), context);
         let outcome = outcome.into();
         tell(self.audience(), ServerMessage::Ended { outcome, score: self.game.score() }, context);
-        if self.is_pairing() {
-            return self.go_on_with_pairing(context);
-        }
+        context.news.push_back(News::GameEnded(self.id, Box::new(self.game.clone())));
         for side in Side::BOTH {
-            if self.chairs[side].attendance == Attendance::Overdue {
+            if self.chairs[side].attendance == Attendance::Overdue && !self.goes_on() {
                 self.chairs[side].attendance = Attendance::Left;
                 self.announce_presence(side, context);
             }
@@ -171,7 +167,7 @@ impl Table {
     }
 
     fn require_finished(&self) -> OrRefused {
-        if self.is_pairing() {
+        if self.game.header.is_arranged() {
             return Err(Refused::new(Refusal::NotNow, "The tournament says who plays next."));
         }
         let not_over = || Refused::new(Refusal::NotNow, "This game is not over yet.");

@@ -24,7 +24,7 @@ pub(super) type ChatLog = VecDeque<(Side, String)>;
 impl Table {
     /// Passes a line of chat to both players.
     pub(super) fn say(&mut self, side: Side, text: &str, context: &mut Context) -> OrRefused {
-        context.people.require(&self.game.header, |on| on.chat, Refusal::ChatOff, "chat")?;
+        self.terms.require_chat()?;
         let text = printable(text).trim().to_string();
         let listener = self.chairs[side.other()].attendance;
         if self.game.header.vacancy().is_some() {
@@ -75,7 +75,7 @@ impl Table {
     pub(in crate::hub) fn tell_name(&self, key: SeatKey, context: &mut Context) {
         let Some(side) = self.game.header.side_of(key) else { return };
         for conn in self.audience() {
-            let name = context.people.name_for(conn, &self.game.header.seats[side]).into();
+            let name = context.name_for(conn, &self.game.header.seats[side]);
             context.ledger.send(conn, ServerMessage::Renamed { side: Some(side), name });
         }
     }

@@ -12,19 +12,13 @@ use nim_rules::{Dice, dice_for};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
+use super::after;
 use crate::game::{Ending, Venue};
-use crate::hub::{ConnId, Event, Place};
+use crate::hub::{ConnId, Event};
 use crate::simulation::Rig;
 
 const SEEDS: u64 = 150;
 const STEPS: usize = 1_000;
-
-/// Kept apart from the hub's own arithmetic, which it checks.
-fn after(piles: &[u32], play: nim_protocol::Move) -> Vec<u32> {
-    let mut piles = piles.to_vec();
-    piles[usize::from(play.pile)] -= play.count;
-    piles
-}
 
 struct Actor {
     player: i64,
@@ -220,46 +214,6 @@ impl Simulation {
         }
     }
 
-    fn check_hub(&self) {
-        let hub = &self.rig.hub;
-        for (&id, table) in &hub.tables {
-            let game = &table.game;
-            assert_eq!(
-                game.moves()
-                    .iter()
-                    .fold(game.header.start.to_vec(), |piles, &play| after(&piles, play)),
-                game.piles().to_vec()
-            );
-            assert_eq!(
-                game.is_played_out(),
-                game.outcome().is_some_and(|outcome| outcome.ending == Ending::PlayedOut)
-            );
-            assert!(!table.is_done() && table.scheduled == table.deadline());
-            assert_eq!(hub.lobby.public(table.circle).contains(&id), table.is_public());
-            assert_eq!(hub.deserted.contains(&id), table.is_deserted());
-            assert!(game.header.code.is_none_or(|code| hub.lobby.room(code) == Some(id)));
-            assert!(game.header.keys().all(|key| hub.seats.get(&key) == Some(&id)));
-            assert!(table.players().all(|conn| hub.sessions[&conn].place == Place::Seated(id)));
-            assert!(
-                table.watchers.iter().all(|conn| hub.sessions[conn].place == Place::Watching(id))
-            );
-        }
-        for (conn, session) in &hub.sessions {
-            match &session.place {
-                Place::Idle => {}
-                Place::Seeking => {
-                    assert_eq!(hub.lobby.waiter_like(&hub.lobby.waiters[conn]).unwrap().0, *conn)
-                }
-                Place::Seated(id) => assert!(hub.tables[id].side_of(*conn).is_some()),
-                Place::Watching(id) => assert!(hub.tables[id].watchers.contains(conn)),
-            }
-        }
-        assert!(hub.lobby.waiters.keys().all(|conn| hub.sessions[conn].place == Place::Seeking));
-        assert!(
-            hub.seats.iter().all(|(key, id)| hub.tables[id].game.header.side_of(*key).is_some())
-        );
-    }
-
     fn check_nothing_leaks(&mut self) {
         self.rig.commits_at_once = true;
         self.rig.commit();
@@ -275,7 +229,9 @@ impl Simulation {
                 && hub.seats.is_empty()
                 && hub.lobby.is_empty()
         );
-        assert!(hub.wake_at().is_none() && hub.ledger.is_settled() && self.rig.live.is_empty());
+        assert!(
+            self.rig.wake_at().is_none() && hub.ledger.is_settled() && self.rig.live.is_empty()
+        );
     }
 }
 
@@ -288,7 +244,7 @@ fn every_invariant_holds_after_every_event() {
         for _ in 0..STEPS {
             simulation.step();
             simulation.deliver();
-            simulation.check_hub();
+            simulation.rig.hub.assert_sound();
         }
         simulation.check_nothing_leaks();
         finished.append(&mut simulation.rig.finished);

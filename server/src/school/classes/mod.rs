@@ -1,43 +1,54 @@
-//! Classes: who belongs to which, what that lets them see, and what their teacher has switched off.
+//! Classes: who belongs to which, and what their teacher has switched off.
 
 mod orders;
 mod pupils;
+pub(super) mod sql;
+mod stored;
 mod tiles;
 mod views;
 
 use std::collections::{BTreeMap, HashMap};
+use std::time::Duration;
 
-use nim_protocol::{Refusal, RoomCode, Secret, Switches, Tile};
+use nim_protocol::{CloseReason, CodeKind, Exercise, Refusal, RoomCode, Secret, Tile};
+use nim_rules::Dice;
+use rand::RngExt;
 
+pub(super) use self::stored::{Change, StoredClass};
+#[cfg(test)]
+pub(super) use self::stored::{Poll, Settings, StoredPupil};
 pub(crate) use self::tiles::Practising;
-use super::{ConnId, Session};
-use crate::class::{Pupil, Settings, Stored};
-use crate::game::{Header, Occupant, PlayerId};
+use crate::game::PlayerId;
+use crate::hub::{ConnId, Group, Hub, Member, News, Terms};
 use crate::refused::{OrRefused, Refused};
 
-/// Whose lobby someone is in: their class's, or else everyone's.
-pub(super) type Circle = Option<RoomCode>;
+const REMOVED: &str = "You are no longer in this class.";
 
 /// Every class on the server.
-#[derive(Default)]
-pub(super) struct Classes {
+pub(crate) struct Classes {
     by_code: BTreeMap<RoomCode, Class>,
     of_pupil: HashMap<PlayerId, RoomCode>,
+    /// What each pupil's connection is practising, and since when.
+    exercises: HashMap<ConnId, (Exercise, Duration)>,
+    /// How many classes there may be.
+    pub(super) most: u32,
+    dice: Dice,
+    unsaved: Vec<Change>,
 }
 
-struct Class {
-    settings: Settings,
-    desks: BTreeMap<PlayerId, Desk>,
+/// A class, with all about it that is not stored.
+pub(super) struct Class {
+    settings: stored::Settings,
+    pupils: BTreeMap<PlayerId, Pupil>,
     /// A teacher's page that has seen only older stamps than this must start afresh. Each
-    /// start of the hub counts from a random stamp, so that a page is never misled by a restart.
+    /// start of the server counts from a random stamp, so that a page is never misled by a restart.
     first_stamp: u64,
     last_stamp: u64,
 }
 
 /// A pupil, with all about them that is not stored.
-struct Desk {
-    pupil: Pupil,
-    conns: Vec<ConnId>,
+struct Pupil {
+    stored: stored::StoredPupil,
     /// The device that joined, so that it can repeat a request whose answer was lost.
     joined_with: Option<Secret>,
     /// Wrong answers since the last round that counted, and games lost since the last win.
@@ -47,9 +58,9 @@ struct Desk {
     shown: Option<(u64, Tile)>,
 }
 
-impl Desk {
-    fn new(pupil: Pupil) -> Self {
-        Self { pupil, conns: Vec::new(), joined_with: None, misses: 0, losses: 0, shown: None }
+impl Pupil {
+    fn new(stored: stored::StoredPupil) -> Self {
+        Self { stored, joined_with: None, misses: 0, losses: 0, shown: None }
     }
 }
 
@@ -58,37 +69,58 @@ impl Class {
     fn is_halted(&self) -> bool {
         self.settings.switches.paused || self.settings.poll.is_some()
     }
+
+    fn group(&self) -> Group {
+        Group { code: self.settings.code, leader: self.settings.teacher }
+    }
+
+    /// All that the hub needs to know of a pupil.
+    fn member(&self, pupil: &Pupil) -> (PlayerId, Member) {
+        let switches = self.settings.switches;
+        let terms = Terms { halted: self.is_halted(), hints: switches.hints, chat: switches.chat };
+        (pupil.stored.id, Member { group: self.group(), name: pupil.stored.name.clone(), terms })
+    }
+
+    fn members(&self) -> impl Iterator<Item = (PlayerId, Member)> {
+        self.pupils.values().map(|pupil| self.member(pupil))
+    }
 }
 
 impl Classes {
-    /// Adds a class that is new, or that the store had.
-    pub(super) fn insert(&mut self, Stored { settings, pupils }: Stored, stamp: u64) {
-        self.of_pupil.extend(pupils.keys().map(|&id| (id, settings.code)));
-        let desks = pupils.into_iter().map(|(id, pupil)| (id, Desk::new(pupil))).collect();
-        self.by_code.insert(
-            settings.code,
-            Class { settings, desks, first_stamp: stamp, last_stamp: stamp },
-        );
+    /// Takes up the classes that the store had, of which there may be `most`.
+    pub(super) fn new(hub: &mut Hub, most: u32, dice: Dice, saved: Vec<StoredClass>) -> Self {
+        let (by_code, of_pupil, exercises, unsaved) = Default::default();
+        let mut classes = Self { by_code, of_pupil, exercises, most, dice, unsaved };
+        saved.into_iter().for_each(|class| classes.insert(hub, class));
+        classes
     }
 
-    /// Whether `code` names a class.
-    pub(super) fn has(&self, code: RoomCode) -> bool {
-        self.by_code.contains_key(&code)
+    /// Does what the hub's news means for a class.
+    pub(super) fn hear(&mut self, hub: &mut Hub, news: &News) {
+        match *news {
+            // A pupil may have been removed while the store was looking, also just before a crash.
+            News::Connected(player) if self.is_removed(player) => {
+                hub.disconnect(player, CloseReason::Removed, REMOVED);
+            }
+            News::Connected(player) => self.tell_state(hub, &[player]),
+            News::GameRestored(id) => {
+                let game =
+                    hub.table(id).map(|table| &table.game).filter(|game| game.outcome().is_none());
+                if game
+                    .is_some_and(|game| game.header.keys().any(|key| self.is_removed(key.player)))
+                {
+                    hub.close_table(id);
+                }
+            }
+            News::Left(conn) => self.stop_practising(conn),
+            News::GameEnded(_, ref game) => self.credit_pupils(hub, game),
+            News::Renamed(..) | News::SeatAsked(..) | News::TableClosed(_) => {}
+        }
     }
 
-    /// Whether there is any class at all, without which a move need not look here.
-    pub(super) fn any(&self) -> bool {
-        !self.by_code.is_empty()
-    }
-
-    /// The class that `player` is a pupil of.
-    pub(super) fn circle_of(&self, player: Option<PlayerId>) -> Circle {
-        self.of_pupil.get(&player?).copied()
-    }
-
-    /// Whether `player` is in a class whose games wait.
-    pub(super) fn halts(&self, player: PlayerId) -> bool {
-        self.class_of(player).is_some_and(Class::is_halted)
+    /// What has changed since this was last called.
+    pub(super) fn take_changes(&mut self) -> Vec<Change> {
+        std::mem::take(&mut self.unsaved)
     }
 
     /// Whether the games of the class `code` wait.
@@ -96,100 +128,89 @@ impl Classes {
         self.by_code.get(&code).is_some_and(Class::is_halted)
     }
 
-    /// Whether `viewer` is the teacher or a pupil of the class `code`.
-    pub(super) fn is_in(&self, code: RoomCode, viewer: Option<PlayerId>) -> bool {
-        self.title_for(code, viewer).is_some()
-    }
-
-    /// The name of the class `code`, if `viewer` is in it.
-    pub(super) fn title_for(&self, code: RoomCode, viewer: Option<PlayerId>) -> Option<&str> {
-        let class = self.by_code.get(&code).filter(|class| self.is_inside(class, viewer));
+    /// The name of the class `code`, if `viewer` is its teacher or its pupil.
+    pub(super) fn title_for(
+        &self,
+        hub: &Hub,
+        code: RoomCode,
+        viewer: Option<PlayerId>,
+    ) -> Option<&str> {
+        let class =
+            self.by_code.get(&code).filter(|class| hub.members().is_within(class.group(), viewer));
         class.map(|class| class.settings.name.as_str())
     }
 
-    /// Whether `player` is the teacher of the class `code`.
-    pub(super) fn is_taught_by(&self, code: RoomCode, player: PlayerId) -> bool {
-        self.by_code.get(&code).is_some_and(|class| class.settings.teacher == player)
+    /// The class `code`, for its teacher. One that does not exist is refused in the same words, so
+    /// that this finds no codes.
+    pub(super) fn taught_by(&self, code: RoomCode, viewer: Option<PlayerId>) -> OrRefused<&Class> {
+        let class = self.by_code.get(&code).filter(|class| Some(class.settings.teacher) == viewer);
+        class.ok_or_else(|| not_teacher(code))
+    }
+
+    /// The pupil with this `number` in the class `code`, for its teacher.
+    pub(crate) fn pupil_of(
+        &self,
+        teacher: PlayerId,
+        code: RoomCode,
+        number: u64,
+    ) -> OrRefused<PlayerId> {
+        self.taught_by(code, Some(teacher))?;
+        self.pupil_in(code, number).map_err(|_| not_teacher(code))
     }
 
     /// Each class as the store should have it.
     #[cfg(test)]
-    pub(super) fn stored(&self) -> BTreeMap<RoomCode, Stored> {
-        let stored = |class: &Class| Stored {
+    pub(super) fn stored(&self) -> BTreeMap<RoomCode, StoredClass> {
+        let stored = |class: &Class| StoredClass {
             settings: class.settings.clone(),
-            pupils: class.desks.iter().map(|(&id, desk)| (id, desk.pupil.clone())).collect(),
+            pupils: class.pupils.iter().map(|(&id, pupil)| (id, pupil.stored.clone())).collect(),
         };
         self.by_code.iter().map(|(&code, class)| (code, stored(class))).collect()
+    }
+
+    fn insert(&mut self, hub: &mut Hub, StoredClass { settings, pupils }: StoredClass) {
+        let (code, stamp) = (settings.code, self.fresh_stamp());
+        self.of_pupil.extend(pupils.keys().map(|&id| (id, code)));
+        let pupils = pupils.into_iter().map(|(id, pupil)| (id, Pupil::new(pupil))).collect();
+        let class = Class { settings, pupils, first_stamp: stamp, last_stamp: stamp };
+        hub.reserve_code(code, Some((CodeKind::Class, "class")));
+        hub.set_members(class.members());
+        self.by_code.insert(code, class);
+    }
+
+    fn store(&mut self, hub: &mut Hub, change: Change) {
+        self.unsaved.push(change);
+        hub.await_commit();
+    }
+
+    /// A stamp that JavaScript can hold exactly, with room to count up from it.
+    fn fresh_stamp(&mut self) -> u64 {
+        self.dice.random_range(1..1 << 52)
+    }
+
+    fn class(&self, code: RoomCode) -> OrRefused<&Class> {
+        let missing = || Refused(Refusal::NoSuchRoom, format!("There is no class {code} here."));
+        self.by_code.get(&code).ok_or_else(missing)
     }
 
     fn class_of(&self, player: PlayerId) -> Option<&Class> {
         self.by_code.get(self.of_pupil.get(&player)?)
     }
 
-    fn desk_mut(&mut self, player: PlayerId) -> Option<&mut Desk> {
-        self.by_code.get_mut(self.of_pupil.get(&player)?)?.desks.get_mut(&player)
+    fn pupil_in(&self, code: RoomCode, number: u64) -> OrRefused<PlayerId> {
+        let id = Some(stored::pupil_id(number)).filter(|id| self.of_pupil.get(id) == Some(&code));
+        id.ok_or_else(|| Refused::new(Refusal::NotNow, "That pupil is not in the class."))
     }
 
-    /// A class that does not exist is refused in the same words, so that this finds no codes.
-    fn taught_by(&mut self, code: RoomCode, player: PlayerId) -> OrRefused<&mut Class> {
-        let class = self.by_code.get_mut(&code).filter(|class| class.settings.teacher == player);
-        class.ok_or_else(|| Refused::not_teacher(code))
+    fn pupil_mut(&mut self, player: PlayerId) -> Option<&mut Pupil> {
+        self.by_code.get_mut(self.of_pupil.get(&player)?)?.pupils.get_mut(&player)
     }
 
-    /// Whether `viewer` is the teacher or a pupil of `class`.
-    fn is_inside(&self, class: &Class, viewer: Option<PlayerId>) -> bool {
-        viewer == Some(class.settings.teacher)
-            || self.circle_of(viewer) == Some(class.settings.code)
-    }
-
-    /// What `viewer` may call whoever has a seat.
-    pub(super) fn name_for<'a>(&'a self, viewer: Option<PlayerId>, seat: &'a Occupant) -> &'a str {
-        let player = seat.key().map(|key| key.player);
-        let class = player
-            .and_then(|player| self.class_of(player))
-            .filter(|class| self.is_inside(class, viewer));
-        class
-            .zip(player)
-            .and_then(|(class, player)| class.desks.get(&player))
-            .map_or(seat.name(), |desk| &desk.pupil.name)
+    fn is_removed(&self, player: PlayerId) -> bool {
+        stored::is_pupil_id(player) && !self.of_pupil.contains_key(&player)
     }
 }
 
-/// What a table needs to know about those at it.
-#[derive(Clone, Copy)]
-pub(super) struct People<'a> {
-    pub(super) classes: &'a Classes,
-    pub(super) sessions: &'a HashMap<ConnId, Session>,
-}
-
-impl<'a> People<'a> {
-    /// What `conn` may call whoever has a seat.
-    pub(super) fn name_for(self, conn: ConnId, seat: &'a Occupant) -> &'a str {
-        self.classes.name_for(self.sessions.get(&conn).and_then(|session| session.player), seat)
-    }
-
-    /// Whether a pupil of any class plays.
-    pub(super) fn has_pupil(self, header: &Header) -> bool {
-        header.keys().any(|key| self.classes.of_pupil.contains_key(&key.player))
-    }
-
-    /// Whether a game waits for a class.
-    pub(super) fn halts(self, header: &Header) -> bool {
-        header.keys().any(|key| self.classes.halts(key.player))
-    }
-
-    /// Refuses with `reason` unless the class of each pupil in a game has `switch` on.
-    pub(super) fn require(
-        self,
-        header: &Header,
-        switch: fn(&Switches) -> bool,
-        reason: Refusal,
-        what: &str,
-    ) -> OrRefused {
-        let mut classes = header.keys().filter_map(|key| self.classes.class_of(key.player));
-        match classes.all(|class| switch(&class.settings.switches)) {
-            true => Ok(()),
-            false => Err(Refused::switched_off(reason, what)),
-        }
-    }
+fn not_teacher(code: RoomCode) -> Refused {
+    Refused(Refusal::NotTeacher, format!("You are not the teacher of a class {code} here."))
 }

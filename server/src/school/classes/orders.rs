@@ -1,5 +1,7 @@
 //! What a teacher does: makes a class, and steers it.
 
+use std::collections::BTreeSet;
+
 use nim_protocol::{
     Destination, Direction, Order, Refusal, Reply, RoomCode, Switch, Switches, TypedRules,
     printable,
@@ -8,10 +10,10 @@ use nim_rules::learn::Topic;
 use nim_rules::{Position, Ruleset, typed};
 use rand::RngExt;
 
-use crate::class::{Change, Poll, Settings, Stored};
+use super::Classes;
+use super::stored::{Change, Poll, Settings, StoredClass};
 use crate::game::PlayerId;
-use crate::hub::table::{Table, TableId};
-use crate::hub::{Event, Hub, Write};
+use crate::hub::{Hub, Table, TableId};
 use crate::refused::{OrRefused, Refused};
 
 /// As many as fit a frame with the longest names.
@@ -22,13 +24,17 @@ const MOST_POLL_PILES: usize = 6;
 const MOST_POLL_PILE: u32 = 100;
 const MOST_RULE_BYTES: usize = 100;
 
-impl Hub {
+impl Classes {
     /// Makes a class, with `teacher` as its teacher.
-    pub(in crate::hub) fn new_class(&mut self, teacher: PlayerId, name: &str) -> OrRefused<Reply> {
+    pub(in crate::school) fn create(
+        &mut self,
+        hub: &mut Hub,
+        teacher: PlayerId,
+        name: &str,
+    ) -> OrRefused<Reply> {
         let name = printable(name).split_whitespace().collect::<Vec<_>>().join(" ");
-        let taught =
-            self.classes.by_code.values().filter(|class| class.settings.teacher == teacher);
-        if self.classes.circle_of(Some(teacher)).is_some() {
+        let taught = self.by_code.values().filter(|class| class.settings.teacher == teacher);
+        if self.of_pupil.contains_key(&teacher) {
             return Err(Refused::new(
                 Refusal::NotNow,
                 "A pupil cannot make a class; sign out first.",
@@ -40,30 +46,28 @@ impl Hub {
             let text =
                 format!("You have {MOST_CLASSES_PER_TEACHER} classes here; delete one first.");
             return Err(Refused(Refusal::OverLimit, text));
-        } else if self.classes.by_code.len() >= self.policy.classes as usize {
+        } else if self.by_code.len() >= self.most as usize {
             return Err(Refused::new(
                 Refusal::OverLimit,
                 "This server has as many classes as it allows.",
             ));
         }
-        let code = self.fresh_code();
+        let code = hub.fresh_code();
         let switches = Switches { paused: false, hints: true, chat: true, open: true };
         let settings = Settings { code, name, teacher, switches, direction: None, poll: None };
-        self.ledger.write(Write::Class(Box::new(Change::Settings(settings.clone()))));
-        let stamp = self.fresh_stamp();
-        self.classes.insert(Stored { settings, pupils: Default::default() }, stamp);
+        self.store(hub, Change::Settings(settings.clone()));
+        self.insert(hub, StoredClass { settings, pupils: Default::default() });
         Ok(Reply::NewClass { code })
     }
 
-    /// Carries out an order of the class's own teacher, and returns anything that they should be told.
-    pub(in crate::hub) fn teach(
+    /// Carries out an order of the class's teacher, and returns anything that they should be told.
+    pub(in crate::school) fn obey(
         &mut self,
-        teacher: PlayerId,
+        hub: &mut Hub,
         code: RoomCode,
         order: Order,
     ) -> OrRefused<String> {
-        let number = self.dice.random();
-        let mut settings = self.classes.taught_by(code, teacher)?.settings.clone();
+        let mut settings = self.class(code)?.settings.clone();
         let switches = &mut settings.switches;
         match order {
             Order::Set(Switch::Paused, on) => switches.paused = on,
@@ -72,99 +76,87 @@ impl Hub {
             Order::Set(Switch::Open, on) => switches.open = on,
             Order::Send(None) => settings.direction = None,
             Order::Send(Some(to)) => {
-                let (words, at_stake) = match to {
-                    Destination::Tournament(tournament)
-                        if self.is_tournament_of(tournament, code) =>
-                    {
-                        (
-                            format!("Play in tournament {tournament}"),
-                            self.games_at_stake(code, Some(tournament)),
-                        )
-                    }
-                    _ => (describe(&to)?, self.games_at_stake(code, None)),
-                };
-                settings.direction = Some(Direction { number, words, to });
-                (switches.paused, settings.poll) = (false, None);
-                // In this order, a screen has moved on before it hears that its game is off.
-                self.change_settings(settings);
-                for id in at_stake {
-                    self.at_table(id, Table::close_for_good);
-                }
-                return Ok(String::new());
+                let words = describe(&to)?;
+                return self.send(hub, code, to, words, &BTreeSet::new()).map(|()| String::new());
             }
             Order::Pose(words) => {
                 let (rules, piles) = self.read_poll(&words)?;
-                settings.poll = Some(Poll { number, rules, piles, revealed: false });
+                settings.poll =
+                    Some(Poll { number: self.dice.random(), rules, piles, revealed: false });
             }
             Order::Reveal => settings.poll.iter_mut().for_each(|poll| poll.revealed = true),
             Order::EndPoll => settings.poll = None,
-            Order::Add(list) => return self.add_pupils(code, &list),
-            Order::Rename(pupil, name) => return self.rename_pupil(code, pupil, &name),
-            Order::Renew(pupil) => return self.renew_sign_in(code, pupil),
-            Order::Remove(pupil) => return self.remove_pupil(code, pupil),
-            Order::Delete => return self.delete_class(code),
+            Order::Add(list) => return self.add_pupils(hub, code, &list),
+            Order::Rename(pupil, name) => return self.rename_pupil(hub, code, pupil, &name),
+            Order::Renew(pupil) => return self.renew_sign_in(hub, code, pupil),
+            Order::Remove(pupil) => return self.remove_pupil(hub, code, pupil),
+            Order::Delete => return self.delete(hub, code),
             _ => return Err(Refused::unknown_request()),
         }
-        self.change_settings(settings);
+        self.change_settings(hub, settings);
         Ok(String::new())
     }
 
+    /// Sends a class `to` a place, and calls off the games that this would lose, but for those `spared`.
+    pub(in crate::school) fn send(
+        &mut self,
+        hub: &mut Hub,
+        code: RoomCode,
+        to: Destination,
+        words: String,
+        spared: &BTreeSet<TableId>,
+    ) -> OrRefused {
+        let mut settings = self.class(code)?.settings.clone();
+        let at_stake = self.games_at_stake(hub, code);
+        settings.direction = Some(Direction { number: self.dice.random(), words, to });
+        (settings.switches.paused, settings.poll) = (false, None);
+        // In this order, a screen has moved on before it hears that its game is off.
+        self.change_settings(hub, settings);
+        at_stake.difference(spared).for_each(|&id| hub.close_table(id));
+        Ok(())
+    }
+
     /// Stops sending a class `to` a place, if that is where it was last sent.
-    pub(in crate::hub) fn withdraw_direction(&mut self, code: RoomCode, to: &Destination) {
+    pub(in crate::school) fn withdraw_direction(
+        &mut self,
+        hub: &mut Hub,
+        code: RoomCode,
+        to: &Destination,
+    ) {
         let Ok(mut settings) = self.class(code).map(|class| class.settings.clone()) else { return };
         if settings.direction.take().is_some_and(|direction| direction.to == *to) {
-            self.change_settings(settings);
+            self.change_settings(hub, settings);
         }
     }
 
-    /// A stamp that JavaScript can hold exactly, with room to count up from it.
-    pub(in crate::hub) fn fresh_stamp(&mut self) -> u64 {
-        self.dice.random_range(1..1 << 52)
-    }
-
-    fn change_settings(&mut self, settings: Settings) {
-        self.ledger.write(Write::Class(Box::new(Change::Settings(settings.clone()))));
-        let Some(class) = self.classes.by_code.get_mut(&settings.code) else { return };
+    fn change_settings(&mut self, hub: &mut Hub, settings: Settings) {
+        let code = settings.code;
+        self.store(hub, Change::Settings(settings.clone()));
+        let Some(class) = self.by_code.get_mut(&code) else { return };
         let was_halted = class.is_halted();
         class.settings = settings;
-        let is_halted = class.is_halted();
-        let pupils: Vec<PlayerId> = class.desks.keys().copied().collect();
-        let conns: Vec<_> = class.desks.values().flat_map(|desk| desk.conns.clone()).collect();
-        self.tell_class_state(&pupils);
-        if was_halted == is_halted {
-            return;
-        }
-        let tables: Vec<_> = pupils.iter().flat_map(|&pupil| self.seats_of(pupil)).collect();
-        for (_, id) in tables {
-            self.at_table(id, Table::heed_class);
-        }
-        for conn in conns {
-            let Some(session) = self.sessions.get_mut(&conn) else { continue };
-            if let Some((_, since)) = session.exercise.as_deref_mut() {
-                *since = self.time.now();
-            }
-            if let Some(held) = session.held.take() {
-                self.react(Event::Command(conn, *held));
+        let pupils: Vec<PlayerId> = class.pupils.keys().copied().collect();
+        if was_halted != class.is_halted() {
+            // Nobody seems stuck for the time that a halt took.
+            for &conn in pupils.iter().flat_map(|&pupil| hub.conns_of(pupil)) {
+                self.exercises.entry(conn).and_modify(|(_, since)| *since = hub.now());
             }
         }
+        self.tell_state(hub, &pupils);
+        hub.set_members(self.by_code[&code].members());
     }
 
-    /// The games within a class that a pupil would lose by being sent away, or to a `tournament`.
-    fn games_at_stake(&self, code: RoomCode, tournament: Option<RoomCode>) -> Vec<TableId> {
-        let pupils =
-            self.classes.by_code.get(&code).into_iter().flat_map(|class| class.desks.keys());
-        let seats = pupils.flat_map(|&pupil| self.seats_of(pupil));
-        let is_at_stake = |table @ Table { game, .. }: &Table| {
-            let held_by = self.tickets_in(&game.header).map(|tickets| tickets.0[0].code);
-            let mut circles =
-                game.header.keys().map(|key| self.classes.circle_of(Some(key.player)));
-            table.goes_on()
-                && game.header.vacancy().is_none()
-                && held_by.is_none_or(|held_by| Some(held_by) != tournament)
-                && (game.header.keys().count() == 2 || game.header.rules.clock.is_some())
-                && circles.all(|circle| circle == Some(code))
+    /// The games within a class that a pupil would lose by being sent away.
+    fn games_at_stake(&self, hub: &Hub, code: RoomCode) -> BTreeSet<TableId> {
+        let pupils = self.by_code.get(&code).into_iter().flat_map(|class| class.pupils.keys());
+        let seats = pupils.flat_map(|&pupil| hub.seats_of(pupil));
+        let is_at_stake = |Table { game, .. }: &Table| {
+            let header = &game.header;
+            (game.is_in_play() || header.is_arranged())
+                && (header.keys().count() == 2 || header.rules.clock.is_some())
+                && header.keys().all(|key| self.of_pupil.get(&key.player) == Some(&code))
         };
-        seats.map(|(_, id)| id).filter(|&id| self.table(id).is_ok_and(is_at_stake)).collect()
+        seats.map(|(_, id)| id).filter(|&id| hub.table(id).is_some_and(is_at_stake)).collect()
     }
 
     /// Without piles, it is a start of the game's own.
@@ -211,9 +203,6 @@ fn describe(to: &Destination) -> OrRefused<String> {
         }
         Destination::Computer(words) => game(words, "the computer"),
         Destination::Classmate(words) => game(words, "a classmate"),
-        Destination::Tournament(code) => {
-            Err(Refused(Refusal::NotNow, format!("This class has no tournament {code}.")))
-        }
         _ => Err(Refused::unknown_request()),
     }
 }

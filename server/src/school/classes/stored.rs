@@ -8,9 +8,6 @@ use nim_rules::{Position, Ruleset};
 use crate::game::PlayerId;
 use crate::sign_in::SignInCode;
 
-/// What a pupil is called in stored games and logs, and to anyone outside the class.
-pub(crate) const PUPIL: &str = "Pupil";
-
 /// A class, without its pupils.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Settings {
@@ -33,7 +30,7 @@ pub(crate) struct Poll {
 
 /// A player who belongs to a class.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Pupil {
+pub(crate) struct StoredPupil {
     pub(crate) id: PlayerId,
     pub(crate) class: RoomCode,
     pub(crate) name: String,
@@ -46,16 +43,16 @@ pub(crate) struct Pupil {
 
 /// A whole class, at rest.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Stored {
+pub(crate) struct StoredClass {
     pub(crate) settings: Settings,
-    pub(crate) pupils: BTreeMap<PlayerId, Pupil>,
+    pub(crate) pupils: BTreeMap<PlayerId, StoredPupil>,
 }
 
 /// A change to a class that must be stored. Repeating one does no harm.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Change {
     Settings(Settings),
-    Pupil(Pupil),
+    Pupil(StoredPupil),
     /// Lets a device in as a pupil.
     Device(PlayerId, Secret),
     /// Signs a pupil out everywhere.
@@ -65,20 +62,18 @@ pub(crate) enum Change {
     Delete(RoomCode),
 }
 
-impl PlayerId {
-    /// The pupil whom a teacher's page knows by `number`. The hub draws pupils' ids below zero,
-    /// where the store, which counts up, never gives one out.
-    pub(crate) fn of_pupil(number: u64) -> Self {
-        Self(0_i64.saturating_sub_unsigned(number))
-    }
+/// The pupil whom a teacher's page knows by `number`. Pupils' ids are drawn below zero, where the
+/// store, which counts up, never gives one out.
+pub(super) fn pupil_id(number: u64) -> PlayerId {
+    PlayerId(0_i64.saturating_sub_unsigned(number))
+}
 
-    /// Whether this is or was a pupil.
-    pub(crate) fn is_pupil(self) -> bool {
-        self.0 < 0
-    }
+/// The number by which a teacher's page knows a pupil.
+pub(super) fn pupil_number(id: PlayerId) -> u64 {
+    id.0.unsigned_abs()
+}
 
-    /// The number by which a teacher's page knows this pupil.
-    pub(crate) fn pupil_number(self) -> u64 {
-        self.0.unsigned_abs()
-    }
+/// Whether `id` is or was a pupil's.
+pub(super) fn is_pupil_id(id: PlayerId) -> bool {
+    id.0 < 0
 }

@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use nim_protocol::{Exercise, Reply, RoomCode, Task, Tile, TileBoard, Tiles};
 
-use super::{Class, Desk};
+use super::{Class, Classes, Pupil, stored};
 use crate::game::PlayerId;
-use crate::hub::table::Table;
-use crate::hub::{ConnId, Hub, Place, Session};
+use crate::hub::{ConnId, Hub, Place, Table};
 use crate::refused::OrRefused;
+use crate::school::games;
 
 /// Someone seems stuck after this many misses or losses in a row, or this long over one move.
 const STUCK_AFTER: u32 = 3;
@@ -39,44 +39,57 @@ enum Rank {
 /// What one connection is doing: how much that matters, its words, its piles, and since when a move is due.
 type Activity = (Rank, String, Option<TileBoard>, Option<Duration>);
 
-impl Hub {
-    /// Notes what a pupil is practising.
-    pub(in crate::hub) fn note_practice(&mut self, conn: ConnId, practising: Practising) {
-        let Some(session) = self.sessions.get_mut(&conn) else { return };
-        let Some(desk) = session.player.and_then(|id| self.classes.desk_mut(id)) else { return };
+impl Classes {
+    /// Notes what a connection is practising, if it is a pupil's.
+    pub(crate) fn note_practice(&mut self, hub: &Hub, conn: ConnId, practising: Practising) {
+        let Some(pupil) = hub.player_on(conn).and_then(|id| self.pupil_mut(id)) else { return };
         let Practising { exercise, answered, stages_done } = practising;
-        desk.pupil.record.stages_done = stages_done;
+        pupil.stored.record.stages_done = stages_done;
         match exercise.task {
-            Task::Missed if answered => desk.misses += 1,
-            Task::Solved if exercise.counts => desk.misses = 0,
+            Task::Missed if answered => pupil.misses += 1,
+            Task::Solved if exercise.counts => pupil.misses = 0,
             _ => {}
         }
-        session.exercise = Some(Box::new((exercise, self.time.now())));
+        self.exercises.insert(conn, (exercise, hub.now()));
+    }
+
+    /// Notes that a connection has turned to something else.
+    pub(in crate::school) fn stop_practising(&mut self, conn: ConnId) {
+        self.exercises.remove(&conn);
     }
 
     /// The tiles that have changed `since` an earlier reply, for the class's teacher.
-    pub(in crate::hub) fn tiles(
+    /// A connection that `awaits_pairing` is not idle.
+    pub(in crate::school) fn tiles(
         &mut self,
-        teacher: PlayerId,
+        hub: &Hub,
+        viewer: Option<PlayerId>,
         code: RoomCode,
         since: u64,
+        awaits_pairing: impl Fn(ConnId) -> bool,
     ) -> OrRefused<Reply> {
-        self.classes.taught_by(code, teacher)?;
-        let class = self.class(code)?;
-        let current: Vec<Tile> = class.desks.values().map(|desk| self.tile(class, desk)).collect();
-        let class = self.classes.taught_by(code, teacher)?;
+        let class = self.taught_by(code, viewer)?;
+        let tile = |(&id, pupil): (&PlayerId, &Pupil)| {
+            let activities = hub
+                .conns_of(id)
+                .iter()
+                .map(|&conn| self.activity(hub, id, conn, awaits_pairing(conn)));
+            class.tile(pupil, activities.max_by_key(|activity| activity.0), hub.now())
+        };
+        let current: Vec<Tile> = class.pupils.iter().map(tile).collect();
+        let class = self.by_code.get_mut(&code).ok_or_else(|| super::not_teacher(code))?;
         let afresh = !(class.first_stamp..=class.last_stamp).contains(&since);
-        for (desk, tile) in class.desks.values_mut().zip(current) {
-            if desk
+        for (pupil, tile) in class.pupils.values_mut().zip(current) {
+            if pupil
                 .shown
                 .as_ref()
                 .is_none_or(|(stamp, shown)| *shown != tile || *stamp < class.first_stamp)
             {
                 class.last_stamp += 1;
-                desk.shown = Some((class.last_stamp, tile));
+                pupil.shown = Some((class.last_stamp, tile));
             }
         }
-        let shown = class.desks.values().filter_map(|desk| desk.shown.as_ref());
+        let shown = class.pupils.values().filter_map(|pupil| pupil.shown.as_ref());
         let mut changed: Vec<&(u64, Tile)> =
             shown.filter(|(stamp, _)| afresh || *stamp > since).collect();
         changed.sort_by_key(|(stamp, _)| *stamp);
@@ -92,44 +105,13 @@ impl Hub {
         Ok(Reply::Tiles(Box::new(Tiles { state: class.state(), afresh, tiles, next, more })))
     }
 
-    fn tile(&self, class: &Class, desk: &Desk) -> Tile {
-        let id = desk.pupil.id;
-        let sessions = desk.conns.iter().filter_map(|conn| self.sessions.get(conn));
-        let activity =
-            sessions.map(|session| self.activity(id, session)).max_by_key(|activity| activity.0);
-        let here = activity.is_some();
-        let (rank, doing, board, thinking_since) = activity.unwrap_or_default();
-        let is_slow = !class.is_halted()
-            && thinking_since.is_some_and(|since| self.time.now() >= since + STUCK_FOR);
-        let stuck = match (desk.misses, desk.losses) {
-            (misses @ STUCK_AFTER.., _) if rank == Rank::Practising => {
-                Some(format!("{misses} misses in a row"))
-            }
-            (_, losses @ STUCK_AFTER..) if rank != Rank::Practising => {
-                Some(format!("{losses} losses in a row"))
-            }
-            _ => is_slow.then(|| "No move for a while".into()),
-        };
-        let (name, record) = (desk.pupil.name.clone(), desk.pupil.record);
-        Tile {
-            id: id.pupil_number(),
-            name,
-            here,
-            doing,
-            stuck: stuck.filter(|_| here),
-            board,
-            record,
-            answer: class.answer_of(desk),
-        }
-    }
-
-    fn activity(&self, pupil: PlayerId, session: &Session) -> Activity {
-        match (session.place, session.exercise.as_deref()) {
+    fn activity(&self, hub: &Hub, pupil: PlayerId, conn: ConnId, awaits_pairing: bool) -> Activity {
+        match (hub.place_of(conn).unwrap_or(Place::Idle), self.exercises.get(&conn)) {
             (Place::Seated(id), _)
-                if let Some(table) = self.tables.get(&id)
+                if let Some(table) = hub.table(id)
                     && table.game.is_in_play() =>
             {
-                self.at_game(pupil, table)
+                at_game(hub, pupil, table)
             }
             (
                 _,
@@ -150,39 +132,65 @@ impl Hub {
                 (Rank::Practising, format!("{title}, {run}"), Some(board), Some(*since))
             }
             (Place::Seated(id), _)
-                if let Some(table) = self.tables.get(&id)
+                if let Some(table) = hub.table(id)
                     && table.game.outcome().is_some() =>
             {
-                self.at_game(pupil, table)
+                at_game(hub, pupil, table)
             }
             (Place::Seated(_) | Place::Seeking, _) => {
                 (Rank::BetweenGames, "Waiting for an opponent".into(), None, None)
             }
             (Place::Watching(_), _) => (Rank::Watching, "Watching a game".into(), None, None),
-            (Place::Idle, None)
-                if session.ticket.is_some_and(|it| self.tournaments.is_open_to(it)) =>
-            {
+            (Place::Idle, None) if awaits_pairing => {
                 (Rank::BetweenGames, "In a tournament, between games".into(), None, None)
             }
             (Place::Idle, None) => (Rank::Idle, "Not playing".into(), None, None),
         }
     }
+}
 
-    fn at_game(&self, pupil: PlayerId, table: &Table) -> Activity {
-        let game = &table.game;
-        let side = game.header.side_played_by(pupil).unwrap_or(game.to_move());
-        let opponent = self.classes.name_for(Some(pupil), &game.header.seats[side.other()]);
-        let (rank, doing) = match game.outcome() {
-            None => (Rank::Playing, "Playing"),
-            Some(outcome) => (
-                Rank::BetweenGames,
-                if outcome.winner == side { "Has beaten" } else { "Has lost to" },
-            ),
+impl Class {
+    /// A pupil's tile, with what they are doing if they are here.
+    fn tile(&self, pupil: &Pupil, activity: Option<Activity>, now: Duration) -> Tile {
+        let here = activity.is_some();
+        let (rank, doing, board, thinking_since) = activity.unwrap_or_default();
+        let is_slow =
+            !self.is_halted() && thinking_since.is_some_and(|since| now >= since + STUCK_FOR);
+        let stuck = match (pupil.misses, pupil.losses) {
+            (misses @ STUCK_AFTER.., _) if rank == Rank::Practising => {
+                Some(format!("{misses} misses in a row"))
+            }
+            (_, losses @ STUCK_AFTER..) if rank != Rank::Practising => {
+                Some(format!("{losses} losses in a row"))
+            }
+            _ => is_slow.then(|| "No move for a while".into()),
         };
-        let thinking_since =
-            (game.is_in_play() && game.to_move() == side).then_some(table.last_active);
-        (rank, format!("{doing} {opponent}"), Some(game.board()), thinking_since)
+        let (name, record) = (pupil.stored.name.clone(), pupil.stored.record);
+        Tile {
+            id: stored::pupil_number(pupil.stored.id),
+            name,
+            here,
+            doing,
+            stuck: stuck.filter(|_| here),
+            board,
+            record,
+            answer: self.answer_of(pupil),
+        }
     }
+}
+
+fn at_game(hub: &Hub, pupil: PlayerId, table: &Table) -> Activity {
+    let game = &table.game;
+    let side = game.header.side_played_by(pupil).unwrap_or(game.to_move());
+    let opponent = hub.members().name_for(Some(pupil), &game.header.seats[side.other()]);
+    let (rank, doing) = match game.outcome() {
+        None => (Rank::Playing, "Playing"),
+        Some(outcome) => {
+            (Rank::BetweenGames, if outcome.winner == side { "Has beaten" } else { "Has lost to" })
+        }
+    };
+    let thinking_since = (game.is_in_play() && game.to_move() == side).then_some(table.last_active);
+    (rank, format!("{doing} {opponent}"), Some(games::board(game)), thinking_since)
 }
 
 /// No less than a tile's bytes in a frame.

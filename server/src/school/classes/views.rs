@@ -9,10 +9,11 @@ use nim_protocol::{
 };
 use nim_rules::explain;
 
-use super::{Class, Desk};
-use crate::class::{PUPIL, Pupil};
+use super::stored::{self, StoredPupil};
+use super::{Class, Classes, Pupil};
 use crate::game::PlayerId;
-use crate::hub::{ConnId, Effect, Hub};
+use crate::hub::{ConnId, Hub};
+use crate::names::PUPIL;
 use crate::refused::{OrRefused, Refused};
 
 const ANSWERS_TALLIED: usize = 12;
@@ -26,7 +27,7 @@ impl Class {
         let settings = &self.settings;
         let poll = settings.poll.as_ref().map(|poll| {
             let mut counts: BTreeMap<Move, u32> = BTreeMap::new();
-            for play in self.desks.values().filter_map(|desk| self.answer_of(desk)) {
+            for play in self.pupils.values().filter_map(|pupil| self.answer_of(pupil)) {
                 *counts.entry(play).or_default() += 1;
             }
             let (answers, mut tally) = (counts.values().sum(), Vec::from_iter(counts));
@@ -54,69 +55,68 @@ impl Class {
     }
 
     /// A pupil's answer to the poll that is on.
-    pub(super) fn answer_of(&self, desk: &Desk) -> Option<Move> {
-        let (number, play) = desk.pupil.answer?;
+    pub(super) fn answer_of(&self, pupil: &Pupil) -> Option<Move> {
+        let (number, play) = pupil.stored.answer?;
         (number == self.settings.poll.as_ref()?.number).then_some(play)
     }
 }
 
-impl Hub {
+impl Classes {
     /// Tells these pupils, who are of one class, how it stands.
-    pub(super) fn tell_class_state(&mut self, pupils: &[PlayerId]) {
-        let Some(class) = pupils.first().and_then(|&id| self.classes.class_of(id)) else { return };
+    pub(super) fn tell_state(&self, hub: &mut Hub, pupils: &[PlayerId]) {
+        let Some(class) = pupils.first().and_then(|&id| self.class_of(id)) else { return };
         let mut state = class.state();
         if let Some(poll) = state.poll.as_mut().filter(|poll| poll.advice.is_none()) {
             (poll.tally, poll.answers) = (Vec::new(), 0);
         }
-        for desk in pupils.iter().filter_map(|id| class.desks.get(id)) {
-            state.poll.iter_mut().for_each(|poll| poll.yours = class.answer_of(desk));
-            for &conn in &desk.conns {
-                self.ledger.send(conn, ServerMessage::Class(Box::new(state.clone())));
+        for pupil in pupils.iter().filter_map(|id| class.pupils.get(id)) {
+            state.poll.iter_mut().for_each(|poll| poll.yours = class.answer_of(pupil));
+            for conn in hub.conns_of(pupil.stored.id).to_vec() {
+                hub.send(conn, ServerMessage::Class(Box::new(state.clone())));
             }
         }
     }
 
     /// What anyone who has a class's code may see of it.
-    pub(in crate::hub) fn class_screen(
-        &mut self,
+    pub(in crate::school) fn screen(
+        &self,
+        hub: &mut Hub,
         conn: ConnId,
-        viewer: Option<PlayerId>,
         code: RoomCode,
     ) -> OrRefused<Reply> {
-        let Some(class) = self.classes.by_code.get(&code) else {
-            self.kind_of(conn, code)?;
+        hub.kind_of(conn, code)?;
+        let Some(class) = self.by_code.get(&code) else {
             return Err(Refused(
                 Refusal::NotNow,
                 format!("{code} is the code of a room or a tournament, not of a class."),
             ));
         };
-        self.ledger.emit_now(Effect::CodeKnown(conn));
-        let has_names = self.classes.is_inside(class, viewer);
-        let standing = |Pupil { id, name, record, coins, .. }: &Pupil| RatedStanding {
-            name: if has_names { name.clone() } else { PUPIL.into() },
+        let viewer = hub.player_on(conn);
+        let standing = |StoredPupil { id, record, coins, .. }: &StoredPupil| RatedStanding {
+            name: hub.members().private_name(viewer, *id).unwrap_or(PUPIL).into(),
             wins: record.wins,
             losses: record.games - record.wins,
             coins: *coins,
-            rating: self.ratings.get(id).map(|&rating| rating.into()),
+            rating: hub.rating_of(*id).map(Into::into),
         };
-        let mut pupils: Vec<&Pupil> = class
-            .desks
+        let mut pupils: Vec<&StoredPupil> = class
+            .pupils
             .values()
-            .map(|desk| &desk.pupil)
+            .map(|pupil| &pupil.stored)
             .filter(|pupil| pupil.record.games > 0)
             .collect();
-        pupils.sort_by_cached_key(|Pupil { id, record, coins, .. }| {
-            let points = self.ratings.get(id).map(|rating| rating.points);
+        pupils.sort_by_cached_key(|StoredPupil { id, record, coins, .. }| {
+            let points = hub.rating_of(*id).map(|rating| rating.points);
             (Reverse((points, *coins, record.wins)), record.games, *id)
         });
         let standings = pupils.into_iter().take(STANDINGS_SHOWN).map(standing).collect();
-        let here = class.desks.values().filter(|desk| !desk.conns.is_empty()).count() as u32;
+        let here = class.pupils.keys().filter(|&&id| !hub.conns_of(id).is_empty()).count() as u32;
         Ok(Reply::Class(Box::new(ClassScreen { state: class.state(), here, standings })))
     }
 
     /// The classes that `teacher` has.
-    pub(in crate::hub) fn classes_of(&self, teacher: PlayerId) -> Reply {
-        let all = self.classes.by_code.values().map(|class| &class.settings);
+    pub(in crate::school) fn list_for(&self, teacher: PlayerId) -> Reply {
+        let all = self.by_code.values().map(|class| &class.settings);
         let mut own: Vec<_> = all
             .filter(|class| class.teacher == teacher)
             .map(|class| (class.code, class.name.clone()))
@@ -126,17 +126,18 @@ impl Hub {
     }
 
     /// A page of the report, by name, for the class's teacher.
-    pub(in crate::hub) fn report(
-        &mut self,
-        teacher: PlayerId,
+    pub(in crate::school) fn report(
+        &self,
+        viewer: Option<PlayerId>,
         code: RoomCode,
         from: u32,
     ) -> OrRefused<Reply> {
-        let class = self.classes.taught_by(code, teacher)?;
-        let mut pupils: Vec<&Pupil> = class.desks.values().map(|desk| &desk.pupil).collect();
+        let class = self.taught_by(code, viewer)?;
+        let mut pupils: Vec<&StoredPupil> =
+            class.pupils.values().map(|pupil| &pupil.stored).collect();
         pupils.sort_by_cached_key(|pupil| pupil.name.to_lowercase());
-        let row = |pupil: &&Pupil| ReportRow {
-            id: pupil.id.pupil_number(),
+        let row = |pupil: &&StoredPupil| ReportRow {
+            id: stored::pupil_number(pupil.id),
             name: pupil.name.clone(),
             cell: spreadsheet_text(&pupil.name),
             sign_in: pupil.sign_in.to_string(),

@@ -3,68 +3,58 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use nim_protocol::{
-    Control, Destination, Order, Phase, Refusal, Reply, RoomCode, Setup, TimeControl,
-};
+use nim_protocol::{Control, Destination, Phase, Refusal, Reply, RoomCode, Setup, TimeControl};
 use nim_rules::Ruleset;
 
-use super::{Arena, CutShort};
+use super::stored::{Change, Settings, StoredTournament};
+use super::{CutShort, Tournament, Tournaments};
 use crate::game::PlayerId;
 use crate::hub::Hub;
-use crate::hub::table::Table;
 use crate::refused::{OrRefused, Refused};
-use crate::tournament::{Change, Settings, Stored};
+use crate::school::Classes;
 
 const CLOCK: TimeControl = TimeControl { seconds: 60, increment: 2 };
 const SECONDS: RangeInclusive<u32> = 6..=6 * 60 * 60;
 const MOST_PER_ORGANISER: usize = 500;
 
-/// A request for a tournament that can be held.
-#[derive(Clone, Debug)]
-pub(crate) struct NewTournament {
-    rules: Ruleset,
-    seconds: u32,
-    class: Option<RoomCode>,
+/// The rules of a tournament that can be held.
+fn read_rules(setup: &Setup, seconds: u32) -> OrRefused<Ruleset> {
+    let mut rules = Ruleset::for_game(setup)?;
+    rules.clock = rules.clock.or(Some(CLOCK));
+    rules.largest_fair_start()?;
+    let text = if setup.first.is_some() {
+        "In a tournament each player goes first once, so who goes first cannot be chosen."
+    } else if !SECONDS.contains(&seconds) {
+        "A tournament lasts from 0.1 to 360 minutes."
+    } else {
+        return Ok(rules);
+    };
+    Err(Refused::new(Refusal::BadRules, text))
 }
 
-impl NewTournament {
-    /// Checks what was asked for.
-    pub(crate) fn new(setup: &Setup, seconds: u32, class: Option<RoomCode>) -> OrRefused<Self> {
-        let mut rules = Ruleset::for_game(setup)?;
-        rules.clock = rules.clock.or(Some(CLOCK));
-        rules.largest_fair_start()?;
-        let text = if setup.first.is_some() {
-            "In a tournament each player goes first once, so who goes first cannot be chosen."
-        } else if !SECONDS.contains(&seconds) {
-            "A tournament lasts from 0.1 to 360 minutes."
-        } else {
-            return Ok(Self { rules, seconds, class });
-        };
-        Err(Refused::new(Refusal::BadRules, text))
-    }
-}
-
-impl Hub {
+impl Tournaments {
     /// Makes a tournament, and sends its class there if it has one.
-    pub(in crate::hub) fn new_tournament(
+    pub(in crate::school) fn create(
         &mut self,
-        organiser: PlayerId,
-        asked: NewTournament,
+        hub: &mut Hub,
+        classes: &mut Classes,
+        organiser: OrRefused<PlayerId>,
+        setup: &Setup,
+        seconds: u32,
+        class: Option<RoomCode>,
     ) -> OrRefused<Reply> {
-        let NewTournament { rules, seconds, class } = asked;
-        if let Some(class) = class.filter(|&class| !self.classes.is_taught_by(class, organiser)) {
-            return Err(Refused::not_teacher(class));
-        }
-        let all = self.tournaments.by_code.values().map(|arena| &arena.settings);
+        let (rules, organiser) = (read_rules(setup, seconds)?, organiser?);
+        class.map(|class| classes.taught_by(class, Some(organiser))).transpose()?;
+        let all = self.by_code.values().map(|tournament| &tournament.settings);
         if all.clone().filter(|other| other.organiser == organiser).count() >= MOST_PER_ORGANISER {
             let text = format!("You have {MOST_PER_ORGANISER} tournaments here; delete one first.");
             return Err(Refused(Refusal::OverLimit, text));
-        } else if all.len() >= self.policy.tournaments as usize {
+        } else if all.len() >= self.most as usize {
             let text = "This server has as many tournaments as it allows.";
             return Err(Refused::new(Refusal::OverLimit, text));
         }
         let number = all.map(|other| other.number.saturating_add(1)).max().unwrap_or(0);
-        let (code, phase) = (self.fresh_code(), Phase::Waiting);
+        let (code, phase) = (hub.fresh_code(), Phase::Waiting);
         let settings = Settings {
             code,
             number,
@@ -75,101 +65,117 @@ impl Hub {
             seconds_left: seconds,
             phase,
         };
-        self.store_tournament(Change::Settings(settings.clone()));
-        self.add_tournament(Stored { settings, entrants: Vec::new() });
+        self.store(hub, Change::Settings(settings.clone()));
+        self.insert(hub, StoredTournament { settings, entrants: Vec::new() });
         if let Some(class) = class {
-            self.teach(organiser, class, Order::Send(Some(Destination::Tournament(code))))?;
+            self.send_class(hub, classes, class, code)?;
         }
         Ok(Reply::NewTournament { code })
     }
 
     /// Carries out an order of the tournament's own organiser. Repeating one does no harm.
-    pub(in crate::hub) fn organise(
+    pub(in crate::school) fn organise(
         &mut self,
+        hub: &mut Hub,
+        classes: &mut Classes,
         player: Option<PlayerId>,
         code: RoomCode,
         control: Control,
     ) -> OrRefused<Reply> {
         // One that does not exist is refused in the same words, so that this finds no codes.
-        let arena = self
-            .tournaments
+        let tournament = self
             .by_code
             .get(&code)
-            .filter(|arena| Some(arena.settings.organiser) == player);
-        let arena = arena.ok_or_else(|| {
+            .filter(|tournament| Some(tournament.settings.organiser) == player);
+        let tournament = tournament.ok_or_else(|| {
             Refused(
                 Refusal::NotTeacher,
                 format!("You are not the organiser of a tournament {code} here."),
             )
         })?;
-        match (control, arena.settings.phase) {
-            (Control::Start, Phase::Waiting) => self.set_phase(code, Phase::Running),
+        match (control, tournament.settings.phase) {
+            (Control::Start, Phase::Waiting) => self.set_phase(hub, classes, code, Phase::Running),
             (Control::Start, Phase::Running) => {}
             (Control::Start, Phase::Finished) => {
                 let text = format!("Tournament {code} is over; make a new one.");
                 return Err(Refused(Refusal::NotNow, text));
             }
-            (Control::Stop, _) => self.finish_tournament(code),
-            (Control::Delete, _) => self.delete_tournament(code),
+            (Control::Stop, _) => self.finish(hub, classes, code),
+            (Control::Delete, _) => self.delete(hub, classes, code),
             _ => return Err(Refused::unknown_request()),
         }
         Ok(Reply::Organise)
     }
 
-    /// Whether `code` names a tournament of `class`.
-    pub(in crate::hub) fn is_tournament_of(&self, code: RoomCode, class: RoomCode) -> bool {
-        self.tournaments.by_code.get(&code).is_some_and(|arena| arena.settings.class == Some(class))
+    /// Sends a class to one of its tournaments, whose games go on.
+    pub(in crate::school) fn send_class(
+        &self,
+        hub: &mut Hub,
+        classes: &mut Classes,
+        class: RoomCode,
+        code: RoomCode,
+    ) -> OrRefused {
+        let own = self.by_code.get(&code).filter(|it| it.settings.class == Some(class));
+        let none = || Refused(Refusal::NotNow, format!("This class has no tournament {code}."));
+        let (spared, words) =
+            (own.ok_or_else(none)?.pairings(hub), format!("Play in tournament {code}"));
+        classes.send(hub, class, Destination::Tournament(code), words, &spared)
     }
 
     /// Deletes the tournaments of a class.
-    pub(in crate::hub) fn delete_tournaments_of(&mut self, class: RoomCode) {
-        let codes = self.tournaments.by_code.keys().copied();
-        for code in codes.filter(|&code| self.is_tournament_of(code, class)).collect::<Vec<_>>() {
-            self.delete_tournament(code);
-        }
+    pub(in crate::school) fn delete_those_of(
+        &mut self,
+        hub: &mut Hub,
+        classes: &mut Classes,
+        class: RoomCode,
+    ) {
+        let all = self.by_code.values().map(|tournament| &tournament.settings);
+        let own: Vec<_> = all.filter(|it| it.class == Some(class)).map(|it| it.code).collect();
+        own.into_iter().for_each(|code| self.delete(hub, classes, code));
     }
 
     /// Calls off the unfinished games, and makes the standings final.
-    pub(super) fn finish_tournament(&mut self, code: RoomCode) {
+    pub(super) fn finish(&mut self, hub: &mut Hub, classes: &mut Classes, code: RoomCode) {
         self.cancel_round(code);
-        let arena = self.tournaments.by_code.get_mut(&code);
-        let Some(arena) = arena.filter(|arena| arena.settings.phase != Phase::Finished) else {
-            return;
-        };
-        (arena.left, arena.settings.seconds_left, arena.settings.phase) =
-            (Duration::ZERO, 0, Phase::Finished);
-        for one in &mut arena.contenders {
-            one.cut_short = self.seats.contains_key(&one.entrant.key).then_some(CutShort::Stopped);
-        }
-        let class = arena.settings.class;
-        for id in self.pairings(code) {
-            self.at_table(id, Table::close_for_good);
-        }
-        self.set_phase(code, Phase::Finished);
-        if let Some(class) = class {
-            self.withdraw_direction(class, &Destination::Tournament(code));
-        }
-    }
-
-    fn delete_tournament(&mut self, code: RoomCode) {
-        self.finish_tournament(code);
-        let contenders = self.tournaments.by_code.remove(&code).map(|arena| arena.contenders);
-        for contender in contenders.into_iter().flatten() {
-            self.tournaments.tickets.remove(&contender.entrant.key);
-            contender.conn.into_iter().for_each(|conn| self.leave_tournament(conn));
-        }
-        self.store_tournament(Change::Delete(code));
-    }
-
-    fn set_phase(&mut self, code: RoomCode, phase: Phase) {
-        let Some(Arena { settings, last_round, .. }) = self.tournaments.by_code.get_mut(&code)
+        let tournament = self.by_code.get_mut(&code);
+        let Some(tournament) =
+            tournament.filter(|tournament| tournament.settings.phase != Phase::Finished)
         else {
             return;
         };
-        (settings.phase, *last_round) = (phase, self.time.now());
+        (tournament.left, tournament.settings.seconds_left, tournament.settings.phase) =
+            (Duration::ZERO, 0, Phase::Finished);
+        for one in &mut tournament.entrants {
+            one.cut_short = hub.table_with(one.stored.key).map(|_| CutShort::Stopped);
+        }
+        let class = tournament.settings.class;
+        tournament.pairings(hub).into_iter().for_each(|id| hub.close_table(id));
+        self.set_phase(hub, classes, code, Phase::Finished);
+        if let Some(class) = class {
+            classes.withdraw_direction(hub, class, &Destination::Tournament(code));
+        }
+    }
+
+    fn delete(&mut self, hub: &mut Hub, classes: &mut Classes, code: RoomCode) {
+        self.finish(hub, classes, code);
+        let entrants = self.by_code.remove(&code).map(|tournament| tournament.entrants);
+        for entrant in entrants.into_iter().flatten() {
+            hub.reserve_seat(entrant.stored.key, false);
+            self.by_seat.remove(&entrant.stored.key);
+            entrant.conn.into_iter().for_each(|conn| self.leave(conn));
+        }
+        hub.reserve_code(code, None);
+        self.store(hub, Change::Delete(code));
+    }
+
+    fn set_phase(&mut self, hub: &mut Hub, classes: &Classes, code: RoomCode, phase: Phase) {
+        let Some(Tournament { settings, last_round, .. }) = self.by_code.get_mut(&code) else {
+            return;
+        };
+        (settings.phase, *last_round) = (phase, hub.now());
         let change = Change::Settings(settings.clone());
-        self.store_tournament(change);
+        self.store(hub, change);
         self.schedule_round(code);
-        self.tell_entries(code);
+        self.tell_entries(hub, classes, code);
     }
 }

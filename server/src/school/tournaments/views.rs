@@ -4,169 +4,139 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use nim_protocol::{
-    Entry, FeaturedGame, Pair, Phase, Placing, Reply, RoomCode, ServerMessage, Status, Tournament,
+    self as wire, Entry, FeaturedGame, Phase, Placing, Reply, RoomCode, ServerMessage, Status,
     TournamentInfo, spreadsheet_text,
 };
 
-use super::{Arena, Contender, CutShort, Ticket};
-use crate::game::{Occupant, PlayerId};
-use crate::hub::table::{FIRST_MOVE, Table};
-use crate::hub::{ConnId, Hub, MOST_LISTED};
+use super::entering::is_pupil;
+use super::{CutShort, Entrant, EntrantId, Tournament, Tournaments};
+use crate::game::{Occupant, PlayerId, SeatKey};
+use crate::hub::{ConnId, FIRST_MOVE, Hub, MOST_LISTED, Table};
 use crate::refused::OrRefused;
+use crate::school::{Classes, games};
 
 /// As many rows as fit a frame with the longest names.
 const ROWS: usize = 50;
 
-impl Hub {
+impl Tournaments {
     /// A tournament with its best rows or, `from` a place, a page of all of them.
-    pub(in crate::hub) fn show_tournament(
-        &mut self,
+    pub(in crate::school) fn show(
+        &self,
+        hub: &mut Hub,
+        classes: &Classes,
         conn: ConnId,
         code: RoomCode,
         from: Option<u32>,
     ) -> OrRefused<Reply> {
-        self.find_tournament(conn, code)?;
-        let (viewer, arena) = (self.player_on(conn), &self.tournaments.by_code[&code]);
-        let (standings, count) = (arena.standings(), arena.contenders.len());
+        let (viewer, tournament) = (hub.player_on(conn), self.find(hub, conn, code)?);
+        let (standings, count) = (tournament.standings(), tournament.entrants.len());
         let places: Vec<usize> = match from {
             None => standings.iter().copied().take(ROWS).collect(),
             Some(from) => (from as usize..count).take(ROWS).collect(),
         };
-        let own = arena.contenders.iter().filter(|one| Some(one.entrant.key.player) == viewer);
+        let own = tournament.entrants.iter().filter(|one| Some(one.stored.key.player) == viewer);
         let own = own.filter(|one| {
-            one.conn == Some(conn) || !one.entrant.bot || one.entrant.key.player.is_pupil()
+            one.conn == Some(conn) || !one.stored.bot || is_pupil(hub, one.stored.key.player)
         });
-        let featured = standings.iter().find_map(|&place| self.table_of(&arena.contenders[place]));
-        let class = arena.settings.class.filter(|&class| self.classes.is_in(class, viewer));
-        Ok(Reply::Tournament(Box::new(Tournament {
-            info: self.info(arena, viewer),
-            rules: arena.settings.rules.to_wire(),
-            largest: arena.settings.rules.largest_drawn_start().to_vec(),
+        let featured = standings
+            .iter()
+            .find_map(|&place| hub.table_with(tournament.entrants[place].stored.key));
+        let class = tournament
+            .settings
+            .class
+            .filter(|&class| classes.title_for(hub, class, viewer).is_some());
+        Ok(Reply::Tournament(Box::new(wire::Tournament {
+            info: tournament.info(hub, classes, viewer),
+            rules: tournament.settings.rules.to_wire(),
+            largest: tournament.settings.rules.largest_drawn_start().to_vec(),
             class,
-            is_closed: class != arena.settings.class,
+            is_closed: class != tournament.settings.class,
             next: from
                 .and(places.last())
                 .map(|last| *last as u32 + 1)
                 .filter(|&next| (next as usize) < count),
             standings: places
                 .iter()
-                .map(|&place| self.placing(arena, &arena.contenders[place], viewer))
+                .map(|&place| tournament.placing(hub, &tournament.entrants[place], viewer))
                 .collect(),
             you: own
                 .max_by_key(|one| one.conn == Some(conn))
-                .map(|one| self.placing(arena, one, viewer)),
+                .map(|one| tournament.placing(hub, one, viewer)),
             featured: featured.and_then(|Table { game, .. }| {
-                let players = self.names_for(viewer, &game.header);
+                let players = hub.members().names_for(viewer, &game.header);
                 Some(FeaturedGame {
                     code: game.header.code?,
                     players,
                     turn: game.turn(),
-                    board: game.board(),
+                    board: games::board(game),
                 })
             }),
         })))
     }
 
     /// The latest tournaments that `player` has made or entered.
-    pub(in crate::hub) fn tournaments_of(&self, player: PlayerId) -> Reply {
-        let entered: BTreeSet<RoomCode> =
-            self.tournaments.tickets_of(player).map(|ticket| ticket.code).collect();
-        let is_own = |arena: &&Arena| {
-            arena.settings.organiser == player || entered.contains(&arena.settings.code)
+    pub(in crate::school) fn list_for(
+        &self,
+        hub: &Hub,
+        classes: &Classes,
+        player: PlayerId,
+    ) -> Reply {
+        let entered: BTreeSet<RoomCode> = self.entrants_of(player).map(|id| id.code).collect();
+        let is_own = |tournament: &&Tournament| {
+            tournament.settings.organiser == player || entered.contains(&tournament.settings.code)
         };
-        let mut own: Vec<&Arena> = self.tournaments.by_code.values().filter(is_own).collect();
-        own.sort_by_key(|arena| Reverse(arena.settings.number));
+        let mut own: Vec<&Tournament> = self.by_code.values().filter(is_own).collect();
+        own.sort_by_key(|tournament| Reverse(tournament.settings.number));
         Reply::Tournaments(
-            own.iter().take(MOST_LISTED).map(|arena| self.info(arena, Some(player))).collect(),
+            own.iter()
+                .take(MOST_LISTED)
+                .map(|tournament| tournament.info(hub, classes, Some(player)))
+                .collect(),
         )
     }
 
-    /// Tells both players of a pairing where they stand.
-    pub(in crate::hub) fn tell_pair(&mut self, tickets: Pair<Ticket>) {
-        tickets.0.into_iter().for_each(|ticket| self.tell_entry(ticket));
+    /// Tells the entrants who have any of these seats where they stand.
+    pub(super) fn tell_seats(
+        &self,
+        hub: &mut Hub,
+        classes: &Classes,
+        seats: impl IntoIterator<Item = SeatKey>,
+    ) {
+        for &id in seats.into_iter().filter_map(|key| self.by_seat.get(&key)) {
+            self.tell_entry(hub, classes, id);
+        }
     }
 
     /// Tells everyone in a tournament where they stand.
-    pub(super) fn tell_entries(&mut self, code: RoomCode) {
-        let tickets = self.tournaments.by_code.get(&code).map(Arena::tickets);
-        tickets.into_iter().flatten().for_each(|ticket| self.tell_entry(ticket));
+    pub(super) fn tell_entries(&self, hub: &mut Hub, classes: &Classes, code: RoomCode) {
+        let count = self.by_code.get(&code).map_or(0, |tournament| tournament.entrants.len());
+        (0..count).for_each(|place| self.tell_entry(hub, classes, EntrantId { code, place }));
     }
 
     /// Tells an entrant's connection, if they have one, where they stand.
-    pub(super) fn tell_entry(&mut self, ticket: Ticket) {
-        let Some(arena) = self.tournaments.by_code.get(&ticket.code) else { return };
-        let Some(one @ Contender { conn: Some(conn), .. }) = arena.contenders.get(ticket.place)
-        else {
-            return;
-        };
-        let viewer = Some(one.entrant.key.player);
+    pub(super) fn tell_entry(&self, hub: &mut Hub, classes: &Classes, id: EntrantId) {
+        let Some(tournament) = self.by_code.get(&id.code) else { return };
+        let Some(one @ Entrant { conn: Some(conn), .. }) = self.entrant(id) else { return };
+        let viewer = Some(one.stored.key.player);
         let entry = Entry {
-            info: self.info(arena, viewer),
-            you: self.placing(arena, one, viewer),
-            on_break: one.entrant.on_break,
-            next: self.what_is_next(arena, one),
+            info: tournament.info(hub, classes, viewer),
+            you: tournament.placing(hub, one, viewer),
+            on_break: one.stored.on_break,
+            next: self.what_is_next(hub, tournament, one),
         };
-        self.ledger.send(*conn, ServerMessage::Entry(Box::new(entry)));
+        hub.send(*conn, ServerMessage::Entry(Box::new(entry)));
     }
 
-    fn table_of(&self, one: &Contender) -> Option<&Table> {
-        self.table(*self.seats.get(&one.entrant.key)?).ok()
-    }
-
-    fn info(&self, arena: &Arena, viewer: Option<PlayerId>) -> TournamentInfo {
-        let settings = &arena.settings;
-        let length = match (settings.seconds / 60, settings.seconds % 60) {
-            (1, 0) => "1 minute".into(),
-            (minutes, 0) => format!("{minutes} minutes"),
-            _ => format!("{} seconds", settings.seconds),
-        };
-        let class = settings.class.and_then(|class| self.classes.title_for(class, viewer));
-        let class = class.map(|name| format!(", for {name}")).unwrap_or_default();
-        TournamentInfo {
-            code: settings.code,
-            title: format!("{length} of {}{class}", settings.rules.preset.game),
-            phase: settings.phase,
-            seconds_left: arena.seconds_left(),
-            paused: settings.phase == Phase::Running && self.is_paused(settings.code),
-            players: arena.contenders.len() as u32,
-            is_organiser: viewer == Some(settings.organiser),
-        }
-    }
-
-    fn placing(&self, arena: &Arena, one: &Contender, viewer: Option<PlayerId>) -> Placing {
-        let entrant = &one.entrant;
-        let seat = Occupant::Person { key: entrant.key, name: entrant.name.clone() };
-        let name = self.classes.name_for(viewer, &seat);
-        let better =
-            arena.contenders.iter().filter(|other| other.entrant.standing(entrant).is_lt());
-        Placing {
-            rank: better.count() as u32 + 1,
-            name: name.into(),
-            cell: spreadsheet_text(name),
-            bot: entrant.bot,
-            points: entrant.points,
-            games: entrant.games,
-            chances: entrant.chances.had,
-            kept: entrant.chances.kept,
-            status: match (self.table_of(one), one.conn, entrant.on_break) {
-                (Some(_), ..) => Status::Playing,
-                (None, None, _) => Status::Away,
-                (None, Some(_), true) => Status::OnBreak,
-                (None, Some(_), false) => Status::Ready,
-            },
-        }
-    }
-
-    fn what_is_next(&self, arena: &Arena, one: &Contender) -> String {
-        let (key, limit) = (one.entrant.key, FIRST_MOVE.as_secs());
-        if let Some(Table { game, .. }) = self.table_of(one)
+    fn what_is_next(&self, hub: &Hub, tournament: &Tournament, one: &Entrant) -> String {
+        let (key, limit) = (one.stored.key, FIRST_MOVE.as_secs());
+        if let Some(Table { game, .. }) = hub.table_with(one.stored.key)
             && let Some(side) = game.header.side_of(key)
         {
             let seat = &game.header.seats[side.other()];
-            let ticket = seat.key().and_then(|key| self.tournaments.ticket(key));
-            let is_bot = ticket.is_some_and(|ticket| arena.contenders[ticket.place].entrant.bot);
+            let opponent = seat.key().and_then(|key| self.entrant(*self.by_seat.get(&key)?));
+            let is_bot = opponent.is_some_and(|opponent| opponent.stored.bot);
             let (name, mark) = (
-                self.classes.name_for(Some(key.player), seat),
+                hub.members().name_for(Some(key.player), seat),
                 if is_bot { " (a bot)" } else { "" },
             );
             return match (game.outcome(), game.header.round) {
@@ -189,13 +159,58 @@ impl Hub {
             }
             Some(CutShort::Stopped) => "Your unfinished game was called off. ",
         };
-        let next = match arena.settings.phase {
+        let next = match tournament.settings.phase {
             Phase::Finished => "The tournament is over.",
-            _ if !arena.is_open() => "Time is up, and the last games are being finished.",
-            _ if one.entrant.on_break => "You are on a break until you say that you are back.",
+            _ if !tournament.is_open() => "Time is up, and the last games are being finished.",
+            _ if one.stored.on_break => "You are on a break until you say that you are back.",
             Phase::Waiting => "Play begins when the organiser starts the tournament.",
             Phase::Running => "Your next game begins as soon as an opponent is free.",
         };
         format!("{before}{next}")
+    }
+}
+
+impl Tournament {
+    fn info(&self, hub: &Hub, classes: &Classes, viewer: Option<PlayerId>) -> TournamentInfo {
+        let settings = &self.settings;
+        let length = match (settings.seconds / 60, settings.seconds % 60) {
+            (1, 0) => "1 minute".into(),
+            (minutes, 0) => format!("{minutes} minutes"),
+            _ => format!("{} seconds", settings.seconds),
+        };
+        let class = settings.class.and_then(|class| classes.title_for(hub, class, viewer));
+        let class = class.map(|name| format!(", for {name}")).unwrap_or_default();
+        TournamentInfo {
+            code: settings.code,
+            title: format!("{length} of {}{class}", settings.rules.preset.game),
+            phase: settings.phase,
+            seconds_left: self.seconds_left(),
+            paused: settings.phase == Phase::Running && self.is_paused(classes),
+            players: self.entrants.len() as u32,
+            is_organiser: viewer == Some(settings.organiser),
+        }
+    }
+
+    fn placing(&self, hub: &Hub, one: &Entrant, viewer: Option<PlayerId>) -> Placing {
+        let entrant = &one.stored;
+        let seat = Occupant::Person { key: entrant.key, name: entrant.name.clone() };
+        let name = hub.members().name_for(viewer, &seat);
+        let better = self.entrants.iter().filter(|other| other.stored.standing(entrant).is_lt());
+        Placing {
+            rank: better.count() as u32 + 1,
+            name: name.into(),
+            cell: spreadsheet_text(name),
+            bot: entrant.bot,
+            points: entrant.points,
+            games: entrant.games,
+            chances: entrant.chances.had,
+            kept: entrant.chances.kept,
+            status: match (hub.table_with(one.stored.key), one.conn, entrant.on_break) {
+                (Some(_), ..) => Status::Playing,
+                (None, None, _) => Status::Away,
+                (None, Some(_), true) => Status::OnBreak,
+                (None, Some(_), false) => Status::Ready,
+            },
+        }
     }
 }

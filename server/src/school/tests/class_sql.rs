@@ -1,20 +1,27 @@
 //! Classes, pupils and sign-in codes in the real store.
 
-use nim_protocol::{Destination, Direction, PupilRecord, Secret, Switches, TypedRules};
+use nim_protocol::{Destination, Direction, PupilRecord, Secret, Setup, Switches, TypedRules};
+use nim_rules::Ruleset;
+use rusqlite::Connection;
 
-use super::*;
-use crate::class::{Change, Poll, Pupil, Settings, Stored};
+use crate::game::PlayerId;
+use crate::school::Changes;
+use crate::school::classes::{Change, Poll, Settings, StoredClass, StoredPupil, sql};
+use crate::settings::Storage;
 use crate::sign_in::SignInCode;
+use crate::store::tests::{ONE, count, finish, header, shelve};
+use crate::store::{Writer, devices, open, players, practice, records};
 
 const TEACHER: PlayerId = PlayerId(1);
 const OUTSIDER: PlayerId = PlayerId(2);
 
-fn change(change: Change) -> Write {
-    Write::Class(Box::new(change))
+fn save(writer: &mut Writer, changes: &[Change]) {
+    let changes = Changes { classes: changes.to_vec(), tournaments: Vec::new() };
+    writer.commit_with(&[], |db| changes.save(db)).unwrap();
 }
 
 /// A teacher, an outsider, and a class of two, whose devices have the secrets 11 and 12.
-fn with_class(storage: &Storage) -> (Writer, Stored) {
+fn with_class(storage: &Storage) -> (Writer, StoredClass) {
     let mut writer = open(storage).unwrap().writer;
     for (secret, name) in [(1, "Teacher"), (2, "Ana")] {
         players::enrol(&writer.db, Secret([secret; 16]), name).unwrap();
@@ -35,8 +42,8 @@ fn with_class(storage: &Storage) -> (Writer, Stored) {
         poll: Some(Poll { number: u32::MAX, rules, piles, revealed: true }),
     };
     let pupils = [(1, "Ana", *b"BBBBCCCCDDDD"), (2, "Ben", *b"FFFFGGGGHHHH")].map(
-        |(number, name, sign_in)| Pupil {
-            id: PlayerId::of_pupil(number),
+        |(number, name, sign_in)| StoredPupil {
+            id: PlayerId(-number),
             class: code,
             name: name.into(),
             sign_in: SignInCode(sign_in),
@@ -45,12 +52,12 @@ fn with_class(storage: &Storage) -> (Writer, Stored) {
             answer: Some((u32::MAX, ONE)),
         },
     );
-    writer.commit(&[change(Change::Settings(settings.clone()))]).unwrap();
+    save(&mut writer, &[Change::Settings(settings.clone())]);
     for (secret, pupil) in (11..).zip(&pupils) {
         let device = Change::Device(pupil.id, Secret([secret; 16]));
-        writer.commit(&[change(Change::Pupil(pupil.clone())), change(device)]).unwrap();
+        save(&mut writer, &[Change::Pupil(pupil.clone()), device]);
     }
-    (writer, Stored { settings, pupils: pupils.map(|pupil| (pupil.id, pupil)).into() })
+    (writer, StoredClass { settings, pupils: pupils.map(|pupil| (pupil.id, pupil)).into() })
 }
 
 fn player_of(db: &Connection, secret: u8) -> Option<PlayerId> {
@@ -65,9 +72,9 @@ fn a_class_comes_back_as_it_was_stored_with_what_its_games_earned() {
     writer.commit(&[finish(header(1, [-1, 2]))]).unwrap();
     let ana = class.pupils.get_mut(&PlayerId(-1)).unwrap();
     (ana.record.games, ana.record.wins, ana.name) = (1, 1, "Ana B".into());
-    writer.commit(&[change(Change::Pupil(ana.clone()))]).unwrap();
+    save(&mut writer, &[Change::Pupil(ana.clone())]);
     drop(writer);
-    assert_eq!(classes::all(&open(&storage).unwrap().writer.db).unwrap(), [class]);
+    assert_eq!(sql::all(&open(&storage).unwrap().writer.db).unwrap(), [class]);
 }
 
 #[test]
@@ -97,8 +104,8 @@ fn only_a_pupils_sign_in_code_can_be_read_in_the_files() {
 fn a_renewed_code_shuts_out_the_old_one_and_its_devices() {
     let (mut writer, class) = with_class(&Storage::None);
     let (old, sign_in) = (&class.pupils[&PlayerId(-1)], SignInCode(*b"JJJJKKKKMMMM"));
-    let renewed = Change::Pupil(Pupil { sign_in, ..old.clone() });
-    writer.commit(&[change(Change::SignOut(old.id)), change(renewed)]).unwrap();
+    let renewed = Change::Pupil(StoredPupil { sign_in, ..old.clone() });
+    save(&mut writer, &[Change::SignOut(old.id), renewed]);
     let named = |code| devices::sign_in(&writer.db, code, Secret([21; 16]), None).unwrap();
     assert!(named(old.sign_in).is_none() && named(sign_in).is_some());
     assert_eq!(
@@ -108,18 +115,25 @@ fn a_renewed_code_shuts_out_the_old_one_and_its_devices() {
 }
 
 #[test]
-fn the_records_name_a_pupil_only_within_the_class() {
+fn a_pupil_is_in_the_standings_of_the_class_alone() {
     let (mut writer, _) = with_class(&Storage::None);
     writer.commit(&[finish(header(1, [-2, 2]))]).unwrap();
-    let sees = |viewer| {
-        let (entry, _) = records::by_id(&writer.db, viewer, GameId([1; 8])).unwrap().unwrap();
+    let sees_ben = |viewer| {
         let (rows, _) = records::standings(&writer.db, viewer, 0, records::MOST_ROWS).unwrap();
-        (entry.players[Side::First] == "Ben", rows.iter().any(|row| row.name == "Ben"))
+        rows.iter().any(|row| row.name == "Ben")
     };
-    assert_eq!(
-        [Some(PlayerId(-1)), Some(TEACHER), Some(OUTSIDER), None].map(sees),
-        [(true, true), (true, false), (false, false), (false, false)]
-    );
+    let viewers = [Some(PlayerId(-1)), Some(TEACHER), Some(OUTSIDER), None];
+    assert_eq!(viewers.map(sees_ben), [true, false, false, false]);
+}
+
+#[test]
+fn an_attempt_that_comes_after_its_pupil_was_removed_leaves_no_row() {
+    let (mut writer, _) = with_class(&Storage::None);
+    save(&mut writer, &[Change::RemovePupil(PlayerId(-1))]);
+    for pupil in [-1, -2].map(PlayerId) {
+        practice::update(&writer.db, pupil, "six", |progress| progress.done = true).unwrap();
+    }
+    assert_eq!(count(&writer.db, "practice"), 1);
 }
 
 #[test]
@@ -129,14 +143,10 @@ fn a_deleted_class_leaves_no_row_but_the_games_of_outsiders() {
         [finish(header(1, [-1, -2])), finish(header(2, [2, -1])), shelve(header(3, [2, -2]))];
     writer.commit(&games).unwrap();
     writer.db.execute("INSERT INTO practice VALUES (-1, 'six', 1, 0, 0, 0, NULL)", []).unwrap();
-    writer.commit(&[change(Change::RemovePupil(PlayerId(-1)))]).unwrap();
+    save(&mut writer, &[Change::RemovePupil(PlayerId(-1))]);
     assert_eq!(count(&writer.db, "games"), 2, "a classmate still has the first");
 
-    writer
-        .commit(
-            &[Change::RemovePupil(PlayerId(-2)), Change::Delete(class.settings.code)].map(change),
-        )
-        .unwrap();
+    save(&mut writer, &[Change::RemovePupil(PlayerId(-2)), Change::Delete(class.settings.code)]);
     let tables =
         ["classes", "pupils", "practice", "shelved", "games", "played", "players", "devices"];
     assert_eq!(tables.map(|table| count(&writer.db, table)), [0, 0, 0, 0, 1, 1, 2, 2]);

@@ -26,7 +26,7 @@ pub(crate) struct Settings {
 
 /// One row of the standings: a person, or one of a person's programs.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Entrant {
+pub(crate) struct StoredEntrant {
     /// Names their seat in each pairing.
     pub(crate) key: SeatKey,
     /// The name that they came with, and the same made unique in the tournament.
@@ -41,7 +41,7 @@ pub(crate) struct Entrant {
     pub(crate) last_opponent: Option<usize>,
 }
 
-impl Entrant {
+impl StoredEntrant {
     /// Puts the better first: by points, and then by the share of chances kept.
     pub(crate) fn standing(&self, other: &Self) -> Ordering {
         let share = |a: Chances, b: Chances| u64::from(a.kept) * u64::from(b.had.max(1));
@@ -53,10 +53,10 @@ impl Entrant {
 
 /// A whole tournament, at rest.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Stored {
+pub(crate) struct StoredTournament {
     pub(crate) settings: Settings,
     /// In the order of entering.
-    pub(crate) entrants: Vec<Entrant>,
+    pub(crate) entrants: Vec<StoredEntrant>,
 }
 
 /// A change to a tournament that must be stored. Repeating one does no harm.
@@ -64,6 +64,6 @@ pub(crate) struct Stored {
 pub(crate) enum Change {
     Settings(Settings),
     /// The entrant at this place in the order of entering.
-    Entrant(RoomCode, usize, Entrant),
+    Entrant(RoomCode, usize, StoredEntrant),
     Delete(RoomCode),
 }

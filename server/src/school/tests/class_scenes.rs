@@ -58,7 +58,7 @@ impl Page {
         while self.poll(rig, conn, code) {}
         while fresh.poll(rig, conn, code) {}
         assert_eq!(self.tiles, fresh.tiles);
-        assert_eq!(self.tiles.len(), rig.classes[&code].pupils.len());
+        assert_eq!(self.tiles.len(), rig.committed.classes[&code].pupils.len());
     }
 }
 
@@ -89,10 +89,10 @@ impl Room {
     }
 
     fn enrol(&mut self, name: String) -> (i64, ConnId) {
-        let secret = Secret([self.rig.classes[&self.code].pupils.len() as u8; 16]);
+        let secret = Secret([self.rig.committed.classes[&self.code].pupils.len() as u8; 16]);
         let request = Request::Enrol { code: self.code, name: name.clone(), secret };
         ask(&mut self.rig, self.teacher, request);
-        let mut pupils = self.rig.classes[&self.code].pupils.values();
+        let mut pupils = self.rig.committed.classes[&self.code].pupils.values();
         let id = pupils.find(|pupil| pupil.name == name).expect("a place").id.0;
         (id, self.rig.connect(id))
     }
@@ -103,7 +103,7 @@ impl Room {
     }
 
     fn game(&self) -> &Game {
-        &self.rig.hub.tables.values().next().expect("a table").game
+        &self.rig.hub.all_tables().into_iter().next().expect("a table").game
     }
 
     fn take(&mut self, conn: ConnId, count: u32) {
@@ -131,7 +131,7 @@ fn a_full_class_with_the_longest_of_everything_fits_its_frames() {
         room.rig.send(conn, against_computer(vec![10_000; 16], longest.clone()));
         conns.push(conn);
     }
-    assert_eq!(room.rig.hub.tables.len(), MAX_PUPILS);
+    assert_eq!(room.rig.hub.all_tables().len(), MAX_PUPILS);
     let late = Request::Enrol { code, name: "Late".into(), secret: Secret([255; 16]) };
     assert!(matches!(ask(&mut room.rig, room.teacher, late), Reply::Refused { .. }));
 
@@ -148,7 +148,7 @@ fn a_full_class_with_the_longest_of_everything_fits_its_frames() {
     ] {
         let (game, piles, take) = ("classic".into(), piles.into(), take.into());
         room.order(Order::Pose(TypedRules { game, piles, take, ..TypedRules::default() }));
-        let number = room.rig.classes[&code].settings.poll.as_ref().unwrap().number;
+        let number = room.rig.committed.classes[&code].settings.poll.as_ref().unwrap().number;
         for (count, &conn) in (1..=60).cycle().zip(&conns) {
             let wish = Wish { pile: Some(0), count };
             ask(&mut room.rig, conn, Request::Vote { number, wish });
@@ -174,7 +174,7 @@ fn a_full_class_with_the_longest_of_everything_fits_its_frames() {
 #[test]
 fn the_list_of_as_many_classes_as_a_teacher_may_have_fits_a_frame() {
     let Room { mut rig, teacher, .. } = Room::new();
-    rig.hub.policy.classes = 1_000;
+    rig.school.classes.most = 1_000;
     let another = || Request::NewClass { name: widest(48, 0) };
     while let Reply::NewClass { .. } = ask(&mut rig, teacher, another()) {}
     let Reply::Classes(classes) = ask(&mut rig, teacher, Request::Classes) else { panic!() };
@@ -191,7 +191,8 @@ fn a_turn_after_a_hint_is_no_chance_even_across_a_crash() {
     room.rig.restart(true);
     let conn = room.rig.connect(id);
     room.rig.send(conn, Resume { token: None });
-    let record = |room: &Room| room.rig.classes[&room.code].pupils.values().next().unwrap().record;
+    let record =
+        |room: &Room| room.rig.committed.classes[&room.code].pupils.values().next().unwrap().record;
 
     room.take(conn, room.game().piles()[0] % 3);
     assert_eq!(record(&room).chances, 0, "only finished games count");
@@ -240,7 +241,7 @@ fn sending_the_class_elsewhere_calls_off_a_game_between_classmates() {
     for conn in [ana, ben] {
         assert_eq!(room.rig.take(conn).pop(), Some(ServerMessage::Cancelled));
     }
-    assert!(room.rig.hub.tables.is_empty());
+    assert!(room.rig.hub.all_tables().is_empty());
 }
 
 #[test]
@@ -252,7 +253,7 @@ fn a_pupil_on_three_screens_gets_one_match_and_it_is_with_a_classmate() {
         let token = SeatToken([token; 8]);
         room.rig.send(conn, ClientMessage::Match { token, setup: Setup::default() });
     }
-    assert_eq!(room.rig.hub.tables.len(), 1);
+    assert_eq!(room.rig.hub.all_tables().len(), 1);
     assert_eq!(room.game().header.keys().filter(|key| key.player.0 == ana).count(), 1);
     let last = room.rig.take(laptop).pop();
     assert!(matches!(last, Some(ServerMessage::Refused { .. })), "{last:?}");
@@ -266,7 +267,7 @@ fn a_pause_outlasts_a_question() {
     {
         room.order(order);
     }
-    assert!(room.rig.classes[&room.code].settings.switches.paused);
+    assert!(room.rig.committed.classes[&room.code].settings.switches.paused);
 }
 
 #[test]
@@ -306,5 +307,5 @@ fn a_game_that_left_the_shelf_as_its_pupil_was_removed_does_not_outlive_a_crash(
     room.rig.live = live;
     room.rig.restart(true);
     room.rig.wait(Duration::ZERO);
-    assert!(room.rig.live.is_empty() && room.rig.hub.tables.is_empty());
+    assert!(room.rig.live.is_empty() && room.rig.hub.all_tables().is_empty());
 }

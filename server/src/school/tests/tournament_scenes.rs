@@ -71,7 +71,11 @@ impl Hall {
     }
 
     fn game_of(&self, conn: ConnId) -> Option<(&Game, Side)> {
-        self.rig.hub.tables.values().find_map(|table| Some((&table.game, table.side_of(conn)?)))
+        self.rig
+            .hub
+            .all_tables()
+            .into_iter()
+            .find_map(|table| Some((&table.game, table.side_of(conn)?)))
     }
 
     /// Lets time pass, in which the `perfect` players each move twice a second.
@@ -148,7 +152,7 @@ fn perfect_players_share_the_points_and_a_pairing_outlasts_the_time() {
             .any(|record| record.header.start != hall.rig.finished[0].header.start)
     );
     assert_eq!(hall.latest_entry(conns[0]).info.phase, Phase::Finished);
-    assert!(hall.rig.hub.wake_at().is_none());
+    assert!(hall.rig.wake_at().is_none());
 }
 
 #[test]
@@ -225,7 +229,7 @@ fn people_are_rated_and_programs_are_not_and_nobody_gets_a_hint_or_a_rematch() {
 #[test]
 fn a_tie_goes_to_the_larger_share_of_chances_kept() {
     let (mut hall, _) = Hall::with::<4>(60);
-    let entrants = &mut hall.rig.tournaments.get_mut(&hall.code).unwrap().entrants;
+    let entrants = &mut hall.rig.committed.tournaments.get_mut(&hall.code).unwrap().entrants;
     for (entrant, (points, had, kept)) in
         entrants.iter_mut().zip([(2, 10, 7), (2, 4, 3), (3, 9, 0), (2, 8, 6)])
     {
@@ -275,7 +279,7 @@ fn only_the_organiser_steers_and_stopping_calls_games_off() {
     assert_eq!(refusal(ask(&mut hall.rig, late, enter.clone())), Refusal::RoomFinished);
     hall.order(Control::Delete);
     assert_eq!(refusal(ask(&mut hall.rig, ana, enter)), Refusal::NoSuchRoom);
-    assert!(hall.rig.tournaments.is_empty());
+    assert!(hall.rig.committed.tournaments.is_empty());
 }
 
 #[test]
@@ -311,9 +315,10 @@ fn a_class_is_sent_to_its_tournament_which_waits_with_it_and_keeps_its_names() {
     }
     hall.code = new_tournament(rig, teacher, 60, Some(class));
     let direction =
-        |hall: &Hall| hall.rig.classes[&class].settings.direction.clone().map(|it| it.to);
+        |hall: &Hall| hall.rig.committed.classes[&class].settings.direction.clone().map(|it| it.to);
     assert_eq!(direction(&hall), Some(Destination::Tournament(hall.code)));
-    let pupils: Vec<i64> = hall.rig.classes[&class].pupils.keys().map(|id| id.0).collect();
+    let pupils: Vec<i64> =
+        hall.rig.committed.classes[&class].pupils.keys().map(|id| id.0).collect();
     pupils.iter().for_each(|&pupil| _ = hall.enter(pupil, false));
     hall.order(Control::Start);
     hall.pass(1, &[]);
@@ -335,5 +340,5 @@ fn a_class_is_sent_to_its_tournament_which_waits_with_it_and_keeps_its_names() {
     hall.pass(80, &[]);
     assert_eq!((hall.show().info.phase, direction(&hall)), (Phase::Finished, None));
     hall.rig.send(teacher, teach(Order::Delete));
-    assert!(!hall.rig.tournaments.contains_key(&hall.code));
+    assert!(!hall.rig.committed.tournaments.contains_key(&hall.code));
 }

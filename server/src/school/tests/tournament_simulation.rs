@@ -12,8 +12,9 @@ use nim_rules::{Dice, Solver, dice_for};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use crate::game::{Ending, Game, Record, reward};
-use crate::hub::{ConnId, Event, Place};
+use crate::game::{Ending, Game, Record};
+use crate::hub::{ConnId, Event};
+use crate::school::games;
 use crate::simulation::Rig;
 
 const SEEDS: u64 = 40;
@@ -48,7 +49,7 @@ impl Simulation {
             organiser,
             Ask { id: 0, request: Request::NewTournament { setup, seconds: 300, class: None } },
         );
-        let code = *rig.tournaments.keys().next().unwrap();
+        let code = *rig.committed.tournaments.keys().next().unwrap();
         rig.send(
             organiser,
             Ask { id: 0, request: Request::Organise { code, control: Control::Start } },
@@ -130,7 +131,7 @@ impl Simulation {
             for message in mail {
                 match message {
                     ServerMessage::Entry(entry) => {
-                        let entrants = &self.rig.tournaments[&self.code].entrants;
+                        let entrants = &self.rig.committed.tournaments[&self.code].entrants;
                         let stored =
                             entrants.iter().find(|one| one.key.player.0 == *player).unwrap();
                         assert!(
@@ -153,7 +154,7 @@ impl Simulation {
     }
 
     fn check_store(&mut self) {
-        let stored = &self.rig.tournaments[&self.code];
+        let stored = &self.rig.committed.tournaments[&self.code];
         let counted: u32 = stored.entrants.iter().map(|entrant| entrant.points).sum();
         assert_eq!(counted as usize, self.rig.finished.len(), "a point lost or doubled");
         if std::mem::replace(&mut self.checked, self.rig.finished.len()) == self.checked {
@@ -165,7 +166,7 @@ impl Simulation {
             let own =
                 || games.iter().filter_map(|game| Some((game, game.header.side_of(entrant.key)?)));
             let won = own().filter(|(game, side)| game.outcome().unwrap().winner == *side).count();
-            let kept = own().map(|(game, side)| reward::chances_on(game, Some(side)).kept).sum();
+            let kept = own().map(|(game, side)| games::chances(game, side).kept).sum();
             assert_eq!(
                 (entrant.points, entrant.games, entrant.chances.kept),
                 (won as u32, own().count() as u32, kept)
@@ -190,19 +191,15 @@ impl Simulation {
 
     fn check_hub(&self) {
         let hub = &self.rig.hub;
-        if hub.ledger.is_settled() {
-            assert_eq!(hub.tournaments.stored(), self.rig.tournaments);
+        if hub.is_settled() {
+            assert_eq!(self.rig.school.tournaments.stored(), self.rig.committed.tournaments);
         }
-        for (&id, table) in &hub.tables {
-            assert!(table.goes_on() && table.scheduled == table.deadline());
-            assert!(
-                table.game.header.keys().all(|key| hub.seats.get(&key) == Some(&id)),
-                "in two games"
-            );
-            assert!(table.players().all(|conn| hub.sessions[&conn].place == Place::Seated(id)));
-            assert!(table.players().all(|conn| hub.sessions[&conn].ticket.is_some()));
+        hub.assert_sound();
+        for table in hub.all_tables() {
+            assert!(table.game.outcome().is_none() || table.game.header.round == 1);
+            assert!(table.seated().into_iter().all(|conn| self.rig.school.tournaments.has(conn)));
         }
-        assert!(self.rig.tournaments[&self.code].entrants.len() <= 6);
+        assert!(self.rig.committed.tournaments[&self.code].entrants.len() <= 6);
     }
 
     fn check_that_it_ends(&mut self) {
@@ -215,10 +212,10 @@ impl Simulation {
         }
         [300, 21].into_iter().for_each(|seconds| self.rig.wait(Duration::from_secs(seconds)));
         self.check_store();
-        assert_eq!(self.rig.tournaments[&self.code].settings.phase, Phase::Finished);
+        assert_eq!(self.rig.committed.tournaments[&self.code].settings.phase, Phase::Finished);
         assert!(
-            self.rig.hub.tables.is_empty()
-                && self.rig.hub.wake_at().is_none()
+            self.rig.hub.all_tables().is_empty()
+                && self.rig.wake_at().is_none()
                 && self.rig.live.is_empty()
         );
     }

@@ -1,20 +1,18 @@
-//! Classes and their pupils.
+//! Classes and their pupils in the store.
 
 use std::collections::BTreeMap;
 
-use nim_protocol::{
-    Destination, Direction, Move, Pair, PupilRecord, RoomCode, Setup, Switches, TypedRules,
-};
+use nim_protocol::{Destination, Direction, Move, PupilRecord, Setup, Switches, TypedRules};
 use nim_rules::Ruleset;
-use rusqlite::{Connection, OptionalExtension, Row, params};
+use rusqlite::{Connection, Row, params};
 use serde::{Deserialize, Serialize};
 
-use super::format::parse;
-use super::{Result, StoreError, devices};
-use crate::class::{Change, Poll, Pupil, Settings, Stored};
-use crate::game::{Header, Occupant, PlayerId};
+use super::stored::{Change, Poll, Settings, StoredClass, StoredPupil};
+use crate::game::PlayerId;
 use crate::names;
 use crate::sign_in::SignInCode;
+use crate::store::format::parse;
+use crate::store::{Result, StoreError, devices};
 
 #[derive(Serialize, Deserialize)]
 struct StoredDirection {
@@ -37,7 +35,7 @@ struct StoredPoll {
 }
 
 /// Stores one change. Call it in a transaction.
-pub(super) fn apply(db: &Connection, change: &Change) -> Result<()> {
+pub(in crate::school) fn apply(db: &Connection, change: &Change) -> Result<()> {
     match change {
         Change::Settings(settings) => save_settings(db, settings),
         Change::Pupil(pupil) => save_pupil(db, pupil),
@@ -53,11 +51,11 @@ pub(super) fn apply(db: &Connection, change: &Change) -> Result<()> {
 }
 
 /// Every class, with its pupils.
-pub(super) fn all(db: &Connection) -> Result<Vec<Stored>> {
+pub(in crate::school) fn all(db: &Connection) -> Result<Vec<StoredClass>> {
     let mut classes = BTreeMap::new();
     for settings in db.prepare("SELECT * FROM classes")?.query_and_then([], read_settings)? {
         let settings = settings?;
-        classes.insert(settings.code, Stored { settings, pupils: BTreeMap::new() });
+        classes.insert(settings.code, StoredClass { settings, pupils: BTreeMap::new() });
     }
     let sql = "SELECT *, (SELECT count(*) FROM practice WHERE player = id AND done) AS stages_done
                FROM pupils JOIN players ON id = pupils.player";
@@ -66,42 +64,6 @@ pub(super) fn all(db: &Connection) -> Result<Vec<Stored>> {
         classes.get_mut(&pupil.class).map(|class| class.pupils.insert(pupil.id, pupil));
     }
     Ok(classes.into_values().collect())
-}
-
-/// Whether a pupil's class is halted, and whether it has hints; `None` once they have been removed.
-pub(crate) fn halted_and_hints(db: &Connection, pupil: PlayerId) -> Result<Option<(bool, bool)>> {
-    let sql = "SELECT paused OR poll IS NOT NULL, hints FROM classes WHERE code = (SELECT class FROM players WHERE id = ?1)";
-    Ok(db.prepare_cached(sql)?.query_row([pupil.0], |row| row.try_into()).optional()?)
-}
-
-/// Whether `pupil` is in the class `code`, and `teacher` teaches it.
-pub(crate) fn teaches(
-    db: &Connection,
-    teacher: PlayerId,
-    code: RoomCode,
-    pupil: PlayerId,
-) -> Result<bool> {
-    let sql = "SELECT 1 FROM players JOIN classes ON code = class WHERE id = ?1 AND code = ?2 AND teacher = ?3";
-    Ok(db.prepare_cached(sql)?.exists(params![pupil.0, code.to_string(), teacher.0])?)
-}
-
-/// The names in a game as `viewer` may see them. A stored game never has a pupil's own.
-pub(super) fn names_for(
-    db: &Connection,
-    viewer: Option<PlayerId>,
-    header: &Header,
-) -> Result<Pair<String>> {
-    let sql = "SELECT players.name FROM players JOIN classes ON code = class
-               WHERE id = ?1 AND (teacher = ?2 OR code = (SELECT class FROM players WHERE id = ?2))";
-    let name = |seat: &Occupant| -> Result<String> {
-        let pupil = seat.key().map(|key| key.player).filter(|player| player.is_pupil()).zip(viewer);
-        let own = pupil.map(|(pupil, viewer)| {
-            db.prepare_cached(sql)?.query_row([pupil.0, viewer.0], |row| row.get(0)).optional()
-        });
-        Ok(own.transpose()?.flatten().unwrap_or_else(|| seat.name().into()))
-    };
-    let [first, second] = header.seats.0.each_ref().map(name);
-    Ok(Pair([first?, second?]))
 }
 
 fn save_settings(db: &Connection, settings: &Settings) -> Result<()> {
@@ -202,7 +164,7 @@ fn read_settings(row: &Row<'_>) -> Result<Settings> {
 }
 
 /// Wins, losses and coins are left to the games that earn them, and stages to their own table.
-fn save_pupil(db: &Connection, pupil: &Pupil) -> Result<()> {
+fn save_pupil(db: &Connection, pupil: &StoredPupil) -> Result<()> {
     let (id, class) = (pupil.id.0, pupil.class.to_string());
     // No key of another player's has a space in it.
     let key = format!("{class} {}", names::key(&pupil.name));
@@ -226,12 +188,12 @@ fn save_pupil(db: &Connection, pupil: &Pupil) -> Result<()> {
     Ok(())
 }
 
-fn read_pupil(row: &Row<'_>) -> Result<Pupil> {
+fn read_pupil(row: &Row<'_>) -> Result<StoredPupil> {
     let (wins, losses): (u32, u32) = (row.get("wins")?, row.get("losses")?);
     let play = Option::zip(row.get("answer_pile")?, row.get("answer_count")?)
         .map(|(pile, count)| Move { pile, count });
     let sign_in = SignInCode::read(&row.get::<_, String>("sign_in")?);
-    Ok(Pupil {
+    Ok(StoredPupil {
         id: PlayerId(row.get("id")?),
         class: parse(&row.get::<_, String>("class")?)?,
         name: row.get("name")?,

@@ -9,15 +9,15 @@ use nim_protocol::{
     Destination, GameId, GameKind, Order, Refusal, Reply, Request, RoomCode, SeatToken, Secret,
     ServerMessage, Setup, Switch, TypedRules, Wish,
 };
-
 use nim_rules::{Dice, dice_for, learn};
 use rand::RngExt;
 use rand::seq::{IndexedRandom, IteratorRandom};
 
 use super::class_scenes::{Page, assert_fits_a_frame};
-use crate::class::{PUPIL, Stored};
 use crate::game::{Header, PlayerId, Venue};
 use crate::hub::{Command, ConnId, Event};
+use crate::names::PUPIL;
+use crate::school::classes::StoredClass;
 use crate::simulation::Rig;
 
 const SEEDS: u64 = 30;
@@ -29,9 +29,9 @@ const NEWCOMER: i64 = 9;
 /// Each pupil's name is this, their class's code and a number, so a leak shows in any message.
 const MARK: &str = "Kid";
 
-type Classes = BTreeMap<RoomCode, Stored>;
+type Classes = BTreeMap<RoomCode, StoredClass>;
 
-fn class_of(classes: &Classes, player: PlayerId) -> Option<&Stored> {
+fn class_of(classes: &Classes, player: PlayerId) -> Option<&StoredClass> {
     classes.values().find(|class| class.pupils.contains_key(&player))
 }
 
@@ -124,7 +124,7 @@ impl Simulation {
                 }
             },
         }
-        self.history.push(self.rig.hub.classes.stored());
+        self.history.push(self.rig.school.classes.stored());
         self.deliver();
         self.check_halts(&waiting);
         self.check_hub();
@@ -133,14 +133,14 @@ impl Simulation {
     fn ask(&mut self, conn: ConnId, request: Request) {
         self.serial += 1;
         let (id, state) = (self.serial, self.history.len());
-        let before = self.rig.hub.classes.stored();
+        let before = self.rig.school.classes.stored();
         let player = self.rig.hub.player_on(conn);
         self.rig.send(conn, Ask { id, request: request.clone() });
-        let after = self.rig.hub.classes.stored();
+        let after = self.rig.school.classes.stored();
         if let Request::Teach { .. } = request {
-            let is_theirs = |class: &Stored| Some(class.settings.teacher) == player;
+            let is_theirs = |class: &StoredClass| Some(class.settings.teacher) == player;
             // Records may change, since a move that was held can end a game with another's pupil.
-            let roll = |class: &Stored| {
+            let roll = |class: &StoredClass| {
                 let pupils = class.pupils.values().map(|pupil| (pupil.name.clone(), pupil.sign_in));
                 (class.settings.clone(), pupils.collect::<Vec<_>>())
             };
@@ -155,9 +155,9 @@ impl Simulation {
     /// Something to do with a class, or nothing if it is time to play.
     fn request(&mut self, who: usize) -> Option<Request> {
         let Actor { player, class: joined, .. } = self.actors[who];
-        let (dice, classes) = (&mut self.dice, &self.rig.classes);
+        let (dice, classes) = (&mut self.dice, &self.rig.committed.classes);
         let (is_teacher, roll) = (TEACHERS.contains(&player), dice.random_range(0..100));
-        let is_own = |class: &&Stored| {
+        let is_own = |class: &&StoredClass| {
             class.settings.teacher.0 == player || joined == Some(class.settings.code)
         };
         let own = classes.values().find(is_own);
@@ -186,8 +186,8 @@ impl Simulation {
     }
 
     fn play(&mut self, conn: ConnId) -> ClientMessage {
-        let (dice, tables) = (&mut self.dice, &self.rig.hub.tables);
-        if let Some(table) = tables.values().find(|table| table.side_of(conn).is_some()) {
+        let (dice, tables) = (&mut self.dice, self.rig.hub.all_tables());
+        if let Some(table) = tables.into_iter().find(|table| table.side_of(conn).is_some()) {
             let (game, turn) = (table.game.header.id, table.game.turn());
             let pile = table.game.piles().iter().position(|&size| size > 0).map(|pile| pile as u8);
             let wish = Wish { pile, count: dice.random_range(1..=2) };
@@ -238,7 +238,7 @@ impl Simulation {
             }
             // Some of those who were removed try to come back first.
             let actor = &mut self.actors[who];
-            let is_gone = class_of(&self.rig.classes, PlayerId(actor.player)).is_none();
+            let is_gone = class_of(&self.rig.committed.classes, PlayerId(actor.player)).is_none();
             if actor.class.is_some() && actor.conn.is_none() && is_gone && self.dice.random() {
                 (actor.player, actor.class) = (NEWCOMER, None);
             }
@@ -263,8 +263,12 @@ impl Simulation {
             _ => return,
         };
         self.reach(done.split(['(', ' ']).next().unwrap());
-        assert!(self.history[asked.state..].contains(&self.rig.classes), "{done} is not stored");
-        let mut pupils = self.rig.classes.values().flat_map(|class| class.pupils.values());
+        assert!(
+            self.history[asked.state..].contains(&self.rig.committed.classes),
+            "{done} is not stored"
+        );
+        let mut pupils =
+            self.rig.committed.classes.values().flat_map(|class| class.pupils.values());
         if let Reply::Enrol { sign_in, .. } = reply
             && let Some(pupil) = pupils.find(|pupil| pupil.sign_in.to_string() == *sign_in)
         {
@@ -307,7 +311,7 @@ impl Simulation {
     /// The turn of each game in which a halted pupil is to move.
     fn games_that_wait(&self) -> HashMap<GameId, (PlayerId, u32)> {
         let classes = self.history.last().unwrap();
-        let games = self.rig.hub.tables.values().map(|table| &table.game);
+        let games = self.rig.hub.all_tables().into_iter().map(|table| &table.game);
         games
             .filter_map(|game| {
                 let mover = game.header.seats[game.to_move()].key()?.player;
@@ -319,21 +323,19 @@ impl Simulation {
     fn check_halts(&mut self, waiting: &HashMap<GameId, (PlayerId, u32)>) {
         let (hub, classes) = (&self.rig.hub, self.history.last().unwrap());
         let mut has_stopped_a_clock = false;
-        for table in hub.tables.values() {
+        for table in hub.all_tables().into_iter() {
             let game = &table.game;
             if let Some(&(mover, turn)) = waiting.get(&game.header.id) {
                 assert!(game.turn() == turn || !is_halted(classes, mover), "a move in a halt");
             }
             if game.header.keys().any(|key| is_halted(classes, key.player)) {
-                // A deserted game may go to the shelf, which takes nothing from anyone.
-                assert!(
-                    !game.is_clock_running() && (table.deadline().is_none() || table.is_deserted())
-                );
-                has_stopped_a_clock |= game.header.rules.clock.is_some() && table.is_public();
+                assert!(table.stands_still());
+                let is_match = matches!(game.header.venue, Venue::Match { .. });
+                has_stopped_a_clock |= is_match && game.is_in_play() && table.is_attended();
             }
         }
-        for session in hub.sessions.values().filter(|session| session.held.is_some()) {
-            assert!(is_halted(classes, session.player.unwrap()), "held after the halt");
+        for (_, player, held) in hub.connected() {
+            assert!(held.is_none() || is_halted(classes, player), "held after the halt");
         }
         if has_stopped_a_clock {
             self.reach("a halted match");
@@ -343,28 +345,31 @@ impl Simulation {
     fn check_hub(&self) {
         let (hub, classes) = (&self.rig.hub, self.history.last().unwrap());
         let code_of = |player| class_of(classes, player).map(|class| class.settings.code);
-        let exists = |player: PlayerId| !player.is_pupil() || code_of(player).is_some();
+        let exists = |player: PlayerId| player.0 > 0 || code_of(player).is_some();
         let is_sound = |header: &Header| {
             header.keys().all(|key| exists(key.player))
                 && header.seats.0.iter().all(|seat| !seat.name().contains(MARK))
         };
-        for table in hub.tables.values() {
+        for table in hub.all_tables().into_iter() {
             let header = &table.game.header;
             assert!(is_sound(header) || table.game.outcome().is_some());
-            let is_within = header.keys().all(|key| code_of(key.player) == table.circle);
+            let codes: Vec<_> = header.keys().map(|key| code_of(key.player)).collect();
+            let is_within = codes.first() == codes.last();
             assert!(!matches!(header.venue, Venue::Match { .. }) || is_within || !is_sound(header));
-            assert_eq!(table.scheduled, table.deadline());
         }
-        assert!(hub.sessions.values().filter_map(|session| session.player).all(exists));
-        if hub.ledger.is_settled() {
-            assert_eq!(*classes, self.rig.classes);
+        hub.assert_sound();
+        assert!(hub.connected().all(|(_, player, _)| exists(player)));
+        if hub.is_settled() {
+            assert_eq!(*classes, self.rig.committed.classes);
             assert!(
                 self.rig.live.values().chain(&self.rig.shelf).all(|game| is_sound(&game.header))
             );
             for (id, asked) in &self.asked {
-                let Some(session) = hub.sessions.get(&asked.conn) else { continue };
-                let is_held =
-                    matches!(session.held.as_deref(), Some(Command::Ask(held, _)) if held == id);
+                let Some((.., held)) = hub.connected().find(|(conn, ..)| *conn == asked.conn)
+                else {
+                    continue;
+                };
+                let is_held = matches!(held, Some(Command::Ask(held, _)) if held == id);
                 assert!(is_held, "no reply to {:?}", asked.request);
             }
         }
@@ -378,7 +383,7 @@ impl Simulation {
 
     fn check_pages(&mut self) {
         self.settle();
-        for code in self.rig.classes.keys().copied().collect::<Vec<_>>() {
+        for code in self.rig.committed.classes.keys().copied().collect::<Vec<_>>() {
             let conn = self.rig.connect(self.teachers[&code]);
             self.pages.entry(code).or_default().catch_up(&mut self.rig, conn, code);
             self.rig.disconnect(conn);
@@ -389,7 +394,7 @@ impl Simulation {
     /// Each record is what the finished games add up to, and deleting the classes leaves nothing.
     fn finish(mut self) -> BTreeMap<String, u32> {
         self.settle();
-        for (code, class) in self.rig.classes.clone() {
+        for (code, class) in self.rig.committed.classes.clone() {
             for pupil in class.pupils.values() {
                 let seats =
                     |header: &Header| header.keys().filter(|key| key.player == pupil.id).count();
@@ -401,22 +406,21 @@ impl Simulation {
             self.rig
                 .send(conn, Ask { id: 0, request: Request::Teach { code, order: Order::Delete } });
             assert!(
-                class.pupils.keys().all(|&id| self.rig.hub.classes.circle_of(Some(id)).is_none())
+                class.pupils.keys().all(|&id| self.rig.hub.members().group_of(Some(id)).is_none())
             );
         }
         (self.history, self.asked) = (vec![Classes::new()], BTreeMap::new());
         self.check_hub();
-        let hub = &self.rig.hub;
-        assert!(self.rig.classes.is_empty() && !hub.classes.any());
-        assert!(!hub.players.keys().any(|player| player.is_pupil()));
-        assert!(hub.lobby.waiters.values().all(|waiter| waiter.circle.is_none()));
+        assert!(
+            self.rig.committed.classes.is_empty() && self.rig.school.classes.stored().is_empty()
+        );
         self.reached
     }
 }
 
 /// Any order, with those that let a class play the likeliest.
-fn order(dice: &mut Dice, class: &Stored, name: String) -> Order {
-    let pupil = class.pupils.keys().choose(dice).map_or(0, |id| id.pupil_number());
+fn order(dice: &mut Dice, class: &StoredClass, name: String) -> Order {
+    let pupil = class.pupils.keys().choose(dice).map_or(0, |id| id.0.unsigned_abs());
     let words = TypedRules::default();
     let switch = *[Switch::Hints, Switch::Chat, Switch::Open].choose(dice).unwrap();
     match dice.random_range(0..100) {

@@ -1,4 +1,4 @@
-//! Tournaments and their standings.
+//! Tournaments and their standings in the store.
 
 use std::collections::BTreeMap;
 
@@ -6,16 +6,16 @@ use nim_protocol::{Phase, RoomCode};
 use nim_rules::review::Chances;
 use rusqlite::{Connection, Row, params};
 
-use super::format::{decode_rules, encode_rules, parse};
-use super::{Result, StoreError};
+use super::stored::{Change, Settings, StoredEntrant, StoredTournament};
 use crate::game::{PlayerId, SeatKey};
-use crate::tournament::{Change, Entrant, Settings, Stored};
+use crate::store::format::{decode_rules, encode_rules, parse};
+use crate::store::{Result, StoreError};
 
 const PHASES: [(Phase, &str); 3] =
     [(Phase::Waiting, "waiting"), (Phase::Running, "running"), (Phase::Finished, "finished")];
 
 /// Stores one change. Call it in a transaction.
-pub(super) fn apply(db: &Connection, change: &Change) -> Result<()> {
+pub(in crate::school) fn apply(db: &Connection, change: &Change) -> Result<()> {
     match change {
         Change::Settings(settings) => save_settings(db, settings),
         Change::Entrant(code, place, entrant) => save_entrant(db, *code, *place, entrant),
@@ -29,11 +29,11 @@ pub(super) fn apply(db: &Connection, change: &Change) -> Result<()> {
 }
 
 /// Every tournament, with its entrants.
-pub(super) fn all(db: &Connection) -> Result<Vec<Stored>> {
+pub(in crate::school) fn all(db: &Connection) -> Result<Vec<StoredTournament>> {
     let mut tournaments = BTreeMap::new();
     for settings in db.prepare("SELECT * FROM tournaments")?.query_and_then([], read_settings)? {
         let settings = settings?;
-        tournaments.insert(settings.code, Stored { settings, entrants: Vec::new() });
+        tournaments.insert(settings.code, StoredTournament { settings, entrants: Vec::new() });
     }
     let mut statement = db.prepare("SELECT * FROM entrants ORDER BY tournament, place")?;
     let mut rows = statement.query([])?;
@@ -80,7 +80,12 @@ fn read_settings(row: &Row<'_>) -> Result<Settings> {
     })
 }
 
-fn save_entrant(db: &Connection, code: RoomCode, place: usize, entrant: &Entrant) -> Result<()> {
+fn save_entrant(
+    db: &Connection,
+    code: RoomCode,
+    place: usize,
+    entrant: &StoredEntrant,
+) -> Result<()> {
     db.prepare_cached(
         "INSERT OR REPLACE INTO entrants VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13)",
     )?
@@ -102,8 +107,8 @@ fn save_entrant(db: &Connection, code: RoomCode, place: usize, entrant: &Entrant
     Ok(())
 }
 
-fn read_entrant(row: &Row<'_>) -> Result<Entrant> {
-    Ok(Entrant {
+fn read_entrant(row: &Row<'_>) -> Result<StoredEntrant> {
+    Ok(StoredEntrant {
         key: SeatKey {
             player: PlayerId(row.get("player")?),
             token: parse(&row.get::<_, String>("token")?)?,

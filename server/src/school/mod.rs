@@ -1,0 +1,92 @@
+//! Classes and tournaments, built on the two-player game.
+//!
+//! They are pure like the hub, and reach it only through its `seam`. Each has its own state and its
+//! own SQL. Tournaments know of classes; classes know nothing of tournaments.
+
+mod classes;
+mod games;
+mod requests;
+#[cfg(any(test, feature = "simulation"))]
+pub(crate) mod simulation;
+#[cfg(test)]
+mod tests;
+mod tournaments;
+
+use std::time::Duration;
+
+use nim_rules::Dice;
+use rand::SeedableRng;
+use rusqlite::Connection;
+
+pub(crate) use self::classes::{Classes, Practising};
+use self::tournaments::Tournaments;
+use crate::hub::Hub;
+use crate::limits::Limits;
+use crate::store;
+
+/// Every class and every tournament.
+pub(crate) struct School {
+    pub(crate) classes: Classes,
+    tournaments: Tournaments,
+}
+
+/// The same at rest.
+#[derive(Clone, Default)]
+pub(crate) struct Saved {
+    classes: Vec<classes::StoredClass>,
+    tournaments: Vec<tournaments::StoredTournament>,
+}
+
+/// What has changed since the last commit.
+pub(crate) struct Changes {
+    classes: Vec<classes::Change>,
+    tournaments: Vec<tournaments::Change>,
+}
+
+impl School {
+    /// Takes up what was `saved`, and tells a new hub of its codes, seats and pupils.
+    pub(crate) fn new(hub: &mut Hub, limits: Limits, mut dice: Dice, saved: Saved) -> Self {
+        Self {
+            classes: Classes::new(hub, limits.classes, Dice::from_rng(&mut dice), saved.classes),
+            tournaments: Tournaments::new(hub, limits.tournaments, dice, saved.tournaments),
+        }
+    }
+
+    /// Reads the hub's news, and does what has come due. Call it after each event, before the hub drains.
+    pub(crate) fn catch_up(&mut self, hub: &mut Hub) {
+        loop {
+            if let Some(news) = hub.next_news() {
+                self.classes.hear(hub, &news);
+                self.tournaments.hear(hub, &mut self.classes, &news);
+            } else if !self.tournaments.expire_one(hub, &mut self.classes) {
+                return;
+            }
+        }
+    }
+
+    /// When something next comes due, in the hub's time.
+    pub(crate) fn deadline(&self) -> Option<Duration> {
+        self.tournaments.deadline()
+    }
+
+    /// What belongs in the commit that the hub has just asked for, if anything.
+    pub(crate) fn take_changes(&mut self) -> Option<Changes> {
+        let (classes, tournaments) = (self.classes.take_changes(), self.tournaments.take_changes());
+        (!classes.is_empty() || !tournaments.is_empty()).then_some(Changes { classes, tournaments })
+    }
+}
+
+impl Saved {
+    /// Reads it all from the store.
+    pub(crate) fn load(db: &Connection) -> store::Result<Self> {
+        Ok(Self { classes: classes::sql::all(db)?, tournaments: tournaments::sql::all(db)? })
+    }
+}
+
+impl Changes {
+    /// Stores them. Call it in a transaction. Repeating it does no harm.
+    pub(crate) fn save(&self, db: &Connection) -> store::Result<()> {
+        self.classes.iter().try_for_each(|change| classes::sql::apply(db, change))?;
+        self.tournaments.iter().try_for_each(|change| tournaments::sql::apply(db, change))
+    }
+}

@@ -1,0 +1,62 @@
+//! Which part of the school answers each request.
+//!
+//! What each costs, and who may send it, is in the table of requests.
+
+use nim_protocol::{Destination, Order, Reply, Request, ServerMessage};
+
+use super::School;
+use crate::hub::{ConnId, Hub};
+use crate::refused::{OrRefused, Refused};
+
+impl School {
+    /// Answers the `Ask` with this `id`, after all the other messages that it causes.
+    pub(crate) fn answer(&mut self, hub: &mut Hub, conn: ConnId, id: u32, request: Request) {
+        if hub.place_of(conn).is_some() {
+            let reply = self.reply_to(hub, conn, request).unwrap_or_else(Reply::from);
+            self.catch_up(hub);
+            hub.send(conn, ServerMessage::Reply { id, reply });
+        }
+    }
+
+    fn reply_to(&mut self, hub: &mut Hub, conn: ConnId, request: Request) -> OrRefused<Reply> {
+        let Self { classes, tournaments } = self;
+        let viewer = hub.player_on(conn);
+        let player = viewer.ok_or_else(Refused::nameless);
+        match request {
+            Request::NewClass { name } => classes.create(hub, player?, &name),
+            Request::Classes => Ok(classes.list_for(player?)),
+            Request::Class { code } => classes.screen(hub, conn, code),
+            Request::Enrol { code, name, secret } => classes.enrol(hub, conn, code, &name, secret),
+            Request::Report { code, from } => classes.report(viewer, code, from),
+            Request::Vote { number, wish } => classes.vote(hub, player?, number, wish),
+            Request::Tiles { code, since } => {
+                classes.tiles(hub, viewer, code, since, |conn| tournaments.may_pair(conn))
+            }
+            Request::Teach { code, order } => {
+                classes.taught_by(code, viewer)?;
+                if order == Order::Delete {
+                    tournaments.delete_those_of(hub, classes, code);
+                }
+                let note = match order {
+                    Order::Send(Some(Destination::Tournament(tournament))) => tournaments
+                        .send_class(hub, classes, code, tournament)
+                        .map(|()| String::new()),
+                    order => classes.obey(hub, code, order),
+                };
+                Ok(Reply::Teach { note: note? })
+            }
+            Request::NewTournament { setup, seconds, class } => {
+                tournaments.create(hub, classes, player, &setup, seconds, class)
+            }
+            Request::Tournaments => Ok(tournaments.list_for(hub, classes, player?)),
+            Request::Tournament { code, from } => tournaments.show(hub, classes, conn, code, from),
+            Request::Enter { code, bot, on_break } => {
+                tournaments.enter(hub, classes, conn, code, bot, on_break)
+            }
+            Request::Organise { code, control } => {
+                tournaments.organise(hub, classes, viewer, code, control)
+            }
+            _ => Err(Refused::unknown_request()),
+        }
+    }
+}
