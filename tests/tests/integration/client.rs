@@ -67,13 +67,13 @@ async fn the_computer_is_played_twice_and_each_refusal_names_its_reason() {
 #[tokio::test]
 async fn a_match_is_played_from_two_tasks_and_rates_nobody() {
     let server = Server::start("");
-    let seat = async |name| {
+    let mut games = tokio::task::JoinSet::new();
+    for name in ["Ana", "Ben"] {
         let mut client = player(&server.address, name).await;
         client.seek_match(Setup { first: None, ..one_pile(6) }).await.unwrap();
-        tokio::spawn(async move { play_out(&mut client).await })
-    };
-    let (ana, ben) = (seat("Ana").await, seat("Ben").await);
-    let (ana, ben) = (ana.await.unwrap(), ben.await.unwrap());
+        games.spawn(async move { play_out(&mut client).await });
+    }
+    let [ana, ben] = games.join_all().await[..] else { unreachable!() };
     assert_eq!((ana.0.other(), ana.1, ben.1), (ben.0, Side::First, Side::First));
     let board = server.user("Cleo").json("leaderboard");
     assert_eq!(board["players"][0]["wins"], 1);

@@ -37,7 +37,7 @@ pub(crate) enum Effect {
     ClosePrompt(String),
     /// Asks for a move from these piles.
     AskBot(Rules, Vec<u32>),
-    /// Ends the program, and starts it again.
+    /// Ends the bot, and starts it again.
     RestartBot,
     /// Notes a seat for `resume`, in place of the one before.
     Bookmark(SeatToken),

@@ -69,7 +69,7 @@ enum Stage {
     SeeingGuestOut { until: Duration },
 }
 
-/// Where the program in this seat has got to.
+/// Where the bot in this seat has got to.
 enum BotState {
     /// With its latest answer, as it spelled it.
     Ready { said: String },
@@ -177,7 +177,7 @@ impl Session {
         }
     }
 
-    /// Why the program in this seat could not go on, if it could not.
+    /// Why the bot in this seat could not go on, if it could not.
     pub(crate) fn bot_failure(&self) -> Option<Failure> {
         let Some(BotState::Failed(failure)) = &self.bot else { return None };
         Some(failure.clone())

@@ -10,7 +10,7 @@ use crate::failure::Failure;
 use crate::game::prompt::{Input, Nonsense};
 
 impl Session {
-    /// Prompts for a move if it is this client's turn, and puts the question to its program.
+    /// Prompts for a move if it is this client's turn, and puts the question to its bot.
     pub(super) fn ask_for_move(&mut self) {
         let Some(game) = self.game.as_ref().filter(|game| game.is_my_turn()) else { return };
         self.out.push(Effect::Prompt(game.board.prompt()));
@@ -89,7 +89,7 @@ impl Session {
         }
     }
 
-    /// Plays a program's answer, unless the game has moved on since it was asked.
+    /// Plays a bot's answer, unless the game has moved on since it was asked.
     pub(super) fn on_bot_move(&mut self, answer: Result<BotMove, BotError>) -> Flow {
         let Some(BotState::Thinking { game, turn }) = self.bot else { return GO_ON };
         let BotMove { said, wish } = match answer {
@@ -106,7 +106,7 @@ impl Session {
         GO_ON
     }
 
-    /// Has a person try again. A program would only say the same.
+    /// Has a person try again. A bot would only say the same.
     pub(super) fn on_illegal_move(&mut self, why: String) -> Flow {
         self.requests.pending = None;
         if let Some(BotState::Ready { said }) = &self.bot {
@@ -185,7 +185,7 @@ impl Session {
         self.is_playing() && !busy && self.game.as_ref().is_some_and(Game::is_my_turn)
     }
 
-    /// Resigns for a program that cannot go on, so that nobody waits for it, and then fails.
+    /// Resigns for a bot that cannot go on, so that nobody waits for it, and then fails.
     fn give_up_on_bot(&mut self, what: &str) -> Flow {
         self.out.withdraw_prompt();
         let failure = Failure::Unfinished(match &self.game {
