@@ -45,11 +45,12 @@ pub fn client_binary() -> &'static Path {
     named("nim-client")
 }
 
-/// The path of a program of the first release, in the folder that `NIM_RELEASE` names.
-pub fn released_binary(name: &str) -> Option<PathBuf> {
-    let path = Path::new(&std::env::var_os("NIM_RELEASE").unwrap_or_default()).join(name);
+/// The path of a program of a past release, counted from 1, under the folder that `NIM_RELEASES` names.
+pub fn released_binary(release: u32, name: &str) -> Option<PathBuf> {
+    let folder = std::env::var_os("NIM_RELEASES").unwrap_or_default();
+    let path = Path::new(&folder).join(release.to_string()).join(name);
     let is_built = is_available(
-        "NIM_RELEASE",
+        "NIM_RELEASES",
         Command::new(path.canonicalize().unwrap_or_default()).arg("--version"),
     );
     path.canonicalize().ok().filter(|_| is_built)

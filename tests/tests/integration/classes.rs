@@ -232,3 +232,16 @@ fn a_pupil_whose_sign_in_lapses_is_signed_out_and_told() {
     class.order(Order::Remove(class.first_id()));
     laptop.using(None).run("learn", "").exits(1).notes("has signed out");
 }
+
+#[test]
+fn the_records_name_a_pupil_only_within_the_class() {
+    let class = Class::new();
+    let (ana, ben, outsider) = (class.pupil("Ana"), class.pupil("Ben"), class.server.user("Zed"));
+    let (_host, room) = ana.host("stones --first opponent");
+    outsider.run(&format!("join {room}"), "resign\n").exits(0);
+    let [inside, outside] = [&ana, &outsider].map(|user| user.json("history")["games"][0].clone());
+    assert_eq!([&inside["winner"], &outside["winner"]], ["Ana", "Pupil"]);
+    let review = format!("review {}", inside["id"].as_str().unwrap());
+    let sees_ana = |user: &User| user.run(&review, "").exits(0).out.contains("Ana");
+    assert_eq!([&ben, &class.teacher, &outsider].map(sees_ana), [true, true, false]);
+}

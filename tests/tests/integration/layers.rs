@@ -1,4 +1,4 @@
-//! The shape of the source: imports run one way, and each program has one `os` module.
+//! The shape of the source: imports run one way, and only an `os` module knows the system.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -41,7 +41,7 @@ fn imports(code: &str) -> BTreeSet<&str> {
 
 #[test]
 fn imports_run_one_way() {
-    for program in ["server", "client"] {
+    for program in ["protocol", "server", "server/rules", "client", "client/homework"] {
         let mut left = modules(program);
         let is_at_the_bottom = |name: &str, left: &BTreeMap<String, String>| {
             imports(&left[name]).iter().all(|&used| used == name || !left.contains_key(used))
@@ -54,8 +54,18 @@ fn imports_run_one_way() {
 }
 
 #[test]
+fn the_game_and_the_store_know_nothing_of_the_school() {
+    let server = modules("server");
+    for module in ["game", "hub", "store"] {
+        assert!(!imports(&server[module]).contains("school"), "{module}");
+    }
+    let classes = code(&workspace().join("server/src/school/classes"));
+    assert!(!classes.contains("tournaments::") && !classes.contains("Tournaments"));
+}
+
+#[test]
 fn only_the_os_module_knows_which_system_this_is() {
-    for program in ["server", "client"] {
+    for program in ["server", "client", "client/homework"] {
         let is_conditional = |line: &str| {
             line.contains("cfg")
                 && ["unix", "windows", "target_os"].iter().any(|system| line.contains(system))

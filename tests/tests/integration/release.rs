@@ -1,11 +1,16 @@
-//! Today's programs against the real ones of the first release.
+//! Today's programs against the real ones of each past release.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use nim_tests::{Process, User, client_binary, released_binary, server_binary};
 use serde_json::json;
 
 use crate::removals;
+
+/// The program of this name from each release.
+fn released(name: &str) -> impl Iterator<Item = PathBuf> {
+    [1, 2].into_iter().filter_map(move |release| released_binary(release, name))
+}
 
 fn serve(program: &Path, operator: &User) -> (Process, String) {
     let server = Process::start(operator.command(program).args(["--listen", "127.0.0.1:0"]));
@@ -42,37 +47,87 @@ fn plays_resumes_and_reads_its_records(client: &Path, server: &Path) {
     assert_eq!(report("solve classic")["moves"], json!(["A2"]));
 }
 
-#[test]
-fn the_released_client_works_with_todays_server() {
-    let Some(client) = released_binary("nim-client") else { return };
-    plays_resumes_and_reads_its_records(&client, server_binary());
+/// Makes a class with one pupil, and returns its code.
+fn make_class(client: &Path, teacher: &User, ana: &User) -> String {
+    let code = start(client, teacher, "class new Room12").out.after("Class code: ");
+    start(client, ana, &format!("join {code} --name Ana")).finish().exits(0).prints("Room12");
+    code
 }
 
-#[test]
-fn todays_client_works_with_the_released_server() {
-    let Some(server) = released_binary("nim-server") else { return };
-    plays_resumes_and_reads_its_records(client_binary(), &server);
-}
-
-#[test]
-fn a_game_begun_on_the_released_server_goes_on_after_an_upgrade() {
-    let Some((client, server)) = released_binary("nim-client").zip(released_binary("nim-server"))
-    else {
-        return;
-    };
+/// Everyone uses `client`. Each refusal must come with a reason that it understands.
+fn holds_a_lesson(client: &Path, server: &Path) {
     let operator = User::new("operator");
-    let (mut old, address) = serve(&server, &operator);
-    let ana = User::new("Ana").using(Some(&address));
-    start(&client, &ana, "--piles 6 --take 1 --first me").finish_with("1\n").exits(1);
-    old.kill();
-    let (_new, address) = serve(server_binary(), &operator);
-    let resumed = start(&client, &ana.using(Some(&address)), "resume").finish_with("1\n1\n");
-    assert!(resumed.exits(0).prints("Player wins").out.starts_with("-- Turn 3 --\nOOOO\n"));
+    let (_server, address) = serve(server, &operator);
+    let [teacher, ana, ben] = ["Tess", "A", "B"].map(|name| User::new(name).using(Some(&address)));
+    let run =
+        |user, arguments: &str, input: &str| start(client, user, arguments).finish_with(input);
+    let code = make_class(client, &teacher, &ana);
+    run(&ben, &format!("join {code} --name ana"), "").exits(1).notes("nim-client sign-in CODE");
+    run(&ben, "sign-in BCDF", "").exits(2).notes("twelve letters");
+    run(&ben, &format!("join {code} --name Ben"), "").exits(0);
+    run(&teacher, &format!("class hints {code} off"), "").exits(0);
+    run(&ana, "--piles 3 --first me", "hint\n2\n").exits(0).notes("turned hints off");
+
+    let new = format!("tournament new --piles 5 --take 1 --last wins --class {code}");
+    let tournament = start(client, &teacher, &new).out.after("Tournament code: ");
+    let mut pupils = [&ana, &ben].map(|user| start(client, user, &format!("join {tournament}")));
+    for pupil in &mut pupils {
+        pupil.err.wait_for("You are in tournament");
+        pupil.write("1\n".repeat(5));
+    }
+    run(&teacher, &format!("tournament start {tournament}"), "").exits(0);
+    pupils[0].out.wait_until("both games", |out| out.matches("Game Over!").count() == 2);
+    run(&teacher, &format!("tournament stop {tournament}"), "").exits(0);
+    for pupil in &mut pupils {
+        pupil.finish().exits(0).prints("Ben wins").prints("Ana wins").prints("Final standings");
+    }
+    let report = run(&teacher, &format!("class report {code} --json"), "").exits(0).json();
+    assert_eq!([&report["pupils"][0]["games"], &report["pupils"][1]["games"]], [3, 2]);
 }
 
 #[test]
-fn the_released_server_is_played_with_a_warning_until_it_has_been_seen_with_a_key() {
-    let Some(released) = released_binary("nim-server") else { return };
+fn each_released_client_works_with_todays_server() {
+    for client in released("nim-client") {
+        plays_resumes_and_reads_its_records(&client, server_binary());
+    }
+}
+
+#[test]
+fn todays_client_works_with_each_released_server() {
+    for server in released("nim-server") {
+        plays_resumes_and_reads_its_records(client_binary(), &server);
+    }
+}
+
+#[test]
+fn the_second_releases_client_holds_a_lesson_on_todays_server() {
+    let Some(client) = released_binary(2, "nim-client") else { return };
+    holds_a_lesson(&client, server_binary());
+}
+
+#[test]
+fn todays_client_holds_a_lesson_on_the_second_releases_server() {
+    let Some(server) = released_binary(2, "nim-server") else { return };
+    holds_a_lesson(client_binary(), &server);
+}
+
+#[test]
+fn a_game_begun_on_a_released_server_goes_on_after_an_upgrade() {
+    for (client, server) in released("nim-client").zip(released("nim-server")) {
+        let operator = User::new("operator");
+        let (mut old, address) = serve(&server, &operator);
+        let ana = User::new("Ana").using(Some(&address));
+        start(&client, &ana, "--piles 6 --take 1 --first me").finish_with("1\n").exits(1);
+        old.kill();
+        let (_new, address) = serve(server_binary(), &operator);
+        let resumed = start(&client, &ana.using(Some(&address)), "resume").finish_with("1\n1\n");
+        assert!(resumed.exits(0).prints("Player wins").out.starts_with("-- Turn 3 --\nOOOO\n"));
+    }
+}
+
+#[test]
+fn the_first_releases_server_is_played_with_a_warning_until_it_has_been_seen_with_a_key() {
+    let Some(released) = released_binary(1, "nim-server") else { return };
     let (operator, ana) = (User::new("operator"), User::new("Ana"));
     let play = |program: &Path| {
         let (_server, address) = serve(program, &operator);
@@ -91,8 +146,8 @@ fn the_released_server_is_played_with_a_warning_until_it_has_been_seen_with_a_ke
 }
 
 #[test]
-fn a_released_server_in_the_place_of_a_known_one_is_said_to_be_another() {
-    let Some(released) = released_binary("nim-server") else { return };
+fn the_first_releases_server_in_the_place_of_a_known_one_is_said_to_be_another() {
+    let Some(released) = released_binary(1, "nim-server") else { return };
     let mut known = nim_tests::Server::start("");
     let (operator, ana) = (User::new("operator"), known.user("Ana"));
     ana.run("", "quit\n").exits(0);
@@ -103,8 +158,8 @@ fn a_released_server_in_the_place_of_a_known_one_is_said_to_be_another() {
 }
 
 #[test]
-fn a_seed_gives_the_same_games_as_in_the_release() {
-    let Some(released) = released_binary("nim-client") else { return };
+fn a_seed_gives_the_same_games_as_in_the_first_release() {
+    let Some(released) = released_binary(1, "nim-client") else { return };
     let moves = "a1\nb1\nc1\nd1\n".repeat(100);
     for game in ["stones", "balls --piles 21", "protons", "classic", "marienbad", "nimatron"] {
         let arguments = format!("{game} --seed 7 --level strong --first random --games 3");
