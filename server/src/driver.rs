@@ -137,7 +137,9 @@ impl Driver {
 
     fn handle(&mut self, now: Duration, event: Event) {
         self.hub.handle(now, event);
-        self.school.catch_up(&mut self.hub);
+        if self.hub.has_news() {
+            self.school.catch_up(&mut self.hub);
+        }
     }
 
     /// Waits until the next commit is due, and has the connections read what came meanwhile.
@@ -149,7 +151,7 @@ impl Driver {
     }
 
     fn next_alarm(&self, now: Instant) -> Option<Instant> {
-        let deadline = self.started + self.hub.wake_at(self.school.deadline())?;
+        let deadline = self.started + self.hub.wake_at()?;
         Some(if self.recipients.is_empty() { deadline } else { deadline.min(now + PULSE) })
     }
 
@@ -186,8 +188,8 @@ impl Driver {
                 }
             }
             Effect::Close(conn) => drop(self.recipients.remove(&conn)),
-            Effect::Store(writes) => {
-                let changes = self.school.take_changes();
+            Effect::Store { writes, is_shared } => {
+                let changes = is_shared.then(|| self.school.take_changes());
                 let rider =
                     changes.map(|changes| -> Rider { Box::new(move |db| changes.save(db)) });
                 let answer = self.store.commit(writes, rider);

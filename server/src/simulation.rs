@@ -172,11 +172,6 @@ impl Rig {
         self.carry_out();
     }
 
-    #[cfg(test)]
-    pub(super) fn wake_at(&self) -> Option<Duration> {
-        self.hub.wake_at(self.school.deadline())
-    }
-
     fn handle(&mut self, event: Event) {
         self.hub.handle(self.now, event);
         self.school.catch_up(&mut self.hub);
@@ -191,8 +186,8 @@ impl Rig {
                     self.mail.entry(conn).or_default().push((*message).clone())
                 }
                 Effect::Close(conn) => assert!(self.closed.insert(conn), "closed twice"),
-                Effect::Store(writes) => {
-                    let commit = (writes, self.school.take_changes());
+                Effect::Store { writes, is_shared } => {
+                    let commit = (writes, is_shared.then(|| self.school.take_changes()));
                     assert!(self.committing.replace(commit).is_none(), "two commits at once")
                 }
                 Effect::Load(load) => loads.push(load),

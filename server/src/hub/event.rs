@@ -38,7 +38,11 @@ pub(crate) enum Effect {
     Send(ConnId, Arc<ServerMessage>),
     Close(ConnId),
     /// Commit these together. There is never more than one commit under way.
-    Store(Vec<Write>),
+    Store {
+        writes: Vec<Write>,
+        /// Whether someone outside the hub has writes to add.
+        is_shared: bool,
+    },
     Load(Box<Load>),
     /// The code that this connection tried names a room, so it was no wrong guess.
     CodeKnown(ConnId),

@@ -91,8 +91,8 @@ impl Ledger {
     pub(super) fn drain_into(&mut self, effects: &mut Vec<Effect>, fewest: usize) {
         if self.gathered() >= fewest.max(1) {
             self.behind_commit = Some(mem::take(&mut self.behind_writes));
-            self.size = 0;
-            effects.push(Effect::Store(mem::take(&mut self.writes)));
+            let (writes, size) = (mem::take(&mut self.writes), mem::take(&mut self.size));
+            effects.push(Effect::Store { is_shared: size > writes.len(), writes });
         }
         effects.append(&mut self.ready);
     }

@@ -108,6 +108,8 @@ impl Hub {
             self.at_table(id, Table::expire);
         }
         self.react(event);
+        // Last, so that whoever is woken has heard who left.
+        self.news.extend(self.time.rings().then_some(News::Alarm));
         while self.deserted.len() > MOST_DESERTED
             && let Some(id) = self.deserted.pop_first()
         {
@@ -126,9 +128,14 @@ impl Hub {
         self.ledger.gathered() > 0
     }
 
-    /// When the next tick is needed: for the hub, or for a `deadline` of the caller's in the hub's time.
-    pub(crate) fn wake_at(&self, deadline: Option<Duration>) -> Option<Duration> {
-        self.time.wake_at(deadline)
+    /// Whether there is [`News`], which must be read before the next drain. A move makes none, unless it ends a game.
+    pub(crate) fn has_news(&self) -> bool {
+        !self.news.is_empty()
+    }
+
+    /// When the hub next needs a tick.
+    pub(crate) fn wake_at(&self) -> Option<Duration> {
+        self.time.wake_at()
     }
 
     /// Whether a commit is under way that can be expected to succeed.

@@ -15,6 +15,8 @@ use crate::game::{Game, PlayerId, Rating, SeatKey};
 /// Something that has happened in the hub.
 #[derive(Debug)]
 pub(crate) enum News {
+    /// The time that was set has come.
+    Alarm,
     Connected(PlayerId),
     /// The connection has ended, or turned to something else.
     Left(ConnId),
@@ -112,6 +114,11 @@ impl Hub {
     /// Makes every later message wait for the next commit, to which the caller has something to add.
     pub(crate) fn await_commit(&mut self) {
         self.ledger.expect_write();
+    }
+
+    /// Asks for one [`News::Alarm`] at this time, in place of any other.
+    pub(crate) fn set_alarm(&mut self, at: Option<Duration>) {
+        self.time.alarm = at;
     }
 
     /// Closes each connection of a player, saying why.

@@ -13,6 +13,8 @@ pub(super) struct Timeline {
     skipped: Duration,
     frozen: bool,
     deadlines: BTreeSet<(Duration, TableId)>,
+    /// When someone outside the hub wants to be woken.
+    pub(super) alarm: Option<Duration>,
 }
 
 impl Timeline {
@@ -52,9 +54,14 @@ impl Timeline {
         self.deadlines.first().filter(|(at, _)| *at <= self.now).map(|(_, id)| *id)
     }
 
-    /// The next deadline or `another`, whichever comes first, in the driver's time.
-    pub(super) fn wake_at(&self, another: Option<Duration>) -> Option<Duration> {
-        let first = self.deadlines.first().map(|(at, _)| *at).into_iter().chain(another).min();
+    /// Whether the alarm goes off, which it does once.
+    pub(super) fn rings(&mut self) -> bool {
+        self.alarm.take_if(|at| *at <= self.now).is_some()
+    }
+
+    /// The next deadline or alarm, in the driver's time.
+    pub(super) fn wake_at(&self) -> Option<Duration> {
+        let first = self.deadlines.first().map(|(at, _)| *at).into_iter().chain(self.alarm).min();
         first.filter(|_| !self.frozen).map(|at| at + self.skipped)
     }
 }

@@ -12,8 +12,6 @@ pub(crate) mod simulation;
 mod tests;
 mod tournaments;
 
-use std::time::Duration;
-
 use nim_rules::Dice;
 use rand::SeedableRng;
 use rusqlite::Connection;
@@ -46,33 +44,26 @@ pub(crate) struct Changes {
 impl School {
     /// Takes up what was `saved`, and tells a new hub of its codes, seats and pupils.
     pub(crate) fn new(hub: &mut Hub, limits: Limits, mut dice: Dice, saved: Saved) -> Self {
-        Self {
-            classes: Classes::new(hub, limits.classes, Dice::from_rng(&mut dice), saved.classes),
-            tournaments: Tournaments::new(hub, limits.tournaments, dice, saved.tournaments),
-        }
+        let classes = Classes::new(hub, limits.classes, Dice::from_rng(&mut dice), saved.classes);
+        let tournaments = Tournaments::new(hub, limits.tournaments, dice, saved.tournaments);
+        Self { classes, tournaments }
     }
 
-    /// Reads the hub's news, and does what has come due. Call it after each event, before the hub drains.
+    /// Acts on all the news that the hub has, and on any that this causes.
     pub(crate) fn catch_up(&mut self, hub: &mut Hub) {
-        loop {
-            if let Some(news) = hub.next_news() {
-                self.classes.hear(hub, &news);
-                self.tournaments.hear(hub, &mut self.classes, &news);
-            } else if !self.tournaments.expire_one(hub, &mut self.classes) {
-                return;
-            }
+        while let Some(news) = hub.next_news() {
+            self.classes.hear(hub, &news);
+            self.tournaments.hear(hub, &mut self.classes, &news);
         }
+        hub.set_alarm(self.tournaments.deadline());
     }
 
-    /// When something next comes due, in the hub's time.
-    pub(crate) fn deadline(&self) -> Option<Duration> {
-        self.tournaments.deadline()
-    }
-
-    /// What belongs in the commit that the hub has just asked for, if anything.
-    pub(crate) fn take_changes(&mut self) -> Option<Changes> {
-        let (classes, tournaments) = (self.classes.take_changes(), self.tournaments.take_changes());
-        (!classes.is_empty() || !tournaments.is_empty()).then_some(Changes { classes, tournaments })
+    /// What belongs in the commit that the hub has just asked for.
+    pub(crate) fn take_changes(&mut self) -> Changes {
+        Changes {
+            classes: self.classes.take_changes(),
+            tournaments: self.tournaments.take_changes(),
+        }
     }
 }
 

@@ -96,7 +96,7 @@ fn a_failing_store_pauses_the_game_and_its_clock() {
         rig.take(ben)[..],
         [ServerMessage::Paused { paused: false }, ServerMessage::Moved { .. }]
     ));
-    assert_eq!(rig.wake_at(), Some(SECOND * 510));
+    assert_eq!(rig.hub.wake_at(), Some(SECOND * 510));
 }
 
 #[test]

@@ -230,7 +230,7 @@ impl Simulation {
                 && hub.lobby.is_empty()
         );
         assert!(
-            self.rig.wake_at().is_none() && hub.ledger.is_settled() && self.rig.live.is_empty()
+            self.rig.hub.wake_at().is_none() && hub.ledger.is_settled() && self.rig.live.is_empty()
         );
     }
 }

@@ -114,7 +114,7 @@ impl Classes {
             }
             News::Left(conn) => self.stop_practising(conn),
             News::GameEnded(_, ref game) => self.credit_pupils(hub, game),
-            News::Renamed(..) | News::SeatAsked(..) | News::TableClosed(_) => {}
+            News::Alarm | News::Renamed(..) | News::SeatAsked(..) | News::TableClosed(_) => {}
         }
     }
 

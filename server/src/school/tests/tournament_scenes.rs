@@ -152,7 +152,7 @@ fn perfect_players_share_the_points_and_a_pairing_outlasts_the_time() {
             .any(|record| record.header.start != hall.rig.finished[0].header.start)
     );
     assert_eq!(hall.latest_entry(conns[0]).info.phase, Phase::Finished);
-    assert!(hall.rig.wake_at().is_none());
+    assert!(hall.rig.hub.wake_at().is_none());
 }
 
 #[test]

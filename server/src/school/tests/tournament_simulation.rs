@@ -215,7 +215,7 @@ impl Simulation {
         assert_eq!(self.rig.committed.tournaments[&self.code].settings.phase, Phase::Finished);
         assert!(
             self.rig.hub.all_tables().is_empty()
-                && self.rig.wake_at().is_none()
+                && self.rig.hub.wake_at().is_none()
                 && self.rig.live.is_empty()
         );
     }

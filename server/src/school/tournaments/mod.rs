@@ -122,6 +122,7 @@ impl Tournaments {
     /// Does what the hub's news means for a tournament.
     pub(super) fn hear(&mut self, hub: &mut Hub, classes: &mut Classes, news: &News) {
         match *news {
+            News::Alarm => self.expire(hub, classes),
             News::Left(conn) => self.leave(conn),
             News::Renamed(player, ref name) => self.rename(hub, player, name),
             News::SeatAsked(conn, key) => {
@@ -140,17 +141,6 @@ impl Tournaments {
     /// When something next comes due.
     pub(super) fn deadline(&self) -> Option<Duration> {
         self.timers.first().map(|(at, _)| *at)
-    }
-
-    /// Does the first thing that has come due, and says whether there was one.
-    pub(super) fn expire_one(&mut self, hub: &mut Hub, classes: &mut Classes) -> bool {
-        let is_due = self.deadline().is_some_and(|at| at <= hub.now());
-        match is_due.then(|| self.timers.pop_first()).flatten() {
-            Some((_, Timer::Round(code))) => self.hold_round(hub, classes, code),
-            Some((_, Timer::SecondGame(table))) => self.begin_second_game(hub, classes, table),
-            None => {}
-        }
-        is_due
     }
 
     /// What has changed since this was last called.
@@ -178,6 +168,18 @@ impl Tournaments {
             entrants: tournament.entrants.iter().map(|one| one.stored.clone()).collect(),
         };
         self.by_code.iter().map(|(&code, tournament)| (code, stored(tournament))).collect()
+    }
+
+    /// Does all that has come due.
+    fn expire(&mut self, hub: &mut Hub, classes: &mut Classes) {
+        while self.deadline().is_some_and(|at| at <= hub.now())
+            && let Some((_, timer)) = self.timers.pop_first()
+        {
+            match timer {
+                Timer::Round(code) => self.hold_round(hub, classes, code),
+                Timer::SecondGame(table) => self.begin_second_game(hub, classes, table),
+            }
+        }
     }
 
     fn insert(&mut self, hub: &mut Hub, StoredTournament { settings, entrants }: StoredTournament) {
