@@ -12,7 +12,7 @@ use tokio::time::{Instant, sleep_until, timeout};
 use crate::hub::{ConnId, Effect, Event, Hub};
 use crate::net::{Gate, Input, Outbox, Recipient};
 use crate::school::School;
-use crate::store::{Rider, Store};
+use crate::store::{MoreSql, Store};
 
 /// The most inputs handled before their effects are carried out.
 const BATCH: usize = 256;
@@ -126,7 +126,10 @@ impl Driver {
                         self.handle(now, Event::Tick);
                         self.school.answer(&mut self.hub, conn, id, *request);
                     }
-                    Input::Visit(visit) => visit(&self.hub, &mut self.school),
+                    Input::Run(work) => {
+                        self.handle(now, Event::Tick);
+                        work(&self.hub, &mut self.school);
+                    }
                     Input::Stop => stopping = true,
                 }
             }
@@ -190,9 +193,9 @@ impl Driver {
             Effect::Close(conn) => drop(self.recipients.remove(&conn)),
             Effect::Store { writes, is_shared } => {
                 let changes = is_shared.then(|| self.school.take_changes());
-                let rider =
-                    changes.map(|changes| -> Rider { Box::new(move |db| changes.save(db)) });
-                let answer = self.store.commit(writes, rider);
+                let more_sql =
+                    changes.map(|changes| -> MoreSql { Box::new(move |db| changes.save(db)) });
+                let answer = self.store.commit(writes, more_sql);
                 self.gather_until = if answer.is_none() { now + GATHERING } else { now };
                 return answer;
             }

@@ -155,7 +155,7 @@ impl<'a> Connection<'a> {
             },
             other => other,
         };
-        let player = self.visitor.player.clone();
+        let visitor = self.visitor.clone();
         Some(Box::pin(async move {
             if !wait.is_zero() {
                 sleep(wait).await;
@@ -171,7 +171,8 @@ impl<'a> Connection<'a> {
                 }
                 Work::School(id, request) => services.tell(Input::School(conn, id, request)).await,
                 Work::Beside(answer) => {
-                    return answer(Asker { player, arrival, services: Arc::clone(services) }).await;
+                    return answer(Asker { visitor, arrival, services: Arc::clone(services) })
+                        .await;
                 }
                 Work::Answer(answer) => return vec![*answer],
             }

@@ -46,8 +46,6 @@ use crate::refused::{OrRefused, Refused};
 
 /// How many games that nobody is at stay in memory. The oldest of any more are left to the store.
 pub(crate) const MOST_DESERTED: usize = 2_000;
-/// How many messages may wait behind a failing store before senders are turned away.
-const MOST_HELD: usize = 100_000;
 
 /// The operator's choices that the hub enforces.
 #[derive(Clone, Copy, Debug)]
@@ -146,11 +144,11 @@ impl Hub {
     fn react(&mut self, event: Event) {
         match event {
             Event::Connected(conn, player) => self.connect(conn, player.as_deref()),
-            Event::Command(conn, _) if self.time.is_frozen() && self.ledger.held() > MOST_HELD => {
-                self.forget(conn);
-                self.ledger.emit_now(Effect::Close(conn));
+            Event::Command(conn, command) => {
+                if self.can_answer(conn) {
+                    self.receive(conn, command);
+                }
             }
-            Event::Command(conn, command) => self.receive(conn, command),
             Event::Disconnected(conn) => self.forget(conn),
             Event::Stored => {
                 self.set_store_trouble(None);

@@ -171,7 +171,7 @@ impl Hub {
     }
 
     /// Leaves a request for a reserved seat to whoever reserved it, and says whether this is one.
-    fn pass_on_if_reserved(&mut self, conn: ConnId, key: SeatKey) -> bool {
+    pub(super) fn pass_on_if_reserved(&mut self, conn: ConnId, key: SeatKey) -> bool {
         let is_reserved = self.reserved.seats.contains(&key);
         self.news.extend(is_reserved.then_some(News::SeatAsked(conn, key)));
         is_reserved

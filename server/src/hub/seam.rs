@@ -1,16 +1,26 @@
 //! The seam between the game and `school`, which builds classes and tournaments on it.
 //!
-//! The hub knows neither. It queues [`News`], which `school` reads before the ledger drains, so
-//! that a point is committed with its game. `school` acts through the methods here, gives players
-//! their `terms`, and sets `arranged` tables. A player's move needs none of this.
+//! The hub holds no class or tournament. It queues [`News`], which `school` reads before the ledger
+//! drains, so that a point is committed with its game. A move needs none of this.
+//!
+//! `school` can reach only what is `pub(crate)`. That is the methods here, those in `terms`, and a
+//! few that the hub uses too:
+//!
+//! - for codes, [`Hub::fresh_code`] and [`Hub::kind_of`];
+//! - to arrange a table, [`Hub::set_table`] and [`Hub::begin`];
+//! - to give a reserved seat to a connection, [`Hub::require_free`], [`Hub::take_over`],
+//!   [`Hub::vacate`] and [`Hub::sit`].
 
 use std::collections::{BTreeSet, HashMap};
 use std::time::Duration;
 
 use nim_protocol::{CloseReason, CodeKind, RoomCode, ServerMessage};
 
-use super::{ConnId, Hub, Members, Place, Table, TableId};
+use super::{ConnId, Effect, Hub, Members, Place, Table, TableId};
 use crate::game::{Game, PlayerId, Rating, SeatKey};
+
+/// How many messages may wait behind a failing store before senders are turned away.
+const MOST_HELD: usize = 100_000;
 
 /// Something that has happened in the hub.
 #[derive(Debug)]
@@ -106,6 +116,16 @@ impl Hub {
 
 /// Acting.
 impl Hub {
+    /// Whether an answer to `conn` can be kept until it may be sent. If not, `conn` is closed.
+    pub(crate) fn can_answer(&mut self, conn: ConnId) -> bool {
+        let is_full = self.time.is_frozen() && self.ledger.held() > MOST_HELD;
+        if is_full {
+            self.forget(conn);
+            self.ledger.emit_now(Effect::Close(conn));
+        }
+        !is_full
+    }
+
     /// Sends a message, once all that has happened so far is stored.
     pub(crate) fn send(&mut self, conn: ConnId, message: ServerMessage) {
         self.ledger.send(conn, message);

@@ -171,7 +171,9 @@ impl Hub {
     /// Whether the seat was made before, and `conn` is now back in it: a request may be
     /// repeated after a dropped link. If not, `conn` must be able to take a new one.
     fn is_repeat(&mut self, conn: ConnId, key: SeatKey) -> OrRefused<bool> {
-        if let Some(&id) = self.seats.get(&key) {
+        if self.pass_on_if_reserved(conn, key) {
+            return Ok(true);
+        } else if let Some(&id) = self.seats.get(&key) {
             return self.return_to(conn, key, id).map(|()| true);
         }
         self.require_free(conn)?;

@@ -35,12 +35,12 @@ pub(crate) enum Input {
     Event(Event),
     /// The `Ask` with this id, which is about a class or a tournament.
     School(ConnId, u32, Box<Request>),
-    Visit(Visit),
+    Run(Job),
     Stop,
 }
 
 /// A moment's work between two events, for a request that is answered beside the hub.
-pub(crate) type Visit = Box<dyn FnOnce(&Hub, &mut School) + Send>;
+pub(crate) type Job = Box<dyn FnOnce(&Hub, &mut School) + Send>;
 
 /// The way to one connection. Dropping it closes the connection.
 pub(crate) struct Recipient {

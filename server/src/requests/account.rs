@@ -30,7 +30,7 @@ pub(super) async fn seats(asker: Asker, id: u32) -> OrRefused<Option<ServerMessa
 
 /// Gives the asker a unique form of `name`.
 pub(super) async fn rename(asker: Asker, name: String) -> OrRefused<Reply> {
-    if asker.player.as_ref().is_some_and(|player| player.private_name.is_some()) {
+    if asker.visitor.player.as_ref().is_some_and(|player| player.private_name.is_some()) {
         return Err(Refused::new(Refusal::NotTeacher, "Only your teacher can change your name."));
     }
     let (player, name) = (asker.named()?, names::read(&name)?);
@@ -39,8 +39,9 @@ pub(super) async fn rename(asker: Asker, name: String) -> OrRefused<Reply> {
     Ok(Reply::Rename { name })
 }
 
-/// The code that signs in as the player whom `secret` names.
-pub(super) async fn sign_in_code(asker: Asker, secret: Secret) -> OrRefused<Reply> {
+/// The code that signs in as the asker.
+pub(super) async fn sign_in_code(asker: Asker) -> OrRefused<Reply> {
+    let secret = asker.visitor.secret;
     let code = asker.write(move |db| devices::code_of(db, secret)).await?;
     Ok(Reply::SignInCode(code.ok_or_else(Refused::nameless)?.to_string()))
 }
@@ -62,8 +63,9 @@ pub(super) async fn sign_in(asker: Asker, code: String, secret: Secret) -> OrRef
     Ok(Reply::SignIn { name, class, already: already == Some(player) })
 }
 
-/// Makes `secret` worth nothing.
-pub(super) async fn sign_out(asker: Asker, secret: Secret) -> OrRefused<Reply> {
+/// Makes the secret of the asker's device worth nothing.
+pub(super) async fn sign_out(asker: Asker) -> OrRefused<Reply> {
+    let secret = asker.visitor.secret;
     asker.write(move |db| devices::sign_out(db, secret)).await.map(|()| Reply::SignOut)
 }
 

@@ -1,11 +1,12 @@
-//! Whoever has sent a request, and the parts of the server that can help to answer it.
+//! A visitor who has sent a request, with the parts of the server that can help to answer it.
 
 use std::sync::Arc;
 
 use rusqlite::Connection;
 use tokio::sync::oneshot;
 
-use crate::game::{Player, PlayerId};
+use super::Visitor;
+use crate::game::PlayerId;
 use crate::hub::{Command, Event, Hub, Terms};
 use crate::net::{Arrival, Input, Services};
 use crate::refused::{OrRefused, Refused};
@@ -14,8 +15,7 @@ use crate::store;
 
 /// One connection, while a request of its own is being answered.
 pub(crate) struct Asker {
-    /// `None` for someone who has never given a name.
-    pub(crate) player: Option<Player>,
+    pub(crate) visitor: Visitor,
     pub(crate) arrival: Arrival,
     pub(crate) services: Arc<Services>,
 }
@@ -23,12 +23,12 @@ pub(crate) struct Asker {
 impl Asker {
     /// Who asks, if they have a name.
     pub(super) fn viewer(&self) -> Option<PlayerId> {
-        self.player.as_ref().map(|player| player.id)
+        self.named().ok()
     }
 
     /// Who asks, where that needs a name.
     pub(super) fn named(&self) -> OrRefused<PlayerId> {
-        self.viewer().ok_or_else(Refused::nameless)
+        self.visitor.player_id()
     }
 
     /// Works something out, on a thread that no move waits for.
@@ -56,20 +56,20 @@ impl Asker {
     }
 
     /// Does `work` between two of the hub's events. It must be quick.
-    pub(super) async fn visit<T: Send + 'static>(
+    pub(super) async fn with_hub<T: Send + 'static>(
         &self,
         work: impl FnOnce(&Hub, &mut School) -> T + Send + 'static,
     ) -> OrRefused<T> {
         let (sender, answered) = oneshot::channel();
-        let visit = move |hub: &Hub, school: &mut School| drop(sender.send(work(hub, school)));
-        self.services.tell(Input::Visit(Box::new(visit))).await;
+        let job = move |hub: &Hub, school: &mut School| drop(sender.send(work(hub, school)));
+        self.services.tell(Input::Run(Box::new(job))).await;
         answered.await.map_err(|_| Refused::stopping())
     }
 
     /// What the asker may do just now.
     pub(super) async fn terms(&self) -> OrRefused<Terms> {
         let viewer = self.viewer();
-        self.visit(move |hub, _| hub.members().terms_of(viewer)).await
+        self.with_hub(move |hub, _| hub.members().terms_of(viewer)).await
     }
 
     /// Passes a command to the hub, as this connection's.

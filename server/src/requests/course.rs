@@ -29,8 +29,9 @@ pub(super) async fn practise(
         let terms = asker.terms().await?;
         terms.require_going()?;
         if *attempt == Attempt::Hint {
-            // Version 2 gave this reason here, and another in a game.
-            terms.require_hints().map_err(|Refused(_, text)| Refused(Refusal::NotNow, text))?;
+            // A peer of version 2 expects another reason here than in a game.
+            let told = |reason| if asker.visitor.version < 3 { Refusal::NotNow } else { reason };
+            terms.require_hints().map_err(|Refused(reason, text)| Refused(told(reason), text))?;
         }
     }
     let attempted = asker.write(move |db| {
@@ -48,7 +49,7 @@ pub(super) async fn practise(
     })?;
     let (reply, conn) =
         (Reply::Practise(Box::new(practising.exercise.clone())), asker.arrival.conn);
-    asker.visit(move |hub, school| school.classes.note_practice(hub, conn, practising)).await?;
+    asker.with_hub(move |hub, school| school.classes.note_practice(hub, conn, practising)).await?;
     Ok(reply)
 }
 

@@ -159,7 +159,6 @@ fn row_for_ask(id: u32, request: Request, visitor: &Visitor) -> Row {
     let hub = |question: Question| Ok(Work::Hub(Command::Ask(id, question)));
     let school = |request: Request| Ok(Work::School(id, Box::new(request)));
     let join = |token, code| hub(Question::Join(visitor.seat(token)?, code));
-    let secret = visitor.secret;
 
     match request {
         R::Join { token, code }          => (Anyone,    Guess,   join(token, code)),
@@ -183,9 +182,9 @@ fn row_for_ask(id: u32, request: Request, visitor: &Visitor) -> Row {
         R::Mistakes { code, pupil }      => (NotGuests, Thought, ask(id, move |a| records::mistakes(a, code, pupil))),
 
         R::Rename { name }               => (Anyone,    Thought, ask(id, move |a| account::rename(a, name))),
-        R::SignInCode                    => (NotGuests, Lookup,  ask(id, move |a| account::sign_in_code(a, secret))),
+        R::SignInCode                    => (NotGuests, Lookup,  ask(id, account::sign_in_code)),
         R::SignIn { code, secret }       => (NotGuests, Guess,   ask(id, move |a| account::sign_in(a, code, secret))),
-        R::SignOut                       => (NotGuests, Lookup,  ask(id, move |a| account::sign_out(a, secret))),
+        R::SignOut                       => (NotGuests, Lookup,  ask(id, account::sign_out)),
         R::PublicUrl                     => (Anyone,    Lookup,  ask(id, account::public_url)),
         R::Invitation { origin, code }   => (Anyone,    Thought, ask(id, move |a| account::invitation(a, origin, code))),
 

@@ -45,7 +45,7 @@ pub(super) async fn history(
         }
         page
     };
-    asker.visit(name_players).await
+    asker.with_hub(name_players).await
 }
 
 /// A page of the standings, with the asker's own row unless it is fetched in `bulk`.
@@ -93,7 +93,7 @@ pub(super) async fn review_page(asker: &Asker, id: GameId, from: u32) -> OrRefus
 pub(super) async fn mistakes(asker: Asker, class: RoomCode, number: u64) -> OrRefused<Reply> {
     let teacher = asker.named()?;
     let pupil =
-        asker.visit(move |_, school| school.classes.pupil_of(teacher, class, number)).await??;
+        asker.with_hub(move |_, school| school.classes.pupil_of(teacher, class, number)).await??;
     asker.read(move |db| past_mistakes(db, pupil)).await.map(Reply::Mistakes)
 }
 
@@ -104,7 +104,7 @@ async fn named_game(asker: &Asker, id: GameId) -> OrRefused<(HistoryEntry, Game)
     let name_players = move |hub: &Hub, _: &mut _| {
         (HistoryEntry { players: hub.members().names_for(viewer, &game.header), ..entry }, game)
     };
-    asker.visit(name_players).await
+    asker.with_hub(name_players).await
 }
 
 fn finished_game(db: &Connection, id: GameId) -> OrRefused<(HistoryEntry, Game)> {

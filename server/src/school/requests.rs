@@ -11,10 +11,12 @@ use crate::refused::{OrRefused, Refused};
 impl School {
     /// Answers the `Ask` with this `id`, after all the other messages that it causes.
     pub(crate) fn answer(&mut self, hub: &mut Hub, conn: ConnId, id: u32, request: Request) {
-        if hub.place_of(conn).is_some() {
+        if hub.place_of(conn).is_some() && hub.can_answer(conn) {
             let reply = self.reply_to(hub, conn, request).unwrap_or_else(Reply::from);
             self.catch_up(hub);
             hub.send(conn, ServerMessage::Reply { id, reply });
+        } else {
+            self.catch_up(hub);
         }
     }
 

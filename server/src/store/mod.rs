@@ -36,12 +36,12 @@ const RETRY_PAUSE: Duration = Duration::from_millis(500);
 const EXPIRY_PAUSE: Duration = Duration::from_millis(100);
 
 /// SQL of the caller's own, to be committed with the hub's writes. It may be run more than once.
-pub(crate) type Rider = Box<dyn Fn(&Connection) -> Result<()> + Send>;
+pub(crate) type MoreSql = Box<dyn Fn(&Connection) -> Result<()> + Send>;
 
 /// All that is committed together.
 struct Batch {
     writes: Vec<Write>,
-    rider: Option<Rider>,
+    more_sql: Option<MoreSql>,
 }
 
 enum Job {
@@ -76,13 +76,17 @@ impl Store {
     }
 
     /// Commits `writes`. Returns the answer if it is immediate; if not, it comes as an event.
-    pub(crate) fn commit(&self, mut writes: Vec<Write>, rider: Option<Rider>) -> Option<Event> {
+    pub(crate) fn commit(
+        &self,
+        mut writes: Vec<Write>,
+        more_sql: Option<MoreSql>,
+    ) -> Option<Event> {
         if !self.on_disk {
             // Nothing outlives the process, so what the hub holds need not be kept twice.
             writes.retain(|write| !matches!(write, Write::Save(_) | Write::Move(_)));
         }
-        if self.on_disk || !writes.is_empty() || rider.is_some() {
-            self.send(Job::Commit(Batch { writes, rider }));
+        if self.on_disk || !writes.is_empty() || more_sql.is_some() {
+            self.send(Job::Commit(Batch { writes, more_sql }));
         }
         (!self.on_disk).then_some(Event::Stored)
     }
@@ -157,8 +161,9 @@ impl Worker {
     }
 
     fn commit(&mut self, batch: Batch, again: bool) {
-        let rider = |db: &Connection| batch.rider.as_ref().map_or(Ok(()), |rider| rider(db));
-        match (self.writer.commit_with(&batch.writes, rider), &self.flusher) {
+        let more_sql =
+            |db: &Connection| batch.more_sql.as_ref().map_or(Ok(()), |more_sql| more_sql(db));
+        match (self.writer.commit_with(&batch.writes, more_sql), &self.flusher) {
             (Ok(()), None) => {}
             (Err(error), None) => tracing::error!("the store in memory {error}"),
             (Ok(()), Some(flusher)) => {

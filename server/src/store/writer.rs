@@ -53,11 +53,11 @@ impl Writer {
         }
     }
 
-    /// Stores all of `writes`, and then what `rider` does, or else nothing. Repeating a batch does no harm.
+    /// Stores all of `writes`, and then what `more_sql` does, or else nothing. Repeating a batch does no harm.
     pub(crate) fn commit_with(
         &mut self,
         writes: &[Write],
-        rider: impl FnOnce(&Connection) -> Result<()>,
+        more_sql: impl FnOnce(&Connection) -> Result<()>,
     ) -> Result<()> {
         let mut packed = Vec::new();
         let log_rows = in_transaction(&self.db, || {
@@ -80,7 +80,7 @@ impl Writer {
                     }
                 }
             }
-            rider(&self.db)?;
+            more_sql(&self.db)?;
             if matches!(self.ownership, Ownership::InMemory) {
                 records::keep_latest(&self.db, GAMES_KEPT_IN_MEMORY)?;
             }

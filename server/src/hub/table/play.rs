@@ -135,6 +135,7 @@ impl Table {
         self.require_in_play()?;
         self.terms.require_hints()?;
         let (turn, header) = (self.game.turn(), &mut self.game.header);
+        // Stored first, so that no crash can turn an aided move into a coin or a chance kept.
         if header.hinted_turns.last() != Some(&turn) {
             header.hinted = true;
             header.hinted_turns.push(turn);

@@ -342,3 +342,30 @@ fn a_class_is_sent_to_its_tournament_which_waits_with_it_and_keeps_its_names() {
     hall.rig.send(teacher, teach(Order::Delete));
     assert!(!hall.rig.committed.tournaments.contains_key(&hall.code));
 }
+
+#[test]
+fn an_entrants_token_opens_no_room_in_which_to_score() {
+    let mut hall = Hall::new(60);
+    let conn = hall.enter(0, false);
+    let token = hall.rig.committed.tournaments[&hall.code].entrants[0].key.token;
+    hall.rig.take(conn);
+    let host = nim_protocol::ClientMessage::Host { token, setup: Setup::default(), bot: false };
+    assert!(matches!(hall.rig.ask(conn, host)[..], [ServerMessage::Entry(_)]));
+    assert!(hall.rig.hub.all_tables().is_empty());
+}
+
+#[test]
+fn replies_do_not_pile_up_for_ever_behind_a_store_that_fails() {
+    let mut hall = Hall::new(60);
+    hall.rig.commits_at_once = false;
+    let organiser = hall.organiser;
+    let asking = |request| nim_protocol::ClientMessage::Ask { id: 0, request };
+    hall.rig
+        .send(organiser, asking(Request::Organise { code: hall.code, control: Control::Start }));
+    hall.rig.event(crate::hub::Event::StoreFailed("the disk is full"));
+    let is_let_go = (0..200_000).any(|_| {
+        hall.rig.send(organiser, asking(Request::Classes));
+        hall.rig.is_closed(organiser)
+    });
+    assert!(is_let_go);
+}

@@ -76,6 +76,6 @@ impl Tournaments {
     /// The entrants in a game, if it is a tournament's.
     fn pair_in(&self, header: &Header) -> Option<Pair<EntrantId>> {
         let entrant_on = |side: Side| self.by_seat.get(&header.seats[side].key()?).copied();
-        Some(Pair([entrant_on(Side::First)?, entrant_on(Side::Second)?]))
+        header.is_arranged().then_some(Pair([entrant_on(Side::First)?, entrant_on(Side::Second)?]))
     }
 }
