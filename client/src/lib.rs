@@ -16,7 +16,7 @@ mod practice;
 use std::process::ExitCode;
 use std::time::Duration;
 
-pub use self::client::{Client, Error};
+pub use self::client::{Client, Error, Game};
 use self::console::interrupt;
 use self::failure::Failure;
 

@@ -3,6 +3,7 @@
 use nim_protocol::{CloseReason, Refusal, printable};
 
 use crate::failure::Failure;
+use crate::net::MOST_UNREAD;
 
 /// Why a call to a [`Client`](crate::Client) failed. Each `text` is a sentence that is safe to print.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -19,7 +20,17 @@ pub enum Error {
     },
     /// The game was called off, and does not count. The client can ask for another seat.
     #[error("The game was called off.")]
-    Cancelled,
+    CalledOff,
+    /// So many messages are unread that the call was not made. Read some, and call again.
+    #[error("{MOST_UNREAD} messages are unread; read them with next or turn.")]
+    Unread,
+    /// The server cannot be reached, or the link has dropped.
+    #[error("{text}")]
+    #[non_exhaustive]
+    Disconnected {
+        /// What happened.
+        text: String,
+    },
     /// The server has closed the connection.
     #[error("{text}")]
     #[non_exhaustive]
@@ -36,7 +47,7 @@ pub enum Error {
         /// What was seen, and what to do.
         text: String,
     },
-    /// Anything else, such as a server that cannot be reached or a link that has dropped.
+    /// Anything else, such as an address that cannot be read, or a folder that cannot be written.
     #[error("{text}")]
     #[non_exhaustive]
     Other {
@@ -53,6 +64,7 @@ impl Error {
             Failure::Refused(reason, _) => Self::Refused { reason, text },
             Failure::Closed(reason, _) => Self::Closed { reason, text },
             Failure::KeyChanged { .. } => Self::KeyChanged { text },
+            _ if failure.is_temporary() => Self::Disconnected { text },
             _ => Self::Other { text },
         }
     }

@@ -13,6 +13,7 @@ use nim_protocol::{
 };
 
 pub use self::error::Error;
+pub use self::table::Game;
 use self::table::Table;
 use crate::data::DataFolder;
 use crate::failure::Failure;
@@ -85,33 +86,34 @@ impl Client {
 
     /// Starts a game against the computer, at `level` or else the game's own.
     pub async fn play_computer(&mut self, setup: Setup, level: Option<Level>) -> Result<(), Error> {
-        self.ask(question::play(new_seat(), setup, level)).await
+        self.sit(question::play(new_seat(), setup, level)).await
     }
 
     /// Opens a room, and gives the code by which the other player joins it.
     pub async fn host(&mut self, setup: Setup) -> Result<RoomCode, Error> {
-        self.ask(question::host(new_seat(), setup)).await
+        self.sit(question::host(new_seat(), setup)).await
     }
 
     /// Takes the free seat of a room.
     pub async fn join(&mut self, code: RoomCode) -> Result<(), Error> {
-        self.ask(question::join(new_seat(), code)).await
+        self.sit(question::join(new_seat(), code)).await
     }
 
     /// Asks for a match against whoever wants the same rules. It does not wait for one to come.
     pub async fn seek_match(&mut self, setup: Setup) -> Result<(), Error> {
-        self.ask(question::seek(new_seat(), setup, self.version)).await
+        self.sit(question::seek(new_seat(), setup, self.version)).await
     }
 
     /// Waits until this client is to move or the game has its `outcome`, and gives the game.
     ///
     /// It reads past every message on the way, and claims the win from an opponent who has been
-    /// away for too long.
-    pub async fn turn(&mut self) -> Result<&Snapshot, Error> {
+    /// away for too long. Each result is given once: the next call waits for a tournament's next
+    /// game, and is refused if there is none to wait for.
+    pub async fn turn(&mut self) -> Result<&Game, Error> {
         loop {
             self.unread.clear();
-            if self.open.is_none() && (self.table.needs_client() || self.table.is_cancelled) {
-                return self.table.game.as_ref().ok_or(Error::Cancelled);
+            if self.open.is_none() && self.table.has_turn()? {
+                return self.table.game.as_ref().ok_or(Error::CalledOff);
             } else if let Some(game) = self.table.deserted().filter(|_| self.open.is_none()) {
                 // A refusal means that the opponent is back, or that the game has ended anyway.
                 self.send(&question::claim(game.game));
@@ -137,7 +139,7 @@ impl Client {
         self.ask(question).await
     }
 
-    /// Sends any other request, such as for a hint or to enter a tournament, and gives its reply.
+    /// Sends a [`Request`], such as for a hint or to enter a tournament, and gives its reply.
     pub async fn request(&mut self, request: Request) -> Result<Reply, Error> {
         if self.version < 2 {
             let text = "This server is too old for requests; upgrade it.";
@@ -155,7 +157,7 @@ impl Client {
     }
 
     /// The latest game, as far as any call has heard of it. Offers of a rematch are not kept in it.
-    pub fn game(&self) -> Option<&Snapshot> {
+    pub fn game(&self) -> Option<&Game> {
         self.table.game.as_ref()
     }
 
@@ -179,10 +181,22 @@ impl Client {
     /// The game in play, and this client's side in it.
     async fn seat(&mut self) -> Result<(&Snapshot, Side), Error> {
         self.settle().await?;
+        if !self.table.is_to_move() && self.version >= 2 {
+            // Its reply comes after all that the server has sent so far, such as the other's move.
+            match self.request(Request::Table).await {
+                Ok(_) | Err(Error::Refused { .. }) => {}
+                Err(error) => return Err(error),
+            }
+        }
         self.table.in_play().ok_or_else(|| match self.table.game {
             Some(_) => Error::refused(Refusal::GameOver, "The game is over."),
-            None => Error::refused(Refusal::NotNow, "No game has begun; wait for its first turn."),
+            None => Error::refused(Refusal::NotNow, "No game has begun."),
         })
+    }
+
+    /// Asks for a seat, which takes the client out of any tournament.
+    async fn sit<A: 'static>(&mut self, question: Question<A>) -> Result<A, Error> {
+        self.ask(question).await.inspect(|_| self.table.tournament = None)
     }
 
     async fn ask<A: 'static>(&mut self, question: Question<A>) -> Result<A, Error> {
@@ -220,8 +234,7 @@ impl Client {
     }
 
     fn require_room(&self) -> Result<(), Error> {
-        let text = || format!("{MOST_UNREAD} messages are unread; read them with next or turn.");
-        if self.unread.len() < MOST_UNREAD { Ok(()) } else { Err(Error::Other { text: text() }) }
+        if self.unread.len() < MOST_UNREAD { Ok(()) } else { Err(Error::Unread) }
     }
 
     async fn receive(&mut self) -> Result<ServerMessage, Error> {
@@ -232,7 +245,12 @@ impl Client {
                     self.table.hear(&heard);
                     return Ok(heard);
                 }
-                NetEvent::Failed(failure) => return Err(Error::of(failure)),
+                NetEvent::Failed(failure) => {
+                    return Err(match Error::of(failure) {
+                        Error::Other { text } => Error::Disconnected { text },
+                        error => error,
+                    });
+                }
                 NetEvent::Lost | NetEvent::Back => {}
             }
         }

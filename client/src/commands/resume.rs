@@ -69,8 +69,8 @@ async fn reach(location: &ServerLocation, mut identity: Identity) -> Result<Conn
         opened @ (Ok(_) | Err(Failure::KeyChanged { .. })) => opened,
         Err(_) if *one_room => {
             console::notice(&format!("Waiting for the host at {address} to resume too..."));
-            net::redial(&address, &identity, HOST_PATIENCE).await
+            net::redial(&address, &identity, HOST_PATIENCE, net::RESUME).await
         }
-        Err(_) => net::redial(&address, &identity, SERVER_PATIENCE).await,
+        Err(_) => net::redial(&address, &identity, SERVER_PATIENCE, net::RESUME).await,
     }
 }

@@ -14,7 +14,7 @@ use crate::console::{Console, Stdin, Typed, interrupt};
 use crate::data::{Bookmark, ServerLocation};
 use crate::failure::Failure;
 use crate::game::session::{Effect, Event, Exit, Seat, Session};
-use crate::net::{Address, Connection, Identity, LiveConnection, question};
+use crate::net::{Address, Connection, Identity, LiveConnection, RESUME, question};
 
 /// Less than a host waits for its guest to leave.
 const REVIEW_PATIENCE: Duration = Duration::from_secs(10);
@@ -81,7 +81,7 @@ pub(crate) async fn run(
         server: connection.server.clone(),
         invitation: Invitation::to(connection.peer()).with_public_url(public_url),
         identity: connection.identity.clone(),
-        net: LiveConnection::reconnecting(connection),
+        net: LiveConnection::reconnecting(connection, RESUME),
         thinking: None,
         bookmark: None,
         console,

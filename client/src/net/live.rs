@@ -17,6 +17,8 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(1);
 const CLOSE_PATIENCE: Duration = Duration::from_millis(250);
 /// While this many messages wait to be read, no more are taken in, and no ping is answered.
 pub(crate) const MOST_UNREAD: usize = 1_024;
+/// The way on from a game whose server went away.
+pub(crate) const RESUME: &str = "nim-client resume goes on with your game";
 const KEEPS_NOTHING: &str = "has shut down, and keeps no games; start it again to play a new one";
 
 /// What happened on the network.
@@ -40,19 +42,20 @@ pub(crate) struct LiveConnection {
 impl LiveConnection {
     /// Takes over an open connection, until it drops.
     pub(crate) fn new(connection: Connection) -> Self {
-        Self::start(connection, false)
+        Self::start(connection, None)
     }
 
-    /// Takes over an open connection, and opens it again whenever it drops.
-    pub(crate) fn reconnecting(connection: Connection) -> Self {
-        Self::start(connection, true)
+    /// Takes over an open connection, and opens it again whenever it drops. If it has to give up,
+    /// it says how the user can go on once the server is back: the `way_on`.
+    pub(crate) fn reconnecting(connection: Connection, way_on: &'static str) -> Self {
+        Self::start(connection, Some(way_on))
     }
 
-    fn start(connection: Connection, reconnects: bool) -> Self {
+    fn start(connection: Connection, way_on: Option<&'static str>) -> Self {
         let (outgoing, to_send) = mpsc::unbounded_channel();
         let (reporter, events) = mpsc::channel(MOST_UNREAD);
         let task = tokio::spawn(async move {
-            if let Some(failure) = maintain(connection, reconnects, to_send, &reporter).await {
+            if let Some(failure) = maintain(connection, way_on, to_send, &reporter).await {
                 // If the game has ended meanwhile, there is nobody to tell.
                 let _ = reporter.send(NetEvent::Failed(failure)).await;
             }
@@ -83,7 +86,7 @@ impl LiveConnection {
 /// Returns why it gave up, or `None` if it was closed.
 async fn maintain(
     mut connection: Connection,
-    reconnects: bool,
+    way_on: Option<&'static str>,
     mut to_send: mpsc::UnboundedReceiver<ClientMessage>,
     reporter: &mpsc::Sender<NetEvent>,
 ) -> Option<Failure> {
@@ -104,7 +107,7 @@ async fn maintain(
         };
         match step {
             Ok(()) => continue,
-            Err(failure) if !reconnects => return Some(failure),
+            Err(failure) if way_on.is_none() => return Some(failure),
             Err(Failure::Closed(CloseReason::ShuttingDown, _)) if !connection.server.stores => {
                 return Some(connection.address().complaint(KEEPS_NOTHING));
             }
@@ -124,7 +127,7 @@ async fn maintain(
         let address = connection.address().clone();
         drop(connection);
         connection = tokio::select! {
-            mended = redial(&address, identity, RECONNECT_PATIENCE) => match mended {
+            mended = redial(&address, identity, RECONNECT_PATIENCE, way_on?) => match mended {
                 Ok(connection) => connection,
                 Err(failure) => return Some(failure),
             },
@@ -141,6 +144,7 @@ pub(crate) async fn redial(
     address: &Address,
     identity: &Identity,
     patience: Duration,
+    way_on: &str,
 ) -> Result<Connection, Failure> {
     let deadline = Instant::now() + patience;
     let (mut pause, mut suspicion) = (FIRST_PAUSE, None);
@@ -155,8 +159,9 @@ pub(crate) async fn redial(
             opened => return opened,
         }
     }
-    let advice = "when it is back, nim-client resume goes on with your game";
-    Err(suspicion.unwrap_or_else(|| address.complaint(&format!("is out of reach; {advice}"))))
+    Err(suspicion.unwrap_or_else(|| {
+        address.complaint(&format!("is out of reach; when it is back, {way_on}"))
+    }))
 }
 
 #[cfg(test)]
@@ -171,7 +176,7 @@ mod tests {
         let address = Address::Ip(socket.local_addr().unwrap());
         let started = Instant::now();
         let Err(Failure::Unfinished(sentence)) =
-            redial(&address, &Identity::default(), RECONNECT_PATIENCE).await
+            redial(&address, &Identity::default(), RECONNECT_PATIENCE, RESUME).await
         else {
             panic!("it should have given up");
         };

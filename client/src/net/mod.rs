@@ -14,4 +14,4 @@ pub(crate) use self::address::{Address, RoomLink};
 pub(crate) use self::connection::{Connection, Identity, Role};
 pub(crate) use self::discover::{find_all, find_room, find_server};
 pub(crate) use self::greeting::{Privacy, server_at};
-pub(crate) use self::live::{LiveConnection, MOST_UNREAD, NetEvent, redial};
+pub(crate) use self::live::{LiveConnection, MOST_UNREAD, NetEvent, RESUME, redial};

@@ -23,7 +23,7 @@ impl Tutor {
         Self {
             class: Class::new(connection.address().to_string(), numbers),
             _embedded: connection.embedded.take(),
-            net: LiveConnection::reconnecting(connection),
+            net: LiveConnection::reconnecting(connection, "the same command goes on from here"),
         }
     }
 
@@ -135,12 +135,7 @@ impl Tutor {
             NetEvent::Message(message) => {
                 self.class.hear(&message).iter().flatten().for_each(|line| console.notice(line));
             }
-            NetEvent::Failed(failure) => {
-                let advice = "nim-client resume goes on with your game";
-                return Err(Failure::Unfinished(
-                    failure.to_string().replace(advice, "the same command goes on from here"),
-                ));
-            }
+            NetEvent::Failed(failure) => return Err(Failure::Unfinished(failure.to_string())),
             NetEvent::Back => {}
         }
         Ok(())

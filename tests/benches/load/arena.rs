@@ -4,9 +4,9 @@ use std::time::Instant;
 
 use futures_util::future::try_join_all;
 use futures_util::{StreamExt, TryStreamExt, stream};
-use nim_client::{Client, Error};
+use nim_client::{Client, Error, Game};
 use nim_protocol::{
-    Control, Phase, Reply, Request, RoomCode, ServerMessage, Setup, Side, Snapshot, Status, Wish,
+    Control, Phase, Reply, Request, RoomCode, ServerMessage, Setup, Side, Status, Wish,
 };
 use nim_tests::{Server, player};
 use serde_json::{Value, json};
@@ -69,7 +69,7 @@ async fn play(mut bot: Client, started: Instant) -> Result<(Vec<f64>, u32), Erro
         }
         // The last stone cannot be taken.
         let is_mine =
-            |game: &&Snapshot| game.you == Some(Side::on_turn(game.turn)) && game.piles[0] > 1;
+            |game: &&Game| game.you == Some(Side::on_turn(game.turn)) && game.piles[0] > 1;
         if let Some(game) = bot.game().filter(is_mine) {
             let count = rand::random_range(1..game.piles[0].min(4));
             bot.take(Wish { pile: None, count }).await?;

@@ -45,6 +45,7 @@ async fn the_computer_is_played_twice_and_each_refusal_names_its_reason() {
     let server = Server::start("");
     let mut ana = player(&server.address, "Ana").await;
     assert_eq!(reason(ana.take(TAKE_ONE).await), Refusal::NotNow);
+    assert_eq!(reason(ana.turn().await), Refusal::NotYourGame);
     assert_eq!(reason(ana.join("BCDFG".parse().unwrap()).await), Refusal::NoSuchRoom);
     assert_eq!(reason(ana.play_computer(one_pile(0), None).await), Refusal::BadRules);
     assert_eq!(reason(ana.request(Request::Hint).await), Refusal::NotYourGame);
@@ -54,6 +55,7 @@ async fn the_computer_is_played_twice_and_each_refusal_names_its_reason() {
     assert_eq!(reason(ana.take(Wish { pile: Some(3), count: 1 }).await), Refusal::NoSuchPile);
     assert_eq!(play_out(&mut ana).await, (Side::First, Side::Second));
     assert_eq!(reason(ana.resign().await), Refusal::GameOver);
+    assert_eq!(reason(ana.turn().await), Refusal::NotYourGame);
 
     // A person would be asked for this game's start.
     ana.play_computer(Setup { game: Some(GameKind::Balls), ..Setup::default() }, None)
@@ -115,7 +117,7 @@ async fn messages_that_are_never_read_stop_the_next_call_and_none_is_lost() {
             break error;
         }
     };
-    assert!(error.to_string().contains("1024 messages are unread"), "{error}");
+    assert_eq!(error, Error::Unread);
     for expected in 1..=1_024 {
         assert!(
             matches!(ana.next().await, Ok(ServerMessage::Moved { turn, .. }) if turn == expected)
@@ -145,7 +147,7 @@ async fn an_opponent_who_goes_loses_the_game_or_calls_off_a_match_that_has_not_b
     cleo.seek_match(one_pile(9)).await.unwrap();
     ana.seek_match(Setup { first: None, ..one_pile(9) }).await.unwrap();
     drop(cleo);
-    assert_eq!(ana.turn().await, Err(Error::Cancelled));
+    assert_eq!(ana.turn().await, Err(Error::CalledOff));
 }
 
 #[tokio::test]
@@ -191,6 +193,29 @@ async fn a_tournament_is_entered_by_request_and_played_like_any_game() {
             .unwrap();
     }
     ana.request(Request::Organise { code, control: Control::Start }).await.unwrap();
-    let (ana, ben) = tokio::join!(play_out(&mut ana), play_out(&mut ben));
-    assert_eq!((ana.0.other(), ana.1), ben);
+    let (first, other) = tokio::join!(play_out(&mut ana), play_out(&mut ben));
+    assert_eq!((first.0.other(), first.1), other);
+    let (second, _) = tokio::join!(play_out(&mut ana), play_out(&mut ben));
+    assert_eq!(second.0, first.0.other());
+    ana.request(Request::Organise { code, control: Control::Stop }).await.unwrap();
+    assert_eq!(reason(ben.turn().await), Refusal::RoomFinished);
+}
+
+#[tokio::test]
+async fn two_clients_can_take_turns_without_looking() {
+    let mut server = Server::start("");
+    let (mut ana, mut ben) =
+        (player(&server.address, "Ana").await, player(&server.address, "Ben").await);
+    ben.join(ana.host(one_pile(9)).await.unwrap()).await.unwrap();
+    for _ in 0..2 {
+        ana.take(TAKE_ONE).await.unwrap();
+        ben.take(TAKE_ONE).await.unwrap();
+    }
+    assert_eq!(ben.game().unwrap().piles, [5]);
+    server.process.kill();
+    for _ in 0..2 {
+        assert!(matches!(ben.turn().await, Err(Error::Disconnected { .. })));
+    }
+    let again = Client::connect_unverified(&server.address, "Ben").await;
+    assert!(matches!(again, Err(Error::Disconnected { .. })), "{again:?}");
 }
