@@ -260,7 +260,8 @@ impl Setup {
             InvalidValue::new(format!("{what} will not do: {why}"))
         };
         if let Some(piles) = &self.piles {
-            let what = format!("A start of {}", with_commas(piles));
+            let sizes = if piles.is_empty() { "nothing".into() } else { with_commas(piles) };
+            let what = format!("A start of {sizes}");
             if !(1..=MAX_PILES).contains(&piles.len()) {
                 let why = format!("a game has 1 to {MAX_PILES} piles, not {}", piles.len());
                 return Err(refuse(what, &why));

@@ -74,9 +74,13 @@ impl Table {
     /// Tells everyone what they may call a seat.
     pub(in crate::hub) fn tell_name(&self, key: SeatKey, context: &mut Context) {
         let Some(side) = self.game.header.side_of(key) else { return };
+        let is_private = context.members.group_of(Some(key.player)).is_some();
         for conn in self.audience() {
             let name = context.name_for(conn, &self.game.header.seats[side]);
-            context.ledger.send(conn, ServerMessage::Renamed { side: Some(side), name });
+            // A private name is no news to someone who cannot see it.
+            if !is_private || name != self.game.header.seats[side].name() {
+                context.ledger.send(conn, ServerMessage::Renamed { side: Some(side), name });
+            }
         }
     }
 }

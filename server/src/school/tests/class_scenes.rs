@@ -309,3 +309,19 @@ fn a_game_that_left_the_shelf_as_its_pupil_was_removed_does_not_outlive_a_crash(
     room.rig.wait(Duration::ZERO);
     assert!(room.rig.live.is_empty() && room.rig.hub.all_tables().is_empty());
 }
+
+#[test]
+fn a_pupils_new_name_is_news_only_within_the_class() {
+    let mut room = Room::new();
+    let ((id, ana), (_, ben), outsider) =
+        (room.enrol("Ana".into()), room.enrol("Ben".into()), room.rig.connect(9));
+    let code = room.host(ana);
+    room.rig.send(outsider, Join { token: TOKEN, code });
+    room.rig.send(ben, ClientMessage::Watch { code: Some(code) });
+    room.rig.mail.clear();
+    room.order(Order::Rename(id.unsigned_abs(), "Anna".into()));
+    assert!(
+        matches!(&room.rig.take(ben)[..], [ServerMessage::Renamed { name, .. }] if name == "Anna")
+    );
+    assert_eq!(room.rig.take(outsider), []);
+}
