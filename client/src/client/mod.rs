@@ -86,22 +86,22 @@ impl Client {
 
     /// Starts a game against the computer, at `level` or else the game's own.
     pub async fn play_computer(&mut self, setup: Setup, level: Option<Level>) -> Result<(), Error> {
-        self.sit(question::play(new_seat(), setup, level)).await
+        self.ask(question::play(new_seat(), setup, level)).await
     }
 
     /// Opens a room, and gives the code by which the other player joins it.
     pub async fn host(&mut self, setup: Setup) -> Result<RoomCode, Error> {
-        self.sit(question::host(new_seat(), setup)).await
+        self.ask(question::host(new_seat(), setup)).await
     }
 
     /// Takes the free seat of a room.
     pub async fn join(&mut self, code: RoomCode) -> Result<(), Error> {
-        self.sit(question::join(new_seat(), code)).await
+        self.ask(question::join(new_seat(), code)).await
     }
 
     /// Asks for a match against whoever wants the same rules. It does not wait for one to come.
     pub async fn seek_match(&mut self, setup: Setup) -> Result<(), Error> {
-        self.sit(question::seek(new_seat(), setup, self.version)).await
+        self.ask(question::seek(new_seat(), setup, self.version)).await
     }
 
     /// Waits until this client is to move or the game has its `outcome`, and gives the game.
@@ -109,11 +109,13 @@ impl Client {
     /// It reads past every message on the way, and claims the win from an opponent who has been
     /// away for too long. Each result is given once: the next call waits for a tournament's next
     /// game, and is refused if there is none to wait for.
-    pub async fn turn(&mut self) -> Result<&Game, Error> {
+    pub async fn turn(&mut self) -> Result<Game, Error> {
         loop {
             self.unread.clear();
-            if self.open.is_none() && self.table.has_turn()? {
-                return self.table.game.as_ref().ok_or(Error::CalledOff);
+            if self.open.is_none()
+                && let Some(game) = self.table.next_turn()?
+            {
+                return Ok(game);
             } else if let Some(game) = self.table.deserted().filter(|_| self.open.is_none()) {
                 // A refusal means that the opponent is back, or that the game has ended anyway.
                 self.send(&question::claim(game.game));
@@ -150,10 +152,17 @@ impl Client {
 
     /// The server's next message, apart from pings, and replies or refusals that a call has given.
     pub async fn next(&mut self) -> Result<ServerMessage, Error> {
-        match self.unread.pop_front() {
-            Some(message) => Ok(message),
-            None => self.receive().await,
+        let message = match self.unread.pop_front() {
+            Some(message) => message,
+            None => self.receive().await?,
+        };
+        // An end that is read here is not given again by `turn`.
+        if is_end(&message)
+            && self.table.ends.len() > self.unread.iter().filter(|it| is_end(it)).count()
+        {
+            self.table.ends.pop_front();
         }
+        Ok(message)
     }
 
     /// The latest game, as far as any call has heard of it. Offers of a rematch are not kept in it.
@@ -180,6 +189,7 @@ impl Client {
 
     /// The game in play, and this client's side in it.
     async fn seat(&mut self) -> Result<(&Snapshot, Side), Error> {
+        let meant = self.table.in_play().map(|(game, _)| game.game);
         self.settle().await?;
         if !self.table.is_to_move() && self.version >= 2 {
             // Its reply comes after all that the server has sent so far, such as the other's move.
@@ -188,15 +198,11 @@ impl Client {
                 Err(error) => return Err(error),
             }
         }
-        self.table.in_play().ok_or_else(|| match self.table.game {
+        let is_meant = |(game, _): &(&Snapshot, Side)| meant.is_none_or(|id| id == game.game);
+        self.table.in_play().filter(is_meant).ok_or_else(|| match self.table.game {
             Some(_) => Error::refused(Refusal::GameOver, "The game is over."),
             None => Error::refused(Refusal::NotNow, "No game has begun."),
         })
-    }
-
-    /// Asks for a seat, which takes the client out of any tournament.
-    async fn sit<A: 'static>(&mut self, question: Question<A>) -> Result<A, Error> {
-        self.ask(question).await.inspect(|_| self.table.tournament = None)
     }
 
     async fn ask<A: 'static>(&mut self, question: Question<A>) -> Result<A, Error> {
@@ -221,6 +227,7 @@ impl Client {
     /// Waits out the answer to a call that was cancelled.
     async fn settle(&mut self) -> Result<(), Error> {
         while self.open.is_some() {
+            self.require_room()?;
             self.read_ahead().await?;
         }
         Ok(())
@@ -228,7 +235,6 @@ impl Client {
 
     /// Receives a message, and keeps it for `next`.
     async fn read_ahead(&mut self) -> Result<&ServerMessage, Error> {
-        self.require_room()?;
         let heard = self.receive().await?;
         Ok(self.unread.push_back_mut(heard))
     }
@@ -237,11 +243,28 @@ impl Client {
         if self.unread.len() < MOST_UNREAD { Ok(()) } else { Err(Error::Unread) }
     }
 
+    /// Notes what follows if `heard` answers the open question.
+    fn close_question(&mut self, heard: &ServerMessage) {
+        use ClientMessage::{BotMatch, Claim, Host, Join, Match, Play};
+        let Some(answer) = self.open.as_ref().and_then(|open| open.answer(heard)) else { return };
+        match (self.open.take().map(|open| open.message), answer) {
+            (
+                Some(Play { .. } | Host { .. } | Join { .. } | Match { .. } | BotMatch { .. }),
+                Ok(()),
+            ) => self.table.sit_down(),
+            // Someone else may have called the game off, and the claim's refusal be on its way.
+            (Some(Claim { .. }), _) if *heard == ServerMessage::Cancelled && self.version >= 2 => {
+                self.send(&question::any(Request::Table));
+            }
+            _ => {}
+        }
+    }
+
     async fn receive(&mut self) -> Result<ServerMessage, Error> {
         loop {
             match self.net.next().await {
                 NetEvent::Message(heard) => {
-                    self.open.take_if(|question| question.answer(&heard).is_some());
+                    self.close_question(&heard);
                     self.table.hear(&heard);
                     return Ok(heard);
                 }
@@ -267,6 +290,10 @@ impl Drop for Client {
     fn drop(&mut self) {
         self.net.send(ClientMessage::Leave);
     }
+}
+
+fn is_end(message: &ServerMessage) -> bool {
+    matches!(message, ServerMessage::Ended { .. } | ServerMessage::Cancelled)
 }
 
 fn new_seat() -> SeatToken {

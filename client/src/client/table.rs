@@ -1,5 +1,6 @@
 //! A program's game, kept up to date from the server's messages.
 
+use std::collections::VecDeque;
 use std::ops::Deref;
 
 use nim_protocol::{Phase, Presence, Refusal, ServerMessage, Side, Snapshot};
@@ -24,26 +25,27 @@ pub(super) struct Table {
     pub(super) game: Option<Game>,
     /// Whether the last move is played, and only the result is still to come.
     is_played_out: bool,
-    /// Whether the game has ended or been called off, and the program has yet to be told.
-    has_news_of_end: bool,
+    /// Each game that has ended since the client last sat down, until the program is told of it.
+    pub(super) ends: VecDeque<Result<Game, Error>>,
     awaits_opponent: bool,
     /// How far the tournament has got that the client is in.
-    pub(super) tournament: Option<Phase>,
+    tournament: Option<Phase>,
 }
 
 impl Table {
     /// Takes in what `message` says of the game.
     pub(super) fn hear(&mut self, message: &ServerMessage) {
         use ServerMessage as M;
-        let afresh = Self { tournament: self.tournament, ..Self::default() };
         match (message, self.game.as_mut().map(|game| &mut game.0)) {
-            (M::Snapshot(game), _) => {
-                let has_news_of_end = game.outcome.is_some();
-                *self = Self { game: Some(Game(*game.clone())), has_news_of_end, ..afresh };
+            (M::Snapshot(game), _) => self.show(Some(Game(*game.clone())), false),
+            (M::Waiting { .. }, _) => self.show(None, true),
+            (M::Cancelled, _) => {
+                self.show(None, false);
+                self.ends.push_back(Err(Error::CalledOff));
             }
-            (M::Waiting { .. }, _) => *self = Self { awaits_opponent: true, ..afresh },
-            (M::Cancelled, _) => *self = Self { has_news_of_end: true, ..afresh },
-            (M::Entry(entry), _) => self.tournament = Some(entry.info.phase),
+            (M::Entry(entry), _) => {
+                (self.tournament, self.awaits_opponent) = (Some(entry.info.phase), false)
+            }
             (&M::Moved { turn, play, last, clocks }, Some(game)) if turn == game.turn => {
                 if let Some(size) = game.piles.get_mut(usize::from(play.pile)) {
                     *size = size.saturating_sub(play.count);
@@ -53,8 +55,9 @@ impl Table {
                     (turn.saturating_add(1), clocks, last);
             }
             (&M::Ended { outcome, score }, Some(game)) => {
-                (game.outcome, self.has_news_of_end) = (Some(outcome), true);
+                game.outcome = Some(outcome);
                 Side::BOTH.into_iter().for_each(|side| game.seats[side].score = score[side]);
+                self.ends.push_back(Ok(Game(game.clone())));
             }
             (&M::Clocks { left, .. }, Some(game)) => game.clocks = Some(left),
             (&M::Presence { side, presence }, Some(game)) => game.seats[side].presence = presence,
@@ -63,6 +66,16 @@ impl Table {
             }
             _ => {}
         }
+    }
+
+    /// Notes that the client has a new seat, and so has left any tournament.
+    pub(super) fn sit_down(&mut self) {
+        self.tournament = None;
+        self.ends.clear();
+    }
+
+    fn show(&mut self, game: Option<Game>, awaits_opponent: bool) {
+        (self.game, self.awaits_opponent, self.is_played_out) = (game, awaits_opponent, false);
     }
 
     /// The game and the client's side in it, for as long as there are moves to make.
@@ -77,15 +90,17 @@ impl Table {
         self.in_play().is_some_and(|(game, side)| side == Side::on_turn(game.turn))
     }
 
-    /// Whether there is a turn or an end to report. It is an error if none can come.
-    pub(super) fn has_turn(&mut self) -> Result<bool, Error> {
-        if std::mem::take(&mut self.has_news_of_end) || self.is_to_move() {
-            return Ok(true);
+    /// The turn or the end to report, unless it is still to come. It is an error if none can.
+    pub(super) fn next_turn(&mut self) -> Result<Option<Game>, Error> {
+        if let Some(end) = self.ends.pop_front() {
+            return end.map(Some);
+        } else if self.is_to_move() {
+            return Ok(self.game.clone());
         }
         let goes_on =
             self.awaits_opponent || self.game.as_ref().is_some_and(|game| game.outcome.is_none());
         match self.tournament {
-            _ if goes_on => Ok(false),
+            _ if goes_on => Ok(None),
             None => Err(Error::refused(
                 Refusal::NotYourGame,
                 "There is no game to wait for; ask for a seat.",
@@ -93,7 +108,7 @@ impl Table {
             Some(Phase::Finished) => {
                 Err(Error::refused(Refusal::RoomFinished, "The tournament is over."))
             }
-            Some(_) => Ok(false),
+            Some(_) => Ok(None),
         }
     }
 

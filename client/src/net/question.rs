@@ -48,12 +48,13 @@ impl<A: 'static> Question<A> {
         Question::new(self.message.clone(), move |heard| read(heard).map(drop))
     }
 
-    /// The answer or the refusal, if `heard` is either. A refusal without an id is taken for this
-    /// question's, so only one may be open at a time.
+    /// The answer or the refusal, if `heard` is either. Unless this is a request, any refusal
+    /// is taken for its own, so only one may be open at a time.
     pub(crate) fn answer(&self, heard: &Heard) -> Option<Result<A, Failure>> {
         let own_id = if let Said::Ask { id, .. } = self.message { Some(id) } else { None };
         match heard {
             Heard::Reply { id, .. } if own_id != Some(*id) => None,
+            Heard::Refused { .. } if own_id.is_some() => None,
             Heard::Refused { reason, text }
             | Heard::Reply { reply: Reply::Refused { reason, text }, .. } => {
                 Some(Err(Failure::Refused(*reason, text.clone())))

@@ -197,8 +197,28 @@ async fn a_tournament_is_entered_by_request_and_played_like_any_game() {
     assert_eq!((first.0.other(), first.1), other);
     let (second, _) = tokio::join!(play_out(&mut ana), play_out(&mut ben));
     assert_eq!(second.0, first.0.other());
-    ana.request(Request::Organise { code, control: Control::Stop }).await.unwrap();
-    assert_eq!(reason(ben.turn().await), Refusal::RoomFinished);
+
+    // In the next pairing, one of them sleeps through the first game's end.
+    let is_shown = |heard: Result<_, _>| matches!(heard.unwrap(), ServerMessage::Snapshot(_));
+    for client in [&mut ana, &mut ben] {
+        while !is_shown(client.next().await) {}
+    }
+    let (awake, asleep) = match ana.game().unwrap().you {
+        Some(Side::First) => (&mut ana, &mut ben),
+        _ => (&mut ben, &mut ana),
+    };
+    awake.resign().await.unwrap();
+    while !is_shown(awake.next().await) {}
+    assert_eq!(reason(asleep.resign().await), Refusal::GameOver);
+    assert_eq!(asleep.turn().await.unwrap().outcome.unwrap().winner, Side::Second);
+    assert_eq!(asleep.turn().await.unwrap().outcome, None);
+
+    for client in [&mut *awake, asleep] {
+        // Only the organiser is obeyed.
+        let _ = client.request(Request::Organise { code, control: Control::Stop }).await;
+    }
+    assert_eq!(awake.turn().await, Err(Error::CalledOff));
+    assert_eq!(reason(awake.turn().await), Refusal::RoomFinished);
 }
 
 #[tokio::test]
