@@ -106,8 +106,6 @@ impl Hub {
             self.at_table(id, Table::expire);
         }
         self.react(event);
-        // Last, so that whoever is woken has heard who left.
-        self.news.extend(self.time.rings().then_some(News::Alarm));
         while self.deserted.len() > MOST_DESERTED
             && let Some(id) = self.deserted.pop_first()
         {
@@ -128,7 +126,7 @@ impl Hub {
 
     /// Whether there is [`News`], which must be read before the next drain. A move makes none, unless it ends a game.
     pub(crate) fn has_news(&self) -> bool {
-        !self.news.is_empty()
+        !self.news.is_empty() || self.time.is_ringing()
     }
 
     /// When the hub next needs a tick.

@@ -58,9 +58,11 @@ impl Reserved {
 
 /// Looking.
 impl Hub {
-    /// The oldest news that has not been read.
+    /// The oldest news that has not been read. An alarm comes last, when all else is known.
     pub(crate) fn next_news(&mut self) -> Option<News> {
-        self.news.pop_front()
+        self.news
+            .pop_front()
+            .or_else(|| self.time.is_ringing().then(|| self.time.alarm.take()).map(|_| News::Alarm))
     }
 
     /// The hub's time.

@@ -54,9 +54,9 @@ impl Timeline {
         self.deadlines.first().filter(|(at, _)| *at <= self.now).map(|(_, id)| *id)
     }
 
-    /// Whether the alarm goes off, which it does once.
-    pub(super) fn rings(&mut self) -> bool {
-        self.alarm.take_if(|at| *at <= self.now).is_some()
+    /// Whether the time for the alarm has come.
+    pub(super) fn is_ringing(&self) -> bool {
+        self.alarm.is_some_and(|at| at <= self.now)
     }
 
     /// The next deadline or alarm, in the driver's time.
