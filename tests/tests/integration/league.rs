@@ -91,6 +91,23 @@ fn a_stones_student_plays_once_with_the_best_function_that_they_have() {
 }
 
 #[test]
+fn a_hand_in_plays_once_and_each_file_that_is_left_out_is_named() {
+    let tagged = "Cy Li_100_assignsubmission_file_";
+    let (early, late) = (format!("early/{tagged}/hw5_basic"), format!("late/{tagged}/hw5_basic"));
+    let loose = ["all/bo_advanced", "all/bo_basic", "all/di_basic"];
+    let files = ["all/ana/hw5_advanced (1)", "all/ana/hw5_basic", &early, &late];
+    let teacher = class(&Vec::from_iter(files.iter().chain(&loose).map(|&it| (it, "return 1"))));
+    let league = "league --seed 1 --homework class/all class/early class/late";
+    let report = teacher.json(league);
+    let rows = report["standings"].as_array().unwrap();
+    let names = rows.iter().map(|row| row["name"].as_str().unwrap().replace('\\', "/"));
+    let entered = [files[0], loose[0], loose[2], &early, &late].map(|it| format!("class/{it}.py"));
+    assert_eq!(Vec::from_iter(names), entered);
+    let run = teacher.run(league, "").exits(0);
+    run.notes("hw5_basic.py is left out, as").notes("bo_basic.py is left out, as");
+}
+
+#[test]
 fn forfeits_are_told_apart_and_rank_below_legal_play() {
     let teacher = class(&[
         ("legal", "return 1"),

@@ -50,9 +50,7 @@ impl<'a> Scorecard<'a> {
     ) -> Result<Self, Error> {
         let mut bot = Bot::seeded(program, context, SEED).await?;
         let found = bot.functions().to_vec();
-        let graded_by = program.homework().map(|homework| {
-            homework.required().or(found.first().map(String::as_str)).unwrap_or(BASIC)
-        });
+        let graded_by = program.homework().map(|homework| homework.graded_by(&found));
         // The functions' names are those of one assignment, and promise nothing in another game.
         let level = standard.unwrap_or(match graded_by {
             Some(BASIC) if exam.rules.game == GameKind::Stones => Level::Random,

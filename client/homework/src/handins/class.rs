@@ -16,6 +16,7 @@ impl Handin {
             student: student.into(),
             id: None,
             place,
+            is_loose: false,
             own: Vec::new(),
             borrowed: Vec::new(),
             trouble: None,
@@ -215,6 +216,7 @@ impl Search<'_> {
                 if files.len() == 1 && owner != name { split(files[0].0).0 } else { &owner };
             let mut handin = Handin::new(student, class.real.join(files[0].0));
             files.into_iter().for_each(|(_, restored, blob)| handin.add(restored, blob, class));
+            handin.is_loose = true;
             handin.borrowed = siblings::borrowed(&handin.own, beside);
             handin
         };

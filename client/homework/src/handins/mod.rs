@@ -10,7 +10,7 @@ mod paths;
 mod reader;
 mod siblings;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use self::blob::Part;
 pub(crate) use self::folder::PAGE_OPENING;
@@ -25,6 +25,8 @@ pub(crate) struct Handin {
     pub(crate) id: Option<String>,
     /// Where it really is, which tells when one student is reached twice.
     place: PathBuf,
+    /// Whether it is a file that lies in no student's folder and that no system has named.
+    is_loose: bool,
     /// A later one replaces an earlier one of the same name.
     own: Vec<Part>,
     /// The siblings that a lone file imports.
@@ -34,6 +36,11 @@ pub(crate) struct Handin {
 }
 
 impl Handin {
+    /// Where it is, if it is a loose file, whose name is all that tells whose it is.
+    pub(crate) fn loose_place(&self) -> Option<&Path> {
+        self.is_loose.then_some(&self.place)
+    }
+
     /// Reads all that was handed in.
     pub(crate) fn read(&self) -> Submission {
         reader::read(&self.own, &self.borrowed, self.trouble.clone())

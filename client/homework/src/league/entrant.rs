@@ -6,8 +6,7 @@ use nim_protocol::{Rules, Wish};
 
 use crate::context::Context;
 use crate::error::Error;
-use crate::programs::{Bot, BotError, Cause, Homework, Program};
-use crate::submission::ADVANCED;
+use crate::programs::{Bot, BotError, Cause, Program};
 
 /// Each time-out keeps the league waiting. A program is not asked again about a position after
 /// this many there, nor about any if it has this many before its first answer...
@@ -31,22 +30,26 @@ pub(super) struct Entrant<'a> {
 
 impl<'a> Entrant<'a> {
     /// Starts whichever of one student's files has the best function: `program`, or one of `others`.
+    /// A notice names each file that is left out.
     pub(super) async fn new(
         mut program: &'a Program,
         others: Vec<&'a Program>,
         context: &'a Context,
     ) -> Result<Self, Error> {
         let merit = |program: &Program, bot: &Bot| {
-            let is_smart = bot.functions().iter().any(|function| function == ADVANCED);
-            let is_advanced = program.homework().and_then(Homework::required) == Some(ADVANCED);
-            (bot.has_function(), is_smart, is_advanced)
+            Some(program.homework()?.merit(bot.functions(), bot.has_function()))
         };
         let mut bot = Bot::seeded(program, context, LOADING_SEED).await?;
+        let files = [&[program], &others[..]].concat();
         for other in others {
             let other_bot = Bot::seeded(other, context, LOADING_SEED).await?;
             if merit(other, &other_bot) > merit(program, &bot) {
                 (program, bot) = (other, other_bot);
             }
+        }
+        for file in files.into_iter().filter(|&file| !std::ptr::eq(file, program)) {
+            let (file, chosen) = (file.label(), program.label());
+            context.notice(&format!("{file} is left out, as {chosen} plays for that student."));
         }
         let (forfeits, timeouts) = Default::default();
         Ok(Self {

@@ -1,11 +1,11 @@
 //! Which of the students' files are to be run.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::rc::Rc;
 
 use crate::error::Error;
 use crate::handins::{self, Handin, Search};
-use crate::submission::{ADVANCED, Role, Task, function_named_by, module_of};
+use crate::submission::{Task, function_named_by, module_of};
 
 /// One file of one student, or a student who has no Python to run.
 #[derive(Clone)]
@@ -15,9 +15,18 @@ pub(crate) struct Homework {
     pub(super) file: Option<String>,
     pub(super) label: String,
     /// What `--function` named.
-    function: Option<String>,
+    pub(super) function: Option<String>,
     /// What one student's basic and advanced files share, unless each was named on its own.
-    pub(crate) pair: Option<String>,
+    pub(crate) pair: Option<Pair>,
+}
+
+/// Whose a basic or an advanced file is. Nothing is shared between two paths on the command line.
+#[derive(Clone, PartialEq)]
+pub(crate) enum Pair {
+    /// The number of its [`Handin`].
+    Handin(usize),
+    /// A loose file is a hand-in by itself, and goes by its path's number and its basic twin's place.
+    Loose(usize, PathBuf),
 }
 
 impl Homework {
@@ -29,12 +38,6 @@ impl Homework {
     /// Whether there is a file to run.
     pub(crate) fn has_python(&self) -> bool {
         self.file.is_some()
-    }
-
-    /// The function that `--function` or its name says it must have, whichever others it has.
-    pub(crate) fn required(&self) -> Option<&str> {
-        let named = self.file.as_deref().and_then(function_named_by);
-        self.function.as_deref().or(named.filter(|&named| named == ADVANCED))
     }
 
     /// Whose it is.
@@ -70,20 +73,22 @@ pub(super) fn find(paths: &[PathBuf], function: Option<&str>) -> Result<Vec<Home
     }
     let helpers = handins::helpers(&class, task);
     let mut all: Vec<(usize, Homework)> = Vec::new();
-    for (handin, index) in class.into_iter().map(Rc::new).zip(reached_by) {
+    for (number, (handin, index)) in class.into_iter().map(Rc::new).zip(reached_by).enumerate() {
         let submission = handin.read();
-        let roles = submission.roles(task);
-        // A lone test is a helper only if the sibling that it tests is to be run, as `helpers` knows.
-        let has_other = submission.own().any(|file| roles[file] != Role::Helper);
+        let helpers = helpers.of(&submission);
+        let owner = match handin.loose_place().filter(|_| submission.own().count() == 1) {
+            Some(place) => {
+                let name = handin.student.to_lowercase().replace("advanced", "basic");
+                Pair::Loose(index, place.with_file_name(name))
+            }
+            None => Pair::Handin(number),
+        };
         let (function, label) = (function.map(String::from), handin.student.clone());
         let nothing = Homework { handin, file: None, label, function, pair: None };
-        for file in submission.own() {
-            let script = &submission.scripts[file];
-            let is_helper =
-                helpers.contains(&script.origin) || (has_other && roles[file] == Role::Helper);
-            let label = script.shown.clone();
-            if !is_helper && all.iter().all(|(other, old)| *other == index || old.label != label) {
-                let pair = pair_of(&nothing.handin, file, Path::new(&label), &paths[index]);
+        for file in submission.own().filter(|file| !helpers.contains(file)) {
+            let label = submission.scripts[file].shown.clone();
+            if all.iter().all(|(other, old)| *other == index || old.label != label) {
+                let pair = function_named_by(file).map(|_| owner.clone());
                 all.push((
                     index,
                     Homework { file: Some(file.into()), label, pair, ..nothing.clone() },
@@ -96,17 +101,4 @@ pub(super) fn find(paths: &[PathBuf], function: Option<&str>) -> Result<Vec<Home
     }
     all.sort_by_cached_key(|(index, homework)| (*index, PathBuf::from(&homework.label)));
     Ok(all.into_iter().map(|(_, homework)| homework).collect())
-}
-
-/// [`Homework::pair`] for `file`, which the teacher sees as `shown` and has reached by `path`.
-fn pair_of(handin: &Handin, file: &str, shown: &Path, path: &Path) -> Option<String> {
-    function_named_by(file)?;
-    match &handin.id {
-        Some(id) => Some(format!("{} {id}", handin.student)),
-        None if shown == path => None,
-        None => {
-            let name = module_of(file).to_lowercase().replace("advanced", "basic");
-            Some(shown.with_file_name(name).display().to_string())
-        }
-    }
 }

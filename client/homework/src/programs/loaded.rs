@@ -9,7 +9,6 @@ use serde_json::json;
 use super::homework::Homework;
 use super::{BotError, BotMove, Cause, shorten};
 use crate::python::{Lost, Python, Runner};
-use crate::submission::BASIC;
 
 const SCRIPT: &str = include_str!("homework.py");
 const MOST_REPORTED: usize = 300;
@@ -61,8 +60,7 @@ impl Loaded {
     pub(super) async fn new(homework: &Homework, python: &Python, seed: u32) -> Self {
         let mut contents = Contents::default();
         let runner = load(homework, python, seed, &mut contents).await.map_err(|what| fatal(&what));
-        let best = contents.functions.first().map(String::as_str);
-        let function = best.or(homework.required()).unwrap_or(BASIC).into();
+        let function = homework.played_by(&contents.functions).into();
         Self {
             function,
             spent: Duration::ZERO,

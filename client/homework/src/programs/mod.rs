@@ -1,5 +1,6 @@
 //! Other programs as players: bots, and students' homework.
 
+mod choice;
 mod command;
 mod homework;
 mod loaded;

@@ -1,12 +1,15 @@
-//! One student's files, and the one answer to each question about them: what a file imports,
-//! whether it is only a helper, and which function plays.
+//! One student's files, and what their text and names say: what each imports, and its [`Role`].
+//! From the roles, [`Helpers::of`] decides which are left out. Which function plays or is graded
+//! depends on what Python finds, and is decided in `programs/choice.rs`.
 
+mod helpers;
 mod scan;
 mod task;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
+pub(crate) use self::helpers::Helpers;
 use self::scan::Scan;
 use self::task::is_test;
 pub(crate) use self::task::{ADVANCED, BASIC, Task, function_named_by, is_called, module_of};
@@ -114,10 +117,10 @@ impl Submission {
             let new = imports[user].iter().filter(|file| used.insert(file));
             waiting.extend(new.filter(|file| !is_test(file)));
         }
+        // An open bracket hides from the scan whatever is defined below it.
+        let may_do = |file: &str| self.does(file, task) || self.scripts[file].scan.is_unbalanced;
         let role = |file| match is_test(file) {
-            test if (used.contains(file) || (test && is_done)) && !self.does(file, task) => {
-                Role::Helper
-            }
+            test if (used.contains(file) || (test && is_done)) && !may_do(file) => Role::Helper,
             test if test || imported.contains(file) => Role::Secondary,
             _ => Role::Main,
         };
@@ -126,12 +129,12 @@ impl Submission {
 
     /// Whether `file` sets out to do `task` itself.
     fn does(&self, file: &str, task: Task) -> bool {
-        let Scan { names, acts, .. } = &self.scripts[file].scan;
+        let Scan { names, taken, acts, .. } = &self.scripts[file].scan;
+        let has = |name: &str| names.contains(name) || (taken.contains(name) && !is_test(file));
         match task {
             Task::Game(_) => *acts && !is_test(file),
             Task::Function(_) => {
-                function_named_by(file).is_some()
-                    || task.functions().into_iter().any(|function| names.contains(function))
+                function_named_by(file).is_some() || task.functions().into_iter().any(has)
             }
         }
     }
@@ -213,6 +216,24 @@ mod tests {
                 ("nim.py", "if __name__ == '__main__':\n    play()", Secondary),
                 ("brain.py", TURN, Helper),
                 ("test_main.py", "import main\nmain.play()", Helper),
+            ],
+        );
+    }
+
+    #[test]
+    fn an_imported_file_that_may_have_the_function_is_no_helper() {
+        assert_roles(
+            Task::Function(None),
+            &[
+                ("main.py", "import taken, guarded, tried, unclosed, unopened, util", Main),
+                ("taken.py", "from brain import (other,\n    computer_turn)", Secondary),
+                ("brain.py", TURN, Secondary),
+                ("guarded.py", "if True:\n    def computer_turn(n): return 1", Secondary),
+                ("tried.py", "try:\n\tdef computer_turn(n): return 1\nexcept: pass", Secondary),
+                ("unclosed.py", &format!("print((1)\n{TURN}"), Secondary),
+                ("unopened.py", "print(1))", Secondary),
+                ("util.py", "from brain import computer_turn as turn\nprint('(')  # (", Helper),
+                ("test_brain.py", "from brain import computer_turn", Helper),
             ],
         );
     }

@@ -7,8 +7,12 @@ use std::collections::BTreeSet;
 pub(super) struct Scan {
     /// Each dotted name that it imports: `from a import b` gives `a.b`.
     pub(super) imports: BTreeSet<String>,
-    /// The names that it gives at its top level, or with `import … as`.
+    /// The names that it gives with `def` at any indent, `=` at its top level, or `import … as`.
     pub(super) names: BTreeSet<String>,
+    /// The names that it takes as they are, with `from … import`.
+    pub(super) taken: BTreeSet<String>,
+    /// Whether a bracket is never closed or never opened, so that the rest cannot be trusted.
+    pub(super) is_unbalanced: bool,
     /// Whether it does anything when it is run, besides defining things.
     pub(super) acts: bool,
 }
@@ -16,10 +20,11 @@ pub(super) struct Scan {
 impl Scan {
     /// Scans Python whose lines end in `\n`.
     pub(super) fn of(source: &str) -> Self {
-        let mut scan = Self::default();
-        for line in code(source).lines() {
+        let (code, is_unbalanced) = code(source);
+        let mut scan = Self { is_unbalanced, ..Self::default() };
+        for line in code.lines() {
             let (first, rest) = split_name(line);
-            if first == "def" {
+            if let ("def", rest) = split_name(line.trim_start()) {
                 scan.names.insert(split_name(rest).0.into());
             } else if ["if", "while", "for", "try", "with"].contains(&first)
                 || (!first.is_empty() && rest.starts_with('('))
@@ -49,6 +54,8 @@ impl Scan {
             self.imports.insert(format!("{package}{name}"));
             if let ("as", alias) = split_name(rest) {
                 self.names.insert(split_name(alias).0.into());
+            } else if !package.is_empty() {
+                self.taken.insert(name.into());
             }
         }
     }
@@ -61,9 +68,10 @@ fn split_name(text: &str) -> (&str, &str) {
     (name, rest.trim_start())
 }
 
-/// `source` without its comments and strings, and with each statement's lines joined.
-fn code(mut source: &str) -> String {
-    let (mut code, mut brackets) = (String::new(), 0_usize);
+/// `source` without its comments and strings, and with each statement's lines joined; and
+/// whether its brackets are unbalanced.
+fn code(mut source: &str) -> (String, bool) {
+    let (mut code, mut brackets, mut has_stray) = (String::new(), 0_usize, false);
     while let Some(first) = source.chars().next() {
         let (kept, length) = match first {
             '#' => (' ', source.find('\n').unwrap_or(source.len())),
@@ -74,13 +82,14 @@ fn code(mut source: &str) -> String {
         };
         match kept {
             '(' | '[' | '{' => brackets += 1,
-            ')' | ']' | '}' => brackets = brackets.saturating_sub(1),
+            ')' | ']' | '}' if brackets == 0 => has_stray = true,
+            ')' | ']' | '}' => brackets -= 1,
             _ => {}
         }
         code.push(kept);
         source = &source[length..];
     }
-    code
+    (code, has_stray || brackets > 0)
 }
 
 /// The bytes in the string that `text` starts with. One that is not closed ends with its line.
