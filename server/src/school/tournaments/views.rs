@@ -128,7 +128,8 @@ impl Tournaments {
     }
 
     fn what_is_next(&self, hub: &Hub, tournament: &Tournament, one: &Entrant) -> String {
-        let (key, limit) = (one.stored.key, FIRST_MOVE.as_secs());
+        let clock = tournament.settings.rules.clock.map_or(u64::MAX, |clock| clock.seconds.into());
+        let (key, limit) = (one.stored.key, FIRST_MOVE.as_secs().min(clock));
         if let Some(Table { game, .. }) = hub.table_with(one.stored.key)
             && let Some(side) = game.header.side_of(key)
         {
