@@ -36,9 +36,9 @@ function dispatch(happening) {
 /** @param {Happening} happening */
 function advance(happening) {
   const next = update(state, happening, { now: Date.now(), token: randomDigits(8), secret: randomDigits(16) });
+  if (next.view.title !== view.title) document.title = next.view.title;
   ({ state, view } = next);
   render(root, view.body);
-  if (document.title !== view.title) document.title = view.title;
   next.effects.forEach(perform);
 }
 

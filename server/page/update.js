@@ -7,7 +7,7 @@
 
 import { followDirection, hearLesson, viewLesson } from "./class/lesson.js";
 import { opened } from "./core/messages.js";
-import { elementsOf } from "./core/nodes.js";
+import { elementsOf, unmarked } from "./core/nodes.js";
 import { pathOf, routeTo } from "./core/routes.js";
 import { copyOf, firstState, frozen, noForms } from "./core/state.js";
 import { ask, focusOn, notify, send } from "./core/step.js";
@@ -86,7 +86,7 @@ export function viewPage(state) {
   const title = !lesson && game && isMyTurn(game) ? "● Your turn" : view.title;
   return {
     ...view,
-    title: title ? `${title} · Nim` : "Nim",
+    title: title ? `${unmarked(title)} · Nim` : "Nim",
     body: frame(state, view, !lesson && state.route.part !== "screen" && wayBack(state)),
   };
 }

@@ -6,6 +6,8 @@
 import { pathOf } from "./routes.js";
 import { go } from "./step.js";
 
+const NAME_MARKS = /[\u2068\u2069]/g;
+
 /**
  * Any other property is an attribute, which `false` and `null` leave out.
  * @typedef {object} Special
@@ -42,8 +44,34 @@ export function h(selector, props, ...children) {
   return {
     tag,
     props: { ...props, class: [...classes, props?.class].filter(Boolean).join(" ") || null },
-    children: shown,
+    children: shown.map((child) => (typeof child === "string" ? withNamesApart(child) : child)),
   };
+}
+
+/**
+ * A name or a code, which a browser's translation leaves as it is. Inside a sentence, `isolated` does the same.
+ * @param {string} text
+ */
+export function verbatim(text) {
+  return h("bdi", { translate: "no" }, text);
+}
+
+/**
+ * `text` without the marks that `isolated` puts around a name.
+ * @param {string} text
+ */
+export function unmarked(text) {
+  return text.replace(NAME_MARKS, "");
+}
+
+/**
+ * @param {string} text
+ * @returns {Shape | string}
+ */
+function withNamesApart(text) {
+  const parts = text.split(NAME_MARKS);
+  if (parts.length === 1) return text;
+  return h("span", null, ...parts.map((part, index) => (index % 2 === 1 ? verbatim(part) : part)));
 }
 
 /**

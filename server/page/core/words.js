@@ -128,11 +128,12 @@ export function termsOf(games, rules, piles) {
 }
 
 /**
- * A name set apart, so that one written right to left does not reorder the words around it.
+ * A name or a code set apart in a sentence, so that it is not translated and, if it is written right to left, does not
+ * reorder the words around it.
  * @param {string} name
  */
 export function isolated(name) {
-  return /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/.test(name) ? `\u2068${name}\u2069` : name;
+  return `\u2068${name}\u2069`;
 }
 
 /**

@@ -1,12 +1,15 @@
-// Makes the document match a view, changing as little as it can.
+// Makes the document match a view, changing as little as it can. A view is compared with the last one and not
+// with the document, whose text a browser's translation may have replaced.
 
 /** @import { Child, Props, Shape } from "../core/nodes.js" */
 
-import { h } from "../core/nodes.js";
+import { h, unmarked } from "../core/nodes.js";
 import { SUB_PATH } from "./site.js";
 
 /** @type {WeakMap<Node, Props>} */
 const drawnWith = new WeakMap();
+/** @type {WeakMap<Node, {shapes: (Shape | string)[], nodes: ChildNode[]}>} */
+const drawnInside = new WeakMap();
 /** @type {Element[]} */
 const toReveal = [];
 
@@ -56,26 +59,60 @@ export function moveFocus(selector) {
 }
 
 /**
+ * Says whether anything inside has changed.
  * @param {Element} parent
  * @param {(Shape | string)[]} shapes
+ * @returns {boolean}
  */
 function patchChildren(parent, shapes) {
-  const spare = [...parent.childNodes];
+  const old = drawnInside.get(parent) ?? { shapes: [], nodes: [] };
+  const isAsBefore = shapes.length === old.shapes.length && shapes.every((shape, at) => isAlike(old.shapes[at], shape));
+  if (!isAsBefore) {
+    layChildren(parent, shapes, old.nodes);
+    return true;
+  }
+  const changed = old.nodes.filter((node, at) => {
+    const shape = shapes[at];
+    return typeof shape !== "string" && patchElement(/** @type {Element} */ (node), shape);
+  });
+  // A translation may have put a copy in an element's place.
+  if (changed.some((node) => !parent.contains(node))) layChildren(parent, shapes, old.nodes);
+  return changed.length > 0;
+}
+
+/**
+ * Leaves just `shapes` in `parent`. Translated text goes whole, since its words may have moved from node to node.
+ * @param {Element} parent
+ * @param {(Shape | string)[]} shapes
+ * @param {ChildNode[]} earlier
+ */
+function layChildren(parent, shapes, earlier) {
+  const spare = [...earlier];
   const nodes = shapes.map((shape) => {
     const index = spare.findIndex((node) => isReusable(node, shape));
     return index < 0 ? createNode(parent, shape) : spare.splice(index, 1)[0];
   });
+  drawnInside.set(parent, { shapes, nodes });
   // First, so that what stays need not be moved, which would cost it the focus.
-  for (const node of spare) {
+  for (const node of [...parent.childNodes].filter((child) => !nodes.includes(child))) {
     if (node instanceof Element) node.querySelectorAll(".board").forEach((board) => boardSizes.unobserve(board));
     node.remove();
   }
   nodes.forEach((node, index) => {
     const shape = shapes[index];
     if (typeof shape !== "string") patchElement(/** @type {Element} */ (node), shape);
-    else if (node.nodeValue !== shape) node.nodeValue = shape;
     if (parent.childNodes[index] !== node) parent.insertBefore(node, parent.childNodes[index] ?? null);
   });
+}
+
+/**
+ * Whether two shapes are the same text, or the same element whatever is in it.
+ * @param {Shape | string} a
+ * @param {Shape | string} b
+ */
+function isAlike(a, b) {
+  if (typeof a === "string" || typeof b === "string") return a === b;
+  return a.tag === b.tag && a.props.key === b.props.key && a.props.id === b.props.id;
 }
 
 /**
@@ -83,9 +120,8 @@ function patchChildren(parent, shapes) {
  * @param {Shape | string} shape
  */
 function isReusable(node, shape) {
-  if (typeof shape === "string" || !(node instanceof Element)) return typeof shape === "string" && node instanceof Text;
-  const { key, id } = propsOf(node);
-  return node.localName === shape.tag && key === shape.props.key && id === shape.props.id;
+  if (!(node instanceof Element)) return node.isConnected && node.nodeValue === shape;
+  return isAlike({ tag: node.localName, props: propsOf(node), children: [] }, shape);
 }
 
 /**
@@ -98,13 +134,14 @@ function createNode(parent, shape) {
 }
 
 /**
+ * Says whether anything inside has changed.
  * @param {Element} element
  * @param {Shape} shape
  */
 function patchElement(element, { props, children }) {
   const before = propsOf(element);
   drawnWith.set(element, props);
-  patchChildren(element, children);
+  const hasChanged = patchChildren(element, children);
   for (const name of Object.keys({ ...before, ...props })) {
     const value = props[name];
     if (name === "value" || name === "checked") {
@@ -120,10 +157,11 @@ function patchElement(element, { props, children }) {
     } else if (name === "href" || name === "src") {
       element.setAttribute(name, SUB_PATH + value);
     } else {
-      element.setAttribute(name, value === true ? "" : String(value));
+      element.setAttribute(name, value === true ? "" : unmarked(String(value)));
     }
   }
   if (props.class !== before.class && element.classList.contains("board")) boardSizes.observe(element);
+  return hasChanged;
 }
 
 /**
