@@ -24,6 +24,8 @@ import { counted, withCommas, letter, taking } from "../core/words.js";
  * @property {(move: Move) => Props} [handlers] What that piece does, offered or not.
  * @property {(pile: number) => Act} [pressPile] What a whole pile does, where its pieces cannot be pressed.
  * @property {(pile: number, number: number) => {lit?: boolean, label?: string}} [decorate] For each piece, counted from 1.
+ * @property {Child} [legend] What the picture's signs mean.
+ * @property {boolean} [isUnjudged] Whether a picture must not show how good the marked move is.
  * @property {Props} [props] For the board itself.
  */
 
@@ -42,14 +44,13 @@ export function drawBoard(position, marks) {
   const rows = slots.reduce((sum, count) => sum + Math.ceil(count / columns), 0);
   const props = {
     ...marks.props,
-    class: marks.decorate ? "pictured" : marks.offers && "playable",
+    class: `${marks.decorate ? "pictured" : marks.offers ? "playable" : ""}${slots.length > 1 && rows > slots.length ? " wrapped" : ""}`,
     vars: { columns, rows, piles: slots.length, digits: withCommas(Math.max(...position.start)).length },
   };
-  return drawCloth(
-    position,
-    props,
-    slots.map((count, pile) => drawPile(position, pile, marks, drawPieces(position, pile, count, marks))),
-  );
+  return drawCloth(position, props, [
+    ...slots.map((count, pile) => drawPile(position, pile, marks, drawPieces(position, pile, count, marks))),
+    drawLegend(marks.legend),
+  ]);
 }
 
 /**
@@ -71,6 +72,14 @@ export function drawCloth({ rules, units, piles }, props, contents) {
 }
 
 /**
+ * The line under a picture that says what its signs mean.
+ * @param {Child} legend
+ */
+export function drawLegend(legend) {
+  return legend !== undefined && h("p.legend", { key: "legend" }, legend);
+}
+
+/**
  * What `move` would leave.
  * @param {number[]} piles
  * @param {Move | null | undefined} move
@@ -88,7 +97,7 @@ export function hasHiddenPieces(start) {
 }
 
 /**
- * One pile: its letter, its `pieces` and its count.
+ * One pile: its letter, its `pieces` and its count. A marked move reads "5 → 3", and one that was made "3, was 5".
  * @param {Position} position
  * @param {number} pile
  * @param {Marks} marks
@@ -96,19 +105,20 @@ export function hasHiddenPieces(start) {
  */
 export function drawPile({ units, piles }, pile, { latest, marked }, pieces) {
   const alone = piles.length === 1;
-  const change = marked
-    ? marked.pile === pile && `−${withCommas(marked.count)}`
-    : latest?.pile === pile && `−${withCommas(latest.count)}`;
+  const size = piles[pile];
+  const going = marked?.pile === pile ? marked.count : 0;
+  const left = alone ? counted(units, size - going) : withCommas(size - going);
   return h(
     "div.pile",
-    { role: "group", "aria-label": `Pile ${letter(pile)}: ${counted(units, piles[pile])}` },
-    !alone && h("p.letter", { key: "letter" }, letter(pile)),
+    { role: "group", "aria-label": `Pile ${letter(pile)}: ${counted(units, size)}` },
+    !alone && h("p.letter", { key: "letter", translate: "no" }, letter(pile)),
     pieces,
     h(
       "p.count",
       null,
-      alone ? counted(units, piles[pile]) : withCommas(piles[pile]),
-      h("small", { class: marked && "planned" }, change),
+      going > 0 && h("span.from", { key: "from" }, `${withCommas(size)} → `),
+      h("span", { key: "left", class: going > 0 && "planned" }, left),
+      !marked && latest?.pile === pile && h("small", null, ` was ${withCommas(size + latest.count)}`),
     ),
   );
 }

@@ -1,6 +1,6 @@
 // The picture in which each pile is split into bundles.
 
-/** @import { Figure } from "../protocol.js" */
+/** @import { Figure, Reply } from "../protocol.js" */
 /** @import { Body } from "../core/messages.js" */
 /** @import { Child } from "../core/nodes.js" */
 /** @import { State } from "../core/state.js" */
@@ -8,7 +8,7 @@
 
 import { h } from "../core/nodes.js";
 import { withCommas, letter } from "../core/words.js";
-import { drawCloth, drawPile, pilesAfter } from "./board.js";
+import { drawCloth, drawLegend, drawPile, pilesAfter } from "./board.js";
 import { knownBundles, loadBundlesWhenFree } from "./bundle-counts.js";
 
 const LARGEST_BUNDLE_DRAWN = 8;
@@ -36,8 +36,9 @@ export function drawBundles(state, position, { counting, rows }, marks) {
         ? counting.LeftOver - 1
         : Math.max(...counting.Listed.map(([, score]) => score), 2);
   const sizes = Array.from({ length: Math.floor(Math.log2(most)) + 1 }, (_, power) => 2 ** power).reverse();
+  const judged = marked && marks.isUnjudged ? undefined : known;
   /** @param {number} bundle */
-  const isUnpaired = (bundle) => known?.spoiling.includes(bundle);
+  const isUnpaired = (bundle) => judged?.spoiling.includes(bundle);
   const asDots = sizes[0] > LARGEST_BUNDLE_NUMBERED;
   const asPieces = sizes[0] <= LARGEST_BUNDLE_DRAWN;
   const high = sizes[0] === LARGEST_BUNDLE_DRAWN ? 2 : 1;
@@ -57,7 +58,7 @@ export function drawBundles(state, position, { counting, rows }, marks) {
         h(
           "b",
           { class: isUnpaired(bundle) && "unpaired" },
-          asDots ? bundle : `${asPieces ? bundle : ""} ${known && !isUnpaired(bundle) ? "✓" : ""}`,
+          asDots ? bundle : `${asPieces ? bundle : ""} ${judged && !isUnpaired(bundle) ? "✓" : ""}`,
         ),
       ),
     ),
@@ -69,7 +70,7 @@ export function drawBundles(state, position, { counting, rows }, marks) {
         ownBundles?.includes(bundle) &&
         h(
           "span.bundle",
-          { class: isUnpaired(bundle) && "lit" },
+          { class: judged && isUnpaired(bundle) && oddOneOut(judged, bundle, marked?.pile) === pile && "lit" },
           asPieces ? Array.from({ length: bundle }, () => h("span.piece", null)) : asDots ? "●" : bundle,
         ),
     );
@@ -108,6 +109,29 @@ export function drawBundles(state, position, { counting, rows }, marks) {
       "aria-busy": String(!known),
       onshown: known ? null : (step) => loadBundlesWhenFree(step, position.rules, left),
     },
-    [header, ...piles],
+    [header, ...piles, drawLegend(marked && marks.isUnjudged ? "Does every bundle have a partner?" : legendOf(judged))],
   );
+}
+
+/**
+ * The pile whose bundle of this size glows, since all others of that size pair off. Where there is a choice, it is
+ * the pile that is being changed, or else one that can be put right.
+ * @param {Body<Reply, "Bundles">} bundles
+ * @param {number} size
+ * @param {number | undefined} changing
+ */
+function oddOneOut({ rows, spoiling }, size, changing) {
+  /** @param {number} bundle */
+  const firstWith = (bundle) => rows.findIndex((row) => row.includes(bundle));
+  return [changing ?? -1, firstWith(spoiling[0]), firstWith(size)].find((pile) => rows[pile]?.includes(size));
+}
+
+/** @param {Body<Reply, "Bundles"> | undefined} bundles */
+function legendOf(bundles) {
+  if (!bundles) return "";
+  const hasOddOnes = bundles.rows.filter((row) => row.includes(1)).length % 2 === 1;
+  // Where the last piece loses, the server may want the 1s not to pair off.
+  if (hasOddOnes !== bundles.spoiling.includes(1))
+    return hasOddOnes ? h("span.tick", null, "an odd number of 1s") : h("span.glow", null, "an even number of 1s");
+  return [bundles.spoiling.length > 0 && h("span.glow", null, "no partner"), h("span.tick", null, "all have partners")];
 }

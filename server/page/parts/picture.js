@@ -1,4 +1,6 @@
-// Explanations, drawn on the board.
+// The one drawing of "this move, from this position", for games, hints, reviews, the course and the projector.
+// A gold ring is on what the marked move takes. A glow is on what is left over from the picture's pattern, which a
+// winning move gets rid of. Nothing that should stay ever glows.
 
 /** @import { Figure, Picture } from "../protocol.js" */
 /** @import { Body } from "../core/messages.js" */
@@ -8,7 +10,7 @@
 import { opened } from "../core/messages.js";
 import { h } from "../core/nodes.js";
 import { withCommas } from "../core/words.js";
-import { drawBoard, drawCloth, drawPiece, drawPile, pilesAfter } from "./board.js";
+import { drawBoard, drawCloth, drawLegend, drawPiece, drawPile, pilesAfter } from "./board.js";
 import { drawBundles } from "./bundles.js";
 
 const GROUPS_DRAWN = 4;
@@ -17,7 +19,7 @@ const LARGEST_GROUP_DRAWN = 10;
 /**
  * The piles, arranged as in `picture` if there is one.
  * @param {State} state
- * @param {Position} position
+ * @param {Position} position As it is before the marked move.
  * @param {Picture | null | undefined} picture
  * @param {Marks} marks
  */
@@ -29,28 +31,50 @@ export function drawPicture(state, position, picture, marks) {
     latest: null,
     props: { ...marks.props, "aria-label": `The piles. ${picture.described}` },
   };
-  /** @type {(decorate: Marks["decorate"]) => ReturnType<typeof drawBoard>} */
-  const decorated = (decorate) => drawBoard(position, { ...pictured, decorate });
+  /** @type {(legend: Marks["legend"], decorate: Marks["decorate"]) => ReturnType<typeof drawBoard>} */
+  const decorated = (legend, decorate) => drawBoard(position, { ...pictured, legend, decorate });
+  const { piles } = position;
   if (shown.kind === "Bundles") return drawBundles(state, position, shown.body, pictured);
-  if (shown.kind === "Twins")
-    return decorated((_, number) => (number > shown.body.shared ? { lit: true } : { label: String(number) }));
-  if (shown.kind === "Ladder") {
-    return decorated((_, number) => {
-      const lit = shown.body.rungs.some((rung) => rung.size === number && rung.starred);
-      return { lit, label: `${lit ? "★" : ""}${number}` };
-    });
-  }
-  if (shown.kind === "Singles") {
-    const singles = pilesAfter(position.piles, marks.marked).flatMap((size, pile) => (size === 1 ? [pile] : []));
-    return decorated((pile, number) =>
-      number === 1 && singles.includes(pile) ? { lit: true, label: String(singles.indexOf(pile) + 1) } : {},
+  if (shown.kind === "Twins") {
+    const { shared } = shown.body;
+    return decorated(Math.max(...piles) > shared && h("span.glow", null, "sticks out"), (_, number) =>
+      number > shared ? { lit: true } : { label: String(number) },
     );
   }
+  if (shown.kind === "Ladder") {
+    const stars = shown.body.rungs.filter((rung) => rung.starred);
+    const goal = stars.filter((rung) => rung.in_reach).pop()?.size ?? Infinity;
+    const legend = [h("span", null, "★ good to leave"), goal < Infinity && h("span.glow", null, "left over")];
+    return decorated(legend, (_, number) => ({
+      lit: number > goal,
+      label: `${stars.some((rung) => rung.size === number) ? "★" : ""}${number}`,
+    }));
+  }
+  if (shown.kind === "Singles") {
+    const singles = pilesAfter(piles, marks.marked).flatMap((size, pile) => (size === 1 ? [pile] : []));
+    const spare = spareAmongSingles(piles, shown.body.singles);
+    return decorated(spare && h("span.glow", null, "too many"), (pile, number) => ({
+      lit: pile === spare?.pile && number > spare.kept,
+      label: number === 1 && singles.includes(pile) ? String(singles.indexOf(pile) + 1) : "",
+    }));
+  }
   const { pile, size, left_over: leftOver } = shown.body;
-  const isDrawn = size <= LARGEST_GROUP_DRAWN && shown.body.groups > 0;
-  return isDrawn
-    ? drawGroups(position, shown.body, pictured)
-    : decorated((_, number) => ({ lit: number > position.piles[pile] - leftOver }));
+  const legend = leftOver > 0 ? h("span.glow", null, "left over") : "Nothing is left over.";
+  return size <= LARGEST_GROUP_DRAWN && shown.body.groups > 0
+    ? drawGroups(position, shown.body, { ...pictured, legend })
+    : decorated(legend, (_, number) => ({ lit: number > piles[pile] - leftOver }));
+}
+
+/**
+ * The pile that has more than an odd number of singles needs, and how much of it is needed.
+ * @param {number[]} piles
+ * @param {number[]} singles
+ */
+function spareAmongSingles(piles, singles) {
+  const big = piles.findIndex((size) => size > 1);
+  const isOdd = singles.length % 2 === 1;
+  if (big >= 0) return { pile: big, kept: isOdd ? 0 : 1 };
+  return isOdd ? null : { pile: singles[0], kept: 0 };
 }
 
 /**
@@ -88,9 +112,8 @@ function drawGroups(position, { pile, last_apart: lastApart, size, groups, left_
     piles: 1,
     digits: withCommas(position.piles[pile]).length,
   };
-  return drawCloth(
-    position,
-    { ...marks.props, class: "pictured", vars },
+  return drawCloth(position, { ...marks.props, class: "pictured", vars }, [
     drawPile(position, pile, marks, h("div.groups", { key: "groups" }, lines)),
-  );
+    drawLegend(marks.legend),
+  ]);
 }
