@@ -37,7 +37,7 @@ pub use client_message::ClientMessage;
 pub use codec::{ClientCodec, Codec, FrameError, MAX_CLIENT_FRAME, MAX_SERVER_FRAME, ServerCodec};
 pub use game::{Ending, Move, Outcome, Pair, Presence, SeatView, Side, Snapshot, Wish};
 pub use ids::{GameId, RoomCode, SeatToken, Secret, Seed, ServerId};
-pub use numbers::TypedPiles;
+pub use numbers::{TypedPiles, plain_digits};
 pub use practice::{Attempt, Exercise, Passed, StageInfo, Task, Topic};
 pub use rating::{RatedStanding, Rating};
 pub use reasons::{CloseReason, Refusal};
@@ -45,7 +45,7 @@ pub use reports::{
     Answer, Fault, HistoryEntry, MAX_ANSWERS, Passage, PublicGame, Review, ReviewedMove, RoomState,
     Seeker, Solution, Standing,
 };
-pub use request::{GameInfo, OwnSeat, Reply, Request, Summary, TypedRules};
+pub use request::{GameInfo, Offer, OwnSeat, Reply, Request, Summary, TypedRules};
 pub use roster::{MAX_PUPILS, Roster, read_roster};
 pub use rules::{First, GameKind, InvalidValue, Last, Level, Rules, Setup, Take, TimeControl};
 pub use server_message::{ServerInfo, ServerMessage};

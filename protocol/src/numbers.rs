@@ -4,6 +4,19 @@ use std::str::FromStr;
 
 use crate::InvalidValue;
 
+/// The zero of each script's digits that a keyboard may type. The other nine follow it.
+const ZEROS: &str = "٠۰߀०০੦૦୦௦౦೦൦෦๐໐༠၀០᠐０";
+
+/// `text` with the digits of any script as 0 to 9.
+pub fn plain_digits(text: &str) -> String {
+    let value = |c: char| {
+        ZEROS.chars().find_map(|zero| {
+            char::from_digit(u32::from(c).checked_sub(zero.into()).filter(|&n| n < 10)?, 10)
+        })
+    };
+    text.chars().map(|c| value(c).unwrap_or(c)).collect()
+}
+
 /// The piles at the start of a game, as they were typed: `3,4,5`, `3 4 5` or `10,000`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -19,7 +32,7 @@ impl FromStr for TypedPiles {
 
     fn from_str(text: &str) -> Result<Self, InvalidValue> {
         let advice = "write whole numbers up to 10000 with commas between, such as 3,4,5";
-        let (mut sizes, mut doubt) = (Vec::new(), None);
+        let (text, mut sizes, mut doubt) = (&plain_digits(text), Vec::new(), None);
         for word in text.split_whitespace() {
             let mut groups = word.split(',').peekable();
             while let Some(group) = groups.next() {
@@ -49,7 +62,7 @@ impl FromStr for TypedPiles {
 
 /// One or more numbers, with commas, semicolons or spaces between or after them.
 pub(crate) fn list(text: &str) -> Option<Vec<u32>> {
-    let words = text.split(|c: char| c.is_whitespace() || ",;，、".contains(c));
+    let words = text.split(|c: char| c.is_whitespace() || ",;，、،".contains(c));
     let numbers: Option<Vec<u32>> =
         words.filter(|word| !word.is_empty()).map(|word| word.parse().ok()).collect();
     numbers.filter(|numbers| !numbers.is_empty() && !has_gap(text))
@@ -75,7 +88,16 @@ mod tests {
 
     #[test]
     fn every_spelling_of_three_piles_is_the_same() {
-        for text in ["7,9,11", "7, 9, 11", " 7 9  11 ", "7,9,11,", "7;9;11", "7，9，11"] {
+        for text in [
+            "7,9,11",
+            "7, 9, 11",
+            " 7 9  11 ",
+            "7,9,11,",
+            "7;9;11",
+            "7，9，11",
+            "٧،٩،١١",
+            "７ ९ ๑๑",
+        ] {
             assert_eq!(read(text), (vec![7, 9, 11], false), "{text}");
         }
     }

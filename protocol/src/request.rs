@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use crate::{
     Advice, Attempt, ClassScreen, CodeKind, Control, Exercise, First, GameId, GameKind,
     HistoryEntry, Last, Level, Order, PastMistake, RatedStanding, Refusal, ReportRow, Review,
-    RoomCode, Rules, SeatToken, Secret, Setup, Side, StageInfo, Take, Tiles, Topic, Tournament,
-    TournamentInfo, Wish,
+    RoomCode, Rules, SeatToken, Secret, Seeker, Setup, Side, StageInfo, Take, Tiles, Topic,
+    Tournament, TournamentInfo, Wish,
 };
 
 /// What an `Ask` asks for. Each is answered by the [`Reply`] of the same name.
@@ -194,6 +194,19 @@ pub enum Request {
         /// The size of each pile. All may be empty.
         piles: Vec<u32>,
     },
+    /// From version 3, for a class's teacher: whom a list would add. It changes nothing.
+    ReadRoster {
+        /// The class.
+        code: RoomCode,
+        /// Which part of the list this is, from 0. A frame may be too small for all of it.
+        part: u32,
+        /// That part.
+        text: String,
+        /// Whether another part follows.
+        more: bool,
+    },
+    /// From version 3: who waits for a match in the asker's lobby.
+    Offers,
 }
 
 /// What answers a [`Request`].
@@ -357,6 +370,27 @@ pub enum Reply {
         /// without a partner, except near the end of a game in which the last piece loses.
         spoiling: Vec<u32>,
     },
+    /// From version 3: what the list holds, or nothing until its last part.
+    ReadRoster {
+        /// Those who are not in the class yet, as they would be called.
+        names: Vec<String>,
+        /// What was left out or shortened, to show unless it is empty.
+        note: String,
+    },
+    /// From version 3: those who have been connected longest come first.
+    Offers(Vec<Offer>),
+}
+
+/// Someone's wish for a match.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Offer {
+    /// Who waits, and for which game.
+    pub seeker: Seeker,
+    /// Who they ask to move first: `Me` is they themselves.
+    pub first: First,
+    /// Whether it is rated, if a person takes it up without choosing who moves first.
+    pub rated: bool,
 }
 
 /// A named game, as it is played when no rule is changed.
@@ -437,6 +471,7 @@ pub struct Summary {
     pub you: Option<Side>,
     /// Why it was won, for the asker.
     pub why: String,
-    /// As many mistakes as fit a frame, the asker's first: each one's turn, and the advice there.
+    /// As many mistakes as fit a frame: each one's turn, and the advice there. The one that `why` is
+    /// about comes first, and then the asker's. From version 3, that may be the turn that was never played.
     pub mistakes: Vec<(u32, Advice)>,
 }

@@ -161,6 +161,9 @@ impl FromStr for Take {
         let unreadable =
             || InvalidValue::new("write any, a range such as 1-4, or a list such as 1,3,4");
         let number = |text: &str| text.trim().parse::<u32>().map_err(|_| unreadable());
+        // Rules are worded as "1, 3 or 4".
+        let text =
+            &numbers::plain_digits(text).to_lowercase().replace(", or ", ",").replace(" or ", ",");
         let range = ["-", "–", "to"].into_iter().find_map(|between| text.split_once(between));
         let take = if text.eq_ignore_ascii_case("any") {
             Self::Any

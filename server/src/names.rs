@@ -10,7 +10,7 @@ use crate::refused::{OrRefused, Refused};
 
 /// No I, L or O, which pass for 1 and 0; no U, which passes for V; and no other
 /// vowel, so that a code spells no word.
-const CODE_LETTERS: &[u8] = b"BCDFGHJKMNPQRSTVWXYZ";
+pub(crate) const CODE_LETTERS: &[u8] = b"BCDFGHJKMNPQRSTVWXYZ";
 
 /// What a pupil is called in stored games and logs, and to anyone outside the class.
 pub(crate) const PUPIL: &str = "Pupil";

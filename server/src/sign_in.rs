@@ -16,6 +16,12 @@ impl SignInCode {
         Self(names::code_letters(dice))
     }
 
+    /// Whether `text` has just the letters that a code could have.
+    pub(crate) fn is_one(text: &str) -> bool {
+        Self::read(text)
+            .is_some_and(|code| code.0.iter().all(|letter| names::CODE_LETTERS.contains(letter)))
+    }
+
     /// The code that someone typed, in any case and with any dashes or spaces.
     pub(crate) fn read(text: &str) -> Option<Self> {
         let letters: Vec<u8> = names::key(text)

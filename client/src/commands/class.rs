@@ -101,10 +101,11 @@ async fn add(
     pupils: &[String],
 ) -> Result<(), Failure> {
     let mut lists: Vec<String> = Vec::new();
-    for name in pupils {
+    // In quotes, no name can be taken for a row of a table.
+    for name in pupils.iter().map(|name| format!("\"{}\"", name.replace('"', "\"\""))) {
         match lists.last_mut().filter(|list| list.len() + name.len() < MOST_LIST_BYTES) {
-            Some(list) => list.extend(["\n", name]),
-            None => lists.push(name.clone()),
+            Some(list) => list.extend(["\n", &name]),
+            None => lists.push(name),
         }
     }
     for list in lists {

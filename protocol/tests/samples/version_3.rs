@@ -16,8 +16,13 @@ pub const REFUSALS: [(Refusal, Refusal); 6] = [
 pub const CLOSE_REASONS: [CloseReason; 2] = [CloseReason::Removed, CloseReason::SignedOut];
 
 pub fn from_client() -> Vec<ClientMessage> {
-    let request = Request::Bundles { rules: rules(), piles: vec![3, 4] };
-    vec![ClientMessage::Ask { id: 7, request }]
+    let code = "BCDFG".parse().unwrap();
+    let requests = [
+        Request::Bundles { rules: rules(), piles: vec![3, 4] },
+        Request::ReadRoster { code, part: 1, text: "Ana".into(), more: true },
+        Request::Offers,
+    ];
+    requests.map(|request| ClientMessage::Ask { id: 7, request }).into()
 }
 
 pub fn from_server() -> Vec<ServerMessage> {
@@ -26,7 +31,14 @@ pub fn from_server() -> Vec<ServerMessage> {
         rows: vec![vec![2, 1], vec![4]],
         spoiling: vec![4, 2, 1],
     };
-    vec![ServerMessage::Reply { id: 7, reply }, ServerMessage::CoinAtStake { game: GAME }]
+    let seeker = Seeker { name: "Ana".into(), rules: rules(), piles: None };
+    let replies = [
+        reply,
+        Reply::ReadRoster { names: vec!["Ana".into()], note: "note".into() },
+        Reply::Offers(vec![Offer { seeker, first: First::Me, rated: false }]),
+    ];
+    let replies = replies.map(|reply| ServerMessage::Reply { id: 7, reply });
+    replies.into_iter().chain([ServerMessage::CoinAtStake { game: GAME }]).collect()
 }
 
 pub fn reasons() -> Vec<ServerMessage> {

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use nim_protocol::{InvalidValue, Level, Setup, TypedPiles, TypedRules, printable};
+use nim_protocol::{InvalidValue, Level, Setup, TypedPiles, TypedRules, plain_digits, printable};
 
 use super::BadRules;
 
@@ -28,7 +28,7 @@ pub fn read(typed: &TypedRules) -> Result<(Setup, Option<Level>), BadRules> {
 
 fn field<T: FromStr<Err = InvalidValue>>(what: &str, text: &str) -> Result<Option<T>, BadRules> {
     let text = text.trim();
-    (!text.is_empty()).then(|| text.parse()).transpose().map_err(|why| {
+    (!text.is_empty()).then(|| plain_digits(text).parse()).transpose().map_err(|why| {
         let quoted: String = printable(text).chars().take(MOST_QUOTED).collect();
         BadRules(format!("{what} {quoted} will not do: {why}."))
     })
@@ -39,6 +39,12 @@ mod tests {
     use nim_protocol::{GameKind, Take};
 
     use super::*;
+
+    #[test]
+    fn rules_are_read_as_they_are_worded_and_in_any_digits() {
+        assert_eq!(typed("٢١", "1, 3 or ٤"), typed("21", "1,3,4"));
+        assert_eq!(typed("21", "1 OR 2").unwrap().take, Some(Take::List(vec![1, 2])));
+    }
 
     fn typed(piles: &str, take: &str) -> Result<Setup, String> {
         let (game, piles, take) = ("Balls".into(), piles.into(), take.into());

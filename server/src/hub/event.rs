@@ -98,6 +98,7 @@ pub(crate) enum Question {
     Hint,
     /// Joins a room, unless the player is in it on another connection.
     Join(SeatKey, RoomCode),
+    Offers,
     /// What a code names.
     Code(RoomCode),
 }

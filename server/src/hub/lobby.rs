@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 
-use nim_protocol::{First, RoomCode, Seeker, ServerMessage};
+use nim_protocol::{First, Offer, RoomCode, Seeker, ServerMessage};
 use nim_rules::Ruleset;
 
 use super::ledger::Ledger;
@@ -140,12 +140,21 @@ impl Lobby {
 
     /// Those who have been connected longest among the waiters in `group`.
     pub(super) fn seekers(&self, group: Option<Group>, members: &Members) -> Vec<Seeker> {
-        self.waiters
-            .values()
-            .filter(|waiter| waiter.group == group)
-            .take(MOST_LISTED)
-            .map(|waiter| waiter.to_wire(members))
-            .collect()
+        self.offers(group, members).map(|offer| offer.seeker).collect()
+    }
+
+    /// The same, with all that they ask for.
+    pub(super) fn offers(
+        &self,
+        group: Option<Group>,
+        members: &Members,
+    ) -> impl Iterator<Item = Offer> {
+        let waiters = self.waiters.values().filter(move |waiter| waiter.group == group);
+        waiters.take(MOST_LISTED).map(|it| Offer {
+            seeker: it.to_wire(members),
+            first: it.first,
+            rated: it.rated,
+        })
     }
 
     /// Whether nothing is left in the lobby but its memory of closed rooms.

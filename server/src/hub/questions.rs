@@ -23,6 +23,10 @@ impl Hub {
                 Ok(Reply::Hint(Box::new(advice)))
             }
             Question::Join(seat, code) => self.join_once(conn, seat, code),
+            Question::Offers => {
+                let group = self.members.group_of(player.ok());
+                Ok(Reply::Offers(self.lobby.offers(group, &self.members).collect()))
+            }
             Question::Code(code) => self.kind_of(conn, code).map(Reply::Code),
         }
     }

@@ -6,6 +6,7 @@ mod asker;
 mod course;
 mod positions;
 mod records;
+mod summary;
 mod version_1;
 
 use std::pin::Pin;
@@ -159,18 +160,20 @@ fn row_for_ask(id: u32, request: Request, visitor: &Visitor) -> Row {
     let hub = |question: Question| Ok(Work::Hub(Command::Ask(id, question)));
     let school = |request: Request| Ok(Work::School(id, Box::new(request)));
     let join = |token, code| hub(Question::Join(visitor.seat(token)?, code));
+    let has_3 = visitor.version >= 3;
 
     match request {
         R::Join { token, code }          => (Anyone,    Guess,   join(token, code)),
         R::Code { code }                 => (Anyone,    Guess,   hub(Question::Code(code))),
         R::Table                         => (Anyone,    Lookup,  hub(Question::Table)),
         R::Hint                          => (Anyone,    Thought, hub(Question::Hint)),
+        R::Offers if has_3               => (Anyone,    Lookup,  hub(Question::Offers)),
         R::Seats                         => (Anyone,    Lookup,  beside(move |a| account::seats(a, id))),
 
         R::Games                         => (Anyone,    Lookup,  Ok(reply(id, Reply::Games(nim_rules::games())))),
         R::Rules(typed)                  => (Anyone,    Lookup,  positions::read_rules(&typed).map(|it| reply(id, it))),
         R::Solve(setup)                  => (NotGuests, Thought, ask(id, move |a| positions::solve(a, setup))),
-        R::Bundles { rules, piles } if visitor.version >= 3
+        R::Bundles { rules, piles } if has_3
                                          => (Anyone,    Lookup,  ask(id, move |a| positions::bundles(a, rules, piles))),
         R::Course                        => (NotGuests, Lookup,  ask(id, course::stages)),
         R::Practise { topic, attempt }   => (NotGuests, Lookup,  ask(id, move |a| course::practise(a, topic, attempt))),
@@ -195,6 +198,9 @@ fn row_for_ask(id: u32, request: Request, visitor: &Visitor) -> Row {
         R::Teach { .. }                  => (NotGuests, Thought, school(request)),
         R::Tiles { .. }                  => (NotGuests, Lookup,  school(request)),
         R::Report { .. }                 => (NotGuests, Lookup,  school(request)),
+        R::ReadRoster { more: true, .. } if has_3
+                                         => (NotGuests, Lookup,  school(request)),
+        R::ReadRoster { .. } if has_3    => (NotGuests, Thought, school(request)),
         R::Vote { .. }                   => (NotGuests, Lookup,  school(request)),
         R::NewTournament { .. }          => (NotGuests, Thought, school(request)),
         R::Tournaments                   => (NotGuests, Lookup,  school(request)),
@@ -202,7 +208,8 @@ fn row_for_ask(id: u32, request: Request, visitor: &Visitor) -> Row {
         R::Enter { .. }                  => (NotGuests, Guess,   school(request)),
         R::Organise { .. }               => (NotGuests, Lookup,  school(request)),
 
-        R::Bundles { .. } | _            => (Anyone,    Lookup,  Err(Refused::unknown_request())),
+        R::Bundles { .. } | R::ReadRoster { .. } | R::Offers | _
+                                         => (Anyone,    Lookup,  Err(Refused::unknown_request())),
     }
 }
 

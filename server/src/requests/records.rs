@@ -1,13 +1,12 @@
 //! Requests about finished games, and the standings that they add up to.
 
-use nim_protocol::{
-    GameId, HistoryEntry, PastMistake, Refusal, Reply, Review, RoomCode, Side, Summary,
-};
+use nim_protocol::{GameId, HistoryEntry, PastMistake, Refusal, Reply, Review, RoomCode, Side};
 use nim_rules::review;
 use rusqlite::Connection;
 
 use super::Asker;
-use crate::game::{Ending, Game, Header, PlayerId};
+use super::summary::summarise;
+use crate::game::{Game, Header, PlayerId};
 use crate::hub::Hub;
 use crate::refused::{OrRefused, Refused};
 use crate::store::records::{self, History, MOST_ROWS};
@@ -62,7 +61,8 @@ pub(super) async fn standings(asker: Asker, from: u32, bulk: bool) -> OrRefused<
 /// Why a game was won and lost.
 pub(super) async fn summary(asker: Asker, id: GameId) -> OrRefused<Reply> {
     let ((entry, game), viewer) = (named_game(&asker, id).await?, asker.viewer());
-    asker.think(move || Reply::Summary(summarise(&entry, &game, viewer))).await
+    let version = asker.visitor.version;
+    asker.think(move || Reply::Summary(summarise(&entry, &game, viewer, version))).await
 }
 
 /// A game, move by move.
@@ -97,8 +97,11 @@ pub(super) async fn mistakes(asker: Asker, class: RoomCode, number: u64) -> OrRe
     asker.read(move |db| past_mistakes(db, pupil)).await.map(Reply::Mistakes)
 }
 
-/// A finished game, under the names that the asker may see.
+/// A finished game to go through, under the names that the asker may see.
 async fn named_game(asker: &Asker, id: GameId) -> OrRefused<(HistoryEntry, Game)> {
+    asker.terms().await?.require_hints().map_err(|Refused(reason, text)| {
+        Refused(reason, format!("{text} Reviews come back with them."))
+    })?;
     let ((entry, game), viewer) =
         (asker.read(move |db| finished_game(db, id)).await?, asker.viewer());
     let name_players = move |hub: &Hub, _: &mut _| {
@@ -130,40 +133,4 @@ fn past_mistakes(db: &Connection, pupil: PlayerId) -> OrRefused<Vec<PastMistake>
         }));
     }
     Ok(found)
-}
-
-fn summarise(entry: &HistoryEntry, game: &Game, asker: Option<PlayerId>) -> Summary {
-    let header = &game.header;
-    let you = asker.and_then(|player| header.side_played_by(player));
-    let winner = entry.outcome.winner;
-    let name = |side: Side, as_you: &'static str| match you == Some(side) {
-        true => as_you,
-        false => &entry.players[side],
-    };
-    let (loser, loser_within) = (name(winner.other(), "You"), name(winner.other(), "you"));
-    let gave_up = game.outcome().and_then(|outcome| match outcome.ending {
-        Ending::PlayedOut => None,
-        Ending::Resigned => Some("resigned"),
-        Ending::OutOfTime => Some("ran out of time"),
-        Ending::Left => Some("left"),
-    });
-    let course = review::Course::of(&header.rules, &header.start, game.moves());
-    let why = match (gave_up, course.mistakes.last()) {
-        (Some(how), _) if course.favourite != winner => {
-            format!("{loser} {how} in a position that could still have been won.")
-        }
-        (Some(how), Some(turn)) => format!("{loser} gave the win away on move {turn}, and {how}."),
-        (Some(how), None) => format!("{loser} {how}, in a game that was lost from the start."),
-        (None, Some(turn)) => format!(
-            "{loser} gave the win away on move {turn}, and {} never gave it back.",
-            name(winner, "you")
-        ),
-        (None, None) => {
-            format!("Nobody let a win go: the start was already lost for {loser_within}.")
-        }
-    };
-    let mut turns = course.mistakes;
-    turns.sort_by_key(|&turn| Some(Side::on_turn(turn)) != you);
-    let mistakes = review::advice_on(&header.rules, &header.start, game.moves(), &turns);
-    Summary { you, why, mistakes }
 }

@@ -30,6 +30,9 @@ impl School {
             Request::Class { code } => classes.screen(hub, conn, code),
             Request::Enrol { code, name, secret } => classes.enrol(hub, conn, code, &name, secret),
             Request::Report { code, from } => classes.report(viewer, code, from),
+            Request::ReadRoster { code, part, text, more } => {
+                classes.read_list((conn, viewer), code, part, &text, more)
+            }
             Request::Vote { number, wish } => classes.vote(hub, player?, number, wish),
             Request::Tiles { code, since } => {
                 classes.tiles(hub, viewer, code, since, |conn| tournaments.may_pair(conn))
@@ -43,6 +46,9 @@ impl School {
                     Order::Send(Some(Destination::Tournament(tournament))) => tournaments
                         .send_class(hub, classes, code, tournament)
                         .map(|()| String::new()),
+                    Order::Send(Some(_)) => classes
+                        .obey(hub, code, order)
+                        .inspect(|_| tournaments.stop_those_of(hub, classes, code, None)),
                     order => classes.obey(hub, code, order),
                 };
                 Ok(Reply::Teach { note: note? })

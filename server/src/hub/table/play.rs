@@ -94,7 +94,9 @@ impl Table {
                 "You can claim the win only once your opponent has been away for the whole grace.";
             return Err(Refused::new(Refusal::TooEarlyToClaim, text));
         }
-        if self.is_unstarted_match() || self.chairs[side.other()].missed_start {
+        let never_played =
+            self.chairs[side.other()].missed_start || self.open_seat() == Some(side.other());
+        if self.is_unstarted_match() || never_played {
             self.cancel(context);
         } else {
             self.finish(side, Ending::Left, context);

@@ -2,6 +2,7 @@
 
 mod orders;
 mod pupils;
+mod roster;
 pub(super) mod sql;
 mod stored;
 mod tiles;
@@ -30,6 +31,8 @@ pub(crate) struct Classes {
     of_pupil: HashMap<PlayerId, RoomCode>,
     /// What each pupil's connection is practising, and since when.
     exercises: HashMap<ConnId, (Exercise, Duration)>,
+    /// The list that each class's teacher is in the middle of sending.
+    drafts: HashMap<RoomCode, roster::Draft>,
     /// How many classes there may be.
     pub(super) most: u32,
     dice: Dice,
@@ -89,8 +92,8 @@ impl Class {
 impl Classes {
     /// Takes up the classes that the store had, of which there may be `most`.
     pub(super) fn new(hub: &mut Hub, most: u32, dice: Dice, saved: Vec<StoredClass>) -> Self {
-        let (by_code, of_pupil, exercises, unsaved) = Default::default();
-        let mut classes = Self { by_code, of_pupil, exercises, most, dice, unsaved };
+        let (by_code, of_pupil, exercises, drafts, unsaved) = Default::default();
+        let mut classes = Self { by_code, of_pupil, exercises, drafts, most, dice, unsaved };
         saved.into_iter().for_each(|class| classes.insert(hub, class));
         classes
     }
@@ -112,7 +115,10 @@ impl Classes {
                     hub.close_table(id);
                 }
             }
-            News::Left(conn) => self.stop_practising(conn),
+            News::Left(conn) => {
+                self.stop_practising(conn);
+                self.drafts.retain(|_, draft| draft.from != conn);
+            }
             News::GameEnded(_, ref game) => self.credit_pupils(hub, game),
             News::Alarm | News::Renamed(..) | News::SeatAsked(..) | News::TableClosed(_) => {}
         }

@@ -7,7 +7,7 @@ use nim_protocol::{
     printable,
 };
 use nim_rules::learn::Topic;
-use nim_rules::{Position, Ruleset, typed};
+use nim_rules::{Position, Ruleset, Solver, typed};
 use rand::RngExt;
 
 use super::Classes;
@@ -159,12 +159,21 @@ impl Classes {
         seats.map(|(_, id)| id).filter(|&id| hub.table(id).is_some_and(is_at_stake)).collect()
     }
 
-    /// Without piles, it is a start of the game's own.
+    /// Without piles, it is a start of the game's own, or one move on if that start has no winning move.
     fn read_poll(&mut self, words: &TypedRules) -> OrRefused<(Ruleset, Position)> {
         let (mut setup, _) = typed::read(words)?;
         setup.clock = None;
         if setup.piles.is_none() {
-            setup.piles = Some(Ruleset::new(&setup)?.draw_start(&mut self.dice).to_vec());
+            let rules = Ruleset::new(&setup)?;
+            let mut piles = rules.draw_start(&mut self.dice);
+            let first_move = piles.moves(&rules).next();
+            if let Some(play) =
+                first_move.filter(|_| !Solver::new(&rules, &piles).is_winning(&piles))
+            {
+                // It is one of the position's own moves.
+                let _ = piles.play(&rules, play.into());
+            }
+            setup.piles = Some(piles.to_vec());
         }
         let (rules, piles) = Ruleset::for_position(&setup)?;
         let text = if piles.len() > MOST_POLL_PILES

@@ -1,9 +1,6 @@
 //! Pupils coming, going and answering, and what their games add to their records.
 
-use nim_protocol::{
-    CloseReason, MAX_PUPILS, PupilRecord, Refusal, Reply, RoomCode, Secret, Wish, read_roster,
-};
-use nim_rules::words::series;
+use nim_protocol::{CloseReason, MAX_PUPILS, PupilRecord, Refusal, Reply, RoomCode, Secret, Wish};
 
 use super::stored::{self, Change, StoredPupil};
 use super::{Class, Classes, Pupil, REMOVED};
@@ -13,9 +10,6 @@ use crate::names;
 use crate::refused::{OrRefused, Refused};
 use crate::school::games;
 use crate::sign_in::SignInCode;
-
-/// How many names a note about a list gives.
-const MOST_NAMED: usize = 10;
 
 impl Classes {
     /// Makes a new pupil for the device with this `secret`.
@@ -39,18 +33,17 @@ impl Classes {
         hub.kind_of(conn, code)?;
         let pupil = match repeated {
             Some(pupil) => pupil,
+            // Before the name is looked at, so that a stranger learns nobody's.
+            None if !is_open => {
+                let text = "This class is closed to newcomers. If you are in it, sign in with your code; if not, ask its teacher.";
+                return Err(Refused::new(Refusal::NotAdmitted, text));
+            }
             None if holder.is_some() => {
                 let text = format!(
                     "{} is in this class already. If that is you, sign in with your code; if not, add an initial.",
                     name?
                 );
                 return Err(Refused(Refusal::NameTaken, text));
-            }
-            None if !is_open => {
-                return Err(Refused::new(
-                    Refusal::NotAdmitted,
-                    "This class is closed to newcomers; ask its teacher.",
-                ));
             }
             None => {
                 self.require_places(code, 1)?;
@@ -60,36 +53,6 @@ impl Classes {
             }
         };
         Ok(Reply::Enrol { name: pupil.name, class: class_name, sign_in: pupil.sign_in.to_string() })
-    }
-
-    /// Adds those in `list` who are not in the class yet, or else nobody.
-    pub(super) fn add_pupils(
-        &mut self,
-        hub: &mut Hub,
-        code: RoomCode,
-        list: &str,
-    ) -> OrRefused<String> {
-        let listed = read_roster(list)
-            .map_err(|why| Refused(Refusal::BadText, format!("That list will not do: {why}.")))?;
-        let class = self.class(code)?;
-        let (mut new, mut known) = (Vec::<String>::new(), Vec::new());
-        for name in listed.names {
-            let name = read_name(&name)?;
-            let is_known = holder_of(class, &name).is_some()
-                || new.iter().any(|other| names::key(other) == names::key(&name));
-            if is_known { &mut known } else { &mut new }.push(name);
-        }
-        self.require_places(code, new.len())?;
-        for name in new {
-            self.add_pupil(hub, code, name, None);
-        }
-        if known.len() > MOST_NAMED {
-            let more = known.split_off(MOST_NAMED).len();
-            known.push(format!("{more} more"));
-        }
-        let known = (!known.is_empty())
-            .then(|| format!("Already in the class: {}.", series(&known, "and")));
-        Ok(listed.note.into_iter().chain(known).collect::<Vec<_>>().join(" "))
     }
 
     /// Renames a pupil wherever their class sees them.
@@ -202,7 +165,8 @@ impl Classes {
         self.store(hub, change);
     }
 
-    fn add_pupil(
+    /// Makes a pupil.
+    pub(super) fn add_pupil(
         &mut self,
         hub: &mut Hub,
         class: RoomCode,
@@ -230,7 +194,8 @@ impl Classes {
         pupil
     }
 
-    fn require_places(&self, code: RoomCode, wanted: usize) -> OrRefused {
+    /// Refuses more newcomers than the class has room for.
+    pub(super) fn require_places(&self, code: RoomCode, wanted: usize) -> OrRefused {
         let taken = self.class(code)?.pupils.len();
         match taken + wanted <= MAX_PUPILS {
             true => Ok(()),
@@ -242,11 +207,17 @@ impl Classes {
     }
 }
 
-fn read_name(name: &str) -> OrRefused<String> {
+/// A name that a pupil may have.
+pub(super) fn read_name(name: &str) -> OrRefused<String> {
     let name = names::read(name)?;
-    match names::is_reserved(&name) {
-        true => Err(names::unfit(format!("{name} is what games against the computer use"))),
-        false => Ok(name),
+    if names::is_reserved(&name) {
+        Err(names::unfit(format!("{name} is what games against the computer use")))
+    } else if SignInCode::is_one(&name) {
+        Err(names::unfit(
+            "it is a sign-in code, which classmates must not see; sign in with it instead",
+        ))
+    } else {
+        Ok(name)
     }
 }
 

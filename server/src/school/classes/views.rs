@@ -7,7 +7,7 @@ use nim_protocol::{
     self as wire, ClassScreen, ClassState, Move, RatedStanding, Refusal, Reply, ReportRow,
     RoomCode, ServerMessage, spreadsheet_text,
 };
-use nim_rules::explain;
+use nim_rules::{Solver, explain};
 
 use super::stored::{self, StoredPupil};
 use super::{Class, Classes, Pupil};
@@ -31,7 +31,10 @@ impl Class {
                 *counts.entry(play).or_default() += 1;
             }
             let (answers, mut tally) = (counts.values().sum(), Vec::from_iter(counts));
-            tally.sort_by_key(|(_, count)| Reverse(*count));
+            let solver = || Solver::new(&poll.rules, &poll.piles);
+            let winning =
+                if poll.revealed { solver().winning_moves(&poll.piles) } else { Vec::new() };
+            tally.sort_by_key(|(play, count)| Reverse((winning.contains(play), *count)));
             tally.truncate(ANSWERS_TALLIED);
             let advice = poll.revealed.then(|| explain::advise(&poll.rules, &poll.piles));
             wire::Poll {
@@ -106,8 +109,7 @@ impl Classes {
             .filter(|pupil| pupil.record.games > 0)
             .collect();
         pupils.sort_by_cached_key(|StoredPupil { id, record, coins, .. }| {
-            let points = hub.rating_of(*id).map(|rating| rating.points);
-            (Reverse((points, *coins, record.wins)), record.games, *id)
+            (Reverse((*coins, record.wins)), record.games, *id)
         });
         let standings = pupils.into_iter().take(STANDINGS_SHOWN).map(standing).collect();
         let here = class.pupils.keys().filter(|&&id| !hub.conns_of(id).is_empty()).count() as u32;

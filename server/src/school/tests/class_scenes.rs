@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use nim_protocol::ClientMessage::{self, Ask, Hint, Host, Join, Leave, Play, Resume};
 use nim_protocol::{
-    Destination, First, GameKind, Level, MAX_NAME_CHARS, MAX_PUPILS, Order, Presence, Reply,
-    Request, RoomCode, SeatToken, Secret, ServerCodec, ServerMessage, Setup, Switch, Take, Tile,
-    TypedRules, Wish,
+    Control, Destination, First, GameKind, Level, MAX_NAME_CHARS, MAX_PUPILS, Order, Phase,
+    Presence, Refusal, Reply, Request, RoomCode, SeatToken, Secret, ServerCodec, ServerMessage,
+    Setup, Switch, Take, Tile, TypedRules, Wish,
 };
-use nim_rules::Ruleset;
+use nim_rules::{Ruleset, Solver};
 use tokio_util::bytes::BytesMut;
 use tokio_util::codec::Encoder;
 
@@ -324,4 +324,145 @@ fn a_pupils_new_name_is_news_only_within_the_class() {
         matches!(&room.rig.take(ben)[..], [ServerMessage::Renamed { name, .. }] if name == "Anna")
     );
     assert_eq!(room.rig.take(outsider), []);
+}
+
+fn refusal(reply: Reply) -> (Refusal, String) {
+    let Reply::Refused { reason, text } = reply else { panic!("{reply:?}") };
+    (reason, text)
+}
+
+#[test]
+fn a_closed_class_answers_every_name_alike_and_an_open_one_takes_no_code_for_a_name() {
+    let mut room = Room::new();
+    room.enrol("Ana".into());
+    let stranger = room.rig.connect(9);
+    let join = |room: &mut Room, name: &str| {
+        let request =
+            Request::Enrol { code: room.code, name: name.into(), secret: Secret([9; 16]) };
+        refusal(ask(&mut room.rig, stranger, request))
+    };
+    assert!(join(&mut room, "bcdf ghjk mnpq").1.contains("sign-in code"));
+    room.enrol("Alexandrina B".into());
+    room.order(Order::Set(Switch::Open, false));
+    assert_eq!(join(&mut room, "Ana"), join(&mut room, "Zed"));
+}
+
+#[test]
+fn a_list_is_read_in_parts_and_adds_nobody() {
+    let mut room = Room::new();
+    let (_, ana) = room.enrol("Ana Lee".into());
+    let (code, teacher) = (room.code, room.teacher);
+    let mut read = |conn, part, text: &str, more| {
+        ask(&mut room.rig, conn, Request::ReadRoster { code, part, text: text.into(), more })
+    };
+    assert_eq!(refusal(read(ana, 0, "Ben", false)).0, Refusal::NotTeacher);
+    read(teacher, 0, "Surname,Forename\nLee,Ana\nN", true);
+    let (names, note) = (vec!["Zoë Ng".into()], "Already in the class: Ana Lee.".into());
+    assert_eq!(read(teacher, 1, "g,Zoë", false), Reply::ReadRoster { names, note });
+    assert!(refusal(read(teacher, 2, "Ben", false)).1.contains("missing"));
+    (0..70).for_each(|part| drop(read(teacher, part, &"x".repeat(2_000), true)));
+    assert!(refusal(read(teacher, 70, "", false)).1.contains("too long"));
+    let longest = |count| (0..count).map(|n| widest(99, n)).collect::<Vec<_>>().join("\n");
+    assert!(matches!(read(teacher, 0, &longest(90), false), Reply::ReadRoster { .. }));
+    assert!(refusal(read(teacher, 0, &longest(150), false)).1.contains("too long"));
+    assert_eq!(room.rig.committed.classes[&code].pupils.len(), 1);
+}
+
+#[test]
+fn a_question_from_a_games_own_start_has_a_winning_move() {
+    let mut room = Room::new();
+    for game in nim_rules::games().iter().cycle().take(60) {
+        room.order(Order::Pose(TypedRules {
+            game: game.game.to_string(),
+            ..TypedRules::default()
+        }));
+        let poll = room.rig.committed.classes[&room.code].settings.poll.clone().unwrap();
+        assert!(Solver::new(&poll.rules, &poll.piles).is_winning(&poll.piles), "{poll:?}");
+    }
+}
+
+#[test]
+fn the_winning_answer_is_tallied_first_once_it_is_revealed_however_few_gave_it() {
+    let mut room = Room::new();
+    let conns: Vec<_> = (0..29).map(|number| room.enrol(format!("P{number}")).1).collect();
+    room.order(Order::Pose(TypedRules {
+        game: "classic".into(),
+        piles: "30".into(),
+        ..TypedRules::default()
+    }));
+    let (code, number) =
+        (room.code, room.rig.committed.classes[&room.code].settings.poll.as_ref().unwrap().number);
+    for (conn, count) in conns.into_iter().zip([30].into_iter().chain((1..=14).cycle())) {
+        ask(&mut room.rig, conn, Request::Vote { number, wish: Wish { pile: None, count } });
+    }
+    let first = |room: &mut Room| match ask(&mut room.rig, room.teacher, Request::Class { code }) {
+        Reply::Class(screen) => screen.state.poll.unwrap().tally[0].0.count,
+        other => panic!("{other:?}"),
+    };
+    assert_eq!(first(&mut room), 1);
+    room.order(Order::Reveal);
+    assert_eq!(first(&mut room), 30);
+}
+
+#[test]
+fn a_win_ranks_above_a_rating_that_came_from_a_loss() {
+    let mut room = Room::new();
+    let [ana, ben, cleo] = ["Ana", "Ben", "Cleo"].map(|name| room.enrol(name.into()).1);
+    for conn in [ana, ben] {
+        room.rig.send(conn, ClientMessage::Match { token: TOKEN, setup: Setup::default() });
+    }
+    let game = room.game().header.id;
+    room.rig.send(ben, ClientMessage::Resign { game });
+    [ana, ben].into_iter().for_each(|conn| room.rig.send(conn, Leave));
+    room.rig.send(cleo, against_computer(vec![1], Take::Any));
+    room.take(cleo, 1);
+    let screen = ask(&mut room.rig, room.teacher, Request::Class { code: room.code });
+    let Reply::Class(screen) = screen else { panic!("{screen:?}") };
+    let rows: Vec<_> = screen.standings.iter().map(|row| (row.wins, row.name == "Ben")).collect();
+    assert_eq!(rows, [(1, false), (1, false), (0, true)]);
+}
+
+/// Makes a tournament, for the room's class or for anyone, in which `players` are then paired.
+fn pair_up(room: &mut Room, for_class: bool, players: [ConnId; 2]) -> RoomCode {
+    let (setup, class) = (Setup::default(), for_class.then_some(room.code));
+    let made =
+        ask(&mut room.rig, room.teacher, Request::NewTournament { setup, seconds: 600, class });
+    let Reply::NewTournament { code } = made else { panic!("{made:?}") };
+    for conn in players {
+        ask(&mut room.rig, conn, Request::Enter { code, bot: None, on_break: None });
+    }
+    ask(&mut room.rig, room.teacher, Request::Organise { code, control: Control::Start });
+    room.rig.wait(Duration::from_secs(3));
+    assert_eq!(room.rig.hub.all_tables().len(), 1);
+    code
+}
+
+#[test]
+fn a_class_that_is_sent_elsewhere_leaves_no_tournament_running_and_loses_no_game() {
+    let mut room = Room::new();
+    let players = ["Ana", "Ben"].map(|name| room.enrol(name.into()).1);
+    let phase = |room: &Room, code| room.rig.committed.tournaments[&code].settings.phase;
+    let first = pair_up(&mut room, true, players);
+    let second = pair_up(&mut room, true, players);
+    room.order(Order::Send(Some(Destination::Tournament(second))));
+    let nowhere = Order::Send(Some(Destination::Stage("nowhere".into())));
+    refusal(ask(&mut room.rig, room.teacher, Request::Teach { code: room.code, order: nowhere }));
+    assert_eq!([first, second].map(|code| phase(&room, code)), [Phase::Finished, Phase::Running]);
+    room.order(Order::Send(Some(Destination::Stage("six".into()))));
+    (0..100).for_each(|_| room.rig.wait(Duration::from_secs(1)));
+    assert_eq!(phase(&room, second), Phase::Finished);
+    assert!(room.rig.finished.is_empty() && room.rig.live.is_empty());
+}
+
+#[test]
+fn a_paused_class_holds_up_an_open_tournament_for_a_minute_at_most() {
+    let mut room = Room::new();
+    let (ana, outsider) = (room.enrol("Ana".into()).1, room.rig.connect(9));
+    pair_up(&mut room, false, [ana, outsider]);
+    room.order(Order::Set(Switch::Paused, true));
+    room.rig.wait(Duration::from_secs(59));
+    assert_eq!(room.rig.hub.all_tables().len(), 1);
+    room.rig.wait(Duration::from_secs(1));
+    assert!(room.rig.take(outsider).contains(&ServerMessage::Cancelled));
+    assert!(room.rig.finished.is_empty() && room.rig.live.is_empty());
 }

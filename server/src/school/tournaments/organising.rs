@@ -107,9 +107,9 @@ impl Tournaments {
         Ok(Reply::Organise)
     }
 
-    /// Sends a class to one of its tournaments, whose games go on.
+    /// Sends a class to one of its tournaments, whose games go on, and stops any other.
     pub(in crate::school) fn send_class(
-        &self,
+        &mut self,
         hub: &mut Hub,
         classes: &mut Classes,
         class: RoomCode,
@@ -119,7 +119,24 @@ impl Tournaments {
         let none = || Refused(Refusal::NotNow, format!("This class has no tournament {code}."));
         let (spared, words) =
             (own.ok_or_else(none)?.pairings(hub), format!("Play in tournament {code}"));
-        classes.send(hub, class, Destination::Tournament(code), words, &spared)
+        classes.send(hub, class, Destination::Tournament(code), words, &spared)?;
+        self.stop_those_of(hub, classes, class, Some(code));
+        Ok(())
+    }
+
+    /// Stops the running tournaments of a class, which has been sent somewhere else, `except` one.
+    pub(in crate::school) fn stop_those_of(
+        &mut self,
+        hub: &mut Hub,
+        classes: &mut Classes,
+        class: RoomCode,
+        except: Option<RoomCode>,
+    ) {
+        let all = self.by_code.values().map(|tournament| &tournament.settings);
+        let running = all.filter(|it| (it.class, it.phase) == (Some(class), Phase::Running));
+        let codes: Vec<_> =
+            running.map(|it| it.code).filter(|&code| Some(code) != except).collect();
+        codes.into_iter().for_each(|code| self.finish(hub, classes, code));
     }
 
     /// Deletes the tournaments of a class.

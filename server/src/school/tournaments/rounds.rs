@@ -7,7 +7,7 @@ use rand::RngExt;
 
 use super::pairing::{self, Candidate};
 use super::stored::Change;
-use super::{Entrant, Timer, Tournament, Tournaments};
+use super::{CutShort, Entrant, Timer, Tournament, Tournaments};
 use crate::game::{Occupant, Venue};
 use crate::hub::{FIRST_MOVE, Hub, Table};
 use crate::school::Classes;
@@ -16,6 +16,8 @@ use crate::school::Classes;
 const ROUND: Duration = Duration::from_millis(500);
 /// How long two who have just played wait for anyone else, for each time running that they have met.
 const REPEAT_PATIENCE: Duration = Duration::from_secs(10);
+/// How long a pairing waits for a class that is halted while the tournament is not.
+const HALT_PATIENCE: Duration = Duration::from_secs(60);
 /// The time left is stored this often, so a crash adds no more than this to it.
 const SECONDS_PER_SAVE: u32 = 5;
 
@@ -38,6 +40,9 @@ impl Tournaments {
             self.store(hub, change);
         }
         self.schedule_round(code);
+        if !is_paused {
+            self.release_the_held_up(hub, code);
+        }
         match (is_paused, is_open) {
             (true, _) => {}
             (false, true) => self.pair_the_free(hub, classes, code),
@@ -58,6 +63,24 @@ impl Tournaments {
     fn next_round(&self, code: RoomCode) -> Option<(Duration, Timer)> {
         let running = self.by_code.get(&code).filter(|it| it.settings.phase == Phase::Running)?;
         Some((running.last_round + ROUND, Timer::Round(code)))
+    }
+
+    /// Calls off each pairing that has waited too long for the class of one of its players.
+    fn release_the_held_up(&mut self, hub: &mut Hub, code: RoomCode) {
+        let Some(Tournament { entrants, .. }) = self.by_code.get(&code) else { return };
+        let is_halted = |one: &&Entrant| hub.members().terms_of(Some(one.stored.key.player)).halted;
+        let tables =
+            entrants.iter().filter(is_halted).filter_map(|one| hub.table_with(one.stored.key));
+        let overdue = tables.filter(|table| table.last_active + HALT_PATIENCE <= hub.now());
+        let held_up: Vec<_> = overdue.map(|table| (table.id, table.game.header.clone())).collect();
+        for (table, header) in held_up {
+            for id in
+                header.keys().filter_map(|key| self.by_seat.get(&key).copied()).collect::<Vec<_>>()
+            {
+                self.change_entrant(hub, id, |entrant| entrant.cut_short = Some(CutShort::Stopped));
+            }
+            hub.close_table(table);
+        }
     }
 
     /// Once time is up, a pairing is played out if anyone is there to play it.

@@ -1,0 +1,98 @@
+use super::*;
+
+#[test]
+fn a_list_is_the_same_however_it_was_saved() {
+    for text in [
+        "Ana\nDoe, Jane\nZoë Ng",
+        "\u{feff}Ana\r\n\r\n  Doe,  Jane \r\nZoë\u{a0}Ng\r\n \r\n",
+        "Ana\rDoe, Jane\rZoë Ng\r",
+        "Room 12,,\n,,\nName,,\nAna,,\n\"Doe, Jane\",,\nZoë Ng,,\n",
+        "```\nLast name, First name\n---\nAna\nDoe, Jane\nZoë Ng\n```",
+        "\tAna\t\t\n\tDoe, Jane\t\t\n\tZoë Ng\t\t",
+    ] {
+        assert_eq!(read_roster(text).unwrap().names, ["Ana", "Doe, Jane", "Zoë Ng"], "{text:?}");
+    }
+    assert_eq!(read_roster("Ana\nDoe, Jo, Jr.\nBen").unwrap().names[1], "Doe, Jo, Jr.");
+}
+
+#[test]
+fn no_line_that_could_be_a_name_is_left_out_in_silence() {
+    let roster = read_roster("Gus\nStudent\nHal\nName\nIvy").unwrap();
+    assert_eq!(roster.names, ["Hal", "Ivy"]);
+    assert!(roster.note.unwrap().ends_with("heading: Gus."));
+    assert_eq!(read_roster("Name\nHal").unwrap().note, None);
+}
+
+#[test]
+fn what_is_not_a_list_of_names_is_refused_with_its_line() {
+    let too_many: String = (0..201).map(|number| format!("P{number}\n")).collect();
+    for (text, why) in [
+        ("Ana\nBen\t12", "line 2 looks like a row of a table"),
+        ("Ana;7b\nBen;7b", "paste just the names"),
+        ("Ana,Doe,7b\nBen,Lee,7b", "paste just the names"),
+        ("Ana,7\nBen,7", "line 1 looks like a row of a table"),
+        ("Ana, Ben, Cleo", "or several names"),
+        ("Ana\nben@example.org", "line 2 (ben@example.org) has an email address and no name"),
+        ("Name,Year\nAna,7\n\n\nAna,8", "line 5 (Ana) repeats line 2"),
+        ("Ana, Ben, Cleo, Dev", "paste just the names"),
+        ("\"Ana\",\"7b\"", "paste just the names"),
+        ("Ana\n\nANA", "line 3 (ANA) repeats line 1"),
+        ("Zo\u{fffd}", "UTF-8"),
+        (" \n", "it has 0 names"),
+        (&too_many, "it has 201 names"),
+    ] {
+        let refusal = read_roster(text).unwrap_err().to_string();
+        assert!(refusal.contains(why), "{refusal}");
+    }
+}
+
+#[test]
+fn a_table_gives_its_names_as_schools_export_them() {
+    for text in [
+        "Last Name,First Name,Email Address,Nim\nDate,,,3 May\nPoints,,,100\nLee,Ben,bl@example.org,9\nNg,Zoë,zn@example.org,",
+        "Surname,Forename\r\nLee,Ben\r\n\r\nNg,Zoë\r\nSurname,Forename",
+        "Year 7;;\nSpring term;;\n;;\nNo.;FIRST NAME;Family name\n1;Ben;Lee\n2;Zoë;Ng\n;;",
+        "ID\tPupil's name\tNotes\n1\tBen Lee\t\"two\nlines\"\n2\tZoë Ng\t",
+        "| Name | Year |\n| --- | --- |\n| Ben Lee | 7 |\n| Zoë Ng | 7 |",
+        "Student Names\nBen Lee\nZoë Ng",
+        "Ben Lee,bl@example.org\nZoë Ng <zn@example.org>",
+        "bl@example.org\tBen Lee\n\"Zoë Ng\",\"zn@example.org\"",
+    ] {
+        assert_eq!(read_roster(text).unwrap().names, ["Ben Lee", "Zoë Ng"], "{text:?}");
+    }
+}
+
+#[test]
+fn the_rows_that_canvas_adds_are_left_out_with_a_note() {
+    for text in [
+        "Student,ID,SIS Login ID,Section\n,,,Manual Posting\n    Points Possible,,,\n\"Lee, Ben\",1,bl,7b\n\"Student, Test\",2,x,7b",
+        "Student\n    Points Possible\nLee, Ben\nStudent, Test",
+    ] {
+        let roster = read_roster(text).unwrap();
+        assert_eq!(roster.names, ["Lee, Ben"], "{text:?}");
+        assert_eq!(roster.note.unwrap(), "Left out, as no pupil: Points Possible; Student, Test.");
+    }
+}
+
+#[test]
+fn a_long_name_is_shortened_with_a_note_and_keeps_each_of_its_words() {
+    let roster = read_roster(&format!("Maximiliane von Hohenzollern\nWolfeschlegelsteinhausen, Al\nWolfeschlegelsteinhausen, Bo\n{}", "a ".repeat(40))).unwrap();
+    assert_eq!(
+        roster.names[..3],
+        ["Maximiliane von Hohenzo.", "Wolfeschlegelsteinh., Al", "Wolfeschlegelsteinh., Bo"]
+    );
+    assert_eq!(roster.names[3], "a ".repeat(12).trim());
+    assert!(
+        roster
+            .note
+            .unwrap()
+            .contains(": Maximiliane von Hohenzollern to Maximiliane von Hohenzo.; ")
+    );
+}
+
+#[test]
+fn names_in_quotes_are_read_back_as_they_are() {
+    let names = ["Doe, Jo, Mae", "Al \"Ace\" Li", "A; B | C", "Ben, 7b"];
+    let quoted = names.map(|name| format!("\"{}\"", name.replace('"', "\"\"")));
+    assert_eq!(read_roster(&quoted.join("\n")).unwrap().names, names);
+}
