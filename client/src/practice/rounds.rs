@@ -91,7 +91,12 @@ impl<'a> Practice<'a> {
                 }
                 Answer::Reminder(text) => self.console.notice(&text),
                 Answer::Invalid(why) => self.invalid(&why),
-                Answer::Attempt(Attempt::Hint) if hints == 1 && self.console.is_interactive() => {
+                // With hints off there is no nudge, and the server says why.
+                Answer::Attempt(Attempt::Hint)
+                    if hints == 1
+                        && self.console.is_interactive()
+                        && !exercise.nudge.is_empty() =>
+                {
                     self.notices(draw::nudge(&exercise.nudge));
                     self.console.notice("After that, this round will not count.");
                 }
@@ -194,6 +199,8 @@ impl<'a> Practice<'a> {
                 ended.comment
             )));
             self.notices(draw::hint(advice, None, self.numbers));
+        } else if ended.task == Task::Missed {
+            self.notices(draw::paragraph(&ended.comment));
         }
         let uncounted = if ended.task == Task::Solved && !ended.counts {
             " One with a hint does not count."

@@ -16,10 +16,13 @@ pub(crate) fn path(stages: &[StageInfo], title: Option<&str>) -> Vec<String> {
 
 /// What passes a stage.
 pub(crate) fn test_of_success(exercise: &Exercise) -> String {
-    let so_far =
-        if exercise.streak > 0 { format!(" You have {}.", exercise.streak) } else { String::new() };
+    let so_far = if exercise.streak > 0 {
+        format!(" You have won {}.", exercise.streak)
+    } else {
+        String::new()
+    };
     format!(
-        "Get {} in a row to pass.{so_far} Type hint if you are stuck.",
+        "To pass, win {} rounds with no slip between them.{so_far} Type hint if you are stuck.",
         exercise.needed.unwrap_or(0)
     )
 }
@@ -42,10 +45,8 @@ pub(crate) fn prompt(exercise: &Exercise) -> String {
 pub(crate) fn round_result(ended: &Exercise) -> Vec<String> {
     let sequel = match (ended.task, ended.needed) {
         (Task::Missed, _) => "Try that one again.".into(),
-        _ if !ended.counts => {
-            "That one does not count, since you had help. Now one at the first try.".into()
-        }
-        (_, needed) => format!("That is {} of {} in a row.", ended.streak, needed.unwrap_or(0)),
+        _ if !ended.counts => String::new(),
+        (_, needed) => format!("Rounds won: {} of {}.", ended.streak, needed.unwrap_or(0)),
     };
     vec![format!("{} {sequel}", ended.comment)]
 }

@@ -25,8 +25,8 @@ pub(super) async fn practise(
     attempt: Option<(u32, Attempt)>,
 ) -> OrRefused<Reply> {
     let (player, topic) = (asker.named()?, read_topic(topic)?);
+    let terms = asker.terms().await?;
     if let Some((_, attempt)) = &attempt {
-        let terms = asker.terms().await?;
         terms.require_going()?;
         if *attempt == Attempt::Hint {
             // A peer of version 2 expects another reason here than in a game.
@@ -38,7 +38,10 @@ pub(super) async fn practise(
         let (exercise, answered) =
             practice::update(db, player, &topic.key(), |progress: &mut Progress| {
                 let step = progress.step;
-                (progress.practise(topic, attempt, &mut rand::make_rng()), progress.step != step)
+                (
+                    progress.practise(topic, attempt, terms.hints, &mut rand::make_rng()),
+                    progress.step != step,
+                )
             })?;
         let stages_done = practice::stages_done(db, player)?.len() as u32;
         Ok(exercise.map(|exercise| Practising { exercise, answered, stages_done }))

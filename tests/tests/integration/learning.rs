@@ -9,7 +9,9 @@ const PROMPTS: [&str; 4] = ["like to remove? ", "(like B2)? ", "first or second?
 fn next_prompt(client: &Process, answered: usize) -> String {
     let prompts =
         |out: &str| PROMPTS.iter().map(|prompt| out.matches(prompt).count()).sum::<usize>();
-    client.out.wait_until("a prompt", |out| prompts(out) > answered || out.contains("last stage"))
+    client
+        .out
+        .wait_until("a prompt", |out| prompts(out) > answered || out.contains("was the last stage"))
 }
 
 /// The piles under the latest heading, as `--numbers` words them.
@@ -44,7 +46,7 @@ fn by_solver(out: &str, solver: &User) -> String {
         |piles: &str| solver.json(&format!("solve --piles {piles} --take {take} --last {last}"));
     let prompt = out.lines().last().unwrap();
     if let Some(highest) = prompt.strip_prefix("Which numbers from 1 to ") {
-        let sizes = (1..=highest[..2].parse::<u32>().unwrap()).map(|size| size.to_string());
+        let sizes = (1..=highest[..2].trim().parse::<u32>().unwrap()).map(|size| size.to_string());
         return sizes.filter(|size| solve(size)["winning"] == false).collect::<Vec<_>>().join(" ");
     }
     match (prompt.contains("first or second"), solve(&piles(out))["moves"][0].as_str()) {
@@ -62,7 +64,7 @@ fn the_solver_completes_the_course_across_a_crash_and_no_standing_changes() {
     let mut client = ana.start("learn --numbers");
     for answered in 0.. {
         let out = next_prompt(&client, answered);
-        if out.contains("last stage") {
+        if out.contains("was the last stage") {
             break;
         } else if answered == 5 {
             server.restart();
@@ -71,7 +73,7 @@ fn the_solver_completes_the_course_across_a_crash_and_no_standing_changes() {
     }
     let out = client.finish().exits(0).out;
     assert_eq!(out.matches("Stage done!").count(), stages.as_array().unwrap().len());
-    assert!(!out.contains("Invalid") && !out.contains("again"), "{out}");
+    assert!(!out.contains("Invalid") && !out.contains("Try that"), "{out}");
     server.restart();
     assert!(
         ana.json("learn")["stages"].as_array().unwrap().iter().all(|stage| stage["done"] == true)

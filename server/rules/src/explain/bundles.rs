@@ -37,9 +37,9 @@ pub(super) fn tell(subject: &Subject<'_>) -> Telling {
     let left = best.map(|best| piles.after(best));
     let is_twisted = solver.is_twisted(left.as_ref().unwrap_or(piles));
     let finding = match split(unpaired(subject, piles))[..] {
-        _ if is_twisted && best.is_none() => "This near the end, you want to leave only 1s, and an odd number of them. But that is what you were left.".into(),
+        _ if is_twisted && best.is_none() => "The last one loses, so when there are only bundles of 1, you want to leave an odd number of them. But that is what you were left.".into(),
         _ if is_twisted => {
-            "This near the end, leave no bundle but 1s, and an odd number of those.".into()
+            "The last one loses, and you can leave no bundle bigger than 1. So do not pair them off: leave an odd number of 1s.".into()
         }
         [] => "Two of a size are partners, and here every bundle has one.".into(),
         [top, ..] => format!(
@@ -55,7 +55,7 @@ pub(super) fn tell(subject: &Subject<'_>) -> Telling {
             subject.fate()
         ),
         (Some(_), false) => format!(
-            "Now every bundle has a partner. Any move by your opponent breaks a pair, and you can always pair them all again. {}",
+            "That gives every bundle a partner. Any move by your opponent breaks a pair, and you can always pair them all again. {}",
             subject.ending()
         ),
         (None, false) => format!(
@@ -64,7 +64,9 @@ pub(super) fn tell(subject: &Subject<'_>) -> Telling {
         ),
     };
     Telling {
-        nudge: format!("{splitting} Is any size there an odd number of times?"),
+        nudge: format!(
+            "{splitting} Two of the same size are partners. Is any bundle left without one?"
+        ),
         picture: picture(subject, piles),
         caption: format!("{splitting} {finding}"),
         why,
@@ -73,7 +75,7 @@ pub(super) fn tell(subject: &Subject<'_>) -> Telling {
 }
 
 /// `count` as powers of two, biggest first.
-pub(super) fn split(count: u32) -> Vec<u32> {
+pub(crate) fn split(count: u32) -> Vec<u32> {
     (0..u32::BITS).rev().map(|power| 1 << power).filter(|size| count & size != 0).collect()
 }
 

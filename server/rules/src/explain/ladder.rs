@@ -8,8 +8,8 @@ use super::{SIZES_FOR_A_PATTERN, Subject, Telling};
 use crate::pattern::{self, Pattern};
 use crate::words::series;
 
-/// How many of the nearest sizes are shown.
-const RUNGS: u32 = 30;
+/// How many of the nearest sizes are shown: no fewer than a board has pieces.
+const RUNGS: u32 = 35;
 
 /// The picture and the words for the only pile left.
 pub(super) fn tell(subject: &Subject<'_>) -> Telling {

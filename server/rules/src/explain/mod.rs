@@ -6,10 +6,12 @@ mod bundles;
 mod groups;
 mod ladder;
 mod singles;
+mod small;
 mod twins;
 
 use nim_protocol::{Advice, Last, Move, Picture, Reply, Solution, Take};
 
+pub(crate) use self::bundles::split;
 use super::words::series;
 use super::{Position, Ruleset, Solver};
 
@@ -95,6 +97,19 @@ impl Subject<'_> {
 
 /// What to do from `piles`, and why.
 pub fn advise(rules: &Ruleset, piles: &Position) -> Advice {
+    advise_with(rules, piles, bundles::tell)
+}
+
+/// The same, for the piles that the course sets before it has taught bundles.
+pub(crate) fn advise_without_bundles(rules: &Ruleset, piles: &Position) -> Advice {
+    advise_with(rules, piles, small::tell)
+}
+
+fn advise_with(
+    rules: &Ruleset,
+    piles: &Position,
+    tell_several: fn(&Subject<'_>) -> Telling,
+) -> Advice {
     let solver = Solver::new(rules, &[piles.iter().copied().fold(SIZES_FOR_A_PATTERN, u32::max)]);
     let mut moves = solver.winning_moves(piles);
     // The words lead to a move that lowers what a pile counts as, and to the twist when that is due.
@@ -108,7 +123,7 @@ pub fn advise(rules: &Ruleset, piles: &Position) -> Advice {
         Kind::Ladder => ladder::tell(&subject),
         Kind::Singles => singles::tell(&subject),
         Kind::Twins => twins::tell(&subject),
-        Kind::Bundles => bundles::tell(&subject),
+        Kind::Bundles => tell_several(&subject),
     };
     let taking = |play: &Move| rules.taking(piles, *play);
     let answer = match &moves[..] {
@@ -143,8 +158,8 @@ pub fn bundles_of(rules: &Ruleset, piles: &Position) -> Reply {
     let counts_as: Vec<u32> = piles.iter().map(|&size| solver.value(size)).collect();
     let twist = u32::from(solver.is_twisted(piles));
     Reply::Bundles {
-        rows: counts_as.iter().copied().map(bundles::split).collect(),
-        spoiling: bundles::split(counts_as.iter().fold(twist, |sum, value| sum ^ value)),
+        rows: counts_as.iter().copied().map(split).collect(),
+        spoiling: split(counts_as.iter().fold(twist, |sum, value| sum ^ value)),
         counts_as,
     }
 }

@@ -74,6 +74,18 @@ fn a_repeat_is_claimed_only_where_there_is_one() {
     assert!(!advice(GameKind::Balls, Some("1,5000"), &[9000]).caption.contains("repeat"));
 }
 
+#[test]
+fn a_ladder_reaches_as_far_down_as_a_board_and_a_long_game_is_not_near_its_end() {
+    let Figure::Ladder { rungs, .. } =
+        advice(GameKind::Balls, Some("1,3,4"), &[101]).picture.figure
+    else {
+        panic!()
+    };
+    assert!(rungs.iter().any(|rung| rung.size == 70 && rung.starred));
+    let caption = advice(GameKind::Marienbad, Some("1,3,4"), &[7, 9, 11]).caption;
+    assert!(caption.ends_with("an odd number of 1s.") && !caption.contains("the end"), "{caption}");
+}
+
 /// Whether a reader who goes by the picture alone would say that the player to move can win.
 fn looks_won(Picture { piles, figure, .. }: &Picture, last: Last) -> bool {
     match figure {

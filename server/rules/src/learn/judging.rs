@@ -83,7 +83,7 @@ impl Round {
         wish: Wish,
         dice: &mut Dice,
     ) -> Result<Option<String>, Unfit> {
-        let sequel = if self.is_won() { "" } else { " No first move wins here: go second." };
+        let sequel = if self.is_won() { "" } else { " No first move wins here, so go second." };
         let play = self.piles.play(&self.rules, wish);
         let play =
             play.map_err(|why| Unfit::Illegal(why, self.rules.illegal(&self.piles, wish, why)))?;
@@ -94,8 +94,10 @@ impl Round {
         } else if self.piles.is_over(&self.rules) {
             (self.phase, self.comment) = (Phase::Solved, "You win!".into());
         } else if form == Form::OneMove {
-            (self.phase, self.comment) =
-                (Phase::Solved, format!("Right: that leaves {left}, and every reply loses."));
+            (self.phase, self.comment) = (
+                Phase::Solved,
+                format!("Right! You left {left}, and from there the computer cannot win."),
+            );
         } else {
             self.let_computer_move(dice);
         }
@@ -124,28 +126,33 @@ impl Round {
         }
         let Some(size) = (1..=highest).find(|size| marked.contains(size) != losing.contains(size))
         else {
-            (self.phase, self.comment) =
-                (Phase::Solved, format!("Right: {} lose.", series(&losing, "and")));
+            (self.phase, self.comment) = (
+                Phase::Solved,
+                format!("Right! The numbers that lose are {}.", series(&losing, "and")),
+            );
             return Ok(None);
         };
         let solver = Solver::new(&self.rules, &[size]);
         let winning_take = |size: u32| solver.winning_moves(&[size]).first().map(|play| play.count);
         Ok(Some(match winning_take(size) {
             Some(count) if count == size => {
-                format!("{size} does not lose: take it all, and you have won.")
+                format!("{size} does not lose: you can take all of it, and win.")
             }
             Some(count) => format!(
-                "{size} does not lose: take {count}, and your opponent has {}, which does.",
+                "{size} does not lose: you can take {count}, and leave the computer {}, which is a losing number.",
                 size - count
             ),
             None => {
-                let takes = (1..size).filter(|&count| self.rules.allows(count));
-                let answered = takes.filter_map(|count| {
-                    Some(format!("{count} with {}", winning_take(size - count)?))
-                });
+                let reply = |count: u32| winning_take(size - count).unwrap_or(0);
+                let most = (1..size).rfind(|&count| self.rules.allows(count)).unwrap_or(1);
+                let fate = match size - 1 - reply(1) {
+                    0 => "it gets the last one".into(),
+                    left => format!("you are left with {left}, which loses too"),
+                };
                 format!(
-                    "You missed {size}, which loses: your opponent answers {}.",
-                    series(&answered.collect::<Vec<_>>(), "and")
+                    "You missed {size}, which loses. If you take 1, the computer takes {}. If you take {most}, it takes {}. Whatever you take, {fate}.",
+                    reply(1),
+                    reply(most)
                 )
             }
         }))
@@ -161,7 +168,7 @@ impl Round {
                 format!("the computer takes {taking}, which leaves you the last {piece}.")
             }
             (false, _) => format!(
-                "the computer takes {taking}. Now you have {}, and every move loses.",
+                "the computer takes {taking}. Now you have {}, and from there you cannot win.",
                 self.rules.position(&self.piles)
             ),
         }
@@ -195,9 +202,9 @@ impl Question {
             },
             Self::FirstOrSecond => Advice { answer: format!("Go first. {}", advice.answer), ..advice },
             Self::MarkLosing => Advice {
-                caption: format!("Look for the numbers that finish a group. Here is {} as an example. {}", round.start[0], advice.picture.described),
-                answer: format!("Mark {}.", series(&round.losing_sizes(), "and")),
-                why: "Those are whole groups, with nothing left over. Whatever you take from a group, your opponent takes the rest of it.".into(),
+                caption: format!("Put the stones in groups of {}: whatever you take from a group, the computer can take the rest. Which numbers make whole groups, with nothing left over?", round.losing_sizes().first().unwrap_or(&1)),
+                answer: format!("Pick {}.", series(&round.losing_sizes(), "and")),
+                why: "Those are whole groups, with nothing left over. Whatever you take from a group, the computer takes the rest of it.".into(),
                 ..advice
             },
         }

@@ -3,15 +3,16 @@
 
 mod judging;
 mod puzzles;
+mod showing;
 mod stages;
 #[cfg(test)]
 mod tests;
 
-use nim_protocol::{Attempt, Exercise, GameKind, Move, Passed, Picture, Setup, StageInfo, Task};
+use nim_protocol::{Attempt, Exercise, GameKind, Move, Setup, StageInfo};
 use rand::seq::IndexedRandom;
 
-use self::stages::{Bundles, Form, STAGES, Stage};
-use crate::{BadRules, Dice, Position, Ruleset, Solver, explain};
+use self::stages::{FIRST_LESSON, Form, STAGES, Stage};
+use crate::{BadRules, Dice, Position, Ruleset, Solver};
 
 /// What can be practised.
 #[derive(Clone, Copy)]
@@ -42,7 +43,7 @@ pub struct Progress {
 /// One start, as far as it has been played.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Round {
-    /// Which of its stage's starts it is.
+    /// Which of its stage's starts, or lessons, it is.
     pub number: usize,
     /// The rules of this start.
     pub rules: Ruleset,
@@ -56,7 +57,7 @@ pub struct Round {
     pub played: Vec<(bool, Move)>,
     /// What the learner is told of their last attempt.
     pub comment: String,
-    /// False once a miss or a hint has given something away.
+    /// False in a lesson, and once a miss or a hint has given something away.
     pub counts: bool,
     /// Whether a hint was asked for in this position.
     pub hinted: bool,
@@ -139,10 +140,12 @@ impl Topic {
 impl Progress {
     /// Makes `attempt` if it is meant for the present step, and says how things then stand.
     /// Any other is a repeat or comes from a window that is out of date, and changes nothing.
+    /// Unless it `tells`, there is no hint, and a puzzle says only whether it was solved.
     pub fn practise(
         &mut self,
         topic: Topic,
         attempt: Option<(u32, Attempt)>,
+        tells: bool,
         dice: &mut Dice,
     ) -> Result<Exercise, Unfit> {
         let round = match (self.round.clone(), attempt) {
@@ -154,7 +157,7 @@ impl Progress {
             }
             (Some(round), _) => round,
         };
-        let exercise = self.exercise(topic, &round);
+        let exercise = self.exercise(topic, &round, tells);
         self.round = Some(round);
         Ok(exercise)
     }
@@ -200,13 +203,22 @@ impl Progress {
         matches!(topic, Topic::Stage(stage) if self.streak >= stage.needed)
     }
 
-    /// The next round, which is not the `last` again if that can be helped.
+    /// The next round: a stage's lessons in order, and then not the `last` again if that can be helped.
     fn deal(&self, topic: Topic, last: Option<&Round>, dice: &mut Dice) -> Round {
         let (number, (rules, start)) = match topic {
             Topic::Puzzles(game) => {
                 (0, puzzles::draw(game, self.streak, last.map(|last| &last.start), dice))
             }
             Topic::Stage(stage) => {
+                let lesson = last.map_or(FIRST_LESSON, |last| last.number.saturating_add(1));
+                if stage.lesson(lesson).is_some() {
+                    let (rules, start) = stage.start(lesson);
+                    return Round {
+                        counts: false,
+                        ..Round::new(lesson, rules, start, stage.form, dice)
+                    };
+                }
+                let last = last.filter(|last| last.number < FIRST_LESSON);
                 let open: Vec<usize> =
                     (0..stage.starts.len()).filter(|number| !self.won.contains(number)).collect();
                 let is_new = |number: &usize| last.is_some_and(|last| last.number != *number);
@@ -217,72 +229,6 @@ impl Progress {
         };
         Round::new(number, rules, start, topic.form(), dice)
     }
-
-    fn exercise(&self, topic: Topic, round: &Round) -> Exercise {
-        let advice = |piles: &Position| explain::advise(&round.rules, piles);
-        let ends_at_once = !round.piles.finishing_moves(&round.rules).is_empty();
-        let (goal, nudge, needed) = match topic {
-            Topic::Stage(stage) => (stage.goal, stage.nudge.into(), Some(stage.needed)),
-            Topic::Puzzles(_) => ("Find a winning move.", advice(&round.start).nudge, None),
-        };
-        let is_missed_puzzle =
-            matches!((topic, round.phase), (Topic::Puzzles(_), Phase::Missed(_)));
-        Exercise {
-            step: self.step,
-            title: topic.title().into(),
-            goal: goal.into(),
-            rules: round.rules.to_wire(),
-            start: round.start.to_vec(),
-            piles: round.piles.to_vec(),
-            played: round.played.clone(),
-            task: match round.phase {
-                Phase::Asking(Question::Move) => Task::Move,
-                Phase::Asking(Question::FirstOrSecond) => Task::FirstOrSecond,
-                Phase::Asking(Question::MarkLosing) => Task::MarkLosing,
-                Phase::Solved => Task::Solved,
-                Phase::Missed(_) => Task::Missed,
-            },
-            comment: round.comment.clone(),
-            nudge: if ends_at_once { advice(&round.piles).nudge } else { nudge },
-            picture: picture_for(topic, round),
-            advice: match round.phase {
-                Phase::Asking(question) if round.hinted => {
-                    Some(question.answer_with(advice(&round.piles), round))
-                }
-                _ => is_missed_puzzle.then(|| advice(&round.start)),
-            },
-            counts: round.counts,
-            streak: self.streak,
-            best: self.best,
-            needed,
-            passed: match topic {
-                Topic::Stage(stage) if self.has_passed(topic) => Some(Passed {
-                    idea: stage.idea.into(),
-                    next: STAGES
-                        .iter()
-                        .skip_while(|other| other.name != stage.name)
-                        .nth(1)
-                        .map(|next| next.name.into()),
-                    ready_for: stage.ready_for,
-                }),
-                _ => None,
-            },
-        }
-    }
-}
-
-/// After a miss, it is of what the learner left, before the computer's reply.
-fn picture_for(topic: Topic, round: &Round) -> Option<Picture> {
-    let Topic::Stage(stage) = topic else { return None };
-    let mut piles = round.piles.clone();
-    match (stage.bundles, round.phase, round.played.last()) {
-        (Bundles::Always | Bundles::AfterAMiss, Phase::Missed(_), Some(&(_, reply))) => {
-            piles.put_back(reply)
-        }
-        (Bundles::Always, ..) => {}
-        (Bundles::Never | Bundles::AfterAMiss, ..) => return None,
-    }
-    Some(explain::in_bundles(&round.rules, &piles))
 }
 
 /// A named game's own rules, at a position that this program has made.

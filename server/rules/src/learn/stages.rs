@@ -18,18 +18,31 @@ pub(super) enum Form {
     OneMove,
 }
 
-/// When a stage draws the bundles unasked.
+/// When a stage draws the bundles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Bundles {
-    Never,
+    /// Not even in a hint.
+    NotYetTaught,
+    InHints,
     AfterAMiss,
     Always,
 }
+
+/// A round that comes with its explanation, and does not count.
+pub(super) struct Lesson {
+    take: &'static str,
+    piles: &'static [u32],
+    pub(super) words: &'static str,
+}
+
+/// Lessons are numbered from here, apart from the starts, whose numbers are stored.
+pub(super) const FIRST_LESSON: usize = 100;
 
 /// One idea, for the learner to find before it is told.
 pub struct Stage {
     pub(super) name: &'static str,
     pub(super) title: &'static str,
+    /// In it, `{example}` stands for how a pile of the round splits into bundles.
     pub(super) goal: &'static str,
     pub(super) nudge: &'static str,
     /// Told once the stage is passed.
@@ -39,17 +52,27 @@ pub struct Stage {
     /// Which pieces.
     game: GameKind,
     last: Last,
+    /// What a newcomer is led through first.
+    lessons: &'static [Lesson],
     /// What a move takes, and the piles. The first is where a newcomer begins.
     pub(super) starts: &'static [(&'static str, &'static [u32])],
     /// How many different starts must be won in a row, with no hint.
     pub(super) needed: u32,
+    /// A game that the learner can then be sure to win.
     pub(super) ready_for: Option<GameKind>,
 }
 
 impl Stage {
-    /// The rules and the piles of one of its starts.
+    /// The lesson that a round of this number is, if it is one.
+    pub(super) fn lesson(&self, number: usize) -> Option<&Lesson> {
+        self.lessons.get(number.checked_sub(FIRST_LESSON)?)
+    }
+
+    /// The rules and the piles of one of its starts or lessons.
     pub(super) fn start(&self, number: usize) -> (Ruleset, Position) {
-        let (take, piles) = self.starts[number];
+        let (take, piles) = self
+            .lesson(number)
+            .map_or_else(|| self.starts[number], |lesson| (lesson.take, lesson.piles));
         let setup = Setup {
             game: Some(self.game),
             take: take.parse().ok(),
@@ -64,98 +87,117 @@ impl Stage {
 pub(super) static STAGES: &[Stage] = &[
     Stage {
         name: "six", title: "Six stones",
-        goal: "You and the computer take turns. Take the last stone to win.",
-        nudge: "Try 1, 2, 3 and 4 stones in your head. Which of them would you hate to get? Plan so that the computer gets it.",
-        idea: "Leave 4. The computer cannot take them all, and whatever it takes, you take the rest. Leaving 8 lets you leave 4 next.",
-        form: Form::Game, bundles: Bundles::Never, game: Stones, last: Last::Wins, needed: 4, ready_for: None,
+        goal: "You and the computer take turns. On your turn, take 1, 2 or 3 stones. Whoever takes the very last stone wins.",
+        nudge: "Imagine it is your turn, with 3 stones left. Can you win? What if there are 4? Find the number that you would hate to get, and leave it to the computer.",
+        idea: "Leave 4. The computer cannot take them all, and whatever it takes, you take the rest. With a bigger pile, leave 8 first. Then you can leave 4 next time.",
+        form: Form::Game, bundles: Bundles::NotYetTaught, game: Stones, last: Last::Wins, needed: 4, ready_for: None,
+        lessons: &[],
         starts: &[("1-3", &[6]), ("1-3", &[5]), ("1-3", &[7]), ("1-3", &[9]), ("1-3", &[10])],
     },
     Stage {
         name: "first-or-second", title: "First or second?",
-        goal: "Choose who starts. Then win.",
-        nudge: "Whoever gets 4 loses. Who is going to get it, if you both play well?",
-        idea: "With 4, 8 or 12, let your opponent start. With any other number, start, and leave one of those.",
-        form: Form::ChooseThenPlay, bundles: Bundles::Never, game: Stones, last: Last::Wins, needed: 3, ready_for: None,
+        goal: "Sometimes it is better to let the computer start. Choose who goes first, and then take the last stone.",
+        nudge: "Whoever gets 4 stones loses. If you start, can you leave 4 or 8? If you cannot, let the computer start.",
+        idea: "With 4, 8 or 12 stones, let the other player start. With any other number, start, and leave them 4, 8 or 12.",
+        form: Form::ChooseThenPlay, bundles: Bundles::NotYetTaught, game: Stones, last: Last::Wins, needed: 3, ready_for: None,
+        lessons: &[],
         starts: &[("1-3", &[8]), ("1-3", &[7]), ("1-3", &[12]), ("1-3", &[11])],
     },
     Stage {
         name: "losing-numbers", title: "The numbers that lose",
-        goal: "Mark each number that you would not want on your turn.",
-        nudge: "Start at 1 and count up. A number loses if every move from it leaves a number that wins.",
-        idea: "Add 1 to the most that a move can take. The losing numbers are that number's times table, since two moves can always add up to it.",
-        form: Form::MarkLosing, bundles: Bundles::Never, game: Stones, last: Last::Wins, needed: 2, ready_for: Some(Protons),
+        goal: "It is your turn, and the computer never slips. With how many stones would you lose? Pick all those numbers. Look out: how many you may take changes each round.",
+        nudge: "Start at 1 and count up. A number wins if you can take it all, or leave a losing number. If you can do neither, it loses.",
+        idea: "Add 1 to the most that you may take. The losing numbers are that number's times table. If you may take 1 to 4, they are 5, 10, 15 and so on.",
+        form: Form::MarkLosing, bundles: Bundles::NotYetTaught, game: Stones, last: Last::Wins, needed: 2, ready_for: None,
+        lessons: &[
+            Lesson { take: "1-3", piles: &[9], words: "With 1, 2 or 3 stones, you take them all and win. With 4, the computer gets the last one, so 4 loses. From 5, 6 or 7 you can leave it 4, so they win. What about 8 and 9? Pick 4 and any other number that loses." },
+            Lesson { take: "1-2", piles: &[10], words: "A new rule: you may take only 1 or 2. Now 3 loses: if you take 1, the computer takes 2, and if you take 2, it takes 1. From 4 or 5 you can leave it 3, so they win. Keep counting up, and pick all the numbers that lose." },
+        ],
         starts: &[("1-3", &[15]), ("1-2", &[14]), ("1-4", &[16]), ("1-5", &[18])],
     },
     Stage {
         name: "twenty-one", title: "Twenty-one balls",
-        goal: "Now a move takes up to 4. Take the last ball.",
-        nudge: "Which numbers lose, when a move takes 1 to 4?",
-        idea: "See the pile as groups of 5, and take what is left over. Then finish each group that your opponent starts.",
-        form: Form::Game, bundles: Bundles::Never, game: Balls, last: Last::Wins, needed: 2, ready_for: Some(Balls),
+        goal: "Now you may take 1, 2, 3 or 4 balls. Whoever takes the last ball wins.",
+        nudge: "You may take up to 4. So which times table has the losing numbers? Leave one of them to the computer.",
+        idea: "Think of the pile as groups of 5, and take what is left over. Then, whatever the other player takes from a group, take the rest of that group.",
+        form: Form::Game, bundles: Bundles::NotYetTaught, game: Balls, last: Last::Wins, needed: 2, ready_for: Some(Balls),
+        lessons: &[],
         starts: &[("1-4", &[21]), ("1-4", &[17]), ("1-4", &[18]), ("1-4", &[19]), ("1-4", &[23])],
     },
     Stage {
         name: "last-loses", title: "The last one loses",
-        goal: "Now the last stone is poison. Leave it to the computer.",
-        nudge: "You win by leaving exactly 1. Which number could you leave before that, to be sure of it?",
-        idea: "Set the last stone aside, and play for the rest as before. So leave 1, 5, 9 or 13.",
-        form: Form::Game, bundles: Bundles::Never, game: Stones, last: Last::Loses, needed: 3, ready_for: Some(Stones),
+        goal: "A new rule: whoever is left with the last stone loses. Make the computer get it.",
+        nudge: "You win by leaving exactly 1. Which number could you leave before that, so that you can always leave 1 next?",
+        idea: "Pretend that the last stone is not there, and play as you did before. So leave 1, 5, 9 or 13.",
+        form: Form::Game, bundles: Bundles::NotYetTaught, game: Stones, last: Last::Loses, needed: 3, ready_for: None,
+        lessons: &[],
         starts: &[("1-3", &[7]), ("1-3", &[8]), ("1-3", &[10]), ("1-3", &[11]), ("1-3", &[12]), ("1-3", &[14])],
     },
     Stage {
         name: "two-piles", title: "Two piles",
-        goal: "A move takes from one pile only. Choose who starts, and win.",
-        nudge: "Try the smallest case in your head: one stone in each pile. Who wins? And with two in each?",
-        idea: "Make the piles the same, and then copy each move in the other pile. If they start the same, go second.",
-        form: Form::ChooseThenPlay, bundles: Bundles::Never, game: Classic, last: Last::Wins, needed: 3, ready_for: None,
+        goal: "Now there are two piles, and the last stone wins again. Take as many as you like, but from one pile only. First choose who starts.",
+        nudge: "Imagine one stone in each pile. Who wins, the first player or the second? What about two in each?",
+        idea: "Make the two piles the same. Then copy: whatever the other player takes from one pile, take from the other. If they are the same at the start, go second.",
+        form: Form::ChooseThenPlay, bundles: Bundles::NotYetTaught, game: Classic, last: Last::Wins, needed: 3, ready_for: None,
+        lessons: &[],
         starts: &[("any", &[3, 3]), ("any", &[2, 5]), ("any", &[5, 5]), ("any", &[6, 4])],
     },
     Stage {
         name: "one-two-three", title: "One, two, three",
-        goal: "Three piles now. Choose who starts, and win.",
-        nudge: "From piles of 1, 2 and 3, try each move in your head. Can the other player always leave two piles the same?",
-        idea: "Piles of 1, 2 and 3 lose: after any move, the other player can leave two piles the same. So leave 1, 2 and 3 when you can.",
-        form: Form::ChooseThenPlay, bundles: Bundles::Never, game: Classic, last: Last::Wins, needed: 4, ready_for: None,
+        goal: "Now there are three piles. You know that two piles the same are bad to get. Three small piles can be just as bad. Choose who starts, and take the last stone.",
+        nudge: "Imagine piles of 1, 2 and 3, and try each move. Can the other player always leave you two piles the same?",
+        idea: "Whoever gets piles of 1, 2 and 3 loses: after any move, the other player can leave two piles the same. So leave 1, 2 and 3 when you can.",
+        form: Form::ChooseThenPlay, bundles: Bundles::NotYetTaught, game: Classic, last: Last::Wins, needed: 4, ready_for: None,
+        lessons: &[],
         starts: &[("any", &[1, 2, 3]), ("any", &[1, 2, 6]), ("any", &[3, 1, 2]), ("any", &[5, 3, 2]), ("any", &[1, 4, 3])],
     },
     Stage {
         name: "bundles", title: "Bundles",
-        goal: "Copying worked because everything had a partner. Now each pile is split into bundles of 4, 2 and 1, and two of a size are partners. Leave every bundle with one.",
-        nudge: "Start with the biggest bundle that has no partner. Only a pile with a bundle of that size can put it right.",
-        idea: "That is the whole secret: when every bundle has a partner, whoever moves loses. It is why equal piles lose, and 1, 2, 3 too. Any move breaks a pair, and you can always mend it.",
+        goal: "Each pile is split into bundles of 4, 2 and 1. Two bundles of the same size are partners. Make one move, so that no bundle is left without a partner.",
+        nudge: "Find the biggest bundle that has no partner, and take from its pile. Which bundles must be left in that pile, to be partners for the other piles?",
+        idea: "That is the whole secret: give every bundle a partner, and you will win. Any move by the other player breaks a pair, and you can always pair them up again.",
         form: Form::OneMove, bundles: Bundles::Always, game: Classic, last: Last::Wins, needed: 5, ready_for: None,
+        lessons: &[
+            Lesson { take: "any", piles: &[6, 2, 5], words: "Each pile is split into bundles of 4, 2 and 1. Two bundles of the same size are partners. The 4s are partners, and so are the 2s. The 1 in pile C has no partner, so take it away." },
+            Lesson { take: "any", piles: &[1, 2, 4], words: "When you take from a pile, the rest of it splits into new bundles. Here nothing has a partner. Take 1 from pile C: the 3 that are left make a 2 and a 1, which are partners for B and A." },
+            Lesson { take: "any", piles: &[3, 5, 7], words: "Partners come in twos. So when there are three bundles of one size, one of them has no partner. Find a move that gives every bundle a partner." },
+        ],
         starts: &[("any", &[3, 4, 5]), ("any", &[1, 4, 7]), ("any", &[2, 5, 6]), ("any", &[6, 3, 2]), ("any", &[7, 2, 4]), ("any", &[1, 3, 6]), ("any", &[5, 4, 3, 1]), ("any", &[2, 7, 1, 2])],
     },
     Stage {
         name: "in-your-head", title: "In your head",
-        goal: "Split the piles yourself: 7 is 4, 2 and 1, and 6 is 4 and 2. Then leave every bundle with a partner.",
-        nudge: "Cover one pile, and see which bundles of the others have no partner. If those are a 4 and a 1, the covered pile must become 5. If it is too small for that, cover another.",
-        idea: "Split, pair, and mend what is unpaired. A short way: cover one pile, add up the unpaired bundles of the others, and leave that many in it. With 2, 4 and 7, cover the 7: 2 and 4 make 6, so take 1.",
-        form: Form::OneMove, bundles: Bundles::AfterAMiss, game: Nimatron, last: Last::Wins, needed: 5, ready_for: None,
+        goal: "Now split each pile into bundles of 4, 2 and 1 in your head. Here, {example}. Make one move that gives every bundle a partner.",
+        nudge: "Cover one pile with your hand. Add up the bundles in the other piles that have no partner. Leave that many in the covered pile. If it has too few, cover another pile.",
+        idea: "You can do it with no picture. The quick way: cover one pile, add up the other bundles that have no partner, and leave that many in the covered pile.",
+        form: Form::OneMove, bundles: Bundles::AfterAMiss, game: Nimatron, last: Last::Wins, needed: 5, ready_for: Some(Classic),
+        lessons: &[],
         starts: &[("any", &[2, 4, 7]), ("any", &[1, 5, 6]), ("any", &[3, 6, 1]), ("any", &[4, 3, 6]), ("any", &[2, 2, 5, 6]), ("any", &[7, 1, 3, 2]), ("any", &[1, 4, 6, 1]), ("any", &[5, 3, 2, 1])],
     },
     Stage {
         name: "any-piles", title: "Any piles",
-        goal: "Win whole games, with four piles.",
-        nudge: "Pair off the bundles on every turn. Two piles that are the same pair off by themselves, so you can ignore them.",
-        idea: "Pair off the bundles on every turn, and nobody can beat you. The Nimatron pays a coin for that.",
+        goal: "Now play whole games, with four piles. On every turn, give every bundle a partner. The last lamp wins.",
+        nudge: "Split each pile into 4s, 2s and 1s, and look for a bundle with no partner. Two piles that are the same are partners already, so you can skip them.",
+        idea: "Give every bundle a partner on every turn, and even a perfect computer cannot stop you. Beat the Nimatron that way, and it pays you a coin.",
         form: Form::Game, bundles: Bundles::AfterAMiss, game: Nimatron, last: Last::Wins, needed: 2, ready_for: Some(Nimatron),
+        lessons: &[],
         starts: &[("any", &[1, 3, 4, 5]), ("any", &[2, 3, 6, 4]), ("any", &[7, 1, 2, 6]), ("any", &[5, 5, 3, 6]), ("any", &[4, 7, 2, 3])],
     },
     Stage {
         name: "marienbad", title: "Marienbad's twist",
-        goal: "The last match loses. Leave it to the computer.",
-        nudge: "Play as before while two piles are bigger than 1. When only piles of 1 are left, how many do you want there to be?",
-        idea: "Pair off the bundles as usual, until your move would leave only piles of 1. Then leave an odd number of them.",
-        form: Form::Game, bundles: Bundles::Never, game: Marienbad, last: Last::Loses, needed: 4, ready_for: Some(Marienbad),
+        goal: "This time, whoever is left with the last match loses. Play as before, but take care near the end.",
+        nudge: "While two or more piles are bigger than 1, give every bundle a partner. At the end there are only piles of 1. Do you want to leave two of those, or three?",
+        idea: "Give every bundle a partner as usual, until your move would leave only piles of 1. Then leave an odd number of those piles, such as one or three.",
+        form: Form::Game, bundles: Bundles::InHints, game: Marienbad, last: Last::Loses, needed: 4, ready_for: Some(Marienbad),
+        lessons: &[],
         starts: &[("any", &[1, 1, 4]), ("any", &[1, 1, 1, 5]), ("any", &[3, 5]), ("any", &[1, 2, 5]), ("any", &[1, 3, 5, 7])],
     },
     Stage {
         name: "strange-takes", title: "A strange list",
-        goal: "A move takes 1, 3 or 4, but never 2. Take the last ball.",
-        nudge: "Count up from 0, as you did before. Leaving 0 wins. Would you like to leave 1? And 2?",
-        idea: "Leave 0, 2, 7, 9, 14 or 16: the pattern repeats every 7. Counting up from the end solves any game like this one.",
-        form: Form::Game, bundles: Bundles::Never, game: Balls, last: Last::Wins, needed: 4, ready_for: None,
+        goal: "This is the last stage. You may take 1, 3 or 4 balls, but never 2. Whoever takes the last ball wins.",
+        nudge: "Find the losing numbers by counting up. With 1 ball, you win. With 2, you must take 1, so you lose. What about 3, 4, 5, 6 and 7?",
+        idea: "Leave 2, 7, 9, 14 or 16: the pattern repeats every 7. You can find the losing numbers of any game like this one by counting up from 1.",
+        form: Form::Game, bundles: Bundles::InHints, game: Balls, last: Last::Wins, needed: 4, ready_for: None,
+        lessons: &[],
         starts: &[("1,3,4", &[6]), ("1,3,4", &[8]), ("1,3,4", &[11]), ("1,3,4", &[12]), ("1,3,4", &[13]), ("1,3,4", &[15]), ("1,3,4", &[19])],
     },
 ];

@@ -1,10 +1,11 @@
 use std::collections::HashMap;
 
-use nim_protocol::{Attempt, Task};
+use nim_protocol::{Attempt, Figure, First, Task, Wish};
 use rand::RngExt;
 use rand::seq::IteratorRandom;
 
 use super::*;
+use crate::presets::Start;
 use crate::{dice_for, games};
 
 struct Learner {
@@ -17,7 +18,7 @@ struct Learner {
 impl Learner {
     fn new(topic: Topic, seed: u64) -> Self {
         let (mut progress, mut dice) = (Progress::default(), dice_for(seed, 0, 0));
-        let at = progress.practise(topic, None, &mut dice).unwrap();
+        let at = progress.practise(topic, None, true, &mut dice).unwrap();
         Self { topic, progress, dice, at }
     }
 
@@ -25,16 +26,29 @@ impl Learner {
         Self::new(Topic::stage(stage).unwrap(), 0)
     }
 
+    /// At the first round that counts.
+    fn after_lessons(stage: &str) -> Self {
+        let mut learner = Self::of(stage);
+        while !learner.at.counts {
+            learner.make(learner.by_solver());
+        }
+        learner
+    }
+
+    fn with_hints_off(&mut self) -> Exercise {
+        self.progress.practise(self.topic, None, false, &mut self.dice).unwrap()
+    }
+
     fn make(&mut self, attempt: Attempt) -> &Exercise {
         self.at = self
             .progress
-            .practise(self.topic, Some((self.at.step, attempt)), &mut self.dice)
+            .practise(self.topic, Some((self.at.step, attempt)), true, &mut self.dice)
             .unwrap();
         &self.at
     }
 
     fn take(&mut self, count: u32) -> &Exercise {
-        self.make(Attempt::Move(nim_protocol::Wish { pile: None, count }))
+        self.make(Attempt::Move(Wish { pile: None, count }))
     }
 
     fn round(&self) -> &Round {
@@ -130,12 +144,13 @@ fn a_wrong_move_is_punished_and_can_be_tried_again_but_no_longer_counts() {
     assert_eq!((missed.task, &missed.piles[..]), (Task::Missed, &[4][..]));
     assert_eq!(
         missed.comment,
-        "You left 5 stones, and the computer takes 1. Now you have 4 stones, and every move loses."
+        "You left 5 stones, and the computer takes 1. Now you have 4 stones, and from there you cannot win."
     );
     assert_eq!(learner.make(Attempt::Next).piles, [6]);
     let left = learner.take(2).piles[0];
     let won = learner.take(left);
     assert_eq!((won.task, won.streak, &won.passed), (Task::Solved, 0, &None));
+    assert!(won.comment.contains("at the first try") && !won.comment.contains("help"));
     assert_ne!(learner.make(Attempt::Next).piles, [6]);
 }
 
@@ -149,21 +164,26 @@ fn a_wrong_choice_and_a_wrong_mark_are_each_shown_their_reply() {
         "{said}"
     );
     assert_eq!(learner.make(Attempt::Next).task, Task::FirstOrSecond);
-    let marking =
-        |marked: &[u32]| Learner::of("3").make(Attempt::Losing(marked.into())).comment.clone();
+    let marking = |marked: &[u32]| {
+        Learner::after_lessons("3").make(Attempt::Losing(marked.into())).comment.clone()
+    };
     assert_eq!(
         marking(&[4, 12]),
-        "You missed 8, which loses: your opponent answers 1 with 3, 2 with 2 and 3 with 1."
+        "You missed 8, which loses. If you take 1, the computer takes 3. If you take 3, it takes 1. Whatever you take, you are left with 4, which loses too."
     );
-    assert_eq!(marking(&[4, 6]), "6 does not lose: take 2, and your opponent has 4, which does.");
+    assert_eq!(
+        marking(&[4, 6]),
+        "6 does not lose: you can take 2, and leave the computer 4, which is a losing number."
+    );
+    assert!(marking(&[]).ends_with("Whatever you take, it gets the last one."));
 }
 
 #[test]
 fn a_repeated_or_illegal_attempt_changes_nothing() {
     let mut learner = Learner::of("six");
     let mut attempt = |step, count| {
-        let attempt = Attempt::Move(nim_protocol::Wish { pile: None, count });
-        learner.progress.practise(learner.topic, Some((step, attempt)), &mut learner.dice)
+        let attempt = Attempt::Move(Wish { pile: None, count });
+        learner.progress.practise(learner.topic, Some((step, attempt)), true, &mut learner.dice)
     };
     assert!(matches!(attempt(0, 4), Err(Unfit::Illegal(..))));
     let first = attempt(0, 2);
@@ -208,11 +228,120 @@ fn every_puzzle_has_a_winning_and_a_losing_move_and_they_grow_with_the_streak() 
 fn a_miss_among_bundles_shows_the_bundles_that_were_left() {
     let mut learner = Learner::of("in-your-head");
     assert_eq!(learner.at.picture, None);
-    let missed = learner.make(Attempt::Move(nim_protocol::Wish { pile: Some(0), count: 1 }));
+    let missed = learner.make(Attempt::Move(Wish { pile: Some(0), count: 1 }));
     assert_eq!(missed.picture.as_ref().unwrap().piles, [1, 4, 7]);
+    assert_eq!(
+        missed.comment,
+        "You left piles of 1, 4 and 7, where a 2 has no partner. So the computer can win, by taking 2 from pile C."
+    );
 }
 
 #[test]
 fn the_nudge_is_to_end_the_game_when_one_move_can() {
     assert!(Learner::of("six").take(2).nudge.contains("ends the game right now"));
+}
+
+#[test]
+fn two_stages_teach_before_they_test_and_put_a_missed_lesson_again() {
+    for (stage, lessons, first_test) in [("3", 2, &[15][..]), ("8", 3, &[3, 4, 5])] {
+        let mut learner = Learner::of(stage);
+        for _ in 0..lessons {
+            let lesson = learner.at.clone();
+            assert!(!lesson.counts && lesson.comment.starts_with("Practice. "), "{lesson:?}");
+            let wrong = match lesson.task {
+                Task::Move => Attempt::Move(Wish { pile: Some(1), count: 2 }),
+                _ => Attempt::Losing(vec![1]),
+            };
+            assert_eq!(learner.make(wrong).task, Task::Missed);
+            assert_eq!(learner.make(Attempt::Next).comment, lesson.comment);
+            assert_eq!(learner.make(learner.by_solver()).streak, 0);
+            learner.make(Attempt::Next);
+        }
+        assert_eq!((learner.at.counts, &learner.at.piles[..]), (true, first_test));
+    }
+}
+
+#[test]
+fn no_hint_speaks_of_bundles_before_their_stage_and_each_reason_fits_its_move() {
+    let early = STAGES.iter().take_while(|stage| stage.name != "bundles");
+    for (stage, seed) in early.flat_map(|stage| (0..20).map(move |seed| (stage, seed))) {
+        let mut learner = Learner::new(Topic::Stage(stage), seed);
+        for _ in 0..40 {
+            if !matches!(learner.at.task, Task::Solved | Task::Missed) {
+                let advice = learner.make(Attempt::Hint).advice.clone().unwrap();
+                assert!(!format!("{advice:?}").to_lowercase().contains("bundle"), "{advice:?}");
+                if let (Figure::Twins { .. }, Some(&best)) =
+                    (&advice.picture.figure, advice.moves.first())
+                {
+                    let mut left = learner.round().piles.after(best).to_vec();
+                    left.retain(|&size| size > 0);
+                    left.sort_unstable();
+                    let is_twins = matches!(left[..], [a, b] if a == b);
+                    assert!(
+                        if advice.why.contains("1, 2 and 3") {
+                            left == [1, 2, 3]
+                        } else {
+                            is_twins
+                        },
+                        "{advice:?}"
+                    );
+                }
+            }
+            learner.make(learner.by_solver());
+        }
+    }
+}
+
+#[test]
+fn the_example_of_splitting_is_a_pile_on_the_board() {
+    let mut learner = Learner::of("in-your-head");
+    for _ in 0..20 {
+        let example = match learner.at.start.iter().max().unwrap() {
+            7 => "the pile of 7 is 4 + 2 + 1.",
+            6 => "the pile of 6 is 4 + 2.",
+            _ => "the pile of 5 is 4 + 1.",
+        };
+        assert!(learner.at.goal.contains(example), "{:?}", learner.at);
+        learner.make(learner.by_solver());
+    }
+}
+
+#[test]
+fn a_game_that_rewards_a_stage_can_be_won_from_any_start_that_it_draws() {
+    for game in STAGES.iter().filter_map(|stage| stage.ready_for) {
+        let rules = Ruleset::for_game(&Setup { game: Some(game), ..Setup::default() }).unwrap();
+        let preset = rules.preset;
+        let can_be_won = match preset.start {
+            Start::Drawn => preset
+                .fixed_start()
+                .is_some_and(|piles| is_won(&rules, &piles) == (preset.first == First::Me)),
+            Start::Winnable | Start::Asked(_) => preset.first == First::Me,
+        };
+        assert!(can_be_won, "{game}");
+    }
+}
+
+#[test]
+fn with_hints_off_a_puzzle_tells_nothing_even_if_it_was_stored_with_them_on() {
+    let mut learner = Learner::new(Topic::Puzzles(GameKind::Balls), 1);
+    assert!(learner.make(Attempt::Hint).advice.is_some());
+    let asked = learner.with_hints_off();
+    assert_eq!((asked.advice, &asked.nudge[..]), (None, ""));
+
+    let size = asked.piles[0];
+    let count = if size % 5 == 1 { 2 } else { 1 };
+    assert_eq!(learner.take(count).played.len(), 2);
+    let missed = learner.with_hints_off();
+    assert_eq!((missed.task, missed.advice, missed.picture), (Task::Missed, None, None));
+    assert_eq!(missed.played, [(true, Move { pile: 0, count })]);
+    assert_eq!(missed.piles, [size - count]);
+    assert!(!(missed.comment + &missed.nudge).contains(|c: char| c.is_ascii_digit()));
+}
+
+#[test]
+fn with_hints_off_a_stage_still_teaches() {
+    let mut learner = Learner::of("bundles");
+    assert_eq!(learner.with_hints_off(), Exercise { nudge: String::new(), ..learner.at.clone() });
+    learner.make(Attempt::Move(Wish { pile: Some(0), count: 1 }));
+    assert_eq!(learner.with_hints_off(), Exercise { nudge: String::new(), ..learner.at.clone() });
 }
