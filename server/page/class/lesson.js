@@ -14,6 +14,7 @@ import { notePanel } from "../parts/hint.js";
 import { middleCard, boardLayout } from "../parts/layout.js";
 import { coachLine, moveForm } from "../parts/move-controls.js";
 import { drawPicture } from "../parts/picture.js";
+import { followHintsSwitch } from "../practice/hints-switch.js";
 import { signOutButton } from "../screens/account.js";
 import { routeToTournament } from "../tournament/entry.js";
 import { pollPosition, revealedWords } from "./poll.js";
@@ -36,8 +37,10 @@ export function hearLesson(step, lesson) {
   if (!old) return;
   if (old.switches.chat !== switches.chat)
     notify(step, `Your teacher has turned chat ${switches.chat ? "on" : "off"}.`);
-  if (old.switches.hints !== switches.hints)
+  if (old.switches.hints !== switches.hints) {
     notify(step, `Your teacher has turned hints ${switches.hints ? "on" : "off"}.`);
+    followHintsSwitch(step);
+  }
   state.isSentOff ||= direction?.number !== old.direction?.number;
   followDirection(step);
 }

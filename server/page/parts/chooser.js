@@ -6,7 +6,7 @@
 /** @import { Marks, Position } from "./board.js" */
 
 import { noChoice } from "../core/state.js";
-import { allowRepeat, speak } from "../core/step.js";
+import { allowRepeat, focusOn, speak } from "../core/step.js";
 import { amounts, counted, letter, taking } from "../core/words.js";
 
 /**
@@ -51,12 +51,21 @@ export function isSameMove(move, other) {
 }
 
 /**
+ * The move that was typed, pressed or pointed at, whether or not it can be played.
+ * @param {Chooser} chooser
+ * @param {Pick<Position, "piles">} position
+ */
+export function chosenMove(chooser, position) {
+  return typedMove(chooser, position) ?? chooser.pointed;
+}
+
+/**
  * The move that is marked, if any.
  * @param {State} state
  * @param {Turn} turn
  */
 export function markedMove({ chooser }, { position, wait }) {
-  const move = typedMove(chooser, position) ?? chooser.pointed;
+  const move = chosenMove(chooser, position);
   return move && !wait && !objection(position, move) ? move : null;
 }
 
@@ -117,7 +126,7 @@ export function choosingKeys(turn) {
 }
 
 /**
- * Marks a move, and tells a screen reader.
+ * Marks a move, and tells a screen reader. The board takes the focus, so that Enter plays the move.
  * @param {Step} step
  * @param {Turn} turn
  * @param {Move | null} move
@@ -125,6 +134,7 @@ export function choosingKeys(turn) {
 export function markAloud(step, { position }, move) {
   allowRepeat(step);
   mark(step, move);
+  focusOn(step, "#board");
   speak(step, move ? `Marked ${taking(position.units, move, position.piles)}.` : "Nothing is marked.");
 }
 
@@ -146,14 +156,26 @@ export function chosenPile(chooser, piles) {
 /**
  * The move in the number field, whether or not it can be played.
  * @param {Chooser} chooser
- * @param {Position} position
+ * @param {Pick<Position, "piles">} position
  */
 export function typedMove(chooser, { piles }) {
   const digits = chooser.typed
     .normalize("NFKC")
     .trim()
-    .replace(/,(?=\d{3}$)/, "");
+    .replace(/\p{Nd}/gu, plainDigit)
+    .replace(/[,\u066c](?=\d{3}$)/, "");
   return digits ? { pile: chosenPile(chooser, piles), count: /^\d+$/.test(digits) ? Number(digits) : NaN } : null;
+}
+
+/**
+ * Unicode keeps each script's digits in a run from 0 to 9, and some runs adjoin.
+ * @param {string} digit
+ */
+function plainDigit(digit) {
+  const code = digit.codePointAt(0) ?? 0;
+  let before = 0;
+  while (/\p{Nd}/u.test(String.fromCodePoint(code - before - 1))) before++;
+  return String(before % 10);
 }
 
 /**
@@ -180,6 +202,17 @@ function takeOneMore(step, turn, pile) {
   const from = marked?.pile === pile ? marked : { pile, count: 0 };
   const next = neighbour(turn.position, from, 0, 1);
   markAloud(step, turn, next === from ? null : next);
+}
+
+/**
+ * Marks the next smaller move in the marked pile, or nothing after the smallest.
+ * @param {Step} step
+ * @param {Turn} turn
+ */
+export function putBack(step, turn) {
+  const marked = markedMove(step.state, turn);
+  const next = marked && neighbour(turn.position, marked, 0, -1);
+  markAloud(step, turn, next === marked ? null : next);
 }
 
 /**

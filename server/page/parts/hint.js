@@ -5,12 +5,20 @@
 /** @import { Act, State, Step } from "../core/state.js" */
 
 import { button, h } from "../core/nodes.js";
-import { speak } from "../core/step.js";
-import { mark } from "./chooser.js";
+import { focusOn, speak } from "../core/step.js";
+import { chosenMove, isSameMove, mark } from "./chooser.js";
 
 /** @typedef {{shown: number, nudge: string, advice: Advice | null}} Hint How many steps are showing, and what they say. */
 
 const HINT_LABELS = ["Hint", "Picture", "Answer"];
+
+/**
+ * Whether the player's teacher has turned hints off.
+ * @param {State} state
+ */
+export function areHintsOff({ lesson }) {
+  return lesson?.switches.hints === false;
+}
 
 /**
  * Shows the next step of a hint, whose advice must have come if that step needs it.
@@ -18,11 +26,17 @@ const HINT_LABELS = ["Hint", "Picture", "Answer"];
  * @param {Hint} hint
  */
 export function showNextStep(step, hint) {
+  if (areHintsOff(step.state)) return;
   const { advice } = hint;
-  hint.shown += 1;
-  if (hint.shown === 1 || !advice) return speak(step, hint.nudge);
-  speak(step, hint.shown === 2 ? `${advice.caption} ${advice.picture.described}` : `${advice.answer} ${advice.why}`);
-  mark(step, hint.shown === 2 ? null : (advice.moves[0] ?? null));
+  hint.shown = Math.min(hint.shown + 1, HINT_LABELS.length);
+  if (hint.shown === 1 || !advice) {
+    speak(step, hint.nudge);
+  } else {
+    speak(step, hint.shown === 2 ? `${advice.caption} ${advice.picture.described}` : `${advice.answer} ${advice.why}`);
+    mark(step, hint.shown === 2 ? null : (advice.moves[0] ?? null));
+  }
+  // Enter is to play the marked move, and would press the button again.
+  if (step.state.chooser.typed) focusOn(step, "#board");
 }
 
 /**
@@ -39,24 +53,33 @@ export function hintPicture(hint) {
  * @param {Hint | null} hint
  * @param {Act | null} onpress
  */
-export function hintButton({ lesson }, hint, onpress) {
-  const label = HINT_LABELS[hint?.shown ?? 0];
-  return (
-    lesson?.switches.hints !== false &&
-    button(label ?? "Answer", label ? onpress : null, { key: "hint", id: "hint-button" })
-  );
+export function hintButton(state, hint, onpress) {
+  const label = HINT_LABELS[stepOnBoard(state, hint)];
+  return !areHintsOff(state) && button(label ?? "Answer", label ? onpress : null, { key: "hint", id: "hint-button" });
 }
 
 /**
  * The words of the present step.
+ * @param {State} state
  * @param {Hint | null} hint
  */
-export function hintPanel(hint, footnote = "") {
+export function hintPanel(state, hint, footnote = "") {
   if (!hint?.shown) return null;
   const { shown, nudge, advice } = hint;
   if (shown === 1 || !advice)
     return notePanel("hint", "Hint", [nudge, footnote && h("small.quiet", null, ` ${footnote}`)]);
-  return notePanel("hint", "Hint", shown === 2 ? advice.caption : [h("b", null, advice.answer), ` ${advice.why}`]);
+  const isAnswer = stepOnBoard(state, hint) > 2;
+  return notePanel("hint", "Hint", isAnswer ? [h("b", null, advice.answer), ` ${advice.why}`] : advice.caption);
+}
+
+/**
+ * The step whose words are true of the board. While any but the answer's move is marked, that is the picture's.
+ * @param {State} state
+ * @param {Hint | null} hint
+ */
+function stepOnBoard({ chooser }, hint) {
+  if (!hint?.advice?.moves.length || hint.shown < 3) return hint?.shown ?? 0;
+  return isSameMove(hint.advice.moves[0], chosenMove(chooser, hint.advice.picture)) ? 3 : 2;
 }
 
 /**

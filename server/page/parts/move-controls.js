@@ -4,11 +4,11 @@
 /** @import { State } from "../core/state.js" */
 /** @import { Chooser, Turn } from "./chooser.js" */
 
-import { h } from "../core/nodes.js";
+import { button, h } from "../core/nodes.js";
 import { noChoice } from "../core/state.js";
 import { letter, taking } from "../core/words.js";
 import { hasHiddenPieces } from "./board.js";
-import { chosenPile, markedMove, objection, playMarked, typedMove } from "./chooser.js";
+import { chosenPile, markedMove, objection, playMarked, putBack, typedMove } from "./chooser.js";
 
 /**
  * The line under the board that says what to do next, or why the last attempt did nothing.
@@ -22,12 +22,12 @@ export function coachLine(state, turn, otherwise = "", action = null) {
   const { units, piles } = turn.position;
   const [marked, typed] = [markedMove(state, turn), typedMove(chooser, turn.position)];
   const complaint = chooser.complaint || (!marked && typed && !turn.wait ? objection(turn.position, typed) : "");
-  let advice = `${byTouch ? "Tap" : "Click"} a bright ${units.piece}: it goes, with all after it.`;
+  let advice = `${byTouch ? "Tap" : "Click"} ${piles.length > 1 ? "a pile's" : "the"} last ${units.piece} to take 1, or an earlier one to take more.`;
   if (marked)
     advice = `${byTouch ? "Tap it again" : typed ? "Press Enter" : "Click"} to take ${taking(units, marked, piles)}.`;
   if (turn.byPile)
     advice = marked
-      ? `Press Take to take ${taking(units, marked, piles)}, or try more.`
+      ? `Press Take to take ${taking(units, marked, piles)}.`
       : hasHiddenPieces(piles)
         ? "Type a number, and choose its pile."
         : `${byTouch ? "Tap" : "Click"} a pile, once for each ${units.piece} to take.`;
@@ -35,7 +35,21 @@ export function coachLine(state, turn, otherwise = "", action = null) {
     "div.coach",
     { key: "coach" },
     h("p", { id: "coach", class: complaint && "complaint" }, complaint || otherwise || (turn.wait ? "" : advice)),
-    action,
+    action || (turn.byPile && marked && button("Put back", (step) => putBack(step, turn))),
+    !turn.wait &&
+      keysLine(["← →", "how many"], ...(piles.length > 1 ? [["↑ ↓", "which pile"]] : []), ["Enter", "take"]),
+  );
+}
+
+/**
+ * Some keys and what each does, for a device that has a mouse and so is likely to have them.
+ * @param {string[][]} keys
+ */
+export function keysLine(...keys) {
+  return h(
+    "small.keys",
+    { key: "keys" },
+    keys.map(([name, effect]) => h("span", null, h("kbd", { translate: "no" }, name), ` ${effect}`)),
   );
 }
 
@@ -59,7 +73,7 @@ export function moveForm(state, turn) {
       disabled,
       oninput: (step, value) => (step.state.chooser = changed({ pile: value.charCodeAt(0) - letter(0).charCodeAt(0) })),
     },
-    piles.map((_, pile) => h("option", null, letter(pile))),
+    piles.map((_, pile) => h("option", { value: letter(pile), translate: "no" }, letter(pile))),
   );
   const countField = h("input", {
     id: "move-count",

@@ -23,6 +23,8 @@ import { showNextStep } from "../parts/hint.js";
 
 /** How long the computer's reply is held back, so that the learner sees their own move first. */
 const REPLY_MILLIS = 700;
+/** As in the course's first stages, it has one pile, and the last piece wins. */
+const FIRST_PUZZLES = "balls";
 
 /**
  * Starts on the topic of the address.
@@ -99,8 +101,9 @@ export function tickPractice(step) {
  * @param {Practice} practice
  * @param {Exercise} exercise
  */
-export function movesShown({ now }, { cameAt }, { played }) {
-  const endsWithReply = played.length > 0 && !played[played.length - 1][0];
+export function movesShown({ now }, { cameAt }, { played, picture }) {
+  // A picture is of what the learner left, so no reply is drawn on it.
+  const endsWithReply = !picture && played.length > 0 && !played[played.length - 1][0];
   return played.length - Number(endsWithReply && now < cameAt + REPLY_MILLIS);
 }
 
@@ -109,7 +112,7 @@ export function movesShown({ now }, { cameAt }, { played }) {
  * @returns {Topic}
  */
 function topicOf({ screen, id, query }) {
-  return screen === "learn" ? { Stage: id.slice(0, 100) } : { Puzzles: query.game ?? "" };
+  return screen === "learn" ? { Stage: id.slice(0, 100) } : { Puzzles: query.game ?? FIRST_PUZZLES };
 }
 
 /**
@@ -125,7 +128,8 @@ function takeExercise(step, practice, exercise, attempt) {
     practice.hint.advice = exercise.advice;
     return showNextStep(step, practice.hint);
   } else if (old?.step === exercise.step) {
-    return;
+    // Hints may have come back on.
+    return void Object.assign(practice.hint, { nudge: exercise.nudge, advice: exercise.advice });
   }
   // After a miss the marks stay, to be put right.
   const isSameQuestion = old?.task !== "Solved" && old?.rules.summary === exercise.rules.summary;
@@ -137,9 +141,9 @@ function takeExercise(step, practice, exercise, attempt) {
   mark(step, null);
   if (old?.task !== "Move" || exercise.task !== "Move") focusOn(step, "main h2");
   const units = unitsOf(step.state.games, exercise.rules.game);
-  const moves = exercise.played.map(
-    ([mine, play]) => `${mine ? "You" : "The computer"} took ${taking(units, play, exercise.piles)}.`,
-  );
+  const moves = exercise.played
+    .filter(([mine]) => mine || !exercise.picture)
+    .map(([mine, play]) => `${mine ? "You" : "The computer"} took ${taking(units, play, exercise.piles)}.`);
   const position =
     exercise.task === "MarkLosing" ? "" : (exercise.picture?.described ?? `${positionInWords(units, exercise.piles)}.`);
   speak(

@@ -14,6 +14,7 @@ import { knownBundles, loadBundles } from "../parts/bundle-counts.js";
  * @property {Summary | null} summary
  * @property {Review | null} game With the moves of all pages so far.
  * @property {string} problem
+ * @property {boolean} [isWithheld] Whether the problem is that hints are off.
  */
 
 /**
@@ -31,7 +32,8 @@ export function loadReview(step, id) {
       const { review } = next.state;
       if (review?.id !== id) return;
       if (reply.kind === "Summary") review.summary = reply.body;
-      if (reply.kind === "Refused") review.problem = reply.body.text;
+      if (reply.kind === "Refused")
+        Object.assign(review, { problem: reply.body.text, isWithheld: reply.body.reason === "HintsOff" });
       loadPictures(next);
     });
   }
@@ -67,7 +69,7 @@ function unknownPositions(state) {
   return summary.mistakes
     .filter(([, { picture }]) => "Bundles" in picture.figure)
     .flatMap(([turn, { picture, moves }]) =>
-      [game.moves[turn - 1].play, moves[0]].map((move) => pilesAfter(picture.piles, move)),
+      [game.moves[turn - 1]?.play, moves[0]].map((move) => pilesAfter(picture.piles, move)),
     )
     .filter((piles) => !knownBundles(state, game.rules, piles))
     .map((piles) => ({ rules: game.rules, piles }));

@@ -10,7 +10,7 @@ import { homeButton, middleCard } from "../parts/layout.js";
 /** @type {Screen} */
 export const courseScreen = {
   load: loadCourse,
-  view({ course }) {
+  view({ course, lesson }) {
     if (!course) return middleCard("Learn to win", homeButton());
     const next = course.find((stage) => !stage.done);
     const stages = course.map((stage, index) =>
@@ -51,6 +51,13 @@ export const courseScreen = {
         onward,
         h("ol.path", { "aria-label": "Stages" }, stages),
         link("Puzzles", routeTo("puzzles"), { class: "button" }),
+        h(
+          "p.quiet",
+          { id: "keeping" },
+          "Your progress is saved after every move. To find it again on another computer, or after you sign out, write down ",
+          link("your sign-in code", routeTo("sign-in")),
+          lesson ? ". Your teacher has it too." : ". If you join a class, you start afresh there.",
+        ),
       ),
     );
     return { title: "Learn", body };

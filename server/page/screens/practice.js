@@ -9,10 +9,10 @@
 import { button, h, heading, link } from "../core/nodes.js";
 import { routeTo } from "../core/routes.js";
 import { allowRepeat, go } from "../core/step.js";
-import { rulesLine, taking, unitsOf } from "../core/words.js";
+import { amounts, rulesLine, taking, unitsOf } from "../core/words.js";
 import { PIECES_IN_A_LINE, drawCloth } from "../parts/board.js";
 import { choosingKeys, choosingMarks } from "../parts/chooser.js";
-import { hintButton, hintPanel, hintPicture, notePanel } from "../parts/hint.js";
+import { areHintsOff, hintButton, hintPanel, hintPicture, notePanel } from "../parts/hint.js";
 import { homeButton, middleCard, boardLayout } from "../parts/layout.js";
 import { coachLine, moveForm } from "../parts/move-controls.js";
 import { drawPicture, isRegrouping } from "../parts/picture.js";
@@ -86,7 +86,13 @@ function viewExercise(state, practice, exercise) {
     byPile: isRegrouping(picture),
     play: (step, wish) => makeAttempt(step, { Move: wish }),
   };
-  const marks = { ...choosingMarks(state, turn), latest, ...(solution && { marked: solution.moves[0] }) };
+  const marks = {
+    ...choosingMarks(state, turn),
+    latest,
+    // Otherwise tapping until nothing glows would pass a stage.
+    isUnjudged: exercise.counts,
+    ...(solution && { marked: solution.moves[0] }),
+  };
   const status = !isSettled
     ? "Computer to move"
     : isPuzzle && /Solved|Missed/.test(task)
@@ -105,6 +111,7 @@ function viewExercise(state, practice, exercise) {
           h(
             "p",
             { id: "latest" },
+            isMarking(exercise) && h("mark", null, `This time you may take ${amounts(rules.take)}.`),
             isMissPictured && advice
               ? "Back at the start."
               : latest && `${mine ? "You" : "The computer"} took ${taking(units, latest, start)}.`,
@@ -120,8 +127,13 @@ function viewExercise(state, practice, exercise) {
         h("div.actions", { key: "actions" }, practiceActions(state, practice, exercise, turn, isSettled)),
       ],
       side:
-        hintPanel(practice.hint, exercise.counts ? "With the picture, this round will not count." : "") ??
-        practiceNote(exercise, isSettled),
+        (solution
+          ? notePanel("hint", "Hint", [h("b", null, solution.answer), ` ${solution.why}`])
+          : hintPanel(
+              state,
+              practice.hint,
+              exercise.counts ? "If you press Picture, this round will not count." : "",
+            )) ?? practiceNote(exercise, isSettled),
     },
     { class: "practising" },
   );
@@ -159,7 +171,7 @@ function stageHeader({ title, streak, needed }) {
     "div.progress",
     { key: "progress" },
     link(["‹ ", title], routeTo("learn"), { "aria-label": `${title}: back to the course` }),
-    h("span.dots", { role: "img", "aria-label": `${streak} of ${needed} in a row` }, dots),
+    h("span.dots", { role: "img", "aria-label": `${streak} of ${needed} rounds won` }, dots),
   );
 }
 
@@ -173,10 +185,11 @@ function puzzleHeader({ games }, { rules, streak, best }) {
   return h(
     "div.progress",
     { key: "progress" },
+    h("b", null, "Puzzles"),
     h(
       "select",
       { "aria-label": "Game", value: rules.game, onchange },
-      games.map(({ game }) => h("option", null, game)),
+      games.map(({ game }) => h("option", { value: game }, game)),
     ),
     h("p", { id: "streak" }, "Streak ", h("b", null, streak), " · Best ", h("b", null, best)),
   );
@@ -184,19 +197,22 @@ function puzzleHeader({ games }, { rules, streak, best }) {
 
 /** @param {Exercise} exercise */
 function practiceAdvice({ task, counts, needed, streak, passed }) {
-  if (task === "MarkLosing") return "Choose the numbers, and then check.";
+  if (task === "MarkLosing") return "Pick the numbers that lose, and then press Check.";
   if (task !== "Solved" || passed) return "";
   if (needed === null) return counts ? "" : "One with a hint does not add to your streak.";
-  return counts ? `That is ${streak} of ${needed} in a row.` : "That one had help, so it does not count.";
+  const toGo = needed - streak;
+  return counts ? `You filled a dot. ${toGo === 1 ? "One more" : `${toGo} more`} to go.` : "";
 }
 
 /**
  * @param {Exercise} exercise
  * @param {boolean} isSettled
  */
-function practiceNote({ task, goal, comment, needed }, isSettled) {
+function practiceNote({ task, goal, comment, needed, streak }, isSettled) {
   if (comment && isSettled) return notePanel("note", "What happened", comment, task === "Missed" ? "mistake" : "");
-  return notePanel("note", "Goal", needed === null ? goal : `${goal} Get ${needed} in a row to pass.`);
+  const toPass =
+    needed !== null && streak === 0 && " Each win fills a dot, and a slip empties them. Fill them all to pass.";
+  return notePanel("note", "Goal", [goal, toPass && h("span.quiet", null, toPass)]);
 }
 
 /**
@@ -218,7 +234,10 @@ function practiceActions(state, { hint, losing }, { task, needed, passed, advice
       button("Go second", (step) => makeAttempt(step, { GoFirst: false }), { class: "primary" }),
     ];
   return [
-    advice && hint.shown < 3 && button(hint.shown ? "Answer" : "Show me how", showHow, { key: "hint" }),
+    advice &&
+      !areHintsOff(state) &&
+      hint.shown < 3 &&
+      button(hint.shown ? "Answer" : "Show me how", showHow, { key: "hint" }),
     button(task === "Missed" && needed !== null ? "Try again" : "Next", passed ? null : nextRound, {
       class: "primary",
       key: "onward",
@@ -267,6 +286,7 @@ function viewPassed({ title }, { idea, next, ready_for: game }) {
   return middleCard(
     `${title}: done!`,
     h("p.idea", null, idea),
+    !next && h("p", null, h("b", null, "That was the last stage of the course.")),
     isForCoin && play,
     next
       ? link("Next stage", routeTo("learn", { id: next }), { class: isForCoin ? "button" : "button primary" })

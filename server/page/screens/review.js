@@ -7,7 +7,9 @@ import { button, h, heading, link } from "../core/nodes.js";
 import { routeTo } from "../core/routes.js";
 import { allowRepeat, readdress, speak } from "../core/step.js";
 import { isolated, sideIndex, positionInWords, resultInWords, rulesLine, taking, unitsOf } from "../core/words.js";
+import { areHintsOff } from "../parts/hint.js";
 import { homeButton, middleCard, boardLayout } from "../parts/layout.js";
+import { keysLine } from "../parts/move-controls.js";
 import { drawPicture } from "../parts/picture.js";
 import { loadReview } from "../review/loading.js";
 import { offerRematch } from "../table/game-actions.js";
@@ -22,6 +24,16 @@ export const reviewScreen = {
   view(state) {
     const { review, route } = state;
     const { game, summary, problem } = review?.id === route.id ? review : { game: null, summary: null, problem: "" };
+    if (areHintsOff(state) || (problem && review?.isWithheld))
+      return middleCard(
+        "Reviews are off for now",
+        h(
+          "p",
+          null,
+          "A review shows the winning moves, and your teacher has turned hints off. Your game is kept for later.",
+        ),
+        wayOn(state),
+      );
     if (problem) return middleCard("There is no such game", h("p", null, problem), homeButton());
     const turn = game && summary && chosenTurn(state, game, summary);
     if (!turn)
@@ -39,12 +51,14 @@ export const reviewScreen = {
  * @param {Review} game
  * @param {Summary} summary
  */
-function ownMistakes({ moves }, { you }) {
-  return moves.flatMap(({ better }, index) => (better && (!you || index % 2 === sideIndex(you)) ? [index + 1] : []));
+function ownMistakes({ moves }, { you, mistakes }) {
+  const played = moves.flatMap(({ better }, index) => (better ? [index + 1] : []));
+  const unplayed = mistakes.flatMap(([turn]) => (turn === moves.length + 1 ? [turn] : []));
+  return [...played, ...unplayed].filter((turn) => !you || (turn - 1) % 2 === sideIndex(you));
 }
 
 /**
- * The turn in the address, or else the viewer's first mistake, or else the one that decided the game.
+ * The turn in the address, or else the mistake that the headline names, which the summary has first.
  * One past the last move is the end. It is null until enough pages have come to tell.
  * @param {State} state
  * @param {Review} game
@@ -52,10 +66,23 @@ function ownMistakes({ moves }, { you }) {
  */
 function chosenTurn({ route }, game, summary) {
   const asked = Math.floor(Number(route.query.move));
-  if (asked >= 1) return asked <= game.moves.length ? asked : game.next === null ? game.moves.length + 1 : null;
-  const [first] = ownMistakes(game, summary);
-  if (first) return first;
-  return game.next === null ? (ownMistakes(game, { ...summary, you: null }).pop() ?? 1) : null;
+  const turn = asked >= 1 ? asked : (summary.mistakes[0]?.[0] ?? 1);
+  return turn <= game.moves.length ? turn : game.next === null ? game.moves.length + 1 : null;
+}
+
+/**
+ * The server's sentence, with the players' names set apart in it.
+ * @param {string} sentence
+ * @param {string[]} names
+ */
+function withNamesIsolated(sentence, names) {
+  /** @type {(text: string, name: string) => string} */
+  const isolate = (text, name) =>
+    [" ", "."].reduce((all, after) => all.split(` ${name}${after}`).join(` ${isolated(name)}${after}`), text);
+  return [...names]
+    .sort((a, b) => b.length - a.length)
+    .reduce(isolate, ` ${sentence}`)
+    .slice(1);
 }
 
 /**
@@ -74,14 +101,21 @@ function viewReview(state, game, summary, turn) {
       .slice(0, at - 1)
       .reduce((piles, { play }) => Object.assign(piles, { [play.pile]: piles[play.pile] - play.count }), [...start]);
   /** @param {number} at */
+  const adviceAt = (at) => summary.mistakes.find(([mistake]) => mistake === at)?.[1];
+  /** @param {number} at */
   const describe = (at) => {
     const mover = (at + 1) % 2;
     const name = summary.you && sideIndex(summary.you) === mover ? "You" : isolated(entry.players[mover]);
-    return at > moves.length ? "The end" : `${at}. ${name} took ${taking(units, moves[at - 1].play, start)}`;
+    if (at > moves.length) return adviceAt(at) ? `${at}. ${name} did not move` : "The end";
+    return `${at}. ${name} took ${taking(units, moves[at - 1].play, start)}`;
   };
   /** @param {number} at */
   const verdict = (at) =>
-    moves[at - 1]?.better ? `That gave the win away. Better: ${moves[at - 1].better?.[1]}.` : "";
+    moves[at - 1]?.better
+      ? `That gave the win away. Better: ${moves[at - 1].better?.[1]}.`
+      : at > moves.length && adviceAt(at)
+        ? `There was a way to win. ${adviceAt(at)?.answer}`
+        : "";
   /** @type {(at: number) => Act} */
   const show = (at) => (step) => {
     allowRepeat(step);
@@ -90,13 +124,14 @@ function viewReview(state, game, summary, turn) {
     speak(step, `${positionInWords(units, pilesBefore(at))}. ${describe(at)}. ${verdict(at)}`);
   };
   const mistakes = ownMistakes(game, summary);
-  const nextMistake = mistakes.find((at) => at > turn);
+  const nextMistake = mistakes.find((at) => at > turn) ?? mistakes.find((at) => at < turn);
   const first = Math.max(turn - MOVES_AROUND, 1);
   const listed = Array.from({ length: Math.min(turn + MOVES_AROUND, end) - first + 1 }, (_, index) => first + index);
   const opponent = state.place?.table?.game.game === entry.id ? opponentOf(state.place.table.game) : null;
   const offer = opponent?.wants_rematch && opponent;
-  const advice = summary.mistakes.find(([at]) => at === turn)?.[1];
-  const better = state.route.query.show === "better" ? advice : undefined;
+  const advice = adviceAt(turn);
+  const isUnplayed = turn > moves.length;
+  const better = isUnplayed || state.route.query.show === "better" ? advice : undefined;
   /** @param {Step} step */
   const toggleBetter = (step) => {
     readdress(step, { ...step.state.route, query: { move: String(turn), show: better ? "" : "better" } });
@@ -115,7 +150,12 @@ function viewReview(state, game, summary, turn) {
         "div.headline",
         null,
         heading(title, { id: "status" }),
-        h("p", { id: "why" }, summary.why, offer && h("b", null, ` ${isolated(offer.name)} would like a rematch.`)),
+        h(
+          "p",
+          { id: "why" },
+          withNamesIsolated(summary.why, entry.players),
+          offer && h("b", null, ` ${isolated(offer.name)} would like a rematch.`),
+        ),
         h("p.quiet.rules", null, rulesLine(units, rules, start.length > 1)),
       ),
       board: drawPicture(state, { rules, units, start, piles: pilesBefore(turn) }, advice?.picture, {
@@ -128,11 +168,11 @@ function viewReview(state, game, summary, turn) {
           h(
             "p.scrolls",
             { id: "comment", tabindex: 0 },
-            h("b", null, better?.answer ?? describe(turn)),
+            h("b", null, better ? (isUnplayed ? verdict(turn) : better.answer) : describe(turn)),
             " ",
             better ? `${better.caption} ${better.why}` : verdict(turn),
           ),
-          advice && button(better ? "As played" : "Show me", toggleBetter, { key: "toggle" }),
+          advice && !isUnplayed && button(better ? "As played" : "Show me", toggleBetter, { key: "toggle" }),
         ),
         h(
           "div.actions.steps",
@@ -142,6 +182,7 @@ function viewReview(state, game, summary, turn) {
           button("Next mistake", show(nextMistake ?? 0), { "aria-disabled": String(!nextMistake) }),
           wayOn(state),
         ),
+        keysLine(["← →", "step through the moves"]),
       ],
       side: h(
         "ol.moves.card",

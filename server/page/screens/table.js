@@ -87,7 +87,7 @@ function viewGame(state, table) {
           h("p", null, rules.summary),
           game.code && h("p.quiet", null, `Others can watch with the code ${game.code}.`),
         ),
-        hintPanel(table.hint),
+        hintPanel(state, table.hint),
         you && !game.level && state.server?.chat && state.lesson?.switches.chat !== false && chatPanel(state, table),
       ],
     },
@@ -205,5 +205,6 @@ function drawCoin() {
     { id: "coin" },
     h("p.coin", null, h("span", null, "Nim Champ"), h("small", null, "1940")),
     h("p", null, "You beat the Nimatron, and it pays as it did at the World's Fair."),
+    link("Go to the course", routeTo("learn"), { class: "button" }),
   );
 }
