@@ -1,6 +1,6 @@
 //! What a line typed at the prompt means. Whether a move is legal is the server's to say.
 
-use nim_protocol::{GameKind, Wish};
+use nim_protocol::{GameKind, Wish, plain_digits};
 
 use crate::console::MOST_LINE_BYTES;
 
@@ -64,13 +64,13 @@ fn text_of(line: &[u8]) -> Result<&str, Nonsense> {
     Ok(text.trim_start_matches('\u{feff}').trim())
 }
 
-/// Lower case, with the full-width forms of an East Asian keyboard made plain.
+/// Lower case, with the full-width forms of an East Asian keyboard and any script's digits made plain.
 fn fold(text: &str) -> String {
     let plain = |c: char| match c {
         '\u{ff01}'..='\u{ff5e}' => char::from((u32::from(c) - 0xfee0) as u8),
         _ => c,
     };
-    text.chars().map(|c| plain(c).to_ascii_lowercase()).collect()
+    plain_digits(text).chars().map(|c| plain(c).to_ascii_lowercase()).collect()
 }
 
 /// Makes "2 from a" of "take 2 stones from pile a".

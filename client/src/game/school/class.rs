@@ -42,7 +42,7 @@ impl Class {
     pub(crate) fn why_halted(&self) -> String {
         match self.open_poll() {
             Some(poll) => format!("Your own game waits. {}", how_to_answer(poll)),
-            None => "The class is paused; wait for your teacher, or leave with Ctrl-C.".into(),
+            None => "The class is paused; wait for your teacher, or type quit.".into(),
         }
     }
 

@@ -330,11 +330,15 @@ impl Session {
             (_, _, Ok(Input::Rules)) => self.out.notice(rules),
             (_, _, Ok(Input::Say(text))) => self.request_in_passing(ClientMessage::Say { text }),
             // A person may have changed their mind by the time that it is played. A script's move waits.
-            (_, _, Ok(Input::Move(_)))
+            (_, _, Ok(Input::Move(_) | Input::Resign))
                 if self.at_terminal()
                     && let Some(why) = terms.halt =>
             {
                 self.out.notice(why)
+            }
+            // The server would hold the resignation for as long as the halt lasts.
+            (Stage::Playing { .. }, _, Ok(Input::Quit)) if terms.halt.is_some() => {
+                return self.on_leaving("Left");
             }
             (Stage::Playing { .. }, _, input) => self.on_line_in_game(input),
             (Stage::AskingAgain | Stage::OfferingRematch, _, Ok(Input::Quit)) => {
