@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::pin::pin;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, UNIX_EPOCH};
 
 use nim_protocol::{CloseReason, ServerMessage};
 use tokio::sync::mpsc::{Receiver, UnboundedReceiver};
@@ -101,6 +101,8 @@ impl Driver {
 
             let woken = Instant::now();
             let now = woken - self.started;
+            self.hub.today =
+                UNIX_EPOCH.elapsed().map_or(0, |time| (time.as_secs() / 86_400) as u32);
             if let Some(due) = alarm.take_if(|due| *due <= woken)
                 && woken - due > OVERSLEPT
             {

@@ -228,7 +228,7 @@ fn take_up(
 ) -> store::Result<(Hub, School)> {
     let Limits { rooms_per_player, games_per_player, .. } = settings.limits;
     let policy = Policy { grace: settings.grace, rooms_per_player, games_per_player };
-    let mut hub = Hub::new(policy, rand::make_rng(), store::records::ratings(db)?);
+    let mut hub = Hub::new(policy, rand::make_rng(), store::standings::ratings(db)?);
     // A private server, of which several may run at once, is for no class or tournament.
     let is_own = matches!(settings.storage, Storage::Own(_));
     let saved = if is_own { Saved::load(db)? } else { Saved::default() };

@@ -63,6 +63,8 @@ pub(crate) struct Hub {
     ledger: Ledger,
     lobby: Lobby,
     ratings: Ratings,
+    /// The date, in days since 1970. Only ratings depend on it.
+    pub(crate) today: u32,
     sessions: HashMap<ConnId, Session>,
     players: HashMap<PlayerId, Online>,
     tables: HashMap<TableId, Box<Table>>,
@@ -86,6 +88,7 @@ impl Hub {
             ledger: Ledger::default(),
             lobby: Lobby::default(),
             ratings,
+            today: 0,
             sessions: HashMap::new(),
             players: HashMap::new(),
             tables: HashMap::new(),
@@ -227,6 +230,7 @@ impl Hub {
             sessions: &self.sessions,
             members: &self.members,
             now: self.time.now(),
+            today: self.today,
             grace: self.policy.grace,
         };
         let result = act(self.tables.get_mut(&id)?, &mut context);

@@ -102,7 +102,7 @@ impl Hub {
 
     /// A player's rating, if they have one.
     pub(crate) fn rating_of(&self, player: PlayerId) -> Option<Rating> {
-        self.ratings.get(&player).copied()
+        self.ratings.get(&player).map(|rating| rating.on(self.today))
     }
 
     /// A table, while it is in memory.

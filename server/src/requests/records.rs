@@ -10,6 +10,7 @@ use crate::game::{Game, Header, PlayerId};
 use crate::hub::Hub;
 use crate::refused::{OrRefused, Refused};
 use crate::store::records::{self, History, MOST_ROWS};
+use crate::store::standings;
 
 /// How many rows a page has: a screenful.
 const ROWS: usize = 20;
@@ -51,8 +52,8 @@ pub(super) async fn history(
 pub(super) async fn standings(asker: Asker, from: u32, bulk: bool) -> OrRefused<Reply> {
     let (viewer, rows) = (asker.viewer(), if bulk { MOST_ROWS } else { ROWS });
     let read = move |db: &Connection| {
-        let (players, next) = records::standings(db, viewer, from, rows)?;
-        let you = viewer.filter(|_| !bulk).map(|player| records::standing_of(db, player));
+        let (players, next) = standings::page(db, viewer, from, rows)?;
+        let you = viewer.filter(|_| !bulk).map(|player| standings::of(db, player));
         Ok(Reply::Standings { players, next, you: you.transpose()?.flatten() })
     };
     asker.read(read).await

@@ -6,6 +6,7 @@ use nim_rules::explain;
 use super::{Asker, positions, records};
 use crate::refused::{OrRefused, Refused};
 use crate::store::records::{self as stored, MOST_ROWS};
+use crate::store::standings;
 
 /// `MyGames`, with a notice for the games that are damaged.
 pub(super) async fn history(asker: Asker, before: Option<u64>) -> OrRefused<Vec<ServerMessage>> {
@@ -42,7 +43,7 @@ pub(super) async fn review(
 pub(super) async fn leaderboard(asker: Asker, from: u32) -> OrRefused<[ServerMessage; 1]> {
     let viewer = asker.viewer();
     let (players, next) =
-        asker.read(move |db| Ok(stored::standings(db, viewer, from, MOST_ROWS)?)).await?;
+        asker.read(move |db| Ok(standings::page(db, viewer, from, MOST_ROWS)?)).await?;
     Ok([ServerMessage::Leaderboard {
         players: players.into_iter().map(Into::into).collect(),
         next,

@@ -12,6 +12,7 @@ pub(crate) mod practice;
 pub(crate) mod records;
 mod schema;
 pub(crate) mod shelf;
+pub(crate) mod standings;
 #[cfg(test)]
 pub(crate) mod tests;
 mod writer;

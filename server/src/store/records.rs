@@ -1,10 +1,10 @@
-//! Finished games, and the standings that they add up to.
+//! Finished games.
 
-use nim_protocol::{GameId, HistoryEntry, Pair, RatedStanding};
+use nim_protocol::{GameId, HistoryEntry, Pair};
 use rusqlite::{Connection, OptionalExtension, Params, Row, params};
 
-use super::{Result, format};
-use crate::game::{Credit, Game, Header, Outcome, PlayerId, Rating, Ratings, Record, SeatKey};
+use super::{Result, format, standings};
+use crate::game::{Credit, Game, Header, Outcome, PlayerId, Record, SeatKey};
 
 /// As many rows as fit a frame with the longest names.
 pub(crate) const MOST_ROWS: usize = 64;
@@ -56,17 +56,7 @@ pub(super) fn insert(
         ])?;
     }
 
-    for Credit { player, wins, losses, coins, rating } in credits {
-        db.prepare_cached("UPDATE players SET wins = wins + ?2, losses = losses + ?3, coins = coins + ?4 WHERE id = ?1")?
-            .execute(params![player.0, wins, losses, coins])?;
-        if let Some(Rating { points, deviation, volatility }) = rating {
-            db.prepare_cached(
-                "UPDATE players SET rating = ?2, deviation = ?3, volatility = ?4 WHERE id = ?1",
-            )?
-            .execute(params![player.0, points, deviation, volatility])?;
-        }
-    }
-    Ok(())
+    credits.iter().try_for_each(|credit| standings::add(db, credit))
 }
 
 /// Forgets all but the latest `count` games, once there are twice as many.
@@ -110,68 +100,6 @@ pub(crate) fn history(
     };
     let games: Vec<_> = rows.into_iter().filter_map(readable).collect();
     Ok(History { damaged: listed - games.len(), games, next })
-}
-
-/// A page of the standings that `viewer` is among, and where the next page starts.
-pub(crate) fn standings(
-    db: &Connection,
-    viewer: Option<PlayerId>,
-    from: u32,
-    count: usize,
-) -> Result<(Vec<RatedStanding>, Option<u32>)> {
-    let mut rows = db
-        .prepare_cached(
-            "SELECT name, wins, losses, coins, rating, deviation, volatility FROM players
-             WHERE wins + losses > 0 AND class IS (SELECT class FROM players WHERE id = ?3)
-             ORDER BY rating DESC, coins DESC, wins DESC, losses, id LIMIT ?1 OFFSET ?2",
-        )?
-        .query_map(params![count as u32 + 1, from, viewer.map(|player| player.0)], standing)?
-        .collect::<rusqlite::Result<Vec<_>>>()?;
-    let next = (rows.len() > count).then(|| from.saturating_add(count as u32));
-    rows.truncate(count);
-    Ok((rows, next))
-}
-
-/// A player's rank and row in the standings, if they have a row.
-pub(crate) fn standing_of(
-    db: &Connection,
-    player: PlayerId,
-) -> Result<Option<(u32, RatedStanding)>> {
-    let mut statement = db.prepare_cached(
-        "SELECT name, wins, losses, coins, rating, deviation, volatility, (
-             SELECT count(*) FROM players WHERE wins + losses > 0 AND class IS me.class AND rating >= me.rating
-             AND (rating, coins, wins, -losses, -id) >= (me.rating, me.coins, me.wins, -me.losses, -me.id)
-         ) FROM players AS me WHERE id = ?1 AND wins + losses > 0",
-    )?;
-    Ok(statement.query_row([player.0], |row| Ok((row.get(7)?, standing(row)?))).optional()?)
-}
-
-fn standing(row: &Row<'_>) -> rusqlite::Result<RatedStanding> {
-    Ok(RatedStanding {
-        name: row.get(0)?,
-        wins: row.get(1)?,
-        losses: row.get(2)?,
-        coins: row.get(3)?,
-        rating: rating(row, 4)?.map(Into::into),
-    })
-}
-
-/// The rating in the three columns from `at`.
-fn rating(row: &Row<'_>, at: usize) -> rusqlite::Result<Option<Rating>> {
-    let rating =
-        Rating { points: row.get(at)?, deviation: row.get(at + 1)?, volatility: row.get(at + 2)? };
-    Ok((rating.points > 0).then_some(rating))
-}
-
-/// The rating of everyone who has one.
-pub(crate) fn ratings(db: &Connection) -> Result<Ratings> {
-    let sql = "SELECT id, rating, deviation, volatility FROM players WHERE rating > 0 AND wins + losses > 0";
-    let mut statement = db.prepare(sql)?;
-    let (mut rows, mut ratings) = (statement.query([])?, Ratings::new());
-    while let Some(row) = rows.next()? {
-        ratings.extend(Some(PlayerId(row.get(0)?)).zip(rating(row, 1)?));
-    }
-    Ok(ratings)
 }
 
 /// The finished game with this id.

@@ -151,6 +151,19 @@ const MIGRATIONS: &[&str] = &[
         PRIMARY KEY (tournament, place)
     ) STRICT, WITHOUT ROWID;
 ",
+    "
+    ALTER TABLE players ADD COLUMN rated_on INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE players ADD COLUMN settled_until INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE players ADD COLUMN settled INTEGER AS (settled_until > 0);
+    UPDATE players SET rated_on = unixepoch() / 86400 WHERE rating > 0;
+    -- As Rating::settled_until works it out.
+    UPDATE players SET settled_until = rated_on + CAST(
+        (110e6 * 110e6 - 1.0 * deviation * deviation) / (173.7178 * 173.7178 * volatility * volatility * 0.21436) AS INTEGER
+    ) WHERE rating > 0 AND deviation <= 110e6 AND volatility > 0;
+    CREATE INDEX players_by_settled_until ON players (settled_until) WHERE settled_until > 0;
+    DROP INDEX standings;
+    CREATE INDEX standings ON players (class, settled DESC, rating DESC, coins DESC, wins DESC, losses) WHERE wins + losses > 0;
+",
 ];
 
 /// The store's version, if this program can open it.
@@ -220,7 +233,30 @@ mod tests {
 
     use super::*;
     use crate::game::PlayerId;
-    use crate::store::{devices, players, records};
+    use crate::store::{devices, players, standings};
+
+    #[test]
+    fn a_settled_rating_of_format_2_stays_settled_as_if_its_player_had_just_played() {
+        let mut db = Connection::open_in_memory().unwrap();
+        db.execute_batch(&MIGRATIONS[..2].concat()).unwrap();
+        db.execute_batch(
+            "INSERT INTO players VALUES (1, x'01', '', 'New', 'new', 1, 0, 0, NULL, NULL, 1662e6, 290e6, 6e4),
+                                        (2, x'02', '', 'Old', 'old', 8, 2, 0, NULL, NULL, 1600e6, 70e6, 6e4)",
+        )
+        .unwrap();
+        migrate(&mut db, 2).unwrap();
+        let (rows, _) = standings::page(&db, None, 0, 9).unwrap();
+        assert_eq!(
+            rows.iter().map(|row| row.rating.unwrap().to_string()).collect::<Vec<_>>(),
+            ["1600", "1662?"]
+        );
+        let stored =
+            db.query_row("SELECT settled_until FROM players WHERE id = 2", [], |row| row.get(0));
+        assert_eq!(
+            standings::ratings(&db).unwrap()[&PlayerId(2)].settled_until(),
+            Some(stored.unwrap())
+        );
+    }
 
     #[test]
     fn a_player_of_format_1_keeps_their_record_and_can_add_a_device() {
@@ -236,7 +272,7 @@ mod tests {
         for secret in [old, new] {
             assert_eq!(players::recognise(&db, secret, None).unwrap().unwrap().id, PlayerId(7));
         }
-        let (rank, row) = records::standing_of(&db, PlayerId(7)).unwrap().unwrap();
+        let (rank, row) = standings::of(&db, PlayerId(7)).unwrap().unwrap();
         assert_eq!((rank, row.name.as_str(), row.wins, row.losses, row.coins), (1, "Ana", 3, 2, 1));
     }
 }

@@ -117,7 +117,7 @@ fn a_result_counts_once_and_a_game_against_oneself_not_at_all() {
     writer
         .commit(&[finish(header(1, [1, 2])), finish(header(1, [1, 2])), finish(header(2, [2, 2]))])
         .unwrap();
-    let rows: Vec<_> = records::standings(&writer.db, None, 0, records::MOST_ROWS)
+    let rows: Vec<_> = standings::page(&writer.db, None, 0, records::MOST_ROWS)
         .unwrap()
         .0
         .into_iter()
@@ -265,6 +265,7 @@ fn a_rated_game_stays_rated_and_its_ratings_are_stored_once_and_rank_first() {
     crate::game::rating::rate(
         &mut ratings,
         &crate::game::Game::restore((*record).clone()).unwrap(),
+        20_000,
     )
     .unwrap();
     credits.iter_mut().for_each(|credit| credit.rating = ratings.get(&credit.player).copied());
@@ -281,9 +282,42 @@ fn a_rated_game_stays_rated_and_its_ratings_are_stored_once_and_rank_first() {
 
     let opened = open(&storage).unwrap();
     assert_eq!(
-        (&records::ratings(&opened.writer.db).unwrap(), &opened.unfinished[0].header),
+        (&standings::ratings(&opened.writer.db).unwrap(), &opened.unfinished[0].header),
         (&ratings, &rated(3))
     );
-    let rank = |id| records::standing_of(&opened.writer.db, PlayerId(id)).unwrap().unwrap().0;
+    let rank = |id| standings::of(&opened.writer.db, PlayerId(id)).unwrap().unwrap().0;
     assert_eq!([1, 2, 3].map(rank), [3, 1, 2]);
+}
+
+#[test]
+fn settled_ratings_rank_above_provisional_ones_until_absence_unsettles_them() {
+    let writer = open(&Storage::None).unwrap().writer;
+    let (db, million) = (&writer.db, 1_000_000);
+    let today: u32 = db.query_row("SELECT unixepoch() / 86400", [], |row| row.get(0)).unwrap();
+    for (secret, name, wins, rated) in [
+        (1, "Unrated", 20, None),
+        (2, "One win", 1, Some((1662, 290, today))),
+        (3, "Regular", 8, Some((1600, 70, today))),
+        (4, "Long gone", 9, Some((1650, 70, today - 400))),
+    ] {
+        let player = players::enrol(db, Secret([secret; 16]), name).unwrap().id;
+        let rating = rated.map(|(points, deviation, day)| crate::game::Rating {
+            points: points * million,
+            deviation: deviation * million,
+            volatility: 60_000,
+            day,
+        });
+        standings::add(db, &crate::game::Credit { player, wins, losses: 0, coins: 0, rating })
+            .unwrap();
+    }
+    writer.keep_up(false).unwrap();
+    let (rows, _) = standings::page(db, None, 0, 9).unwrap();
+    let shown = |row: &nim_protocol::RatedStanding| {
+        row.rating.map_or(String::new(), |rating| rating.to_string())
+    };
+    assert_eq!(rows.iter().map(shown).collect::<Vec<_>>(), ["1600", "1662?", "1650?", ""]);
+    assert_eq!(
+        [1, 2, 3, 4].map(|id| standings::of(db, PlayerId(id)).unwrap().unwrap().0),
+        [4, 2, 1, 3]
+    );
 }

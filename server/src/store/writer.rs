@@ -6,7 +6,7 @@ use nim_protocol::Refusal;
 use rusqlite::Connection;
 
 use super::locks::GameLocks;
-use super::{Result, StoreError, format, live, records, shelf};
+use super::{Result, StoreError, format, live, records, shelf, standings};
 use crate::game::{Game, SeatKey};
 use crate::hub::{Wanted, Write};
 use crate::refused::Refused;
@@ -145,11 +145,12 @@ impl Writer {
         let _ = self.db.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(()));
     }
 
-    /// Dates the games in memory, and drops expired ones. Says whether there may be more to drop.
+    /// Dates the games in memory, ages ratings, and drops expired games. Says whether there may be more to drop.
     pub(super) fn keep_up(&self, with_dates: bool) -> Result<bool> {
         if with_dates && matches!(self.ownership, Ownership::Exclusive { .. }) {
             self.db.execute("UPDATE live SET active_at = unixepoch()", [])?;
         }
+        standings::unsettle_the_absent(&self.db)?;
         shelf::drop_expired(&self.db)
     }
 

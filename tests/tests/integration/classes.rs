@@ -157,9 +157,24 @@ fn a_pupils_record_and_the_rule_about_hints_survive_a_kill() {
     ana.run("solve --piles 5", "").exits(1).notes("hints off");
     ana.run(GAME, "hint\nresign\n").exits(0).notes("The teacher has turned hints off");
     ana.run("learn", "hint\nquit\n").exits(0).notes("The teacher has turned hints off");
+    assert_eq!(ana.run("review", "").exits(1).notes("hints off").out, "");
     class.teacher.run("solve --piles 5", "").exits(0);
     class.teacher.run(&format!("class hints {code} on"), "").exits(0);
     ana.run("solve --piles 5", "").exits(0);
+    ana.run("review", "").exits(0).prints("could still have been won, by taking 1.");
+}
+
+#[test]
+fn quit_in_a_pause_leaves_at_once_and_keeps_the_game() {
+    let class = Class::new();
+    let ana = class.pupil("Ana");
+    let mut client = ana.start(GAME);
+    client.out.wait_for(PROMPT);
+    class.order(Order::Set(Switch::Paused, true));
+    client.err.wait_for("has paused the class");
+    client.finish_with("quit\n").exits(1).notes("nim-client resume");
+    class.order(Order::Set(Switch::Paused, false));
+    ana.run("resume", "١\nresign\n").exits(0).prints("Player removes 1");
 }
 
 #[test]

@@ -138,7 +138,9 @@ async fn a_client_that_is_left_alone_outlives_a_connection_that_answers_no_pings
 #[tokio::test]
 async fn an_opponent_who_goes_loses_the_game_or_calls_off_a_match_that_has_not_begun() {
     let server = Server::start("--grace 1");
-    let [mut ana, ben] = two_at_a_table(&server.address, 9).await;
+    let [mut ana, mut ben] = two_at_a_table(&server.address, 9).await;
+    ana.take(TAKE_ONE).await.unwrap();
+    ben.take(TAKE_ONE).await.unwrap();
     ana.take(TAKE_ONE).await.unwrap();
     drop(ben);
     assert_eq!(ana.turn().await.unwrap().outcome.unwrap().ending, Ending::Left);

@@ -87,10 +87,12 @@ fn both_ends_notice_a_silent_link_and_an_idle_one_lives() {
 fn after_the_grace_piped_input_claims_the_win_and_the_loser_can_see_why() {
     let server = Server::start("--grace 1");
     let (ana, ben) = (server.user("Ana"), server.user("Ben"));
-    let (mut host, code) = ana.host("--first me");
+    let (mut host, code) = ana.host("--first opponent");
     let mut guest = ben.start(&format!("join {code}"));
-    guest.out.wait_for("-- Turn 1 --");
+    guest.write("1\n");
+    guest.out.wait_for("-- Turn 2 --");
     guest.kill();
+    host.write("1\n");
     host.finish().exits(0).notes("Ben has lost the connection").prints("Ana wins (Ben left)");
     ben.using(None).run("resume", "").exits(0).prints("Ana wins (Ben left)");
 }

@@ -211,7 +211,7 @@ fn a_summary_always_says_why_the_game_was_won() {
         (2, &[2], "Nobody let a win go: the start was already lost for Computer."),
         (4, &[2], "You gave the win away on move 1, and Computer never gave it back."),
         (7, &[2], "You gave the win away on move 1, and resigned."),
-        (7, &[], "You resigned in a position that could still have been won."),
+        (7, &[], "You resigned in a position that could still have been won, by taking 1."),
         (6, &[], "You resigned, in a game that was lost from the start."),
     ];
     for (number, (pile, counts, why)) in games.into_iter().enumerate() {

@@ -35,6 +35,7 @@ pub(super) struct Context<'a> {
     pub(super) sessions: &'a HashMap<ConnId, Session>,
     pub(super) members: &'a Members,
     pub(super) now: Duration,
+    pub(super) today: u32,
     pub(super) grace: Duration,
 }
 

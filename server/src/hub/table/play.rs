@@ -152,7 +152,7 @@ impl Table {
         let name = self.game.header.seats[winner].name();
         tracing::info!(parent: &self.span, winner = name, ?ending, "ended");
         let mut credits = reward::credits(&self.game.header, outcome);
-        self.rated = rating::rate(context.ratings, &self.game).map(Box::new);
+        self.rated = rating::rate(context.ratings, &self.game, context.today).map(Box::new);
         for credit in credits.iter_mut().filter(|_| self.rated.is_some()) {
             credit.rating = context.ratings.get(&credit.player).copied();
         }

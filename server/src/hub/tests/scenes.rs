@@ -138,8 +138,20 @@ fn time_that_the_server_was_down_or_asleep_is_charged_to_nobody() {
 }
 
 #[test]
+fn a_guest_who_never_moved_is_not_beaten_by_a_claim() {
+    let (mut rig, ana, ben, game) = room(None);
+    rig.send(ana, take(game.game, 1, 1));
+    rig.disconnect(ben);
+    rig.wait(GRACE);
+    assert_eq!(rig.ask(ana, Claim { game: game.game }).pop(), Some(ServerMessage::Cancelled));
+    assert!(rig.finished.is_empty() && rig.live.is_empty());
+}
+
+#[test]
 fn the_win_can_be_claimed_only_after_the_whole_grace() {
     let (mut rig, ana, ben, game) = room(None);
+    rig.send(ana, take(game.game, 1, 1));
+    rig.send(ben, take(game.game, 2, 1));
     rig.event(Event::Disconnected(ben));
     rig.wait(GRACE - SECOND);
     assert_eq!(refusal(rig.ask(ana, Claim { game: game.game })), Some(Refusal::TooEarlyToClaim));

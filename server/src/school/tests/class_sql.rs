@@ -10,7 +10,7 @@ use crate::school::classes::{Change, Poll, Settings, StoredClass, StoredPupil, s
 use crate::settings::Storage;
 use crate::sign_in::SignInCode;
 use crate::store::tests::{ONE, count, finish, header, shelve};
-use crate::store::{Writer, devices, open, players, practice, records};
+use crate::store::{Writer, devices, open, players, practice, records, standings};
 
 const TEACHER: PlayerId = PlayerId(1);
 const OUTSIDER: PlayerId = PlayerId(2);
@@ -119,7 +119,7 @@ fn a_pupil_is_in_the_standings_of_the_class_alone() {
     let (mut writer, _) = with_class(&Storage::None);
     writer.commit(&[finish(header(1, [-2, 2]))]).unwrap();
     let sees_ben = |viewer| {
-        let (rows, _) = records::standings(&writer.db, viewer, 0, records::MOST_ROWS).unwrap();
+        let (rows, _) = standings::page(&writer.db, viewer, 0, records::MOST_ROWS).unwrap();
         rows.iter().any(|row| row.name == "Ben")
     };
     let viewers = [Some(PlayerId(-1)), Some(TEACHER), Some(OUTSIDER), None];
@@ -151,4 +151,17 @@ fn a_deleted_class_leaves_no_row_but_the_games_of_outsiders() {
         ["classes", "pupils", "practice", "shelved", "games", "played", "players", "devices"];
     assert_eq!(tables.map(|table| count(&writer.db, table)), [0, 0, 0, 0, 1, 1, 2, 2]);
     assert_eq!(records::history(&writer.db, OUTSIDER, None, 9).unwrap().games.len(), 1);
+}
+
+#[test]
+fn a_classs_standings_are_by_coins_and_wins_whatever_the_ratings() {
+    let (writer, _) = with_class(&Storage::None);
+    let (db, [ana, ben]) = (&writer.db, [-1, -2].map(PlayerId));
+    db.execute_batch(
+        "UPDATE players SET losses = 2, rating = 1200000000 WHERE id = -1;
+         UPDATE players SET wins = 2, coins = 1 WHERE id = -2",
+    )
+    .unwrap();
+    assert_eq!(standings::page(db, Some(ana), 0, 9).unwrap().0[0].name, "Ben");
+    assert_eq!([ana, ben].map(|pupil| standings::of(db, pupil).unwrap().unwrap().0), [2, 1]);
 }
