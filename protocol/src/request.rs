@@ -207,6 +207,11 @@ pub enum Request {
     },
     /// From version 3: who waits for a match in the asker's lobby.
     Offers,
+    /// From version 3, for a class's teacher: what sending the class somewhere would end.
+    Underway {
+        /// The class.
+        code: RoomCode,
+    },
 }
 
 /// What answers a [`Request`].
@@ -379,6 +384,15 @@ pub enum Reply {
     },
     /// From version 3: those who have been connected longest come first.
     Offers(Vec<Offer>),
+    /// From version 3: what the class is in the middle of.
+    Underway {
+        /// How many games would be called off.
+        games: u32,
+        /// Whether a question is on.
+        question: bool,
+        /// Its newest tournaments, latest first. Any that is running would be stopped.
+        tournaments: Vec<TournamentInfo>,
+    },
 }
 
 /// Someone's wish for a match.

@@ -229,7 +229,7 @@ impl ServerMessage {
     /// The oldest version of the protocol that can carry this message, with any reason in it as
     /// [`Refusal::for_version`] or [`CloseReason::for_version`] gives it.
     pub fn since_version(&self) -> u16 {
-        use crate::Reply::{Bundles, Offers, ReadRoster};
+        use crate::Reply::{Bundles, Offers, ReadRoster, Underway};
         use ServerMessage::*;
         match self {
             Welcome { .. } | Incompatible { .. } | Identified { .. } | Ping | Closing { .. } => 1,
@@ -237,7 +237,10 @@ impl ServerMessage {
             Ended { .. } | Cancelled | Presence { .. } | RematchOffered | Chat { .. } => 1,
             Paused { .. } | Solution(_) | Lobby { .. } | Room { .. } | History { .. } => 1,
             Review(_) | Leaderboard { .. } | Exam { .. } | Judged { .. } => 1,
-            Reply { reply: Bundles { .. } | ReadRoster { .. } | Offers(_), .. } => 3,
+            Reply {
+                reply: Bundles { .. } | ReadRoster { .. } | Offers(_) | Underway { .. },
+                ..
+            } => 3,
             CoinAtStake { .. } => 3,
             OthersWaiting { .. } | Reply { .. } | Notice { .. } => 2,
             Clocks { .. } | Renamed { .. } | Class(_) | Rated { .. } | Entry(_) => 2,

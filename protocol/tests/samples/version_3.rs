@@ -21,6 +21,7 @@ pub fn from_client() -> Vec<ClientMessage> {
         Request::Bundles { rules: rules(), piles: vec![3, 4] },
         Request::ReadRoster { code, part: 1, text: "Ana".into(), more: true },
         Request::Offers,
+        Request::Underway { code },
     ];
     requests.map(|request| ClientMessage::Ask { id: 7, request }).into()
 }
@@ -36,6 +37,7 @@ pub fn from_server() -> Vec<ServerMessage> {
         reply,
         Reply::ReadRoster { names: vec!["Ana".into()], note: "note".into() },
         Reply::Offers(vec![Offer { seeker, first: First::Me, rated: false }]),
+        Reply::Underway { games: 2, question: true, tournaments: Vec::new() },
     ];
     let replies = replies.map(|reply| ServerMessage::Reply { id: 7, reply });
     replies.into_iter().chain([ServerMessage::CoinAtStake { game: GAME }]).collect()

@@ -201,6 +201,7 @@ fn row_for_ask(id: u32, request: Request, visitor: &Visitor) -> Row {
         R::ReadRoster { more: true, .. } if has_3
                                          => (NotGuests, Lookup,  school(request)),
         R::ReadRoster { .. } if has_3    => (NotGuests, Thought, school(request)),
+        R::Underway { .. } if has_3      => (NotGuests, Lookup,  school(request)),
         R::Vote { .. }                   => (NotGuests, Lookup,  school(request)),
         R::NewTournament { .. }          => (NotGuests, Thought, school(request)),
         R::Tournaments                   => (NotGuests, Lookup,  school(request)),
@@ -208,7 +209,7 @@ fn row_for_ask(id: u32, request: Request, visitor: &Visitor) -> Row {
         R::Enter { .. }                  => (NotGuests, Guess,   school(request)),
         R::Organise { .. }               => (NotGuests, Lookup,  school(request)),
 
-        R::Bundles { .. } | R::ReadRoster { .. } | R::Offers | _
+        R::Bundles { .. } | R::ReadRoster { .. } | R::Offers | R::Underway { .. } | _
                                          => (Anyone,    Lookup,  Err(Refused::unknown_request())),
     }
 }

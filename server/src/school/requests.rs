@@ -33,6 +33,11 @@ impl School {
             Request::ReadRoster { code, part, text, more } => {
                 classes.read_list((conn, viewer), code, part, &text, more)
             }
+            Request::Underway { code } => {
+                let (games, question) = classes.at_stake(hub, viewer, code)?;
+                let tournaments = tournaments.list_of_class(hub, classes, viewer, code);
+                Ok(Reply::Underway { games, question, tournaments })
+            }
             Request::Vote { number, wish } => classes.vote(hub, player?, number, wish),
             Request::Tiles { code, since } => {
                 classes.tiles(hub, viewer, code, since, |conn| tournaments.may_pair(conn))

@@ -116,6 +116,17 @@ impl Classes {
         Ok(())
     }
 
+    /// For a class's teacher: how many games `send` would call off, and whether it would end a question.
+    pub(in crate::school) fn at_stake(
+        &self,
+        hub: &Hub,
+        viewer: Option<PlayerId>,
+        code: RoomCode,
+    ) -> OrRefused<(u32, bool)> {
+        let has_poll = self.taught_by(code, viewer)?.settings.poll.is_some();
+        Ok((self.games_at_stake(hub, code).len() as u32, has_poll))
+    }
+
     /// Stops sending a class `to` a place, if that is where it was last sent.
     pub(in crate::school) fn withdraw_direction(
         &mut self,

@@ -95,6 +95,20 @@ impl Tournaments {
         )
     }
 
+    /// The latest tournaments of a `class`.
+    pub(in crate::school) fn list_of_class(
+        &self,
+        hub: &Hub,
+        classes: &Classes,
+        viewer: Option<PlayerId>,
+        class: RoomCode,
+    ) -> Vec<TournamentInfo> {
+        let mut own: Vec<&Tournament> =
+            self.by_code.values().filter(|it| it.settings.class == Some(class)).collect();
+        own.sort_by_key(|tournament| Reverse(tournament.settings.number));
+        own.iter().take(MOST_LISTED).map(|it| it.info(hub, classes, viewer)).collect()
+    }
+
     /// Tells the entrants who have any of these seats where they stand.
     pub(super) fn tell_seats(
         &self,
