@@ -4,6 +4,7 @@
 
 import { firstState } from "./core/state.js";
 import { followAddress, showAddress } from "./shell/address.js";
+import { keepChoice, recallChoice } from "./shell/choices.js";
 import { copyText, shareLink } from "./shell/clipboard.js";
 import { downloadCsv } from "./shell/download.js";
 import { listenToInput } from "./shell/input.js";
@@ -58,6 +59,8 @@ function perform(effect) {
   else if ("share" in effect) shareLink(effect.share);
   else if ("become" in effect) changePlayer(effect.become);
   else if ("download" in effect) downloadCsv(effect.download, effect.text);
+  else if ("keep" in effect) keepChoice(effect.keep, effect.value);
+  else if ("recall" in effect) dispatch({ act: effect.then, value: recallChoice(effect.recall) });
   else if ("print" in effect) print();
   else redial();
 }

@@ -4,40 +4,10 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
 import { PHONE, World, assertAccessible, button, heading, launchBrowser, piles, press } from "./harness.js";
+import { flip, joinClass, makeClass, tile, typeCode } from "./school.js";
 
 const browser = await launchBrowser();
 after(() => browser.close());
-
-async function makeClass(world) {
-  const teacher = await world.page();
-  await press(teacher, "Make a class");
-  await teacher.getByLabel("Name of the class").fill("Year 7");
-  await button(teacher, "Make the class").dblclick();
-  return [teacher, await teacher.locator(".class-code").textContent()];
-}
-
-async function joinClass(world, code, name) {
-  const pupil = await world.page(`/join/${code}`, PHONE);
-  await pupil.getByLabel("Your name").fill(name);
-  await press(pupil, "Join the class");
-  const signIn = await pupil.locator(".sign-in-code:not(:empty)").textContent();
-  await press(pupil, "Go on");
-  return [pupil, signIn];
-}
-
-function tile(teacher, text) {
-  return teacher.locator(".tile", { hasText: text });
-}
-
-async function flip(teacher, name) {
-  await teacher.keyboard.press("Shift");
-  await teacher.getByRole("switch", { name }).click();
-}
-
-async function typeCode(page, code) {
-  await page.getByLabel("Have a code?").fill(code);
-  await press(page, "Join");
-}
 
 test("a teacher sends the class to a game, sees it, pauses it through a crash, and opens a mistake", async (t) => {
   const world = await World.create(t, browser);
@@ -105,7 +75,7 @@ test("a list becomes slips and a report, and a slip signs in, until its code is 
   const [teacher, code] = await makeClass(world);
   const paste = async (list) => {
     await teacher.getByLabel("Names, one a line").fill(list);
-    await press(teacher, "Add pupils");
+    await press(teacher, "Read the list");
   };
   await paste("Ana\t7\nBen\t8");
   await teacher.getByText("paste just the names").waitFor();
@@ -114,6 +84,9 @@ test("a list becomes slips and a report, and a slip signs in, until its code is 
       "\r\n",
     ),
   );
+  await teacher.locator("#roster li").nth(199).waitFor();
+  await assertAccessible(teacher);
+  await press(teacher, "Add 200 pupils");
   await heading(teacher, "0 of 200 here");
   const [download] = await Promise.all([teacher.waitForEvent("download"), press(teacher, "Download the report")]);
   const lines = readFileSync(await download.path(), "utf8")
@@ -182,7 +155,7 @@ test("classmates who are sent to a match are rated, and the projector ranks them
   await ana.locator("#coach", { hasText: "Your rating is now 1338? (-162). The ? goes after more games." }).waitFor();
   await ben.locator("#coach", { hasText: "Your rating is now 1662? (+162)." }).waitFor();
   await press(ben, "Nim");
-  await ben.locator(".standings .own", { hasText: "1662?" }).waitFor();
+  await ben.locator(".standings .own", { hasText: "1Ben (you)01" }).waitFor();
   await assertAccessible(ben);
 
   const projector = await world.tab(teacher.context(), `/class/${code}/screen`);

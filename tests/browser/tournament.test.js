@@ -12,6 +12,7 @@ async function makeTournament(world) {
   const organiser = await world.page();
   await press(organiser, "Tournaments");
   await organiser.getByRole("radio", { name: "Classic" }).check();
+  assert.doesNotMatch(await organiser.locator("#new-game").textContent(), /coin/);
   await organiser.getByLabel("Minutes").fill("5");
   await button(organiser, "Make the tournament").dblclick();
   return [organiser, await organiser.locator("#room-code").textContent()];
@@ -162,7 +163,7 @@ test("one click holds a tournament for a class, and its link signs the teacher i
 
   for (const name of ["‹ The class", "your sign-in code", "Show my sign-in code"]) await press(teacher, name);
   const laptop = await world.page(`/tournament/${code}#${await teacher.locator("#own-code").textContent()}`);
-  for (const name of ["Start", "Yes, start"]) await press(laptop, name);
+  await press(laptop, "Start");
   await pupil.locator("#time-left", { hasText: "left" }).waitFor();
   assert.equal(laptop.url(), `http://${world.address}/tournament/${code}`);
 });

@@ -1,6 +1,6 @@
 // A question to the class, as its teacher and the projector see it.
 
-/** @import { Advice, Poll } from "../protocol.js" */
+/** @import { Advice, Move, Poll } from "../protocol.js" */
 /** @import { State } from "../core/state.js" */
 /** @import { Position } from "../parts/board.js" */
 
@@ -8,6 +8,9 @@ import { h } from "../core/nodes.js";
 import { rulesLine, taking, unitsOf } from "../core/words.js";
 import { isSameMove } from "../parts/chooser.js";
 import { drawPicture } from "../parts/picture.js";
+
+/** As many as a projector has room for, in type that the back row can read. */
+const MOST_ROWS = 7;
 
 /**
  * The position that was put.
@@ -34,35 +37,48 @@ export function revealedWords({ answer, caption, why }) {
  * @param {number} here How many pupils are connected.
  */
 export function drawPoll(state, poll, here) {
-  const { advice, answers, tally, piles, rules } = poll;
+  const { advice, answers, piles, rules } = poll;
   const position = pollPosition(state, poll);
-  const bars = tally.map(([move, count]) => {
-    const wins = advice?.moves.some((winning) => isSameMove(winning, move));
-    return h(
+  const bars = tallyRows(poll, position).map(({ words, count, wins }) =>
+    h(
       "li",
-      { key: `${move.pile} ${move.count}`, class: wins && "wins", vars: { share: count / answers } },
-      h("span", null, `Take ${taking(position.units, move, piles)}`, wins && " ✓ wins"),
+      { key: words, class: wins && "wins", vars: { share: count / Math.max(answers, 1) } },
+      h("span", null, words, wins && " ✓ wins"),
       h("b", null, count),
-    );
-  });
-  const others = answers - tally.reduce((sum, [, count]) => sum + count, 0);
+    ),
+  );
   return h(
     "div.poll",
     { key: "poll" },
+    h("p.rules", null, rulesLine(position.units, rules, piles.length > 1)),
     drawPicture(state, position, advice?.picture, { marked: advice?.moves[0] }),
-    h(
-      "div.stack",
-      null,
-      h("p.quiet", null, rulesLine(position.units, rules, piles.length > 1)),
-      advice && h("p", { id: "revealed" }, revealedWords(advice)),
-      h("p", { id: "answers" }, `${answers} of ${Math.max(here, answers)} answered`),
-      h(
-        "ul.tally",
-        { "aria-label": "Answers" },
-        bars,
-        others > 0 &&
-          h("li", { vars: { share: others / answers } }, h("span", null, "Other moves"), h("b", null, others)),
-      ),
-    ),
+    h("p", { id: "answers" }, `${answers} of ${Math.max(here, answers)} answered`),
+    h("ul.tally", { "aria-label": "Answers" }, bars),
+    advice && h("p", { id: "revealed" }, revealedWords(advice)),
   );
+}
+
+/**
+ * The commonest answers and then the rest together. Once revealed, those that win lead, even if nobody gave one.
+ * @param {Poll} poll
+ * @param {Position} position
+ */
+function tallyRows({ advice, answers, tally }, { units, piles }) {
+  /** @param {[Move, number]} answer */
+  const row = ([move, count]) => ({
+    words: `Take ${taking(units, move, piles)}`,
+    count,
+    wins: Boolean(advice?.moves.some((winning) => isSameMove(winning, move))),
+  });
+  /** @param {{count: number}[]} rows */
+  const total = (rows) => rows.reduce((sum, { count }) => sum + count, 0);
+  const given = tally.map(row);
+  const winning = given.filter(({ wins }) => wins);
+  if (winning.length === 0 && advice?.moves[0]) winning.push(row([advice.moves[0], 0]));
+  if (winning.length > MOST_ROWS - 1)
+    winning.push({ words: "Another move that", count: total(winning.splice(MOST_ROWS - 2)), wins: true });
+  const rows = [...winning, ...given.filter(({ wins }) => !wins)];
+  if (rows.length <= MOST_ROWS && total(rows) === answers) return rows;
+  const named = rows.slice(0, MOST_ROWS - 1);
+  return [...named, { words: "Other moves", count: answers - total(named), wins: false }];
 }

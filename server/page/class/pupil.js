@@ -13,7 +13,7 @@ import { answerForm, formAnswer, confirmButton, textField } from "../parts/form.
 import { middleCard } from "../parts/layout.js";
 import { whileOpen } from "../parts/overview.js";
 import { loadReport, routeToClass, teach } from "./requests.js";
-import { recordLine } from "./teacher.js";
+import { recordLine } from "./tiles.js";
 
 /**
  * Asks for the mistakes of the pupil in the address, whenever they have finished another game.

@@ -10,7 +10,7 @@ import { routeTo } from "../core/routes.js";
 import { ask } from "../core/step.js";
 import { answerForm, submit } from "../parts/form.js";
 import { homeButton, middleCard } from "../parts/layout.js";
-import { dueOverview, whileOpen } from "../parts/overview.js";
+import { dueOverview, isOccasionDue, loadInvitation, whileOpen } from "../parts/overview.js";
 
 const TILES_MILLIS = 250;
 const SCREEN_MILLIS = 800;
@@ -78,6 +78,21 @@ export function refreshTiles(step) {
       );
       if (more) refreshTiles(next);
     }),
+  );
+}
+
+/**
+ * Asks for the class's link and its latest tournament, if that is due.
+ * @param {Step} step
+ */
+export function refreshLinks(step) {
+  const code = step.state.route.id;
+  if (!isOccasionDue(step)) return;
+  loadInvitation(step);
+  ask(
+    step,
+    { Underway: { code } },
+    whileOpen(code, (_, same, reply) => reply.kind === "Underway" && (same.held = reply.body.tournaments[0] ?? null)),
   );
 }
 

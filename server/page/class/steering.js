@@ -2,6 +2,8 @@
 
 /** @import { ClassState, Destination, Switch } from "../protocol.js" */
 /** @import { State, Step } from "../core/state.js" */
+/** @import { Overview } from "../parts/overview.js" */
+/** @import { Sending } from "./endings.js" */
 
 import { button, h, heading, link } from "../core/nodes.js";
 import { routeTo } from "../core/routes.js";
@@ -9,6 +11,7 @@ import { bound, formAnswer, textField } from "../parts/form.js";
 import { typedRules } from "../parts/new-game.js";
 import { makeTournament } from "../screens/organising.js";
 import { routeToTournament } from "../tournament/entry.js";
+import { endingQuestion, sendOrAsk } from "./endings.js";
 import { drawPoll } from "./poll.js";
 import { teach } from "./requests.js";
 
@@ -48,33 +51,36 @@ export function switchBar(state, { poll, switches: { paused, hints, chat, open }
 /**
  * The question that is on, or the form that puts one; and the form that sends everyone somewhere.
  * @param {State} state
+ * @param {Overview} overview
  * @param {ClassState} taught
  * @param {number} here
  */
-export function steeringCards(state, { poll, direction }, here) {
-  if (!poll) return h("div.halves", { key: "steering" }, sendingCard(state, direction), askingCard(state));
+export function steeringCards(state, overview, { poll, direction }, here) {
+  const sending = sendingCard(state, overview.code, direction);
+  if (!poll) return [sending, askingCard(state), tournamentCard(state, overview)];
   const question = h(
     "section.card",
     { id: "question-card" },
     heading("What would you take?"),
-    drawPoll(state, poll, here),
     h(
       "div.tools",
       null,
       button("Reveal the answer", poll.advice ? null : (step) => teach(step, "poll", "Reveal"), { class: "primary" }),
       button("End the question", (step) => teach(step, "poll", "EndPoll")),
-      h("span.quiet", null, "Games wait until you end it."),
     ),
+    h("small.quiet", null, "Games wait until you end it."),
     formAnswer(state, "poll"),
+    drawPoll(state, poll, here),
   );
-  return [question, sendingCard(state, direction)];
+  return [question, sending, tournamentCard(state, overview)];
 }
 
 /**
  * @param {State} state
+ * @param {string} code
  * @param {ClassState["direction"]} direction
  */
-function sendingCard(state, direction) {
+function sendingCard(state, code, direction) {
   const {
     course,
     games,
@@ -82,9 +88,13 @@ function sendingCard(state, direction) {
   } = state;
   const chosen = typed.destination ?? `Stage ${course?.[0]?.stage}`;
   const [kind, name] = chosen.split(" ");
-  const rules = typedRules({ game: name, piles: typed["sent-piles"] });
+  // Each game has a field of its own, so that the piles typed for one never start another.
+  const pilesField = `sent-piles-${name}`;
+  const rules = typedRules({ game: name, piles: typed[pilesField] });
   /** @type {Destination} */
   const to = kind === "Stage" ? { Stage: name } : kind === "Computer" ? { Computer: rules } : { Classmate: rules };
+  /** @type {Sending} */
+  const sending = { code, form: "send", label: "Send", act: (step) => teach(step, "send", { Send: to }) };
   /** @type {(way: string, whom: string) => ReturnType<typeof h>} */
   const gameGroup = (way, whom) =>
     h(
@@ -94,10 +104,10 @@ function sendingCard(state, direction) {
     );
   return h(
     "section.card",
-    null,
+    { key: "sending" },
     h(
       "form.tools",
-      { onsubmit: (step) => teach(step, "send", { Send: to }) },
+      { onsubmit: (step) => sendOrAsk(step, sending) },
       h(
         "label.field.wide",
         null,
@@ -116,9 +126,10 @@ function sendingCard(state, direction) {
           gameGroup("Classmate", "a classmate"),
         ),
       ),
-      kind !== "Stage" && textField(state, "sent-piles", "Starting with", { placeholder: "as usual" }),
+      kind !== "Stage" && textField(state, pilesField, "Starting with", { placeholder: "as usual" }),
       h("button", null, "Send"),
     ),
+    endingQuestion(state, sending),
     direction &&
       h(
         "p.quiet",
@@ -127,23 +138,32 @@ function sendingCard(state, direction) {
         button("Take it back", (step) => teach(step, "send", { Send: null }), { class: "plain" }),
       ),
     formAnswer(state, "send"),
-    tournamentTools(state, direction),
-    formAnswer(state, "tournament"),
   );
 }
 
 /**
  * @param {State} state
- * @param {ClassState["direction"]} direction
+ * @param {Overview} overview
  */
-function tournamentTools({ route: { id } }, direction) {
-  const sent = direction && "Tournament" in direction.to && direction.to.Tournament;
+function tournamentCard(state, { code, held }) {
+  /** @type {Sending} */
+  const sending = { code, form: "tournament", label: "Hold it", act: (step) => makeTournament(step, code) };
+  const isOver = held?.phase === "Finished";
   return h(
-    "div.tools",
+    "section.card",
     { key: "tournament" },
-    sent && link("Open the tournament", routeToTournament(sent), { class: "button primary" }),
-    button(sent ? "Hold another" : "Hold a tournament", (step) => makeTournament(step, id)),
-    link("Choose its game and length", routeTo("tournament", { saved: { forClass: id } })),
+    h(
+      "div.tools",
+      null,
+      held &&
+        link(isOver ? "Open the podium" : "Open the tournament", routeToTournament(held.code), {
+          class: isOver ? "button" : "button primary",
+        }),
+      button(held ? "Hold another" : "Hold a tournament", (step) => sendOrAsk(step, sending), { key: "hold" }),
+      link("Choose its game and length", routeTo("tournament", { saved: { forClass: code } }), { key: "choose" }),
+    ),
+    endingQuestion(state, sending),
+    formAnswer(state, "tournament"),
   );
 }
 
@@ -154,12 +174,13 @@ function askingCard(state) {
     forms: { typed },
   } = state;
   const game = typed["asked-game"] ?? games[0]?.game ?? "";
+  const pilesField = `asked-piles-${game}`;
   return h(
     "section.card",
-    null,
+    { key: "asking" },
     h(
       "form.tools",
-      { onsubmit: (step) => teach(step, "pose", { Pose: typedRules({ game, piles: typed["asked-piles"] }) }) },
+      { onsubmit: (step) => teach(step, "pose", { Pose: typedRules({ game, piles: typed[pilesField] }) }) },
       h(
         "label.field",
         null,
@@ -167,10 +188,10 @@ function askingCard(state) {
         h(
           "select",
           bound(state, "asked-game", game),
-          games.map((info) => h("option", null, info.game)),
+          games.map((info) => h("option", { value: info.game }, info.game)),
         ),
       ),
-      textField(state, "asked-piles", "With piles", { placeholder: "as usual" }),
+      textField(state, pilesField, "With piles", { placeholder: "as usual" }),
       h("button", null, "Ask the class"),
     ),
     formAnswer(state, "pose"),

@@ -75,6 +75,7 @@ import { routeTo } from "./routes.js";
  *   | {up: ServerInfo, asAnother?: boolean} | {down: string, reason?: CloseReason} | {tick: true, hidden: boolean}} Happening
  * @typedef {{send: ClientMessage} | {address: string, saved: Saved, push: boolean} | {focus: string}
  *   | {copy: string, then: Act} | {share: string} | {redial: true} | {become: string | null}
+ *   | {keep: string, value: string} | {recall: string, then: Act}
  *   | {download: string, text: string} | {print: true}} Effect
  * @typedef {{title: string, body: Child, fills?: boolean, bare?: boolean, keys?: Record<string, Act>}} View One that `fills` is as tall as the window; a `bare` one names no player.
  */

@@ -27,10 +27,10 @@ export function drawInvitation(code, invitation, who, state) {
   return h(
     "div.invitation",
     { class: rows.length > 0 && "scannable" },
-    h("p", { id: "room-code" }, code),
+    h("p", { id: "room-code", translate: "no" }, code),
     rows.length > 0 && qrCode(rows),
-    h("p", null, `${who} ${rows.length > 0 ? "scans this, " : ""}types the code on this site, or opens`),
-    h("p", { id: "room-link" }, address),
+    h("p.how", null, `${who} ${rows.length > 0 ? "scans this, " : ""}types the code on this site, or opens`),
+    h("p", { id: "room-link", translate: "no" }, unbrokenAtCode(address)),
     address && rows.length === 0 && h("p.quiet", null, "This server can be reached from this computer only."),
     address &&
       state &&
@@ -41,6 +41,15 @@ export function drawInvitation(code, invitation, who, state) {
         state.canShare && button("Share", (step) => step.effects.push({ share: address })),
       ),
   );
+}
+
+/**
+ * A link that may wrap before its code, and never inside it.
+ * @param {string} address
+ */
+function unbrokenAtCode(address) {
+  const cut = Math.max(address.lastIndexOf("/join/"), 0);
+  return [address.slice(0, cut), h("wbr", null), h("span.unbroken", null, address.slice(cut))];
 }
 
 /** @param {string[]} rows */

@@ -132,7 +132,7 @@ export function setupCard(state, title, onsubmit, controls) {
         [0, 1, 2].map(() => h("span.piece", null)),
       ),
       h("b", null, info.game),
-      h("small", null, info.about),
+      h("small", null, isOneGame ? info.about : info.about.replace(/;[^;]* coin$/, "")),
     ),
   );
   const levelOptions = Object.entries(LEVELS).map(([level, about]) =>

@@ -1,10 +1,13 @@
 // What the screens of one class or tournament know about it, and how they keep that fresh.
 
-/** @import { ClassScreen, ClassState, PastMistake, ReportRow, Tile, Tournament } from "../protocol.js" */
+/** @import { ClassScreen, ClassState, PastMistake, ReportRow, Tile, Tournament, TournamentInfo } from "../protocol.js" */
+/** @import { Roster } from "../class/roster.js" */
 /** @import { OnReply, Step } from "../core/state.js" */
 /** @import { Invitation } from "./invitation.js" */
 
 import { ask, giveUpOnLink } from "../core/step.js";
+
+const OCCASION_MILLIS = 3000;
 
 /**
  * @typedef {object} Overview
@@ -15,11 +18,16 @@ import { ask, giveUpOnLink } from "../core/step.js";
  * @property {number} since
  * @property {number} askedAt When the question that is still open was asked, or 0.
  * @property {number} dueAt
+ * @property {number} occasionAt When to ask again for what seldom changes.
  * @property {string} problem Why there is nothing to show.
  * @property {Invitation | null} invitation
  * @property {ReportRow[] | null} report
  * @property {{of: string, list: PastMistake[] | null} | null} mistakes With the pupil and the count of games that they were asked for.
+ * @property {Roster | null} roster
+ * @property {TournamentInfo | null} held The class's latest tournament.
+ * @property {boolean} hidesNames
  * @property {Tournament | null} tournament
+ * @property {number} ownRow The player's place in the tournament's `standings`, or -1.
  * @property {boolean} [mayReturn] Whether the next news of the tournament may put this window back in it.
  */
 
@@ -30,7 +38,8 @@ import { ask, giveUpOnLink } from "../core/step.js";
 export function openOverview({ state }) {
   const code = state.route.id;
   const problem = /^[A-Z]{5}$/.test(code) ? "" : "That link has no code in it: a code is five letters.";
-  if (state.overview?.code === code) Object.assign(state.overview, { problem, report: null, mistakes: null });
+  if (state.overview?.code === code)
+    Object.assign(state.overview, { problem, occasionAt: 0, report: null, mistakes: null });
   else
     state.overview = {
       code,
@@ -40,11 +49,16 @@ export function openOverview({ state }) {
       since: 0,
       askedAt: 0,
       dueAt: 0,
+      occasionAt: 0,
       problem,
       invitation: null,
       report: null,
       mistakes: null,
+      roster: null,
+      held: null,
+      hidesNames: false,
       tournament: null,
+      ownRow: -1,
     };
 }
 
@@ -60,6 +74,16 @@ export function loadInvitation(step) {
       { Invitation: { origin, code: overview.code } },
       whileOpen(overview.code, (_, same, reply) => reply.kind === "Invitation" && (same.invitation = reply.body)),
     );
+}
+
+/**
+ * Whether it is time to ask again for what seldom changes, such as the link when a laptop changes its address.
+ * @param {Step} step
+ */
+export function isOccasionDue({ state: { overview, now } }) {
+  if (!overview || overview.problem || overview.occasionAt > now) return false;
+  overview.occasionAt = now + OCCASION_MILLIS;
+  return true;
 }
 
 /**

@@ -77,6 +77,7 @@ export const homeScreen = {
             0,
             ROWS_AT_HOME,
             standings.players.length > ROWS_AT_HOME && link("The whole leaderboard", routeTo("leaderboard")),
+            state.lesson !== null,
           ),
         games?.games[0] &&
           gamesCard(

@@ -1,9 +1,11 @@
 // Making a tournament, and the way back to those that the player has made or entered.
 
 /** @import { Setup, TournamentInfo } from "../protocol.js" */
+/** @import { Sending } from "../class/endings.js" */
 /** @import { Screen, Step } from "../core/state.js" */
 
-import { h, heading, link } from "../core/nodes.js";
+import { endingQuestion, sendOrAsk } from "../class/endings.js";
+import { h, heading, link, verbatim } from "../core/nodes.js";
 import { ask, go } from "../core/step.js";
 import { answerForm, formAnswer, submit, textField } from "../parts/form.js";
 import { homeButton } from "../parts/layout.js";
@@ -23,16 +25,25 @@ export const organisingScreen = {
       saved: { forClass = null },
     } = state.route;
     const minutes = Number(state.forms.typed.minutes?.normalize("NFKC").replace(",", ".") ?? USUAL_MINUTES);
+    /** @type {Sending} */
+    const sending = {
+      code: forClass ?? "",
+      form: "tournament",
+      label: "Hold it",
+      act: (step) =>
+        submit(
+          step,
+          "tournament",
+          rulesRequest(query),
+          (next, reply) => reply.kind === "Rules" && makeTournament(next, forClass, reply.body.setup, minutes),
+        ),
+    };
+    const isTimed = minutes >= 0.1 && minutes <= MOST_MINUTES;
     /** @param {Step} step */
     const make = (step) => {
-      if (!(minutes >= 0.1 && minutes <= MOST_MINUTES))
-        return answerForm(step, "tournament", `Type a number of minutes, from 0.1 to ${MOST_MINUTES}.`, true);
-      submit(
-        step,
-        "tournament",
-        rulesRequest(query),
-        (next, reply) => reply.kind === "Rules" && makeTournament(next, forClass, reply.body.setup, minutes),
-      );
+      if (!isTimed) answerForm(step, "tournament", `Type a number of minutes, from 0.1 to ${MOST_MINUTES}.`, true);
+      else if (forClass) sendOrAsk(step, sending);
+      else sending.act(step);
     };
     const body = h(
       "div.columns",
@@ -44,6 +55,7 @@ export const organisingScreen = {
           textField(state, "minutes", "Minutes", { inputmode: "decimal" }, String(USUAL_MINUTES)),
           h("button.primary", null, "Make the tournament"),
         ),
+        isTimed && endingQuestion(state, sending),
         formAnswer(state, "tournament"),
       ]),
       h(
@@ -99,7 +111,7 @@ export function tournamentsCard(tournaments) {
     h(
       "li",
       { key: code },
-      h("span", null, title, h("small", null, `${code} · ${phase}`)),
+      h("span", null, title, h("small", null, verbatim(code), ` · ${phase}`)),
       link("Open", routeToTournament(code), { class: "button", "aria-label": `Open: ${code}` }),
     ),
   );

@@ -1,24 +1,21 @@
 // What the whole class sees: how to join, and the question's tally or the standings.
 
 /** @import { ClassScreen } from "../protocol.js" */
-/** @import { Screen, State } from "../core/state.js" */
+/** @import { Screen, State, Step } from "../core/state.js" */
 
 import { drawPoll } from "../class/poll.js";
 import { refreshClassScreen, viewUnfoundClass } from "../class/requests.js";
-import { button, h, heading } from "../core/nodes.js";
-import { readdress } from "../core/step.js";
+import { h, heading, verbatim } from "../core/nodes.js";
+import { hidesNames, hidingButton, recallHiding } from "../parts/hidden-names.js";
 import { drawInvitation } from "../parts/invitation.js";
-import { loadInvitation, openOverview } from "../parts/overview.js";
-import { standingsTable } from "./leaderboard.js";
+import { isOccasionDue, loadInvitation, openOverview } from "../parts/overview.js";
+import { CLASS_ORDER, standingsTable } from "./leaderboard.js";
 
 /** @type {Screen} */
 export const projectorScreen = {
-  open: openOverview,
-  load(step) {
-    loadInvitation(step);
-    refreshClassScreen(step);
-  },
-  tick: refreshClassScreen,
+  open: (step) => [openOverview, recallHiding].forEach((open) => open(step)),
+  load: refresh,
+  tick: refresh,
   view(state) {
     const { overview } = state;
     if (!overview?.screen || overview.problem) return viewUnfoundClass(overview);
@@ -33,14 +30,12 @@ export const projectorScreen = {
       h(
         "section.card.way-in",
         null,
-        heading(h("bdi", null, name)),
-        switches.open
-          ? drawInvitation(code, overview.invitation, "A pupil", null)
-          : h("p", null, "Closed to newcomers"),
-        h("p.quiet", null, `${here} here`),
+        heading(verbatim(name)),
+        drawInvitation(code, overview.invitation, "A pupil", null),
+        h("p.quiet", null, `${here} here`, !switches.open && " · Sign in with your slip"),
       ),
       h(
-        "section.card",
+        "section.card.shown",
         null,
         news && h("p.news", null, news),
         poll
@@ -52,26 +47,28 @@ export const projectorScreen = {
   },
 };
 
+/** @param {Step} step */
+function refresh(step) {
+  if (isOccasionDue(step)) loadInvitation(step);
+  refreshClassScreen(step);
+}
+
 /**
  * @param {State} state
  * @param {ClassScreen} screen
  */
-function projectedStandings({ route }, { standings }) {
-  const isHidden = route.query.names === "hidden";
+function projectedStandings(state, { standings }) {
   const ranked = standings.map(
-    (row, index) => /** @type {const} */ ([index + 1, isHidden ? { ...row, name: "Pupil" } : row]),
+    (row, index) => /** @type {const} */ ([index + 1, hidesNames(state) ? { ...row, name: "Pupil" } : row]),
   );
   return [
     h(
       "div.spread",
       null,
       heading("Standings", { id: "leaderboard-title" }),
-      button(
-        isHidden ? "Show names" : "Hide names",
-        (step) => readdress(step, { ...route, query: { names: isHidden ? "" : "hidden" } }),
-        { key: "names" },
-      ),
+      h("small.quiet", null, CLASS_ORDER),
+      hidingButton(state),
     ),
-    standingsTable(new Map(ranked), 0),
+    standingsTable(new Map(ranked), 0, true),
   ];
 }

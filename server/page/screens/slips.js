@@ -3,8 +3,8 @@
 /** @import { Screen } from "../core/state.js" */
 
 import { loadReport, refreshTiles, routeToClass } from "../class/requests.js";
-import { button, h, heading, link } from "../core/nodes.js";
-import { loadInvitation, openOverview } from "../parts/overview.js";
+import { button, h, heading, link, verbatim } from "../core/nodes.js";
+import { isOccasionDue, loadInvitation, openOverview } from "../parts/overview.js";
 import { viewNoClass } from "./teaching.js";
 
 /** @type {Screen} */
@@ -16,6 +16,7 @@ export const slipsScreen = {
     refreshTiles(step);
     loadReport(step);
   },
+  tick: (step) => isOccasionDue(step) && loadInvitation(step),
   view(state) {
     const { overview } = state;
     if (!overview?.report || !overview.taught || !overview.invitation || overview.problem) return viewNoClass(state);
@@ -24,15 +25,15 @@ export const slipsScreen = {
       h(
         "li",
         { key: id },
-        h("p", null, h("b", null, h("bdi", null, name)), " · ", h("bdi", null, taught.name)),
+        h("p", null, h("b", null, verbatim(name)), " · ", verbatim(taught.name)),
         h(
           "p",
           null,
           "Open ",
-          h("b", null, invitation.link.replace(/\/join\/\w+$/, "")),
+          h("b", { translate: "no" }, invitation.link.replace(/\/join\/\w+$/, "")),
           " and type this under “Have a code?”",
         ),
-        h("p.sign-in-code", null, signInCode),
+        h("p.sign-in-code", { translate: "no" }, signInCode),
       ),
     );
     const body = h(

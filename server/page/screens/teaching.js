@@ -3,14 +3,14 @@
 /** @import { Screen, State, Step, View } from "../core/state.js" */
 
 import { loadMistakes, viewPupil } from "../class/pupil.js";
-import { refreshTiles, routeToClass } from "../class/requests.js";
+import { refreshLinks, refreshTiles, routeToClass } from "../class/requests.js";
 import { viewTeacher } from "../class/teacher.js";
-import { h, heading, link } from "../core/nodes.js";
+import { h, heading, link, verbatim } from "../core/nodes.js";
 import { routeTo } from "../core/routes.js";
 import { ask, go } from "../core/step.js";
 import { formAnswer, submit, textField } from "../parts/form.js";
 import { homeButton, middleCard } from "../parts/layout.js";
-import { loadInvitation, openOverview } from "../parts/overview.js";
+import { openOverview } from "../parts/overview.js";
 import { signIn, signInForm } from "./account.js";
 import { loadCourse } from "./course.js";
 
@@ -57,11 +57,13 @@ export const teacherScreen = {
     const [code] = state.linkedCodes.splice(0);
     if (code) return signIn(step, code, state.route);
     loadCourse(step);
-    loadInvitation(step);
+    refreshLinks(step);
     refreshTiles(step);
   },
   tick(step) {
-    if (step.state.forms.sending !== "sign-in") refreshTiles(step);
+    if (step.state.forms.sending === "sign-in") return;
+    refreshTiles(step);
+    refreshLinks(step);
     loadMistakes(step);
   },
   view(state) {
@@ -88,7 +90,7 @@ export function classesCard({ classes }) {
     h(
       "li",
       { key: code },
-      h("span", null, h("bdi", null, name), h("small", null, code)),
+      h("span", null, verbatim(name), h("small", null, verbatim(code))),
       link("Open", routeToClass(code), { class: "button", "aria-label": `Open: ${name}` }),
     ),
   );

@@ -4,24 +4,26 @@
 /** @import { Screen, State, Step, View } from "../core/state.js" */
 /** @import { Place } from "../table/place.js" */
 
+import { routeToDestination } from "../class/lesson.js";
 import { routeToClass } from "../class/requests.js";
 import { button, h, heading, link } from "../core/nodes.js";
 import { routeTo } from "../core/routes.js";
 import { ask, go, notify } from "../core/step.js";
 import { clockInWords, isolated, rulesLine, unitsOf } from "../core/words.js";
 import { drawBoard } from "../parts/board.js";
-import { formAnswer, submit, confirmButton, textField } from "../parts/form.js";
-import { isUnnamed, rename } from "../parts/frame.js";
+import { answerForm, formAnswer, submit, confirmButton, textField } from "../parts/form.js";
+import { isUnnamed } from "../parts/frame.js";
+import { hidesNames, hidingButton, recallHiding } from "../parts/hidden-names.js";
 import { drawInvitation } from "../parts/invitation.js";
 import { homeButton, middleCard } from "../parts/layout.js";
-import { dueOverview, loadInvitation, openOverview, whileOpen } from "../parts/overview.js";
+import { dueOverview, isOccasionDue, loadInvitation, openOverview, whileOpen } from "../parts/overview.js";
 import { openPlace } from "../table/place-requests.js";
 import { isAtPlace, isAwaited } from "../table/place.js";
 import { clockFace } from "../table/seats.js";
 import { viewLeaving } from "../table/way-back.js";
 import { breakButton, routeToTournament } from "../tournament/entry.js";
 import { pairingResult, pointsInWords } from "../tournament/pairing.js";
-import { downloadStandings, drawPodium, standingsCard } from "../tournament/standings.js";
+import { downloadStandings, drawPodium, ownRowIn, standingsCard, withoutNames } from "../tournament/standings.js";
 import { signIn } from "./account.js";
 import { tableScreen } from "./table.js";
 
@@ -32,13 +34,13 @@ export const tournamentScreen = {
   open(step) {
     const { state } = step;
     openOverview(step);
+    recallHiding(step);
     if (!state.overview || state.overview.problem) return;
     if (state.route.saved.seated || isAtPlace(state)) openPlace(step);
     Object.assign(state.overview, { dueAt: 0, mayReturn: !state.place });
   },
   load(step) {
     const [code] = step.state.linkedCodes.splice(0);
-    loadInvitation(step);
     if (code) signIn(step, code, step.state.route);
     else refreshTournament(step);
   },
@@ -72,6 +74,7 @@ function isInPairing(state) {
 function refreshTournament(step) {
   const overview = dueOverview(step, REFRESH_MILLIS);
   if (!overview) return;
+  if (isOccasionDue(step)) loadInvitation(step);
   ask(
     step,
     { Tournament: { code: overview.code, from: null } },
@@ -79,7 +82,7 @@ function refreshTournament(step) {
       same.askedAt = 0;
       if (reply.kind === "Refused") same.problem = reply.body.text;
       if (reply.kind !== "Tournament") return;
-      same.tournament = reply.body;
+      Object.assign(same, { tournament: reply.body, ownRow: ownRowIn(reply.body) });
       if (same.mayReturn) returnUnlessElsewhere(next, reply.body);
       same.mayReturn = false;
     }),
@@ -110,11 +113,14 @@ function returnUnlessElsewhere(step, { info: { code, phase }, you }) {
 
 /**
  * @param {State} state
- * @param {Tournament} tournament
+ * @param {Tournament} named
  * @param {Place | null} place The player's, if this window has entered.
  * @returns {View}
  */
-function viewTournament(state, tournament, place) {
+function viewTournament(state, named, place) {
+  const mayBeProjected = named.info.is_organiser || !named.you;
+  const isHidden = mayBeProjected && hidesNames(state);
+  const tournament = isHidden ? withoutNames(named) : named;
   const {
     info: { code, title, phase, seconds_left: left, paused },
     rules,
@@ -134,11 +140,11 @@ function viewTournament(state, tournament, place) {
       h(
         "p.quiet",
         null,
-        rulesLine(unitsOf(state.games, rules.game), rules, false),
+        rulesLine(unitsOf(state.games, rules.game), rules, tournament.largest.length > 1),
         rules.clock && ` Clock: ${clockInWords(rules.clock)}.`,
       ),
     isOver && drawPodium(standings),
-    place?.table?.game.outcome && !isOver && h("p", { id: "last-result" }, pairingResult(place.table)),
+    place?.table?.game.outcome && !isHidden && h("p", { id: "last-result" }, pairingResult(place.table)),
     you &&
       phase !== "Waiting" &&
       h(
@@ -147,14 +153,8 @@ function viewTournament(state, tournament, place) {
         h("b", null, `You are ranked ${you.rank} of ${tournament.info.players}, with ${pointsInWords(you.points)}.`),
       ),
     isOver && place?.entry && h("p", { id: "next" }, place.entry.next),
-    tournament.is_closed &&
-      h(
-        "p.quiet",
-        null,
-        "This tournament is for one class. To see its names, or to play, ",
-        link("sign in", routeTo("sign-in")),
-        " as its teacher or a pupil.",
-      ),
+    isOver && waysOn(state, tournament),
+    tournament.is_closed && classDoor(state),
     !isOver && !tournament.is_closed && [entryControls(state, tournament, place, asksName), formAnswer(state, "enter")],
     organiserControls(state, tournament),
     formAnswer(state, "organise"),
@@ -165,14 +165,59 @@ function viewTournament(state, tournament, place) {
     { key: "way-in" },
     drawInvitation(code, state.overview?.invitation ?? null, "A player", state),
   );
+  const table = standingsCard(tournament, state.overview?.ownRow ?? -1, mayBeProjected && hidingButton(state));
   const body = h(
     "div.tournament",
     { key: "tournament", class: phase.toLowerCase() },
-    h("div.stack", null, head, !isOver && standingsCard(tournament)),
-    h("div.stack", null, isOver ? standingsCard(tournament) : [featured && featuredCard(state, featured), invitation]),
+    h("div.stack", null, head, !isOver && table),
+    h("div.stack", null, isOver ? table : [featured && featuredCard(state, featured, isHidden), invitation]),
   );
   // A second field for a name, in the header, would be the wrong one.
-  return { title, body, bare: asksName || isOver };
+  return { title, body, bare: asksName || (isOver && !you) };
+}
+
+/**
+ * Where to go from the podium.
+ * @param {State} state
+ * @param {Tournament} tournament
+ */
+function waysOn({ lesson }, { you }) {
+  const onward = lesson?.direction ? routeToDestination(lesson.direction.to) : routeTo("home");
+  return h(
+    "div.tools",
+    { key: "ways on" },
+    link(lesson ? "Back to the lesson" : "Back to the games", onward, { class: you ? "button primary" : "button" }),
+    you && link("Review your games", routeTo("games"), { class: "button" }),
+  );
+}
+
+/**
+ * The ways into a class's tournament for someone outside the class. Its code is not theirs to be told.
+ * @param {State} state
+ */
+function classDoor(state) {
+  const id = (state.forms.typed["class-code"] ?? "").replace(/[^a-z]/gi, "").toUpperCase();
+  /** @param {Step} step */
+  const join = (step) =>
+    id.length === 5
+      ? go(step, routeToClass(id, { part: "join" }))
+      : answerForm(step, "door", "A class's code is five letters. Your teacher has it.", true);
+  return [
+    h(
+      "p.quiet",
+      null,
+      "This tournament is for one class. To see its names, or to play, ",
+      link("sign in", routeTo("sign-in")),
+      " as its teacher or a pupil, or join the class.",
+    ),
+    h(
+      "form.tools",
+      { key: "door", onsubmit: join },
+      textField(state, "class-code", "The class's code", { autocapitalize: "characters" }),
+      h("button", null, "Go to the class"),
+    ),
+    formAnswer(state, "door"),
+  ];
 }
 
 /**
@@ -194,10 +239,18 @@ function entryControls(state, { info, you }, place, asksName) {
       : null;
   const isElsewhere = you !== null && you.status !== "Away";
   /** @param {Step} step */
+  const goIn = (step) => go(step, routeToTournament(info.code, { seated: true, eager: !isElsewhere }), "replace");
+  /** @param {Step} step */
   const enter = (step) => {
-    const name = state.forms.typed["entry-name"]?.trim();
-    if (name) rename(step, name);
-    go(step, routeToTournament(info.code, { seated: true, eager: !isElsewhere }), "replace");
+    const name = asksName && state.forms.typed["entry-name"]?.trim().replace(/\s+/g, " ");
+    if (!name) return goIn(step);
+    submit(step, "enter", { Rename: { name } }, (next, reply) => {
+      if (reply.kind !== "Rename") return;
+      next.state.name = reply.body.name;
+      if (reply.body.name !== name)
+        notify(next, `${isolated(name)} is taken here, so you are ${isolated(reply.body.name)}.`);
+      if (next.state.route.id === info.code) goIn(next);
+    });
   };
   return h(
     "form.tools",
@@ -228,16 +281,7 @@ function organiserControls(state, { info: { code, phase, players, is_organiser: 
       }),
     );
   const controls = [
-    isOrganiser &&
-      phase === "Waiting" &&
-      (players > 1
-        ? button("Start", organise("Start"), { class: "primary" })
-        : confirmButton(
-            state,
-            "Start",
-            "Fewer than two have entered, so the time will run without a game until more come.",
-            organise("Start"),
-          )),
+    isOrganiser && phase === "Waiting" && button("Start", organise("Start"), { class: players > 1 && "primary" }),
     phase === "Finished" && button("Download the standings", (step) => downloadStandings(step, code)),
     isOrganiser && taught && link("‹ The class", routeToClass(taught), { class: "button" }),
     isOrganiser &&
@@ -262,8 +306,9 @@ function organiserControls(state, { info: { code, phase, players, is_organiser: 
  * Watching takes the connection out of the tournament, so it is not offered to someone who may be paired.
  * @param {State} state
  * @param {FeaturedGame} featured
+ * @param {boolean} isHidden Whether names are, which the game's own screen would show.
  */
-function featuredCard({ games, place, route }, { code, players, turn, board }) {
+function featuredCard({ games, place, route }, { code, players, turn, board }, isHidden) {
   return h(
     "section.card",
     { id: "featured" },
@@ -271,7 +316,8 @@ function featuredCard({ games, place, route }, { code, players, turn, board }) {
       "div.spread",
       null,
       heading(players.map(isolated).join(" v ")),
-      !(place && isAwaited(place)) &&
+      !isHidden &&
+        !(place && isAwaited(place)) &&
         link("Watch", routeTo("watch", { id: code, saved: { from: routeToTournament(route.id) } }), {
           class: "button",
         }),

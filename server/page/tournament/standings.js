@@ -1,10 +1,11 @@
 // A tournament's standings: as a table, as a podium, and as a file.
 
 /** @import { Placing, Status, Tournament } from "../protocol.js" */
+/** @import { Child } from "../core/nodes.js" */
 /** @import { Step } from "../core/state.js" */
 
 import { csvCell, csvText } from "../core/csv.js";
-import { h, heading } from "../core/nodes.js";
+import { h, heading, verbatim } from "../core/nodes.js";
 import { submit } from "../parts/form.js";
 import { pointsInWords } from "./pairing.js";
 
@@ -13,11 +14,37 @@ const ABSENCES = { OnBreak: "on a break", Away: "away" };
 const NAMES_ON_A_STEP = 3;
 
 /**
- * The best rows, and the player's own wherever it is. Before the start there are only names.
+ * Where the player is in `standings`, or -1. Two may have one name, so the whole row must agree.
  * @param {Tournament} tournament
  */
-export function standingsCard({ info: { phase, players }, standings, you }) {
-  const own = standings.find((row) => row.name === you?.name) ?? you;
+export function ownRowIn({ standings, you }) {
+  return standings.findIndex((row) => JSON.stringify(row) === JSON.stringify(you));
+}
+
+/**
+ * The tournament as a projector shows it when names are hidden.
+ * @param {Tournament} tournament
+ * @returns {Tournament}
+ */
+export function withoutNames({ standings, you, featured, ...rest }) {
+  /** @param {Placing} row */
+  const unnamed = (row) => ({ ...row, name: "Player" });
+  return {
+    ...rest,
+    standings: standings.map(unnamed),
+    you: you && unnamed(you),
+    featured: featured && { ...featured, players: ["First player", "Second player"] },
+  };
+}
+
+/**
+ * The best rows, and the player's own wherever it is. Before the start there are only names.
+ * @param {Tournament} tournament
+ * @param {number} ownRow
+ * @param {Child} tool What goes beside the heading.
+ */
+export function standingsCard({ info: { phase, players }, standings, you }, ownRow, tool) {
+  const own = standings[ownRow] ?? you;
   const shown = own && !standings.includes(own) ? [...standings, own] : standings;
   /** @param {Placing} row */
   const who = (row) => [
@@ -42,9 +69,14 @@ export function standingsCard({ info: { phase, players }, standings, you }) {
   return h(
     "section.card",
     { id: "standings" },
-    heading(isListed ? `${players || "Nobody"} ${players > 1 ? "have" : "has"} entered` : "Standings", {
-      id: "standings-title",
-    }),
+    h(
+      "div.spread",
+      null,
+      heading(isListed ? `${players || "Nobody"} ${players > 1 ? "have" : "has"} entered` : "Standings", {
+        id: "standings-title",
+      }),
+      tool,
+    ),
     isListed
       ? h(
           "ul.entries",
@@ -123,5 +155,5 @@ export function downloadStandings(step, code, from = 0, earlier = []) {
 
 /** @param {Placing} row */
 function placingName({ name, bot }) {
-  return h("span", null, h("bdi", null, name), bot && [" ", h("small.bot", null, "bot")]);
+  return h("span", null, verbatim(name), bot && [" ", h("small.bot", null, "bot")]);
 }
