@@ -39,7 +39,7 @@ test("a newcomer finds the course, is punished for a slip, passes the first stag
       await take(size % 4);
     }
     if (round === 4) break;
-    await page.getByRole("img", { name: `${round} of 4 in a row` }).waitFor();
+    await page.getByRole("img", { name: `${round} of 4 rounds won` }).waitFor();
     if (round === 2) await page.reload();
     await press(page, "Next");
   }
@@ -47,6 +47,7 @@ test("a newcomer finds the course, is punished for a slip, passes the first stag
   await assertAccessible(page);
   await press(page, "The course");
   await button(page, "Six stones (done)").waitFor();
+  await button(page, "your sign-in code").waitFor();
   await press(page, "Go on: First or second?");
   await press(page, "Go first");
   await take(1);
@@ -55,6 +56,15 @@ test("a newcomer finds the course, is punished for a slip, passes the first stag
 
 test("numbers are marked, kept through a miss, and put right", async (t) => {
   const page = await (await World.create(t, browser)).page("/learn/losing-numbers", PHONE);
+  for (const [takes, ...losing] of [
+    ["1 to 3", "4", "8"],
+    ["1 or 2", "3", "6", "9"],
+  ]) {
+    await page.getByText(`This time you may take ${takes}.`).waitFor();
+    await page.locator("#note", { hasText: "Practice." }).waitFor();
+    for (const name of [...losing, "Check", "Next"]) await press(page, name);
+  }
+  await button(page, "15").waitFor();
   for (const name of ["4", "12", "Check"]) await press(page, name);
   await page.locator("#note", { hasText: "You missed 8" }).waitFor();
   await assertAccessible(page);
@@ -102,10 +112,10 @@ test("each other picture lights what matters, and a review shows the same one", 
   const world = await World.create(t, browser);
   const page = await world.page("/", PHONE);
   for (const [rules, lights] of [
-    ["piles=1,1,5&last=loses", 2],
+    ["piles=1,1,5&last=loses", 4],
     ["piles=3,6", 3],
-    ["piles=1000,777,9999", 16],
-    ["game=balls&piles=15&take=1,3,4", 4],
+    ["piles=1000,777,9999", 10],
+    ["game=balls&piles=15&take=1,3,4", 1],
     ["game=balls&piles=23", 3],
   ]) {
     await page.goto(`http://${world.address}/play?${rules}`);
@@ -146,7 +156,59 @@ test("puzzles count a streak, and a miss shows the move that won", async (t) => 
   await press(page, "Answer");
   assert.deepEqual(
     [await page.locator("#board .lit.marked").count(), await page.locator("#streak").textContent()],
-    [best, "Streak 0 · Best 1"],
+    [best, "Streak 0 Best 1"],
   );
   await assertAccessible(page);
+});
+
+test("the keys are shown, and after a hint Enter plays the marked move", async (t) => {
+  const page = await (await World.create(t, browser)).page("/play?game=balls&piles=22");
+  await page.locator(".keys", { hasText: "how many" }).waitFor();
+  await press(page, "Hint");
+  await page.locator("#hint").waitFor();
+  for (const key of ["ArrowLeft", "ArrowLeft"]) await page.keyboard.press(key);
+  await page.getByText("Press Enter to take 2 balls.").waitFor();
+  await page.keyboard.press("Enter");
+  await page.locator("#spoken").getByText("You took 2 balls.").waitFor();
+});
+
+for (const [width, height] of [
+  [320, 454],
+  [667, 320],
+  [360, 640],
+]) {
+  test(`at ${width} by ${height} no hint moves a button, and the piles are in view`, async (t) => {
+    const options = { ...PHONE, viewport: { width, height }, reducedMotion: "reduce" };
+    const page = await (await World.create(t, browser)).page("/play?game=marienbad", options);
+    await page.locator("#board button").first().waitFor();
+    const places = () =>
+      page.evaluate(() => ({
+        buttons: [...document.querySelectorAll(".actions button")].map((each) => each.getBoundingClientRect().toJSON()),
+        overflow: document.documentElement.scrollHeight - innerHeight,
+      }));
+    const before = await places();
+    assert.equal(before.overflow, 0);
+    for (const name of ["Hint", "Picture", "Answer"]) {
+      await press(page, name);
+      await page.locator("#hint").waitFor();
+      assert.deepEqual(await places(), before, name);
+      await page.waitForFunction(() => {
+        const board = document.querySelector("#board");
+        return board.scrollHeight <= board.clientHeight + 1;
+      });
+    }
+  });
+}
+
+test("words that are cut off have a sign in the margin, until their end is in view", async (t) => {
+  const options = { ...PHONE, viewport: { width: 320, height: 454 } };
+  const page = await (await World.create(t, browser)).page("/play?piles=7,9,11&take=1,3,4&last=loses", options);
+  for (const name of ["Hint", "Picture"]) await press(page, name);
+  const words = page.locator("#hint p", { hasText: "The last one loses" });
+  const { x, y, width, height } = await words.boundingBox();
+  const margin = (top) => page.screenshot({ clip: { x: x + width - 12, y: top, width: 10, height: 8 } });
+  const isSigned = async () => !(await margin(y + height - 11)).equals(await margin(y + 2));
+  assert.ok(await isSigned());
+  await words.evaluate((element) => element.scrollTo(0, element.scrollHeight));
+  assert.ok(!(await isSigned()));
 });

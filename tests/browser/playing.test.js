@@ -34,6 +34,7 @@ test("the Nimatron pays a coin, and says beforehand what would forfeit it", asyn
   await playToWin(page);
   await heading(page, "You win");
   await page.getByText("Nim Champ").waitFor();
+  await button(page, "Go to the course").waitFor();
   await press(page, "New game");
   await page.getByRole("row", { name: "1 Ana (you) 1 0 1" }).waitFor();
   await page.getByText("You beat Computer").waitFor();
@@ -151,7 +152,7 @@ test("a double click or a double Enter plays one move, and never resigns", async
   await heading(page, "Your turn");
 });
 
-test("a review opens on the player's first mistake, and steps by key and by swipe", async (t) => {
+test("a review opens on the mistake that decided the game, and steps by key and by swipe", async (t) => {
   const world = await World.create(t, browser);
   const [ana, code] = await hostAtTerminal(world, "Ana", "balls", "--piles", "21", "--first", "me");
   const page = await world.page(`/join/${code}`, PHONE);

@@ -191,7 +191,7 @@ function puzzleHeader({ games }, { rules, streak, best }) {
       { "aria-label": "Game", value: rules.game, onchange },
       games.map(({ game }) => h("option", { value: game }, game)),
     ),
-    h("p", { id: "streak" }, "Streak ", h("b", null, streak), " · Best ", h("b", null, best)),
+    h("p", { id: "streak" }, "Streak ", h("b", null, streak), h("br", null), " Best ", h("b", null, best)),
   );
 }
 
