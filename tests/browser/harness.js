@@ -43,13 +43,13 @@ export class World {
   #contexts = [];
   #errors = [];
 
-  /** Starts a server for the test `t`. */
+  /** Starts a server for the test `t`. Without a `browser`, the page that it serves is not used. */
   static async create(t, browser, ...flags) {
     const world = new World();
     Object.assign(world, { browser, flags, address: "127.0.0.1:0" });
     t.after(() => world.#end());
     await world.startServer();
-    await world.#assertServesSources();
+    if (browser) await world.#assertServesSources();
     return world;
   }
 
