@@ -8,7 +8,8 @@ import { keepChoice, recallChoice } from "./shell/choices.js";
 import { copyText, shareLink } from "./shell/clipboard.js";
 import { downloadCsv } from "./shell/download.js";
 import { listenToInput } from "./shell/input.js";
-import { changePlayer, connect, redial, transmit } from "./shell/link.js";
+import { changePlayer, connect, notePlayer, redial, transmit } from "./shell/link.js";
+import { keepPlace } from "./shell/memory.js";
 import { moveFocus, render } from "./shell/render.js";
 import { update, viewPage } from "./update.js";
 
@@ -36,7 +37,8 @@ function dispatch(happening) {
 
 /** @param {Happening} happening */
 function advance(happening) {
-  const next = update(state, happening, { now: Date.now(), token: randomDigits(8), secret: randomDigits(16) });
+  const now = performance.timeOrigin + performance.now();
+  const next = update(state, happening, { now, date: Date.now(), token: randomDigits(8), secret: randomDigits(16) });
   if (next.view.title !== view.title) document.title = next.view.title;
   ({ state, view } = next);
   render(root, view.body);
@@ -58,6 +60,8 @@ function perform(effect) {
     copyText(effect.copy).then((done) => dispatch({ act: effect.then, value: done ? "done" : "" }));
   else if ("share" in effect) shareLink(effect.share);
   else if ("become" in effect) changePlayer(effect.become);
+  else if ("note" in effect) notePlayer(effect.note);
+  else if ("place" in effect) keepPlace(effect.place);
   else if ("download" in effect) downloadCsv(effect.download, effect.text);
   else if ("keep" in effect) keepChoice(effect.keep, effect.value);
   else if ("recall" in effect) dispatch({ act: effect.then, value: recallChoice(effect.recall) });
@@ -71,4 +75,6 @@ if (document.body) document.body.append(root);
 else addEventListener("DOMContentLoaded", () => document.body.append(root));
 listenToInput(() => view.keys ?? {}, dispatch);
 followAddress(dispatch);
-setInterval(() => dispatch({ tick: true, hidden: document.hidden }), TICK_MILLIS);
+const tick = () => dispatch({ tick: true, hidden: document.hidden });
+tick();
+setInterval(tick, TICK_MILLIS);

@@ -2,20 +2,22 @@
 
 /** @import { ServerInfo, ServerMessage } from "./protocol.js" */
 /** @import { Shape } from "./core/nodes.js" */
+/** @import { Player } from "./core/player.js" */
 /** @import { Route, ScreenName } from "./core/routes.js" */
 /** @import { Happening, Screen, State, Step, View } from "./core/state.js" */
 
-import { followDirection, hearLesson, viewLesson } from "./class/lesson.js";
+import { directionStrip, followDirection, hearLesson, viewLesson } from "./class/lesson.js";
 import { opened } from "./core/messages.js";
 import { elementsOf, unmarked } from "./core/nodes.js";
-import { pathOf, routeTo } from "./core/routes.js";
-import { copyOf, firstState, frozen, noForms } from "./core/state.js";
-import { ask, focusOn, notify, send } from "./core/step.js";
+import { dropPlayer, isAnothers, withoutPlayer } from "./core/player.js";
+import { pathOf } from "./core/routes.js";
+import { copyOf, frozen, noForms } from "./core/state.js";
+import { ask, focusOn, giveUpOnLink, go, notify, readdress, send } from "./core/step.js";
 import { frame } from "./parts/frame.js";
-import { accountScreen } from "./screens/account.js";
+import { accountScreen, playerStrip } from "./screens/account.js";
 import { courseScreen } from "./screens/course.js";
 import { gamesScreen } from "./screens/games.js";
-import { homeScreen, loadSeats, showLobby } from "./screens/home.js";
+import { homeScreen, loadSeats } from "./screens/home.js";
 import { joinClassScreen } from "./screens/join-class.js";
 import { leaderboardScreen } from "./screens/leaderboard.js";
 import { notFoundScreen } from "./screens/not-found.js";
@@ -30,8 +32,12 @@ import { tournamentScreen } from "./screens/tournament.js";
 import { chargeClock, isMyTurn } from "./table/game.js";
 import { hearAtPlace, losePlace, tickAtPlace } from "./table/place-news.js";
 import { askForPlace } from "./table/place-requests.js";
-import { isAwaited, keepOrLeavePlace, keepPlaceBehind } from "./table/place.js";
+import { isAwaited, placeAt } from "./table/place.js";
 import { wayBack } from "./table/way-back.js";
+import { keepOrLeavePlace, placeToKeep, reviewPlace } from "./table/whereabouts.js";
+
+/** A second press on one spot within this time is half of a double tap. A child's is slow. */
+const DOUBLE_MILLIS = 800;
 
 /** @type {Record<ScreenName, Screen>} */
 const SCREENS = {
@@ -59,19 +65,36 @@ const CLASS_SCREENS = { "": teacherScreen, join: joinClassScreen, screen: projec
  * The state after `happening`, its view, and what the shell must do about it. `before` is not changed.
  * @param {State} before
  * @param {Happening} happening
- * @param {{now: number, token: string, secret: string}} world The time, and fresh random digits.
+ * @param {{now: number, date: number, token: string, secret: string}} world The time, and fresh random digits.
  */
-export function update(before, happening, { now, token, secret }) {
+export function update(before, happening, { now, date, token, secret }) {
   /** @type {Step} */
   const step = { state: copyOf(before), effects: [], token, secret, next: null };
   chargeClock(step.state, now - before.now);
-  step.state.now = now;
+  Object.assign(step.state, { now, date });
   react(step, happening);
-  while (step.next) arrive(step, step.next);
-  keepPlaceBehind(step, before.now === 0);
+  do {
+    while (step.next) arrive(step, step.next);
+    followDirection(step);
+    if (!step.next) reviewPlace(step);
+  } while (step.next);
+  const place = placeToKeep(step.state);
+  if ("up" in happening || "gone" in happening || JSON.stringify(place) !== JSON.stringify(placeToKeep(before)))
+    step.effects.push({ place: place && signed(step.state, place) });
   const view = viewPage(step.state);
   for (const { props } of elementsOf(view.body)) props.onshown?.(step, "");
-  return { state: step.state, view, effects: step.effects };
+  const effects = step.effects.map((effect) => ("address" in effect ? signed(step.state, effect) : effect));
+  return { state: step.state, view, effects };
+}
+
+/**
+ * Marks what outlasts the page as the present player's, so that the next one is not led there.
+ * @template {Pick<Route, "saved">} T
+ * @param {State} state
+ * @param {T} entry
+ */
+function signed({ player: { tag } }, entry) {
+  return tag ? { ...entry, saved: { ...entry.saved, by: tag } } : entry;
 }
 
 /**
@@ -84,10 +107,11 @@ export function viewPage(state) {
   const view = lesson ?? screenOf(state.route).view(state);
   const game = state.place?.table?.game;
   const title = !lesson && game && isMyTurn(game) ? "● Your turn" : view.title;
+  const strips = [playerStrip(state, view), directionStrip(state), !lesson && wayBack(state)];
   return {
     ...view,
     title: title ? `${unmarked(title)} · Nim` : "Nim",
-    body: frame(state, view, !lesson && state.route.part !== "screen" && wayBack(state)),
+    body: frame(state, view, state.route.part !== "screen" && strips),
   };
 }
 
@@ -106,8 +130,8 @@ function react(step, happening) {
   const { state } = step;
   if ("press" in happening) {
     // The second half of a double tap was not aimed at whatever the first half has brought up.
-    if (happening.again && state.pressWasFinal) return;
-    state.pressWasFinal = true;
+    if (happening.again && state.now - state.finalPressAt < DOUBLE_MILLIS) return;
+    state.finalPressAt = state.now;
     state.byTouch = happening.byTouch;
     happening.press(step, "");
   } else if ("act" in happening) {
@@ -116,16 +140,16 @@ function react(step, happening) {
     hear(step, frozen(happening.message));
   } else if ("visit" in happening) {
     state.linkedCodes = happening.signIn ? [happening.signIn] : [];
-    step.next = { route: happening.visit, history: "keep" };
+    visit(step, happening.visit, happening.kept);
+  } else if ("gone" in happening) {
+    dropPlayer(step, happening.gone);
   } else if ("up" in happening) {
-    const isReplaced = state.server && state.server.id !== happening.up.id;
-    if (happening.asAnother) forgetPlayer(step);
-    if (isReplaced) notify(step, "This is not the server that was here before, so it has none of your games.");
+    if (state.server && state.server.id !== happening.up.id)
+      notify(step, "This is not the server that was here before, so it has none of your games.");
+    takePlayer(step, happening.player);
     linkIsUp(step, happening.up);
   } else if ("down" in happening) {
     state.online = false;
-    // The seat is that of someone whom this browser cannot be again.
-    if (happening.reason === "Removed" || happening.reason === "SignedOut") state.place = null;
     if (happening.reason === "SeatTaken") losePlace(step);
     else state.trouble = happening.down;
     if (happening.reason === "ShuttingDown" && state.server?.one_room && !(state.place && isAwaited(state.place)))
@@ -133,9 +157,41 @@ function react(step, happening) {
   } else {
     if (state.notice && state.notice.until <= state.now) state.notice = null;
     state.isHidden = happening.hidden;
-    followDirection(step);
+    giveUpOnLink(step, state.vote?.at, false);
     tickAtPlace(step);
     if (state.online && !happening.hidden) screenOf(state.route).tick?.(step);
+  }
+}
+
+/**
+ * @param {Step} step
+ * @param {Route} route
+ * @param {Route | null | undefined} kept The tab's place, when the page has just been loaded.
+ */
+function visit(step, { saved: { behind, ...saved }, ...address }, kept) {
+  const route = { ...address, saved };
+  const seat = kept === null ? behind : kept;
+  if (seat) step.state.place = placeAt(seat);
+  if (isAnothers(step.state, route)) go(step, withoutPlayer(route), "replace");
+  else step.next = { route, history: behind ? "replace" : "keep" };
+}
+
+/**
+ * Learns who the browser is, which the page does not know until it has reached its server.
+ * @param {Step} step
+ * @param {Player} player
+ */
+function takePlayer(step, player) {
+  const { state } = step;
+  const { route, place } = state;
+  // Each tab follows a direction for itself.
+  const followed = state.player.notes.followed ?? player.notes.followed;
+  state.player = { ...player, notes: { ...player.notes, followed } };
+  if (isAnothers(state, route) || (place && isAnothers(state, place.route))) {
+    if (place && isAnothers(state, place.route)) state.place = null;
+    go(step, isAnothers(state, route) ? withoutPlayer(route) : route, "replace");
+  } else if (Object.keys(route.saved).length > 0) {
+    readdress(step, route);
   }
 }
 
@@ -148,26 +204,13 @@ function linkIsUp(step, server) {
   Object.assign(state, { server, online: true, paused: false, hostHasLeft: false, trouble: "", asked: {} });
   state.forms.sending = "";
   state.bundles.busyUntil = 0;
+  if (state.vote) state.vote.at = 0;
   if (state.overview) Object.assign(state.overview, { askedAt: 0, dueAt: 0, mistakes: null });
   ask(step, "Games", (next, reply) => reply.kind === "Games" && (next.state.games = reply.body));
   askForPlace(step);
   if (step.next) return;
-  if (!state.place && state.route.screen !== "home") loadSeats(step);
+  if (state.route.screen !== "home") loadSeats(step);
   screenOf(state.route).load?.(step);
-}
-
-/**
- * Drops all that the page knew of the last player. A projector stays on its screen.
- * @param {Step} step
- */
-function forgetPlayer(step) {
-  const { state } = step;
-  const { origin, canShare, byTouch, now, serial, games, notice, route, onward } = state;
-  Object.assign(state, firstState({ origin, canShare, byTouch }), { now, serial, games, notice });
-  step.next = {
-    route: onward ?? (["class", "tournament"].includes(route.screen) ? { ...route, saved: {} } : routeTo("home")),
-    history: "replace",
-  };
 }
 
 /**
@@ -190,7 +233,7 @@ function hear(step, sent) {
   } else if (message.kind === "Class") {
     hearLesson(step, message.body);
   } else if (message.kind === "Lobby") {
-    showLobby(step, message.body);
+    state.home.lobby = message.body;
   } else {
     hearAtPlace(step, message);
   }
@@ -207,7 +250,8 @@ function arrive(step, { route, history }) {
   if (step.state.lesson && step.state.practice && !step.state.place) send(step, "Leave");
   Object.assign(step.state, { route, practice: null, forms: noForms(step.secret) });
   // They are out of date by now, and only the first screen keeps asking.
-  step.state.home.seats = [];
+  Object.assign(step.state.home, { seats: [], offers: [] });
+  if (history !== "replace") step.state.farewell = "";
   if (history !== "keep") step.effects.push({ address: pathOf(route), saved: route.saved, push: history === "push" });
   focusOn(step, "main h2");
   keepOrLeavePlace(step);

@@ -61,7 +61,7 @@ export async function playerAt({ wire }) {
 export async function signIn(tab, code) {
   if (tab.path !== "/sign-in") await tab.visit("/sign-in");
   tab.type("sign-in", code);
-  await tab.press("Sign in");
+  await insist(tab, "Sign in");
 }
 
 /** Goes to the class's door, and types a name. */
@@ -70,7 +70,13 @@ export async function enrol(tab, code, name) {
   if (tab.control("I am someone else")) await tab.press("I am someone else");
   if (!tab.find("new-pupil")) return;
   tab.type("new-pupil", name);
-  await tab.press("Join the class");
+  await insist(tab, "Join the class");
+}
+
+/** Presses again if the page warns that a game would be left. */
+async function insist(tab, name) {
+  await tab.press(name);
+  if (tab.text.includes("press again")) await tab.press(name);
 }
 
 /** A game's words for a direction or a question. */

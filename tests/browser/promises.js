@@ -16,6 +16,8 @@ export class Referee {
   watch = (wire, heard, sent) => {
     const { tab } = wire;
     if (sent?.Identify) wire.secret = sent.Identify.secret;
+    if (wire.secret !== (tab.stake ?? tab.entry ?? { player: wire.secret }).player && wire.secret)
+      tab.stake = tab.entry = null;
     if (wire.name) this.#owners.set(wire.secret, wire.name);
     if (sent === "Leave") this.#noteLeaving(wire);
     const seat = heard?.Snapshot ?? heard?.Waiting;
@@ -51,6 +53,7 @@ export class Referee {
       }
       this.#checkWayOn(tab);
       tab.wire.hasJustEnded = tab.meansToLeave = false;
+      tab.wantsAnother = Boolean(tab.control("Leave it anyway"));
     }
   }
 
@@ -71,7 +74,7 @@ export class Referee {
     const { tab } = wire;
     if (!tab.meansToLeave) {
       this.expect(!wire.seat?.isRoom, "a room is closed unasked", tab);
-      this.expect(!wire.hasJustEnded, "a seat is given up as its game ends", tab);
+      this.expect(!wire.hasJustEnded || tab.wantsAnother, "a seat is given up as its game ends", tab);
     } else {
       tab.stake = tab.entry = null;
     }
@@ -104,8 +107,7 @@ export class Referee {
       this.expect(!found || found.info.phase === "Finished" || isElsewhere, "a tournament is left unasked", tab);
       tab.entry = null;
     }
-    if (wire.entry)
-      this.expect(showsWay || tab.path.endsWith(wire.entry), "nothing leads back to a tournament", tab);
+    if (wire.entry) this.expect(showsWay || tab.path.endsWith(wire.entry), "nothing leads back to a tournament", tab);
     const room = /^\/join\/(\w+)/.exec(tab.path)?.[1];
     if (tab.text.includes("This room has closed"))
       this.expect(!this.#sitters.get(room)?.includes(wire.secret), "a player's own room will not show its result", tab);

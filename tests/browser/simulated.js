@@ -84,7 +84,7 @@ export class Lab {
 
   /** Waits until two rounds of questions to the server have brought nothing but their answers. */
   async quiet() {
-    for (let calm = 0; calm < 2; ) {
+    for (let calm = 0; calm < 2;) {
       const before = this.traffic;
       this.events.splice(0).forEach((event) => event());
       for (const tab of this.tabs) if (!tab.browser.isOffline) tab.fireTimers();
@@ -199,7 +199,7 @@ class SimulatedTab {
       const { onpress, onsubmit, disabled, "aria-label": label } = shape.props;
       const sender = onsubmit && elementsOf(shape).find(({ tag, props }) => tag === "button" && !props.type);
       if (sender) return { label: textOf(sender), act: onsubmit };
-      return onpress && !disabled && shape.tag !== "span" ? { label: label || textOf(shape), act: onpress } : [];
+      return onpress && !disabled && shape.tag !== "span" ? { label: textOf(label || shape), act: onpress } : [];
     });
   }
 

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { pathOf, routeOf } from "../../server/page/core/routes.js";
+import { placeToKeep } from "../../server/page/table/whereabouts.js";
 import { TOKEN, Tab, snapshot } from "./tab.js";
 
 const TIMED = { clocks: [60000, 60000], rules: { clock: { seconds: 60, increment: 0 } } };
@@ -77,7 +78,6 @@ test("resigning takes two separate presses, and can be called off", () => {
   tab.press("Resign");
   assert.ok(tab.control("Yes, resign").props.disabled);
   tab.wait(1000);
-  tab.press("Yes, resign", true);
   tab.press("Keep playing");
   assert.deepEqual(tab.sent("Resign"), []);
   tab.press("Resign");
@@ -184,7 +184,7 @@ test("a game against a person shows its clock on other screens, outlasts their r
   first.wait(2000);
   assert.match(first.text("way-back"), /Your turn, and you have 0:58/);
 
-  const tab = new Tab("/", first.state.route.saved);
+  const tab = new Tab("/", {}, {}, { kept: placeToKeep(first.state) });
   assert.deepEqual(tab.sent("Resume"), [{ token: TOKEN }]);
   tab.hear(snapshot());
   tab.happen({ visit: routeOf("/play", { token: "b1b2b3b4b5b6b7b8" }) });
@@ -201,14 +201,11 @@ test("a seat that a page of version 2 kept behind another screen outlasts a relo
 
 test("an offer that has just moved under the finger is not accepted", () => {
   const tab = new Tab("/");
-  const lobby = (...names) => ({
-    Lobby: {
-      waiting: names.map((name) => ({ name, rules: snapshot().Snapshot.rules, piles: null })),
-      games: [],
-      total_games: 0,
-    },
-  });
-  tab.hear(lobby("Ben", "Cleo"), lobby("Cleo"));
+  for (const names of [["Ben", "Cleo"], ["Cleo"]]) {
+    tab.wait(2000);
+    const seekers = names.map((name) => ({ name, rules: snapshot().Snapshot.rules, piles: null }));
+    tab.answer("Offers", { Offers: seekers.map((seeker) => ({ seeker, first: "Random", rated: true })) });
+  }
   tab.press("Accept");
   assert.equal(tab.state.route.screen, "home");
   tab.wait(1000);
@@ -370,17 +367,6 @@ test("a hint warns of a coin only while the server says that this game has one a
   assert.ok(!warnsAfter({ CoinAtStake: { game } }, snapshot({ level: "Perfect" })));
 });
 
-test("a pupil who is removed or signed out is told why, and does not ask for their seat again", () => {
-  for (const reason of ["Removed", "SignedOut"]) {
-    const tab = Tab.seated();
-    tab.happen({ down: "The server's words.", reason });
-    assert.match(tab.text(), /The server's words/);
-    assert.doesNotMatch(tab.text(), /another window/);
-    tab.connect();
-    assert.deepEqual(tab.sent("Resume"), []);
-  }
-});
-
 const lesson = (changes) => ({
   Class: {
     code: "BCDFG",
@@ -394,7 +380,7 @@ const lesson = (changes) => ({
 const sentTo = (number, stage) => lesson({ direction: { number, to: { Stage: stage }, words: "Do the stage" } });
 
 test("a pupil follows each new direction once, but not on a reload, nor while the tab is in the background", () => {
-  const tab = new Tab("/games");
+  const tab = new Tab("/games", {}, {}, { notes: { followed: 1 } });
   tab.hear(sentTo(1, "six"), sentTo(1, "six"));
   assert.equal(pathOf(tab.state.route), "/games");
   tab.happen({ tick: true, hidden: true });

@@ -56,10 +56,11 @@ export class Tab {
   now = 1e6;
   effects = [];
 
-  /** Opens `address`, and connects. */
-  constructor(address, saved = {}, server = {}) {
+  /** Opens `address`, and connects. `kept` is the place that the tab had, and `notes` are the browser's on its player. */
+  constructor(address, saved = {}, server = {}, { kept = null, notes = {} } = {}) {
+    this.player = { tag: "", cameByCode: false, isKept: true, earlier: [], notes: { rooms: [], ...notes } };
     this.server = { id: "", name: "Room 12", chat: true, web: true, stores: true, one_room: false, ...server };
-    this.happen({ visit: routeOf(address, saved) });
+    this.happen({ visit: routeOf(address, saved), kept });
     this.connect();
   }
 
@@ -75,14 +76,14 @@ export class Tab {
   /** Runs one update, which must leave the state before it as it was. */
   happen(happening) {
     const before = JSON.stringify(this.state);
-    const { state, effects } = update(this.state, happening, { now: this.now, token: TOKEN });
+    const { state, effects } = update(this.state, happening, { now: this.now, date: this.now, token: TOKEN });
     assert.equal(JSON.stringify(this.state), before, "update changed its argument");
     this.state = state;
     this.effects.push(...effects);
   }
 
   connect() {
-    this.happen({ up: frozen(this.server) });
+    this.happen({ up: frozen(this.server), player: this.player });
     this.hear({ Identified: { name: "Ana" } });
     this.answer("Games", { Games: [STONES] });
   }

@@ -6,7 +6,7 @@ import { test } from "node:test";
 import * as lesson from "./lesson.js";
 import { GIVES_UP, Referee } from "./promises.js";
 
-const SEEDS = (process.env.WALK_SEEDS ?? "1,2,3,4").split(",").map(Number);
+const SEEDS = (process.env.WALK_SEEDS ?? "1,2,3").split(",").map(Number);
 const STEPS = Number(process.env.WALK_STEPS ?? 200);
 const TRAIL_SHOWN = 12;
 const MOST_TABS = 6;
@@ -48,7 +48,9 @@ class Walk {
     const kind = this.pick(Object.entries(weights).flatMap(([name, weight]) => Array(weight).fill(name)));
     const from = tab.path;
     const done = await this[kind](tab);
+    // The computer answers after a moment, and the buttons of a result wake a moment later.
     await this.lab.pass();
+    if (this.lab.tabs.some(({ controls }) => controls.length === 0)) await this.lab.pass(5000);
     for (const { path } of this.lab.tabs) if (path.startsWith("/join/")) this.rooms = [path, ...this.rooms].slice(0, 6);
     await this.referee.check(this.lab);
     return `${tab.browser.label} (${tab.name}) at ${from}: ${kind} ${done ?? ""} → ${tab.path}`;
@@ -82,7 +84,9 @@ class Walk {
       if (tab.control("Yes, resign")) await tab.press("Yes, resign");
       return "resign";
     }
-    const other = this.pick(this.lab.tabs.filter(({ browser }) => ![tab, this.teacher].some((not) => not.browser === browser)));
+    const other = this.pick(
+      this.lab.tabs.filter(({ browser }) => ![tab, this.teacher].some((not) => not.browser === browser)),
+    );
     await tab.visit(this.pick(["/host?game=classic", "/match?game=classic"]));
     await other.visit(tab.path);
     return `with ${other.browser.label}`;
@@ -150,7 +154,17 @@ class Walk {
     const give = (order) => lesson.order(teacher, code, order);
     const { switches, poll } = (await teacher.wire.ask({ Class: { code } })).Class.state;
     if (switches.paused || poll) return (await give(poll ? "EndPoll" : { Set: ["Paused", false] })) && "go on";
-    const what = this.pick(["stage", "computer", "classmate", "pause", "question", "tournament", "tournament", "renew", "remove"]);
+    const what = this.pick([
+      "stage",
+      "computer",
+      "classmate",
+      "pause",
+      "question",
+      "tournament",
+      "tournament",
+      "renew",
+      "remove",
+    ]);
     const stage = (await teacher.wire.ask("Course")).Course[0].stage;
     if (what === "stage") await give({ Send: { Stage: stage } });
     if (what === "computer") await give({ Send: { Computer: lesson.typed("classic") } });

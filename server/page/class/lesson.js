@@ -5,7 +5,8 @@
 /** @import { Turn } from "../parts/chooser.js" */
 
 import { opened } from "../core/messages.js";
-import { h, heading, link } from "../core/nodes.js";
+import { h, heading, link, verbatim } from "../core/nodes.js";
+import { keepNote } from "../core/player.js";
 import { routeTo } from "../core/routes.js";
 import { ask, focusOn, go, isHalted, notify, speak } from "../core/step.js";
 import { positionInWords, rulesLine, taking, unitsOf } from "../core/words.js";
@@ -20,20 +21,23 @@ import { routeToTournament } from "../tournament/entry.js";
 import { pollPosition, revealedWords } from "./poll.js";
 
 /**
- * Takes the news of the pupil's class. A reload does not send them off again.
+ * Takes the news of the pupil's class.
  * @param {Step} step
  * @param {ClassState} lesson
  */
 export function hearLesson(step, lesson) {
   const { state } = step;
   const [old, wasHalted] = [state.lesson, isHalted(state)];
-  const { direction, poll, switches } = (state.lesson = lesson);
+  const { poll, switches } = (state.lesson = lesson);
   if (wasHalted !== isHalted(state) || old?.poll?.number !== poll?.number) {
     mark(step, null);
     focusOn(step, "main h2");
     if (poll) speak(step, `${positionInWords(unitsOf(state.games, poll.rules.game), poll.piles)}.`);
   }
   if (poll?.advice && !old?.poll?.advice) speak(step, `${poll.advice.answer} ${poll.advice.picture.described}`);
+  if (state.vote && !state.vote.at) vote(step, state.vote.number, state.vote.wish);
+  // Someone who has only just joined must first see their sign-in code.
+  if (!old && state.route.saved.joined) markFollowed(step);
   if (!old) return;
   if (old.switches.chat !== switches.chat)
     notify(step, `Your teacher has turned chat ${switches.chat ? "on" : "off"}.`);
@@ -41,23 +45,44 @@ export function hearLesson(step, lesson) {
     notify(step, `Your teacher has turned hints ${switches.hints ? "on" : "off"}.`);
     followHintsSwitch(step);
   }
-  state.isSentOff ||= direction?.number !== old.direction?.number;
-  followDirection(step);
 }
 
 /**
- * Goes where the teacher has said. A tab in the background waits until it is looked at, so that it takes no classmate.
+ * Goes once where the teacher has said, however late the page hears of it.
+ * A tab in the background waits until it is looked at, so that it takes no classmate.
  * @param {Step} step
  */
 export function followDirection(step) {
   const { state } = step;
-  if (!state.isSentOff || state.isHidden) return;
-  state.isSentOff = false;
-  const direction = state.lesson?.direction;
+  const direction = directionDue(state);
   // Someone who has only just joined is surely still the one at this computer.
-  if (!direction || (isAboveLesson(state) && !state.route.saved.joined)) return;
+  if (!direction || state.isHidden || (isAboveLesson(state) && !state.route.saved.joined)) return;
+  markFollowed(step);
   notify(step, `Your teacher says: ${direction.words}.`);
   go(step, routeToDestination(direction.to));
+}
+
+/**
+ * Notes that the pupil need not be sent where the class was last sent.
+ * @param {Step} step
+ */
+export function markFollowed(step) {
+  const direction = directionDue(step.state);
+  if (direction) keepNote(step, { followed: direction.number });
+}
+
+/**
+ * What the teacher has said, above a screen that the pupil is not taken from.
+ * @param {State} state
+ */
+export function directionStrip(state) {
+  const direction = directionDue(state);
+  return direction && h("p.card", { id: "direction" }, "Your teacher says: ", link(direction.words, routeTo("home")));
+}
+
+/** @param {State} state */
+function directionDue({ lesson, player }) {
+  return lesson?.direction?.number === player.notes.followed ? null : lesson?.direction;
 }
 
 /**
@@ -88,7 +113,7 @@ export function lessonCard(state) {
     h(
       "section.card",
       { id: "lesson" },
-      h("div.spread", null, heading(h("bdi", null, lesson.name)), signOutButton(state)),
+      h("div.spread", null, heading(verbatim(lesson.name)), signOutButton(state)),
       lesson.direction &&
         link(lesson.direction.words, routeToDestination(lesson.direction.to), { class: "button primary" }),
     )
@@ -101,11 +126,10 @@ export function lessonCard(state) {
  */
 export function routeToDestination(destination) {
   const to = opened(destination);
-  const saved = { leaving: true };
-  if (to.kind === "Tournament") return routeToTournament(to.body, { ...saved, seated: true });
+  if (to.kind === "Tournament") return routeToTournament(to.body, { seated: true });
   return to.kind === "Stage"
-    ? routeTo("learn", { id: to.body, saved })
-    : routeTo(to.kind === "Computer" ? "play" : "match", { query: to.body, saved });
+    ? routeTo("learn", { id: to.body })
+    : routeTo(to.kind === "Computer" ? "play" : "match", { query: to.body });
 }
 
 /**
@@ -129,7 +153,7 @@ function viewQuestion(state, poll) {
     position,
     wait: advice ? "The answer has been shown." : "",
     byPile: false,
-    play: (step, wish) => vote(step, poll, wish),
+    play: (step, wish) => vote(step, poll.number, wish),
   };
   const marks = choosingMarks(state, turn);
   const right = advice?.moves.some((move) => isSameMove(move, yours));
@@ -153,10 +177,23 @@ function viewQuestion(state, poll) {
       ),
       board: drawPicture(state, position, advice?.picture, { ...marks, ...(advice && { marked: advice.moves[0] }) }),
       controls: !advice && [
-        coachLine(state, turn, yours && !marks.marked ? "It is counted. You can still change it." : ""),
+        coachLine(
+          state,
+          turn,
+          marks.marked
+            ? ""
+            : state.vote
+              ? "Not counted yet. It is sent again by itself."
+              : yours
+                ? "It is counted. You can still change it."
+                : "",
+        ),
         h("div.actions", null, moveForm(state, turn)),
       ],
-      side: advice && notePanel("note", "The answer", revealedWords(advice)),
+      side: [
+        advice && notePanel("note", "The answer", revealedWords(advice)),
+        h("div.tools", null, signOutButton(state)),
+      ],
     },
     { key: "question", class: "practising" },
   );
@@ -164,13 +201,16 @@ function viewQuestion(state, poll) {
 }
 
 /**
+ * Sends an answer: now, and again on each new link until it is counted or refused.
  * @param {Step} step
- * @param {Poll} poll
+ * @param {number} number The question's.
  * @param {Move} wish
  */
-function vote(step, { number }, wish) {
-  if (!step.state.online) notify(step, "That was not sent, since the connection is down.");
-  ask(step, { Vote: { number, wish } }, (next, reply) =>
-    reply.kind === "Refused" ? notify(next, reply.body.text) : speak(next, "Your answer is counted."),
-  );
+function vote(step, number, wish) {
+  step.state.vote = { number, wish, at: step.state.now };
+  ask(step, { Vote: { number, wish } }, (next, reply) => {
+    if (isSameMove(wish, next.state.vote?.wish ?? null)) next.state.vote = null;
+    if (reply.kind === "Refused") notify(next, `Your answer was not counted. ${reply.body.text}`);
+    else speak(next, "Your answer is counted.");
+  });
 }

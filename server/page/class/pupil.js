@@ -4,7 +4,7 @@
 /** @import { State, Step, View } from "../core/state.js" */
 /** @import { Overview } from "../parts/overview.js" */
 
-import { button, h, heading, link } from "../core/nodes.js";
+import { button, h, heading, link, verbatim } from "../core/nodes.js";
 import { routeTo } from "../core/routes.js";
 import { ask, go } from "../core/step.js";
 import { ago, isolated, rulesLine, unitsOf } from "../core/words.js";
@@ -53,7 +53,7 @@ export function viewPupil(state, overview) {
     h(
       "section.card",
       { id: "pupil" },
-      h("div.spread", null, heading(h("bdi", null, name)), back),
+      h("div.spread", null, heading(verbatim(name)), back),
       h("p", { id: "doing" }, here ? doing : "Away", stuck && h("span.complaint", null, ` · ${stuck}`)),
       board &&
         units && [
@@ -71,12 +71,12 @@ export function viewPupil(state, overview) {
  * @param {State} state
  * @param {Overview} overview
  */
-function mistakesCard({ now, route }, { mistakes }) {
+function mistakesCard({ date, route }, { mistakes }) {
   const rows = mistakes?.list?.map(({ game, turn, ended_at: endedAt, text }) =>
     h(
       "li",
       { key: `${game} ${turn}` },
-      h("span", null, text, h("small", null, `Move ${turn}, ${ago(endedAt, now)}`)),
+      h("span", null, text, h("small", null, `Move ${turn}, ${ago(endedAt, date)}`)),
       link("Review", routeTo("review", { id: game, query: { move: String(turn) }, saved: { from: route } }), {
         class: "button",
         "aria-label": `Review: ${text}`,
@@ -103,7 +103,7 @@ function accountCard(state, code, { id, name }) {
   /** @param {Step} step */
   const showCode = (step) =>
     loadReport(step, (next, rows) =>
-      answerForm(next, "report", `The sign-in code is ${rows.find((row) => row.id === id)?.sign_in}.`),
+      answerForm(next, "report", `The sign-in code is ${isolated(rows.find((row) => row.id === id)?.sign_in ?? "")}.`),
     );
   return h(
     "section.card",

@@ -11,8 +11,8 @@
  * @property {Record<string, string>} [rules] What was asked for, once the address names a room instead.
  * @property {boolean} [isMatch] Whether to look for another opponent if the game is called off.
  * @property {string} [accepting] Whose offer was being accepted.
- * @property {boolean} [leaving] Whether the player has agreed to leave a game or a room for this.
- * @property {Route} [behind] The seat that is kept while this screen shows.
+ * @property {string} [by] The tag of the player whose entry it is.
+ * @property {Route} [behind] Where the page of version 2 kept the seat that it had while this screen showed.
  * @property {Route} [from] The list that this was opened from.
  * @property {string} [offered] The game after which a rematch was offered.
  * @property {boolean} [joined] Whether the player has just joined this class.

@@ -1,9 +1,10 @@
 // All that the page knows, and the shapes of what goes into `update` and comes out.
 
 /** @import { ClassState, ClientMessage, CloseReason, GameInfo, Reply } from "../protocol.js" */
-/** @import { ServerInfo, ServerMessage, StageInfo, TournamentInfo } from "../protocol.js" */
+/** @import { Move, ServerInfo, ServerMessage, StageInfo, TournamentInfo } from "../protocol.js" */
 /** @import { Opened } from "./messages.js" */
 /** @import { Child } from "./nodes.js" */
+/** @import { Change, Notes, Player } from "./player.js" */
 /** @import { Saved, Route } from "./routes.js" */
 /** @import { BundleCounts } from "../parts/bundle-counts.js" */
 /** @import { Chooser } from "../parts/chooser.js" */
@@ -20,11 +21,12 @@ import { routeTo } from "./routes.js";
 
 /**
  * @typedef {object} State
- * @property {number} now
+ * @property {number} now In milliseconds, by a clock that nobody can set.
+ * @property {number} date The same by the computer's clock, to say how long ago something was.
  * @property {string} origin
  * @property {boolean} canShare Whether the browser has a share sheet.
  * @property {boolean} byTouch Whether the player uses a finger.
- * @property {boolean} pressWasFinal Whether the last press may have changed what is under the finger.
+ * @property {number} finalPressAt When the last press was taken, if it may have changed what is under the finger.
  * @property {Route} route
  * @property {ServerInfo | null} server
  * @property {boolean} online
@@ -35,6 +37,8 @@ import { routeTo } from "./routes.js";
  * @property {{key: number, text: string}[]} spoken For a screen reader.
  * @property {number} serial The last number given to a request or a spoken line.
  * @property {Record<number, OnReply>} asked
+ * @property {Player} player
+ * @property {string} farewell Why the browser has just stopped being someone else.
  * @property {string} name
  * @property {string | null} typedName
  * @property {GameInfo[]} games
@@ -52,7 +56,7 @@ import { routeTo } from "./routes.js";
  * @property {Route | null} onward Where to go as the player who is being signed in.
  * @property {ClassState | null} lesson The class that the player is a pupil of.
  * @property {boolean} isHidden Whether the tab was in the background at the last tick.
- * @property {boolean} isSentOff Whether the teacher's direction has yet to be followed.
+ * @property {{number: number, wish: Move, at: number} | null} vote An answer to the teacher that has yet to be counted.
  * @property {[string, string][]} classes The code and name of each class that the player teaches.
  * @property {TournamentInfo[]} tournaments Those that the player has made or entered.
  * @property {Overview | null} overview The class or tournament whose screens were last open.
@@ -71,11 +75,11 @@ import { routeTo } from "./routes.js";
 /**
  * @typedef {(step: Step, value: string) => unknown} Act What a control does.
  * @typedef {(step: Step, reply: Opened<Reply>) => unknown} OnReply
- * @typedef {{press: Act, again: boolean, byTouch: boolean} | {act: Act, value: string} | {message: ServerMessage} | {visit: Route, signIn?: string}
- *   | {up: ServerInfo, asAnother?: boolean} | {down: string, reason?: CloseReason} | {tick: true, hidden: boolean}} Happening
+ * @typedef {{press: Act, again: boolean, byTouch: boolean} | {act: Act, value: string} | {message: ServerMessage} | {visit: Route, signIn?: string, kept?: Route | null}
+ *   | {up: ServerInfo, player: Player} | {gone: string} | {down: string, reason?: CloseReason} | {tick: true, hidden: boolean}} Happening
  * @typedef {{send: ClientMessage} | {address: string, saved: Saved, push: boolean} | {focus: string}
- *   | {copy: string, then: Act} | {share: string} | {redial: true} | {become: string | null}
- *   | {keep: string, value: string} | {recall: string, then: Act}
+ *   | {copy: string, then: Act} | {share: string} | {redial: true} | {become: Change | null}
+ *   | {note: Partial<Notes>} | {place: Route | null} | {keep: string, value: string} | {recall: string, then: Act}
  *   | {download: string, text: string} | {print: true}} Effect
  * @typedef {{title: string, body: Child, fills?: boolean, bare?: boolean, keys?: Record<string, Act>}} View One that `fills` is as tall as the window; a `bare` one names no player.
  */
@@ -97,7 +101,8 @@ export function firstState(browser) {
   return {
     ...browser,
     now: 0,
-    pressWasFinal: false,
+    date: 0,
+    finalPressAt: 0,
     route: routeTo("home"),
     server: null,
     online: false,
@@ -108,6 +113,8 @@ export function firstState(browser) {
     spoken: [],
     serial: 0,
     asked: {},
+    player: { tag: "", cameByCode: false, isKept: true, earlier: [], notes: { rooms: [] } },
+    farewell: "",
     name: "",
     typedName: null,
     games: [],
@@ -116,10 +123,12 @@ export function firstState(browser) {
     home: {
       rulesShown: false,
       read: null,
+      blamed: null,
       code: "",
       codeProblem: "",
       seats: [],
       lobby: null,
+      offers: [],
       settlesAt: 0,
       refreshes: 0,
       refreshAt: 0,
@@ -135,7 +144,7 @@ export function firstState(browser) {
     onward: null,
     lesson: null,
     isHidden: false,
-    isSentOff: false,
+    vote: null,
     classes: [],
     tournaments: [],
     overview: null,

@@ -7,6 +7,7 @@
 import { pathOf } from "./routes.js";
 
 const NOTICE_MILLIS = 7000;
+const FRESH_MILLIS = 1000;
 const LOST_MILLIS = 4000;
 const SPOKEN_LINES_KEPT = 20;
 
@@ -35,9 +36,11 @@ export function ask(step, request, then) {
  * Makes a new connection, if what was sent at `sentAt` should have been answered long since.
  * @param {Step} step
  * @param {number | undefined} sentAt
+ * @param {boolean} mayBeHeld Whether a halted class makes it wait.
  */
-export function giveUpOnLink({ state, effects }, sentAt) {
-  if (!sentAt || state.now - sentAt <= LOST_MILLIS || !state.online || state.paused || isHalted(state)) return;
+export function giveUpOnLink({ state, effects }, sentAt, mayBeHeld = true) {
+  if (!sentAt || state.now - sentAt <= LOST_MILLIS || !state.online || state.paused || (mayBeHeld && isHalted(state)))
+    return;
   Object.assign(state, { online: false, trouble: "The server does not answer. Reconnecting…" });
   effects.push({ redial: true });
 }
@@ -80,6 +83,17 @@ export function notify(step, text) {
 }
 
 /**
+ * The same for news that may follow from what has just been shown, which therefore stays.
+ * @param {Step} step
+ * @param {string} text
+ */
+export function notifyToo(step, text) {
+  const { notice, now } = step.state;
+  const isFresh = notice && notice.until - now > NOTICE_MILLIS - FRESH_MILLIS && !notice.text.includes(text);
+  notify(step, isFresh ? `${notice.text} ${text}` : text);
+}
+
+/**
  * Tells a screen reader.
  * @param {Pick<Step, "state">} step
  * @param {string} text
@@ -102,5 +116,5 @@ export function focusOn(step, selector) {
  * @param {Step} step
  */
 export function allowRepeat(step) {
-  step.state.pressWasFinal = false;
+  step.state.finalPressAt = 0;
 }

@@ -4,8 +4,10 @@
 /** @import { State, Step, View } from "../core/state.js" */
 
 import { h, link } from "../core/nodes.js";
+import { isUnnamed, signInCodeIn } from "../core/player.js";
 import { routeTo } from "../core/routes.js";
 import { ask, notify } from "../core/step.js";
+import { isolated } from "../core/words.js";
 
 /** Far more than a name may have, so that the server can say what is wrong with one. */
 const MOST_TYPED_NAME = 200;
@@ -14,9 +16,9 @@ const MOST_TYPED_NAME = 200;
  * The page around `view`. Its messages float, so that they never move what is about to be tapped.
  * @param {State} state
  * @param {View} view
- * @param {Child} wayBack
+ * @param {Child} strips What leads elsewhere, above the screen.
  */
-export function frame(state, view, wayBack) {
+export function frame(state, view, strips) {
   const logo = [h("img", { src: "/icon.svg", alt: "", width: 32, height: 32 }), "Nim"];
   return h(
     "div.frame",
@@ -25,7 +27,7 @@ export function frame(state, view, wayBack) {
       "header.top",
       null,
       h("h1", null, link(logo, routeTo("home"))),
-      h("p.quiet", { id: "server-name" }, state.server && `on ${state.server.name}`),
+      h("p.quiet", { id: "server-name" }, state.server && `on ${isolated(state.server.name)}`),
       nameForm(state),
     ),
     h(
@@ -42,18 +44,10 @@ export function frame(state, view, wayBack) {
         { id: "spoken", role: "log" },
         state.spoken.map(({ key, text }) => h("p", { key }, text)),
       ),
-      wayBack,
+      strips,
       view.body,
     ),
   );
-}
-
-/**
- * Whether the player has yet to choose a name.
- * @param {State} state
- */
-export function isUnnamed(state) {
-  return /^Guest( \d+)?$/.test(state.name);
 }
 
 /** @param {State} state */
@@ -77,6 +71,7 @@ function nameForm(state) {
       autocomplete: "nickname",
       enterkeyhint: "done",
       dir: "auto",
+      translate: "no",
       readonly: state.lesson !== null,
       title: state.lesson && "Only your teacher can change your name.",
       oninput: (step, typed) => (step.state.typedName = typed),
@@ -95,17 +90,20 @@ export function rename(step, typed) {
   const name = typed.trim().replace(/\s+/g, " ");
   state.typedName = null;
   if (name === state.name) return;
+  if (signInCodeIn(name))
+    return notify(step, 'That is a sign-in code, so keep it out of your name. Type it under "Have a code?".');
   if (!name || !state.online)
     return notify(
       step,
-      `${name ? "The server is out of reach" : "A name cannot be empty"}, so you are still ${state.name}.`,
+      `${name ? "The server is out of reach" : "A name cannot be empty"}, so you are still ${isolated(state.name)}.`,
     );
   state.typedName = typed;
   ask(step, { Rename: { name } }, (next, reply) => {
     if (next.state.typedName === typed) next.state.typedName = null;
-    if (reply.kind === "Refused") notify(next, `${reply.body.text} You are still ${next.state.name}.`);
+    if (reply.kind === "Refused") notify(next, `${reply.body.text} You are still ${isolated(next.state.name)}.`);
     if (reply.kind !== "Rename") return;
     Object.assign(next.state, { name: reply.body.name, notice: null });
-    if (reply.body.name !== name) notify(next, `${name} is taken here, so you are ${reply.body.name}.`);
+    if (reply.body.name !== name)
+      notify(next, `${isolated(name)} is taken here, so you are ${isolated(reply.body.name)}.`);
   });
 }

@@ -48,18 +48,22 @@ export function typedRules(query) {
  * @param {Step} step
  */
 export function openForm({ state }) {
-  Object.assign(state.home, { rulesShown: changesRules(state.route.query), read: null });
+  Object.assign(state.home, { rulesShown: changesRules(state.route.query), read: null, blamed: null });
 }
 
 /**
  * Has the server say what game the form makes, or why it makes none.
  * @param {Step} step
+ * @param {string} field The one that has just been changed, if any.
  */
-export function readForm(step) {
+export function readForm(step, field = "") {
   const words = JSON.stringify(step.state.route.query);
   ask(step, rulesRequest(step.state.route.query), ({ state }, reply) => {
     const isCurrent = words === JSON.stringify(state.route.query);
-    if (isCurrent && (reply.kind === "Rules" || reply.kind === "Refused")) state.home.read = reply;
+    if (!isCurrent || (reply.kind !== "Rules" && reply.kind !== "Refused")) return;
+    state.home.read = reply;
+    if (reply.kind === "Rules") state.home.blamed = null;
+    else if (reply.body.text !== state.home.blamed?.text) state.home.blamed = { field, text: reply.body.text };
   });
 }
 
@@ -106,6 +110,8 @@ export function setupCard(state, title, onsubmit, controls) {
   const read = home.read?.kind === "Rules" ? home.read.body : null;
   const picked = query.game?.toLowerCase() || read?.rules.game.toLowerCase();
   const chosen = games.find((info) => info.game.toLowerCase() === picked) ?? games[0];
+  // Left to itself, the server would choose the game to suit the piles.
+  const words = { ...query, game: query.game || (chosen?.game.toLowerCase() ?? "") };
   const problem = home.read?.kind === "Refused" ? home.read.body.text : "";
   const coin =
     isOneGame &&
@@ -124,7 +130,7 @@ export function setupCard(state, title, onsubmit, controls) {
         name: "game",
         value: info.game,
         checked: info === chosen,
-        onchange: (step) => setWords(step, { game: info.game.toLowerCase() }),
+        onchange: (step) => setWords(step, { ...query, game: info.game.toLowerCase() }),
       }),
       h(
         "span.sample",
@@ -168,7 +174,7 @@ export function setupCard(state, title, onsubmit, controls) {
             h(
               "select",
               {
-                ...fieldProps(query, "level"),
+                ...fieldProps(words, "level"),
                 "aria-label": "Level of the computer",
                 value: query.level?.toLowerCase() || (chosen?.level.toLowerCase() ?? ""),
               },
@@ -181,7 +187,7 @@ export function setupCard(state, title, onsubmit, controls) {
             class: "plain",
           }),
       ),
-      home.rulesShown && ruleFields(query, isOneGame),
+      home.rulesShown && ruleFields(words, isOneGame, problem ? home.blamed : null),
     ),
   );
 }
@@ -194,8 +200,11 @@ function changesRules(query) {
 /**
  * @param {Record<string, string>} query
  * @param {boolean} isOneGame
+ * @param {State["home"]["blamed"]} blamed
  */
-function ruleFields(query, isOneGame) {
+function ruleFields(query, isOneGame, blamed) {
+  /** @param {string} name */
+  const complaint = (name) => blamed?.field === name && h("small.complaint", { "aria-hidden": "true" }, blamed.text);
   /** @type {(label: string, name: string, placeholder: string) => ReturnType<typeof h>} */
   const text = (label, name, placeholder) =>
     h(
@@ -208,7 +217,10 @@ function ruleFields(query, isOneGame) {
         placeholder,
         maxlength: MOST_TYPED_RULE,
         autocomplete: "off",
+        "aria-invalid": String(blamed?.field === name),
+        "aria-describedby": "terms",
       }),
+      complaint(name),
     );
   /** @type {(label: string, name: string, options: Record<string, string>) => ReturnType<typeof h>} */
   const choice = (label, name, options) =>
@@ -221,6 +233,7 @@ function ruleFields(query, isOneGame) {
         { ...fieldProps(query, name), value: query[name]?.toLowerCase() ?? "" },
         Object.entries({ "": "as usual", ...options }).map(([value, words]) => h("option", { value }, words)),
       ),
+      complaint(name),
     );
   return h(
     "div.fields",
@@ -239,7 +252,7 @@ function ruleFields(query, isOneGame) {
  */
 function fieldProps(query, name) {
   /** @type {(step: Step, value: string) => void} */
-  const oninput = (step, value) => setWords(step, { ...step.state.route.query, [name]: value });
+  const oninput = (step, value) => setWords(step, { ...step.state.route.query, game: query.game, [name]: value }, name);
   return { name, value: query[name] ?? "", oninput };
 }
 
@@ -247,9 +260,9 @@ function fieldProps(query, name) {
  * @param {Step} step
  * @param {Record<string, string>} query
  */
-function setWords(step, query) {
+function setWords(step, query, field = "") {
   readdress(step, { ...step.state.route, query });
   // What was wrong with the old words must not hold up the new ones.
   if (step.state.home.read?.kind === "Refused") step.state.home.read = null;
-  readForm(step);
+  readForm(step, field);
 }

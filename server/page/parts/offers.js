@@ -1,20 +1,38 @@
 // People who wait for a match.
 
-/** @import { Seeker } from "../protocol.js" */
+/** @import { Offer } from "../protocol.js" */
 /** @import { State, Step } from "../core/state.js" */
 
 import { button, h } from "../core/nodes.js";
 import { routeTo } from "../core/routes.js";
-import { go, notify } from "../core/step.js";
+import { ask, go, notify } from "../core/step.js";
 import { isolated, termsOf } from "../core/words.js";
+
+const REFRESH_MILLIS = 2000;
+const SETTLING_MILLIS = 1000;
+
+/**
+ * Asks who waits just now.
+ * @param {Step} step
+ */
+export function loadOffers(step) {
+  step.state.home.refreshAt = step.state.now + REFRESH_MILLIS;
+  if (step.state.server?.one_room) return;
+  ask(step, "Offers", ({ state: { home, now } }, reply) => {
+    if (reply.kind !== "Offers") return;
+    const offers = reply.body;
+    const hasMoved = home.offers.some((old, row) => offers[row] && JSON.stringify(old) !== JSON.stringify(offers[row]));
+    Object.assign(home, { offers }, hasMoved && { settlesAt: now + SETTLING_MILLIS });
+  });
+}
 
 /**
  * One offer with all of its terms, and the way to accept it.
  * @param {State} state
- * @param {Seeker} seeker
+ * @param {Offer} offer
  * @param {"push" | "replace"} history
  */
-export function offerRow(state, { name, rules, piles }, history) {
+export function offerRow(state, { seeker: { name, rules, piles }, first, rated }, history) {
   const { take, clock } = rules;
   const query = {
     game: rules.game.toLowerCase(),
@@ -27,6 +45,8 @@ export function offerRow(state, { name, rules, piles }, history) {
   const title = isOwn
     ? `You are waiting to play ${rules.game}, in another window`
     : `${isolated(name)} waits to play ${rules.game}`;
+  const [maker, taker] = isOwn ? ["You move", "Your opponent moves"] : [`${isolated(name)} moves`, "You move"];
+  const mover = { Me: ` ${maker} first.`, Opponent: ` ${taker} first.`, Random: "" }[first];
   /** @param {Step} step */
   const accept = (step) => {
     if (state.now < state.home.settlesAt) notify(step, "The list has just changed. Look again before you accept.");
@@ -35,7 +55,12 @@ export function offerRow(state, { name, rules, piles }, history) {
   return h(
     "li",
     { key: JSON.stringify([name, query]) },
-    h("span", null, title, h("small", null, termsOf(state.games, rules, piles))),
+    h(
+      "span",
+      null,
+      title,
+      h("small", null, `${termsOf(state.games, rules, piles)}${mover} ${rated ? "Rated" : "Not rated"}.`),
+    ),
     !isOwn && button("Accept", accept, { "aria-label": `Accept: ${title}` }),
   );
 }

@@ -1,14 +1,17 @@
 // Who this browser is: the sign-in code, signing in with one, and signing out.
 
 /** @import { Route } from "../core/routes.js" */
-/** @import { Screen, State, Step } from "../core/state.js" */
+/** @import { Screen, State, Step, View } from "../core/state.js" */
 
-import { button, h, heading } from "../core/nodes.js";
+import { button, h, heading, link } from "../core/nodes.js";
+import { become, signInCodeIn, signOut } from "../core/player.js";
 import { routeTo } from "../core/routes.js";
 import { ask, go, notify } from "../core/step.js";
 import { isolated } from "../core/words.js";
-import { formAnswer, submit, confirmButton, textField } from "../parts/form.js";
+import { answerForm, formAnswer, submit, confirmButton, textField } from "../parts/form.js";
 import { homeButton } from "../parts/layout.js";
+import { isAwaited } from "../table/place.js";
+import { costOfLeaving } from "../table/way-back.js";
 
 /** @type {Screen} */
 export const accountScreen = {
@@ -22,14 +25,15 @@ export const accountScreen = {
       h(
         "section.card.form",
         null,
-        heading(`You are ${isolated(name)}${lesson ? `, in ${isolated(lesson.name)}` : ""}`),
+        heading(name ? `You are ${isolated(name)}${lesson ? `, in ${isolated(lesson.name)}` : ""}` : "Your player"),
         h("p", null, "Your sign-in code makes any browser or terminal you. Keep it to yourself."),
         forms.typed.shown
-          ? h("p.sign-in-code", { id: "own-code" }, signInCode)
+          ? h("p.sign-in-code", { id: "own-code", translate: "no" }, signInCode)
           : button("Show my sign-in code", signInCode ? (step) => (step.state.forms.typed.shown = "yes") : null),
         signOutButton(state),
       ),
       h("section.card.form", null, heading("Someone else?"), signInForm(state, routeTo("home"))),
+      earlierCard(state),
       homeButton(),
     );
     return { title: "Sign in", body };
@@ -41,19 +45,67 @@ export const accountScreen = {
  * @param {State} state
  */
 export function signOutButton(state) {
-  if (state.lesson)
-    return confirmButton(
-      state,
-      "Sign out",
-      "To come back, you will need your sign-in code. Your teacher has it too.",
-      signOut,
-    );
-  const question = [
-    "Write down ",
-    h("b.sign-in-code", null, state.signInCode),
-    " first: it is the only way back to your games and classes.",
+  const { lesson, signInCode, place } = state;
+  const way = signInCode
+    ? [
+        "Write down ",
+        h("b.sign-in-code", { translate: "no" }, signInCode),
+        " first: it is the only way back to your games and classes.",
+      ]
+    : [
+        `To come back, you will need your sign-in code${lesson ? ". Your teacher has it too." : ", which cannot be shown while the server is out of reach."}`,
+      ];
+  const cost = place && isAwaited(place) && costOfLeaving(place);
+  return confirmButton(state, "Sign out", [cost && `${cost.title}. ${cost.cost} `, ...way], signOut);
+}
+
+/**
+ * What must be said about the player above any screen: that they are a new one, or will not outlast a reload.
+ * @param {State} state
+ * @param {View} view
+ */
+export function playerStrip({ farewell, name, player }, { fills }) {
+  const now = name ? `This browser is now ${isolated(name)}.` : "This browser has forgotten that player.";
+  const words = [
+    farewell && `${farewell} ${now} `,
+    !player.isKept && [
+      "This browser keeps nothing, so a reload makes you a new player. Write down ",
+      link("your sign-in code", routeTo("sign-in")),
+      ".",
+    ],
   ];
-  return state.signInCode && confirmButton(state, "Sign out", question, signOut);
+  return !fills && words.some(Boolean) && h("p.card", { id: "player-news", role: "status" }, words);
+}
+
+/**
+ * Those who used this browser before someone else signed in, each with their way back.
+ * @param {State} state
+ */
+export function earlierCard({ player: { earlier }, online }) {
+  const rows = earlier.map(({ tag, name }) => {
+    /** @param {Step} step */
+    const comeBack = (step) => mayChangePlayer(step, "sign-in") && become(step, { tag }, routeTo("home"));
+    const label = name ? `I am ${isolated(name)}` : "I am this browser's first player";
+    return button(label, online ? comeBack : null);
+  });
+  return (
+    rows.length > 0 &&
+    h("section.card", { id: "earlier" }, heading("Did you use this browser before?"), h("div.tools", null, rows))
+  );
+}
+
+/**
+ * Whether the browser may become someone else. If that would cost a game, the first press of `form` only says so.
+ * @param {Step} step
+ * @param {string} form
+ */
+export function mayChangePlayer(step, form) {
+  const { place, forms } = step.state;
+  if (!place || !isAwaited(place) || forms.typed.warned) return true;
+  const { title, cost } = costOfLeaving(place);
+  forms.typed.warned = "yes";
+  answerForm(step, form, `${title}. ${cost} To become another player anyway, press again.`, true);
+  return false;
 }
 
 /**
@@ -69,6 +121,7 @@ export function signInForm(state, onward) {
       placeholder: "BCDF-GHJK-MNPQ",
       autocapitalize: "characters",
       autocorrect: "off",
+      translate: "no",
     }),
     h("button.primary", null, "Sign in"),
     formAnswer(state, "sign-in"),
@@ -83,30 +136,12 @@ export function signInForm(state, onward) {
  */
 export function signIn(step, code, onward) {
   const { secret } = step.state.forms;
+  if (!mayChangePlayer(step, "sign-in")) return void (step.state.forms.typed["sign-in"] = code);
   submit(step, "sign-in", { SignIn: { code, secret } }, (next, reply) => {
     if (reply.kind !== "SignIn") return;
     next.state.home.code = "";
     notify(next, `You are signed in as ${isolated(reply.body.name)}.`);
     if (reply.body.already) go(next, onward, "replace");
-    else become(next, secret, onward);
+    else become(next, { secret, code: signInCodeIn(code) }, onward);
   });
-}
-
-/**
- * Connects again with `secret`, or as whoever this browser was before.
- * @param {Step} step
- * @param {string | null} secret
- * @param {Route} onward
- */
-export function become(step, secret, onward) {
-  Object.assign(step.state, { online: false, onward });
-  step.effects.push({ become: secret });
-}
-
-/** @param {Step} step */
-function signOut(step) {
-  notify(step, "You are signed out.");
-  // A shared computer must forget, whether or not the server hears of it.
-  ask(step, "SignOut", () => {});
-  become(step, null, routeTo("home"));
 }

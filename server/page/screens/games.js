@@ -52,7 +52,7 @@ export function loadGames(step) {
 export function gamesCard(state, { games, damaged }, most, footer) {
   const rows = games.slice(0, most).map(([{ id, game, players, outcome, ended_at: endedAt }, you]) => {
     const title = `${outcome.winner === you ? "You beat" : "You lost to"} ${isolated(players[1 - sideIndex(you)])}`;
-    const detail = `${game}, ${ago(endedAt, state.now)}${outcome.coin ? ", for a coin" : ""}`;
+    const detail = `${game}, ${ago(endedAt, state.date)}${outcome.coin ? ", for a coin" : ""}`;
     return h(
       "li",
       { key: id },

@@ -1,20 +1,21 @@
 // The first screen: go back, play or join; and below that, who else is here and the records.
 
-/** @import { OwnSeat, Reply, ServerMessage } from "../protocol.js" */
+/** @import { Offer, OwnSeat, Reply, ServerMessage } from "../protocol.js" */
 /** @import { Body, Opened } from "../core/messages.js" */
 /** @import { Screen, State, Step } from "../core/state.js" */
 
 import { lessonCard } from "../class/lesson.js";
 import { button, h, heading, link } from "../core/nodes.js";
+import { isUnnamed } from "../core/player.js";
 import { routeTo } from "../core/routes.js";
 import { ask, go, send } from "../core/step.js";
 import { isolated } from "../core/words.js";
 import { formAnswer } from "../parts/form.js";
 import { viewClosedRoom } from "../parts/layout.js";
 import { newGameCard, openForm, readForm } from "../parts/new-game.js";
-import { offerRow } from "../parts/offers.js";
+import { loadOffers, offerRow } from "../parts/offers.js";
 import { routeToSeat } from "../table/place.js";
-import { signIn } from "./account.js";
+import { earlierCard, signIn } from "./account.js";
 import { learningLine, loadCourse } from "./course.js";
 import { gamesCard, loadGames } from "./games.js";
 import { leaderboardCard, loadStandings } from "./leaderboard.js";
@@ -25,19 +26,19 @@ import { classesCard, loadClasses } from "./teaching.js";
  * @typedef {object} Home
  * @property {boolean} rulesShown
  * @property {Extract<Opened<Reply>, {kind: "Rules" | "Refused"}> | null} read What the server made of the form.
+ * @property {{field: string, text: string} | null} blamed The rule whose typing made it refuse the form, and why.
  * @property {string} code
  * @property {string} codeProblem
  * @property {OwnSeat[]} seats
  * @property {Body<ServerMessage, "Lobby"> | null} lobby
+ * @property {Offer[]} offers
  * @property {number} settlesAt Until then, a press may be aimed at an offer that has moved.
  * @property {number} refreshes
  * @property {number} refreshAt
  */
 
-const REFRESH_MILLIS = 2000;
 /** The records change more slowly, and cost more to read. */
 const REFRESHES_PER_RECORDS = 5;
-const SETTLING_MILLIS = 1000;
 const SEATS_SHOWN = 2;
 const ROWS_AT_HOME = 5;
 
@@ -63,7 +64,14 @@ export const homeScreen = {
     const body = h(
       "div.columns",
       { key: "home", class: oneRoom && "single" },
-      h("div.stack", null, lessonCard(state), seatsCard(state), !oneRoom && [learningLine(state), newGameCard(state)]),
+      h(
+        "div.stack",
+        null,
+        isUnnamed(state) && earlierCard(state),
+        lessonCard(state),
+        seatsCard(state),
+        !oneRoom && [learningLine(state), newGameCard(state)],
+      ),
       h(
         "div.stack",
         null,
@@ -101,18 +109,6 @@ export const homeScreen = {
 };
 
 /**
- * Takes the server's list of who waits and plays.
- * @param {Step} step
- * @param {NonNullable<Home["lobby"]>} lobby
- */
-export function showLobby({ state: { home, now } }, lobby) {
-  const hasMoved = home.lobby?.waiting.some(
-    (seeker, row) => lobby.waiting[row] && JSON.stringify(seeker) !== JSON.stringify(lobby.waiting[row]),
-  );
-  Object.assign(home, { lobby }, hasMoved && { settlesAt: now + SETTLING_MILLIS });
-}
-
-/**
  * Asks which seats the player has.
  * @param {Step} step
  */
@@ -122,8 +118,8 @@ export function loadSeats(step) {
 
 /** @param {Step} step */
 function refresh(step) {
-  const { home, server, now } = step.state;
-  home.refreshAt = now + REFRESH_MILLIS;
+  const { home, server } = step.state;
+  loadOffers(step);
   loadSeats(step);
   if (!server?.one_room) send(step, "Lobby");
   if (home.refreshes++ % REFRESHES_PER_RECORDS > 0) return;
@@ -138,7 +134,7 @@ function seatsCard({ home: { seats }, place }) {
     .map((seat) => {
       const title =
         seat.opponent === null
-          ? `Your room ${seat.code} is open`
+          ? `Your room ${isolated(seat.code ?? "")} is open`
           : `${seat.rules.game} against ${seat.code ? isolated(seat.opponent) : "the computer"}`;
       const standing = `${seat.your_turn ? "Your turn" : "Their turn"}, with ${seat.piles.join(", ")} left`;
       const away =
@@ -204,6 +200,7 @@ function codeCard(state) {
         type: "text",
         value: home.code,
         placeholder: "KXQMB",
+        translate: "no",
         autocomplete: "off",
         autocorrect: "off",
         autocapitalize: "characters",
@@ -220,7 +217,8 @@ function codeCard(state) {
 
 /** @param {State} state */
 function lobbyCard(state) {
-  const { waiting = [], games = [], total_games: total = 0 } = state.home.lobby ?? {};
+  const waiting = state.home.offers;
+  const { games = [], total_games: total = 0 } = state.home.lobby ?? {};
   const gameRows = games.map(({ code, game, players }) => {
     const title = players.map(isolated).join(" v ");
     return h(
@@ -237,7 +235,7 @@ function lobbyCard(state) {
     h(
       "ul.rows",
       null,
-      waiting.map((seeker) => offerRow(state, seeker, "push")),
+      waiting.map((offer) => offerRow(state, offer, "push")),
       gameRows.slice(0, ROWS_AT_HOME),
     ),
     total > ROWS_AT_HOME &&

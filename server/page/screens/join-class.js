@@ -3,16 +3,18 @@
 /** @import { ClassState } from "../protocol.js" */
 /** @import { Screen, State, Step } from "../core/state.js" */
 
-import { routeToDestination } from "../class/lesson.js";
+import { markFollowed, routeToDestination } from "../class/lesson.js";
 import { refreshClassScreen, routeToClass, viewUnfoundClass } from "../class/requests.js";
 import { button, h, link } from "../core/nodes.js";
+import { become, signInCodeIn } from "../core/player.js";
 import { routeTo } from "../core/routes.js";
 import { focusOn, go } from "../core/step.js";
 import { isolated } from "../core/words.js";
 import { formAnswer, submit, textField } from "../parts/form.js";
 import { homeButton, middleCard } from "../parts/layout.js";
 import { openOverview } from "../parts/overview.js";
-import { accountScreen, become, signInForm } from "./account.js";
+import { accountScreen, mayChangePlayer, signIn, signInForm } from "./account.js";
+import { loadCourse } from "./course.js";
 import { loadClasses } from "./teaching.js";
 
 /** @type {Screen} */
@@ -21,6 +23,7 @@ export const joinClassScreen = {
   load(step) {
     refreshClassScreen(step);
     loadClasses(step);
+    loadCourse(step);
     if (step.state.route.saved.joined) accountScreen.load?.(step);
   },
   tick: refreshClassScreen,
@@ -45,7 +48,10 @@ function viewInside({ name, route, signInCode }, lesson) {
   const onward = lesson.direction ? routeToDestination(lesson.direction.to) : routeTo("home");
   const goOn = button(
     route.saved.joined ? "Go on" : `Go on as ${isolated(name)}`,
-    (step) => go(step, onward, "replace"),
+    (step) => {
+      markFollowed(step);
+      go(step, onward, "replace");
+    },
     { class: "primary" },
   );
   if (!route.saved.joined)
@@ -62,7 +68,7 @@ function viewInside({ name, route, signInCode }, lesson) {
   return middleCard(
     `You are in ${isolated(lesson.name)}`,
     h("p", null, `Welcome, ${isolated(name)}. This code signs you in on any other device. Your teacher has it too.`),
-    h("p.sign-in-code", null, signInCode),
+    h("p.sign-in-code", { translate: "no" }, signInCode),
     goOn,
   );
 }
@@ -76,21 +82,30 @@ function viewOutside(state, { code, name, switches }) {
     forms: { typed, secret },
     classes,
   } = state;
+  const isTeacher = classes.some(([own]) => own === code);
+  const wanted = typed["new-pupil"] ?? "";
   /** @param {Step} step */
-  const enrol = (step) =>
-    submit(step, "enrol", { Enrol: { code, name: typed["new-pupil"] ?? "", secret } }, (next, reply) => {
-      if (reply.kind === "Enrol") become(next, secret, routeToClass(code, { part: "join", saved: { joined: true } }));
+  const enrol = (step) => {
+    if (signInCodeIn(wanted)) {
+      Object.assign(step.state.forms.typed, { "sign-in": wanted, returning: "yes" });
+      return signIn(step, wanted, routeTo("home"));
+    }
+    if (!mayChangePlayer(step, "enrol")) return;
+    submit(step, "enrol", { Enrol: { code, name: wanted, secret } }, (next, reply) => {
+      const inside = routeToClass(code, { part: "join", saved: { joined: true } });
+      if (reply.kind === "Enrol") become(next, { secret, code: "" }, inside, isTeacher);
       if (reply.kind === "Refused" && reply.body.reason === "NameTaken") askForCode(next);
     });
+  };
   return middleCard(
     `Join ${isolated(name)}?`,
-    classes.some(([own]) => own === code) &&
+    isTeacher &&
       h(
         "p",
         null,
         "You teach this class. ",
         link("Open your page", routeToClass(code)),
-        ", or join to try it as a pupil, and sign out afterwards.",
+        ", or join to try it as a pupil, and sign out afterwards to be its teacher again.",
       ),
     h(
       "p",
@@ -99,6 +114,7 @@ function viewOutside(state, { code, name, switches }) {
         ? "You get a new player, whose games the class's teacher can see."
         : "This class is closed to newcomers. If you are in it already, use your sign-in code.",
     ),
+    switches.open && !isTeacher && progressNote(state),
     switches.open &&
       h(
         "form.form",
@@ -111,6 +127,23 @@ function viewOutside(state, { code, name, switches }) {
       ? signInForm(state, routeTo("home"))
       : button("I have a sign-in code", askForCode, { class: "plain" }),
     homeButton("Not now"),
+  );
+}
+
+/**
+ * A pupil starts the course afresh.
+ * @param {State} state
+ */
+function progressNote({ course, name, player }) {
+  const done = course?.filter((stage) => stage.done).length ?? 0;
+  const way = player.cameByCode ? "sign in with that player's code" : "sign out of the class, and choose that name";
+  return (
+    done > 0 &&
+    h(
+      "p",
+      null,
+      `The course starts afresh. What you have done of it (${done} of ${course?.length}) stays with ${isolated(name)}: to get back to it, ${way}.`,
+    )
   );
 }
 

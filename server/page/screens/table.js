@@ -6,21 +6,23 @@
 
 import { button, h, heading, link } from "../core/nodes.js";
 import { routeTo } from "../core/routes.js";
-import { sideIndex, rulesLine, unitsOf } from "../core/words.js";
+import { isolated, sideIndex, rulesLine, unitsOf } from "../core/words.js";
 import { choosingKeys, choosingMarks } from "../parts/chooser.js";
 import { hintButton, hintPanel, hintPicture } from "../parts/hint.js";
 import { boardLayout } from "../parts/layout.js";
 import { coachLine, moveForm } from "../parts/move-controls.js";
+import { loadOffers } from "../parts/offers.js";
 import { drawPicture, isRegrouping } from "../parts/picture.js";
 import { chatPanel } from "../table/chat.js";
 import { askForHint, askToConfirm, sendUntilConfirmed, isLate, offerRematch, playMove } from "../table/game-actions.js";
+import { sentMove } from "../table/game-actions.js";
 import { detailLine, ratingLine, statusLine } from "../table/game-words.js";
 import { isMyTurn, opponentOf } from "../table/game.js";
-import { openPlace } from "../table/place-requests.js";
+import { lookUpCode, openPlace } from "../table/place-requests.js";
 import { isAtPlace } from "../table/place.js";
 import { drawSeats } from "../table/seats.js";
 import { viewWayToSeat } from "../table/waiting.js";
-import { breakButton } from "../tournament/entry.js";
+import { breakButton, isClosing } from "../tournament/entry.js";
 import { pairingLine } from "../tournament/pairing.js";
 
 /** @type {[string, string]} */
@@ -29,6 +31,11 @@ const BREAK_AFTER_PAIRING = ["Break next", "No break"];
 /** @type {Screen} */
 export const tableScreen = {
   open: openPlace,
+  load: lookUpCode,
+  tick(step) {
+    const { place, home, now } = step.state;
+    if (place?.waiting && !place.waiting.code && home.refreshAt <= now) loadOffers(step);
+  },
   view: (state) => (state.place?.table && isAtPlace(state) ? viewGame(state, state.place.table) : viewWayToSeat(state)),
 };
 
@@ -50,11 +57,8 @@ function viewGame(state, table) {
     play: playMove,
   };
   const marks = choosingMarks(state, turn);
-  const sentMove =
-    table.sent && typeof table.sent.message === "object" && "Move" in table.sent.message
-      ? table.sent.message.Move.wish
-      : null;
-  const marked = sentMove ? { pile: sentMove.pile ?? 0, count: sentMove.count } : marks.marked;
+  const sent = sentMove(table);
+  const marked = sent ? { pile: sent.pile ?? 0, count: sent.count } : marks.marked;
   const body = boardLayout(
     {
       above: [
@@ -85,7 +89,7 @@ function viewGame(state, table) {
           { key: "about" },
           heading(rules.game),
           h("p", null, rules.summary),
-          game.code && h("p.quiet", null, `Others can watch with the code ${game.code}.`),
+          game.code && h("p.quiet", null, `Others can watch with the code ${isolated(game.code)}.`),
         ),
         hintPanel(state, table.hint),
         you && !game.level && state.server?.chat && state.lesson?.switches.chat !== false && chatPanel(state, table),
@@ -173,7 +177,8 @@ function playingActions(state, { game, confirming, coin, hint }, turn) {
 function endActions(state, { game, readyAt }) {
   const entry = state.place?.entry;
   const { from } = state.route.saved;
-  if (entry) return [h("p", { id: "next" }, entry.next), breakButton(state, entry, BREAK_AFTER_PAIRING)];
+  if (entry)
+    return [h("p", { id: "next" }, entry.next), !isClosing(entry) && breakButton(state, entry, BREAK_AFTER_PAIRING)];
   if (!game.outcome || from) return link("Stop watching", from ?? routeTo("home"), { class: "button" });
   const isReady = readyAt <= state.now;
   const opponent = opponentOf(game);

@@ -7,12 +7,12 @@
 import { routeToDestination } from "../class/lesson.js";
 import { routeToClass } from "../class/requests.js";
 import { button, h, heading, link } from "../core/nodes.js";
+import { isUnnamed, signInCodeIn } from "../core/player.js";
 import { routeTo } from "../core/routes.js";
 import { ask, go, notify } from "../core/step.js";
 import { clockInWords, isolated, rulesLine, unitsOf } from "../core/words.js";
 import { drawBoard } from "../parts/board.js";
 import { answerForm, formAnswer, submit, confirmButton, textField } from "../parts/form.js";
-import { isUnnamed } from "../parts/frame.js";
 import { hidesNames, hidingButton, recallHiding } from "../parts/hidden-names.js";
 import { drawInvitation } from "../parts/invitation.js";
 import { homeButton, middleCard } from "../parts/layout.js";
@@ -21,7 +21,8 @@ import { openPlace } from "../table/place-requests.js";
 import { isAtPlace, isAwaited } from "../table/place.js";
 import { clockFace } from "../table/seats.js";
 import { viewLeaving } from "../table/way-back.js";
-import { breakButton, routeToTournament } from "../tournament/entry.js";
+import { leavePlace } from "../table/whereabouts.js";
+import { breakButton, isInPairing, routeToTournament } from "../tournament/entry.js";
 import { pairingResult, pointsInWords } from "../tournament/pairing.js";
 import { downloadStandings, drawPodium, ownRowIn, standingsCard, withoutNames } from "../tournament/standings.js";
 import { signIn } from "./account.js";
@@ -64,11 +65,6 @@ export const tournamentScreen = {
       : middleCard("One moment…", homeButton());
   },
 };
-
-/** @param {State} state */
-function isInPairing(state) {
-  return isAtPlace(state) && state.place?.table && state.place.entry?.you.status === "Playing";
-}
 
 /** @param {Step} step */
 function refreshTournament(step) {
@@ -244,6 +240,7 @@ function entryControls(state, { info, you }, place, asksName) {
   const enter = (step) => {
     const name = asksName && state.forms.typed["entry-name"]?.trim().replace(/\s+/g, " ");
     if (!name) return goIn(step);
+    if (signInCodeIn(name)) return signIn(step, name, step.state.route);
     submit(step, "enter", { Rename: { name } }, (next, reply) => {
       if (reply.kind !== "Rename") return;
       next.state.name = reply.body.name;
@@ -277,7 +274,8 @@ function organiserControls(state, { info: { code, phase, players, is_organiser: 
         overview.dueAt = 0;
         if (reply.kind !== "Organise" || control !== "Delete") return;
         notify(next, "The tournament is deleted.");
-        go(next, routeTo("tournament", { saved: { leaving: next.state.place?.route.id === code } }), "replace");
+        if (next.state.place?.route.id === code) leavePlace(next);
+        go(next, routeTo("tournament"), "replace");
       }),
     );
   const controls = [

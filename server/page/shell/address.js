@@ -1,9 +1,10 @@
 // The address bar, and Back and Forward.
 
-/** @import { Saved } from "../core/routes.js" */
+/** @import { Route, Saved } from "../core/routes.js" */
 /** @import { Happening } from "../core/state.js" */
 
 import { routeOf } from "../core/routes.js";
+import { recallPlace } from "./memory.js";
 import { SUB_PATH, ownAddress } from "./site.js";
 
 let retryTimer = 0;
@@ -21,15 +22,16 @@ export function followAddress(report) {
     history.replaceState({}, "", `${SUB_PATH}/`);
     history.pushState({}, "", SUB_PATH + linked);
   }
-  const visit = () => {
+  /** @param {{kept?: Route | null}} loading */
+  const visit = (loading) => {
     clearTimeout(retryTimer);
     signIn ||= location.hash.slice(1);
     if (location.hash) history.replaceState(history.state ?? {}, "", SUB_PATH + ownAddress());
-    report({ visit: routeOf(ownAddress(), history.state ?? {}), signIn });
+    report({ visit: routeOf(ownAddress(), history.state ?? {}), signIn, ...loading });
     signIn = "";
   };
-  addEventListener("popstate", visit);
-  visit();
+  addEventListener("popstate", () => visit({}));
+  visit({ kept: recallPlace() });
 }
 
 /**

@@ -5,8 +5,7 @@
 
 import { propsOf } from "./render.js";
 
-/** Two presses this close in time and place are one double tap. A child's is slow. */
-const DOUBLE_MILLIS = 800;
+/** Two presses this close may be one double tap, if they come quickly. */
 const DOUBLE_PIXELS = 40;
 const SWIPE_PIXELS = 40;
 
@@ -16,21 +15,16 @@ const SWIPE_PIXELS = 40;
  * @param {(happening: Happening) => void} report
  */
 export function listenToInput(screenKeys, report) {
-  let latest = { key: "", x: 0, y: 0, at: -Infinity };
+  let latest = { key: "none", x: 0, y: 0 };
   let again = false;
   let byTouch = false;
   let touchedAt = { x: 0, y: 0 };
 
-  /**
-   * @param {Event} event
-   * @param {string} key Empty for a click.
-   */
-  const note = (event, key, x = 0, y = 0) => {
-    again =
-      key === latest.key &&
-      event.timeStamp - latest.at < DOUBLE_MILLIS &&
-      Math.hypot(x - latest.x, y - latest.y) < DOUBLE_PIXELS;
-    latest = { key, x, y, at: event.timeStamp };
+  /** @param {string} key Empty for a click. */
+  const note = (key, x = 0, y = 0) => {
+    // An arrow only looks or marks, so it may come as fast as it likes.
+    again = key === latest.key && !key.startsWith("Arrow") && Math.hypot(x - latest.x, y - latest.y) < DOUBLE_PIXELS;
+    latest = { key, x, y };
   };
   /**
    * @param {Event} event
@@ -51,14 +45,15 @@ export function listenToInput(screenKeys, report) {
   addEventListener("pointerdown", (event) => (byTouch = event.pointerType !== "mouse"));
   addEventListener("click", (event) => {
     const opensElsewhere = event.ctrlKey || event.metaKey || event.shiftKey;
-    if (event.detail > 0) note(event, "", event.clientX, event.clientY);
+    if (event.detail > 0) note("", event.clientX, event.clientY);
     if (!(opensElsewhere && event.target instanceof Element && event.target.closest("a")))
       press(event, handlerFor(event, "onpress"));
   });
   addEventListener("submit", (event) => press(event, handlerFor(event, "onsubmit")));
   addEventListener("keydown", (event) => {
-    note(event, event.key);
-    again ||= event.repeat;
+    note(event.key);
+    const isHeldEnter = event.repeat && event.key === "Enter" && !(event.target instanceof HTMLTextAreaElement);
+    if (isHeldEnter) return event.preventDefault();
     if (event.altKey || event.ctrlKey || event.metaKey || !(event.target instanceof Element)) return;
     const keepsKey =
       event.key === "Enter"

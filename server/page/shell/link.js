@@ -1,16 +1,21 @@
 // The WebSocket: its handshake and heartbeat, and mending it when it breaks.
 
 /** @import { ClientMessage, CloseReason, ServerMessage } from "../protocol.js" */
+/** @import { Change, Notes } from "../core/player.js" */
 /** @import { Happening } from "../core/state.js" */
 
 import { opened } from "../core/messages.js";
-import { forgetSecret, isSignIn, keepSignIn, secretFor } from "./memory.js";
+import { addNotes, describePlayer, forgetPlayer, lastFarewell, presentSecret } from "./player.js";
+import { replacePlayer, secretFor } from "./player.js";
 import { SUB_PATH } from "./site.js";
 
 const VERSION = 3;
 const SILENCE_MILLIS = 12000;
 const FIRST_PAUSE_MILLIS = 100;
 const LONGEST_PAUSE_MILLIS = 2000;
+const SIGNED_OUT = "You are signed out.";
+/** A server that has forgotten a secret cannot say whether its code was renewed or its pupil removed. */
+const UNKNOWN_HERE = "You have been signed out. If you are still in a class, ask its teacher for your sign-in code.";
 
 /** @type {(happening: Happening) => void} */
 let report = () => {};
@@ -33,11 +38,9 @@ export function connect(listener) {
   report = listener;
   addEventListener("online", () => socket || redial());
   document.addEventListener("visibilitychange", () => socket || document.hidden || redial());
-  // Another tab has signed in or out.
-  addEventListener(
-    "storage",
-    ({ oldValue, key }) => (oldValue === linkedAs.secret || key?.endsWith(`signed-in.${linkedAs.server}`)) && retry(""),
-  );
+  // Another tab may have signed in or out.
+  for (const name of ["storage", "pageshow"]) addEventListener(name, () => hasPlayerGone() && redial());
+  addEventListener("beforeunload", (event) => describePlayer(linkedAs.server).isKept || event.preventDefault());
   // A page that is kept for Back must not hold on to its seat.
   addEventListener("pagehide", () => retry(""));
   /** @type {WebSocket | undefined} The one that `index.html` opened, which may have waited too long. */
@@ -55,14 +58,46 @@ export function transmit(message) {
 }
 
 /**
- * Connects as whoever has `secret`, or forgets the present player. A sign-in that is replaced is signed out.
- * @param {string | null} secret
+ * Connects as someone else, or with no `change` as a new guest. Whoever is not set aside is signed out.
+ * @param {Change | null} change
  */
-export function changePlayer(secret) {
-  const { server, secret: old } = linkedAs;
-  if (secret && isSignIn(server, old)) transmit({ Ask: { id: 0, request: "SignOut" } });
-  if (secret) keepSignIn(server, secret);
-  else forgetSecret(server, old);
+export function changePlayer(change) {
+  const { server } = linkedAs;
+  if (!change?.aside) transmit({ Ask: { id: 0, request: "SignOut" } });
+  if (change) replacePlayer(server, change);
+  else forgetPlayer(server, SIGNED_OUT);
+  reportGone(change ? "" : SIGNED_OUT);
+  redial();
+}
+
+/**
+ * Adds to what the browser keeps about the player, if it is still theirs.
+ * @param {Partial<Notes>} note
+ */
+export function notePlayer(note) {
+  if (presentSecret(linkedAs.server) === linkedAs.secret) addNotes(linkedAs.server, note);
+}
+
+/** Whether the browser has stopped being the player whom the page shows. If so, the page is told. */
+function hasPlayerGone() {
+  const hasGone = linkedAs.secret !== "" && presentSecret(linkedAs.server) !== linkedAs.secret;
+  if (hasGone) reportGone(lastFarewell(linkedAs.server));
+  return hasGone;
+}
+
+/** @param {string} farewell */
+function reportGone(farewell) {
+  linkedAs.secret = "";
+  report({ gone: farewell });
+}
+
+/**
+ * Forgets a player whom the server will not have again, unless another tab has been told first.
+ * @param {string} why
+ */
+function expel(why) {
+  if (presentSecret(linkedAs.server) === linkedAs.secret) forgetPlayer(linkedAs.server, why);
+  reportGone(why);
   redial();
 }
 
@@ -131,25 +166,23 @@ function receive(sent) {
   if (message.kind === "Ping") {
     transmit("Pong");
   } else if (message.kind === "Welcome") {
+    if (!hasPlayerGone() && linkedAs.secret && linkedAs.server !== message.body.server.id) reportGone("");
     const secret = secretFor(message.body.server.id, message.body.secret);
     const isNewcomer = secret === message.body.secret;
     transmit({ Identify: { secret, name: isNewcomer || (isNameless && secret === linkedAs.secret) ? "Guest" : null } });
-    const asAnother = linkedAs.secret !== "" && linkedAs.secret !== secret;
     linkedAs = { server: message.body.server.id, secret };
     // Requests go right behind it, which saves a round trip.
-    report({ up: message.body.server, asAnother });
+    report({ up: message.body.server, player: describePlayer(linkedAs.server) });
   } else if (message.kind === "Identified") {
-    if (message.body.name === null && isSignIn(linkedAs.server, linkedAs.secret)) {
-      forgetSecret(linkedAs.server, linkedAs.secret);
-      report({ message: { Notice: { text: "You have been signed out. Your teacher can let you back in." } } });
-      return retry("");
-    }
+    if (message.body.name === null && describePlayer(linkedAs.server).cameByCode) return expel(UNKNOWN_HERE);
     isNameless = message.body.name === null;
     if (isNameless) return retry("");
     pause = FIRST_PAUSE_MILLIS;
     report({ message: sent });
   } else if (message.kind === "Closing") {
-    retry(message.body.text, message.body.reason);
+    const { reason, text } = message.body;
+    if (reason === "Removed" || reason === "SignedOut") expel(text);
+    else retry(text, reason);
   } else if (message.kind === "Incompatible") {
     hangUp();
     report({ down: "The server has changed. Reload this page." });

@@ -1,70 +1,94 @@
-// All that the browser keeps: its own secret for each server, and that of whoever has signed in there.
+// The browser's storage. Where that is switched off, what is kept lasts as long as the page.
 
-/** @type {Map<string, string>} Where storage is switched off, a secret lasts as long as the page. */
-const secretsInUse = new Map();
+/** @import { Route } from "../core/routes.js" */
 
-/**
- * The secret to use with a server, which is `offered` if there was none.
- * @param {string} server
- * @param {string} offered
- */
-export function secretFor(server, offered) {
-  const [signedIn, own] = keysFor(server);
-  if (!recall(signedIn) && !recall(own)) keepSecret(own, offered);
-  return recall(signedIn) ?? recall(own) ?? offered;
-}
+import { SUB_PATH } from "./site.js";
+
+const PLACE_KEY = `nim.place${SUB_PATH}`;
+
+/** @type {Map<string, string>} */
+const unstored = new Map();
 
 /**
- * Uses `secret` from now on, in place of any earlier sign-in.
- * @param {string} server
- * @param {string} secret
+ * What is kept under `key`, or nothing.
+ * @param {string} key
  */
-export function keepSignIn(server, secret) {
-  keepSecret(keysFor(server)[0], secret);
-}
-
-/**
- * Forgets `secret`.
- * @param {string} server
- * @param {string} secret
- */
-export function forgetSecret(server, secret) {
-  for (const key of keysFor(server)) if (recall(key) === secret) keepSecret(key, null);
-}
-
-/**
- * Whether `secret` came by signing in.
- * @param {string} server
- * @param {string} secret
- */
-export function isSignIn(server, secret) {
-  return recall(keysFor(server)[0]) === secret;
-}
-
-/** @param {string} server */
-function keysFor(server) {
-  return [`nim.signed-in.${server}`, `nim.secret.${server}`];
-}
-
-/** @param {string} key */
-function recall(key) {
+export function recallText(key) {
   try {
-    return secretsInUse.get(key) ?? /^[0-9a-f]{32}$/.exec(localStorage.getItem(key) ?? "")?.[0];
+    return unstored.get(key) ?? localStorage.getItem(key) ?? "";
   } catch {
-    return undefined;
+    return "";
   }
 }
 
 /**
+ * Keeps `text` under `key`. An empty one deletes it.
  * @param {string} key
- * @param {string | null} secret
+ * @param {string} text
  */
-function keepSecret(key, secret) {
-  secretsInUse.delete(key);
+export function keepText(key, text) {
+  unstored.delete(key);
   try {
-    if (secret) localStorage.setItem(key, secret);
+    if (text) localStorage.setItem(key, text);
     else localStorage.removeItem(key);
   } catch {
-    if (secret) secretsInUse.set(key, secret);
+    if (text) unstored.set(key, text);
+  }
+}
+
+/**
+ * What is kept under `key` as JSON, or `otherwise`.
+ * @template T
+ * @param {string} key
+ * @param {T} otherwise
+ * @returns {T}
+ */
+export function recallValue(key, otherwise) {
+  try {
+    return JSON.parse(recallText(key));
+  } catch {
+    return otherwise;
+  }
+}
+
+/**
+ * Whether what is under `key` will outlast the page.
+ * @param {string} key
+ */
+export function isStored(key) {
+  return !unstored.has(key);
+}
+
+/** Every key in the storage. */
+export function storedKeys() {
+  try {
+    return Object.keys(localStorage);
+  } catch {
+    return [];
+  }
+}
+
+/**
+ * The place that this tab had before it loaded the page.
+ * @returns {Route | null}
+ */
+export function recallPlace() {
+  try {
+    return JSON.parse(sessionStorage.getItem(PLACE_KEY) ?? "null");
+  } catch {
+    return null;
+  }
+}
+
+/**
+ * Keeps the tab's place for whichever address it loads next.
+ * @param {Route | null} route
+ */
+export function keepPlace(route) {
+  try {
+    if (route) sessionStorage.setItem(PLACE_KEY, JSON.stringify(route));
+    else sessionStorage.removeItem(PLACE_KEY);
+  } catch {
+    // Without storage the player does not outlast the page either.
   }
 }

@@ -4,10 +4,10 @@
 /** @import { State, Step } from "../core/state.js" */
 /** @import { Table } from "./game.js" */
 
-import { button, h } from "../core/nodes.js";
+import { button, h, verbatim } from "../core/nodes.js";
+import { isUnnamed } from "../core/player.js";
 import { allowRepeat, focusOn, send } from "../core/step.js";
-import { sideIndex } from "../core/words.js";
-import { isUnnamed } from "../parts/frame.js";
+import { isolated, sideIndex } from "../core/words.js";
 
 /**
  * @typedef {object} ChatLine
@@ -94,7 +94,7 @@ export function chatPanel(state, { chat, game }) {
         class: (sentAt || problem) && "quiet",
         reveal: index === chat.lines.length - 1,
       },
-      h("b", null, h("bdi", null, game.seats[mine ? me : 1 - me].name), ": "),
+      h("b", null, verbatim(game.seats[mine ? me : 1 - me].name), ": "),
       h("bdi", null, text),
       sentAt && h("small", null, " sending…"),
       problem && [
@@ -103,7 +103,7 @@ export function chatPanel(state, { chat, game }) {
       ],
     ),
   );
-  const empty = isUnnamed(state) ? `You are ${state.name}. Type your own name at the top.` : "";
+  const empty = isUnnamed(state) ? `You are ${isolated(state.name)}. Type your own name at the top.` : "";
   return h(
     "section.panel.chat",
     { id: "chat-card", "aria-label": "Chat" },

@@ -22,6 +22,14 @@ export function isLate(state, { sent }) {
 }
 
 /**
+ * The move that is on its way, if any.
+ * @param {Table} table
+ */
+export function sentMove({ sent }) {
+  return sent && typeof sent.message === "object" && "Move" in sent.message ? sent.message.Move.wish : null;
+}
+
+/**
  * Sends what must not be lost: now, or once the seat is had again.
  * @param {Step} step
  * @param {ClientMessage} message

@@ -10,11 +10,12 @@ import { ask, focusOn, giveUpOnLink, notify, speak } from "../core/step.js";
 import { sideIndex, positionInWords, unitsOf } from "../core/words.js";
 import { mark } from "../parts/chooser.js";
 import { catchUpChat, hearChat, isChatRefusal, refuseChat } from "./chat.js";
-import { sendUntilConfirmed, offerRematch } from "./game-actions.js";
+import { sendUntilConfirmed, sentMove, offerRematch } from "./game-actions.js";
 import { detailLine, ratingLine, statusLine } from "./game-words.js";
 import { WAKING_MILLIS, isMyTurn, opponentOf } from "./game.js";
 
 const COMPUTER_PAUSE_MILLIS = 600;
+const NOT_PLAYED = "Your move was not played.";
 
 /**
  * Shows a game as the server has it, and sends again whatever a dropped link has swallowed.
@@ -28,6 +29,10 @@ export function takeUpGame(step, place, snapshot) {
   /** @type {Snapshot} */
   const game = JSON.parse(JSON.stringify(snapshot));
   const isSameGame = old?.game.game === game.game;
+  // A newcomer may take the seat of a guest who never moved, and must not seem to have said their lines.
+  const isSameCompany =
+    old?.game.code === game.code &&
+    !(isSameGame && game.turn <= 2 && opponentOf(old.game)?.name !== opponentOf(game)?.name);
   const same = isSameGame && old.game.turn === game.turn && !game.outcome ? old : null;
   const table = (place.table = {
     game,
@@ -42,7 +47,7 @@ export function takeUpGame(step, place, snapshot) {
     coin: false,
     ratings: (game.outcome && place.rated) || (isSameGame ? old.ratings : null),
     hint: same?.hint ?? null,
-    chat: old && old.game.code === game.code ? old.chat : { lines: [], typed: "" },
+    chat: old && isSameCompany ? old.chat : { lines: [], typed: "" },
   });
   place.rated = null;
   const unconfirmed = old?.sent?.message;
@@ -51,6 +56,7 @@ export function takeUpGame(step, place, snapshot) {
     (same || (isSameGame && !game.outcome && typeof unconfirmed === "object" && "Resign" in unconfirmed))
   )
     sendUntilConfirmed(step, unconfirmed);
+  else if (old && isLostMove(old, game)) notify(step, `${NOT_PLAYED} The game had gone on without this window.`);
   if (game.outcome && place.route.saved.offered === game.game && opponentOf(game)?.presence !== "Left")
     offerRematch(step);
   if (game.you) ask(step, "Table", (next, reply) => reply.kind === "Table" && takeUpChat(next, game.game, reply.body));
@@ -103,7 +109,9 @@ export function hearAtTable(step, table, message) {
   } else if (message.kind === "Refused" && isChatRefusal(table, message.body.reason)) {
     refuseChat(table, message.body.text);
   } else if (message.kind === "Refused") {
+    const wasMove = sentMove(table);
     table.sent = null;
+    if (wasMove) return notify(step, `${NOT_PLAYED} ${message.body.text}`);
     // These only crossed with news that is on the screen by now.
     if (!["GameOver", "WrongTurn", "NotYourGame", "OpponentLeft"].includes(message.body.reason))
       notify(step, message.body.text);
@@ -120,6 +128,18 @@ export function tickAtTable(step, table) {
   if (table.holdUntil <= state.now) for (const message of table.held.splice(0)) hearAtTable(step, table, message);
   const sentAt = table.sent?.at ?? table.chat.lines.find((line) => line.sentAt)?.sentAt;
   if (state.place?.settled) giveUpOnLink(step, sentAt);
+}
+
+/**
+ * Whether the move that was on its way is missing from a game that has gone on.
+ * @param {Table} old
+ * @param {Snapshot} game
+ */
+function isLostMove(old, game) {
+  const wish = sentMove(old);
+  const played =
+    game.game === old.game.game ? game.recent[game.recent.length - (game.turn - old.game.turn)] : undefined;
+  return wish && (played?.count !== wish.count || played.pile !== wish.pile);
 }
 
 /**

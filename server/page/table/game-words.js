@@ -13,6 +13,10 @@ import { isMyTurn, moverOf, opponentOf } from "./game.js";
  */
 export function statusLine(game) {
   const names = game.seats.map((seat) => seat.name);
+  if (game.outcome?.ending === "OutOfTime" && game.turn <= 2) {
+    const loser = game.you && game.you !== game.outcome.winner ? "you" : isolated(names[moverOf(game)]);
+    return `${resultInWords(names, { ...game.outcome, ending: "PlayedOut" }, game.you)} (${loser} never made a move)`;
+  }
   if (game.outcome) return resultInWords(names, game.outcome, game.you);
   return isMyTurn(game) ? "Your turn" : `${isolated(names[moverOf(game)])} to move`;
 }

@@ -6,13 +6,15 @@
 /** @import { Table } from "./game.js" */
 /** @import { Place } from "./place.js" */
 
-import { ask, focusOn, go, notify, send } from "../core/step.js";
+import { keepNote } from "../core/player.js";
+import { ask, focusOn, go, notify, notifyToo, send } from "../core/step.js";
+import { loadOffers } from "../parts/offers.js";
 import { hasReview, loadReview } from "../review/loading.js";
 import { dropEntry, hearEntry, isEntry } from "../tournament/entry.js";
 import { hearAtTable, takeUpGame, tickAtTable } from "./game-news.js";
 import { statusLine } from "./game-words.js";
 import { opponentOf } from "./game.js";
-import { callOff, refuseSeat } from "./place-requests.js";
+import { callOff, hearOfLostRoom, refuseSeat } from "./place-requests.js";
 import { isAtPlace, remember, stopAt, whileAt } from "./place.js";
 
 /** @type {Refusal[]} Refusals that answer a request for a seat. */
@@ -35,7 +37,7 @@ const NO_SEAT = [
  */
 export function losePlace(step) {
   const { place } = step.state;
-  const text = "Your seat was taken over from another window.";
+  const text = `Your seat was taken over from another window.${place?.table?.sent ? " What you last did here may not have counted." : ""}`;
   if (!place) return;
   if (!isEntry(place)) return stopAt(step, place, { why: "Elsewhere", text });
   dropEntry(step);
@@ -61,19 +63,18 @@ export function hearAtPlace(step, message) {
     settle(step, place, message);
   } else if (message.kind === "Refused" && !place.settled && !isEntry(place) && NO_SEAT.includes(message.body.reason)) {
     refuseSeat(step, place, message.body.reason, message.body.text);
+  } else if (message.kind === "Room" && !place.settled) {
+    hearOfLostRoom(step, place, message.body.state);
   } else if (message.kind === "AskStart") {
     place.start ??= { typed: "21", problem: "" };
     focusOn(step, "#start-size");
   } else if (message.kind === "OthersWaiting") {
-    place.others = [
-      ...place.others.filter(({ name }) => !message.body.waiting.some((seeker) => seeker.name === name)),
-      ...message.body.waiting,
-    ];
+    loadOffers(step);
   } else if (message.kind === "Cancelled" && place.settled) {
     callOff(step, place, "The game was called off, and does not count.");
   } else if (place.table && place.settled) {
     hearAtTable(step, place.table, message);
-    if (message.kind === "Ended") afterResult(step, place.table);
+    if (message.kind === "Ended") afterResult(step, place, place.table);
   }
 }
 
@@ -112,6 +113,8 @@ function settle(step, place, message) {
   const isNews = message.kind === "Waiting" ? !place.waiting : message.body.game !== place.table?.game.game;
   const wasHere = place.waiting !== null || place.table !== null;
   Object.assign(place, { settled: true, start: null });
+  if (code && token && !step.state.player.notes.rooms.some((room) => room.join() === `${code},${token}`))
+    keepNote(step, { rooms: [[code, token]] });
   if (code)
     remember(
       step,
@@ -124,27 +127,36 @@ function settle(step, place, message) {
   if (message.kind === "Snapshot") {
     place.waiting = null;
     takeUpGame(step, place, message.body);
-    if (place.table?.game.outcome) afterResult(step, place.table);
+    if (place.table?.game.outcome) afterResult(step, place, place.table);
     else if (isNews && wasHere && !isAtPlace(step.state)) go(step, place.route);
     return;
   }
   place.waiting = message.body;
   if (isNews && isAtPlace(step.state)) focusOn(step, "main h2");
-  if (code && token)
+  if (!code || !token) return;
+  if (!place.asked)
     ask(
       step,
-      { Invitation: { origin: step.state.origin, code } },
-      whileAt(token, (_, same, reply) => reply.kind === "Invitation" && (same.invitation = reply.body)),
+      "Seats",
+      whileAt(token, (_, same, reply) => {
+        if (reply.kind === "Seats") same.piles = reply.body.find((seat) => seat.token === token)?.piles ?? null;
+      }),
     );
+  ask(
+    step,
+    { Invitation: { origin: step.state.origin, code } },
+    whileAt(token, (_, same, reply) => reply.kind === "Invitation" && (same.invitation = reply.body)),
+  );
 }
 
 /**
  * @param {Step} step
+ * @param {Place} place
  * @param {Table} table
  */
-function afterResult(step, { game }) {
+function afterResult(step, place, { game }) {
   if (step.state.server?.one_room) loadReview(step, game.game);
-  if (isAtPlace(step.state) || step.state.route.id === game.game) return;
-  notify(step, `Your game is over. ${statusLine(game)}.`);
-  go(step, step.state.route, "replace");
+  if (isAtPlace(step.state) || step.state.route.id === game.game || place.isUnseen) return;
+  place.isUnseen = !place.entry;
+  notifyToo(step, `Your game is over. ${statusLine(game)}.`);
 }

@@ -1,15 +1,15 @@
 // Asking the server for the place that an address names.
 
-/** @import { Refusal, Reply } from "../protocol.js" */
+/** @import { CodeKind, Refusal, Reply, RoomState } from "../protocol.js" */
 /** @import { Opened } from "../core/messages.js" */
 /** @import { Step } from "../core/state.js" */
 /** @import { Place } from "./place.js" */
 
 import { routeTo } from "../core/routes.js";
-import { ask, go, notify, readdress, send } from "../core/step.js";
+import { ask, go, notify, notifyToo, readdress, send } from "../core/step.js";
 import { rulesRequest } from "../parts/new-game.js";
 import { askToEnter, isEntry, routeToTournament } from "../tournament/entry.js";
-import { isAtPlace, placeAt, stopAt, whileAt } from "./place.js";
+import { isAtPlace, placeAt, remember, stopAt, whileAt } from "./place.js";
 
 /**
  * Takes the place that the address names, unless the player still has it.
@@ -24,13 +24,35 @@ export function openPlace(step) {
     return;
   }
   const token = state.route.screen === "tournament" ? undefined : step.token;
-  const route = { ...state.route, saved: { token, ...state.route.saved, leaving: undefined, behind: undefined } };
+  const route = { ...state.route, saved: { token, ...state.route.saved } };
   readdress(step, route);
   state.place = placeAt(route);
   if (/^(join|watch)$/.test(route.screen) && !/^[A-Z]{5}$/.test(route.id) && (route.id || route.screen === "join")) {
     stopAt(step, state.place, { why: "NoSuchRoom", text: "That link has no code in it: a code is five letters." });
   }
   askForPlace(step);
+}
+
+/**
+ * A code that is a class's or a tournament's takes no seat, so it need not cost the place that is kept.
+ * @param {Step} step
+ */
+export function lookUpCode(step) {
+  const { place, route } = step.state;
+  if (!place || isAtPlace(step.state) || route.screen !== "join" || !/^[A-Z]{5}$/.test(route.id)) return;
+  ask(step, { Code: { code: route.id } }, (next, reply) => {
+    if (reply.kind === "Code" && next.state.route.id === route.id) goToCode(next, route.id, reply.body);
+  });
+}
+
+/**
+ * @param {Step} step
+ * @param {string} id
+ * @param {CodeKind} kind
+ */
+function goToCode(step, id, kind) {
+  if (kind === "Class") go(step, routeTo("class", { id, part: "join" }), "replace");
+  if (kind === "Tournament") go(step, routeToTournament(id), "replace");
 }
 
 /**
@@ -80,9 +102,7 @@ function askToWatch(step, code) {
  */
 function afterJoining(step, place, reply) {
   if (reply.kind === "Refused") refuseSeat(step, place, reply.body.reason, reply.body.text);
-  if (reply.kind === "Join" && reply.body.kind === "Class")
-    go(step, routeTo("class", { id: place.route.id, part: "join" }), "replace");
-  if (reply.kind === "Join" && reply.body.kind === "Tournament") go(step, routeToTournament(place.route.id), "replace");
+  if (reply.kind === "Join") goToCode(step, place.route.id, reply.body.kind);
   if (reply.kind === "Join" && reply.body.elsewhere)
     stopAt(step, place, {
       why: "Elsewhere",
@@ -116,10 +136,49 @@ function askForGame(step, place, reply) {
  * @param {string} text
  */
 export function refuseSeat(step, place, why, text) {
-  if (why === "BadRules" && place.start) place.start.problem = text;
-  else if (why === "NoSuchGame" && place.route.saved.seated)
-    callOff(step, place, "This game was called off, or is no longer kept.");
-  else stopAt(step, place, { why, text });
+  const { id, saved } = place.route;
+  const [, ownToken] = step.state.player.notes.rooms.find(([code]) => code === id) ?? [];
+  if (why === "BadRules" && place.start) {
+    place.start.problem = text;
+  } else if (why === "NoSuchGame" && saved.seated) {
+    explainLostSeat(step, place);
+  } else if (why === "RoomFinished" && ownToken && !saved.seated && place.route.screen === "join") {
+    remember(step, place, { token: ownToken, seated: true });
+    askForPlace(step);
+  } else {
+    stopAt(step, place, { why, text });
+  }
+}
+
+/**
+ * A guest who goes before moving may have their seat taken, and then the room is still there.
+ * @param {Step} step
+ * @param {Place} place
+ */
+function explainLostSeat(step, place) {
+  const { id: code, saved } = place.route;
+  const gone = "This game was called off, or is no longer kept.";
+  if (!code || saved.rules) return callOff(step, place, gone);
+  ask(
+    step,
+    { Code: { code } },
+    whileAt(saved.token, (next, same, reply) => {
+      if (reply.kind !== "Code") return callOff(next, same, gone);
+      send(next, { FindRoom: { code } });
+    }),
+  );
+}
+
+/**
+ * Takes the news of a room in which the player's seat is gone.
+ * @param {Step} step
+ * @param {Place} place
+ * @param {RoomState} room
+ */
+export function hearOfLostRoom(step, place, room) {
+  const taken = "Someone else took your seat while you were away, since you had not moved yet.";
+  if (room === "Finished") callOff(step, place, "This game was called off, or went on without you.");
+  else stopAt(step, place, { why: "RoomFull", text: taken });
 }
 
 /**
@@ -132,11 +191,16 @@ export function callOff(step, place, text) {
   const { rules = {}, isMatch } = place.route.saved;
   if (place.entry) {
     place.table = null;
-    return notify(step, text);
+    return notifyToo(step, text);
   }
-  if (!isMatch || place.table?.game.turn !== 1 || !isAtPlace(step.state))
+  if (!isMatch || (place.table?.game.turn ?? 1) !== 1 || !isAtPlace(step.state))
     return stopAt(step, place, { why: "CalledOff", text });
-  notify(step, "Your opponent left before the first move, so that game does not count.");
+  notify(
+    step,
+    place.table && place.settled
+      ? "Your opponent left before the first move, so that game does not count."
+      : "That game was called off while you were away, and does not count.",
+  );
   step.state.place = null;
   go(step, routeTo("match", { query: rules }), "replace");
 }

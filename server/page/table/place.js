@@ -1,13 +1,13 @@
 // The player's place: a seat, a view of a game, or a tournament. It is kept through Back, reloads and lost links.
 
-/** @import { Entry, OwnSeat, Refusal, Reply, Seeker, ServerMessage } from "../protocol.js" */
+/** @import { Entry, OwnSeat, Refusal, Reply, ServerMessage } from "../protocol.js" */
 /** @import { Body, Opened } from "../core/messages.js" */
 /** @import { Saved, Route } from "../core/routes.js" */
 /** @import { State, Step } from "../core/state.js" */
 /** @import { Table } from "./game.js" */
 
 import { routeTo } from "../core/routes.js";
-import { focusOn, go, notify, readdress, send } from "../core/step.js";
+import { focusOn, go, notifyToo, readdress, send } from "../core/step.js";
 
 /**
  * @typedef {object} Place
@@ -17,7 +17,8 @@ import { focusOn, go, notify, readdress, send } from "../core/step.js";
  * @property {{typed: string, problem: string} | null} start The size of the pile, while the player is asked for it.
  * @property {Body<ServerMessage, "Waiting"> | null} waiting
  * @property {Body<Reply, "Invitation"> | null} invitation
- * @property {Seeker[]} others Who waits for other rules.
+ * @property {number[] | null} piles How the room's game will start, once that is known.
+ * @property {boolean} isUnseen Whether its game ended while another screen showed.
  * @property {Table | null} table In a tournament, it stays after its pairing for the sake of its result.
  * @property {Table["ratings"]} rated What came ahead of a snapshot, about its result.
  * @property {Entry | null} entry Where the player stands, if the place is in a tournament.
@@ -57,31 +58,11 @@ export function isAwaited({ waiting, table, stop, settled, route, entry }) {
 }
 
 /**
- * On a change of screen, gives the place up unless it is still of use.
- * @param {Step} step
+ * Whether going to an address takes a place.
+ * @param {Route} route
  */
-export function keepOrLeavePlace(step) {
-  const { state } = step;
-  const { place, route } = state;
-  if (!place || (isAtPlace(state) && !place.stop) || (isAwaited(place) && !route.saved.leaving)) return;
-  const game = place.table?.game;
-  if (!isPlaceRoute(route) && game?.you && game.outcome && (route.id === game.game || state.server?.one_room)) return;
-  state.place = null;
-  send(step, "Leave");
-}
-
-/**
- * Notes in the history entry which seat is kept behind the screen, or takes that seat again after a reload.
- * @param {Step} step
- * @param {boolean} isReload
- */
-export function keepPlaceBehind(step, isReload) {
-  const { state } = step;
-  const { route } = state;
-  if (isReload && route.saved.behind) state.place = placeAt(route.saved.behind);
-  const behind = state.place && !isAtPlace(state) ? state.place.route : undefined;
-  if (!isReload && JSON.stringify(behind) !== JSON.stringify(route.saved.behind))
-    readdress(step, { ...route, saved: { ...route.saved, behind } });
+export function wantsSeat(route) {
+  return isPlaceRoute(route) && (route.screen !== "tournament" || Boolean(route.saved.seated));
 }
 
 /**
@@ -121,7 +102,8 @@ export function placeAt(route) {
     start: null,
     waiting: null,
     invitation: null,
-    others: [],
+    piles: null,
+    isUnseen: false,
     table: null,
     rated: null,
     entry: null,
@@ -155,7 +137,6 @@ export function whileAt(token, handler) {
  */
 export function stopAt(step, place, stop) {
   Object.assign(place, { stop, table: null, waiting: null });
-  if (isAtPlace(step.state)) return focusOn(step, "main h2");
-  notify(step, stop.text);
-  go(step, step.state.route, "replace");
+  if (isAtPlace(step.state)) focusOn(step, "main h2");
+  else notifyToo(step, stop.text);
 }

@@ -3,7 +3,7 @@
 /** @import { State } from "../core/state.js" */
 /** @import { Table } from "./game.js" */
 
-import { h } from "../core/nodes.js";
+import { h, verbatim } from "../core/nodes.js";
 import { sideIndex } from "../core/words.js";
 import { isClockRunning, isShortOfTime, moverOf } from "./game.js";
 
@@ -25,7 +25,7 @@ export function drawSeats(state, table) {
       return h(
         "div.seat",
         { class: toMove && "to-move" },
-        h("b", null, h("bdi", null, game.seats[index].name)),
+        h("b", null, verbatim(game.seats[index].name)),
         h("small", null, seatCaption(state, table, index)),
         left !== undefined && h("span.clock", { class: look }, clockFace(left)),
       );

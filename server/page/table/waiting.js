@@ -28,7 +28,9 @@ export function viewWayToSeat(state) {
   if (place?.start && place.asked) return viewStart(state, place.start, place.asked);
   if (!place?.waiting) return middleCard("One moment…", button("Cancel", cancelPlace));
   const { token, code, rules } = place.waiting;
-  const terms = h("p.quiet", null, `${rules.game}. ${termsOf(state.games, rules, place.asked?.setup.piles ?? null)}`);
+  const piles = place.piles ?? place.asked?.setup.piles ?? null;
+  const words = place.asked || piles ? termsOf(state.games, rules, piles) : rules.summary;
+  const terms = h("p.quiet", null, `${rules.game}. ${words}`);
   if (!token) return middleCard("Waiting for the second player…", terms, button("Stop watching", cancelPlace));
   if (code)
     return middleCard(
@@ -37,16 +39,17 @@ export function viewWayToSeat(state) {
       terms,
       button("Close the room", cancelPlace),
     );
+  const others = state.home.offers.filter(({ seeker }) => seeker.name !== state.name);
   const { accepting } = place.route.saved;
   return middleCard(
     "Looking for an opponent…",
     accepting && h("p", null, `${isolated(accepting)} is no longer waiting, so now you wait for the same game.`),
     terms,
-    place.others.length > 0 &&
+    others.length > 0 &&
       h(
         "ul.rows",
         null,
-        place.others.map((seeker) => offerRow(state, seeker, "replace")),
+        others.map((offer) => offerRow(state, offer, "replace")),
       ),
     button("Cancel", cancelPlace),
   );
@@ -114,6 +117,9 @@ function viewStop({ route }, { why, text, seat }) {
       class: "primary",
     }),
     BadRules: link("Change the rules", routeTo("home", { query: route.query }), { class: "button" }),
+    CalledOff:
+      route.saved.isMatch &&
+      link("Find another match", routeTo("match", { query: route.saved.rules ?? {} }), { class: "button primary" }),
     StoreFailing: button("Try again", retry(route.saved)),
   };
   const titles = {

@@ -7,9 +7,12 @@
 
 import { button } from "../core/nodes.js";
 import { routeTo } from "../core/routes.js";
-import { ask, focusOn, go, notify, readdress, speak } from "../core/step.js";
+import { ask, focusOn, go, notifyToo, readdress, speak } from "../core/step.js";
 import { answerForm, submit } from "../parts/form.js";
-import { isAtPlace, isAwaited, remember } from "../table/place.js";
+import { isAtPlace, isAwaited, remember, wantsSeat } from "../table/place.js";
+
+/** How long a tournament's last result stays, once its buttons have woken, before the podium. */
+const LAST_RESULT_MILLIS = 4000;
 
 /**
  * The address of a tournament. With `seated`, going there enters it.
@@ -26,6 +29,24 @@ export function routeToTournament(id, saved = {}) {
  */
 export function isEntry({ route }) {
   return route.screen === "tournament";
+}
+
+/**
+ * Whether the tournament's address shows the table: during a pairing, and for a moment after the very last game.
+ * @param {State} state
+ */
+export function isInPairing(state) {
+  const { table, entry } = state.place ?? {};
+  if (!table || !entry || !isAtPlace(state)) return false;
+  return entry.you.status === "Playing" || (isClosing(entry) && state.now < table.readyAt + LAST_RESULT_MILLIS);
+}
+
+/**
+ * Whether no more pairings will be made.
+ * @param {Entry} entry
+ */
+export function isClosing({ info }) {
+  return info.phase === "Finished" || info.seconds_left === 0;
 }
 
 /**
@@ -48,6 +69,7 @@ export function askToEnter(step, { route: { id: code, saved } }) {
 export function dropEntry(step) {
   const { state } = step;
   if (isAtPlace(state)) readdress(step, routeToTournament(state.route.id));
+  else if (wantsSeat(state.route)) go(step, state.route, "replace");
   state.place = null;
 }
 
@@ -75,7 +97,7 @@ export function hearEntry(step, place, entry) {
     Object.assign(overview, { dueAt: 0, tournament: overview.tournament && { ...overview.tournament, you } });
   if (next !== old?.next) speak(step, next);
   if (!isAtPlace(state)) {
-    if (old && !isAwaited(place)) notify(step, next);
+    if (old && !isAwaited(place)) notifyToo(step, next);
   } else if (overview?.code !== code) {
     go(step, place.route, "replace");
   } else if (old?.you.status === "Playing" && !isPaired) {
