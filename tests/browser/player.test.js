@@ -98,7 +98,10 @@ test("a slip's code signs in at the door and is no name, and every tab is told w
   await order(teacher, code, { Add: "Ana" });
   const tab = await lab.browser("pupil");
   const other = await lab.open(tab.browser, "/learn");
-  for (const [what, words] of Object.entries({ Renew: /renewed your sign-in code/, Remove: /no longer in this class/ })) {
+  for (const [what, words] of Object.entries({
+    Renew: /renewed your sign-in code/,
+    Remove: /no longer in this class/,
+  })) {
     const [{ id, sign_in: slip }, ...rest] = await pupilsOf(teacher, code);
     await tab.rename(slip);
     assert.match(tab.name, /^Guest/);

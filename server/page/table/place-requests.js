@@ -189,6 +189,8 @@ export function hearOfLostRoom(step, place, room) {
  */
 export function callOff(step, place, text) {
   const { rules = {}, isMatch } = place.route.saved;
+  if (place.entry && place.table?.game.outcome)
+    return notifyToo(step, "The second game of this pairing is called off.");
   if (place.entry) {
     place.table = null;
     return notifyToo(step, text);
