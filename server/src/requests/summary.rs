@@ -59,3 +59,50 @@ pub(super) fn summarise(
     }
     Summary { you, why, mistakes: review::advice_on(rules, &header.start, game.moves(), &turns) }
 }
+
+#[cfg(test)]
+mod tests {
+    use nim_protocol::{Move, Pair, Setup};
+    use nim_rules::{Position, Ruleset};
+
+    use super::*;
+    use crate::game::{Header, Outcome, Record, Venue};
+    use crate::store::tests::header;
+
+    /// A game of `stones` from 11 that the second player wins, as its winner is told of it.
+    fn summary(counts: &[u32], ending: Ending, version: u16) -> (String, Vec<u32>) {
+        let header = Header {
+            rules: Ruleset::for_game(&Setup::default()).unwrap(),
+            start: Position::new(vec![11]).unwrap(),
+            venue: Venue::Arranged { rated: false },
+            ..header(1, [1, 2])
+        };
+        let outcome = Outcome { winner: Side::Second, ending, coin: false };
+        let entry = HistoryEntry {
+            id: header.id,
+            game: header.rules.preset.game,
+            players: Pair(["Ana".into(), "Ben".into()]),
+            outcome: outcome.into(),
+            ended_at: 0,
+        };
+        let moves = counts.iter().map(|&count| Move { pile: 0, count }).collect();
+        let game = Game::restore(Record { header, moves, clocks: None, outcome: Some(outcome) });
+        let summary = summarise(&entry, &game.unwrap(), Some(PlayerId(2)), version);
+        (summary.why, summary.mistakes.into_iter().map(|(turn, _)| turn).collect())
+    }
+
+    #[test]
+    fn the_first_mistake_is_the_one_that_the_sentence_names() {
+        let (why, turns) = summary(&[1, 2, 1, 2, 1, 3], Ending::PlayedOut, 3);
+        assert!(why.starts_with("Ana gave the win away on move 3,"), "{why}");
+        assert_eq!(turns, [3, 2, 1]);
+    }
+
+    #[test]
+    fn a_game_that_was_given_up_names_the_move_that_would_have_won() {
+        let (why, turns) = summary(&[1, 2], Ending::OutOfTime, 3);
+        assert!(why.starts_with("Ana ran out of time") && why.ends_with("by taking 3."), "{why}");
+        assert_eq!([turns, summary(&[1, 2], Ending::OutOfTime, 2).1], [vec![3, 2, 1], vec![2, 1]]);
+        assert!(summary(&[], Ending::OutOfTime, 3).0.starts_with("Ana made no first move"));
+    }
+}

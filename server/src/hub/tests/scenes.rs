@@ -447,3 +447,22 @@ fn only_an_unaided_win_over_the_real_nimatron_earns_the_coin() {
     assert!(!earns_coin(|setup, _, _, _| setup.piles = Some(vec![1, 2]), false));
     assert!(!earns_coin(|setup, _, _, _| setup.take = "1-2".parse().ok(), false));
 }
+
+#[test]
+fn an_offer_says_who_moves_first_and_whether_it_is_rated_until_it_is_withdrawn() {
+    let mut rig = Rig::new(1);
+    let [ana, ben, cleo] = [1, 2, 3].map(|player| rig.connect(player));
+    rig.send(ana, Match { token: ANA, setup: setup(None) });
+    rig.send(ben, Match { token: BEN, setup: Setup::default() });
+    let offers = |rig: &mut Rig| -> Vec<_> {
+        match rig.ask(cleo, Ask { id: 1, request: nim_protocol::Request::Offers }).pop() {
+            Some(ServerMessage::Reply { reply: nim_protocol::Reply::Offers(offers), .. }) => {
+                offers.into_iter().map(|offer| (offer.first, offer.rated)).collect()
+            }
+            other => panic!("{other:?}"),
+        }
+    };
+    assert_eq!(offers(&mut rig), [(First::Me, false), (First::Random, true)]);
+    rig.send(ana, Leave);
+    assert_eq!(offers(&mut rig), [(First::Random, true)]);
+}
