@@ -1,5 +1,6 @@
 //! A list of pupils as a teacher pastes or saves it, or as a school's system exports it.
 
+mod headings;
 mod rows;
 #[cfg(test)]
 mod tests;
@@ -16,7 +17,7 @@ const NO_PUPILS: [&str; 7] =
     ["points possible", "student test", "test student", "date", "points", "class average", "total"];
 const MOST_QUOTED: usize = 40;
 /// How many lines a note quotes for each thing that it reports.
-const MOST_NOTED: usize = 8;
+const MOST_NOTED: usize = 5;
 const SHORTEST_WORD: usize = 3;
 
 /// What a list holds.
@@ -32,14 +33,11 @@ pub struct Roster {
 /// The names in `text`, or what is wrong with it. It has a name on each line, or is a table with a
 /// heading above its names.
 pub fn read_roster(text: &str) -> Result<Roster, InvalidValue> {
-    let rows::Rows { title, names } = rows::read(text)?;
+    let rows::Rows { names, title, nameless, doubtful } = rows::read(text)?;
     let (others, listed): (Vec<_>, Vec<_>) =
         names.into_iter().partition(|(_, name)| is_no_pupil(name));
     if !(1..=MAX_PUPILS).contains(&listed.len()) {
-        let count = listed.len();
-        return Err(InvalidValue::new(format!(
-            "it has {count} names, and a class has 1 to {MAX_PUPILS}"
-        )));
+        return Err(too_many_or_few(listed.len()));
     }
 
     let (mut names, mut shortened, mut seen) = (Vec::new(), Vec::new(), HashMap::new());
@@ -66,12 +64,18 @@ pub fn read_roster(text: &str) -> Result<Roster, InvalidValue> {
             title.iter().map(|line| quote(line)).collect(),
         ),
         note("Left out, as no pupil", others.iter().map(|(_, name)| quote(name)).collect()),
+        note("Left out, as a row with no name", nameless.iter().map(|row| quote(row)).collect()),
+        note("Taken as one name", doubtful.iter().map(|line| quote(line)).collect()),
         note(
             &format!("Shortened, since a name has at most {MAX_NAME_CHARS} characters"),
             shortened,
         ),
     ];
     Ok(Roster { names, note: notes.into_iter().flatten().reduce(|all, next| all + " " + &next) })
+}
+
+fn too_many_or_few(count: usize) -> InvalidValue {
+    InvalidValue::new(format!("it has {count} names, and a class has 1 to {MAX_PUPILS}"))
 }
 
 fn is_no_pupil(name: &str) -> bool {

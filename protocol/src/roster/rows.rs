@@ -1,141 +1,154 @@
 //! Finds the names in a list: one on each line, or under the headings of a table.
 
-use super::{is_no_pupil, refuse, words};
+use super::headings::{self, is_column_heading};
+use super::{MAX_PUPILS, refuse, too_many_or_few, words};
 use crate::{InvalidValue, printable};
 
-const WHOLE: [&str; 7] =
-    ["name", "full name", "student", "student name", "pupil", "pupil name", "display name"];
-const FIRST: [&str; 5] = ["first name", "firstname", "first", "forename", "given name"];
-const LAST: [&str; 5] = ["last name", "lastname", "last", "surname", "family name"];
-/// The heading of one column of names such as "Doe, Jane".
-const LAST_THEN_FIRST: &str = "last name, first name";
+const SEPARATORS: [u8; 4] = *b"\t;|,";
 const SUFFIXES: [&str; 5] = ["jr", "sr", "ii", "iii", "iv"];
 /// A heading is looked for this far down, below a title. A lone word there might be a name.
 const LINES_ABOVE_A_COLUMN: usize = 3;
 const LINES_ABOVE_A_TABLE: usize = 8;
+/// Far more than a full class has, with its headings and any notes of several lines.
+const MOST_LINES: usize = 5 * MAX_PUPILS;
 
 /// A list, taken apart.
+#[derive(Default)]
 pub(super) struct Rows {
-    /// The lines above the heading.
-    pub(super) title: Vec<String>,
     /// What stands in each name's place, with the number of its line.
     pub(super) names: Vec<(usize, String)>,
-}
-
-/// Which columns of a table make a name, in order.
-struct Heading {
-    separator: u8,
-    columns: Vec<usize>,
+    /// The lines above the heading.
+    pub(super) title: Vec<String>,
+    /// The rows of a table that have no name.
+    pub(super) nameless: Vec<String>,
+    /// The lines that were taken for one name, and might be several.
+    pub(super) doubtful: Vec<String>,
 }
 
 /// Takes `text` apart.
 pub(super) fn read(text: &str) -> Result<Rows, InvalidValue> {
     let text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{feff}', "");
-    let is_blank =
-        |line: &str| printable(line).chars().all(|c| c.is_whitespace() || "`-=_:|,;\"".contains(c));
     let lines: Vec<(usize, &str)> =
         (1..).zip(text.split('\n')).filter(|(_, line)| !is_blank(line)).collect();
-    let title = |end: usize| lines[..end].iter().map(|(_, line)| trim(line).into()).collect();
-
-    let mut top = lines.iter().take(LINES_ABOVE_A_TABLE + 1).enumerate();
-    if let Some((at, heading)) = top.find_map(|(at, (_, line))| Some((at, Heading::of(line)?))) {
-        let below = text.splitn(lines[at].0 + 1, '\n').nth(lines[at].0).unwrap_or_default();
-        let names = heading.names_in(below, lines[at].0).filter(|(_, name)| !is_blank(name));
-        return Ok(Rows { title: title(at), names: names.collect() });
+    if lines.len() > MOST_LINES {
+        return Err(too_many_or_few(lines.len()));
+    }
+    let below = |title: &[(usize, &str)]| Rows {
+        title: title.iter().map(|(_, line)| trim(line).into()).collect(),
+        ..Rows::default()
+    };
+    for (at, &(number, line)) in lines.iter().enumerate().take(LINES_ABOVE_A_TABLE + 1) {
+        let columns =
+            |separator| Some((separator, headings::name_columns(line, &cells(line, separator))?));
+        if let Some((separator, columns)) = SEPARATORS.into_iter().find_map(columns) {
+            let table = text.splitn(number + 1, '\n').nth(number).unwrap_or_default();
+            return below(&lines[..at]).with_table(table, number, separator, &columns);
+        }
     }
     let mut top = lines.iter().take(LINES_ABOVE_A_COLUMN + 1);
-    let at = top.position(|(_, line)| is_heading(line)).unwrap_or(0);
+    let (title, listed) =
+        lines.split_at(top.position(|(_, line)| is_column_heading(trim(line))).unwrap_or(0));
     // Lists that were pasted together have a heading each.
-    let listed = lines[at..].iter().filter(|(_, line)| !is_heading(line));
-    let names = listed.map(|&(number, line)| Ok((number, name_on(number, line)?)));
-    Ok(Rows { title: title(at), names: names.collect::<Result<_, InvalidValue>>()? })
+    let listed: Vec<_> =
+        listed.iter().copied().filter(|(_, line)| !is_column_heading(trim(line))).collect();
+    below(title).with_lines(&listed)
 }
 
-impl Heading {
-    /// What `line` is, if it heads several columns and any has names.
-    fn of(line: &str) -> Option<Self> {
-        b"\t;,|".iter().filter(|_| !is_heading(line) && !is_no_pupil(line)).find_map(|&separator| {
-            let cells = cells(line, separator);
-            let find = |kind: &[&str]| cells.iter().position(|cell| is_one_of(cell, kind));
-            let columns = match (find(&FIRST), find(&LAST), find(&WHOLE)) {
-                (Some(first), Some(last), _) | (None, Some(last), Some(first)) => vec![first, last],
-                (first, last, whole) => vec![whole.or(first).or(last)?],
-            };
-            (cells.iter().filter(|cell| !cell.is_empty()).count() > 1)
-                .then_some(Self { separator, columns })
-        })
-    }
-
-    /// The names in the rows `below` the heading, which is on line `above`.
-    fn names_in(&self, below: &str, above: usize) -> impl Iterator<Item = (usize, String)> {
-        let rows = reader(below, self.separator).into_records().flatten();
-        let is_heading =
-            |cell: &str| [&WHOLE[..], &FIRST, &LAST].iter().any(|kind| is_one_of(cell, kind));
-        rows.filter_map(move |row| {
-            let parts: Vec<&str> =
-                self.columns.iter().filter_map(|&column| row.get(column)).collect();
+impl Rows {
+    /// Adds the names in these `columns` of a `table`, whose heading was on line `above`.
+    fn with_table(
+        mut self,
+        table: &str,
+        above: usize,
+        separator: u8,
+        columns: &[usize],
+    ) -> Result<Self, InvalidValue> {
+        let has_stray_quote = table.matches('"').count() % 2 == 1;
+        for row in reader(table, separator).into_records().flatten() {
+            let Some(from) = row.position() else { continue };
             // The reader's position is where it began to look, which may be above empty lines.
-            let from = row.position()?;
-            let skipped = below
-                .get(from.byte() as usize..)?
-                .bytes()
-                .take_while(|&byte| byte == b'\n')
-                .count();
-            let number = above + from.line() as usize + skipped;
-            (!parts.iter().all(|part| is_heading(part))).then(|| (number, parts.join(" ")))
-        })
+            let skipped =
+                table.bytes().skip(from.byte() as usize).take_while(|&byte| byte == b'\n');
+            let number = above + from.line() as usize + skipped.count();
+            let parts: Vec<&str> = columns.iter().filter_map(|&column| row.get(column)).collect();
+            let (name, whole) = (parts.join(" "), Vec::from_iter(&row).join(" "));
+            if has_stray_quote && whole.contains('\n') {
+                return Err(refuse(
+                    number,
+                    &whole,
+                    "opens a quotation mark that may never be closed",
+                ));
+            } else if is_blank(&name) {
+                self.nameless.extend((!is_blank(&whole)).then_some(whole));
+            } else if !parts.iter().all(|part| headings::heads_names(part)) {
+                self.names.push((number, name));
+            }
+        }
+        Ok(self)
+    }
+
+    /// Adds the name on each of some `lines` that no heading explains. An email address beside it is dropped.
+    fn with_lines(mut self, lines: &[(usize, &str)]) -> Result<Self, InvalidValue> {
+        let with_commas = lines.iter().filter(|(_, line)| trim(line).matches(',').count() > 1);
+        let commas_are_rare = 2 * with_commas.count() <= lines.len();
+        for &(number, line) in lines {
+            let line = trim(line);
+            let (has_columns, parts) = parts_of(line);
+            let is_suffix = |part: &String| SUFFIXES.contains(&words(part).as_str());
+            // "Doe, Jane" is a name, and so is "Doe, Jane, Jr.".
+            let may_be_one = !has_columns
+                && !parts.iter().skip(1).any(|part| part.starts_with(char::is_numeric));
+            match parts.len() {
+                0 => return Err(refuse(number, line, "has an email address and no name")),
+                1 => {}
+                2 if may_be_one => {}
+                3 if may_be_one && parts.iter().any(is_suffix) => {}
+                3 if may_be_one && commas_are_rare => self.doubtful.push(line.into()),
+                _ => {
+                    return Err(InvalidValue::new(format!(
+                        "line {number} looks like a row of a table, or several names; paste just the names, one a line, or a table with its headings"
+                    )));
+                }
+            }
+            self.names.push((number, parts.join(", ")));
+        }
+        Ok(self)
     }
 }
 
-/// The name on a line that has no heading to explain it. An email address beside it is dropped.
-fn name_on(number: usize, line: &str) -> Result<String, InvalidValue> {
-    let line = trim(line);
-    let separator = b"\t;|"
-        .iter()
-        .find(|&&separator| cells(line, separator).len() > 1 && !line.starts_with('"'));
-    let without_address = |cell: String| {
-        let is_address = |word: &&str| {
-            word.split_once('@').is_some_and(|(user, host)| !user.is_empty() && host.contains('.'))
-        };
-        cell.split_whitespace().filter(|word| !is_address(word)).collect::<Vec<_>>().join(" ")
+/// Whether `line` is plainly in columns; and its parts, without any that are empty or an email address.
+fn parts_of(line: &str) -> (bool, Vec<String>) {
+    let is_one_quoted_cell = line.len() > 1
+        && line.starts_with('"')
+        && line.ends_with('"')
+        && !line[1..line.len() - 1].replace("\"\"", "").contains('"');
+    let separator = SEPARATORS
+        .into_iter()
+        .find(|&separator| line.contains(char::from(separator)))
+        .unwrap_or(b',');
+    // A nickname may be in quotation marks too.
+    let has_quoted_cells =
+        [format!("\"{}", char::from(separator)), format!("{}\"", char::from(separator))]
+            .iter()
+            .any(|edge| line.contains(edge));
+    let parts = match is_one_quoted_cell || has_quoted_cells {
+        true => cells(line, separator),
+        false => line.split(char::from(separator)).map(String::from).collect(),
     };
-    let parts = cells(line, *separator.unwrap_or(&b',')).into_iter().map(without_address);
-    let parts: Vec<String> = parts.filter(|part| !part.is_empty()).collect();
-    // "Doe, Jane" is a name, and so is "Doe, Jane, Jr.".
-    let has_commas_alone = separator.is_none() && !line.contains('"');
-    match &parts[..] {
-        [] => Err(refuse(number, line, "has an email address and no name")),
-        [name] => Ok(name.clone()),
-        [_, first] if has_commas_alone && !first.contains(|c: char| c.is_numeric()) => {
-            Ok(parts.join(", "))
-        }
-        [_, rest @ ..]
-            if has_commas_alone
-                && rest.len() == 2
-                && rest.iter().any(|part| SUFFIXES.contains(&words(part).as_str())) =>
-        {
-            Ok(parts.join(", "))
-        }
-        _ => Err(InvalidValue::new(format!(
-            "line {number} looks like a row of a table, or several names; paste just the names, one a line, or a table with its headings"
-        ))),
-    }
+    let is_address = |word: &&str| {
+        word.split_once('@').is_some_and(|(user, host)| !user.is_empty() && host.contains('.'))
+    };
+    let tidy = |part: &String| {
+        part.split_whitespace().filter(|word| !is_address(word)).collect::<Vec<_>>().join(" ")
+    };
+    (
+        separator != b',' || has_quoted_cells,
+        parts.iter().map(tidy).filter(|part| !part.is_empty()).collect(),
+    )
 }
 
-/// Whether `line` heads a single column of names.
-fn is_heading(line: &str) -> bool {
-    let line = trim(line).trim_matches('"');
-    line.eq_ignore_ascii_case(LAST_THEN_FIRST)
-        || !line.contains(['\t', ',', ';', '|'])
-            && [&WHOLE[..], &FIRST[..2], &LAST[..2], &["forename", "surname"]]
-                .iter()
-                .any(|kind| is_one_of(line, kind))
-}
-
-/// Whether `cell` is one of these headings, or its plural.
-fn is_one_of(cell: &str, headings: &[&str]) -> bool {
-    let words = words(cell).replace(" s ", " ");
-    headings.contains(&words.strip_suffix('s').unwrap_or(&words))
+fn is_blank(line: &str) -> bool {
+    printable(line).chars().all(|c| c.is_whitespace() || "`-=_:|,;\"".contains(c))
 }
 
 /// A line without the empty columns that a spreadsheet puts around one.
@@ -150,10 +163,6 @@ fn cells(line: &str, separator: u8) -> Vec<String> {
 
 fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {
     let mut builder = csv::ReaderBuilder::new();
-    builder
-        .delimiter(separator)
-        .has_headers(false)
-        .flexible(true)
-        .trim(csv::Trim::All)
-        .from_reader(text.as_bytes())
+    builder.delimiter(separator).has_headers(false).flexible(true).trim(csv::Trim::All);
+    builder.from_reader(text.as_bytes())
 }

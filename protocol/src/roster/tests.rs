@@ -31,6 +31,8 @@ fn what_is_not_a_list_of_names_is_refused_with_its_line() {
         ("Ana;7b\nBen;7b", "paste just the names"),
         ("Ana,Doe,7b\nBen,Lee,7b", "paste just the names"),
         ("Ana,7\nBen,7", "line 1 looks like a row of a table"),
+        ("Name,Notes\nAna,\"tall\nBen,x", "line 2 (Ana tall Ben,x) opens a quotation mark"),
+        (&"a\n".repeat(60_000), "it has 60000 names"),
         ("Ana, Ben, Cleo", "or several names"),
         ("Ana\nben@example.org", "line 2 (ben@example.org) has an email address and no name"),
         ("Name,Year\nAna,7\n\n\nAna,8", "line 5 (Ana) repeats line 2"),
@@ -54,6 +56,9 @@ fn a_table_gives_its_names_as_schools_export_them() {
         "Year 7;;\nSpring term;;\n;;\nNo.;FIRST NAME;Family name\n1;Ben;Lee\n2;Zoë;Ng\n;;",
         "ID\tPupil's name\tNotes\n1\tBen Lee\t\"two\nlines\"\n2\tZoë Ng\t",
         "| Name | Year |\n| --- | --- |\n| Ben Lee | 7 |\n| Zoë Ng | 7 |",
+        "Legal Surname,Legal Forename\nLee,Ben\nNg,Zoë",
+        "Parent First Name,Student First Name,Student Last Name\nAl,Ben,Lee\nBo,Zoë,Ng",
+        "Last,First\nLee,Ben\nNg,Zoë",
         "Student Names\nBen Lee\nZoë Ng",
         "Ben Lee,bl@example.org\nZoë Ng <zn@example.org>",
         "bl@example.org\tBen Lee\n\"Zoë Ng\",\"zn@example.org\"",
@@ -70,7 +75,12 @@ fn the_rows_that_canvas_adds_are_left_out_with_a_note() {
     ] {
         let roster = read_roster(text).unwrap();
         assert_eq!(roster.names, ["Lee, Ben"], "{text:?}");
-        assert_eq!(roster.note.unwrap(), "Left out, as no pupil: Points Possible; Student, Test.");
+        assert!(
+            roster
+                .note
+                .unwrap()
+                .starts_with("Left out, as no pupil: Points Possible; Student, Test.")
+        );
     }
 }
 
@@ -95,4 +105,28 @@ fn names_in_quotes_are_read_back_as_they_are() {
     let names = ["Doe, Jo, Mae", "Al \"Ace\" Li", "A; B | C", "Ben, 7b"];
     let quoted = names.map(|name| format!("\"{}\"", name.replace('"', "\"\"")));
     assert_eq!(read_roster(&quoted.join("\n")).unwrap().names, names);
+}
+
+#[test]
+fn a_name_is_no_heading_and_no_table_for_looking_a_little_like_one() {
+    let names = [
+        "Doe, Jane",
+        "Last, Jo",
+        "Doe, Al \"Ace\"",
+        "\"Ace\" Li",
+        "Lee, Ben 2",
+        "Cruz, Ana, Maria",
+    ];
+    for heading in ["", "Name (Last, First)", "\"Last, First\"", "Year 7, pupils\nName"] {
+        let roster = read_roster(&format!("{heading}\n{}", names.join("\n"))).unwrap();
+        assert_eq!(roster.names, names, "{heading}");
+        assert!(roster.note.unwrap().ends_with("Taken as one name: Cruz, Ana, Maria."));
+    }
+}
+
+#[test]
+fn a_row_without_a_name_is_noted() {
+    let roster = read_roster("ID,Name,Email\n1,Ben,\nCleo\n3,,dev@example.org\n,,").unwrap();
+    assert_eq!(roster.names, ["Ben"]);
+    assert_eq!(roster.note.unwrap(), "Left out, as a row with no name: Cleo; 3  dev@example.org.");
 }

@@ -66,6 +66,7 @@ pub(super) async fn judge(
         return Err(Refused::unexpected("That asks for too much at once."));
     }
     let (rules, level) = (Ruleset::for_game(&setup)?, level.try_into()?);
+    asker.terms().await?.require_hints()?;
     let faults = asker.think(move || exam::judge(&rules, level, &answers)).await??;
     Ok([ServerMessage::Judged { faults }])
 }

@@ -165,19 +165,6 @@ fn a_pupils_record_and_the_rule_about_hints_survive_a_kill() {
 }
 
 #[test]
-fn quit_in_a_pause_leaves_at_once_and_keeps_the_game() {
-    let class = Class::new();
-    let ana = class.pupil("Ana");
-    let mut client = ana.start(GAME);
-    client.out.wait_for(PROMPT);
-    class.order(Order::Set(Switch::Paused, true));
-    client.err.wait_for("has paused the class");
-    client.finish_with("quit\n").exits(1).notes("nim-client resume");
-    class.order(Order::Set(Switch::Paused, false));
-    ana.run("resume", "١\nresign\n").exits(0).prints("Player removes 1");
-}
-
-#[test]
 fn an_outsider_sees_pupil_and_an_old_client_is_told_to_upgrade() {
     let class = Class::new();
     let (ana, outsider) = (class.pupil("Ana"), class.server.user("Zed"));
@@ -259,4 +246,17 @@ fn the_records_name_a_pupil_only_within_the_class() {
     let review = format!("review {}", inside["id"].as_str().unwrap());
     let sees_ana = |user: &User| user.run(&review, "").exits(0).out.contains("Ana");
     assert_eq!([&ben, &class.teacher, &outsider].map(sees_ana), [true, true, false]);
+}
+
+#[test]
+fn with_hints_off_a_pupil_cannot_have_a_move_judged() {
+    let class = Class::new();
+    let (code, secret) = (class.code.parse().unwrap(), nim_protocol::Secret([7; 16]));
+    class.request(Request::Enrol { code, name: "Ana".into(), secret });
+    class.order(Order::Set(Switch::Hints, false));
+    let mut ana = Raw::identify(&class.server.address, secret, "Ana").unwrap();
+    let (setup, level) = (Default::default(), nim_protocol::Level::Perfect);
+    let answers = vec![nim_protocol::Answer { piles: vec![7], wish: nim_tests::TAKE_ONE }];
+    let judge = ClientMessage::Judge { setup, level, answers };
+    assert_eq!(ana.refusal(&judge), nim_protocol::Refusal::NoHintsBetweenPeople);
 }

@@ -337,7 +337,9 @@ impl Session {
                 self.out.notice(why)
             }
             // The server would hold the resignation for as long as the halt lasts.
-            (Stage::Playing { .. }, _, Ok(Input::Quit)) if terms.halt.is_some() => {
+            (Stage::Playing { .. }, _, Ok(Input::Quit))
+                if self.at_terminal() && terms.halt.is_some() =>
+            {
                 return self.on_leaving("Left");
             }
             (Stage::Playing { .. }, _, input) => self.on_line_in_game(input),

@@ -566,3 +566,21 @@ fn a_tournament_is_played_through_a_drop_and_a_break_to_its_standings() {
         );
     }
 }
+
+#[test]
+fn in_a_pause_a_typed_resign_is_answered_and_quit_leaves_the_game_unfinished() {
+    let mut world = World::new(0);
+    world.add(computer(piles(&[9], First::Me)), TYPIST, None);
+    world.say(ANA, "٢");
+    assert!(world.clients[ANA].printed.iter().any(|line| line.contains("Player removes 2")));
+    let switches = nim_protocol::Switches { paused: true, hints: true, chat: true, open: true };
+    let (code, name) = ("BCDFG".parse().unwrap(), "Room 12".into());
+    let state = nim_protocol::ClassState { code, name, switches, direction: None, poll: None };
+    world.clients[ANA].unread.extend([ServerMessage::Class(Box::new(state))]);
+    world.wait(1);
+    world.say(ANA, "resign");
+    assert_eq!(world.clients[ANA].times_told("wait for your teacher"), 1);
+    world.say(ANA, "quit");
+    let left = format!("{:?}", world.clients[ANA].result());
+    assert!(left.contains("Left in the middle of the game"), "{left}");
+}
