@@ -78,8 +78,8 @@ async function vote(crowd, wishes) {
 }
 
 test("thirty pupils fit a laptop, and a projector shows the winning answer first, in large type", async (t) => {
-  const world = await World.create(t, browser);
-  const [teacher, code] = await makeClass(world);
+  const world = await World.create(t, browser, "--public-url", "http://nim.school.example:7878");
+  const [teacher, code] = await makeClass(world, "Year 7 mathematics, Tuesday afternoon");
   const crowd = await enrolCrowd(world, code, NAMES);
   const projector = await world.tab(teacher.context(), `/class/${code}/screen`);
   await projector.setViewportSize(PROJECTOR.viewport);
@@ -91,11 +91,12 @@ test("thirty pupils fit a laptop, and a projector shows the winning answer first
   await assertAccessible(teacher);
 
   await flip(teacher, "Newcomers");
-  await press(teacher, "Pause everyone");
-  await projector.getByText("Paused").waitFor();
+  await teacher.getByLabel("Send everyone to").selectOption("Computer marienbad");
+  await press(teacher, "Send");
+  await projector.getByText("Play Marienbad against the computer").waitFor();
   await picture(projector, "standings");
   await assertInView(projector, ".standings tbody tr", 10, LEAST_PIXELS);
-  await assertInView(projector, "#room-code, #room-link", 2, LEAST_PIXELS);
+  await assertInView(projector, "#room-code, #room-link, .qr", 3, LEAST_PIXELS);
 
   // Only taking 9 from C wins, and it is the rarest of fifteen answers.
   await pose(teacher, "Classic", "7, 6, 10");
@@ -130,10 +131,11 @@ test("thirty pupils fit a laptop, and a projector shows the winning answer first
   await projector.goto(teacher.url());
   await heading(projector, "30 have entered");
   await picture(projector, "entries");
-  await assertInView(projector, "#room-code, #room-link", 2);
+  await assertInView(projector, "#room-code, #room-link", 2, LEAST_PIXELS);
   await press(teacher, "Start");
   await projector.locator("#featured").waitFor();
   await picture(projector, "tournament");
+  await assertInView(projector, ".standings tbody tr:nth-child(-n+10)", 10, LEAST_PIXELS);
 });
 
 test("a link wraps before its code at any width, and never inside it", async (t) => {

@@ -7,11 +7,11 @@ export const LAPTOP = { viewport: { width: 1366, height: 650 } };
 /** A classroom's projector. */
 export const PROJECTOR = { viewport: { width: 1280, height: 720 } };
 
-/** Makes the class "Year 7", and returns its teacher's page and its code. */
-export async function makeClass(world) {
+/** Makes a class, and returns its teacher's page and its code. */
+export async function makeClass(world, name = "Year 7") {
   const teacher = await world.page("/", LAPTOP);
   await press(teacher, "Make a class");
-  await teacher.getByLabel("Name of the class").fill("Year 7");
+  await teacher.getByLabel("Name of the class").fill(name);
   await button(teacher, "Make the class").dblclick();
   return [teacher, await teacher.locator(".class-code").textContent()];
 }

@@ -31,7 +31,7 @@ export function viewTeacher(state, overview, taught) {
     "div.stack",
     { key: "teacher", id: "teacher" },
     h(
-      "section.spread",
+      "section.spread.class-bar",
       null,
       heading([verbatim(name), " ", h("span.class-code", { translate: "no" }, code)]),
       heading(

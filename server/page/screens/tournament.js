@@ -164,7 +164,7 @@ function viewTournament(state, named, place) {
   const table = standingsCard(tournament, state.overview?.ownRow ?? -1, mayBeProjected && hidingButton(state));
   const body = h(
     "div.tournament",
-    { key: "tournament", class: phase.toLowerCase() },
+    { key: "tournament", class: `${phase.toLowerCase()}${mayBeProjected ? " projected" : ""}` },
     h("div.stack", null, head, !isOver && table),
     h("div.stack", null, isOver ? table : [featured && featuredCard(state, featured, isHidden), invitation]),
   );
