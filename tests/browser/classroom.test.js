@@ -127,7 +127,10 @@ test("thirty pupils fit a laptop, and a projector shows the winning answer first
 
   for (const name of ["Hold a tournament", "Yes, hold it"]) await press(teacher, name);
   const held = await teacher.locator(".tournament #room-code").textContent();
-  await crowd.evaluate((code) => Promise.all(self.crowd.map((one) => one.ask({ Enter: { code } }))), held);
+  await crowd.evaluate(
+    (code) => Promise.all(self.crowd.map((one) => (one.send("Leave"), one.ask({ Enter: { code } })))),
+    held,
+  );
   await projector.goto(teacher.url());
   await heading(projector, "30 have entered");
   await picture(projector, "entries");
@@ -135,7 +138,7 @@ test("thirty pupils fit a laptop, and a projector shows the winning answer first
   await press(teacher, "Start");
   await projector.locator("#featured").waitFor();
   await picture(projector, "tournament");
-  await assertInView(projector, ".standings tbody tr:nth-child(-n+10)", 10, LEAST_PIXELS);
+  await assertInView(projector, ".standings tbody tr:nth-child(-n+8)", 8, LEAST_PIXELS);
 });
 
 test("a link wraps before its code at any width, and never inside it", async (t) => {

@@ -44,12 +44,16 @@ export function drawInvitation(code, invitation, who, state) {
 }
 
 /**
- * A link that may wrap before its code, and never inside it.
+ * A link that wraps between its parts, and never inside its code.
  * @param {string} address
  */
 function unbrokenAtCode(address) {
   const cut = Math.max(address.lastIndexOf("/join/"), 0);
-  return [address.slice(0, cut), h("wbr", null), h("span.unbroken", null, address.slice(cut))];
+  const site = address
+    .slice(0, cut)
+    .split(/(?=:\d)/)
+    .flatMap((part) => [part, h("wbr", null)]);
+  return [...site, h("span.unbroken", null, address.slice(cut))];
 }
 
 /** @param {string[]} rows */
