@@ -4,12 +4,11 @@
 
 import { firstState } from "./core/state.js";
 import { followAddress, showAddress } from "./shell/address.js";
-import { keepChoice, recallChoice } from "./shell/choices.js";
 import { copyText, shareLink } from "./shell/clipboard.js";
 import { downloadCsv } from "./shell/download.js";
 import { listenToInput } from "./shell/input.js";
 import { changePlayer, connect, notePlayer, redial, transmit } from "./shell/link.js";
-import { keepPlace } from "./shell/memory.js";
+import { keepPlace, keepText, recallText } from "./shell/memory.js";
 import { moveFocus, render } from "./shell/render.js";
 import { update, viewPage } from "./update.js";
 
@@ -63,8 +62,8 @@ function perform(effect) {
   else if ("note" in effect) notePlayer(effect.note);
   else if ("place" in effect) keepPlace(effect.place);
   else if ("download" in effect) downloadCsv(effect.download, effect.text);
-  else if ("keep" in effect) keepChoice(effect.keep, effect.value);
-  else if ("recall" in effect) dispatch({ act: effect.then, value: recallChoice(effect.recall) });
+  else if ("keep" in effect) keepText(effect.keep, effect.value);
+  else if ("recall" in effect) dispatch({ act: effect.then, value: recallText(effect.recall) });
   else if ("print" in effect) print();
   else redial();
 }

@@ -25,13 +25,13 @@ async function assertInView(page, selector, count, pixels = 0) {
     .nth(count - 1)
     .waitFor();
   const faults = await page.locator(selector).evaluateAll(
-    (all, pixels) =>
+    (all, least) =>
       all.map((one) => {
         const { top, bottom, right } = one.getBoundingClientRect();
         if (top + scrollY < 0 || bottom + scrollY > innerHeight || right > innerWidth) return `off: ${one.textContent}`;
         if (one.scrollWidth > one.clientWidth + 1 || one.scrollHeight > 1.15 * one.clientHeight)
           return `cut: ${one.textContent}`;
-        return parseFloat(getComputedStyle(one).fontSize) < pixels ? `small: ${one.textContent}` : "";
+        return parseFloat(getComputedStyle(one).fontSize) < least ? `small: ${one.textContent}` : "";
       }),
     pixels,
   );
@@ -66,9 +66,9 @@ function startGames(crowd) {
 async function vote(crowd, wishes) {
   await crowd.waitForFunction(() => self.crowd.every((one) => one.lesson?.poll && !one.lesson.poll.advice));
   await crowd.evaluate(
-    (wishes) =>
+    (answers) =>
       Promise.all(
-        wishes.map(([pile, count], index) => {
+        answers.map(([pile, count], index) => {
           const { ask, lesson } = self.crowd[index];
           return ask({ Vote: { number: lesson.poll.number, wish: { pile, count } } });
         }),
@@ -128,7 +128,7 @@ test("thirty pupils fit a laptop, and a projector shows the winning answer first
   for (const name of ["Hold a tournament", "Yes, hold it"]) await press(teacher, name);
   const held = await teacher.locator(".tournament #room-code").textContent();
   await crowd.evaluate(
-    (code) => Promise.all(self.crowd.map((one) => (one.send("Leave"), one.ask({ Enter: { code } })))),
+    (cup) => Promise.all(self.crowd.map((one) => (one.send("Leave"), one.ask({ Enter: { code: cup } })))),
     held,
   );
   await projector.goto(teacher.url());

@@ -80,6 +80,8 @@ async function loseToTheComputer({ teacher, projector, ana, pupils }) {
     await seePiles(ana, [left]);
   }
   await tile(teacher, /Ana.*Has lost to Computer/).waitFor();
+  await press(ana, "Review");
+  await heading(ana, "Reviews are off for now");
 
   await press(teacher, told("Pause everyone"));
   for (const pupil of pupils) await heading(pupil, "Paused");
@@ -156,7 +158,7 @@ async function holdATournament({ teacher, projector, ana, ben, pupils }) {
   await press(projector, told("Start"));
   for (const pupil of pupils) await pupil.getByText("Game 1 of 2 ·").waitFor();
   await resign(ana);
-  await ben.getByText("Game 2 of 2 ·").waitFor();
+  await ben.locator(".board-layout", { hasText: "Game 2 of 2" }).getByRole("button", { name: "Resign" }).waitFor();
 
   await press(teacher, "‹ The class");
   await press(teacher, "Hold another");
@@ -164,6 +166,7 @@ async function holdATournament({ teacher, projector, ana, ben, pupils }) {
   await press(teacher, "No");
   for (const name of [told("Stop"), "Yes, stop"]) await press(projector, name);
   for (const page of [projector, ana]) await page.locator(".podium .rank-1", { hasText: "Ben Lee" }).waitFor();
+  await ana.locator("#last-result", { hasText: "0–1 against Ben Lee" }).waitFor();
   await press(ana, told("Back to the lesson"));
   await heading(ana, "Year 7");
   await press(teacher, told("Open the podium"));

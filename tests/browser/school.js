@@ -54,7 +54,7 @@ export async function pose(teacher, game, piles) {
 export async function enrolCrowd(world, code, names) {
   const page = await world.page("/leaderboard");
   await page.evaluate(
-    async ({ code, names }) => {
+    async (roll) => {
       const connect = async (secret, name) => {
         const socket = new WebSocket(`ws://${location.host}/ws`);
         const awaited = {};
@@ -78,11 +78,11 @@ export async function enrolCrowd(world, code, names) {
       };
       const enrol = async (name, index) => {
         const secret = String(index).padStart(32, "a");
-        const { reply } = await (await connect(null, "Guest")).ask({ Enrol: { code, name, secret } });
+        const { reply } = await (await connect(null, "Guest")).ask({ Enrol: { code: roll.code, name, secret } });
         if (!reply.Enrol) throw new Error(JSON.stringify(reply));
         return connect(secret, null);
       };
-      self.crowd = await Promise.all(names.map(enrol));
+      self.crowd = await Promise.all(roll.names.map(enrol));
     },
     { code, names },
   );

@@ -100,7 +100,6 @@ test("a list becomes slips and a report, and a slip signs in, until its code is 
   assert.ok(slip.includes(world.address), slip);
   const shared = await world.page("/", PHONE);
   const kept = () => shared.evaluate(() => JSON.stringify(localStorage));
-  const before = await kept();
   await typeCode(shared, slip.slice(-14).toLowerCase().replaceAll("-", " "));
   await heading(shared, "Year 7");
 
@@ -110,14 +109,15 @@ test("a list becomes slips and a report, and a slip signs in, until its code is 
   await press(teacher, "Rename");
   await shared.locator("#name[placeholder=Jane]").waitFor();
   for (const name of ["Renew the code", "Yes, renew the code"]) await press(teacher, name);
-  await shared.getByText("You have been signed out").waitFor();
+  await shared.locator("#player-news", { hasText: "This browser is now Guest" }).waitFor();
   await shared.locator("#name[placeholder^=Guest]").waitFor();
   await typeCode(shared, /[A-Z-]{14}/.exec(await teacher.getByText("The new sign-in code").textContent())[0]);
   await press(shared, "Sign out");
+  const [, secret] = /"nim\.signed-in\.\w+":"(\w{32})"/.exec(await kept());
   await assertAccessible(shared);
   await press(shared, "Yes, sign out");
   await shared.locator("#name[placeholder^=Guest]").waitFor();
-  assert.equal(await kept(), before);
+  assert.doesNotMatch(await kept(), new RegExp(`Jane|${secret}`));
 
   await shared.goto(`http://${world.address}/join/${code}`);
   await shared.getByLabel("Your name").fill("jane");

@@ -5,7 +5,7 @@
 import { button } from "../core/nodes.js";
 import { readdress } from "../core/step.js";
 
-const KEY = "names-hidden";
+const KEY = "nim.names-hidden";
 
 /**
  * Finds out whether this browser hides names. Call it once the overview is open.
