@@ -60,6 +60,8 @@ export async function playerAt({ wire }) {
 /** Goes to the account's screen, and types a sign-in code. */
 export async function signIn(tab, code) {
   if (tab.path !== "/sign-in") await tab.visit("/sign-in");
+  // A tournament may have called the tab to a first move.
+  if (!tab.find("sign-in")) return;
   tab.type("sign-in", code);
   await insist(tab, "Sign in");
 }

@@ -34,11 +34,7 @@ test("typed rules keep the game that is shown, outlast choosing one, and have th
 test("someone who never moved is not said to have run out of time", () => {
   const outcome = { winner: "First", ending: "OutOfTime", coin: false };
   assert.deepEqual(
-    [2, 4].map((turn) =>
-      Tab.seated({ turn, outcome })
-        .text("status")
-        .replace(/[^ -~]/g, ""),
-    ),
+    [2, 4].map((turn) => Tab.seated({ turn, outcome }).text("status")),
     ["You win (Ben never made a move)", "You win (Ben ran out of time)"],
   );
 });

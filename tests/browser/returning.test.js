@@ -75,6 +75,7 @@ test("Back from a link's game stays on the site, and another game does not wipe 
   const [host, code] = await openRoom(world);
   const guest = await world.page(`/join/${code}`, PHONE);
   await press(guest, "Take 5 stones from C");
+  assert.ok((await guest.locator("#chat").boundingBox()).height > 90, "chat on a phone shows five lines");
   await guest.goBack();
   await press(guest, "Play the computer");
   await press(guest, "Leave it anyway");

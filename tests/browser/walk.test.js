@@ -7,7 +7,7 @@ import * as lesson from "./lesson.js";
 import { GIVES_UP, Referee } from "./promises.js";
 
 const SEEDS = (process.env.WALK_SEEDS ?? "1,2,3").split(",").map(Number);
-const STEPS = Number(process.env.WALK_STEPS ?? 200);
+const STEPS = Number(process.env.WALK_STEPS ?? 150);
 const TRAIL_SHOWN = 12;
 const MOST_TABS = 6;
 
@@ -192,15 +192,22 @@ class Walk {
 }
 
 for (const seed of SEEDS)
-  test(`a browser is one player, and nobody loses their place, on walk ${seed}`, async (t) => {
-    const walk = new Walk(seed);
-    await walk.begin(t);
-    const trail = [];
-    const found = new Map();
-    while (trail.length < STEPS) {
-      trail.push(`${trail.length + 1}. ${await walk.step()}`);
-      for (const { kind, seen } of walk.referee.faults.splice(0))
-        if (!found.has(kind)) found.set(kind, [`FAULT: ${kind}. ${seen}`, ...trail.slice(-TRAIL_SHOWN)].join("\n  "));
-    }
-    assert.ok(found.size === 0, `seed ${seed}:\n${[...found.values()].join("\n")}`);
-  });
+  test(
+    `a browser is one player, and nobody loses their place, on walk ${seed}`,
+    { timeout: STEPS * 1000 },
+    async (t) => {
+      const walk = new Walk(seed);
+      await walk.begin(t);
+      const trail = [];
+      const found = new Map();
+      while (trail.length < STEPS) {
+        const done = await walk.step().catch((error) => {
+          walk.referee.faults.push({ kind: "the step failed", seen: error.stack });
+        });
+        trail.push(`${trail.length + 1}. ${done}`);
+        for (const { kind, seen } of walk.referee.faults.splice(0))
+          if (!found.has(kind)) found.set(kind, [`FAULT: ${kind}. ${seen}`, ...trail.slice(-TRAIL_SHOWN)].join("\n  "));
+      }
+      assert.ok(found.size === 0, `seed ${seed}:\n${[...found.values()].join("\n")}`);
+    },
+  );

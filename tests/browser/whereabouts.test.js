@@ -69,6 +69,16 @@ test("a result and its rematch wait for a player on another screen, or who comes
   assert.ok(ben.control("Resign"));
 });
 
+test("a reload with the link down offers nothing that gives the game up", async (t) => {
+  const lab = await openLab(t);
+  const [ana, ben] = await openGame(lab);
+  await ana.setOffline(true);
+  await ana.reload();
+  await ana.press(ana.controls[0]);
+  await ana.setOffline(false);
+  assert.doesNotMatch(ben.text, /offline/);
+});
+
 test("a reload before a match's first move finds the opponent again", async (t) => {
   const lab = await openLab(t);
   const pair = [await lab.browser("Ana", "/match?game=classic"), await lab.browser("Ben", "/match?game=classic")];
@@ -164,4 +174,12 @@ test("Back to the stage before a class's tournament keeps the game, and the last
   assert.equal(textOf(ana.find("status")), "You win (Ben resigned)");
   await lab.pass(4000);
   assert.match(ana.text, /Finished/);
+});
+
+test("a Send that stops a tournament still says where the class is to go", async (t) => {
+  const lab = await openLab(t);
+  const [teacher, code, ana] = await openClass(lab);
+  await startTournament(teacher, await holdTournament(teacher, code));
+  await order(teacher, code, { Send: { Stage: "six" } });
+  assert.match(ana.path + ana.text, /^\/learn\/six.*Your teacher says: Do the stage.*The tournament is over/);
 });

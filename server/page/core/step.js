@@ -89,8 +89,8 @@ export function notify(step, text) {
  */
 export function notifyToo(step, text) {
   const { notice, now } = step.state;
-  const isFresh = notice && notice.until - now > NOTICE_MILLIS - FRESH_MILLIS && !notice.text.includes(text);
-  notify(step, isFresh ? `${notice.text} ${text}` : text);
+  const fresh = notice && notice.until - now > NOTICE_MILLIS - FRESH_MILLIS ? notice.text : "";
+  if (!fresh.includes(text)) notify(step, `${fresh} ${text}`.trim());
 }
 
 /**

@@ -57,7 +57,8 @@ export function hearAtPlace(step, message) {
     hearEntry(step, place, message.body);
   } else if (message.kind === "Snapshot" && place.entry && message.body.token) {
     // A first move cannot wait, so a new game calls the player from any other screen.
-    if (message.body.game !== place.table?.game.game && !isAtPlace(step.state)) go(step, place.route);
+    const isNew = message.body.game !== place.table?.game.game && message.body.turn <= 2;
+    if (isNew && !isAtPlace(step.state)) go(step, place.route);
     takeUpGame(step, place, message.body);
   } else if (message.kind === "Snapshot" || message.kind === "Waiting") {
     settle(step, place, message);

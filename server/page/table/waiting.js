@@ -26,7 +26,9 @@ export function viewWayToSeat(state) {
   if (place && !isAtPlace(state)) return viewLeaving(state, place);
   if (place?.stop) return viewStop(place, place.stop);
   if (place?.start && place.asked) return viewStart(state, place.start, place.asked);
-  if (!place?.waiting) return middleCard("One moment…", button("Cancel", cancelPlace));
+  // A seat that is only being fetched again must not be given up by someone who tires of waiting.
+  if (!place?.waiting)
+    return middleCard("One moment…", place?.route.saved.seated ? homeButton() : button("Cancel", cancelPlace));
   const { token, code, rules } = place.waiting;
   const piles = place.piles ?? place.asked?.setup.piles ?? null;
   const words = place.asked || piles ? termsOf(state.games, rules, piles) : rules.summary;

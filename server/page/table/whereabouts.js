@@ -16,7 +16,8 @@ export function keepOrLeavePlace(step) {
   if (!place || (isAtPlace(state) && !place.stop) || isAwaited(place)) return;
   const game = place.table?.game;
   const hasResult = game?.you && game.outcome && (route.id === game.game || state.server?.one_room);
-  const isUnheardOf = place.route.saved.seated && !place.settled && !place.table;
+  // After a reload on a review, the server has yet to say that its game is over.
+  const isUnheardOf = route.screen === "review" && place.route.saved.seated && !place.settled && !place.table;
   if (place.stop || wantsSeat(route) || !(hasResult || place.isUnseen || isUnheardOf)) leavePlace(step);
 }
 
