@@ -7,7 +7,7 @@
 /** @import { Place } from "./place.js" */
 
 import { keepNote } from "../core/player.js";
-import { ask, focusOn, go, notify, notifyToo, send } from "../core/step.js";
+import { ask, focusOn, go, notifyToo, send } from "../core/step.js";
 import { loadOffers } from "../parts/offers.js";
 import { hasReview, loadReview } from "../review/loading.js";
 import { dropEntry, hearEntry, isEntry } from "../tournament/entry.js";
@@ -41,7 +41,7 @@ export function losePlace(step) {
   if (!place) return;
   if (!isEntry(place)) return stopAt(step, place, { why: "Elsewhere", text });
   dropEntry(step);
-  notify(step, text);
+  notifyToo(step, text);
 }
 
 /**

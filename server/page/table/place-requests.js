@@ -6,7 +6,7 @@
 /** @import { Place } from "./place.js" */
 
 import { routeTo } from "../core/routes.js";
-import { ask, go, notify, notifyToo, readdress, send } from "../core/step.js";
+import { ask, go, notifyToo, readdress, send } from "../core/step.js";
 import { rulesRequest } from "../parts/new-game.js";
 import { askToEnter, isEntry, routeToTournament } from "../tournament/entry.js";
 import { isAtPlace, placeAt, remember, stopAt, whileAt } from "./place.js";
@@ -197,7 +197,7 @@ export function callOff(step, place, text) {
   }
   if (!isMatch || (place.table?.game.turn ?? 1) !== 1 || !isAtPlace(step.state))
     return stopAt(step, place, { why: "CalledOff", text });
-  notify(
+  notifyToo(
     step,
     place.table && place.settled
       ? "Your opponent left before the first move, so that game does not count."
