@@ -13,8 +13,8 @@ use crate::{
 pub enum Order {
     /// Turns something on or off.
     Set(Switch, bool),
-    /// Sends everyone somewhere, or takes that back. Going ends a pause and a poll, and calls
-    /// off the games that pupils would lose by leaving.
+    /// Sends everyone somewhere, or takes that back. Going ends a pause and a poll, stops the
+    /// class's other tournaments, and calls off the games that pupils would lose by leaving.
     Send(Option<Destination>),
     /// Puts a position to the whole class, whose games wait meanwhile.
     Pose(TypedRules),

@@ -46,7 +46,7 @@ export function endingQuestion(state, { label, act }) {
 
 /** @param {Body<Reply, "Underway">} underway */
 function endingsOf({ games, question, tournaments }) {
-  const stopped = tournaments.filter(({ phase }) => phase === "Running");
+  const stopped = tournaments.filter(({ phase }) => phase !== "Finished");
   return [
     ...(question ? ["ends the question"] : []),
     ...stopped.map(({ code }) => `stops tournament ${isolated(code)}`),

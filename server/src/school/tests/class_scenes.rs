@@ -451,6 +451,12 @@ fn a_class_that_is_sent_elsewhere_leaves_no_tournament_running_and_loses_no_game
     room.order(Order::Send(Some(Destination::Stage("six".into()))));
     (0..100).for_each(|_| room.rig.wait(Duration::from_secs(1)));
     assert_eq!(phase(&room, second), Phase::Finished);
+
+    let held =
+        Request::NewTournament { setup: Setup::default(), seconds: 60, class: Some(room.code) };
+    let Reply::NewTournament { code } = ask(&mut room.rig, room.teacher, held) else { panic!() };
+    room.order(Order::Send(Some(Destination::Stage("six".into()))));
+    assert_eq!(phase(&room, code), Phase::Finished, "nor one that waits for its start");
     assert!(room.rig.finished.is_empty() && room.rig.live.is_empty());
 }
 

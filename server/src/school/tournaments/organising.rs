@@ -124,7 +124,7 @@ impl Tournaments {
         Ok(())
     }
 
-    /// Stops the running tournaments of a class, which has been sent somewhere else, `except` one.
+    /// Stops the unfinished tournaments of a class, which has been sent somewhere else, `except` one.
     pub(in crate::school) fn stop_those_of(
         &mut self,
         hub: &mut Hub,
@@ -133,9 +133,9 @@ impl Tournaments {
         except: Option<RoomCode>,
     ) {
         let all = self.by_code.values().map(|tournament| &tournament.settings);
-        let running = all.filter(|it| (it.class, it.phase) == (Some(class), Phase::Running));
+        let unfinished = all.filter(|it| it.class == Some(class) && it.phase != Phase::Finished);
         let codes: Vec<_> =
-            running.map(|it| it.code).filter(|&code| Some(code) != except).collect();
+            unfinished.map(|it| it.code).filter(|&code| Some(code) != except).collect();
         codes.into_iter().for_each(|code| self.finish(hub, classes, code));
     }
 
