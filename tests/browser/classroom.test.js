@@ -90,6 +90,9 @@ test("thirty pupils fit a laptop, and a projector shows the winning answer first
   for (const selector of [".tile", ".tile > b"]) await assertInView(teacher, selector, 30);
   await assertAccessible(teacher);
 
+  const pried = await crowd.evaluate((own) => self.crowd[0].ask({ Underway: { code: own } }), code);
+  assert.equal(pried.reply.Refused.reason, "NotTeacher");
+
   await flip(teacher, "Newcomers");
   await teacher.getByLabel("Send everyone to").selectOption("Computer marienbad");
   await press(teacher, "Send");

@@ -166,7 +166,6 @@ async function holdATournament({ teacher, projector, ana, ben, pupils }) {
   await press(teacher, "No");
   for (const name of [told("Stop"), "Yes, stop"]) await press(projector, name);
   for (const page of [projector, ana]) await page.locator(".podium .rank-1", { hasText: "Ben Lee" }).waitFor();
-  await ana.locator("#last-result", { hasText: "0–1 against Ben Lee" }).waitFor();
   await press(ana, told("Back to the lesson"));
   await heading(ana, "Year 7");
   await press(teacher, told("Open the podium"));

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Tab } from "./tab.js";
+import { Tab, snapshot } from "./tab.js";
 
 const SWITCHES = { paused: false, hints: true, chat: true, open: true };
 const CLASS = { code: "KXQMB", name: "Year 7", switches: SWITCHES, direction: null, poll: null };
@@ -141,4 +141,19 @@ test("a podium leads back to the games, and a class's tournament to its class's 
   closed.type("class-code", " kxqmb");
   submitWith(closed, "class-code");
   assert.equal(closed.effects.findLast(({ address }) => address).address, "/class/KXQMB/join");
+});
+
+test("the podium keeps the last game's result", () => {
+  const tab = new Tab("/tournament/BCDFG", { seated: true });
+  const [info, you] = [{ ...INFO, phase: "Finished" }, placing("Ana", 1, 2)];
+  tab.hear(
+    { Entry: { info: INFO, you: { ...you, status: "Playing" }, on_break: false, next: "" } },
+    snapshot(),
+    { Ended: { outcome: { winner: "First", ending: "Resigned", coin: false }, score: [2, 0] } },
+    { Entry: { info, you, on_break: false, next: "The tournament is over." } },
+  );
+  tab.answer("Tournament", { Tournament: { info, rules: RULES, largest: [3], standings: [you], you } });
+  tab.wait(10000);
+  assert.equal(tab.texts("podium").length, 1);
+  assert.match(tab.text("last-result"), /^You win .* 2–0 against Ben/);
 });
