@@ -159,6 +159,9 @@ async function holdATournament({ teacher, projector, ana, ben, pupils }) {
   for (const pupil of pupils) await pupil.getByText("Game 1 of 2 ·").waitFor();
   await resign(ana);
   await ben.locator(".board-layout", { hasText: "Game 2 of 2" }).getByRole("button", { name: "Resign" }).waitFor();
+  // First moves are due within 20 seconds, so they are made before the teacher's steps.
+  const bensTurn = (await ben.locator("#status").textContent()) === "Your turn";
+  for (const pupil of bensTurn ? [ben, ana] : [ana, ben]) await press(pupil, "Take 1 stone");
 
   await press(teacher, "‹ The class");
   await press(teacher, "Hold another");
