@@ -46,12 +46,13 @@ function tournamentTab(changes, name) {
 }
 
 test("a Send asks first exactly when it would end something, and says what", () => {
-  const held = ["Waiting", "Finished"].map((phase) => ({ ...INFO, phase }));
+  const [waiting, over] = ["Waiting", "Finished"].map((phase) => ({ ...INFO, phase }));
   for (const [underway, question] of [
-    [{ tournaments: held }, null],
+    [{ tournaments: [over] }, null],
+    [{ tournaments: [waiting] }, "This stops tournament BCDFG."],
     [{ games: 3 }, "This calls off 3 unfinished games."],
     [{ question: true }, "This ends the question."],
-    [{ tournaments: [...held, INFO] }, "This stops tournament BCDFG."],
+    [{ tournaments: [over, INFO] }, "This stops tournament BCDFG."],
   ]) {
     const tab = teacherTab();
     submitWith(tab, "destination");
