@@ -124,8 +124,8 @@ impl Round {
                 "The numbers here are 1 to {highest}, so {stray} is not one of them."
             )));
         }
-        let Some(size) = (1..=highest).find(|size| marked.contains(size) != losing.contains(size))
-        else {
+        let mut wrong = (1..=highest).filter(|size| marked.contains(size) != losing.contains(size));
+        let Some(size) = wrong.next() else {
             (self.phase, self.comment) = (
                 Phase::Solved,
                 format!("Right! The numbers that lose are {}.", series(&losing, "and")),
@@ -134,7 +134,7 @@ impl Round {
         };
         let solver = Solver::new(&self.rules, &[size]);
         let winning_take = |size: u32| solver.winning_moves(&[size]).first().map(|play| play.count);
-        Ok(Some(match winning_take(size) {
+        let why = match winning_take(size) {
             Some(count) if count == size => {
                 format!("{size} does not lose: you can take all of it, and win.")
             }
@@ -155,6 +155,11 @@ impl Round {
                     reply(most)
                 )
             }
+        };
+        Ok(Some(match wrong.count() {
+            0 => why,
+            1 => format!("{why} One other number is wrong too."),
+            others => format!("{why} {others} other numbers are wrong too."),
         }))
     }
 

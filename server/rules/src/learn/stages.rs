@@ -110,7 +110,7 @@ pub(super) static STAGES: &[Stage] = &[
         idea: "Add 1 to the most that you may take. The losing numbers are that number's times table. If you may take 1 to 4, they are 5, 10, 15 and so on.",
         form: Form::MarkLosing, bundles: Bundles::NotYetTaught, game: Stones, last: Last::Wins, needed: 2, ready_for: None,
         lessons: &[
-            Lesson { take: "1-3", piles: &[9], words: "With 1, 2 or 3 stones, you take them all and win. With 4, the computer gets the last one, so 4 loses. From 5, 6 or 7 you can leave it 4, so they win. Pick 4. Does 8 or 9 lose too?" },
+            Lesson { take: "1-3", piles: &[9], words: "It is your turn: with how many stones would you lose? With 1, 2 or 3, you take them all and win. With 4, the computer gets the last one, so 4 loses. From 5, 6 or 7 you can leave it 4, so they win. Pick 4. Does 8 or 9 lose too?" },
             Lesson { take: "1-2", piles: &[10], words: "A new rule: you may take only 1 or 2. Now 3 loses: if you take 1, the computer takes 2, and if you take 2, it takes 1. From 4 or 5 you can leave it 3, so they win. Keep counting up, and pick all the numbers that lose." },
         ],
         starts: &[("1-3", &[15]), ("1-2", &[14]), ("1-4", &[16]), ("1-5", &[18])],
@@ -158,7 +158,7 @@ pub(super) static STAGES: &[Stage] = &[
         idea: "That is the whole secret: give every bundle a partner, and you will win. Any move by the other player breaks a pair, and you can always pair them up again.",
         form: Form::OneMove, bundles: Bundles::Always, game: Classic, last: Last::Wins, needed: 5, ready_for: None,
         lessons: &[
-            Lesson { take: "any", piles: &[6, 2, 5], words: "Each pile is split into bundles of 4, 2 and 1. Two bundles of the same size are partners. At the start, the 4s are partners, and so are the 2s. Only the 1 in pile C has none, so take it away." },
+            Lesson { take: "any", piles: &[6, 2, 5], words: "Each pile is split into bundles of 4, 2 and 1. Two bundles of the same size are partners. Your goal is to leave every bundle a partner. Only the 1 in pile C has none, so take it away." },
             Lesson { take: "any", piles: &[1, 2, 4], words: "When you take from a pile, the rest of it splits into new bundles. Here nothing has a partner. Take 1 from pile C: the 3 that are left make a 2 and a 1, which are partners for B and A." },
             Lesson { take: "any", piles: &[3, 5, 7], words: "Partners come in twos. So when there are three bundles of one size, one of them has no partner. Find a move that gives every bundle a partner." },
         ],
