@@ -16,10 +16,15 @@ impl SignInCode {
         Self(names::code_letters(dice))
     }
 
-    /// Whether `text` has just the letters that a code could have.
-    pub(crate) fn is_one(text: &str) -> bool {
-        Self::read(text)
-            .is_some_and(|code| code.0.iter().all(|letter| names::CODE_LETTERS.contains(letter)))
+    /// Whether `text` holds a code, or most of one: two of its groups with their dash, or nearly all its letters.
+    pub(crate) fn shows_in(text: &str) -> bool {
+        let shape = |c: char| match u8::try_from(c.to_ascii_uppercase()) {
+            Ok(letter) if names::CODE_LETTERS.contains(&letter) => 'x',
+            _ if c.is_alphanumeric() => 'o',
+            _ => '-',
+        };
+        let shape: String = names::key(text).chars().map(shape).collect();
+        shape.contains("xxxx-xxxx") || shape.replace('-', "").contains(&"x".repeat(11))
     }
 
     /// The code that someone typed, in any case and with any dashes or spaces.
@@ -49,6 +54,16 @@ impl fmt::Debug for SignInCode {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn most_of_a_code_is_noticed_in_a_name() {
+        for text in ["GKKG-TXDN-GJG", "Kai GKKG-TXDN-GJGQ", "gkkg txdn gjgq", "GKKG–TXDN"] {
+            assert!(SignInCode::shows_in(text), "{text}");
+        }
+        for name in ["Alexandrina B", "Krzysztof Krzyżanowski", "Smith-Smythe", "Gwyn Rhys"] {
+            assert!(!SignInCode::shows_in(name), "{name}");
+        }
+    }
 
     #[test]
     fn a_code_is_read_back_whatever_its_case_and_dashes() {

@@ -15,7 +15,7 @@ pub const MAX_PUPILS: usize = 200;
 /// What gradebooks put among the names.
 const NO_PUPILS: [&str; 7] =
     ["points possible", "student test", "test student", "date", "points", "class average", "total"];
-const MOST_QUOTED: usize = 40;
+const MOST_QUOTED: usize = 50;
 /// How many lines a note quotes for each thing that it reports.
 const MOST_NOTED: usize = 5;
 const SHORTEST_WORD: usize = 3;
@@ -47,13 +47,23 @@ pub fn read_roster(text: &str) -> Result<Roster, InvalidValue> {
             return Err(refuse("has a letter that cannot be read; save the list as UTF-8"));
         }
         let tidy = printable(&whole).split_whitespace().collect::<Vec<_>>().join(" ");
-        let name =
+        let mut name =
             clean_name(&shorten(&tidy)).map_err(|why| refuse(&format!("is no name: {why}")))?;
-        if let Some(first) = seen.insert(name.to_lowercase(), number) {
+        if let Some(first) = seen.insert(tidy.to_lowercase(), number) {
             return Err(refuse(&format!(
                 "repeats line {first}; add an initial to tell them apart"
             )));
         } else if name != tidy {
+            if names.contains(&name) {
+                let line = format!(" {number}");
+                name = name
+                    .chars()
+                    .take(MAX_NAME_CHARS - line.len())
+                    .collect::<String>()
+                    .trim_end()
+                    .to_string()
+                    + &line;
+            }
             shortened.push(format!("{} to {name}", quote(&tidy)));
         }
         names.push(name);
@@ -82,8 +92,29 @@ fn is_no_pupil(name: &str) -> bool {
     NO_PUPILS.contains(&words(name).as_str())
 }
 
-/// `name`, with its longest words cut down until it fits.
+/// `name` without as many of its words as it must lose to fit, down to three. The first of each
+/// side of a comma stays, and without a comma so does the last.
+fn drop_words(name: &str) -> String {
+    let mut sides: Vec<Vec<&str>> =
+        name.splitn(2, ", ").map(|side| side.split(' ').collect()).collect();
+    let kept_at_end = usize::from(sides.len() == 1);
+    loop {
+        let name = sides.iter().map(|side| side.join(" ")).collect::<Vec<_>>().join(", ");
+        let fits = name.chars().count() <= MAX_NAME_CHARS
+            || sides.iter().map(Vec::len).sum::<usize>() <= 3;
+        let Some(longer) = sides.iter_mut().rev().max_by_key(|side| side.len()).filter(|_| !fits)
+        else {
+            return name;
+        };
+        // A name of very many words loses most of them at once.
+        longer.truncate(MAX_NAME_CHARS);
+        longer.remove(longer.len() - 1 - kept_at_end);
+    }
+}
+
+/// `name`, with fewer words and then shorter ones until it fits.
 fn shorten(name: &str) -> String {
+    let name = drop_words(name);
     let mut words: Vec<Vec<char>> = name.split(' ').map(|word| word.chars().collect()).collect();
     let mut excess = name.chars().count().saturating_sub(MAX_NAME_CHARS);
     // Each round cuts another word, and a name is cut off anyway after so many.

@@ -29,7 +29,16 @@ impl Classes {
             .map(|pupil| pupil.stored.clone());
         let (class_name, is_open) = (class.settings.name.clone(), class.settings.switches.open);
         let name = read_name(name);
-        let holder = name.as_ref().ok().and_then(|name| holder_of(class, name));
+        // A school's list has "Lee, Uma" for the child who types "Uma Lee".
+        let turned = |name: &str| {
+            name.split_once(',').map(|(last, first)| names::key(&format!("{first}{last}")))
+        };
+        let is_listed = |key: String| {
+            class.pupils.values().any(|pupil| turned(&pupil.stored.name).as_ref() == Some(&key))
+        };
+        let is_taken = name
+            .as_ref()
+            .is_ok_and(|name| holder_of(class, name).is_some() || is_listed(names::key(name)));
         hub.kind_of(conn, code)?;
         let pupil = match repeated {
             Some(pupil) => pupil,
@@ -38,7 +47,7 @@ impl Classes {
                 let text = "This class is closed to newcomers. If you are in it, sign in with your code; if not, ask its teacher.";
                 return Err(Refused::new(Refusal::NotAdmitted, text));
             }
-            None if holder.is_some() => {
+            None if is_taken => {
                 let text = format!(
                     "{} is in this class already. If that is you, sign in with your code; if not, add an initial.",
                     name?
@@ -212,9 +221,9 @@ pub(super) fn read_name(name: &str) -> OrRefused<String> {
     let name = names::read(name)?;
     if names::is_reserved(&name) {
         Err(names::unfit(format!("{name} is what games against the computer use")))
-    } else if SignInCode::is_one(&name) {
+    } else if SignInCode::shows_in(&name) {
         Err(names::unfit(
-            "it is a sign-in code, which classmates must not see; sign in with it instead",
+            "it looks like a sign-in code, which classmates must not see; to sign in, type the whole code alone",
         ))
     } else {
         Ok(name)

@@ -342,7 +342,8 @@ fn a_closed_class_answers_every_name_alike_and_an_open_one_takes_no_code_for_a_n
         refusal(ask(&mut room.rig, stranger, request))
     };
     assert!(join(&mut room, "bcdf ghjk mnpq").1.contains("sign-in code"));
-    room.enrol("Alexandrina B".into());
+    room.enrol("Lee, Uma".into());
+    assert_eq!(join(&mut room, "uma lee").0, Refusal::NameTaken);
     room.order(Order::Set(Switch::Open, false));
     assert_eq!(join(&mut room, "Ana"), join(&mut room, "Zed"));
 }
