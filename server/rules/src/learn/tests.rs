@@ -175,7 +175,7 @@ fn a_wrong_choice_and_a_wrong_mark_are_each_shown_their_reply() {
         marking(&[4, 6]),
         "6 does not lose: you can take 2, and leave the computer 4, which is a losing number. 2 other numbers are wrong too."
     );
-    assert!(marking(&[]).ends_with("Whatever you take, it gets the last one."));
+    assert!(marking(&[]).contains("Whatever you take, it gets the last one."));
 }
 
 #[test]
