@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { enrol, makeClass, openLab, order, playerAt, pupilsOf, signIn, typed } from "./lesson.js";
+import { enrol, makeClass, openLab, order, playerAt, pupilsOf, signIn, typed } from "./simulated-class.js";
 
 async function named(lab, name) {
   const tab = await lab.browser(name);

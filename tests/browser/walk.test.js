@@ -3,7 +3,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import * as lesson from "./lesson.js";
+import * as lesson from "./simulated-class.js";
 import { GIVES_UP, Referee } from "./promises.js";
 
 const SEEDS = (process.env.WALK_SEEDS ?? "1,2,3").split(",").map(Number);

@@ -2,8 +2,8 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { enrol, holdTournament, makeClass, openLab, order, playerAt, signIn } from "./lesson.js";
-import { startTournament, typed } from "./lesson.js";
+import { enrol, holdTournament, makeClass, openLab, order, playerAt, signIn } from "./simulated-class.js";
+import { startTournament, typed } from "./simulated-class.js";
 import { textOf } from "./simulated.js";
 
 /** Ana's room, with Ben in it and to move. */
