@@ -11,6 +11,8 @@ export class Referee {
   #sitters = new Map();
   /** Each broken promise, as its kind and what was seen. */
   faults = [];
+  /** What a walk must have met for its checks to mean anything, and has yet to. */
+  unmet = new Set(["a game between people", "a sign-out", "a tournament"]);
 
   /** Notes a message that `wire` has `heard` or `sent`. */
   watch = (wire, heard, sent) => {
@@ -27,6 +29,8 @@ export class Referee {
       this.#sitters.set(seat.code, [...(this.#sitters.get(seat.code) ?? []), wire.secret]);
       if (wire.entry) this.#sitters.delete(seat.code);
     }
+    if (heard?.Snapshot?.token && heard.Snapshot.code) this.unmet.delete("a game between people");
+    if (heard?.Entry) this.unmet.delete("a tournament");
     if (heard?.Ended && wire.seat && !wire.entry) wire.hasJustEnded = true;
     if (heard?.Ended || heard === "Cancelled") wire.seat = tab.stake = null;
     if (heard?.Entry) {
@@ -52,6 +56,8 @@ export class Referee {
         this.#checkDirection(tab);
       }
       this.#checkWayOn(tab);
+      // With the link down, no Leave is seen on the wire.
+      if (tab.meansToLeave && !tab.wire.isUp) tab.stake = tab.entry = null;
       tab.wire.hasJustEnded = tab.meansToLeave = false;
       tab.wantsAnother = Boolean(tab.control("Leave it anyway"));
     }
@@ -62,7 +68,8 @@ export class Referee {
     const { siblings, browser } = tab;
     const kept = JSON.stringify([browser.items, siblings.map(({ session, entries }) => [session, entries])]);
     const isKept = [...this.#owners].some(([secret, owner]) => owner === name && kept.includes(secret));
-    this.expect(!isKept && !kept.includes(code), "a player who is signed out is still in the storage", tab);
+    const hasCode = kept.replaceAll("-", "").includes(code.replaceAll("-", ""));
+    this.expect(!isKept && !hasCode, "a player who is signed out is still in the storage", tab);
     for (const each of siblings.filter(({ isLoaded }) => isLoaded)) {
       this.expect(each.name !== name && !each.text.includes(code), "a player who is signed out still shows", each);
       if (!each.wire.isUp || each.path.endsWith("/screen")) continue;

@@ -8,6 +8,8 @@ import { GIVES_UP, Referee } from "./promises.js";
 
 const SEEDS = (process.env.WALK_SEEDS ?? "1,2,3").split(",").map(Number);
 const STEPS = Number(process.env.WALK_STEPS ?? 150);
+/** A walk goes on for up to this many more, until it has met all that it must. */
+const SPARE_STEPS = 1500;
 const TRAIL_SHOWN = 12;
 const MOST_TABS = 6;
 
@@ -52,6 +54,7 @@ class Walk {
     await this.lab.pass();
     if (this.lab.tabs.some(({ controls }) => controls.length === 0)) await this.lab.pass(5000);
     for (const { path } of this.lab.tabs) if (path.startsWith("/join/")) this.rooms = [path, ...this.rooms].slice(0, 6);
+    for (const { wire, browser } of this.lab.tabs) if (wire.isUp && wire.name !== browser.trying) browser.trying = null;
     await this.referee.check(this.lab);
     return `${tab.browser.label} (${tab.name}) at ${from}: ${kind} ${done ?? ""} → ${tab.path}`;
   }
@@ -141,6 +144,7 @@ class Walk {
     for (const each of tab.siblings) each.meansToLeave = true;
     await tab.press("Yes, sign out");
     if (name) this.referee.checkGone(tab, player);
+    if (name) this.referee.unmet.delete("a sign-out");
     if (tab.wire.isUp && browser.trying === name)
       this.referee.expect(tab.name === "Ms Lee", "a teacher who tried the class is no longer its teacher", tab);
     else if (tab.wire.isUp && !browser.trying)
@@ -162,6 +166,7 @@ class Walk {
       "question",
       "tournament",
       "tournament",
+      "tournament that waits",
       "renew",
       "remove",
     ]);
@@ -171,10 +176,8 @@ class Walk {
     if (what === "classmate") await give({ Send: { Classmate: lesson.typed("classic") } });
     if (what === "pause") await give({ Set: ["Paused", true] });
     if (what === "question") await give({ Pose: lesson.typed("classic") });
-    if (what === "tournament") {
-      this.tournament = await lesson.holdTournament(teacher, code);
-      await lesson.startTournament(teacher, this.tournament);
-    }
+    if (what.startsWith("tournament")) this.tournament = await lesson.holdTournament(teacher, code);
+    if (what === "tournament") await lesson.startTournament(teacher, this.tournament);
     const pupils = await lesson.pupilsOf(teacher, code);
     if ((what === "renew" || what === "remove") && pupils.length > 2) await this.expel(what, this.pick(pupils));
     return what;
@@ -194,13 +197,14 @@ class Walk {
 for (const seed of SEEDS)
   test(
     `a browser is one player, and nobody loses their place, on walk ${seed}`,
-    { timeout: STEPS * 1000 },
+    { timeout: (STEPS + SPARE_STEPS) * 1000 },
     async (t) => {
       const walk = new Walk(seed);
       await walk.begin(t);
       const trail = [];
       const found = new Map();
-      while (trail.length < STEPS) {
+      const { unmet } = walk.referee;
+      while (trail.length < STEPS + (unmet.size > 0 && found.size === 0 ? SPARE_STEPS : 0)) {
         const done = await walk.step().catch((error) => {
           walk.referee.faults.push({ kind: "the step failed", seen: error.stack });
         });
@@ -209,5 +213,6 @@ for (const seed of SEEDS)
           if (!found.has(kind)) found.set(kind, [`FAULT: ${kind}. ${seen}`, ...trail.slice(-TRAIL_SHOWN)].join("\n  "));
       }
       assert.ok(found.size === 0, `seed ${seed}:\n${[...found.values()].join("\n")}`);
+      assert.deepEqual([...unmet], [], `seed ${seed} never met these`);
     },
   );
