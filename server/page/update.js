@@ -17,7 +17,7 @@ import { frame } from "./parts/frame.js";
 import { accountScreen, playerStrip } from "./screens/account.js";
 import { courseScreen } from "./screens/course.js";
 import { gamesScreen } from "./screens/games.js";
-import { homeScreen, loadSeats } from "./screens/home.js";
+import { homeScreen } from "./screens/home.js";
 import { joinClassScreen } from "./screens/join-class.js";
 import { leaderboardScreen } from "./screens/leaderboard.js";
 import { notFoundScreen } from "./screens/not-found.js";
@@ -30,11 +30,12 @@ import { tableScreen } from "./screens/table.js";
 import { classesScreen, teacherScreen } from "./screens/teaching.js";
 import { tournamentScreen } from "./screens/tournament.js";
 import { chargeClock, isMyTurn } from "./table/game.js";
+import { loadSeats } from "./table/own-seats.js";
 import { hearAtPlace, losePlace, tickAtPlace } from "./table/place-news.js";
 import { askForPlace } from "./table/place-requests.js";
-import { isAwaited, placeAt } from "./table/place.js";
+import { isAwaited } from "./table/place.js";
 import { wayBack } from "./table/way-back.js";
-import { keepOrLeavePlace, placeToKeep, reviewPlace } from "./table/whereabouts.js";
+import { forgetPlace, keepOrLeavePlace, placeToKeep, reviewPlace, takePlace } from "./table/whereabouts.js";
 
 /** A second press on one spot within this time is half of a double tap. A child's is slow. */
 const DOUBLE_MILLIS = 800;
@@ -73,6 +74,7 @@ export function update(before, happening, { now, date, token, secret }) {
   chargeClock(step.state, now - before.now);
   Object.assign(step.state, { now, date });
   react(step, happening);
+  if (!step.state.online) step.state.finishChange?.(step);
   do {
     while (step.next) arrive(step, step.next);
     followDirection(step);
@@ -171,7 +173,7 @@ function react(step, happening) {
 function visit(step, { saved: { behind, ...saved }, ...address }, kept) {
   const route = { ...address, saved };
   const seat = kept === null ? behind : kept;
-  if (seat) step.state.place = placeAt(seat);
+  if (seat) takePlace(step, seat);
   if (isAnothers(step.state, route)) go(step, withoutPlayer(route), "replace");
   else step.next = { route, history: behind ? "replace" : "keep" };
 }
@@ -188,7 +190,7 @@ function takePlayer(step, player) {
   const followed = state.player.notes.followed ?? player.notes.followed;
   state.player = { ...player, notes: { ...player.notes, followed } };
   if (isAnothers(state, route) || (place && isAnothers(state, place.route))) {
-    if (place && isAnothers(state, place.route)) state.place = null;
+    if (place && isAnothers(state, place.route)) forgetPlace(step);
     go(step, isAnothers(state, route) ? withoutPlayer(route) : route, "replace");
   } else if (Object.keys(route.saved).length > 0) {
     readdress(step, route);
@@ -249,12 +251,14 @@ function arrive(step, { route, history }) {
   // The teacher's page goes on showing a pupil until they leave the exercise.
   if (step.state.lesson && step.state.practice && !step.state.place) send(step, "Leave");
   Object.assign(step.state, { route, practice: null, forms: noForms(step.secret) });
-  // They are out of date by now, and only the first screen keeps asking.
+  // They are out of date by now.
   Object.assign(step.state.home, { seats: [], offers: [] });
   if (history !== "replace") step.state.farewell = "";
   if (history !== "keep") step.effects.push({ address: pathOf(route), saved: route.saved, push: history === "push" });
   focusOn(step, "main h2");
   keepOrLeavePlace(step);
   screen.open?.(step);
-  if (step.state.online && !step.next) screen.load?.(step);
+  if (!step.state.online || step.next) return;
+  if (!step.state.place && route.screen !== "home") loadSeats(step);
+  screen.load?.(step);
 }

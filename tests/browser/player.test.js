@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { enrol, makeClass, openLab, order, playerAt, pupilsOf, signIn, typed } from "./simulated-class.js";
+import { textOf } from "./simulated.js";
 
 async function named(lab, name) {
   const tab = await lab.browser(name);
@@ -63,7 +64,12 @@ test("with the link down, signing out clears every tab at once, even on a page t
     await tab.visit("/sign-in");
     await tab.setOffline(true);
     if (reloads) await tab.reload();
-    await tab.press("Sign out", "Yes, sign out");
+    const elsewhere = { "nim.server-at/other": "other", "nim.secret.other": "a".repeat(32) };
+    Object.assign(tab.browser.items, elsewhere);
+    await tab.press("Sign out");
+    assert.match(tab.text, reloads ? /Unless you wrote it down, your games and classes are lost/ : new RegExp(code));
+    await tab.press("Yes, sign out");
+    assert.deepEqual(tab.browser.items, { ...tab.browser.items, ...elsewhere });
     for (const each of [tab, other]) assert.doesNotMatch(each.name + each.text, new RegExp(`${name}|${code}`));
     await tab.setOffline(false);
     assert.match(tab.name, /^Guest/);
@@ -120,4 +126,45 @@ test("a browser that keeps nothing says so, and leads to the sign-in code", asyn
   await tab.press("your sign-in code", "Show my sign-in code");
   assert.ok(tab.text.includes((await playerAt(tab)).code));
   assert.doesNotMatch((await lab.browser("usual", "/class")).text, /a reload/);
+});
+
+test("a teacher who came by code and tried the class is gone once someone else signs in", async (t) => {
+  const lab = await openLab(t);
+  const [[teacher, code], [, ana]] = [await makeClass(lab), await named(lab, "Ana")];
+  const shared = await lab.browser("shared");
+  await signIn(shared, (await playerAt(teacher)).code);
+  await enrol(shared, code, "Trial");
+  await signIn(shared, ana);
+  await signOut(shared);
+  assert.match(shared.name, /^Guest/);
+  assert.doesNotMatch(shared.text + JSON.stringify(shared.browser.items), /Ms Lee/);
+});
+
+test("a link that drops in the middle of a sign-in neither undoes it nor loses the player before", async (t) => {
+  const lab = await openLab(t, (wire, heard) => heard?.Reply?.reply.SignIn && (wire.isStalled = true));
+  const [[shared], [, ana]] = [await named(lab, "Cara"), await named(lab, "Ana")];
+  await signIn(shared, ana);
+  assert.doesNotMatch(textOf(shared.body), /You are signed in as/);
+  shared.wire.drop();
+  await lab.quiet();
+  assert.equal(shared.name, "Ana");
+  assert.match(textOf(shared.body), /You are signed in as Ana/);
+  await signOut(shared);
+  await shared.press("I am Cara");
+  assert.equal(shared.name, "Cara");
+});
+
+test("an unnamed guest who is part-way through a stage is set aside, each time", async (t) => {
+  const lab = await openLab(t);
+  const [, ana] = await named(lab, "Ana");
+  const guest = await lab.browser("guest", "/learn/six");
+  const { name } = guest;
+  await lab.pass();
+  await guest.press(/^Take 1 /, /^Take 1 /);
+  for (const code of [ana, ana]) {
+    await signIn(guest, code);
+    await signOut(guest);
+    await guest.press(`I am ${name}`);
+    assert.equal(guest.name, name);
+  }
 });

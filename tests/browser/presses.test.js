@@ -53,3 +53,23 @@ test("a class's door says what becomes of the stages that are done", () => {
   tab.answer("Course", { Course: [true, false].map((done) => ({ stage: "", title: "", done })) });
   assert.match(tab.text(), /\(1 of 2\) stays with Ana/);
 });
+
+test("an arrow may be pressed as fast as one likes, and Enter may not", async (t) => {
+  const listeners = {};
+  class Element {
+    matches = () => false;
+  }
+  const addEventListener = (name, listener) => (listeners[name] = listener);
+  const globals = { Element, ResizeObserver: class {}, addEventListener, document: { addEventListener } };
+  Object.assign(globalThis, globals);
+  t.after(() => Object.keys(globals).forEach((name) => delete globalThis[name]));
+  const { listenToInput } = await import("../../server/page/shell/input.js");
+  const repeats = [];
+  listenToInput(
+    () => ({ ArrowLeft() {}, Enter() {} }),
+    ({ again }) => repeats.push(again),
+  );
+  for (const key of ["ArrowLeft", "ArrowLeft", "Enter", "Enter"])
+    listeners.keydown({ key, target: new Element(), preventDefault() {} });
+  assert.deepEqual(repeats, [false, false, false, true]);
+});

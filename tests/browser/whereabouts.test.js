@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { until } from "./programs.js";
 import { enrol, holdTournament, makeClass, openLab, order, playerAt, signIn } from "./simulated-class.js";
 import { startTournament, typed } from "./simulated-class.js";
 import { textOf } from "./simulated.js";
@@ -168,6 +169,14 @@ test("Back to the stage before a class's tournament keeps the game, and the last
   assert.equal(ana.path, "/learn/six");
   assert.doesNotMatch(ben.text, /offline/);
   await ana.press(/^Go back: Classic against Ben/);
+  // The server keeps its own time between games, so the pairing is played out, and Ben's break prevents another.
+  await resign(ben);
+  await until(
+    () => ben.control("Resign"),
+    () => "the second game",
+  );
+  await ben.wire.ask({ Enter: { code: arena, bot: null, on_break: true } });
+  await lab.pass();
   await resign(ben);
   await teacher.wire.ask({ Organise: { code: arena, control: "Stop" } });
   await lab.pass();
@@ -182,4 +191,46 @@ test("a Send that stops a tournament still says where the class is to go", async
   await startTournament(teacher, await holdTournament(teacher, code));
   await order(teacher, code, { Send: { Stage: "six" } });
   assert.match(ana.path + ana.text, /^\/learn\/six.*Your teacher says: Do the stage.*The tournament is over/);
+});
+
+test("after a closed tab, the way back to a game outlasts a change of screen", async (t) => {
+  const lab = await openLab(t);
+  const [ana, ben] = await openGame(lab);
+  await ben.press(...TAKE_ONE);
+  await ana.close();
+  const again = await lab.open(ana.browser, "/");
+  await again.press("Sign in or out");
+  await again.press("Go back: Classic against Ben");
+  assert.ok(again.control("Resign"));
+});
+
+test("a second tab warns of the first one's game before it changes the player", async (t) => {
+  const lab = await openLab(t);
+  const [teacher, code] = await makeClass(lab);
+  const ana = await lab.browser("Ana", "/host?game=classic");
+  const [account, door] = [await lab.open(ana.browser, "/sign-in"), await lab.open(ana.browser, `/join/${code}`)];
+  const ben = await lab.browser("Ben", ana.path);
+  await lab.pass(2000);
+  const warning = new RegExp(`${ben.name} may claim the win`);
+  await account.press("Sign out");
+  assert.match(account.text, warning);
+  await account.press("No");
+  account.type("sign-in", (await playerAt(teacher)).code);
+  await account.press("Sign in");
+  door.type("new-pupil", "Cleo");
+  await door.press("Join the class");
+  for (const tab of [account, door]) assert.match(tab.text, warning);
+  assert.ok(ana.control("Resign"));
+});
+
+test("an organiser's link that is opened during a game asks, and can be answered", async (t) => {
+  const lab = await openLab(t);
+  const [ana] = await openGame(lab);
+  const organiser = await lab.browser("organiser");
+  const made = await organiser.wire.ask({ NewTournament: { setup: { game: "Classic" }, seconds: 600, class: null } });
+  await ana.visit(`/tournament/${made.NewTournament.code}#${(await playerAt(organiser)).code}`);
+  await lab.pass();
+  assert.match(ana.text, /press again/);
+  await ana.press("Sign in");
+  assert.equal(ana.name, organiser.name);
 });

@@ -7,7 +7,7 @@
 
 import { routeTo } from "./routes.js";
 import { firstState } from "./state.js";
-import { ask, go } from "./step.js";
+import { ask, go, notify } from "./step.js";
 
 /**
  * @typedef {object} Player
@@ -22,6 +22,7 @@ import { ask, go } from "./step.js";
  * What the browser keeps about the player, until they go.
  * @typedef {object} Notes
  * @property {number} [followed] The number of the teacher's latest direction that they have been sent on.
+ * @property {boolean} [hasProgress] Whether they have practised, which the server lists only once a stage is done.
  * @property {[string, string][]} rooms The code of each of their latest rooms, with their seat there.
  */
 
@@ -59,13 +60,14 @@ export function signInCodeIn(typed) {
  * @param {Step} step
  * @param {Change["to"]} to
  * @param {Route} onward
- * @param {boolean} returns Whether signing out is to come back to the present player.
+ * @param {{returns?: boolean, notice?: string}} how With `returns`, signing out comes back to the present player.
  */
-export function become(step, to, onward, returns = false) {
-  const { player, name, forms } = step.state;
+export function become(step, to, onward, { returns = false, notice = "" } = {}) {
+  const { player, name, forms, signInCode } = step.state;
   /** @type {(next: Step, aside?: Change["aside"]) => void} */
   const change = (next, aside) => {
-    Object.assign(next.state, { online: false, onward });
+    Object.assign(next.state, { online: false, onward, finishChange: null });
+    if (notice) notify(next, notice);
     next.effects.push({ become: { to, aside } });
   };
   /** @param {Step} next */
@@ -77,8 +79,10 @@ export function become(step, to, onward, returns = false) {
   const weigh = (next, [request, ...rest]) =>
     request ? ask(next, request, (last, reply) => (isEmpty(reply) ? weigh(last, rest) : setAside(last))) : change(next);
   forms.sending = "sign-in";
+  // The server has taken the new secret already, so a link that drops must not undo the change.
+  step.state.finishChange = (next) => change(next, { name, code: signInCodeIn(signInCode), returns });
   if (player.cameByCode && !returns) change(step);
-  else if (returns || !isUnnamed(step.state)) setAside(step);
+  else if (returns || player.notes.hasProgress || !isUnnamed(step.state)) setAside(step);
   else weigh(step, RECORDS);
 }
 

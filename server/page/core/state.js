@@ -54,6 +54,7 @@ import { routeTo } from "./routes.js";
  * @property {string} signInCode
  * @property {string[]} linkedCodes The sign-in code that came in the address, until it is used.
  * @property {Route | null} onward Where to go as the player who is being signed in.
+ * @property {((step: Step) => void) | null} finishChange Ends a change of player that still waits for the server.
  * @property {ClassState | null} lesson The class that the player is a pupil of.
  * @property {boolean} isHidden Whether the tab was in the background at the last tick.
  * @property {{number: number, wish: Move, at: number} | null} vote An answer to the teacher that has yet to be counted.
@@ -142,6 +143,7 @@ export function firstState(browser) {
     signInCode: "",
     linkedCodes: [],
     onward: null,
+    finishChange: null,
     lesson: null,
     isHidden: false,
     vote: null,

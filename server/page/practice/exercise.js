@@ -5,6 +5,7 @@
 /** @import { State, Step } from "../core/state.js" */
 /** @import { Hint } from "../parts/hint.js" */
 
+import { keepNote } from "../core/player.js";
 import { ask, focusOn, giveUpOnLink, notify, speak } from "../core/step.js";
 import { positionInWords, taking, unitsOf } from "../core/words.js";
 import { mark } from "../parts/chooser.js";
@@ -74,6 +75,7 @@ export function makeAttempt(step, attempt) {
   const { practice, now } = step.state;
   if (!practice?.exercise || practice.sent) return;
   practice.sent = { attempt: [practice.exercise.step, attempt], at: now };
+  if (!step.state.player.notes.hasProgress) keepNote(step, { hasProgress: true });
   loadPractice(step);
 }
 

@@ -10,13 +10,14 @@ import { ask, go, notify } from "../core/step.js";
 import { isolated } from "../core/words.js";
 import { answerForm, formAnswer, submit, confirmButton, textField } from "../parts/form.js";
 import { homeButton } from "../parts/layout.js";
-import { isAwaited } from "../table/place.js";
-import { costOfLeaving } from "../table/way-back.js";
+import { costOfChanging } from "../table/leaving.js";
+import { refreshSeats } from "../table/own-seats.js";
 
 /** @type {Screen} */
 export const accountScreen = {
   load: (step) =>
     ask(step, "SignInCode", ({ state }, reply) => reply.kind === "SignInCode" && (state.signInCode = reply.body)),
+  tick: refreshSeats,
   view(state) {
     const { name, lesson, signInCode, forms } = state;
     const body = h(
@@ -45,7 +46,7 @@ export const accountScreen = {
  * @param {State} state
  */
 export function signOutButton(state) {
-  const { lesson, signInCode, place } = state;
+  const { lesson, signInCode } = state;
   const way = signInCode
     ? [
         "Write down ",
@@ -53,10 +54,12 @@ export function signOutButton(state) {
         " first: it is the only way back to your games and classes.",
       ]
     : [
-        `To come back, you will need your sign-in code${lesson ? ". Your teacher has it too." : ", which cannot be shown while the server is out of reach."}`,
+        lesson
+          ? "To come back, you will need your sign-in code. Your teacher has it too."
+          : "Your sign-in code cannot be shown while the server is out of reach. Unless you wrote it down, your games and classes are lost for good.",
       ];
-  const cost = place && isAwaited(place) && costOfLeaving(place);
-  return confirmButton(state, "Sign out", [cost && `${cost.title}. ${cost.cost} `, ...way], signOut);
+  const cost = costOfChanging(state);
+  return confirmButton(state, "Sign out", [cost && `${cost} `, ...way], signOut);
 }
 
 /**
@@ -100,11 +103,11 @@ export function earlierCard({ player: { earlier }, online }) {
  * @param {string} form
  */
 export function mayChangePlayer(step, form) {
-  const { place, forms } = step.state;
-  if (!place || !isAwaited(place) || forms.typed.warned) return true;
-  const { title, cost } = costOfLeaving(place);
+  const { forms } = step.state;
+  const cost = costOfChanging(step.state);
+  if (!cost || forms.typed.warned) return true;
   forms.typed.warned = "yes";
-  answerForm(step, form, `${title}. ${cost} To become another player anyway, press again.`, true);
+  answerForm(step, form, `${cost} To become another player anyway, press again.`, true);
   return false;
 }
 
@@ -140,8 +143,9 @@ export function signIn(step, code, onward) {
   submit(step, "sign-in", { SignIn: { code, secret } }, (next, reply) => {
     if (reply.kind !== "SignIn") return;
     next.state.home.code = "";
-    notify(next, `You are signed in as ${isolated(reply.body.name)}.`);
-    if (reply.body.already) go(next, onward, "replace");
-    else become(next, { secret, code: signInCodeIn(code) }, onward);
+    const notice = `You are signed in as ${isolated(reply.body.name)}.`;
+    if (!reply.body.already) return become(next, { secret, code: signInCodeIn(code) }, onward, { notice });
+    notify(next, notice);
+    go(next, onward, "replace");
   });
 }

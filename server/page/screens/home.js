@@ -8,13 +8,14 @@ import { lessonCard } from "../class/lesson.js";
 import { button, h, heading, link } from "../core/nodes.js";
 import { isUnnamed } from "../core/player.js";
 import { routeTo } from "../core/routes.js";
-import { ask, go, send } from "../core/step.js";
+import { go, send } from "../core/step.js";
 import { isolated } from "../core/words.js";
 import { formAnswer } from "../parts/form.js";
 import { viewClosedRoom } from "../parts/layout.js";
 import { newGameCard, openForm, readForm } from "../parts/new-game.js";
 import { loadOffers, offerRow } from "../parts/offers.js";
 import { routeToSeat } from "../table/place.js";
+import { loadSeats } from "../table/own-seats.js";
 import { earlierCard, signIn } from "./account.js";
 import { learningLine, loadCourse } from "./course.js";
 import { gamesCard, loadGames } from "./games.js";
@@ -107,14 +108,6 @@ export const homeScreen = {
     return { title: "", body };
   },
 };
-
-/**
- * Asks which seats the player has.
- * @param {Step} step
- */
-export function loadSeats(step) {
-  ask(step, "Seats", ({ state }, reply) => reply.kind === "Seats" && (state.home.seats = reply.body));
-}
 
 /** @param {Step} step */
 function refresh(step) {

@@ -13,6 +13,7 @@ import { isolated } from "../core/words.js";
 import { formAnswer, submit, textField } from "../parts/form.js";
 import { homeButton, middleCard } from "../parts/layout.js";
 import { openOverview } from "../parts/overview.js";
+import { refreshSeats } from "../table/own-seats.js";
 import { accountScreen, mayChangePlayer, signIn, signInForm } from "./account.js";
 import { loadCourse } from "./course.js";
 import { loadClasses } from "./teaching.js";
@@ -26,7 +27,10 @@ export const joinClassScreen = {
     loadCourse(step);
     if (step.state.route.saved.joined) accountScreen.load?.(step);
   },
-  tick: refreshClassScreen,
+  tick(step) {
+    refreshClassScreen(step);
+    refreshSeats(step);
+  },
   view(state) {
     const { overview, lesson, forms } = state;
     if (!overview?.screen || overview.problem) return viewUnfoundClass(overview);
@@ -93,7 +97,7 @@ function viewOutside(state, { code, name, switches }) {
     if (!mayChangePlayer(step, "enrol")) return;
     submit(step, "enrol", { Enrol: { code, name: wanted, secret } }, (next, reply) => {
       const inside = routeToClass(code, { part: "join", saved: { joined: true } });
-      if (reply.kind === "Enrol") become(next, { secret, code: "" }, inside, isTeacher);
+      if (reply.kind === "Enrol") become(next, { secret, code: "" }, inside, { returns: isTeacher });
       if (reply.kind === "Refused" && reply.body.reason === "NameTaken") askForCode(next);
     });
   };

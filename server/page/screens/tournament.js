@@ -17,15 +17,15 @@ import { hidesNames, hidingButton, recallHiding } from "../parts/hidden-names.js
 import { drawInvitation } from "../parts/invitation.js";
 import { homeButton, middleCard } from "../parts/layout.js";
 import { dueOverview, isOccasionDue, loadInvitation, openOverview, whileOpen } from "../parts/overview.js";
+import { viewLeaving } from "../table/leaving.js";
 import { openPlace } from "../table/place-requests.js";
 import { isAtPlace, isAwaited } from "../table/place.js";
 import { clockFace } from "../table/seats.js";
-import { viewLeaving } from "../table/way-back.js";
 import { leavePlace } from "../table/whereabouts.js";
 import { breakButton, isInPairing, routeToTournament } from "../tournament/entry.js";
 import { pairingResult, pointsInWords } from "../tournament/pairing.js";
 import { downloadStandings, drawPodium, ownRowIn, standingsCard, withoutNames } from "../tournament/standings.js";
-import { signIn } from "./account.js";
+import { signIn, signInForm } from "./account.js";
 import { tableScreen } from "./table.js";
 
 const REFRESH_MILLIS = 800;
@@ -154,7 +154,7 @@ function viewTournament(state, named, place) {
     !isOver && !tournament.is_closed && [entryControls(state, tournament, place, asksName), formAnswer(state, "enter")],
     organiserControls(state, tournament),
     formAnswer(state, "organise"),
-    formAnswer(state, "sign-in"),
+    state.forms.answer?.form === "sign-in" && signInForm(state, state.route),
   );
   const invitation = h(
     "section.card.way-in",

@@ -153,9 +153,10 @@ function hangUp() {
 /** @param {CloseReason} [reason] */
 function retry(why = refusals.why || "The connection is lost. Reconnecting…", reason) {
   hangUp();
-  report({ down: why, reason });
   timer = setTimeout(redial, pause * (0.5 + Math.random() / 2));
   pause = Math.min(pause * 2, LONGEST_PAUSE_MILLIS);
+  // This comes last, since the page may answer by dialling at once.
+  report({ down: why, reason });
 }
 
 /** @param {ServerMessage} sent */

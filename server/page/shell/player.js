@@ -3,6 +3,7 @@
 /** @import { Change, Notes, Player } from "../core/player.js" */
 
 import { isStored, keepText, recallText, recallValue, storedKeys } from "./memory.js";
+import { SUB_PATH } from "./site.js";
 
 /**
  * Someone who did not sign out, and would be lost if the browser forgot them.
@@ -15,6 +16,8 @@ import { isStored, keepText, recallText, recallValue, storedKeys } from "./memor
  */
 
 const ROOMS_KEPT = 12;
+/** With a sub-path after it, the key of the server that was last found there. */
+const SERVER_AT = "nim.server-at";
 
 /**
  * The secret to use with a server, which is `offered` if there was none.
@@ -22,6 +25,7 @@ const ROOMS_KEPT = 12;
  * @param {string} offered
  */
 export function secretFor(server, offered) {
+  keepText(SERVER_AT + SUB_PATH, server);
   setOwnAside(server);
   if (!presentSecret(server)) keepText(keysFor(server).own, offered);
   return presentSecret(server);
@@ -73,22 +77,23 @@ export function replacePlayer(server, { to, aside }) {
   const next = "secret" in to ? { ...to, cameByCode: true } : earlier.find((one) => tagOf(one.secret) === to.tag);
   if (!next) return;
   // Someone who signs in over their own earlier self must not find it there after signing out.
-  const others = earlier.filter((one) => one !== next && !(one.code && one.code === next.code));
+  // A teacher who came by code was kept only for the length of their own trial.
+  const others = earlier.filter((one) => one !== next && !one.cameByCode && !(one.code && one.code === next.code));
   const kept = [
     ...(aside ? [{ ...aside, secret, cameByCode }] : []),
     ...others.map((one) => ({ ...one, returns: false })),
   ];
   install(server, next, kept, "Someone has signed in, in another tab.");
+  if ("tag" in to) addNotes(server, { hasProgress: true });
 }
 
 /**
- * Forgets the player. A page that has never reached its server does not know which that is, and forgets them all.
- * @param {string} server
+ * Forgets the player.
+ * @param {string} server Empty on a page that has yet to reach it.
  * @param {string} why For every tab to show.
  */
 export function forgetPlayer(server, why) {
-  const servers = storedKeys().flatMap((key) => /^nim\.(?:signed-in|secret)\.(.+)/.exec(key)?.[1] ?? []);
-  for (const each of new Set(server ? [server] : servers)) {
+  for (const each of server ? [server] : likelyServers()) {
     setOwnAside(each);
     const earlier = asideAt(each);
     const next = earlier.find((one) => one.returns);
@@ -107,6 +112,16 @@ export function forgetPlayer(server, why) {
  */
 export function lastFarewell(server) {
   return recallText(keysFor(server).farewell);
+}
+
+/** The server that was last at this address. The page of version 2 did not note it, so then any that is at no other. */
+function likelyServers() {
+  const last = recallText(SERVER_AT + SUB_PATH);
+  if (last) return [last];
+  const keys = storedKeys();
+  const elsewhere = keys.filter((key) => key.startsWith(SERVER_AT)).map(recallText);
+  const servers = keys.flatMap((key) => /^nim\.(?:signed-in|secret)\.(.+)/.exec(key)?.[1] ?? []);
+  return [...new Set(servers)].filter((server) => !elsewhere.includes(server));
 }
 
 /**

@@ -9,7 +9,8 @@ import { routeTo } from "../core/routes.js";
 import { ask, go, notifyToo, readdress, send } from "../core/step.js";
 import { rulesRequest } from "../parts/new-game.js";
 import { askToEnter, isEntry, routeToTournament } from "../tournament/entry.js";
-import { isAtPlace, placeAt, remember, stopAt, whileAt } from "./place.js";
+import { isAtPlace, remember, stopAt, whileAt } from "./place.js";
+import { forgetPlace, takePlace } from "./whereabouts.js";
 
 /**
  * Takes the place that the address names, unless the player still has it.
@@ -26,9 +27,9 @@ export function openPlace(step) {
   const token = state.route.screen === "tournament" ? undefined : step.token;
   const route = { ...state.route, saved: { token, ...state.route.saved } };
   readdress(step, route);
-  state.place = placeAt(route);
+  const place = takePlace(step, route);
   if (/^(join|watch)$/.test(route.screen) && !/^[A-Z]{5}$/.test(route.id) && (route.id || route.screen === "join")) {
-    stopAt(step, state.place, { why: "NoSuchRoom", text: "That link has no code in it: a code is five letters." });
+    stopAt(step, place, { why: "NoSuchRoom", text: "That link has no code in it: a code is five letters." });
   }
   askForPlace(step);
 }
@@ -203,6 +204,6 @@ export function callOff(step, place, text) {
       ? "Your opponent left before the first move, so that game does not count."
       : "That game was called off while you were away, and does not count.",
   );
-  step.state.place = null;
+  forgetPlace(step);
   go(step, routeTo("match", { query: rules }), "replace");
 }

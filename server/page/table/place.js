@@ -7,7 +7,7 @@
 /** @import { Table } from "./game.js" */
 
 import { routeTo } from "../core/routes.js";
-import { focusOn, go, notifyToo, readdress, send } from "../core/step.js";
+import { focusOn, notifyToo, readdress } from "../core/step.js";
 
 /**
  * @typedef {object} Place
@@ -63,17 +63,6 @@ export function isAwaited({ waiting, table, stop, settled, route, entry }) {
  */
 export function wantsSeat(route) {
   return isPlaceRoute(route) && (route.screen !== "tournament" || Boolean(route.saved.seated));
-}
-
-/**
- * Gives the place up on purpose, and goes to the first screen.
- * @param {Step} step
- */
-export function cancelPlace(step) {
-  const { place } = step.state;
-  step.state.place = null;
-  send(step, "Leave");
-  go(step, routeTo("home", { query: place?.route.saved.rules ?? place?.route.query ?? {} }), "replace");
 }
 
 /**

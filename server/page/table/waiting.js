@@ -11,9 +11,10 @@ import { withCommas, isolated, termsOf, unitsOf } from "../core/words.js";
 import { drawInvitation } from "../parts/invitation.js";
 import { homeButton, middleCard, viewClosedRoom } from "../parts/layout.js";
 import { offerRow } from "../parts/offers.js";
+import { viewLeaving } from "./leaving.js";
 import { askForPlace } from "./place-requests.js";
-import { cancelPlace, isAtPlace, remember } from "./place.js";
-import { viewLeaving } from "./way-back.js";
+import { isAtPlace, remember } from "./place.js";
+import { cancelPlace } from "./whereabouts.js";
 
 /**
  * The screen of a place that has no game yet.

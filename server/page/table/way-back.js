@@ -1,18 +1,16 @@
 // The way back to a game or a room that is kept while another screen shows.
 
 /** @import { Route } from "../core/routes.js" */
-/** @import { State, Step, View } from "../core/state.js" */
-/** @import { Place } from "./place.js" */
+/** @import { State } from "../core/state.js" */
 
 import { button, h } from "../core/nodes.js";
 import { go } from "../core/step.js";
 import { isolated, sideIndex } from "../core/words.js";
-import { homeButton, middleCard } from "../parts/layout.js";
 import { detailLine, statusLine } from "./game-words.js";
-import { isMyTurn, opponentOf } from "./game.js";
+import { isMyTurn } from "./game.js";
+import { opponentName } from "./leaving.js";
 import { isAtPlace, isAwaited, routeToSeat } from "./place.js";
 import { clockFace } from "./seats.js";
-import { leavePlace } from "./whereabouts.js";
 
 /**
  * A strip for the top of every other screen, with whose turn it is and the player's clock.
@@ -38,49 +36,6 @@ export function wayBack(state) {
     ? `${isMyTurn(game) ? "Your turn" : "Their turn"}${left === undefined ? "" : `, and you have ${clockFace(left)}`}`
     : "Waiting for your friend";
   return strip(title, detail, place.route);
-}
-
-/**
- * The question before another game takes the place of one in which a person waits.
- * @param {State} state
- * @param {Place} place
- * @returns {View}
- */
-export function viewLeaving({ route }, place) {
-  /** @param {Step} step */
-  const leave = (step) => {
-    leavePlace(step);
-    go(step, route, "replace");
-  };
-  const { title, cost, label } = costOfLeaving(place);
-  const isKnown = place.table || place.entry || place.waiting;
-  return middleCard(title, h("p", null, cost), isKnown ? button(label, leave, { class: "grave" }) : homeButton());
-}
-
-/**
- * What the player has at a place where they are awaited, and what leaving it would do.
- * @param {Place} place
- */
-export function costOfLeaving(place) {
-  const label = "Leave it anyway";
-  if (place.table && !place.table.game.outcome)
-    return {
-      title: "You are in the middle of a game",
-      cost: `If you leave it, ${opponentName(place)} may claim the win.`,
-      label,
-    };
-  if (place.entry)
-    return {
-      title: "You are in a tournament",
-      cost: "If you leave, you keep your points, and are not paired until you come back.",
-      label,
-    };
-  if (!place.waiting) return { title: "You may have a game going", cost: "The server has yet to say.", label };
-  return {
-    title: "You have a room open",
-    cost: "Leaving closes it, and its link stops working.",
-    label: "Close it and go on",
-  };
 }
 
 /**
@@ -117,9 +72,4 @@ function strip(title, detail, route) {
       button("Go back", (step) => go(step, route), { class: "primary", "aria-label": `Go back: ${title}` }),
     ),
   );
-}
-
-/** @param {Place} place */
-function opponentName({ table }) {
-  return isolated((table && opponentOf(table.game)?.name) ?? "");
 }

@@ -3,8 +3,26 @@
 /** @import { Route } from "../core/routes.js" */
 /** @import { State, Step } from "../core/state.js" */
 
+import { routeTo } from "../core/routes.js";
 import { go, send } from "../core/step.js";
-import { isAtPlace, isAwaited, wantsSeat } from "./place.js";
+import { isAtPlace, isAwaited, placeAt, wantsSeat } from "./place.js";
+
+/**
+ * Makes `route` the tab's place, which the server has yet to be asked for.
+ * @param {Step} step
+ * @param {Route} route
+ */
+export function takePlace(step, route) {
+  return (step.state.place = placeAt(route));
+}
+
+/**
+ * Drops a place that the server does not hold for this connection.
+ * @param {Step} step
+ */
+export function forgetPlace(step) {
+  step.state.place = null;
+}
 
 /**
  * On a change of screen, gives the place up unless it is still of use.
@@ -26,8 +44,18 @@ export function keepOrLeavePlace(step) {
  * @param {Step} step
  */
 export function leavePlace(step) {
-  step.state.place = null;
+  forgetPlace(step);
   send(step, "Leave");
+}
+
+/**
+ * Gives the place up on purpose, and goes to the first screen.
+ * @param {Step} step
+ */
+export function cancelPlace(step) {
+  const { place } = step.state;
+  leavePlace(step);
+  go(step, routeTo("home", { query: place?.route.saved.rules ?? place?.route.query ?? {} }), "replace");
 }
 
 /**
@@ -40,7 +68,7 @@ export function reviewPlace(step) {
   if (!place) return;
   if (isAtPlace(state)) place.isUnseen = false;
   else if (wantsSeat(route) && !isAwaited(place)) go(step, route, "replace");
-  else if (place.stop) state.place = null;
+  else if (place.stop) forgetPlace(step);
 }
 
 /**

@@ -10,6 +10,7 @@ import { routeTo } from "../core/routes.js";
 import { ask, focusOn, go, notifyToo, readdress, speak } from "../core/step.js";
 import { answerForm, submit } from "../parts/form.js";
 import { isAtPlace, isAwaited, remember, wantsSeat } from "../table/place.js";
+import { forgetPlace } from "../table/whereabouts.js";
 
 /** How long a tournament's last result stays, once its buttons have woken, before the podium. */
 const LAST_RESULT_MILLIS = 4000;
@@ -70,7 +71,7 @@ export function dropEntry(step) {
   const { state } = step;
   if (isAtPlace(state)) readdress(step, routeToTournament(state.route.id));
   else if (wantsSeat(state.route)) go(step, state.route, "replace");
-  state.place = null;
+  forgetPlace(step);
 }
 
 /**
