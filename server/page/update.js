@@ -6,7 +6,7 @@
 /** @import { Route, ScreenName } from "./core/routes.js" */
 /** @import { Happening, Screen, State, Step, View } from "./core/state.js" */
 
-import { directionStrip, followDirection, hearLesson, viewLesson } from "./class/lesson.js";
+import { directionStrip, followDirection, hearLesson, noteGoingBack, viewLesson } from "./class/lesson.js";
 import { opened } from "./core/messages.js";
 import { elementsOf, unmarked } from "./core/nodes.js";
 import { dropPlayer, isAnothers, withoutPlayer } from "./core/player.js";
@@ -144,7 +144,7 @@ function react(step, happening) {
     state.linkedCodes = happening.signIn ? [happening.signIn] : [];
     visit(step, happening.visit, happening.kept);
   } else if ("gone" in happening) {
-    dropPlayer(step, happening.gone);
+    dropPlayer(step, happening.gone, happening.toGuest);
   } else if ("up" in happening) {
     if (state.server && state.server.id !== happening.up.id)
       notify(step, "This is not the server that was here before, so it has none of your games.");
@@ -248,6 +248,7 @@ function hear(step, sent) {
 function arrive(step, { route, history }) {
   const screen = screenOf(route);
   step.next = null;
+  noteGoingBack(step, history === "keep");
   // The teacher's page goes on showing a pupil until they leave the exercise.
   if (step.state.lesson && step.state.practice && !step.state.place) send(step, "Leave");
   Object.assign(step.state, { route, practice: null, forms: noForms(step.secret) });

@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { elementsOf } from "../../server/page/core/nodes.js";
 import { enrol, makeClass, openLab, order, playerAt, pupilsOf, signIn, typed } from "./simulated-class.js";
 import { textOf } from "./simulated.js";
 
@@ -166,5 +167,20 @@ test("an unnamed guest who is part-way through a stage is set aside, each time",
     await signOut(guest);
     await guest.press(`I am ${name}`);
     assert.equal(guest.name, name);
+  }
+});
+
+test("signing out with the link down says who is next, and Back opens no game of the last player's", async (t) => {
+  const lab = await openLab(t);
+  const tab = await lab.browser("shared");
+  await tab.press(/^Play/);
+  assert.match(tab.path, /^\/play/);
+  await tab.press({ act: elementsOf(tab.body).find(({ tag }) => tag === "a").props.onpress }, "Sign in or out");
+  await tab.setOffline(true);
+  await tab.press("Sign out", "Yes, sign out");
+  assert.match(tab.text, /You are signed out\. This browser is now a new guest/);
+  while (tab.index > 0) {
+    await tab.traverse();
+    assert.doesNotMatch(tab.path, /^\/play/);
   }
 });

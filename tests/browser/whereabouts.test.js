@@ -234,3 +234,25 @@ test("an organiser's link that is opened during a game asks, and can be answered
   await ana.press("Sign in");
   assert.equal(ana.name, organiser.name);
 });
+
+test("Back from the stage that the class was sent to leaves a link to it", async (t) => {
+  const lab = await openLab(t);
+  const [teacher, code, ana] = await openClass(lab);
+  await ana.visit("/games");
+  await order(teacher, code, { Send: { Stage: "six" } });
+  await ana.traverse();
+  await ana.press(/^Do the stage/);
+  assert.deepEqual([ana.path, ana.find("direction")], ["/learn/six", undefined]);
+});
+
+test("the news that a game was called off does not stay above the tournament's game", async (t) => {
+  const lab = await openLab(t);
+  const [teacher, code, ...pupils] = await openClass(lab);
+  await order(teacher, code, { Send: { Classmate: typed("classic") } });
+  await pupils.find((tab) => tab.text.includes("Your turn")).press(...TAKE_ONE);
+  await startTournament(teacher, await holdTournament(teacher, code));
+  for (const tab of pupils) {
+    assert.ok(tab.control("Resign"));
+    assert.doesNotMatch(tab.text, /called off/);
+  }
+});

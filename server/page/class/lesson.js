@@ -72,12 +72,28 @@ export function markFollowed(step) {
 }
 
 /**
- * What the teacher has said, above a screen that the pupil is not taken from.
+ * On a change of screen, notes whether it leaves the stage that the class was sent to, by Back or Forward.
+ * @param {Step} step
+ * @param {boolean} byHistory
+ */
+export function noteGoingBack({ state }, byHistory) {
+  const direction = state.lesson?.direction;
+  const isThere = direction && "Stage" in direction.to && direction.to.Stage === state.route.id;
+  state.leftDirection = byHistory && isThere ? direction.number : null;
+}
+
+/**
+ * What the teacher has said, above a screen that the pupil is not taken from, or has gone back to.
  * @param {State} state
  */
 export function directionStrip(state) {
-  const direction = directionDue(state);
-  return direction && h("p.card", { id: "direction" }, "Your teacher says: ", link(direction.words, routeTo("home")));
+  const { lesson, leftDirection, route } = state;
+  const due = directionDue(state);
+  // The first screen has its own link.
+  const direction = due ?? (route.screen !== "home" && lesson?.direction?.number === leftDirection && lesson.direction);
+  if (!direction) return null;
+  const to = due ? routeTo("home") : routeToDestination(direction.to);
+  return h("p.card", { id: "direction" }, "Your teacher says: ", link(direction.words, to));
 }
 
 /** @param {State} state */

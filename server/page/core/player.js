@@ -99,12 +99,14 @@ export function signOut(step) {
  * Drops all that the page knew of the player who has gone.
  * @param {Step} step
  * @param {string} farewell Why, unless this tab has signed someone in.
+ * @param {boolean} toGuest Whether a new guest follows.
  */
-export function dropPlayer(step, farewell) {
+export function dropPlayer(step, farewell, toGuest = false) {
   const { state } = step;
+  const parting = { tag: state.player.tag, toGuest };
   const { origin, canShare, byTouch, now, date, serial, games, server, trouble, isHidden, notice, route, onward } =
     state;
-  const kept = { now, date, serial, games, server, trouble, isHidden, farewell, notice: onward && notice };
+  const kept = { now, date, serial, games, server, trouble, isHidden, farewell, parting, notice: onward && notice };
   Object.assign(state, firstState({ origin, canShare, byTouch }), kept);
   go(step, onward ?? withoutPlayer(route), "replace");
 }
@@ -114,8 +116,8 @@ export function dropPlayer(step, farewell) {
  * @param {State} state
  * @param {Route} route
  */
-export function isAnothers({ player }, { saved }) {
-  return Boolean(player.tag && saved.by && saved.by !== player.tag);
+export function isAnothers({ player, parting }, { saved }) {
+  return Boolean(saved.by && (player.tag ? saved.by !== player.tag : saved.by === parting?.tag));
 }
 
 /**

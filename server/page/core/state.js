@@ -39,6 +39,8 @@ import { routeTo } from "./routes.js";
  * @property {Record<number, OnReply>} asked
  * @property {Player} player
  * @property {string} farewell Why the browser has just stopped being someone else.
+ * @property {{tag: string, toGuest: boolean} | null} parting Who that was, and whether a new guest follows them.
+ * @property {number | null} leftDirection The number of the teacher's direction that Back has just led away from.
  * @property {string} name
  * @property {string | null} typedName
  * @property {GameInfo[]} games
@@ -77,7 +79,7 @@ import { routeTo } from "./routes.js";
  * @typedef {(step: Step, value: string) => unknown} Act What a control does.
  * @typedef {(step: Step, reply: Opened<Reply>) => unknown} OnReply
  * @typedef {{press: Act, again: boolean, byTouch: boolean} | {act: Act, value: string} | {message: ServerMessage} | {visit: Route, signIn?: string, kept?: Route | null}
- *   | {up: ServerInfo, player: Player} | {gone: string} | {down: string, reason?: CloseReason} | {tick: true, hidden: boolean}} Happening
+ *   | {up: ServerInfo, player: Player} | {gone: string, toGuest?: boolean} | {down: string, reason?: CloseReason} | {tick: true, hidden: boolean}} Happening
  * @typedef {{send: ClientMessage} | {address: string, saved: Saved, push: boolean} | {focus: string}
  *   | {copy: string, then: Act} | {share: string} | {redial: true} | {become: Change | null}
  *   | {note: Partial<Notes>} | {place: Route | null} | {keep: string, value: string} | {recall: string, then: Act}
@@ -116,6 +118,8 @@ export function firstState(browser) {
     asked: {},
     player: { tag: "", cameByCode: false, isKept: true, earlier: [], notes: { rooms: [] } },
     farewell: "",
+    parting: null,
+    leftDirection: null,
     name: "",
     typedName: null,
     games: [],

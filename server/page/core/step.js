@@ -94,6 +94,16 @@ export function notifyToo(step, text) {
 }
 
 /**
+ * Takes back a sentence that is showing, since it would now mislead.
+ * @param {Step} step
+ * @param {string} text
+ */
+export function withdraw({ state }, text) {
+  const rest = state.notice?.text.replace(text, "").trim();
+  state.notice = state.notice && rest ? { ...state.notice, text: rest } : null;
+}
+
+/**
  * Tells a screen reader.
  * @param {Pick<Step, "state">} step
  * @param {string} text

@@ -67,8 +67,9 @@ export function signOutButton(state) {
  * @param {State} state
  * @param {View} view
  */
-export function playerStrip({ farewell, name, player }, { fills }) {
-  const now = name ? `This browser is now ${isolated(name)}.` : "This browser has forgotten that player.";
+export function playerStrip({ farewell, name, parting, player }, { fills }) {
+  const who = name ? isolated(name) : parting?.toGuest && "a new guest";
+  const now = who ? `This browser is now ${who}.` : "This browser has forgotten that player.";
   const words = [
     farewell && `${farewell} ${now} `,
     !player.isKept && [

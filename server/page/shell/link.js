@@ -5,7 +5,7 @@
 /** @import { Happening } from "../core/state.js" */
 
 import { opened } from "../core/messages.js";
-import { addNotes, describePlayer, forgetPlayer, lastFarewell, presentSecret } from "./player.js";
+import { addNotes, describePlayer, forgetPlayer, isNobody, lastFarewell, presentSecret } from "./player.js";
 import { replacePlayer, secretFor } from "./player.js";
 import { SUB_PATH } from "./site.js";
 
@@ -88,7 +88,7 @@ function hasPlayerGone() {
 /** @param {string} farewell */
 function reportGone(farewell) {
   linkedAs.secret = "";
-  report({ gone: farewell });
+  report({ gone: farewell, toGuest: isNobody(linkedAs.server) });
 }
 
 /**

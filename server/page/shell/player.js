@@ -107,6 +107,14 @@ export function forgetPlayer(server, why) {
 }
 
 /**
+ * Whether the browser has no player, so that its next connection makes a new guest.
+ * @param {string} server Empty on a page that has yet to reach it.
+ */
+export function isNobody(server) {
+  return !(server ? [server] : likelyServers()).some(presentSecret);
+}
+
+/**
  * Why the browser last stopped being someone.
  * @param {string} server
  */

@@ -7,7 +7,7 @@
 /** @import { Place } from "./place.js" */
 
 import { keepNote } from "../core/player.js";
-import { ask, focusOn, go, notifyToo, send } from "../core/step.js";
+import { ask, focusOn, go, notifyToo, send, withdraw } from "../core/step.js";
 import { loadOffers } from "../parts/offers.js";
 import { hasReview, loadReview } from "../review/loading.js";
 import { dropEntry, hearEntry, isEntry } from "../tournament/entry.js";
@@ -16,6 +16,8 @@ import { statusLine } from "./game-words.js";
 import { opponentOf } from "./game.js";
 import { callOff, hearOfLostRoom, refuseSeat } from "./place-requests.js";
 import { isAtPlace, remember, stopAt, whileAt } from "./place.js";
+
+const CALLED_OFF = "The game was called off, and does not count.";
 
 /** @type {Refusal[]} Refusals that answer a request for a seat. */
 const NO_SEAT = [
@@ -58,6 +60,7 @@ export function hearAtPlace(step, message) {
   } else if (message.kind === "Snapshot" && place.entry && message.body.token) {
     // A first move cannot wait, so a new game calls the player from any other screen.
     const isNew = message.body.game !== place.table?.game.game && message.body.turn <= 2;
+    if (isNew) withdraw(step, CALLED_OFF);
     if (isNew && !isAtPlace(step.state)) go(step, place.route);
     takeUpGame(step, place, message.body);
   } else if (message.kind === "Snapshot" || message.kind === "Waiting") {
@@ -72,7 +75,7 @@ export function hearAtPlace(step, message) {
   } else if (message.kind === "OthersWaiting") {
     loadOffers(step);
   } else if (message.kind === "Cancelled" && place.settled) {
-    callOff(step, place, "The game was called off, and does not count.");
+    callOff(step, place, CALLED_OFF);
   } else if (place.table && place.settled) {
     hearAtTable(step, place.table, message);
     if (message.kind === "Ended") afterResult(step, place, place.table);
