@@ -39,7 +39,7 @@ async function assertInView(page, ...selectors) {
   assert.deepEqual(hidden, []);
 }
 
-test("a link opens its rules, the form says what they mean, and another game drops them", async (t) => {
+test("a link opens its rules, the form says what they mean, and another game keeps what was typed", async (t) => {
   const page = await (await World.create(t, browser)).page("/?game=balls&piles=21");
   const terms = (text) => page.locator("#terms", { hasText: text }).waitFor();
   await terms("21 balls. Take 1 to 4. The last ball wins.");
@@ -51,14 +51,14 @@ test("a link opens its rules, the form says what they mean, and another game dro
     await page.getByLabel("Piles", { exact: true }).fill(piles);
     await terms(text);
   }
+  await page.getByLabel(/^Piles.*could be one pile or two/).fill("12");
   await page.getByLabel("Protons").check();
-  await terms("9 to 10 protons.");
-  assert.equal(await page.getByLabel("Piles", { exact: true }).inputValue(), "");
+  await terms("12 protons.");
   await page.getByLabel("A move takes").fill("2-4");
   await terms("it must include 1");
 });
 
-test("the lobby shows an offer's terms, keeps the focus, and explains one's own and a withdrawn one", async (t) => {
+test("the lobby shows an offer's terms, keeps the focus, explains one's own, and drops one that is withdrawn", async (t) => {
   const world = await World.create(t, browser);
   const ana = world.client("Ana", "match", "--piles", "9", "--clock", "5+0");
   const page = await world.page();
@@ -68,10 +68,12 @@ test("the lobby shows an offer's terms, keeps the focus, and explains one's own 
   const second = await world.tab(page.context(), "/match?game=protons");
   await page.getByText("You are waiting to play Protons, in another window").waitFor();
   assert.ok(await accept.evaluate((element) => element === document.activeElement));
+  const inSecond = button(second, "Accept: Ana waits to play Stones");
+  await inSecond.waitFor();
   await ana.kill();
   await accept.waitFor({ state: "detached" });
-  await press(second, "Accept: Ana waits to play Stones");
-  await second.getByText("Ana is no longer waiting").waitFor();
+  await second.bringToFront();
+  await inSecond.waitFor({ state: "detached" });
 });
 
 for (const [device, options] of Object.entries({
