@@ -38,7 +38,6 @@ test("a newcomer finds the course, is punished for a slip, passes the first stag
       isOver = size < 4;
       await take(size % 4);
     }
-    if (round === 4) break;
     await page.getByRole("img", { name: `${round} of 4 rounds won` }).waitFor();
     if (round === 2) await page.reload();
     await press(page, "Next");

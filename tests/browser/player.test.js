@@ -99,6 +99,16 @@ test("a teacher who signed in by code is the teacher again after trying the clas
   assert.ok(laptop.control("Open: Year 7"));
 });
 
+test("a teacher who tries a pupil's slip is the teacher again after signing out", async (t) => {
+  const lab = await openLab(t);
+  const [teacher, code] = await makeClass(lab);
+  await order(teacher, code, { Add: "Ana" });
+  await signIn(teacher, (await pupilsOf(teacher, code))[0].sign_in);
+  assert.equal(teacher.name, "Ana");
+  await signOut(teacher);
+  assert.ok(teacher.control("Open: Year 7"));
+});
+
 test("a slip's code signs in at the door and is no name, and every tab is told why a pupil is out", async (t) => {
   const lab = await openLab(t);
   const [teacher, code] = await makeClass(lab);

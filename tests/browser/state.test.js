@@ -423,6 +423,24 @@ test("a tournament's board ignores a press meant for the screen before it, and c
   assert.deepEqual(wishes(tab), [{ pile: 0, count: 1 }]);
 });
 
+test("away from a tournament's table, the strip gives the time for a first move, and then leads back from a break", () => {
+  const tab = new Tab("/tournament/ARENA", { seated: true });
+  tab.hear(entry("Playing"), snapshot(TIMED));
+  tab.wait(3000);
+  tab.happen({ visit: routeOf("/learn") });
+  assert.match(tab.text("way-back"), /Move within 17 s, or you lose it/);
+  tab.hear(entry("OnBreak"));
+  assert.match(tab.text("way-back"), /on a break from the tournament.*Go back/);
+});
+
+test("the question before leaving a tournament's game has a way to stay", () => {
+  const tab = new Tab("/tournament/ARENA", { seated: true });
+  tab.hear(entry("Playing"), snapshot(TIMED));
+  tab.happen({ visit: routeOf("/play?game=balls") });
+  tab.press("Stay there");
+  assert.match(tab.text("pairing"), /^Game 1 of 2/);
+});
+
 test("only a press ends a break, and a game that ended while the link was down leaves the screen", () => {
   const tab = new Tab("/tournament/ARENA", { seated: true, eager: true });
   tab.hear(entry("Playing"), snapshot(TIMED));

@@ -136,6 +136,9 @@ test("a vote on a stalled link is sent again, and a change of the computer's clo
   assert.match(ana.text, /Not counted yet/);
   await lab.pass(5000);
   assert.match(ana.text, /Your answer: take 1 stone from A.*It is counted/);
+  await order(teacher, code, "Reveal");
+  await lab.pass();
+  assert.match(ana.text, /Your answer: take 1 stone from A\. That does not win\./);
 
   await order(teacher, code, { Send: { Classmate: typed("classic") } });
   lab.skew = 3600e3;

@@ -184,7 +184,7 @@ function viewQuestion(state, poll) {
           "p",
           { id: "latest" },
           yours
-            ? `Your answer: take ${taking(position.units, yours, poll.piles)}.`
+            ? `Your answer: take ${taking(position.units, yours, poll.piles)}.${advice && !right ? " That does not win." : ""}`
             : advice
               ? ""
               : "Your teacher asks the whole class.",

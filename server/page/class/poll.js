@@ -23,11 +23,11 @@ export function pollPosition({ games }, { rules, piles }) {
 }
 
 /**
- * The winning move, and what its picture shows.
+ * The winning move and why it wins. Its picture shows what the move leaves, so the caption would not fit that.
  * @param {Advice} advice
  */
-export function revealedWords({ answer, caption, why }) {
-  return [h("b", null, answer), ` ${caption} ${why}`];
+export function revealedWords({ answer, why }) {
+  return [h("b", null, answer), ` ${why}`];
 }
 
 /**

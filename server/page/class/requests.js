@@ -140,3 +140,11 @@ export function loadReport(step, then, earlier = []) {
     }),
   );
 }
+
+/**
+ * Asks which classes the player teaches.
+ * @param {Step} step
+ */
+export function loadClasses(step) {
+  ask(step, "Classes", ({ state }, reply) => reply.kind === "Classes" && (state.classes = reply.body));
+}

@@ -19,6 +19,7 @@ import { showNextStep } from "../parts/hint.js";
  * @property {{attempt: [number, Attempt], at: number} | null} sent What has yet to be answered.
  * @property {Hint} hint
  * @property {number[]} losing The numbers that the learner has marked.
+ * @property {boolean} isAtIdea Whether they have gone on from a stage's last round to what it was about.
  * @property {string} problem Why there is no exercise.
  */
 
@@ -40,6 +41,7 @@ export function openPractice(step) {
     sent: null,
     hint: { shown: 0, nudge: "", advice: null },
     losing: [],
+    isAtIdea: false,
     problem: "",
   };
   mark(step, null);
@@ -137,6 +139,7 @@ function takeExercise(step, practice, exercise, attempt) {
   const isSameQuestion = old?.task !== "Solved" && old?.rules.summary === exercise.rules.summary;
   Object.assign(practice, {
     cameAt: step.state.now,
+    isAtIdea: !old && Boolean(exercise.passed),
     hint: { shown: 0, nudge: exercise.nudge, advice: exercise.advice },
     losing: isSameQuestion ? practice.losing : [],
   });

@@ -3,6 +3,7 @@
 /** @import { Route } from "../core/routes.js" */
 /** @import { Screen, State, Step, View } from "../core/state.js" */
 
+import { loadClasses } from "../class/requests.js";
 import { button, h, heading, link } from "../core/nodes.js";
 import { become, signInCodeIn, signOut } from "../core/player.js";
 import { routeTo } from "../core/routes.js";
@@ -15,8 +16,10 @@ import { refreshSeats } from "../table/own-seats.js";
 
 /** @type {Screen} */
 export const accountScreen = {
-  load: (step) =>
-    ask(step, "SignInCode", ({ state }, reply) => reply.kind === "SignInCode" && (state.signInCode = reply.body)),
+  load(step) {
+    ask(step, "SignInCode", ({ state }, reply) => reply.kind === "SignInCode" && (state.signInCode = reply.body));
+    loadClasses(step);
+  },
   tick: refreshSeats,
   view(state) {
     const { name, lesson, signInCode, forms } = state;
@@ -145,7 +148,9 @@ export function signIn(step, code, onward) {
     if (reply.kind !== "SignIn") return;
     next.state.home.code = "";
     const notice = `You are signed in as ${isolated(reply.body.name)}.`;
-    if (!reply.body.already) return become(next, { secret, code: signInCodeIn(code) }, onward, { notice });
+    // A teacher who tries a slip of their own class is its teacher again afterwards.
+    const returns = next.state.classes.some(([, name]) => name === reply.body.class);
+    if (!reply.body.already) return become(next, { secret, code: signInCodeIn(code) }, onward, { notice, returns });
     notify(next, notice);
     go(next, onward, "replace");
   });

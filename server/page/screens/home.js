@@ -5,6 +5,7 @@
 /** @import { Screen, State, Step } from "../core/state.js" */
 
 import { lessonCard } from "../class/lesson.js";
+import { loadClasses } from "../class/requests.js";
 import { button, h, heading, link } from "../core/nodes.js";
 import { isUnnamed } from "../core/player.js";
 import { routeTo } from "../core/routes.js";
@@ -21,7 +22,7 @@ import { learningLine, loadCourse } from "./course.js";
 import { gamesCard, loadGames } from "./games.js";
 import { leaderboardCard, loadStandings } from "./leaderboard.js";
 import { loadTournaments, tournamentsCard } from "./organising.js";
-import { classesCard, loadClasses } from "./teaching.js";
+import { classesCard } from "./teaching.js";
 
 /**
  * @typedef {object} Home

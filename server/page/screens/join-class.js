@@ -4,7 +4,7 @@
 /** @import { Screen, State, Step } from "../core/state.js" */
 
 import { markFollowed, routeToDestination } from "../class/lesson.js";
-import { refreshClassScreen, routeToClass, viewUnfoundClass } from "../class/requests.js";
+import { loadClasses, refreshClassScreen, routeToClass, viewUnfoundClass } from "../class/requests.js";
 import { button, h, link } from "../core/nodes.js";
 import { become, signInCodeIn } from "../core/player.js";
 import { routeTo } from "../core/routes.js";
@@ -16,7 +16,6 @@ import { openOverview } from "../parts/overview.js";
 import { refreshSeats } from "../table/own-seats.js";
 import { accountScreen, mayChangePlayer, signIn, signInForm } from "./account.js";
 import { loadCourse } from "./course.js";
-import { loadClasses } from "./teaching.js";
 
 /** @type {Screen} */
 export const joinClassScreen = {

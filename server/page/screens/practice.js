@@ -8,7 +8,7 @@
 
 import { button, h, heading, link } from "../core/nodes.js";
 import { routeTo } from "../core/routes.js";
-import { allowRepeat, go } from "../core/step.js";
+import { allowRepeat, focusOn, go } from "../core/step.js";
 import { amounts, rulesLine, taking, unitsOf } from "../core/words.js";
 import { PIECES_IN_A_LINE, drawCloth } from "../parts/board.js";
 import { choosingKeys, choosingMarks } from "../parts/chooser.js";
@@ -33,8 +33,6 @@ const TASK_HEADINGS = {
   Solved: "Well done!",
   Missed: "Not that one",
 };
-/** The last move of a stage stays on the board this long. */
-const PASSING_MILLIS = 1200;
 
 /** @type {Screen} */
 export const practiceScreen = {
@@ -51,7 +49,7 @@ export const practiceScreen = {
       );
     if (!practice?.exercise) return middleCard("One moment…", homeButton());
     const { passed } = practice.exercise;
-    return passed && state.now >= practice.cameAt + PASSING_MILLIS
+    return passed && practice.isAtIdea
       ? viewPassed(practice.exercise, passed)
       : viewExercise(state, practice, practice.exercise);
   },
@@ -137,7 +135,7 @@ function viewExercise(state, practice, exercise) {
     },
     { class: "practising" },
   );
-  const isOver = isSettled && /Solved|Missed/.test(task) && !exercise.passed;
+  const isOver = isSettled && /Solved|Missed/.test(task);
   return { title: exercise.title, fills: true, body, keys: isOver ? { Enter: nextRound } : choosingKeys(turn) };
 }
 
@@ -153,7 +151,10 @@ function showHow(step) {
 
 /** @param {Step} step */
 function nextRound(step) {
-  makeAttempt(step, "Next");
+  const { practice } = step.state;
+  if (!practice?.exercise?.passed || practice.isAtIdea) return makeAttempt(step, "Next");
+  practice.isAtIdea = true;
+  focusOn(step, "main h2");
 }
 
 /**
@@ -198,7 +199,8 @@ function puzzleHeader({ games }, { rules, streak, best }) {
 /** @param {Exercise} exercise */
 function practiceAdvice({ task, counts, needed, streak, passed }) {
   if (task === "MarkLosing") return "Pick the numbers that lose, and then press Check.";
-  if (task !== "Solved" || passed) return "";
+  if (task !== "Solved") return "";
+  if (passed) return "You passed! Press Next for the secret of this stage.";
   if (needed === null) return counts ? "" : "One with a hint does not add to your streak.";
   const toGo = needed - streak;
   return counts ? `You filled a dot. ${toGo === 1 ? "One more" : `${toGo} more`} to go.` : "";
@@ -222,7 +224,7 @@ function practiceNote({ task, goal, comment, needed, streak }, isSettled) {
  * @param {Turn} turn
  * @param {boolean} isSettled
  */
-function practiceActions(state, { hint, losing }, { task, needed, passed, advice }, turn, isSettled) {
+function practiceActions(state, { hint, losing }, { task, needed, advice }, turn, isSettled) {
   const hinting = hintButton(state, hint, isSettled ? askForNextStep : null);
   if (task === "Move" || !isSettled) return [hinting, moveForm(state, turn)];
   if (task === "MarkLosing")
@@ -238,7 +240,7 @@ function practiceActions(state, { hint, losing }, { task, needed, passed, advice
       !areHintsOff(state) &&
       hint.shown < 3 &&
       button(hint.shown ? "Answer" : "Show me how", showHow, { key: "hint" }),
-    button(task === "Missed" && needed !== null ? "Try again" : "Next", passed ? null : nextRound, {
+    button(task === "Missed" && needed !== null ? "Try again" : "Next", nextRound, {
       class: "primary",
       key: "onward",
     }),

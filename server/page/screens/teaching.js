@@ -3,15 +3,15 @@
 /** @import { Screen, State, Step, View } from "../core/state.js" */
 
 import { loadMistakes, viewPupil } from "../class/pupil.js";
-import { refreshLinks, refreshTiles, routeToClass } from "../class/requests.js";
+import { loadClasses, refreshLinks, refreshTiles, routeToClass } from "../class/requests.js";
 import { viewTeacher } from "../class/teacher.js";
 import { h, heading, link, verbatim } from "../core/nodes.js";
 import { routeTo } from "../core/routes.js";
-import { ask, go } from "../core/step.js";
+import { go } from "../core/step.js";
 import { formAnswer, submit, textField } from "../parts/form.js";
 import { homeButton, middleCard } from "../parts/layout.js";
 import { openOverview } from "../parts/overview.js";
-import { signIn, signInForm } from "./account.js";
+import { earlierCard, signIn, signInForm } from "./account.js";
 import { loadCourse } from "./course.js";
 
 /** @type {Screen} */
@@ -74,14 +74,6 @@ export const teacherScreen = {
 };
 
 /**
- * Asks which classes the player teaches.
- * @param {Step} step
- */
-export function loadClasses(step) {
-  ask(step, "Classes", ({ state }, reply) => reply.kind === "Classes" && (state.classes = reply.body));
-}
-
-/**
  * The classes that the player teaches, if any.
  * @param {State} state
  */
@@ -109,6 +101,7 @@ export function viewNoClass(state) {
     "This page is for the class's teacher",
     h("p", null, overview.problem),
     signInForm(state, route),
+    earlierCard(state),
     h(
       "div.buttons",
       null,

@@ -25,7 +25,9 @@ export function viewLeaving({ route }, place) {
   };
   const { title, cost, label } = costOfLeaving(place);
   const isKnown = place.table || place.entry || place.waiting;
-  return middleCard(title, h("p", null, cost), isKnown ? button(label, leave, { class: "grave" }) : homeButton());
+  if (!isKnown) return middleCard(title, h("p", null, cost), homeButton());
+  const stay = button("Stay there", (step) => go(step, place.route, "replace"), { class: "primary" });
+  return middleCard(title, h("p", null, cost), stay, button(label, leave, { class: "grave" }));
 }
 
 /**

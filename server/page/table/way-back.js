@@ -6,6 +6,7 @@
 import { button, h } from "../core/nodes.js";
 import { go } from "../core/step.js";
 import { isolated, sideIndex } from "../core/words.js";
+import { firstMoveWarning } from "../tournament/pairing.js";
 import { detailLine, statusLine } from "./game-words.js";
 import { isMyTurn } from "./game.js";
 import { opponentName } from "./leaving.js";
@@ -24,6 +25,8 @@ export function wayBack(state) {
       `${statusLine(place.table.game)}. ${detailLine(state, place.table)}`,
       place.route,
     );
+  if (place?.entry?.you.status === "OnBreak" && place.entry.info.phase !== "Finished" && !isAtPlace(state))
+    return strip("You are on a break from the tournament", place.entry.next, place.route);
   if (!place || !isAwaited(place)) return state.route.screen !== "home" && !place?.entry && wayBackFromAfar(state);
   if (isAtPlace(state) || !(place.table || place.waiting || place.entry)) return null;
   const game = place.table?.game;
@@ -35,7 +38,8 @@ export function wayBack(state) {
   const detail = game
     ? `${isMyTurn(game) ? "Your turn" : "Their turn"}${left === undefined ? "" : `, and you have ${clockFace(left)}`}`
     : "Waiting for your friend";
-  return strip(title, detail, place.route);
+  const warning = place.entry && game && firstMoveWarning(game);
+  return strip(title, warning ? `${warning}, or you lose it` : detail, place.route);
 }
 
 /**

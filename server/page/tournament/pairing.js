@@ -25,9 +25,16 @@ export function pointsInWords(points) {
  */
 export function pairingLine({ you }, game) {
   const number = game.seats[0].score + game.seats[1].score + (game.outcome ? 0 : 1);
-  const hurry =
-    isMyTurn(game) && game.turn <= 2 && h("span.complaint", null, `Move within ${secondsForFirstMove(game)} s`);
+  const hurry = firstMoveWarning(game) && h("span.complaint", null, firstMoveWarning(game));
   return h("p", { id: "pairing" }, `Game ${number} of 2 · Rank ${you.rank} · `, hurry || pointsInWords(you.points));
+}
+
+/**
+ * "Move within 17 s", while the player has yet to make their first move of a tournament's game. Otherwise nothing.
+ * @param {Snapshot} game
+ */
+export function firstMoveWarning(game) {
+  return isMyTurn(game) && game.turn <= 2 ? `Move within ${secondsForFirstMove(game)} s` : "";
 }
 
 /**
