@@ -1,7 +1,7 @@
 //! Results, clocks, offers and explanations as text.
 
 use anstyle::{AnsiColor, Style};
-use nim_protocol::{Advice, Ending, GameKind, Outcome, Pair, Passage, Seeker, printable};
+use nim_protocol::{Advice, Ending, GameKind, Outcome, Pair, Passage, Seeker, Takes, printable};
 
 const TEXT_WIDTH: usize = 78;
 
@@ -41,20 +41,28 @@ pub(crate) fn clock(millis: u32) -> String {
     format!("{}:{:02}", seconds / 60, seconds % 60)
 }
 
-/// "Ana waits to play balls", and how to be her opponent.
-pub(crate) fn seeker(seeker: &Seeker) -> String {
-    format!("{} waits to play {}: {}", seeker.name, seeker.rules.game, match_command(seeker))
+/// For each of those `waiting`: "Ana waits to play balls", and how to be her opponent.
+pub(crate) fn seekers(waiting: &[Seeker], takes: &[Takes]) -> Vec<String> {
+    let line = |(index, seeker): (usize, &Seeker)| {
+        let command = match_command(seeker, takes.get(index));
+        format!("{} waits to play {}: {command}", seeker.name, seeker.rules.game)
+    };
+    waiting.iter().enumerate().map(line).collect()
 }
 
-/// The command that asks for the same rules as `seeker`.
-pub(crate) fn match_command(Seeker { rules, piles, .. }: &Seeker) -> String {
+/// The command that asks for the same rules as `seeker`, who may have chosen `takes` for each pile.
+pub(crate) fn match_command(Seeker { rules, piles, .. }: &Seeker, takes: Option<&Takes>) -> String {
     let piles = piles.as_ref().map(|piles| format!(" --piles {}", sizes(piles, ",")));
     let clock = rules.clock.map(|clock| format!(" --clock {clock}"));
+    let each: Vec<String> =
+        takes.iter().flat_map(|it| &it.rules).map(|it| it.to_string()).collect();
+    let take = match rules.game.has_pile_rules() {
+        false => format!(" --take {} --last {}", rules.take, rules.last),
+        true if each.is_empty() => String::new(),
+        true => format!(" --take {}", each.join("/")),
+    };
     let (piles, clock) = (piles.unwrap_or_default(), clock.unwrap_or_default());
-    format!(
-        "nim-client match {}{piles} --take {} --last {}{clock}",
-        rules.game, rules.take, rules.last
-    )
+    format!("nim-client match {}{piles}{take}{clock}", rules.game)
 }
 
 /// The sizes of `piles`, with `separator` between them.

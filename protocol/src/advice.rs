@@ -80,6 +80,13 @@ pub enum Figure {
         /// The piles that hold exactly one.
         singles: Vec<u8>,
     },
+    /// From version 3: the one pile of a game, laid out in rows.
+    Rows {
+        /// How many are in each row that stays.
+        rows: Vec<u32>,
+        /// How many are in a last row, which the winning move takes. It is 0 if no move wins.
+        spare: u32,
+    },
 }
 
 /// One size on a [`Figure::Ladder`].
@@ -105,6 +112,8 @@ pub enum Counting {
     LeftOver(u32),
     /// The number beside its size here, for each size that is there or one move away.
     Listed(Vec<(u32, u32)>),
+    /// From version 3: the same for each pile under its own rule, for its size and the nearest below.
+    EachPile(Vec<Vec<(u32, u32)>>),
 }
 
 impl Advice {

@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Answer, GameId, Level, Request, RoomCode, SeatToken, Secret, Seed, Setup, Wish};
+use crate::{
+    Answer, GameId, Level, PileRule, Request, RoomCode, SeatToken, Secret, Seed, Setup, Wish,
+};
 
 /// A message from a client to a server.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -168,6 +170,26 @@ pub enum ClientMessage {
         /// Names the seat.
         token: SeatToken,
         /// The game.
+        setup: Setup,
+    },
+    /// From version 3: belongs to the setup in the next message other than `Pong`, and gives each pile's rule.
+    PileRules(Vec<PileRule>),
+    /// From version 3: starts a game for two people at one device. This connection moves for both.
+    Together {
+        /// Names the seat.
+        token: SeatToken,
+        /// The game. The asker moves first unless it says otherwise.
+        setup: Setup,
+        /// What to call the asker in this game, if not by their own name.
+        name: Option<String>,
+        /// What to call the other person.
+        with: String,
+    },
+    /// From version 3: plays on against the perfect computer from a position, with the asker to move.
+    PlayFrom {
+        /// Names the seat.
+        token: SeatToken,
+        /// The rules as they were told, and the piles, of which some may be empty.
         setup: Setup,
     },
 }

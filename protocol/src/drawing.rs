@@ -21,7 +21,10 @@ pub(crate) fn lines(Picture { piles, figure, .. }: &Picture) -> Vec<String> {
             0 => run(size),
             extra => format!("{} {}  <- {extra} more", run(shared), run(extra)),
         }),
-        Figure::Bundles { counting, rows, unpaired } => bundles(piles, counting, rows, unpaired),
+        Figure::Bundles { counting, rows, unpaired } => {
+            [scales(counting), bundles(piles, counting, rows, unpaired)].concat()
+        }
+        Figure::Rows { rows, spare } => in_rows(rows, *spare),
         Figure::Singles { singles } => labelled(piles, |pile, size| {
             match singles.iter().position(|&single| usize::from(single) == pile) {
                 Some(place) => format!("O  <- single {}", place + 1),
@@ -55,6 +58,32 @@ fn in_groups(last_apart: bool, size: u32, groups: u32, left_over: u32) -> Vec<St
         _ => format!("{} {left_over} left over", "^".repeat(run(left_over).len())),
     };
     vec![format!("{before}{}", run(left_over)), format!("{}{mark}", " ".repeat(before.len()))]
+}
+
+fn in_rows(rows: &[u32], spare: u32) -> Vec<String> {
+    let line = |size: u32| match size as usize {
+        length @ ..=WIDTH => format!("{size:>4}  {}", "O".repeat(length)),
+        _ => format!("{size:>4}  {}...", "O".repeat(WIDTH)),
+    };
+    let last = (spare > 0).then(|| format!("{}  <- the last row", line(spare)));
+    rows.iter().copied().map(line).chain(last).collect()
+}
+
+/// What each size counts as in each pile, where that differs between them.
+fn scales(counting: &Counting) -> Vec<String> {
+    let Counting::EachPile(piles) = counting else { return Vec::new() };
+    let scale = |(pile, sizes): (usize, &Vec<(u32, u32)>)| {
+        let cells = |pick: fn(&(u32, u32)) -> u32| -> String {
+            let cell = |it: &(u32, u32)| format!(" {:>1$}", pick(it), it.0.to_string().len());
+            sizes.iter().take(MOST_IN_A_RUN as usize).map(cell).collect()
+        };
+        let letter = Move::letter(pile);
+        [
+            format!("{letter}  size     {}", cells(|it| it.0)),
+            format!("   counts as{}", cells(|it| it.1)),
+        ]
+    };
+    piles.iter().enumerate().flat_map(scale).chain([String::new()]).collect()
 }
 
 fn ladder(rungs: &[Rung]) -> Vec<String> {
@@ -129,6 +158,12 @@ mod tests {
             Figure::Groups { pile: 0, last_apart: false, size: 0, groups: huge, left_over: 0 },
             Figure::Ladder { pile: 200, rungs: vec![rung; 9] },
             Figure::Twins { shared: huge },
+            Figure::Rows { rows: vec![huge, 0], spare: huge },
+            Figure::Bundles {
+                counting: Counting::EachPile(vec![vec![(huge, huge); 999]]),
+                rows: Vec::new(),
+                unpaired: Vec::new(),
+            },
             Figure::Singles { singles: vec![200] },
             Figure::Bundles {
                 counting: Counting::LeftOver(0),

@@ -160,7 +160,8 @@ pub struct Snapshot {
     pub game: GameId,
     /// Its rules.
     pub rules: Rules,
-    /// The code by which it can be watched.
+    /// The code by which it can be watched. With neither this nor a `level`, both players are at
+    /// the receiver's device.
     pub code: Option<RoomCode>,
     /// The computer's level, when it is one of the players.
     pub level: Option<Level>,

@@ -22,6 +22,7 @@ mod request;
 mod roster;
 mod rules;
 mod server_message;
+mod takes;
 mod text;
 mod tournament;
 #[cfg(test)]
@@ -49,6 +50,7 @@ pub use request::{GameInfo, Offer, OwnSeat, Reply, Request, Summary, TypedRules}
 pub use roster::{MAX_PUPILS, Roster, read_roster};
 pub use rules::{First, GameKind, InvalidValue, Last, Level, Rules, Setup, Take, TimeControl};
 pub use server_message::{ServerInfo, ServerMessage};
+pub use takes::{PileRule, Takes, TypedTake};
 pub use text::{MAX_NAME_CHARS, clean_name, printable};
 pub use tournament::{
     CodeKind, Control, Entry, FeaturedGame, Phase, Placing, Status, Tournament, TournamentInfo,

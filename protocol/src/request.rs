@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Advice, Attempt, ClassScreen, CodeKind, Control, Exercise, First, GameId, GameKind,
-    HistoryEntry, Last, Level, Order, PastMistake, RatedStanding, Refusal, ReportRow, Review,
-    RoomCode, Rules, SeatToken, Secret, Seeker, Setup, Side, StageInfo, Take, Tiles, Topic,
+    HistoryEntry, Last, Level, Order, PastMistake, PileRule, RatedStanding, Refusal, ReportRow,
+    Review, RoomCode, Rules, SeatToken, Secret, Seeker, Setup, Side, StageInfo, Take, Tiles, Topic,
     Tournament, TournamentInfo, Wish,
 };
 
@@ -193,6 +193,8 @@ pub enum Request {
         rules: Rules,
         /// The size of each pile. All may be empty.
         piles: Vec<u32>,
+        /// Each pile's rule, if they have their own.
+        pile_rules: Vec<PileRule>,
     },
     /// From version 3, for a class's teacher: whom a list would add. It changes nothing.
     ReadRoster {
@@ -463,7 +465,7 @@ pub struct TypedRules {
 pub struct OwnSeat {
     /// Names the seat.
     pub token: SeatToken,
-    /// The room, unless the opponent is the computer.
+    /// The room, unless the opponent is the computer or is at the same device.
     pub code: Option<RoomCode>,
     /// The rules.
     pub rules: Rules,

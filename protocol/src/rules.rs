@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::numbers;
 
-const MAX_PILES: usize = 16;
-const MAX_PILE: u32 = 10_000;
+pub(crate) const MAX_PILES: usize = 16;
+pub(crate) const MAX_PILE: u32 = 10_000;
 const MAX_LISTED_TAKES: usize = 16;
 const MAX_CLOCK_SECONDS: u32 = 86_400;
 
@@ -66,6 +66,12 @@ word_enum!(
         Marienbad = "marienbad",
         /// Four random piles; the last wins.
         Nimatron = "nimatron",
+        /// From version 3: one pile; take up to half; the last loses.
+        Halves = "halves",
+        /// From version 3: one pile; take up to twice what was just taken; the last wins.
+        Fibonacci = "fibonacci",
+        /// From version 3: several piles, each with a rule of its own; the last wins.
+        Medley = "medley",
     }
 );
 
@@ -115,8 +121,25 @@ impl GameKind {
             Self::Protons => ("proton", "protons"),
             Self::Marienbad => ("match", "matches"),
             Self::Nimatron => ("lamp", "lamps"),
+            Self::Halves => ("slice", "slices"),
+            Self::Fibonacci => ("shell", "shells"),
+            Self::Medley => ("gem", "gems"),
         };
         if count == 1 { one } else { many }
+    }
+
+    /// Whether [`Takes`](crate::Takes) say what a move takes, so that a setup has no `take` or `last`.
+    pub fn has_pile_rules(self) -> bool {
+        matches!(self, Self::Halves | Self::Fibonacci | Self::Medley)
+    }
+
+    /// The oldest version of the protocol that knows this game.
+    pub fn since_version(self) -> u16 {
+        use GameKind::*;
+        match self {
+            Stones | Balls | Protons | Classic | Marienbad | Nimatron => 1,
+            Halves | Fibonacci | Medley => 3,
+        }
     }
 }
 
@@ -289,7 +312,7 @@ impl Setup {
 pub struct Rules {
     /// The named game, which says what the pieces are.
     pub game: GameKind,
-    /// How many a move may take.
+    /// How many a move may take. Where [`Takes`](crate::Takes) say that instead, it is just 1.
     pub take: Take,
     /// What taking the last piece means.
     pub last: Last,

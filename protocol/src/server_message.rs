@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     ClassState, CloseReason, Entry, Fault, GameId, GameKind, HistoryEntry, Level, Move, Outcome,
     Pair, Presence, PublicGame, Rating, Refusal, Reply, Review, RoomCode, RoomState, Rules,
-    SeatToken, Secret, Seeker, ServerId, Side, Snapshot, Solution, Standing,
+    SeatToken, Secret, Seeker, ServerId, Side, Snapshot, Solution, Standing, Takes,
 };
 
 /// What a server says about itself.
@@ -223,12 +223,41 @@ pub enum ServerMessage {
         /// The game.
         game: GameId,
     },
+    /// From version 3, where piles have rules of their own: comes just before a message that shows
+    /// positions, with an entry for each, oldest first.
+    ///
+    /// - `Snapshot`, a `Review` or an `Exercise`: before each of its moves, and after the last.
+    /// - `Moved`, a poll or a featured game: its one position.
+    /// - A list of seekers or offers, or the reply `Rules`: what each asks for, with `now` empty.
+    Takes(Vec<Takes>),
 }
 
 impl ServerMessage {
     /// The oldest version of the protocol that can carry this message, with any reason in it as
     /// [`Refusal::for_version`] or [`CloseReason::for_version`] gives it.
     pub fn since_version(&self) -> u16 {
+        self.kind_since_version().max(self.games_since_version())
+    }
+
+    fn games_since_version(&self) -> u16 {
+        use ServerMessage::*;
+        match self {
+            AskStart { game } => game.since_version(),
+            Waiting { rules, .. } | Exam { rules, .. } => rules.game.since_version(),
+            Snapshot(snapshot) => snapshot.rules.game.since_version(),
+            Review(review) => review.rules.game.since_version(),
+            Class(state) => newest(state.poll.iter().map(|poll| poll.rules.game)),
+            History { games, .. } => newest(games.iter().map(|entry| entry.game)),
+            OthersWaiting { waiting } => newest(waiting.iter().map(|seeker| seeker.rules.game)),
+            Lobby { waiting, games, .. } => {
+                let wanted = waiting.iter().map(|seeker| seeker.rules.game);
+                newest(wanted.chain(games.iter().map(|public| public.game)))
+            }
+            _ => 1,
+        }
+    }
+
+    fn kind_since_version(&self) -> u16 {
         use crate::Reply::{Bundles, Offers, ReadRoster, Underway};
         use ServerMessage::*;
         match self {
@@ -241,9 +270,13 @@ impl ServerMessage {
                 reply: Bundles { .. } | ReadRoster { .. } | Offers(_) | Underway { .. },
                 ..
             } => 3,
-            CoinAtStake { .. } => 3,
+            CoinAtStake { .. } | Takes(_) => 3,
             OthersWaiting { .. } | Reply { .. } | Notice { .. } => 2,
             Clocks { .. } | Renamed { .. } | Class(_) | Rated { .. } | Entry(_) => 2,
         }
     }
+}
+
+fn newest(games: impl Iterator<Item = GameKind>) -> u16 {
+    games.map(GameKind::since_version).max().unwrap_or(1)
 }

@@ -76,6 +76,7 @@ fn every_message_of_version_3_is_pinned_and_marked() {
     let mut messages = samples::version_3::from_server();
     assert!(messages.iter().all(|message| message.since_version() == 3));
     messages.extend(samples::version_3::reasons());
+    messages.push(samples::version_3::pictures());
     let pins = include_str!("pins/server-3.txt");
     assert_pinned(&messages, pins, ServerCodec::for_version(3), ClientCodec::for_version(3));
 }

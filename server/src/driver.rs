@@ -124,9 +124,9 @@ impl Driver {
                         }
                         self.handle(now, event);
                     }
-                    Input::School(conn, id, request) => {
+                    Input::School(conn, ask) => {
                         self.handle(now, Event::Tick);
-                        self.school.answer(&mut self.hub, conn, id, *request);
+                        self.school.answer(&mut self.hub, conn, *ask);
                     }
                     Input::Run(work) => {
                         self.handle(now, Event::Tick);

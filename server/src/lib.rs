@@ -29,6 +29,7 @@ mod sign_in;
 pub mod simulation;
 mod site;
 mod store;
+mod takes;
 mod web;
 
 pub use cli::run;

@@ -6,6 +6,10 @@ use nim_rules::{BadRules, Illegal};
 /// What was asked for, or why not.
 pub(crate) type OrRefused<T = ()> = Result<T, Refused>;
 
+/// What a peer is told of a game that its version cannot play.
+pub(crate) const UPGRADE: &str =
+    "That game is too new for this program: upgrade nim-client, or reload the page.";
+
 /// A refusal with its sentence.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Refused(pub(crate) Refusal, pub(crate) String);
@@ -51,6 +55,11 @@ impl Refused {
     /// The refusal for a request of a later version.
     pub(crate) fn unknown_request() -> Self {
         Self::new(Refusal::Unexpected, "This server does not know that request; upgrade it.")
+    }
+
+    /// Refuses a peer of `version` what only those from `needed` on can read.
+    pub(crate) fn unless_new_enough(version: u16, needed: u16) -> OrRefused {
+        if version >= needed { Ok(()) } else { Err(Self::unexpected(UPGRADE)) }
     }
 
     /// The refusal for someone with no game to go back to.

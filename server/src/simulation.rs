@@ -75,6 +75,10 @@ impl Rig {
     }
 
     pub(super) fn connect_as(&mut self, player: i64, guest: bool) -> ConnId {
+        self.connect_with(player, guest, NEWEST_VERSION)
+    }
+
+    pub(super) fn connect_with(&mut self, player: i64, guest: bool, version: u16) -> ConnId {
         self.connections += 1;
         let conn = ConnId(self.connections);
         let id = PlayerId(player);
@@ -92,22 +96,23 @@ impl Rig {
             secret: Secret([0; 16]),
             guest,
             may_chat: true,
-            version: NEWEST_VERSION,
+            version,
+            pile_rules: Vec::new(),
         };
         self.visitors.insert(conn, visitor);
-        self.event(Event::Connected(conn, Some(Box::new(player))));
+        self.event(Event::Connected(conn, Some(Box::new(player)), version));
         conn
     }
 
     /// Sends a message that the hub answers.
     pub fn send(&mut self, conn: ConnId, request: ClientMessage) {
-        match requests::admit(request, &self.visitors[&conn]).1 {
+        match requests::admit(request, self.visitors.get_mut(&conn).unwrap()).1 {
             Work::Hub(command) => self.event(Event::Command(conn, command)),
             Work::Answer(answer) => self.mail.entry(conn).or_default().push(*answer),
             Work::Nobody => {}
-            Work::School(id, request) => {
+            Work::School(ask) => {
                 self.handle(Event::Tick);
-                self.school.answer(&mut self.hub, conn, id, *request);
+                self.school.answer(&mut self.hub, conn, *ask);
                 self.carry_out();
             }
             Work::Beside(_) => panic!("only the hub and the school are simulated"),

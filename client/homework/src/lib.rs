@@ -20,7 +20,7 @@ mod submission;
 
 pub use self::context::{Console, Context};
 pub use self::error::Error;
-pub use self::exam::{Answers, Exam};
+pub use self::exam::Exam;
 pub use self::league::League;
 pub use self::marking::Sheet;
 pub use self::marks::Marking;

@@ -1,6 +1,6 @@
 //! What a command has found, in each form that the caller may want.
 
-use nim_protocol::GameKind;
+use nim_rules::{Position, Ruleset};
 
 use crate::error::Error;
 
@@ -19,12 +19,7 @@ pub struct Report {
     pub shortfall: Option<String>,
 }
 
-/// "3 stones", or "piles of 3, 4, 5".
-pub(crate) fn position(game: GameKind, piles: &[u32]) -> String {
-    match piles {
-        [size] => format!("{size} {}", game.unit(*size)),
-        _ => {
-            format!("piles of {}", piles.iter().map(u32::to_string).collect::<Vec<_>>().join(", "))
-        }
-    }
+/// What may be taken from each pile, for JSON, if the piles have rules of their own.
+pub(crate) fn takes_json(rules: &Ruleset, piles: &Position) -> Option<serde_json::Value> {
+    piles.takes(rules).map(|takes| takes.listed().into())
 }

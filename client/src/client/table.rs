@@ -3,13 +3,21 @@
 use std::collections::VecDeque;
 use std::ops::Deref;
 
-use nim_protocol::{Phase, Presence, Refusal, ServerMessage, Side, Snapshot};
+use nim_protocol::{Phase, Presence, Refusal, ServerMessage, Side, Snapshot, Takes};
 
 use super::Error;
+use crate::net::TakesAhead;
 
 /// A game as far as a [`Client`](crate::Client) has heard of it. It has the fields of a [`Snapshot`].
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Game(Snapshot);
+pub struct Game(Snapshot, Option<Takes>);
+
+impl Game {
+    /// What may be taken from each pile just now, in a game whose piles have rules of their own.
+    pub fn takes(&self) -> Option<&Takes> {
+        self.1.as_ref()
+    }
+}
 
 impl Deref for Game {
     type Target = Snapshot;
@@ -28,6 +36,7 @@ pub(super) struct Table {
     /// Each game that has ended since the client last sat down, until the program is told of it.
     pub(super) ends: VecDeque<Result<Game, Error>>,
     awaits_opponent: bool,
+    ahead: TakesAhead,
     /// How far the tournament has got that the client is in.
     tournament: Option<Phase>,
 }
@@ -36,8 +45,9 @@ impl Table {
     /// Takes in what `message` says of the game.
     pub(super) fn hear(&mut self, message: &ServerMessage) {
         use ServerMessage as M;
-        match (message, self.game.as_mut().map(|game| &mut game.0)) {
-            (M::Snapshot(game), _) => self.show(Some(Game(*game.clone())), false),
+        let Some(mut takes) = self.ahead.of(message) else { return };
+        match (message, self.game.as_mut()) {
+            (M::Snapshot(game), _) => self.show(Some(Game(*game.clone(), takes.pop())), false),
             (M::Waiting { .. }, _) => self.show(None, true),
             (M::Cancelled, _) => {
                 self.show(None, false);
@@ -46,7 +56,10 @@ impl Table {
             (M::Entry(entry), _) => {
                 (self.tournament, self.awaits_opponent) = (Some(entry.info.phase), false)
             }
-            (&M::Moved { turn, play, last, clocks }, Some(game)) if turn == game.turn => {
+            (&M::Moved { turn, play, last, clocks }, Some(Game(game, now)))
+                if turn == game.turn =>
+            {
+                *now = takes.pop();
                 if let Some(size) = game.piles.get_mut(usize::from(play.pile)) {
                     *size = size.saturating_sub(play.count);
                 }
@@ -54,14 +67,16 @@ impl Table {
                 (game.turn, game.clocks, self.is_played_out) =
                     (turn.saturating_add(1), clocks, last);
             }
-            (&M::Ended { outcome, score }, Some(game)) => {
+            (&M::Ended { outcome, score }, Some(Game(game, now))) => {
                 game.outcome = Some(outcome);
                 Side::BOTH.into_iter().for_each(|side| game.seats[side].score = score[side]);
-                self.ends.push_back(Ok(Game(game.clone())));
+                self.ends.push_back(Ok(Game(game.clone(), now.clone())));
             }
-            (&M::Clocks { left, .. }, Some(game)) => game.clocks = Some(left),
-            (&M::Presence { side, presence }, Some(game)) => game.seats[side].presence = presence,
-            (M::Renamed { side: Some(side), name }, Some(game)) => {
+            (&M::Clocks { left, .. }, Some(Game(game, _))) => game.clocks = Some(left),
+            (&M::Presence { side, presence }, Some(Game(game, _))) => {
+                game.seats[side].presence = presence
+            }
+            (M::Renamed { side: Some(side), name }, Some(Game(game, _))) => {
                 game.seats[*side].name = name.clone()
             }
             _ => {}

@@ -5,8 +5,9 @@
 use std::path::PathBuf;
 
 use clap::{Arg, Args, ColorChoice, Command, value_parser};
-use nim_protocol::{First, Last, Level, Take, TimeControl, TypedPiles};
+use nim_protocol::{First, Last, Level, TimeControl, TypedPiles, TypedTake};
 
+use super::turn_of_game::TurnOfGame;
 use crate::net::RoomLink;
 
 const PROGRAMS: &str = "Programs (they run on this computer; a --bot has all of your rights)";
@@ -20,7 +21,8 @@ pub(super) trait WithFlags {
 
 impl WithFlags for Command {
     fn flags(self, used: &str) -> Self {
-        let server = Some("server").filter(|_| !["forget", "league"].contains(&self.get_name()));
+        let server =
+            Some("server").filter(|_| !["forget", "grade", "league"].contains(&self.get_name()));
         let used: Vec<&str> = used.split(' ').chain(server).chain(["color"]).collect();
         let show = |flag: &Arg| {
             let takes_value = flag.get_action().takes_values();
@@ -52,9 +54,15 @@ pub(super) struct Flags {
     /// The piles at the start, such as 3,4,5
     #[arg(long, value_name = "SIZES", allow_hyphen_values = true, help_heading = "Rules")]
     pub(super) piles: Option<TypedPiles>,
-    /// How many a move takes: 1-4, any, or a list such as 1,3,4
+    /// How many a move takes: 1-4, any, or a list such as 1,3,4; for medley, one for each pile, as in 1-3/1,3,4/half
     #[arg(long, value_name = "COUNTS", allow_hyphen_values = true, help_heading = "Rules")]
-    pub(super) take: Option<Take>,
+    pub(super) take: Option<TypedTake>,
+    /// In fibonacci, how many may be taken just now [default: a game's first move]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..), help_heading = "Rules")]
+    most: Option<u32>,
+    /// Play on against the perfect computer from before move N of a finished game
+    #[arg(long, value_name = "ID:N", help_heading = "Rules")]
+    from: Option<TurnOfGame>,
     /// Whether taking the last piece wins or loses
     #[arg(long, value_name = "wins|loses", help_heading = "Rules")]
     pub(super) last: Option<Last>,
@@ -93,6 +101,9 @@ pub(super) struct Flags {
     /// What others call you [default: your login name]
     #[arg(long, env = "NIM_NAME", hide_env_values = true)]
     pub(super) name: Option<String>,
+    /// The other person at this keyboard [default: Friend]
+    #[arg(long, value_name = "NAME")]
+    with: Option<String>,
     /// Add the pupils in this file, one name a line
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,

@@ -10,13 +10,11 @@ use super::bots::BotFlags;
 use super::flags::WithFlags;
 use super::grammar::misuse;
 use super::rules::RuleFlags;
-use super::user::User;
 use super::{report, spreadsheet, text};
 use crate::console;
 use crate::failure::Failure;
-use crate::net::{Connection, Identity, Role, question};
+use crate::game::Choice;
 
-const MOST_POSITIONS: usize = 10_000;
 const MOST_SHEET_BYTES: u64 = 64 * 1024;
 
 /// Its arguments.
@@ -49,7 +47,7 @@ pub(crate) struct Grade {
 
 impl Grade {
     /// Has `nim_homework` do the work, and fails if anyone fell short.
-    pub(super) async fn run(mut self, user: &User) -> Result<(), Failure> {
+    pub(super) async fn run(mut self) -> Result<(), Failure> {
         if self.level == Some(Level::Strong) {
             return Err(Failure::usage(
                 "A standard of strong will not do: choose random, smart or perfect.",
@@ -57,7 +55,7 @@ impl Grade {
         }
         match self.sheet.take() {
             Some(sheet) => self.mark(&sheet).await,
-            None => self.examine(user).await,
+            None => self.examine().await,
         }
     }
 
@@ -76,10 +74,10 @@ impl Grade {
                 "--sheet needs a PATH to mark: a class's folder or zip, or a student's file",
             ));
         }
-        let Setup { piles, take, last, .. } = rules.for_game(None);
+        let Choice { setup: Setup { piles, take, last, .. }, pile_rules } = rules.for_game(None);
         let unused = first_given(&[
             ("--piles", piles.is_some()),
-            ("--take", take.is_some()),
+            ("--take", take.is_some() || !pile_rules.is_empty()),
             ("--last", last.is_some()),
             ("--level", level.is_some()),
             ("--function", bots.function.is_some()),
@@ -101,28 +99,19 @@ impl Grade {
         report::show(marking.mark(&bots.context()).await?, json, csv.as_deref())
     }
 
-    async fn examine(self, user: &User) -> Result<(), Failure> {
+    async fn examine(self) -> Result<(), Failure> {
         if let Some(flag) = self.first_output().or(self.print.then_some("--print")) {
             return Err(misuse(format!("{flag} is for grade --sheet")));
         }
         let Self { words, rules, mut bots, level, json, .. } = self;
-        let setup = rules.for_game(bots.take_words(words)?);
+        let Choice { setup, pile_rules } = rules.for_game(bots.take_words(words)?);
         if bots.is_empty() {
             return Err(misuse(
                 "grade needs a --sheet to mark by, or a --bot or a --homework to test",
             ));
         }
-        let (programs, context, server) = (bots.all()?, bots.context(), user.server.as_ref());
-        let nobody = server.map(|_| Identity::nobody(&user.data, Role::Stranger));
-        let mut first = Connection::open_or_embed(server, nobody.unwrap_or_default()).await?;
-        let exam = fetch_exam(&mut first, &setup).await?;
-        let answers = exam.ask(&programs, level, &context).await?;
-        // The first connection has not answered pings meanwhile.
-        let mut connection = Connection::open(first.address(), &first.identity).await?;
-        let find_faults = async |level, answers| {
-            connection.ask(question::faults(setup.clone(), level, answers)).await
-        };
-        report::show(answers.judge(find_faults).await?, json, None)
+        let (programs, exam) = (bots.all()?, Exam::new(&setup, &pile_rules)?);
+        report::show(exam.grade(&programs, level, &bots.context()).await?, json, None)
     }
 
     fn first_output(&self) -> Option<&'static str> {
@@ -132,20 +121,6 @@ impl Grade {
 
 fn first_given(flags: &[(&'static str, bool)]) -> Option<&'static str> {
     flags.iter().find(|(_, is_given)| *is_given).map(|(flag, _)| *flag)
-}
-
-async fn fetch_exam(connection: &mut Connection, setup: &Setup) -> Result<Exam, Failure> {
-    let (mut all, mut from) = (Vec::new(), 0);
-    loop {
-        let (rules, level, sampled, (positions, next)) =
-            connection.ask(question::exam(setup.clone(), from)).await?;
-        if positions.is_empty() || all.len() > MOST_POSITIONS {
-            return Err(Failure::confused());
-        }
-        all.extend(positions);
-        let Some(next) = next else { return Ok(Exam { rules, level, sampled, positions: all }) };
-        from = next;
-    }
 }
 
 /// The text of the built-in sheet with this name, or else of the file.

@@ -23,7 +23,8 @@ pub(crate) struct Host {
 impl Host {
     /// Opens it on the named server, or else on the one inside this client.
     pub(super) async fn run(self, user: &User) -> Result<(), Failure> {
-        let (setup, options) = (self.game.setup(), self.seat.options()?);
+        let options = self.seat.options(self.game.choice())?;
+        let setup = options.choice.setup.clone();
         let (token, bot) = (SeatToken(rand::random()), options.bot.is_some());
         let connection = Connection::open_or_embed(user.server.as_ref(), user.as_named()).await?;
         sit(connection, ClientMessage::Host { token, setup, bot }, &options, user).await

@@ -10,7 +10,7 @@ use super::seating::{SeatFlags, sit};
 use super::servers;
 use super::user::User;
 use crate::failure::Failure;
-use crate::game::school;
+use crate::game::{Choice, school};
 use crate::net::{Connection, RoomLink, question};
 
 /// Its arguments.
@@ -28,7 +28,7 @@ impl Join {
     /// Takes the room's other seat, enters the tournament, or signs this client in as a new pupil of the class.
     pub(super) async fn run(self, user: &User) -> Result<(), Failure> {
         let (code, options, user) =
-            (self.room.code, self.seat.options()?, &user.following(&self.room)?);
+            (self.room.code, self.seat.options(Choice::default())?, &user.following(&self.room)?);
         let address = servers::find(Some(code), user).await?;
         // Without a name, since a pupil's must not become that of whoever this client was.
         let open = async |identity| Connection::open(&address, &identity).await;
@@ -63,12 +63,14 @@ async fn bot_name(
     user: &User,
 ) -> Result<Option<String>, Failure> {
     let Some(program) = bot else { return Ok(None) };
-    if program.is_homework()
-        && connection.ask(question::tournament(code, None)).await?.largest.len() > 1
-    {
-        return Err(Failure::usage(
-            "Homework can only play a game with one pile, and this tournament's has several.",
-        ));
+    if program.is_homework() {
+        let tournament = connection.ask(question::tournament(code, None)).await?;
+        program.require_fit_for(tournament.rules.game)?;
+        if tournament.largest.len() > 1 {
+            return Err(Failure::usage(
+                "Homework can only play a game with one pile, and this tournament's has several.",
+            ));
+        }
     }
     let signed_in_as =
         connection.name.clone().filter(|_| connection.is_signed_in && !user.is_name_typed);
@@ -77,7 +79,9 @@ async fn bot_name(
 
 async fn enrol(mut connection: Connection, code: RoomCode, user: &User) -> Result<(), Failure> {
     let server = connection.address().to_string();
-    if let Some(class) = connection.class.as_ref().filter(|class| class.code == code) {
+    if let Some(class) =
+        connection.class.as_ref().map(|(class, _)| class).filter(|class| class.code == code)
+    {
         let name = connection.name.as_deref().unwrap_or_default();
         let sentence = format!("You are in {} already, as {name}", class.name);
         if user.is_name_typed && user.name.to_lowercase() != name.to_lowercase() {

@@ -11,6 +11,7 @@ use super::grammar::misuse;
 use super::rules::RuleFlags;
 use super::{report, spreadsheet};
 use crate::failure::Failure;
+use crate::game::Choice;
 
 /// Its arguments.
 #[derive(Args)]
@@ -38,9 +39,11 @@ impl League {
         if bots.is_empty() {
             return Err(misuse("league needs programs to play: --homework PATH or --bot CMD"));
         }
-        let setup = rules.for_game(bots.take_words(words)?);
+        let Choice { setup, pile_rules } = rules.for_game(bots.take_words(words)?);
         let (programs, context) = (bots.all()?, bots.context());
-        let league = nim_homework::League::new(&programs, &setup, seed.map(Seed), &context).await?;
+        let league =
+            nim_homework::League::new(&programs, &setup, &pile_rules, seed.map(Seed), &context)
+                .await?;
         spreadsheet::prepare(csv.as_deref())?;
         report::show(league.play().await, json, csv.as_deref())
     }

@@ -2,7 +2,7 @@
 
 use clap::Args;
 use futures_util::future::join_all;
-use nim_protocol::{PublicGame, Seeker, ServerInfo, printable};
+use nim_protocol::{PublicGame, Seeker, ServerInfo, Takes, printable};
 use serde_json::{Value, json};
 
 use super::flags::WithFlags;
@@ -18,6 +18,8 @@ struct Listing {
     privacy: Privacy,
     key: Option<String>,
     waiting: Vec<Seeker>,
+    /// What each of them has chosen for the piles, if any has.
+    takes: Vec<Takes>,
     games: Vec<PublicGame>,
     total_games: u32,
 }
@@ -65,13 +67,21 @@ async fn ask((address, identity): (Address, Identity)) -> Result<Listing, Failur
         }
         opened => opened?,
     };
-    let (waiting, games, total_games) = connection.ask(question::lobby()).await?;
+    let ((waiting, games, total_games), takes) =
+        connection.ask_with_takes(question::lobby()).await?;
     let (key, Connection { server, privacy, .. }) = (connection.key(), connection);
-    Ok(Listing { address, server, privacy, key, waiting, games, total_games })
+    Ok(Listing { address, server, privacy, key, waiting, takes, games, total_games })
 }
 
 fn to_json(listing: &Listing) -> Value {
-    let seeker = |seeker: &Seeker| json!({"name": seeker.name, "game": seeker.rules.game.to_string(), "rules": seeker.rules.summary, "command": draw::match_command(seeker)});
+    let seeker = |(index, seeker): (usize, &Seeker)| {
+        json!({
+            "name": seeker.name,
+            "game": seeker.rules.game.to_string(),
+            "rules": seeker.rules.summary,
+            "command": draw::match_command(seeker, listing.takes.get(index)),
+        })
+    };
     let game = |game: &PublicGame| json!({"code": game.code, "game": game.game.to_string(), "players": game.players.0});
     json!({
         "name": listing.server.name,
@@ -80,7 +90,7 @@ fn to_json(listing: &Listing) -> Value {
         "private": listing.privacy == Privacy::Private,
         "key": listing.key,
         "key_changed": listing.privacy == Privacy::KeyChanged,
-        "waiting": listing.waiting.iter().map(seeker).collect::<Value>(),
+        "waiting": listing.waiting.iter().enumerate().map(seeker).collect::<Value>(),
         "games": listing.games.iter().map(game).collect::<Value>(),
         "total_games": listing.total_games,
     })
@@ -99,7 +109,7 @@ fn to_lines(listing: &Listing) -> Vec<String> {
     } else if listing.waiting.is_empty() {
         lines.push("Nobody is waiting for a match.".into());
     }
-    lines.extend(listing.waiting.iter().map(draw::seeker));
+    lines.extend(draw::seekers(&listing.waiting, &listing.takes));
     for PublicGame { code, game, players } in &listing.games {
         let players = players.0.join(" and ");
         lines.push(format!("{players} are playing {game}: nim-client watch {code}"));

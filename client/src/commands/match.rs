@@ -24,9 +24,12 @@ pub(crate) struct Match {
 impl Match {
     /// Waits on the named server, or else on the LAN's.
     pub(super) async fn run(self, user: &User) -> Result<(), Failure> {
-        let options = self.seat.options()?;
-        let opening =
-            ClientMessage::Match { token: SeatToken(rand::random()), setup: self.game.setup() };
+        let options = self.seat.options(self.game.choice())?;
+        options.require_fit_for(options.choice.game())?;
+        let opening = ClientMessage::Match {
+            token: SeatToken(rand::random()),
+            setup: options.choice.setup.clone(),
+        };
         let connection =
             Connection::open(&servers::find(None, user).await?, &user.as_named()).await?;
         sit(connection, opening, &options, user).await

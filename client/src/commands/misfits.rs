@@ -2,7 +2,7 @@
 
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Command};
-use nim_protocol::Setup;
+use nim_protocol::{Setup, TypedTake};
 
 use super::flags::Flags;
 use super::grammar::misuse;
@@ -10,7 +10,7 @@ use crate::console::notice;
 use crate::failure::Failure;
 
 /// Each flag that only a command whose help shows it may be given, and what any other says.
-const REFUSED: [(&str, &str); 11] = [
+const REFUSED: [(&str, &str); 14] = [
     ("sheet", "--sheet is for grade, and not for COMMAND"),
     ("csv", "--csv is for grade --sheet"),
     ("feedback", "--feedback is for grade --sheet"),
@@ -18,6 +18,9 @@ const REFUSED: [(&str, &str); 11] = [
     ("bot", "COMMAND takes no --bot or --homework"),
     ("homework", "COMMAND takes no --bot or --homework"),
     ("against", "COMMAND takes no --against"),
+    ("from", "--from is for play"),
+    ("most", "--most is for solve fibonacci"),
+    ("with", "--with is for together"),
     ("roster", "--roster is for class new"),
     ("minutes", "--minutes and --class are for tournament new"),
     ("for_class", "--minutes and --class are for tournament new"),
@@ -43,15 +46,15 @@ pub(super) fn check(
 
     let Flags { take, last, first, clock, level, .. } = flags;
     let piles = flags.piles.as_ref().map(|piles| piles.sizes.clone());
-    let rules =
-        Setup { game: None, piles, take: take.clone(), last: *last, first: *first, clock: *clock };
+    let TypedTake { take, pile_rules, .. } = take.clone().unwrap_or_default();
+    let rules = Setup { game: None, piles, take, last: *last, first: *first, clock: *clock };
     if let Some(doubt) = flags.piles.as_ref().and_then(|piles| piles.doubt.as_ref()) {
         notice(&format!("{doubt} This is two."));
     }
     let smallest_pile = u32::from(word != "solve");
     rules.check(smallest_pile).map_err(|why| Failure::usage(format!("{why}.")))?;
 
-    let has_rules = rules != Setup::default();
+    let has_rules = rules != Setup::default() || !pile_rules.is_empty();
     let is_report = if word == "learn" { flags.json } else { shows("json") };
     match word {
         "join" | "watch" | "resume" if has_rules => {

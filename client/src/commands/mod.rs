@@ -12,6 +12,7 @@ mod seating;
 mod servers;
 mod spreadsheet;
 mod text;
+mod turn_of_game;
 mod user;
 
 mod class;
@@ -33,6 +34,7 @@ mod review;
 mod sign_in;
 mod sign_out;
 mod solve;
+mod together;
 mod tournament;
 mod tournament_show;
 mod watch;
@@ -51,6 +53,7 @@ Examples:
   nim-client learn                        find out how to win, step by step
   nim-client classic --level strong       three piles; a beatable computer
   nim-client host                         a friend types: nim-client join KXQMB
+  nim-client together medley --with Ben   two people at this keyboard
   nim-client match --server 192.168.1.20  find an opponent on that server
   nim-client solve --piles 3,4,5          learn the winning move
   nim-client grade --sheet stones a.zip   mark a class's Python homework
@@ -69,6 +72,8 @@ pub(crate) enum Command {
     Host(host::Host),
     /// Take the other seat of a room, play in a tournament, or join a class as --name
     Join(join::Join),
+    /// Play someone at this keyboard
+    Together(together::Together),
     /// Watch a room's game, or a public one
     Watch(watch::Watch),
     /// Learn to win, in a course of short stages
@@ -114,6 +119,7 @@ impl Command {
             Self::Match(command) => command.run(user).await,
             Self::Host(command) => command.run(user).await,
             Self::Join(command) => command.run(user).await,
+            Self::Together(command) => command.run(user).await,
             Self::Watch(command) => command.run(user).await,
             Self::Learn(command) => command.run(user).await,
             Self::Puzzle(command) => command.run(user).await,
@@ -123,7 +129,7 @@ impl Command {
             Self::Review(command) => command.run(user).await,
             Self::Leaderboard(command) => command.run(user).await,
             Self::Solve(command) => command.run(user).await,
-            Self::Grade(command) => command.run(user).await,
+            Self::Grade(command) => command.run().await,
             Self::League(command) => command.run().await,
             Self::Class(command) => command.run(user).await,
             Self::Tournament(command) => command.run(user).await,

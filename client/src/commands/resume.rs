@@ -11,7 +11,7 @@ use super::user::User;
 use crate::console::{self, Stdin};
 use crate::data::{Bookmark, DataFolder, ServerLocation};
 use crate::failure::Failure;
-use crate::game::{self, Options, Seat};
+use crate::game::{self, Choice, Options, Seat};
 use crate::net::{self, Address, Connection, Identity};
 
 /// How long `resume` tries a server that should be up, and a host who may still be coming back.
@@ -29,7 +29,7 @@ pub(crate) struct Resume {
 impl Resume {
     /// Asks the named server for the player's latest game, or else goes by the bookmarks.
     pub(super) async fn run(self, user: &User) -> Result<(), Failure> {
-        let options = self.seat.options()?;
+        let options = self.seat.options(Choice::default())?;
         let Some(address) = &user.server else { return by_bookmark(&user.data, &options).await };
         let connection = Connection::open(address, &user.as_known()).await?;
         sit(connection, ClientMessage::Resume { token: None }, &options, user).await

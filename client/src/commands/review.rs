@@ -1,7 +1,7 @@
 //! `review`: one game move by move, printed as its pages come.
 
 use clap::Args;
-use nim_protocol::{Ending, GameId, Passage, Review as Page, Side, Summary, printable};
+use nim_protocol::{Ending, GameId, Passage, Review as Page, Side, Summary, Takes, printable};
 use serde_json::json;
 
 use super::flags::WithFlags;
@@ -34,8 +34,8 @@ impl Review {
     /// Goes through the game, from a kept copy if there is one.
     pub(super) async fn run(self, user: &User) -> Result<(), Failure> {
         let mut progress = None;
-        let mut print = |page: Page, summary: Option<&Summary>| {
-            let progress = progress.get_or_insert_with(|| Progress::at_start(&page));
+        let mut print = |page: Page, takes: Vec<Takes>, summary: Option<&Summary>| {
+            let progress = progress.get_or_insert_with(|| Progress::at_start(&page, &takes, user));
             console::print(&if self.json {
                 progress.json(&page)
             } else {
@@ -44,7 +44,7 @@ impl Review {
         };
         if let Some(kept) = kept(self.id, user) {
             console::notice("From the copy that was kept when that game ended.");
-            return print(kept.review, kept.summary.as_ref());
+            return print(kept.review, kept.takes, kept.summary.as_ref());
         }
         let mut connection = servers::open_usual(user.as_known(), Rooms::Count, user).await?;
         game::each_page_of_review(&mut connection, self.id, print).await.map(drop)
@@ -66,21 +66,30 @@ fn kept(game: Option<GameId>, User { data, server, .. }: &User) -> Option<KeptRe
 
 /// How far the pages so far have got.
 struct Progress {
+    /// Its takes stay those of the start.
     board: Board,
+    /// What plays on from a turn, once that is added.
+    retry: String,
     turn: u32,
     flawless: bool,
 }
 
 impl Progress {
-    fn at_start(page: &Page) -> Self {
-        let board = Board { game: page.rules.game, piles: page.start.clone() };
-        Self { board, turn: 0, flawless: true }
+    fn at_start(page: &Page, takes: &[Takes], user: &User) -> Self {
+        let board = Board::new(page.rules.game, &page.start, takes.first());
+        let server = user.server.as_ref().map(|server| format!(" --server {server}"));
+        let retry =
+            format!("nim-client play{} --from {}:", server.unwrap_or_default(), page.entry.id);
+        Self { board, retry, turn: 0, flawless: true }
     }
 
     /// This page's stretch of the one JSON document.
     fn json(&mut self, page: &Page) -> String {
         let mut document = history::entry_json(&page.entry);
         (document["start"], document["moves"]) = (json!(page.start), json!([]));
+        if !self.board.takes.now.is_empty() {
+            document["takes"] = json!(self.board.takes.listed());
+        }
         let document = document.to_string();
         // The keys are sorted, so `moves` comes before any text of a player's.
         let (head, tail) = document.split_once("[]").unwrap_or_default();
@@ -110,7 +119,10 @@ impl Progress {
             let (players, age) = (entry.players.0.join(" v "), history::age(entry.ended_at));
             let heading = format!("{}: {players}, {age} (game {})", entry.game, entry.id);
             lines.push(paint(HEADING, &heading));
-            lines.extend(draw::paragraph(&page.rules.summary).into_iter().chain([String::new()]));
+            let each = self.board.each_rule().map(|rules| format!(" Take from {rules}."));
+            lines
+                .extend(draw::paragraph(&(page.rules.summary.clone() + &each.unwrap_or_default())));
+            lines.push(String::new());
         }
         for reviewed in &page.moves {
             self.turn += 1;
@@ -124,6 +136,7 @@ impl Progress {
                 let mistake = paint(WARNING, "Mistake: that gave the win away.");
                 lines.push(format!("{:indent$}{mistake}", ""));
                 lines.extend(draw::indented(&format!("Better: {why}."), indent));
+                lines.push(format!("{:indent$}Try it again: {}{turn}", "", self.retry));
                 let pictured =
                     summary.and_then(|summary| summary.mistakes.iter().find(|(at, _)| *at == turn));
                 if let Some((_, advice)) = pictured {
@@ -143,6 +156,10 @@ impl Progress {
             lines.extend([String::new(), paint(HEADING, &result)]);
             if let Some(summary) = summary {
                 lines.extend(draw::paragraph(&summary.why));
+                let unplayed = summary.mistakes.iter().find(|(turn, _)| *turn > self.turn);
+                lines.extend(
+                    unplayed.map(|(turn, _)| format!("Try it again: {}{turn}", self.retry)),
+                );
             } else if entry.outcome.ending == Ending::PlayedOut && self.flawless {
                 let loser = printable(&entry.players[entry.outcome.winner.other()]);
                 lines.push(format!("Nobody let a win go: the start was already lost for {loser}."));

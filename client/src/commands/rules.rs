@@ -1,7 +1,9 @@
 //! The arguments that say which game is meant.
 
 use clap::Args;
-use nim_protocol::{First, GameKind, Last, Setup, Take, TimeControl, TypedPiles};
+use nim_protocol::{First, GameKind, Last, Setup, TimeControl, TypedPiles, TypedTake};
+
+use crate::game::Choice;
 
 /// The flags that change a game's rules.
 #[derive(Args)]
@@ -10,7 +12,7 @@ pub(super) struct RuleFlags {
     #[arg(from_global)]
     piles: Option<TypedPiles>,
     #[arg(from_global)]
-    take: Option<Take>,
+    take: Option<TypedTake>,
     #[arg(from_global)]
     last: Option<Last>,
     #[arg(from_global)]
@@ -21,9 +23,11 @@ pub(super) struct RuleFlags {
 
 impl RuleFlags {
     /// `game` under these rules.
-    pub(super) fn for_game(self, game: Option<GameKind>) -> Setup {
+    pub(super) fn for_game(self, game: Option<GameKind>) -> Choice {
         let Self { piles, take, last, first, clock } = self;
-        Setup { game, piles: piles.map(|piles| piles.sizes), take, last, first, clock }
+        let TypedTake { take, pile_rules, .. } = take.unwrap_or_default();
+        let setup = Setup { game, piles: piles.map(|piles| piles.sizes), take, last, first, clock };
+        Choice { setup, pile_rules }
     }
 }
 
@@ -38,7 +42,7 @@ pub(crate) struct NamedGame {
 
 impl NamedGame {
     /// What to ask a server for.
-    pub(super) fn setup(self) -> Setup {
+    pub(super) fn choice(self) -> Choice {
         self.rules.for_game(self.game)
     }
 }

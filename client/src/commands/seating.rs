@@ -7,7 +7,7 @@ use super::bots::BotFlags;
 use super::user::User;
 use crate::console::{self, Stdin};
 use crate::failure::Failure;
-use crate::game::{self, Options};
+use crate::game::{self, Choice, Options};
 use crate::net::Connection;
 
 /// The flags of `match` and `host`.
@@ -26,10 +26,10 @@ pub(super) struct SeatFlags {
 }
 
 impl SeatFlags {
-    /// Reads the program, if there is one.
-    pub(super) fn options(&self) -> Result<Options, Failure> {
+    /// How to play the game of `choice`. It reads the program, if there is one.
+    pub(super) fn options(&self, choice: Choice) -> Result<Options, Failure> {
         let Self { ref bots, games, numbers } = *self;
-        Ok(Options { bot: bots.one()?, context: bots.context(), games, numbers })
+        Ok(Options { choice, bot: bots.one()?, context: bots.context(), games, numbers })
     }
 }
 

@@ -1,7 +1,7 @@
 //! `tournament`: what an organiser does from a terminal.
 
 use clap::{Args, Subcommand};
-use nim_protocol::{Control, Setup};
+use nim_protocol::Control;
 
 use super::flags::WithFlags;
 use super::report::say;
@@ -11,6 +11,7 @@ use super::tournament_show::TournamentShow;
 use super::user::User;
 use crate::console;
 use crate::failure::Failure;
+use crate::game::Choice;
 use crate::net::{RoomLink, question};
 
 const USUAL_SECONDS: u32 = 10 * 60;
@@ -52,7 +53,7 @@ impl Tournament {
     pub(super) async fn run(self, user: &User) -> Result<(), Failure> {
         let (Named { tournament }, control, done) = match self {
             Self::New { game, seconds, class } => {
-                return make(game.setup(), seconds.unwrap_or(USUAL_SECONDS), class, user).await;
+                return make(game.choice(), seconds.unwrap_or(USUAL_SECONDS), class, user).await;
             }
             Self::Show(command) => return command.run(user).await,
             Self::Start(named) => (named, Control::Start, "is running"),
@@ -68,12 +69,12 @@ impl Tournament {
 }
 
 async fn make(
-    setup: Setup,
+    choice: Choice,
     seconds: u32,
     class: Option<RoomLink>,
     user: &User,
 ) -> Result<(), Failure> {
-    if setup.first.is_some() {
+    if choice.setup.first.is_some() {
         return Err(Failure::usage(
             "In a tournament each player goes first once, so leave out --first.",
         ));
@@ -81,7 +82,9 @@ async fn make(
     let user = &class.as_ref().map_or(Ok(user.clone()), |class| user.following(class))?;
     let class = class.map(|class| class.code);
     let mut connection = open_to_make(class, user).await?;
-    let code = connection.ask(question::new_tournament(setup, seconds, class)).await?;
+    let code = choice
+        .ask(&mut connection, |setup| question::new_tournament(setup, seconds, class))
+        .await?;
     user.data.set_last_location(&connection.location());
     say(&[format!("Tournament code: {code}")])?;
     if connection.server.web {

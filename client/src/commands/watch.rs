@@ -8,6 +8,7 @@ use super::seating::{SeatFlags, sit};
 use super::servers;
 use super::user::User;
 use crate::failure::Failure;
+use crate::game::Choice;
 use crate::net::{Connection, RoomLink};
 
 /// Its arguments.
@@ -28,6 +29,7 @@ impl Watch {
         let code = self.room.map(|room| room.code);
         let connection =
             Connection::open(&servers::find(code, user).await?, &user.as_known()).await?;
-        sit(connection, ClientMessage::Watch { code }, &self.seat.options()?, user).await
+        sit(connection, ClientMessage::Watch { code }, &self.seat.options(Choice::default())?, user)
+            .await
     }
 }

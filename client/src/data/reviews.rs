@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use nim_protocol::{GameId, Review, ServerId, Summary};
+use nim_protocol::{GameId, Review, ServerId, Summary, Takes};
 use serde::{Deserialize, Serialize};
 
 use super::{DataFolder, files};
@@ -15,6 +15,9 @@ const MOST_KEPT: usize = 20;
 pub(crate) struct KeptReview {
     pub(crate) server: ServerId,
     pub(crate) review: Review,
+    /// What may be taken before each move and after the last, if the piles have rules of their own.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) takes: Vec<Takes>,
     /// A server of version 1 has none.
     pub(crate) summary: Option<Summary>,
 }

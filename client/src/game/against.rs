@@ -16,18 +16,20 @@ use crate::net::{Connection, Identity, NetEvent, question};
 pub(crate) async fn against(
     program: &Program,
     name: &str,
-    setup: &Setup,
     options: &Options,
 ) -> Result<(), Failure> {
+    let choice = &options.choice;
+    choice.game().map(|game| program.require_fit_for(game)).transpose()?;
     let named = |name: String| Identity { name: Some(name), ..Identity::default() };
     let connection = Connection::open_or_embed(None, named(name.into())).await?;
     let mut far = Connection::open(connection.address(), &named(name_of(program))).await?;
     let token = SeatToken(rand::random());
-    let hosting = question::host(token, far_setup(setup));
-    let (opening, code) = (hosting.message.clone(), far.ask(hosting).await?);
+    let hosting = question::host(token, far_setup(&choice.setup));
+    let (opening, code) = (hosting.message.clone(), choice.ask(&mut far, |_| hosting).await?);
     let mut bot = Bot::start(program, &options.context).await?;
     let mut session = Session::new(Plan {
         opening,
+        ahead: None,
         moves_from: MovesFrom::Bot,
         games: Some(u32::MAX),
         numbers: true,
@@ -61,7 +63,9 @@ async fn play_unseen(
         for effect in session.handle(Duration::ZERO, event) {
             match effect {
                 Effect::Send(message) => connection.send(&message).await.ok()?,
-                Effect::AskBot(rules, piles) => answer = Some(bot.ask(&rules, &piles).await),
+                Effect::AskBot(rules, piles, takes) => {
+                    answer = Some(bot.ask(&rules, &piles, &takes).await)
+                }
                 Effect::Exit(_) => return None,
                 _ => {}
             }

@@ -1,9 +1,9 @@
 //! The piles as the client last heard of them, and as it draws them.
 
 use anstyle::{AnsiColor, Style};
-use nim_protocol::{GameKind, Move};
+use nim_protocol::{GameKind, Move, PileRule, Take, Takes};
 
-use crate::draw::paint;
+use crate::draw::{paint, sizes};
 
 /// The most pieces in one row.
 const ROW: usize = 60;
@@ -17,9 +17,16 @@ const PIECES: Style = AnsiColor::Yellow.on_default();
 pub(crate) struct Board {
     pub(crate) game: GameKind,
     pub(crate) piles: Vec<u32>,
+    /// What the server says may be taken. It is empty unless the piles have rules of their own.
+    pub(crate) takes: Takes,
 }
 
 impl Board {
+    /// The board of `piles`, with any `takes` that came with them.
+    pub(crate) fn new(game: GameKind, piles: &[u32], takes: Option<&Takes>) -> Self {
+        Self { game, piles: piles.into(), takes: takes.cloned().unwrap_or_default() }
+    }
+
     /// Applies a move that the server has played, and words it: "removes 2", "removes 2 from A".
     pub(crate) fn apply(&mut self, play: Move) -> String {
         if let Some(size) = self.piles.get_mut(usize::from(play.pile)) {
@@ -49,9 +56,38 @@ impl Board {
         }
     }
 
-    /// The piles, drawn or, with `numbers`, counted.
+    /// The piles, drawn or, with `numbers`, counted; and what may be taken, where that varies.
     pub(crate) fn draw(&self, numbers: bool) -> Vec<String> {
-        let Self { game, ref piles } = *self;
+        let mut lines = self.draw_piles(numbers);
+        let Takes { rules, now } = &self.takes;
+        if let [only] = &now[..] {
+            lines.push(format!("Take {}.", amounts(only)));
+            return lines;
+        }
+        let width = |line: &String| anstream::adapter::strip_str(line).to_string().len();
+        let widest = lines.iter().map(width).max().unwrap_or(0);
+        for (line, (rule, now)) in lines.iter_mut().zip(rules.iter().zip(now)) {
+            let padding = " ".repeat(widest - width(line));
+            *line += &match (rule, now) {
+                (_, Take::UpTo(0)) => continue,
+                (PileRule::Fixed(take), _) if take == now || *take == Take::Any => {
+                    format!("{padding}  take {}", amounts(take))
+                }
+                _ => format!("{padding}  take {} (now {})", rule_in_words(rule), amounts(now)),
+            };
+        }
+        lines
+    }
+
+    /// "A: 1 to 3; B: up to half", where several piles have rules of their own.
+    pub(crate) fn each_rule(&self) -> Option<String> {
+        let word = |(pile, rule)| format!("{}: {}", Move::letter(pile), rule_in_words(rule));
+        let words: Vec<String> = self.takes.rules.iter().enumerate().map(word).collect();
+        (words.len() > 1).then(|| words.join("; "))
+    }
+
+    fn draw_piles(&self, numbers: bool) -> Vec<String> {
+        let Self { game, ref piles, .. } = *self;
         let counted = |size: u32| format!("{size} {}", game.unit(size));
         match piles[..] {
             [size] if numbers => vec![counted(size)],
@@ -86,6 +122,27 @@ impl Board {
     }
 }
 
+fn rule_in_words(rule: &PileRule) -> String {
+    match rule {
+        PileRule::Fixed(take) => amounts(take),
+        PileRule::Half => "up to half".into(),
+        other => other.to_string(),
+    }
+}
+
+fn amounts(take: &Take) -> String {
+    match take {
+        Take::Any => "any number".into(),
+        Take::UpTo(most @ ..=1) => most.to_string(),
+        Take::UpTo(2) => "1 or 2".into(),
+        Take::UpTo(most) => format!("1 to {most}"),
+        Take::List(counts) => match counts.split_last() {
+            Some((last, rest @ [_, ..])) => format!("{} or {last}", sizes(rest, ", ")),
+            _ => sizes(counts, ""),
+        },
+    }
+}
+
 fn row(size: u32) -> String {
     match size as usize {
         size @ ..=ROW => "O".repeat(size),
@@ -98,7 +155,7 @@ mod tests {
     use super::*;
 
     fn drawn(game: GameKind, sizes: &[u32], numbers: bool) -> Vec<String> {
-        Board { game, piles: sizes.into() }
+        Board::new(game, sizes, None)
             .draw(numbers)
             .iter()
             .map(|line| anstream::adapter::strip_str(line).to_string())
@@ -119,6 +176,20 @@ mod tests {
             ["A       (0)", "B  OO   (2)", "C  OOO  (3)"]
         );
         assert_eq!(drawn(GameKind::Marienbad, &[0, 1], true), ["A  0 matches", "B  1 match"]);
+    }
+
+    #[test]
+    fn piles_with_their_own_rules_say_what_may_be_taken_now() {
+        let listed = Take::List(vec![1, 3, 4]);
+        let rules = vec![PileRule::Fixed(listed.clone()), PileRule::Half, PileRule::Half];
+        let takes = Takes { rules, now: vec![listed, Take::UpTo(5), Take::UpTo(0)] };
+        assert_eq!(
+            Board::new(GameKind::Medley, &[4, 11, 0], Some(&takes)).draw(true),
+            ["A  4 gems   take 1, 3 or 4", "B  11 gems  take up to half (now 1 to 5)", "C  0 gems"]
+        );
+        let takes = Takes { rules: vec![PileRule::Twice(2)], now: vec![Take::UpTo(2)] };
+        let lone = Board::new(GameKind::Fibonacci, &[9], Some(&takes));
+        assert_eq!(lone.draw(true), ["9 shells", "Take 1 or 2."]);
     }
 
     #[test]

@@ -4,17 +4,17 @@ use std::time::Duration;
 
 use futures_util::future::{LocalBoxFuture, OptionFuture};
 use nim_homework::{Bot, BotError, BotMove, Context, Program};
-use nim_protocol::{ClientMessage, GameId, SeatToken, ServerInfo};
+use nim_protocol::{ClientMessage, GameId, GameKind, SeatToken, ServerInfo, ServerMessage};
 use nim_server::{Invitation, Server};
 use tokio::time::{Instant, sleep_until, timeout};
 
 use super::plan::{MovesFrom, Plan};
-use super::{invitation, review};
+use super::{Choice, invitation, review};
 use crate::console::{Console, Stdin, Typed, interrupt};
 use crate::data::{Bookmark, ServerLocation};
 use crate::failure::Failure;
 use crate::game::session::{Effect, Event, Exit, Seat, Session};
-use crate::net::{Address, Connection, Identity, LiveConnection, RESUME, question};
+use crate::net::{Address, Connection, Identity, LiveConnection, NetEvent, RESUME, question};
 
 /// Less than a host waits for its guest to leave.
 const REVIEW_PATIENCE: Duration = Duration::from_secs(10);
@@ -22,6 +22,8 @@ const REVIEW_ADVICE: &str = "nim-client review shows where that game went wrong,
 
 /// How this client plays, at whichever table.
 pub(crate) struct Options {
+    /// The game that is asked for, unless the table is there already.
+    pub(crate) choice: Choice,
     /// What makes the moves, unless they are typed.
     pub(crate) bot: Option<Program>,
     /// How programs are run.
@@ -30,6 +32,14 @@ pub(crate) struct Options {
     pub(crate) games: Option<u32>,
     /// Whether piles are counted rather than drawn.
     pub(crate) numbers: bool,
+}
+
+impl Options {
+    /// Refuses a game that this client's program cannot play.
+    pub(crate) fn require_fit_for(&self, game: Option<GameKind>) -> Result<(), Failure> {
+        let pair = self.bot.as_ref().zip(game);
+        Ok(pair.map_or(Ok(()), |(program, game)| program.require_fit_for(game))?)
+    }
 }
 
 /// All the I/O of one session.
@@ -58,6 +68,8 @@ pub(crate) async fn run(
     stdin: &mut Stdin,
     options: &Options,
 ) -> Result<Exit, Failure> {
+    options.require_fit_for(options.choice.game())?;
+    connection.require_version(options.choice.since_version())?;
     let (location, embedded) = (connection.location(), connection.embedded.take());
     let may_invite = matches!(opening, ClientMessage::Host { .. } | ClientMessage::Resume { .. });
     let public_url = public_url(&mut connection, may_invite && embedded.is_none()).await;
@@ -67,6 +79,7 @@ pub(crate) async fn run(
     let person = if console.is_interactive() { MovesFrom::Terminal } else { MovesFrom::Pipe };
     let mut session = Session::new(Plan {
         opening,
+        ahead: options.choice.ahead(),
         moves_from: if bot.is_some() { MovesFrom::Bot } else { person },
         games: options.games,
         numbers: options.numbers,
@@ -99,6 +112,12 @@ pub(crate) async fn run(
             Ok(None) => driver.next(deadline).await,
             Err(failure) => Event::Failed(failure),
         };
+        // A room's game is not known until its seat is taken.
+        if let Event::Net(NetEvent::Message(ServerMessage::Snapshot(game))) = &event
+            && let Err(failure) = options.require_fit_for(Some(game.rules.game))
+        {
+            event = Event::Failed(failure);
+        }
     }
 }
 
@@ -142,10 +161,10 @@ impl Driver<'_> {
                 Effect::Notice(text) => self.console.notice(&text),
                 Effect::Prompt(prompt) => self.console.prompt(&prompt),
                 Effect::ClosePrompt(answer) => self.console.close_prompt(&answer),
-                Effect::AskBot(rules, piles) => {
+                Effect::AskBot(rules, piles, takes) => {
                     let Some(mut bot) = self.bot.take() else { continue };
                     self.thinking = Some(Box::pin(async move {
-                        let answer = bot.ask(&rules, &piles).await;
+                        let answer = bot.ask(&rules, &piles, &takes).await;
                         (bot, answer)
                     }));
                 }

@@ -2,6 +2,7 @@
 
 mod against;
 mod board;
+mod choice;
 mod driver;
 mod invitation;
 mod plan;
@@ -12,6 +13,7 @@ mod session;
 
 pub(crate) use self::against::against;
 pub(crate) use self::board::Board;
+pub(crate) use self::choice::Choice;
 pub(crate) use self::driver::{Options, run};
-pub(crate) use self::review::each_page_of_review;
+pub(crate) use self::review::{each_page_of_review, whole_review};
 pub(crate) use self::session::Seat;

@@ -6,6 +6,8 @@ use nim_protocol::ClientMessage;
 pub(crate) struct Plan {
     /// The request for a seat, as the command line made it.
     pub(crate) opening: ClientMessage,
+    /// What goes just ahead of it, to give its piles their rules.
+    pub(crate) ahead: Option<ClientMessage>,
     pub(crate) moves_from: MovesFrom,
     /// How many games; `None` asks a person at a terminal, and is one for anyone else.
     pub(crate) games: Option<u32>,

@@ -2,12 +2,15 @@
 
 use std::net::SocketAddr;
 
-use nim_protocol::{ClassState, ClientMessage, ServerId, ServerInfo, ServerMessage, VERSION};
+use nim_protocol::{
+    ClassState, ClientMessage, ServerId, ServerInfo, ServerMessage, Takes, VERSION,
+};
 use tokio::time::{Instant, timeout_at};
 
 use super::address::Address;
 use super::greeting::{Greeting, Privacy};
 use super::question::{self, Question};
+use super::takes::TakesAhead;
 use super::wire::Wire;
 use crate::console;
 use crate::data::DataFolder;
@@ -61,7 +64,7 @@ pub(crate) struct Connection {
     /// Whether the player has signed in, rather than being the client's own.
     pub(crate) is_signed_in: bool,
     /// How a pupil's class stood, if that was heard while waiting for an answer.
-    pub(crate) class: Option<Box<ClassState>>,
+    pub(crate) class: Option<(Box<ClassState>, Vec<Takes>)>,
     pub(crate) privacy: Privacy,
     pub(crate) identity: Identity,
     /// What becomes of the notices that are heard while waiting for an answer.
@@ -169,14 +172,27 @@ impl Connection {
 
     /// Sends `question`, and waits for its answer. A refusal is a failure.
     pub(crate) async fn ask<A: 'static>(&mut self, question: Question<A>) -> Result<A, Failure> {
+        self.ask_with_takes(question).await.map(|(answer, _)| answer)
+    }
+
+    /// The same, with what may be taken in the positions that the answer shows.
+    pub(crate) async fn ask_with_takes<A: 'static>(
+        &mut self,
+        question: Question<A>,
+    ) -> Result<(A, Vec<Takes>), Failure> {
         self.wire.heard_at = Instant::now();
         self.send(&question.message).await?;
+        let mut ahead = TakesAhead::default();
         loop {
-            match self.receive().await? {
+            let heard = self.receive().await?;
+            let Some(takes) = ahead.of(&heard) else { continue };
+            match heard {
                 ServerMessage::Paused { .. } | ServerMessage::Renamed { .. } => {}
-                ServerMessage::Class(state) => self.class = Some(state),
+                ServerMessage::Class(state) => self.class = Some((state, takes)),
                 ServerMessage::Notice { text } => (self.on_notice)(&text),
-                heard => return question.answer(&heard).ok_or_else(Failure::confused)?,
+                heard => {
+                    return Ok((question.answer(&heard).ok_or_else(Failure::confused)??, takes));
+                }
             }
         }
     }
@@ -184,6 +200,12 @@ impl Connection {
     /// The version of the protocol that was agreed.
     pub(crate) fn version(&self) -> u16 {
         self.wire.version
+    }
+
+    /// Refuses a server from before the `version` that has what the user asks for.
+    pub(crate) fn require_version(&self, version: u16) -> Result<(), Failure> {
+        let what = "is too old for that; upgrade it, or name another with --server";
+        if self.version() >= version { Ok(()) } else { Err(self.address().complaint(what)) }
     }
 
     /// Whether the server knows `Ask`, and with it lessons, sign-in codes, classes and tournaments.

@@ -92,8 +92,11 @@ async fn maintain(
 ) -> Option<Failure> {
     let identity = &Identity { expects: Some(connection.server.id), ..connection.identity.clone() };
     loop {
-        if let Some(state) = connection.class.take() {
-            reporter.send(NetEvent::Message(ServerMessage::Class(state))).await.ok()?;
+        if let Some((state, takes)) = connection.class.take() {
+            let takes = (!takes.is_empty()).then_some(ServerMessage::Takes(takes));
+            for message in takes.into_iter().chain([ServerMessage::Class(state)]) {
+                reporter.send(NetEvent::Message(message)).await.ok()?;
+            }
         }
         let step = tokio::select! {
             message = to_send.recv() => match message {

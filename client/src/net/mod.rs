@@ -7,6 +7,7 @@ mod embedded;
 mod greeting;
 mod live;
 pub(crate) mod question;
+mod takes;
 mod tls;
 mod wire;
 
@@ -15,3 +16,4 @@ pub(crate) use self::connection::{Connection, Identity, Role};
 pub(crate) use self::discover::{find_all, find_room, find_server};
 pub(crate) use self::greeting::{Privacy, server_at};
 pub(crate) use self::live::{LiveConnection, MOST_UNREAD, NetEvent, RESUME, redial};
+pub(crate) use self::takes::TakesAhead;

@@ -4,10 +4,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use nim_protocol::{
-    Advice, Answer, Attempt, ClientMessage as Said, CodeKind, Control, Ending, Exercise, Fault,
-    GameId, HistoryEntry, Level, Order, Outcome, PublicGame, RatedStanding, Reply, ReportRow,
-    Request, Review, RoomCode, RoomState, Rules, SeatToken, Secret, Seeker, ServerMessage as Heard,
-    Setup, Side, Solution, StageInfo, Summary, Topic, Tournament, Wish,
+    Advice, Attempt, ClientMessage as Said, CodeKind, Control, Ending, Exercise, GameId,
+    HistoryEntry, Level, Order, Outcome, PublicGame, RatedStanding, Reply, ReportRow, Request,
+    Review, RoomCode, RoomState, SeatToken, Secret, Seeker, ServerMessage as Heard, Setup, Side,
+    Solution, StageInfo, Summary, Topic, Tournament, Wish,
 };
 
 use crate::failure::Failure;
@@ -179,18 +179,6 @@ pub(crate) fn solution(setup: Setup) -> Question<Solution> {
 /// The same, with pictures that can be described.
 pub(crate) fn advice(setup: Setup) -> Question<Advice> {
     Question::request(Request::Solve(setup), pick!(Reply::Solve(advice) => *advice))
-}
-
-/// What programs are graded on: the rules, the standard, whether it is a sample, and the positions.
-pub(crate) fn exam(setup: Setup, from: u32) -> Question<(Rules, Level, bool, Page<Vec<u32>>)> {
-    let read = pick!(Heard::Exam { rules, level, sampled, positions, next }
-        => (rules, level, sampled, (positions, next)));
-    Question::new(Said::Exam { setup, from }, read)
-}
-
-/// Which of a program's answers fall short.
-pub(crate) fn faults(setup: Setup, level: Level, answers: Vec<Answer>) -> Question<Vec<Fault>> {
-    Question::new(Said::Judge { setup, level, answers }, pick!(Heard::Judged { faults } => faults))
 }
 
 /// Renames the player, and gives the name as the server made it unique.

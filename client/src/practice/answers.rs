@@ -18,7 +18,7 @@ pub(super) enum Answer {
 
 /// Reads one line.
 pub(super) fn read(line: &[u8], exercise: &Exercise) -> Answer {
-    let board = Board { game: exercise.rules.game, piles: exercise.piles.clone() };
+    let board = Board::new(exercise.rules.game, &exercise.piles, None);
     let how = match exercise.task {
         Task::FirstOrSecond => "first or second".into(),
         Task::MarkLosing => "the numbers with spaces between, or none".into(),

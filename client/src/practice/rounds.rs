@@ -152,7 +152,7 @@ impl<'a> Practice<'a> {
     /// Prints the moves that led here, and says how many there were.
     fn show_moves(&mut self, exercise: &Exercise) -> usize {
         let is_puzzle = exercise.needed.is_none();
-        let mut board = Board { game: exercise.rules.game, piles: exercise.start.clone() };
+        let mut board = Board::new(exercise.rules.game, &exercise.start, None);
         for &(mine, play) in exercise.played.iter().filter(|(mine, _)| *mine || !is_puzzle) {
             self.console.line(&format!(
                 "{} {}",
@@ -175,10 +175,16 @@ impl<'a> Practice<'a> {
             return;
         }
         self.console.line(&paint(HEADING, &format!("-- Turn {turn} --")));
-        let board = Board { game: exercise.rules.game, piles: exercise.piles.clone() };
+        let board = Board::new(exercise.rules.game, &exercise.piles, self.tutor.takes.last());
         let picture = exercise.picture.as_ref().map(|picture| picture.to_passage(!self.numbers));
-        let lines = picture
-            .map_or_else(|| board.draw(self.numbers), |picture| draw::explanation(&[picture]));
+        let lines = match picture {
+            None => board.draw(self.numbers),
+            Some(picture) => {
+                let rules =
+                    board.each_rule().map(|rules| Passage::Text(format!("Take from {rules}.")));
+                draw::explanation(&rules.into_iter().chain([picture]).collect::<Vec<_>>())
+            }
+        };
         lines.iter().chain([&String::new()]).for_each(|line| self.console.line(line));
     }
 

@@ -1,6 +1,6 @@
 //! The line to the server during practice. An attempt names its step, so it can be sent again.
 
-use nim_protocol::{Attempt, Exercise, Refusal, ServerMessage, Topic};
+use nim_protocol::{Attempt, Exercise, Refusal, ServerMessage, Takes, Topic};
 use nim_server::Server;
 
 use crate::console::{Console, MOST_LINES_WITHOUT_A_MOVE, Typed, interrupt};
@@ -8,12 +8,15 @@ use crate::failure::Failure;
 use crate::game::prompt::{self, Input};
 use crate::game::school::Class;
 use crate::net::question::{self, Question};
-use crate::net::{Connection, LiveConnection, NetEvent};
+use crate::net::{Connection, LiveConnection, NetEvent, TakesAhead};
 
 /// The server, as a learner meets it.
 pub(super) struct Tutor {
     net: LiveConnection,
     class: Class,
+    ahead: TakesAhead,
+    /// What may be taken along the latest exercise.
+    pub(super) takes: Vec<Takes>,
     _embedded: Option<Server>,
 }
 
@@ -22,6 +25,8 @@ impl Tutor {
     pub(super) fn new(mut connection: Connection, numbers: bool) -> Self {
         Self {
             class: Class::new(connection.address().to_string(), numbers),
+            ahead: TakesAhead::default(),
+            takes: Vec::new(),
             _embedded: connection.embedded.take(),
             net: LiveConnection::reconnecting(connection, "the same command goes on from here"),
         }
@@ -89,7 +94,8 @@ impl Tutor {
         loop {
             match self.net.next().await {
                 NetEvent::Message(heard) if let Some(answer) = question.answer(&heard) => {
-                    return answer;
+                    let takes = self.ahead.of(&heard).unwrap_or_default();
+                    return answer.inspect(|_| self.takes = takes);
                 }
                 NetEvent::Back => self.net.send(question.message.clone()),
                 other => self.hear(other, console)?,
@@ -133,7 +139,8 @@ impl Tutor {
             NetEvent::Lost => console.notice("The connection was lost; reconnecting..."),
             NetEvent::Message(ServerMessage::Notice { text }) => console.notice(&text),
             NetEvent::Message(message) => {
-                self.class.hear(&message).iter().flatten().for_each(|line| console.notice(line));
+                let news = self.ahead.of(&message).and_then(|it| self.class.hear(&message, &it));
+                news.iter().flatten().for_each(|line| console.notice(line));
             }
             NetEvent::Failed(failure) => return Err(Failure::Unfinished(failure.to_string())),
             NetEvent::Back => {}

@@ -37,7 +37,7 @@ pub(crate) fn prompt(exercise: &Exercise) -> String {
                 exercise.piles.first().unwrap_or(&0)
             )
         }
-        _ => Board { game: exercise.rules.game, piles: exercise.piles.clone() }.prompt(),
+        _ => Board::new(exercise.rules.game, &exercise.piles, None).prompt(),
     }
 }
 

@@ -18,12 +18,44 @@ pub const CLOSE_REASONS: [CloseReason; 2] = [CloseReason::Removed, CloseReason::
 pub fn from_client() -> Vec<ClientMessage> {
     let code = "BCDFG".parse().unwrap();
     let requests = [
-        Request::Bundles { rules: rules(), piles: vec![3, 4] },
+        Request::Bundles { rules: rules(), piles: vec![3, 4], pile_rules: pile_rules() },
         Request::ReadRoster { code, part: 1, text: "Ana".into(), more: true },
         Request::Offers,
         Request::Underway { code },
     ];
-    requests.map(|request| ClientMessage::Ask { id: 7, request }).into()
+    let token = SeatToken([7; 8]);
+    let setup = |game| Setup { game: Some(game), ..Setup::default() };
+    let (name, with) = (Some("Ana".into()), "Ben".into());
+    let others = [
+        ClientMessage::PileRules(pile_rules()),
+        ClientMessage::Together { token, setup: setup(GameKind::Halves), name, with },
+        ClientMessage::PlayFrom { token, setup: setup(GameKind::Fibonacci) },
+    ];
+    requests
+        .map(|request| ClientMessage::Ask { id: 7, request })
+        .into_iter()
+        .chain(others)
+        .collect()
+}
+
+fn pile_rules() -> Vec<PileRule> {
+    vec![PileRule::Fixed(Take::UpTo(3)), PileRule::Half, PileRule::Twice(4)]
+}
+
+/// The pictures that it added, in a reply of version 2.
+pub fn pictures() -> ServerMessage {
+    let picture = |figure| Picture { piles: vec![9], figure, described: "d".into() };
+    let counting = Counting::EachPile(vec![vec![(8, 4), (9, 2)]]);
+    let advice = Advice {
+        moves: Vec::new(),
+        nudge: "n".into(),
+        picture: picture(Figure::Rows { rows: vec![1, 2, 4], spare: 2 }),
+        caption: "c".into(),
+        answer: "a".into(),
+        why: "w".into(),
+        after: Some(picture(Figure::Bundles { counting, rows: vec![vec![2]], unpaired: vec![2] })),
+    };
+    ServerMessage::Reply { id: 7, reply: Reply::Hint(Box::new(advice)) }
 }
 
 pub fn from_server() -> Vec<ServerMessage> {
@@ -40,7 +72,12 @@ pub fn from_server() -> Vec<ServerMessage> {
         Reply::Underway { games: 2, question: true, tournaments: Vec::new() },
     ];
     let replies = replies.map(|reply| ServerMessage::Reply { id: 7, reply });
-    replies.into_iter().chain([ServerMessage::CoinAtStake { game: GAME }]).collect()
+    let others = [
+        ServerMessage::CoinAtStake { game: GAME },
+        ServerMessage::Takes(vec![Takes { rules: pile_rules(), now: vec![Take::UpTo(0)] }]),
+        ServerMessage::AskStart { game: GameKind::Medley },
+    ];
+    replies.into_iter().chain(others).collect()
 }
 
 pub fn reasons() -> Vec<ServerMessage> {

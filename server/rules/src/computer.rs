@@ -70,7 +70,7 @@ mod tests {
 
     fn counts(level: Level, rules: &Ruleset, size: u32) -> Vec<u32> {
         let choice = |seed| {
-            choose(level, rules, &Position(vec![size]), &mut dice_for(seed, 1, 1)).unwrap().count
+            choose(level, rules, &Position::of([size]), &mut dice_for(seed, 1, 1)).unwrap().count
         };
         (0..1000).map(choice).collect()
     }
@@ -114,7 +114,7 @@ mod tests {
     #[test]
     fn perfect_converts_every_won_position() {
         for (seed, rules) in (0..).zip(many_rulesets()) {
-            let mut piles = Position(vec![11, 20, 7]);
+            let mut piles = Position::of([11, 20, 7]);
             let mut perfect_moves = Solver::new(&rules, &piles).is_winning(&piles);
             let mut dice = dice_for(seed, 1, 1);
             while !piles.is_over(&rules) {

@@ -2,7 +2,8 @@
 
 use rand::RngExt;
 
-use super::{BadRules, Dice, Position, Ruleset, Solver};
+use super::presets::Taking;
+use super::{BadRules, Dice, Position, Ruleset, Solver, dice_for};
 
 /// Under nearly all rules most starts will do. Under the rest, a search takes over after this many.
 const DRAWS: usize = 64;
@@ -11,30 +12,38 @@ impl Ruleset {
     /// Draws such a start, with no pile above the game's largest, and if it can with a losing move in it.
     pub fn draw_fair_start(&self, dice: &mut Dice) -> Result<Position, BadRules> {
         let largest = self.largest_drawn_start();
-        let solver = Solver::new(self, &largest);
         let is_fair = |piles: &Position| {
-            let wins = solver.winning_moves(piles).len() as u32;
+            let wins = Solver::new(self, piles).winning_moves(piles).len() as u32;
             (1..piles.move_count(self)).contains(&wins) && piles.finishing_moves(self).is_empty()
         };
-        // A lone pile that is small makes a game of two or three moves.
-        let smallest = |size: u32| if largest.len() == 1 { size.div_ceil(2) } else { 1 };
-        let mut draw = |size: &u32| dice.random_range(smallest(*size)..=*size);
-        let drawn =
-            (0..DRAWS).map(|_| Position(largest.iter().map(&mut draw).collect())).find(is_fair);
+        // A lone pile that is small makes a game of two or three moves, and a tiny one has no use for its rule.
+        let smallest = |size: u32| match self.preset.take {
+            _ if largest.len() == 1 => size.div_ceil(2),
+            Taking::EachPile => size.div_ceil(3),
+            _ => 1,
+        };
+        let mut draw = || {
+            let sizes = largest.iter().map(|&size| dice.random_range(smallest(size)..=size));
+            self.deal(sizes.collect(), dice)
+        };
+        let drawn = (0..DRAWS).map(|_| draw()).find(is_fair);
         drawn.map_or_else(|| self.largest_fair_start(), Ok)
     }
 
     /// The first such start that is met as the largest pile shrinks.
     pub fn largest_fair_start(&self) -> Result<Position, BadRules> {
-        let mut piles = self.largest_drawn_start();
+        let mut piles = self.deal(self.largest_drawn_start(), &mut dice_for(0, 0, 0));
         let (solver, words) = (Solver::new(self, &piles), self.position(&piles));
         while !solver.is_winning(&piles) || !piles.finishing_moves(self).is_empty() {
-            let Some(size) = piles.0.iter_mut().max().filter(|size| **size > 1) else {
+            let Some(size) = piles.sizes.iter_mut().max().filter(|size| **size > 1) else {
                 return Err(BadRules(format!(
                     "A largest start of {words} will not do: a tournament needs starts that the first mover can win, but not at once."
                 )));
             };
             *size -= 1;
+            if self.preset.take == Taking::Twice {
+                piles = self.start_of(piles.sizes, Vec::new());
+            }
         }
         Ok(piles)
     }
@@ -47,11 +56,15 @@ mod tests {
     use nim_protocol::Setup;
 
     use super::*;
-    use crate::{dice_for, games};
+    use crate::games;
+
+    fn positions(setup: &Setup) -> impl Iterator<Item = Position> {
+        let rules = Ruleset::for_game(setup).unwrap();
+        (0..300).map(move |seed| rules.draw_fair_start(&mut dice_for(seed, 0, 0)).unwrap())
+    }
 
     fn starts(setup: Setup) -> BTreeSet<Vec<u32>> {
-        let rules = Ruleset::for_game(&setup).unwrap();
-        (0..300).map(|seed| rules.draw_fair_start(&mut dice_for(seed, 0, 0)).unwrap().0).collect()
+        positions(&setup).map(|piles| piles.sizes).collect()
     }
 
     fn one_pile(size: u32, take: &str) -> Setup {
@@ -62,9 +75,9 @@ mod tests {
     fn every_named_game_has_several_starts_that_are_won_but_not_at_once() {
         for info in games() {
             let setup = Setup { game: Some(info.game), ..Setup::default() };
-            let (rules, starts) = (Ruleset::for_game(&setup).unwrap(), starts(setup));
-            assert!(starts.len() >= 4, "{}", info.game);
-            for piles in starts.into_iter().map(Position) {
+            let rules = Ruleset::for_game(&setup).unwrap();
+            assert!(starts(setup.clone()).len() >= 4, "{}", info.game);
+            for piles in positions(&setup).chain(rules.largest_fair_start()) {
                 assert!(
                     piles.iter().zip(&info.largest).all(|(size, most)| (1..=*most).contains(size))
                 );

@@ -15,16 +15,19 @@ mod position;
 mod presets;
 mod referee;
 pub mod review;
+mod rule;
 mod ruleset;
 mod solver;
+mod starts;
 pub mod typed;
 pub mod words;
 
 pub use computer::Level;
 pub use position::{Illegal, Position};
+pub use presets::Preset;
 pub use referee::Referee;
 pub use ruleset::games;
-pub use ruleset::{BadRules, Ruleset};
+pub use ruleset::{Asked, BadRules, Ruleset};
 pub use solver::Solver;
 
 use rand::SeedableRng;

@@ -2,8 +2,9 @@
 
 use std::ops::Deref;
 
-use nim_protocol::{Last, Move, Setup, Take, Wish};
+use nim_protocol::{Last, Move, PileRule, Setup, Takes, Wish};
 
+use super::rule::{Counts, Rule, tidied};
 use super::{BadRules, Ruleset};
 
 /// Why a wish is no move.
@@ -22,22 +23,78 @@ pub enum Illegal {
 }
 
 /// Piles within the protocol's ranges. Only a legal move changes them.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Position(pub(crate) Vec<u32>);
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Position {
+    pub(crate) sizes: Vec<u32>,
+    /// One for each pile, or none where the game has one rule for all.
+    pub(crate) pile_rules: Box<[PileRule]>,
+}
 
 impl Deref for Position {
     type Target = [u32];
 
     fn deref(&self) -> &[u32] {
-        &self.0
+        &self.sizes
     }
 }
 
 impl Position {
     /// A position from outside, unless it has too many piles or too large a one.
     pub fn new(piles: Vec<u32>) -> Result<Self, BadRules> {
+        Self::with_rules(piles, &[])
+    }
+
+    /// The same, with a rule for each pile unless `pile_rules` is empty.
+    pub fn with_rules(piles: Vec<u32>, pile_rules: &[PileRule]) -> Result<Self, BadRules> {
         Setup { piles: Some(piles.clone()), ..Setup::default() }.check(0)?;
-        Ok(Self(piles))
+        Ok(Self { pile_rules: checked(pile_rules, piles.len())?.into(), sizes: piles })
+    }
+
+    /// Piles that this program has made, under their game's one rule.
+    pub(crate) fn of(sizes: impl Into<Vec<u32>>) -> Self {
+        Self { sizes: sizes.into(), pile_rules: Box::default() }
+    }
+
+    /// Each pile's rule, if they have their own.
+    pub fn pile_rules(&self) -> &[PileRule] {
+        &self.pile_rules
+    }
+
+    /// The rule of one pile.
+    pub(crate) fn rule<'a>(&'a self, rules: &'a Ruleset, pile: usize) -> Rule<'a> {
+        self.pile_rules.get(pile).map_or_else(|| (&rules.take).into(), Rule::from)
+    }
+
+    /// What may be taken from each pile just now.
+    fn counts<'a>(&'a self, rules: &'a Ruleset) -> impl Iterator<Item = Counts<'a>> {
+        let in_play = self.pieces_in_play(rules);
+        let counts = move |(pile, &size): (usize, &u32)| {
+            self.rule(rules, pile).at(size).within(size.min(in_play))
+        };
+        self.iter().enumerate().map(counts)
+    }
+
+    /// The same as clients are told it, if the piles have rules of their own.
+    pub fn takes(&self, rules: &Ruleset) -> Option<Takes> {
+        (!self.pile_rules.is_empty()).then(|| Takes {
+            rules: self.pile_rules.to_vec(),
+            now: self.counts(rules).map(Counts::to_wire).collect(),
+        })
+    }
+
+    /// The same before each of the legal `moves` but the first `skipped`, and after the last.
+    pub fn takes_along(&self, rules: &Ruleset, moves: &[Move], skipped: usize) -> Vec<Takes> {
+        if self.pile_rules.is_empty() {
+            return Vec::new();
+        }
+        let (earlier, shown) = moves.split_at(skipped.min(moves.len()));
+        let mut piles = self.after_all(earlier);
+        let mut takes = Vec::from_iter(piles.takes(rules));
+        for &play in shown {
+            piles.remove(play);
+            takes.extend(piles.takes(rules));
+        }
+        takes
     }
 
     /// Whether no move is left, so that whoever moved last has won.
@@ -54,19 +111,22 @@ impl Position {
 
     /// The position after a move that is known to be legal.
     pub(crate) fn after(&self, play: Move) -> Self {
+        self.after_all(&[play])
+    }
+
+    /// The same after several.
+    pub(crate) fn after_all(&self, moves: &[Move]) -> Self {
         let mut left = self.clone();
-        left.remove(play);
+        moves.iter().for_each(|&play| left.remove(play));
         left
     }
 
     /// Plays a move that is known to be legal.
-    pub(crate) fn remove(&mut self, play: Move) {
-        self.0[usize::from(play.pile)] -= play.count;
-    }
-
-    /// Takes back the latest move.
-    pub fn put_back(&mut self, play: Move) {
-        self.0[usize::from(play.pile)] += play.count;
+    pub(crate) fn remove(&mut self, Move { pile, count }: Move) {
+        self.sizes[usize::from(pile)] -= count;
+        if let Some(PileRule::Twice(most)) = self.pile_rules.get_mut(usize::from(pile)) {
+            *most = 2 * count;
+        }
     }
 
     /// Every legal move, pile by pile, fewest pieces first.
@@ -78,7 +138,7 @@ impl Position {
     pub(crate) fn check(&self, rules: &Ruleset, wish: Wish) -> Result<Move, Illegal> {
         let pile = wish.pile.or_else(|| self.only_pile_left()).ok_or(Illegal::WhichPile)?;
         let size = *self.get(usize::from(pile)).ok_or(Illegal::NoSuchPile)?;
-        if !rules.allows(wish.count) {
+        if !self.rule(rules, pile.into()).at(size).contains(wish.count) {
             Err(Illegal::CountNotAllowed)
         } else if wish.count > size {
             Err(Illegal::NotEnough)
@@ -91,7 +151,7 @@ impl Position {
 
     /// The one pile that still holds pieces, if there is just one.
     pub(crate) fn only_pile_left(&self) -> Option<u8> {
-        let mut left = (0..).zip(&self.0).filter(|(_, size)| **size > 0);
+        let mut left = (0..).zip(&self.sizes).filter(|(_, size)| **size > 0);
         let (pile, _) = left.next()?;
         left.next().is_none().then_some(pile)
     }
@@ -106,21 +166,17 @@ impl Position {
 
     /// How many legal moves there are.
     pub(crate) fn move_count(&self, rules: &Ruleset) -> u32 {
-        self.moves_per_pile(rules).sum()
+        self.counts(rules).map(Counts::len).sum()
     }
 
     /// The legal move at `index`, counting pile by pile, fewest pieces first.
     /// Counting rather than listing keeps 16 piles of 10,000 quick.
     pub(crate) fn nth_move(&self, rules: &Ruleset, mut index: u32) -> Option<Move> {
-        for (pile, moves) in (0..).zip(self.moves_per_pile(rules)) {
-            if index < moves {
-                let count = match &rules.take {
-                    Take::List(counts) => counts[index as usize],
-                    Take::Any | Take::UpTo(_) => index + 1,
-                };
-                return Some(Move { pile, count });
+        for (pile, counts) in (0..).zip(self.counts(rules)) {
+            if index < counts.len() {
+                return Some(Move { pile, count: counts.nth(index) });
             }
-            index -= moves;
+            index -= counts.len();
         }
         None
     }
@@ -128,29 +184,37 @@ impl Position {
     fn pieces_in_play(&self, rules: &Ruleset) -> u32 {
         self.iter().sum::<u32>().saturating_sub(u32::from(rules.last == Last::Loses))
     }
+}
 
-    fn moves_per_pile(&self, rules: &Ruleset) -> impl Iterator<Item = u32> {
-        let in_play = self.pieces_in_play(rules);
-        self.iter().map(move |&size| {
-            let room = size.min(in_play);
-            match &rules.take {
-                Take::Any => room,
-                Take::UpTo(most) => room.min(*most),
-                Take::List(counts) => counts.partition_point(|&count| count <= room) as u32,
-            }
-        })
+/// `pile_rules` in their one spelling, if they are none or suit this many `piles`.
+pub(crate) fn checked(pile_rules: &[PileRule], piles: usize) -> Result<Vec<PileRule>, BadRules> {
+    if ![0, piles].contains(&pile_rules.len()) {
+        let given = pile_rules.len();
+        return Err(BadRules(format!("Each pile needs one rule: there are {given} for {piles}.")));
     }
+    let check = |rule: &PileRule| match rule {
+        PileRule::Fixed(take) => {
+            Setup { take: Some(take.clone()), ..Setup::default() }.check(0)?;
+            Ok(PileRule::Fixed(tidied(take.clone())))
+        }
+        PileRule::Half => Ok(PileRule::Half),
+        &PileRule::Twice(most @ 1..) if piles == 1 => Ok(PileRule::Twice(most)),
+        _ => Err(BadRules(format!("Taking {rule} will not do for these piles."))),
+    };
+    pile_rules.iter().map(check).collect()
 }
 
 #[cfg(test)]
 mod tests {
+    use nim_protocol::Take;
+
     use super::*;
 
     #[test]
     fn each_illegal_move_has_its_own_reason() {
         let rules = Ruleset::with(Take::UpTo(3), Last::Loses);
         let check =
-            |piles: &[u32], pile, count| Position(piles.into()).check(&rules, Wish { pile, count });
+            |piles: &[u32], pile, count| Position::of(piles).check(&rules, Wish { pile, count });
         assert_eq!(check(&[3], None, 4), Err(Illegal::CountNotAllowed));
         assert_eq!(check(&[3], None, 0), Err(Illegal::CountNotAllowed));
         assert_eq!(check(&[2], None, 3), Err(Illegal::NotEnough));

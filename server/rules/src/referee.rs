@@ -1,19 +1,19 @@
 //! The rules, for games between programs that are played without a server.
 
-use nim_protocol::{Answer, Rules, Setup, Wish};
+use nim_protocol::{Rules, Setup, Wish};
 
-use super::{Level, Position, Ruleset, dice_for, exam};
-
-/// How many draws are spent on looking for starts that differ.
-const MOST_DRAWS: u32 = 100;
+use super::{Position, Ruleset, exam};
 
 /// Draws the starts of one game, and says what a move does.
 pub struct Referee(Ruleset);
 
 impl Referee {
-    /// The referee of `setup`, or a sentence on why that is no game.
+    /// The referee of `setup`, or a sentence on why that is no game. It knows only the sizes of
+    /// piles, so it refuses `fibonacci` and `medley`.
     pub fn new(setup: &Setup) -> Result<Self, String> {
-        Ruleset::for_game(setup).map(Self).map_err(|why| why.0)
+        let rules = Ruleset::for_game(setup).map_err(|why| why.0)?;
+        rules.require_told_by_sizes().map_err(|why| why.0)?;
+        Ok(Self(rules))
     }
 
     /// The rules as clients are told them.
@@ -23,26 +23,14 @@ impl Referee {
 
     /// `count` starts, smallest first. One is repeated only if the game has too few.
     pub fn starts(&self, seed: u64, count: usize) -> Vec<Vec<u32>> {
-        let mut distinct = Vec::new();
-        for round in 0..MOST_DRAWS {
-            let start = self.0.draw_start(&mut dice_for(seed, round, 0)).0;
-            if !distinct.contains(&start) {
-                distinct.push(start);
-            }
-        }
-        let mut starts: Vec<_> = distinct.into_iter().cycle().take(count).collect();
-        starts.sort_by_key(|piles| piles.iter().sum::<u32>());
-        starts
+        self.0.varied_starts(seed, count).into_iter().map(|piles| piles.sizes).collect()
     }
 
     /// Plays `wish` and says whether it won the game, or words why it is no move.
     pub fn play(&self, piles: &mut [u32], wish: Wish) -> Result<bool, String> {
-        let mut position = Position::new(piles.to_vec()).map_err(|why| why.0)?;
-        if position.play(&self.0, wish).is_err() {
-            let answers = [Answer { piles: position.0, wish }];
-            let faults = exam::judge(&self.0, Level::Random, &answers).map_err(|why| why.0)?;
-            return Err(faults.into_iter().map(|fault| fault.text).collect());
-        }
+        let sizes = Position::new(piles.to_vec()).map_err(|why| why.0)?.sizes;
+        let mut position = self.0.start_of(sizes, Vec::new());
+        exam::play(&self.0, &mut position, wish)?;
         piles.copy_from_slice(&position);
         Ok(position.is_over(&self.0))
     }

@@ -82,15 +82,13 @@ pub fn mistakes_in_words(
         let piles = before(start, moves, turn);
         let (took, best) = (moves[turn as usize - 1], *solver.winning_moves(&piles).first()?);
         let (took, best) = (rules.taking(&piles, took), rules.taking(&piles, best));
-        Some((turn, format!("With {}, took {took}; taking {best} wins.", rules.position(&piles))))
+        Some((turn, format!("With {}, took {took}; taking {best} wins.", rules.situation(&piles))))
     };
     turns.take(most).filter_map(word).collect()
 }
 
 fn before(start: &Position, moves: &[Move], turn: u32) -> Position {
-    let mut piles = start.clone();
-    moves[..turn as usize - 1].iter().for_each(|&play| piles.remove(play));
-    piles
+    start.after_all(&moves[..turn as usize - 1])
 }
 
 /// The advice before each of these `turns`, for as many of them as fit a page.
@@ -103,19 +101,22 @@ pub fn advice_on(
     let mut bytes = 0;
     let advised =
         turns.iter().map(|&turn| (turn, explain::advise(rules, &before(start, moves, turn))));
-    // Its JSON is the longer of its two encodings.
     let fits = |advice: &(u32, Advice)| {
-        bytes += serde_json::to_vec(advice).map_or(PAGE_BYTES, |json| json.len());
+        bytes += json_bytes(advice);
         bytes <= PAGE_BYTES
     };
     advised.take_while(fits).collect()
 }
 
-/// As many of the legal `moves` as fit a page, after skipping `from` of them.
+/// JSON is the longer of a message's two encodings.
+fn json_bytes(value: &impl serde::Serialize) -> usize {
+    serde_json::to_vec(value).map_or(PAGE_BYTES, |json| json.len())
+}
+
+/// As many of the legal `moves` as fit a page with their takes, after skipping `from` of them.
 pub fn page(rules: &Ruleset, start: &Position, moves: &[Move], from: usize) -> Vec<ReviewedMove> {
     let solver = Solver::new(rules, start);
-    let mut piles = start.clone();
-    moves.iter().take(from).for_each(|&play| piles.remove(play));
+    let mut piles = start.after_all(&moves[..from.min(moves.len())]);
     let mut page = Vec::new();
     let mut bytes = 0;
     for &play in moves.iter().skip(from) {
@@ -124,6 +125,7 @@ pub fn page(rules: &Ruleset, start: &Position, moves: &[Move], from: usize) -> V
         let best = opponent_wins.then(|| solver.winning_moves(&piles).first().copied()).flatten();
         let better = best.map(|best| (best, explain::reason(rules, &solver, &piles, best)));
         bytes += BYTES_PER_MOVE + better.as_ref().map_or(0, |(_, why)| why.len());
+        bytes += left.takes(rules).map_or(0, |takes| json_bytes(&takes));
         if bytes > PAGE_BYTES {
             break;
         }
@@ -145,7 +147,7 @@ mod tests {
         let rules = Ruleset::for_game(&setup).unwrap();
         let moves = [2, 4, 3, 4, 3].map(|count| Move { pile: 0, count });
         let reasons = |from| -> Vec<_> {
-            page(&rules, &Position(vec![16]), &moves, from)
+            page(&rules, &Position::of([16]), &moves, from)
                 .into_iter()
                 .map(|m| m.better.map(|b| b.1))
                 .collect()
@@ -154,10 +156,10 @@ mod tests {
         let fourth = Some("take 2 to leave 5, a multiple of 5".to_string());
         assert_eq!(reasons(0), [first, None, None, fourth.clone(), None]);
         assert_eq!(reasons(3), [fourth, None]);
-        let course = Course::of(&rules, &Position(vec![16]), &moves);
+        let course = Course::of(&rules, &Position::of([16]), &moves);
         assert_eq!((course.mistakes, course.favourite), (vec![1, 4], Side::First));
         let chances =
-            |counts: fn(u32) -> bool| Chances::of(&rules, &Position(vec![16]), &moves, counts);
+            |counts: fn(u32) -> bool| Chances::of(&rules, &Position::of([16]), &moves, counts);
         assert_eq!(chances(|turn| turn % 2 == 1), Chances { had: 2, kept: 1 });
         assert_eq!(chances(|turn| turn == 2), Chances { had: 1, kept: 1 });
     }

@@ -1,11 +1,15 @@
 //! How a client's setup and a named game become the rules of one game.
 
-use nim_protocol::{GameInfo, InvalidValue, Last, Rules, Setup, Take, TimeControl};
-use rand::RngExt;
+use nim_protocol::{GameInfo, InvalidValue, Last, PileRule, Rules, Setup, Take, TimeControl};
 
-use super::presets::{PRESETS, Preset, Start};
+use super::Position;
+use super::position::checked;
+use super::presets::{PRESETS, Preset, Start, Taking};
+use super::rule::tidied;
 use super::words::join;
-use super::{Dice, Position, Solver};
+
+/// As many as leave room for their rules on a phone.
+const MOST_PILES_WITH_RULES: usize = 6;
 
 /// Why a setup does not make a game, as a sentence.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -18,15 +22,27 @@ impl From<InvalidValue> for BadRules {
     }
 }
 
+/// What a client asks for: a setup, and any rule for each of its piles.
+#[derive(Clone, Copy)]
+pub struct Asked<'a>(pub &'a Setup, pub &'a [PileRule]);
+
+impl<'a> From<&'a Setup> for Asked<'a> {
+    fn from(setup: &'a Setup) -> Self {
+        Self(setup, &[])
+    }
+}
+
 /// All that two players agree to. Equal rulesets are the same game, however spelled.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Ruleset {
     /// The named game.
     pub preset: &'static Preset,
     /// `None` is the named game's own start.
-    pub start: Option<Position>,
-    /// A list is in rising order, and is never a whole range.
+    pub start: Option<Vec<u32>>,
+    /// The rule of each pile that has none of its own. A list is in rising order, and is never a whole range.
     pub take: Take,
+    /// Each pile's own rule at the start, if those were chosen.
+    pub pile_rules: Vec<PileRule>,
     /// What taking the last piece does.
     pub last: Last,
     /// The time that each player has, if it is limited.
@@ -36,8 +52,9 @@ pub struct Ruleset {
 /// The named games with their own rules, the default one first.
 pub fn games() -> Vec<GameInfo> {
     let info = |preset: &'static Preset| {
-        let (take, last) = (preset.take.clone(), preset.last);
-        let rules = Ruleset { preset, start: None, take, last, clock: None };
+        let (take, last) = (preset.shared_take().clone(), preset.last);
+        let rules =
+            Ruleset { preset, start: None, take, pile_rules: Vec::new(), last, clock: None };
         GameInfo {
             game: preset.game,
             about: rules.about(),
@@ -57,39 +74,66 @@ pub fn games() -> Vec<GameInfo> {
 }
 
 impl Ruleset {
-    /// Fills in what `setup` leaves out, and asks nothing more of it than the protocol does.
+    /// Fills in what is left out, and passes over a `take` or a `last` that the game does not have.
     /// A stored game is read this way, so that it outlives any change to its named game.
-    pub fn new(setup: &Setup) -> Result<Self, BadRules> {
+    pub fn new<'a>(asked: impl Into<Asked<'a>>) -> Result<Self, BadRules> {
+        let Asked(setup, pile_rules) = asked.into();
         setup.check(0)?;
         let several = setup.piles.as_ref().is_some_and(|piles| piles.len() > 1);
-        let is_meant = |preset: &&Preset| {
-            setup.game.map_or((preset.piles.len() > 1) == several, |game| game == preset.game)
+        let is_meant = |preset: &&Preset| match (setup.game, pile_rules) {
+            (Some(game), _) => game == preset.game,
+            (None, [_, _, ..]) => preset.take == Taking::EachPile,
+            (None, _) => (preset.piles.len() > 1) == several,
         };
         let preset = PRESETS.iter().find(is_meant);
         let preset = preset.ok_or_else(|| BadRules("This server lacks that game.".into()))?;
-        let mut take = setup.take.as_ref().unwrap_or(&preset.take).clone();
-        if let Take::List(counts) = &mut take {
-            counts.sort_unstable();
-            counts.dedup();
-            if counts.last() == Some(&(counts.len() as u32)) {
-                take = Take::UpTo(counts.len() as u32);
+        let chosen = Some(setup).filter(|_| matches!(preset.take, Taking::Same(_)));
+        let take = chosen.and_then(|setup| setup.take.as_ref()).unwrap_or(preset.shared_take());
+        Ok(Self {
+            preset,
+            start: setup.piles.clone().filter(|_| setup.piles != preset.fixed_start()),
+            take: tidied(take.clone()),
+            pile_rules: fitted(preset, setup.piles.as_ref().map(Vec::len), pile_rules)?,
+            last: chosen.and_then(|setup| setup.last).unwrap_or(preset.last),
+            clock: setup.clock,
+        })
+    }
+
+    /// The same for what a person asks for, which must not change a rule that makes the game.
+    pub(crate) fn chosen(asked @ Asked(setup, pile_rules): Asked<'_>) -> Result<Self, BadRules> {
+        let rules = Self::new(asked)?;
+        let game = rules.preset.game;
+        let why = match rules.preset.take {
+            Taking::Same(_) => return Ok(rules),
+            _ if setup.last.is_some() => {
+                format!("In {game} the last one always {}, so leave that out.", rules.last)
             }
-        }
-        let start = setup.piles.clone().filter(|_| setup.piles != preset.fixed_start());
-        let last = setup.last.unwrap_or(preset.last);
-        Ok(Self { preset, start: start.map(Position), take, last, clock: setup.clock })
+            Taking::EachPile if setup.take.is_some() => return Err(misfit(rules.preset)),
+            _ if setup.take.is_some() || pile_rules == [PileRule::Half] => {
+                format!("What a move takes cannot be changed in {game}, so leave that out.")
+            }
+            _ if pile_rules.is_empty() && matches!(rules.start.as_deref(), Some([0 | 1])) => {
+                format!("A pile of less than 2 will not do: {game} needs 2 or more.")
+            }
+            _ => return Ok(rules),
+        };
+        Err(BadRules(why))
     }
 
     /// The rules of a game to be played.
-    pub fn for_game(setup: &Setup) -> Result<Self, BadRules> {
-        setup.check(1)?;
-        let rules = Self::new(setup)?;
+    pub fn for_game<'a>(asked: impl Into<Asked<'a>>) -> Result<Self, BadRules> {
+        let asked = asked.into();
+        asked.0.check(1)?;
+        let rules = Self::chosen(asked)?;
+        if rules.preset.take == Taking::Twice && !rules.pile_rules.is_empty() {
+            return Err(BadRules("A first move has no limit but to leave something.".into()));
+        }
         let Some(start) = &rules.start else { return Ok(rules) };
         let fewest: u32 = rules.preset.smallest().iter().sum();
         let is_chosen = matches!(rules.preset.start, Start::Asked(_));
         let why = if is_chosen && start.iter().sum::<u32>() < fewest {
             format!("{} needs {fewest} or more", rules.preset.game)
-        } else if start.is_over(&rules) {
+        } else if Position::of(&start[..]).is_over(&rules) {
             "nobody may take the last piece, so there is no move to make".into()
         } else {
             return Ok(rules);
@@ -98,33 +142,50 @@ impl Ruleset {
     }
 
     /// The rules and the piles of a position to be solved, in which a pile may be empty.
-    pub fn for_position(setup: &Setup) -> Result<(Self, Position), BadRules> {
-        let rules = Self::new(setup)?;
-        let game = rules.preset.game;
-        let why = match setup.piles.clone().or_else(|| rules.preset.fixed_start()) {
+    pub fn for_position<'a>(asked: impl Into<Asked<'a>>) -> Result<(Self, Position), BadRules> {
+        let (rules, piles) = Self::chosen(asked.into())?.with_position()?;
+        if piles.iter().all(|&size| size == 0) {
+            let sizes = join(&piles, ",");
+            return Err(BadRules(format!(
+                "A position of {sizes} will not do: every pile is empty."
+            )));
+        }
+        Ok((rules, piles))
+    }
+
+    /// A position as it was told or stored, even that of a game that is over.
+    pub fn for_told(asked: Asked<'_>) -> Result<(Self, Position), BadRules> {
+        Self::new(asked)?.with_position()
+    }
+
+    /// The rules of a game that plays on from a position that was told.
+    pub fn for_playing_on(asked: Asked<'_>) -> Result<Self, BadRules> {
+        match Self::for_told(asked)? {
+            (rules, piles) if !piles.is_over(&rules) => Ok(rules),
+            _ => Err(BadRules("There is no move to make in that position.".into())),
+        }
+    }
+
+    fn with_position(self) -> Result<(Self, Position), BadRules> {
+        let game = self.preset.game;
+        let why = match self.start.clone().or_else(|| self.preset.fixed_start()) {
+            _ if self.draws_pile_rules() => format!(
+                "A position of {game} needs its piles and the rule of each, as in --piles 7,9,11 --take 1-3/1,3,4/half."
+            ),
             None => format!("{game} has no fixed start, so name the piles, as in --piles 13."),
-            Some(piles) if piles.iter().all(|&size| size == 0) => {
-                format!("A position of {} will not do: every pile is empty.", join(&piles, ","))
+            Some(sizes) => {
+                let piles = self.start_of(sizes, self.pile_rules.clone());
+                return Ok((self, piles));
             }
-            Some(piles) => return Ok((rules, Position(piles))),
         };
         Err(BadRules(why))
     }
 
-    /// The rules that a client was told, with any piles, even those of a game that is over.
-    pub fn for_picture(told: Rules, piles: Vec<u32>) -> Result<(Self, Position), BadRules> {
-        let (game, take, last) = (Some(told.game), Some(told.take), Some(told.last));
-        let setup = Setup { game, take, last, piles: Some(piles.clone()), ..Setup::default() };
-        Ok((Self::new(&setup)?, Position(piles)))
-    }
-
-    /// Whether a move may take this many, from a pile that has them.
-    pub fn allows(&self, count: u32) -> bool {
-        match &self.take {
-            Take::Any => count >= 1,
-            Take::UpTo(most) => (1..=*most).contains(&count),
-            Take::List(counts) => counts.contains(&count),
-        }
+    /// Refuses a game whose positions cannot be given as sizes alone.
+    pub fn require_told_by_sizes(&self) -> Result<(), BadRules> {
+        let why =
+            format!("A position of {} is more than the sizes of its piles.", self.preset.game);
+        self.preset.is_told_by_sizes().then_some(()).ok_or(BadRules(why))
     }
 
     /// Whether a person should be asked how large a pile to start with.
@@ -132,49 +193,56 @@ impl Ruleset {
         self.start.is_none() && matches!(self.preset.start, Start::Asked(_))
     }
 
-    /// Whether the start and both rules are the named game's own.
+    /// Whether the start and every rule are the named game's own.
     pub fn is_unchanged(&self) -> bool {
-        self.start.is_none() && self.take == self.preset.take && self.last == self.preset.last
-    }
-
-    /// The piles for a new game.
-    pub fn draw_start(&self, dice: &mut Dice) -> Position {
-        // A start with no choice in it uses no dice, or every seed would change its meaning.
-        if let Some(start) = self.start.clone().or(self.preset.fixed_start().map(Position)) {
-            return start;
-        }
-        let (smallest, largest) = (self.preset.smallest(), self.largest_drawn_start());
-        loop {
-            let sizes = smallest.iter().zip(largest.iter());
-            let piles =
-                Position(sizes.map(|(&least, &most)| dice.random_range(least..=most)).collect());
-            if self.preset.start != Start::Winnable || Solver::new(self, &piles).is_winning(&piles)
-            {
-                return piles;
-            }
-        }
-    }
-
-    /// The largest that each pile can be in any game under these rules.
-    pub(crate) fn largest_start(&self) -> Position {
-        self.start.clone().unwrap_or_else(|| Position(self.preset.largest()))
-    }
-
-    /// The largest that each pile is when the server chooses it.
-    pub fn largest_drawn_start(&self) -> Position {
-        match self.preset.start {
-            Start::Asked(most) if self.start.is_none() => {
-                Position(vec![most; self.preset.piles.len()])
-            }
-            Start::Asked(_) | Start::Drawn | Start::Winnable => self.largest_start(),
-        }
+        self.start.is_none()
+            && self.pile_rules.is_empty()
+            && (&self.take, self.last) == (self.preset.shared_take(), self.preset.last)
     }
 
     /// The rules as clients are told them.
     pub fn to_wire(&self) -> Rules {
-        let Self { preset, take, last, clock, .. } = self.clone();
-        Rules { game: preset.game, take, last, clock, summary: self.summary() }
+        let Self { preset, ref take, last, clock, .. } = *self;
+        Rules { game: preset.game, take: take.clone(), last, clock, summary: self.summary() }
     }
+}
+
+/// `pile_rules` in their one spelling, if they and the number of `piles` suit the named game.
+fn fitted(
+    preset: &Preset,
+    piles: Option<usize>,
+    pile_rules: &[PileRule],
+) -> Result<Vec<PileRule>, BadRules> {
+    let is_sound = |count: usize| (2..=MOST_PILES_WITH_RULES).contains(&count);
+    let given = Some(pile_rules.len()).filter(|&count| count > 0);
+    match (&preset.take, piles, pile_rules) {
+        (Taking::Same(_), _, []) | (Taking::Half, None | Some(1), [] | [PileRule::Half]) => {
+            Ok(Vec::new())
+        }
+        (Taking::Twice, None | Some(1), [] | [PileRule::Twice(_)]) => checked(pile_rules, 1),
+        (Taking::EachPile, ..) if piles.into_iter().chain(given).all(is_sound) => {
+            checked(pile_rules, piles.unwrap_or(pile_rules.len()))
+        }
+        (Taking::Half | Taking::Twice, Some(2..), _) => {
+            Err(BadRules(format!("Several piles will not do: {} has one.", preset.game)))
+        }
+        (_, _, [PileRule::Twice(_)]) => Err(BadRules(format!(
+            "Only fibonacci has a limit of the moment, and not {}.",
+            preset.game
+        ))),
+        _ => Err(misfit(preset)),
+    }
+}
+
+fn misfit(Preset { game, take, .. }: &Preset) -> BadRules {
+    BadRules(match take {
+        Taking::EachPile => format!(
+            "A {game} has 2 to {MOST_PILES_WITH_RULES} piles and a rule for each, with / between, as in 1-3/1,3,4/half."
+        ),
+        _ => format!(
+            "That will not do in {game}: a rule for each pile is for medley, and half of one pile is the game halves."
+        ),
+    })
 }
 
 #[cfg(test)]
@@ -182,7 +250,7 @@ mod tests {
     use std::collections::BTreeSet;
     use std::ops::RangeInclusive;
 
-    use nim_protocol::GameKind;
+    use nim_protocol::{GameKind, TypedRules};
 
     use super::*;
     use crate::dice_for;
@@ -199,7 +267,7 @@ mod tests {
 
     fn starts(game: GameKind) -> BTreeSet<Vec<u32>> {
         let rules = rules(Some(game), None).unwrap();
-        (0..400).map(|seed| rules.draw_start(&mut dice_for(seed, 1, 0)).0).collect()
+        (0..400).map(|seed| rules.draw_start(&mut dice_for(seed, 1, 0)).sizes).collect()
     }
 
     #[test]
@@ -238,6 +306,40 @@ mod tests {
         assert_eq!(rules("3,1,2,2"), rules("1-3"));
         assert_eq!(rules("4,1,3"), rules("1,3,4"));
         assert_ne!(rules("1,3"), rules("1-3"));
+    }
+
+    #[test]
+    fn a_game_whose_piles_have_rules_refuses_what_would_unmake_it() {
+        let refusal = |game: &str, piles: &str, take: &str, last: &str| {
+            let [game, piles, take, last] = [game, piles, take, last].map(String::from);
+            let typed = TypedRules { game, piles, take, last, ..TypedRules::default() };
+            let read = crate::typed::read(&typed).unwrap();
+            Ruleset::for_game(read.asked()).err().map(|why| why.0).unwrap_or_default()
+        };
+        for (game, piles, take, last, cause) in [
+            ("halves", "1", "", "", "2 or more"),
+            ("fibonacci", "1", "", "", "2 or more"),
+            ("halves", "4,5", "", "", "has one"),
+            ("halves", "", "half", "", "cannot be changed"),
+            ("fibonacci", "", "1-1", "", "cannot be changed"),
+            ("fibonacci", "", "1-2/any", "", "is for medley"),
+            ("halves", "", "", "loses", "always loses"),
+            ("medley", "", "", "wins", "always wins"),
+            ("medley", "7", "", "", "2 to 6 piles"),
+            ("medley", "", "1-3", "", "2 to 6 piles"),
+            ("medley", "", "half", "", "2 to 6 piles"),
+            ("medley", "", "1/1/1/1/1/1/1", "", "2 to 6 piles"),
+            ("medley", "7,9,11", "1-3/half", "", "2 for 3"),
+            ("stones", "", "half", "", "the game halves"),
+        ] {
+            let why = refusal(game, piles, take, last);
+            assert!(why.contains(cause), "{game} {piles} {take} {last}: {why}");
+        }
+        for (game, piles, take) in
+            [("halves", "2", ""), ("fibonacci", "999", ""), ("", "", "any/half")]
+        {
+            assert_eq!(refusal(game, piles, take, ""), "");
+        }
     }
 
     #[test]

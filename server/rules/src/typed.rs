@@ -2,28 +2,49 @@
 
 use std::str::FromStr;
 
-use nim_protocol::{InvalidValue, Level, Setup, TypedPiles, TypedRules, plain_digits, printable};
+use nim_protocol::{
+    InvalidValue, Level, PileRule, Setup, TypedPiles, TypedRules, TypedTake, plain_digits,
+    printable,
+};
 
-use super::BadRules;
+use super::{Asked, BadRules};
 
 /// How much of a bad value is repeated in its refusal.
 const MOST_QUOTED: usize = 40;
 
-/// The setup and the computer's level that `typed` asks for.
-pub fn read(typed: &TypedRules) -> Result<(Setup, Option<Level>), BadRules> {
+/// What some typed rules ask for.
+pub struct Read {
+    /// The game.
+    pub setup: Setup,
+    /// Each pile's rule, if they have their own.
+    pub pile_rules: Vec<PileRule>,
+    /// The computer's level.
+    pub level: Option<Level>,
+}
+
+impl Read {
+    /// All that makes its rules.
+    pub fn asked(&self) -> Asked<'_> {
+        Asked(&self.setup, &self.pile_rules)
+    }
+}
+
+/// Reads each field, and does not yet ask whether they make a game.
+pub fn read(typed: &TypedRules) -> Result<Read, BadRules> {
     let piles: Option<TypedPiles> = field("A start of", &typed.piles)?;
     if let Some(doubt) = piles.as_ref().and_then(|piles| piles.doubt.clone()) {
         return Err(BadRules(doubt));
     }
+    let TypedTake { take, pile_rules, .. } = field("Taking", &typed.take)?.unwrap_or_default();
     let setup = Setup {
         game: field("The game", &typed.game)?,
         piles: piles.map(|piles| piles.sizes),
-        take: field("Taking", &typed.take)?,
+        take,
         last: field("The ending", &typed.last)?,
         first: field("The first mover", &typed.first)?,
         clock: field("A clock of", &typed.clock)?,
     };
-    Ok((setup, field("The level", &typed.level)?))
+    Ok(Read { setup, pile_rules, level: field("The level", &typed.level)? })
 }
 
 fn field<T: FromStr<Err = InvalidValue>>(what: &str, text: &str) -> Result<Option<T>, BadRules> {
@@ -49,7 +70,7 @@ mod tests {
     fn typed(piles: &str, take: &str) -> Result<Setup, String> {
         let (game, piles, take) = ("Balls".into(), piles.into(), take.into());
         let typed = TypedRules { game, piles, take, ..TypedRules::default() };
-        read(&typed).map(|(setup, _)| setup).map_err(|why| why.0)
+        read(&typed).map(|read| read.setup).map_err(|why| why.0)
     }
 
     #[test]

@@ -2,8 +2,10 @@
 
 use std::fmt::Display;
 
-use nim_protocol::{Last, Move, Take, Wish};
+use nim_protocol::{Last, Move, PileRule, Take, Wish};
 
+use super::presets::Taking;
+use super::rule::{Counts, Rule};
 use super::{Illegal, Position, Ruleset};
 
 impl Ruleset {
@@ -17,14 +19,33 @@ impl Ruleset {
         format!("{count} {}", self.preset.game.unit(count))
     }
 
-    /// "1 to 3", "1, 3 or 4".
+    /// What the rule for all piles allows: "1 to 3", "1, 3 or 4".
     pub(crate) fn counts(&self) -> String {
-        match &self.take {
-            Take::Any => "1 or more".into(),
-            Take::UpTo(1) => "exactly 1".into(),
-            Take::UpTo(2) => "1 or 2".into(),
-            Take::UpTo(most) => format!("1 to {most}"),
-            Take::List(counts) => series(counts, "or"),
+        in_words(Rule::from(&self.take).at(0))
+    }
+
+    /// The same for the pile that `wish` means, just now: "from pile B takes 1 to 4".
+    pub(crate) fn what_a_move_takes(&self, piles: &Position, wish: Wish) -> String {
+        let pile = meant_pile(piles, wish);
+        let counts = in_words(piles.rule(self, pile).at(piles.get(pile).copied().unwrap_or(0)));
+        match piles.pile_rules() {
+            [] => format!("takes {counts}"),
+            [_] => format!("takes {counts} just now"),
+            _ => format!("from pile {} takes {counts}", Move::letter(pile)),
+        }
+    }
+
+    /// A position with all that bears on its move: "12 shells (take up to 4)", "piles of 3 (1-2) and 5 (half)".
+    pub fn situation(&self, piles: &Position) -> String {
+        match (&piles[..], piles.pile_rules()) {
+            (&[size], &[PileRule::Twice(most)]) => {
+                format!("{} (take up to {})", self.pieces(size), most.min(size))
+            }
+            (_, [] | [_]) => self.position(piles),
+            (sizes, rules) => {
+                let each = sizes.iter().zip(rules).map(|(size, rule)| format!("{size} ({rule})"));
+                format!("piles of {}", series(&each.collect::<Vec<_>>(), "and"))
+            }
         }
     }
 
@@ -49,30 +70,46 @@ impl Ruleset {
 
     /// The named game in a few words: "9 or 10; take 1 or 2; the last wins".
     pub(crate) fn about(&self) -> String {
-        let take = if self.take == Take::Any { "any number".into() } else { self.counts() };
+        let take = match self.preset.take {
+            Taking::Same(_) if self.take == Take::Any => "any number".into(),
+            Taking::Same(_) => self.counts(),
+            Taking::Half => "up to half".into(),
+            Taking::Twice => "up to twice the last take".into(),
+            Taking::EachPile => "by each pile's drawn rule".into(),
+        };
         let coin = if self.preset.coin { "; a win earns a coin" } else { "" };
         format!("{}; take {take}; the last {}{coin}", self.preset.about, self.last)
     }
 
     /// The rules in one line.
     pub(crate) fn summary(&self) -> String {
-        let amount = match &self.take {
-            Take::Any => format!("any number of {}", self.preset.game.unit(2)),
-            Take::UpTo(1) => self.pieces(1),
-            _ => format!("{} {}", self.counts(), self.preset.game.unit(2)),
+        let pieces = self.preset.game.unit(2);
+        let amount = match (&self.preset.take, &self.take) {
+            (Taking::Half, _) => format!("up to half of the {pieces}"),
+            (Taking::Twice, _) => {
+                format!("up to twice as many {pieces} as were just taken, or at first any but all")
+            }
+            (Taking::EachPile, _) => format!("as many {pieces} as its own rule allows"),
+            (Taking::Same(_), Take::Any) => format!("any number of {pieces}"),
+            (Taking::Same(_), Take::UpTo(1)) => self.pieces(1),
+            (Taking::Same(_), _) => format!("{} {pieces}", self.counts()),
         };
-        let source = if self.largest_start().len() > 1 { " from one pile" } else { "" };
+        let taking = match self.preset.take {
+            Taking::EachPile => format!("Choose a pile, and take {amount}"),
+            _ if self.largest_start().len() > 1 => format!("Take {amount} from one pile"),
+            _ => format!("Take {amount}"),
+        };
         let ending = match self.last {
             Last::Wins => "whoever takes the last one wins",
             Last::Loses => "the last one loses, so leave exactly one to win",
         };
         let clock = self.clock.map(|clock| format!(" Clock {clock}.")).unwrap_or_default();
-        format!("Take {amount}{source}; {ending}.{clock}")
+        format!("{taking}; {ending}.{clock}")
     }
 
     /// Why `wish` was refused, as a sentence.
     pub fn illegal(&self, piles: &Position, wish: Wish, reason: Illegal) -> String {
-        let pile = usize::from(wish.pile.or_else(|| piles.only_pile_left()).unwrap_or(0));
+        let pile = meant_pile(piles, wish);
         let size = piles.get(pile).copied().unwrap_or(0);
         let letter = Move::letter(pile);
         match reason {
@@ -90,7 +127,7 @@ impl Ruleset {
                 )
             }
             Illegal::CountNotAllowed => {
-                format!("A move takes {}, not {}.", self.counts(), wish.count)
+                format!("A move {}, not {}.", self.what_a_move_takes(piles, wish), wish.count)
             }
             Illegal::NotEnough if size == 0 => format!("Pile {letter} is empty."),
             Illegal::NotEnough if piles.len() > 1 => {
@@ -101,6 +138,20 @@ impl Ruleset {
                 format!("Nobody may take the last {}: leave at least one.", self.piece())
             }
         }
+    }
+}
+
+fn meant_pile(piles: &Position, wish: Wish) -> usize {
+    wish.pile.or_else(|| piles.only_pile_left()).unwrap_or(0).into()
+}
+
+fn in_words(counts: Counts<'_>) -> String {
+    match counts {
+        Counts::UpTo(u32::MAX) => "1 or more".into(),
+        Counts::UpTo(1) => "exactly 1".into(),
+        Counts::UpTo(2) => "1 or 2".into(),
+        Counts::UpTo(most) => format!("1 to {most}"),
+        Counts::List(counts) => series(counts, "or"),
     }
 }
 

@@ -56,7 +56,8 @@ pub(super) async fn shake(
         Hangup::because(CloseReason::BadName, format!("That name will not do: {why}."))
     })?;
     let player = identify(secret, name, arrival, services).await?;
-    Ok(Visitor { player, secret, guest: arrival.guest, may_chat: services.info.chat, version })
+    let (guest, may_chat) = (arrival.guest, services.info.chat);
+    Ok(Visitor { player, secret, guest, may_chat, version, pile_rules: Vec::new() })
 }
 
 /// The next message that this version knows. The handshake's deadline bounds the others.

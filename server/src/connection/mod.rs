@@ -77,7 +77,8 @@ async fn arrive(
     flush(transport).await?;
 
     let recipient = Recipient { outbox: Arc::clone(transport.outbox()), address: arrival.address };
-    let connected = Event::Connected(arrival.conn, visitor.player.clone().map(Box::new));
+    let connected =
+        Event::Connected(arrival.conn, visitor.player.clone().map(Box::new), visitor.version);
     for input in [Input::Joined(arrival.conn, recipient), Input::Event(connected)] {
         services.hub.send(input).await.map_err(|_| Hangup::Dismissed)?;
     }
@@ -139,7 +140,7 @@ impl<'a> Connection<'a> {
     fn dispatch(&mut self, received: Received) -> Option<Slow<'a>> {
         let (services, arrival) = (self.services, self.arrival);
         let (cost, work) = match received {
-            Received::Message(message) => requests::admit(message, &self.visitor),
+            Received::Message(message) => requests::admit(message, &mut self.visitor),
             Received::Unknown(id) => requests::unknown(id),
         };
         let wait = self.pace.charge(cost);
@@ -169,7 +170,7 @@ impl<'a> Connection<'a> {
                 Work::Hub(command) => {
                     services.tell(Input::Event(Event::Command(conn, command))).await
                 }
-                Work::School(id, request) => services.tell(Input::School(conn, id, request)).await,
+                Work::School(ask) => services.tell(Input::School(conn, ask)).await,
                 Work::Beside(answer) => {
                     return answer(Asker { visitor, arrival, services: Arc::clone(services) })
                         .await;

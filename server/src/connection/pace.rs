@@ -58,14 +58,15 @@ mod tests {
 
     /// How many of `message` get through in the first second, each sent as soon as it may be.
     fn served_in_a_second(message: ClientMessage) -> usize {
-        let visitor = Visitor {
+        let mut visitor = Visitor {
             player: None,
             secret: Secret([0; 16]),
             guest: false,
             may_chat: true,
             version: 1,
+            pile_rules: Vec::new(),
         };
-        let (cost, _) = requests::admit(message, &visitor);
+        let (cost, _) = requests::admit(message, &mut visitor);
         let (mut pace, mut now) = (Pace::new(Limits::default().message_rate()), Duration::ZERO);
         let times = std::iter::repeat_with(|| {
             now += pace.charge_at(cost, now);

@@ -7,7 +7,7 @@ pub(crate) mod reward;
 
 use std::time::Duration;
 
-use nim_protocol::{Move, OwnSeat, Pair, Side, Wish};
+use nim_protocol::{Move, OwnSeat, Pair, Side, Takes, Wish};
 use nim_rules::{Illegal, Position, computer, dice_for};
 
 use self::clock::Clock;
@@ -69,6 +69,12 @@ impl Game {
     /// The moves so far.
     pub(crate) fn moves(&self) -> &[Move] {
         &self.moves
+    }
+
+    /// What may be taken before each of the `latest` moves and now, if the piles have rules of their own.
+    pub(crate) fn takes_since(&self, latest: usize) -> Vec<Takes> {
+        let Header { start, rules, .. } = &self.header;
+        start.takes_along(rules, &self.moves, self.moves.len().saturating_sub(latest))
     }
 
     /// The result, once there is one.
@@ -137,6 +143,15 @@ impl Game {
         }
     }
 
+    /// The side for which the player on `side` acts: at one device, that is whoever is to move.
+    pub(crate) fn acting_side(&self, side: Side) -> Side {
+        if self.header.venue == Venue::Together && self.is_in_play() {
+            self.to_move()
+        } else {
+            side
+        }
+    }
+
     /// The seat with this key, as its player is told of it.
     pub(crate) fn own_seat(
         &self,
@@ -151,7 +166,7 @@ impl Game {
             rules: header.rules.to_wire(),
             piles: self.piles.to_vec(),
             opponent: self.is_in_play().then(|| names[side.other()].clone()),
-            your_turn: self.is_in_play() && side == self.to_move(),
+            your_turn: self.is_in_play() && self.acting_side(side) == self.to_move(),
             in_use,
         })
     }

@@ -42,6 +42,8 @@ pub(crate) enum Occupant {
     /// The free seat of a room.
     Nobody,
     Computer,
+    /// Someone at the other player's device, who is no player of their own.
+    Companion(String),
     Person {
         key: SeatKey,
         name: String,
@@ -53,7 +55,7 @@ impl Occupant {
     pub(crate) fn key(&self) -> Option<SeatKey> {
         match self {
             Self::Person { key, .. } => Some(*key),
-            Self::Nobody | Self::Computer => None,
+            Self::Nobody | Self::Computer | Self::Companion(_) => None,
         }
     }
 
@@ -62,7 +64,7 @@ impl Occupant {
         match self {
             Self::Nobody => "",
             Self::Computer => "Computer",
-            Self::Person { name, .. } => name,
+            Self::Person { name, .. } | Self::Companion(name) => name,
         }
     }
 }
@@ -85,6 +87,8 @@ pub(crate) enum Venue {
         /// The seat that is not the host's, in the room's first game.
         guest: Option<Side>,
     },
+    /// At one device, whose connection moves for both.
+    Together,
     /// By someone else's choice, as in a tournament.
     Arranged {
         /// Whether both players are people.
@@ -169,6 +173,11 @@ impl Header {
     /// Whether someone other than its players set this game up, and says what follows it.
     pub(crate) fn is_arranged(&self) -> bool {
         matches!(self.venue, Venue::Arranged { .. })
+    }
+
+    /// The oldest version of the protocol in which it can be played or watched.
+    pub(crate) fn since_version(&self) -> u16 {
+        if self.venue == Venue::Together { 3 } else { self.rules.preset.game.since_version() }
     }
 
     /// The free seat, while a room waits for its guest.

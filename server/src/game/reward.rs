@@ -32,7 +32,7 @@ pub(super) fn earns_coin(header: &Header, winner: Side) -> bool {
     coin_at_stake(header) && header.seats[winner] != Occupant::Computer
 }
 
-/// What a result adds to the standings: nothing, for a game against oneself.
+/// What a result adds to the standings: nothing, for a game against oneself or at one device.
 pub(crate) fn credits(header: &Header, outcome: Outcome) -> Vec<Credit> {
     let player_on = |side: Side| header.seats[side].key().map(|key| key.player);
     let (winner, loser) = (player_on(outcome.winner), player_on(outcome.winner.other()));
@@ -44,5 +44,6 @@ pub(crate) fn credits(header: &Header, outcome: Outcome) -> Vec<Credit> {
         rating: None,
     });
     let lost = loser.map(|player| Credit { player, wins: 0, losses: 1, coins: 0, rating: None });
-    won.into_iter().chain(lost).filter(|_| winner != loser).collect()
+    let counts = winner != loser && header.venue != Venue::Together;
+    won.into_iter().chain(lost).filter(|_| counts).collect()
 }

@@ -43,7 +43,7 @@ pub(super) fn pair<T>(side: Side, mine: T, theirs: T) -> Pair<T> {
 /// Renames the `newcomer` when one person has both seats under one name.
 pub(super) fn tell_names_apart(seats: &mut Pair<Occupant>, newcomer: Side) {
     if seats[newcomer].name() == seats[newcomer.other()].name()
-        && let Occupant::Person { name, .. } = &mut seats[newcomer]
+        && let Occupant::Person { name, .. } | Occupant::Companion(name) = &mut seats[newcomer]
     {
         *name = crate::names::numbered(name, if name.ends_with(" 2") { 3 } else { 2 });
     }

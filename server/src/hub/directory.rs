@@ -1,12 +1,15 @@
 //! Finding games: by code, in the lobby, and to watch.
 
-use nim_protocol::{CodeKind, PublicGame, Refusal, RoomCode, RoomState, ServerMessage};
+use nim_protocol::{
+    CodeKind, NEWEST_VERSION, PublicGame, Refusal, RoomCode, RoomState, ServerMessage,
+};
 
 use super::lobby::MOST_LISTED;
 use super::table::TableId;
 use super::{ConnId, Effect, Hub, Place};
-use crate::names;
+use crate::game::Game;
 use crate::refused::{OrRefused, Refused};
+use crate::{names, takes};
 
 impl Hub {
     /// A code that nothing has.
@@ -73,43 +76,41 @@ impl Hub {
     pub(super) fn report_lobby(&mut self, conn: ConnId) {
         let viewer = self.player_on(conn);
         let group = self.members.group_of(viewer);
-        let public_game = |id: &TableId| {
-            let header = &self.tables.get(id)?.game.header;
+        let public_game = |(_, game): (TableId, &Game)| {
             Some(PublicGame {
-                code: header.code?,
-                game: header.rules.preset.game,
-                players: self.members.names_for(viewer, header),
+                code: game.header.code?,
+                game: game.header.rules.preset.game,
+                players: self.members.names_for(viewer, &game.header),
             })
         };
-        let lobby = ServerMessage::Lobby {
-            waiting: self.lobby.seekers(group, &self.members),
-            games: self
-                .lobby
-                .public(group)
-                .iter()
-                .rev()
-                .filter_map(public_game)
-                .take(MOST_LISTED)
-                .collect(),
-            total_games: self.lobby.public(group).len() as u32,
-        };
-        self.ledger.send_now(conn, lobby);
+        let version = self.version_on(conn);
+        let (takes, waiting) = self.lobby.seekers(group, version, &self.members);
+        let total_games = match version {
+            NEWEST_VERSION => self.lobby.public(group).len(),
+            _ => self.public_games(conn).count(),
+        } as u32;
+        let games = self.public_games(conn).filter_map(public_game).take(MOST_LISTED).collect();
+        let lobby = ServerMessage::Lobby { waiting, games, total_games };
+        takes::ahead_of(takes, lobby).for_each(|message| self.ledger.send_now(conn, message));
+    }
+
+    /// The games that `conn` is offered to watch, newest first.
+    fn public_games(&self, conn: ConnId) -> impl Iterator<Item = (TableId, &Game)> {
+        let listed = self.lobby.public(self.members.group_of(self.player_on(conn))).iter().rev();
+        let games = listed.filter_map(|&id| Some((id, &self.table(id)?.game)));
+        games.filter(move |(_, game)| self.can_read(conn, game))
     }
 
     /// Lets `conn` watch a room, or the newest public game.
     pub(super) fn watch(&mut self, conn: ConnId, code: Option<RoomCode>) -> OrRefused {
         let id = match code {
             Some(code) => self.find_room(conn, code)?.0,
-            None => self
-                .lobby
-                .public(self.members.group_of(self.player_on(conn)))
-                .last()
-                .copied()
-                .ok_or_else(|| {
-                    let text = "No public game is being played; name a room's code to watch it.";
-                    Refused::new(Refusal::NoSuchGame, text)
-                })?,
+            None => self.public_games(conn).next().map(|(id, _)| id).ok_or_else(|| {
+                let text = "No public game is being played; name a room's code to watch it.";
+                Refused::new(Refusal::NoSuchGame, text)
+            })?,
         };
+        self.require_readable(conn, &self.existing_table(id)?.game)?;
         self.require_free(conn)?;
         self.leave(conn, true);
         // Leaving may have closed the very table that was asked for.

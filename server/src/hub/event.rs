@@ -16,8 +16,8 @@ pub struct ConnId(pub(crate) u64);
 /// Something that happened.
 #[derive(Debug)]
 pub(crate) enum Event {
-    /// Someone has come, who is no player if they have never given a name.
-    Connected(ConnId, Option<Box<Player>>),
+    /// Someone has come with this version of the protocol, who is no player if they have never given a name.
+    Connected(ConnId, Option<Box<Player>>, u16),
     Command(ConnId, Command),
     Disconnected(ConnId),
     /// The latest [`Effect::Store`] is committed.
@@ -134,7 +134,7 @@ pub(crate) struct NewGame {
 }
 
 /// Whom a new game is against.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Opponent {
     Computer {
         level: Option<Level>,
@@ -144,6 +144,12 @@ pub(crate) enum Opponent {
     Anyone,
     /// Whoever is given the room's code.
     Invited,
+    /// Someone at the same device.
+    Companion {
+        name: String,
+        /// What to call the asker, if not by their own name.
+        asker: Option<String>,
+    },
 }
 
 /// A search of the store for a game that the hub does not hold.

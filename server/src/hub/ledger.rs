@@ -46,6 +46,11 @@ impl Ledger {
         self.emit(Effect::Send(conn, Arc::new(message.into())));
     }
 
+    /// The same for several, with nothing between them.
+    pub(super) fn send_all(&mut self, conn: ConnId, messages: impl Iterator<Item = ServerMessage>) {
+        messages.for_each(|message| self.send(conn, message));
+    }
+
     /// Lets an effect jump the queue. It must confirm nothing.
     pub(super) fn emit_now(&mut self, effect: Effect) {
         self.ready.push(effect);

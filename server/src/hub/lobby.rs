@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 
-use nim_protocol::{First, Offer, RoomCode, Seeker, ServerMessage};
+use nim_protocol::{First, Offer, RoomCode, Seeker, ServerMessage, Takes};
 use nim_rules::Ruleset;
 
 use super::ledger::Ledger;
 use super::table::TableId;
 use super::{ConnId, Group, Members, Person};
+use crate::takes;
 
 /// How many closed rooms are remembered, in order to call them finished.
 const CLOSED_CODES_KEPT: usize = 1_000;
@@ -17,6 +18,8 @@ pub(crate) const MOST_LISTED: usize = 24;
 /// Someone who waits for a match.
 pub(super) struct Waiter {
     pub(super) person: Person,
+    /// The version of the protocol that they speak.
+    version: u16,
     pub(super) group: Option<Group>,
     pub(super) rules: Ruleset,
     pub(super) first: First,
@@ -30,21 +33,27 @@ impl Waiter {
     /// Someone who has just asked.
     pub(super) fn new(
         person: Person,
+        version: u16,
         group: Option<Group>,
         rules: Ruleset,
         first: First,
         bot: bool,
     ) -> Self {
         let rated = !bot && first == First::Random && rules.is_unchanged();
-        Self { person, group, rules, first, rated, told: 0 }
+        Self { person, version, group, rules, first, rated, told: 0 }
     }
 
-    /// How others in the same lobby see them.
-    fn to_wire(&self, members: &Members) -> Seeker {
+    /// Whether someone in `group` who speaks `version` could take up their offer.
+    fn is_for(&self, group: Option<Group>, version: u16) -> bool {
+        self.group == group && self.rules.preset.game.since_version() <= version
+    }
+
+    /// How such a person sees it.
+    fn to_wire(&self, members: &Members) -> (Takes, Seeker) {
         let player = self.person.key.player;
         let name = members.private_name(Some(player), player).unwrap_or(&self.person.name).into();
-        let piles = self.rules.start.as_deref().map(<[u32]>::to_vec);
-        Seeker { name, rules: self.rules.to_wire(), piles }
+        let seeker = Seeker { name, rules: self.rules.to_wire(), piles: self.rules.start.clone() };
+        (takes::asked_for(&self.rules.pile_rules), seeker)
     }
 }
 
@@ -113,18 +122,17 @@ impl Lobby {
         members: &Members,
         ledger: &mut Ledger,
     ) {
-        let waiting = self.seekers(waiter.group, members);
+        let (takes, waiting) = self.seekers(waiter.group, waiter.version, members);
         if !waiting.is_empty() {
-            ledger.send(conn, ServerMessage::OthersWaiting { waiting });
+            ledger.send_all(conn, takes::ahead_of(takes, ServerMessage::OthersWaiting { waiting }));
         }
-        let others = self.waiters.iter_mut().filter(|(_, theirs)| theirs.group == waiter.group);
+        let others = self.waiters.iter_mut().filter(|(_, it)| waiter.is_for(it.group, it.version));
         for (&other, theirs) in others.take(MOST_LISTED) {
             theirs.told += 1;
             if theirs.told <= MOST_LISTED {
-                ledger.send(
-                    other,
-                    ServerMessage::OthersWaiting { waiting: vec![waiter.to_wire(members)] },
-                );
+                let (takes, seeker) = waiter.to_wire(members);
+                let news = ServerMessage::OthersWaiting { waiting: vec![seeker] };
+                ledger.send_all(other, takes::ahead_of([takes], news));
             }
         }
         self.by_rules.insert((waiter.group, waiter.rules.clone()), conn);
@@ -138,22 +146,27 @@ impl Lobby {
             .map(|waiter| self.by_rules.remove(&(waiter.group, waiter.rules)));
     }
 
-    /// Those who have been connected longest among the waiters in `group`.
-    pub(super) fn seekers(&self, group: Option<Group>, members: &Members) -> Vec<Seeker> {
-        self.offers(group, members).map(|offer| offer.seeker).collect()
+    /// Those who have been connected longest among the waiters for someone in `group` who speaks `version`.
+    pub(super) fn seekers(
+        &self,
+        group: Option<Group>,
+        version: u16,
+        members: &Members,
+    ) -> (Vec<Takes>, Vec<Seeker>) {
+        self.offers(group, version, members).map(|(takes, offer)| (takes, offer.seeker)).unzip()
     }
 
     /// The same, with all that they ask for.
     pub(super) fn offers(
         &self,
         group: Option<Group>,
+        version: u16,
         members: &Members,
-    ) -> impl Iterator<Item = Offer> {
-        let waiters = self.waiters.values().filter(move |waiter| waiter.group == group);
-        waiters.take(MOST_LISTED).map(|it| Offer {
-            seeker: it.to_wire(members),
-            first: it.first,
-            rated: it.rated,
+    ) -> impl Iterator<Item = (Takes, Offer)> {
+        let waiters = self.waiters.values().filter(move |waiter| waiter.is_for(group, version));
+        waiters.take(MOST_LISTED).map(|waiter| {
+            let (takes, seeker) = waiter.to_wire(members);
+            (takes, Offer { seeker, first: waiter.first, rated: waiter.rated })
         })
     }
 

@@ -23,7 +23,7 @@ mod timeline;
 use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 use std::time::Duration;
 
-use nim_protocol::{Refusal, Reply, ServerMessage};
+use nim_protocol::{Refusal, Reply};
 use nim_rules::Dice;
 
 pub use self::event::ConnId;
@@ -144,7 +144,9 @@ impl Hub {
 
     fn react(&mut self, event: Event) {
         match event {
-            Event::Connected(conn, player) => self.connect(conn, player.as_deref()),
+            Event::Connected(conn, player, version) => {
+                self.connect(conn, player.as_deref(), version)
+            }
             Event::Command(conn, command) => {
                 if self.can_answer(conn) {
                     self.receive(conn, command);
@@ -203,8 +205,9 @@ impl Hub {
             Command::Lobby => self.report_lobby(conn),
             Command::Leave => self.leave(conn, true),
             Command::Ask(id, question) => {
-                let reply = self.reply_to(conn, question).unwrap_or_else(Reply::from);
-                self.ledger.send(conn, ServerMessage::Reply { id, reply });
+                let shown = self.reply_to(conn, question);
+                let shown = shown.unwrap_or_else(|why| Reply::from(why).into());
+                self.ledger.send_all(conn, shown.into_messages(id));
             }
             Command::Rename(player, name) => self.rename(player, &name),
             Command::Refuse(refused) => return Err(refused),

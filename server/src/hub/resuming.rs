@@ -78,6 +78,7 @@ impl Hub {
         }
         let table = self.existing_table(id)?;
         let side = table.game.header.side_of(key).ok_or_else(Refused::nothing_to_resume)?;
+        self.require_readable(conn, &table.game)?;
         let sitting = table.conn(side);
         if sitting != Some(conn) {
             self.require_free(conn)?;
@@ -124,7 +125,8 @@ impl Hub {
     /// Tells `conn` of the player's seats in unfinished games, here and `shelved`.
     pub(super) fn own_seats(&self, conn: ConnId, player: PlayerId, shelved: &[Game]) -> Reply {
         let describe = |game: &Game, key: SeatKey, in_use: bool| {
-            game.own_seat(key, in_use, &self.members.names_for(Some(player), &game.header))
+            let names = self.members.names_for(Some(player), &game.header);
+            game.own_seat(key, in_use, &names).filter(|_| self.can_read(conn, game))
         };
         let here = self.seats_of(player).filter_map(|(key, id)| {
             let table = self.table(id).filter(|table| table.game.outcome().is_none())?;

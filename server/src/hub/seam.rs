@@ -14,7 +14,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::time::Duration;
 
-use nim_protocol::{CloseReason, CodeKind, RoomCode, ServerMessage};
+use nim_protocol::{CloseReason, CodeKind, RoomCode, ServerMessage, VERSION};
 
 use super::{ConnId, Effect, Hub, Members, Place, Table, TableId};
 use crate::game::{Game, PlayerId, Rating, SeatKey};
@@ -83,6 +83,11 @@ impl Hub {
     /// What a connection's new seats are called.
     pub(crate) fn name_on(&self, conn: ConnId) -> &str {
         self.sessions.get(&conn).map_or("", |session| &session.name)
+    }
+
+    /// The version of the protocol that a connection speaks.
+    pub(crate) fn version_on(&self, conn: ConnId) -> u16 {
+        self.sessions.get(&conn).map_or(VERSION, |session| session.version)
     }
 
     /// What a connection is doing, unless it has ended.

@@ -63,14 +63,19 @@ impl Hub {
                     deal::pair(side, me, (Occupant::Nobody, None)),
                 );
             }
+            Opponent::Companion { name, asker } => {
+                let side = deal::side(first.unwrap_or(First::Me), &mut self.dice);
+                let me = Person { name: asker.unwrap_or(person.name), ..person };
+                let (me, companion) = ((me.into(), Some(conn)), (Occupant::Companion(name), None));
+                let start = rules.draw_start(&mut self.dice);
+                self.start_game(rules, Venue::Together, start, deal::pair(side, me, companion));
+            }
             Opponent::Anyone => {
                 self.require_one_match(conn, person.key.player)?;
                 rules.clock = rules.clock.or(Some(MATCH_CLOCK));
                 let group = self.members.group_of(Some(person.key.player));
-                self.seek(
-                    conn,
-                    Waiter::new(person, group, rules, first.unwrap_or(First::Random), bot),
-                );
+                let (first, version) = (first.unwrap_or(First::Random), self.version_on(conn));
+                self.seek(conn, Waiter::new(person, version, group, rules, first, bot));
             }
         }
         Ok(())
@@ -86,6 +91,7 @@ impl Hub {
         if state == RoomState::Finished {
             return Err(super::directory::finished(code));
         }
+        self.require_readable(conn, &self.existing_table(id)?.game)?;
         let is_own = |&(seat, at): &(SeatKey, _)| at == id && self.is_empty_seat(seat, id);
         let own = self.seats_of(person.key.player).find(is_own);
         if let Some((seat, _)) = own {
@@ -119,6 +125,7 @@ impl Hub {
             return Ok(Reply::Join { elsewhere: None, kind });
         }
         let room = self.lobby.room(code).and_then(|id| self.tables.get(&id));
+        let room = room.filter(|table| self.can_read(conn, &table.game));
         let elsewhere = room.filter(|table| table.game.outcome().is_none()).and_then(|table| {
             let header = &table.game.header;
             let own: Vec<SeatKey> = header.keys().filter(|key| key.player == seat.player).collect();
@@ -199,7 +206,7 @@ impl Hub {
         mut seats: Pair<Occupant>,
     ) -> TableId {
         deal::tell_names_apart(&mut seats, Side::Second);
-        let has_code = !matches!(venue, Venue::Computer { .. });
+        let has_code = !matches!(venue, Venue::Computer { .. } | Venue::Together);
         let code = has_code.then(|| self.fresh_code());
         let (id, score, hinted) = (GameId(self.dice.random()), Pair::default(), false);
         let header = Header {

@@ -3,7 +3,7 @@
 use nim_protocol::{CloseReason, Refusal, ServerMessage};
 
 use super::{Command, ConnId, Effect, Hub, News, Person, TableId};
-use crate::game::{Player, PlayerId, SeatKey};
+use crate::game::{Game, Player, PlayerId, SeatKey};
 use crate::refused::{OrRefused, Refused};
 
 /// What a connection is doing.
@@ -20,6 +20,8 @@ pub(super) struct Session {
     pub(super) player: Option<PlayerId>,
     /// What new seats are called. Two connections of one player may differ.
     pub(super) name: Box<str>,
+    /// The version of the protocol that it speaks.
+    pub(super) version: u16,
     pub(super) place: Place,
     /// What it asked for during a halt, to be done when the halt ends.
     pub(super) held: Option<Box<Command>>,
@@ -34,7 +36,7 @@ pub(super) struct Online {
 
 impl Hub {
     /// Takes in a new connection.
-    pub(super) fn connect(&mut self, conn: ConnId, player: Option<&Player>) {
+    pub(super) fn connect(&mut self, conn: ConnId, player: Option<&Player>, version: u16) {
         if let Some(&Player { id, shelved, .. }) = player {
             self.players
                 .entry(id)
@@ -45,7 +47,8 @@ impl Hub {
         }
         let name = player.map_or("", |player| &player.name).into();
         let player = player.map(|player| player.id);
-        self.sessions.insert(conn, Session { player, name, place: Place::Idle, held: None });
+        self.sessions
+            .insert(conn, Session { player, name, version, place: Place::Idle, held: None });
         if self.store_trouble.is_some() {
             self.ledger.send_pause(conn, self.store_trouble);
         }
@@ -116,6 +119,16 @@ impl Hub {
     /// Whoever asks for the seat `key` on `conn`.
     pub(super) fn person(&self, conn: ConnId, key: SeatKey) -> Person {
         Person { key, name: self.name_on(conn).into() }
+    }
+
+    /// Whether `conn` speaks a version in which `game` can be played or watched.
+    pub(super) fn can_read(&self, conn: ConnId, game: &Game) -> bool {
+        self.require_readable(conn, game).is_ok()
+    }
+
+    /// Refuses it otherwise.
+    pub(super) fn require_readable(&self, conn: ConnId, game: &Game) -> OrRefused {
+        Refused::unless_new_enough(self.version_on(conn), game.header.since_version())
     }
 
     /// Refuses a connection that would walk away from an unfinished game.

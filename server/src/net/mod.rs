@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use nim_protocol::{Request, ServerInfo};
+use nim_protocol::ServerInfo;
 use rustls::ServerConfig;
 use tokio::sync::mpsc::Sender;
 use tokio::time::Instant;
@@ -21,7 +21,7 @@ pub(crate) use self::transport::{Broken, Received, TcpTransport, Transport, hang
 use crate::hub::{ConnId, Event, Hub};
 use crate::limits::Limits;
 use crate::queries::Queries;
-use crate::school::School;
+use crate::school::{School, SchoolAsk};
 use crate::site::PublicUrl;
 use crate::store::Store;
 
@@ -33,8 +33,7 @@ pub(crate) enum Input {
     /// The way to a connection, which comes before any event of its own.
     Joined(ConnId, Recipient),
     Event(Event),
-    /// The `Ask` with this id, which is about a class or a tournament.
-    School(ConnId, u32, Box<Request>),
+    School(ConnId, Box<SchoolAsk>),
     Run(Job),
     Stop,
 }

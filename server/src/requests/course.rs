@@ -8,6 +8,7 @@ use super::Asker;
 use crate::refused::{OrRefused, Refused};
 use crate::school::Practising;
 use crate::store::practice;
+use crate::takes::Shown;
 
 /// The stages, with those that the asker has passed.
 pub(super) async fn stages(asker: Asker) -> OrRefused<Reply> {
@@ -15,7 +16,7 @@ pub(super) async fn stages(asker: Asker) -> OrRefused<Reply> {
         Some(player) => asker.read(move |db| Ok(practice::stages_done(db, player)?)).await?,
         None => Vec::new(),
     };
-    Ok(Reply::Course(learn::course(&done)))
+    Ok(Reply::Course(learn::course(&done, asker.visitor.version)))
 }
 
 /// Makes an attempt, as far as the asker's terms allow it, and shows the exercise as it then stands.
@@ -23,8 +24,9 @@ pub(super) async fn practise(
     asker: Asker,
     topic: wire::Topic,
     attempt: Option<(u32, Attempt)>,
-) -> OrRefused<Reply> {
+) -> OrRefused<Shown> {
     let (player, topic) = (asker.named()?, read_topic(topic)?);
+    asker.visitor.require_knowing(topic.game())?;
     let terms = asker.terms().await?;
     if let Some((_, attempt)) = &attempt {
         terms.require_going()?;
@@ -35,33 +37,35 @@ pub(super) async fn practise(
         }
     }
     let attempted = asker.write(move |db| {
-        let (exercise, answered) =
+        let (shown, answered) =
             practice::update(db, player, &topic.key(), |progress: &mut Progress| {
                 let step = progress.step;
-                (
-                    progress.practise(topic, attempt, terms.hints, &mut rand::make_rng()),
-                    progress.step != step,
-                )
+                let exercise =
+                    progress.practise(topic, attempt, terms.hints, &mut rand::make_rng());
+                (exercise.map(|it| (progress.takes_in(&it), it)), progress.step != step)
             })?;
         let stages_done = practice::stages_done(db, player)?.len() as u32;
-        Ok(exercise.map(|exercise| Practising { exercise, answered, stages_done }))
+        Ok(shown.map(|(takes, exercise)| (takes, Practising { exercise, answered, stages_done })))
     });
-    let practising = attempted.await?.map_err(|unfit| match unfit {
+    let (takes, practising) = attempted.await?.map_err(|unfit| match unfit {
         Unfit::Illegal(why, text) => Refused::illegal(why, text),
         Unfit::OutOfPlace(text) => Refused(Refusal::NotNow, text),
     })?;
-    let (reply, conn) =
-        (Reply::Practise(Box::new(practising.exercise.clone())), asker.arrival.conn);
+    let (mut exercise, conn) = (practising.exercise.clone(), asker.arrival.conn);
+    if let Some(passed) = &mut exercise.passed {
+        let stages = learn::course(&[], asker.visitor.version);
+        passed.next.take_if(|next| stages.iter().all(|info| info.stage != *next));
+    }
     asker.with_hub(move |hub, school| school.classes.note_practice(hub, conn, practising)).await?;
-    Ok(reply)
+    Ok(Shown(takes, Reply::Practise(Box::new(exercise))))
 }
 
 fn read_topic(topic: wire::Topic) -> OrRefused<Topic> {
     match topic {
         wire::Topic::Stage(name) => Ok(Topic::stage(&name)?),
         wire::Topic::Puzzles(game) => {
-            let (setup, _) = typed::read(&TypedRules { game, ..TypedRules::default() })?;
-            Ok(Topic::Puzzles(Ruleset::new(&setup)?.preset.game))
+            let read = typed::read(&TypedRules { game, ..TypedRules::default() })?;
+            Ok(Topic::Puzzles(Ruleset::new(read.asked())?.preset.game))
         }
         _ => Err(Refused::unknown_request()),
     }

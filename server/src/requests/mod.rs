@@ -9,18 +9,25 @@ mod records;
 mod summary;
 mod version_1;
 
+use std::mem::take;
 use std::pin::Pin;
 
 use nim_protocol::{
-    ClientMessage, GameId, Refusal, Reply, Request, SeatToken, Secret, ServerMessage, Setup,
-    VERSION,
+    ClientMessage, First, GameId, GameKind, PileRule, Refusal, Reply, Request, SeatToken, Secret,
+    ServerMessage, Setup, VERSION,
 };
-use nim_rules::{Level, Ruleset};
+use nim_rules::{Asked, Level, Ruleset};
 
 pub(crate) use self::asker::Asker;
 use crate::game::{Player, PlayerId, SeatKey};
 use crate::hub::{Action, Command, NewGame, Opponent, Question};
+use crate::names;
 use crate::refused::{OrRefused, Refused};
+use crate::school::SchoolAsk;
+use crate::takes::Shown;
+
+/// Who sits beside a pupil, since no game may hold a name from their class.
+const FRIEND: &str = "Friend";
 
 /// Who is at the other end of a connection, and what they have been granted.
 #[derive(Clone, Debug)]
@@ -34,6 +41,8 @@ pub(crate) struct Visitor {
     pub(crate) may_chat: bool,
     /// The version of the protocol that was agreed.
     pub(crate) version: u16,
+    /// What they have said of the piles in their next message.
+    pub(crate) pile_rules: Vec<PileRule>,
 }
 
 /// Who may send a message.
@@ -59,8 +68,8 @@ pub(crate) enum Cost {
 pub(crate) enum Work {
     Nobody,
     Hub(Command),
-    /// Classes and tournaments, with the id of the `Ask`.
-    School(u32, Box<Request>),
+    /// Classes and tournaments.
+    School(Box<SchoolAsk>),
     /// The connection's own task, beside the hub, so that no move waits for it.
     Beside(Box<dyn FnOnce(Asker) -> Answers + Send>),
     /// The connection, which has the answer already.
@@ -74,12 +83,17 @@ type Answers = Pin<Box<dyn Future<Output = Vec<ServerMessage>> + Send>>;
 type Row = (Who, Cost, OrRefused<Work>);
 
 /// What `message` costs `visitor`, and what is to be done about it.
-pub(crate) fn admit(message: ClientMessage, visitor: &Visitor) -> (Cost, Work) {
+pub(crate) fn admit(message: ClientMessage, visitor: &mut Visitor) -> (Cost, Work) {
     let (id, (who, cost, work)) = match message {
-        ClientMessage::Ask { id, request } if visitor.version > VERSION => {
-            (Some(id), row_for_ask(id, request, visitor))
+        ClientMessage::Pong => return (Cost::Plain, Work::Nobody),
+        ClientMessage::PileRules(rules) if visitor.version >= 3 => {
+            visitor.pile_rules = rules;
+            return (Cost::Plain, Work::Nobody);
         }
-        message => (None, row_for(message, visitor)),
+        ClientMessage::Ask { id, request } if visitor.version > VERSION => {
+            (Some(id), row_for_ask(id, request, take(&mut visitor.pile_rules), visitor))
+        }
+        message => (None, row_for(message, take(&mut visitor.pile_rules), visitor)),
     };
     let work = visitor.counts_as(who).and(work).unwrap_or_else(|refused| match (id, cost) {
         (Some(id), _) => reply(id, refused.into()),
@@ -97,13 +111,20 @@ pub(crate) fn unknown(id: Option<u32>) -> (Cost, Work) {
 // The wire's enums force a last arm. With this lint, a new message cannot fall into it.
 #[deny(clippy::wildcard_enum_match_arm)]
 #[rustfmt::skip]
-fn row_for(message: ClientMessage, visitor: &Visitor) -> Row {
+fn row_for(message: ClientMessage, pile_rules: Vec<PileRule>, visitor: &Visitor) -> Row {
     use {ClientMessage as M, Cost::*, Who::*};
     let hub = |command: Command| Ok(Work::Hub(command));
     let act = |game: Option<GameId>, action: Action| hub(Command::AtTable(game, action));
     let start = |token, setup: &Setup, opponent: OrRefused<Opponent>, bot| {
-        let (opponent, seat, rules) = (opponent?, visitor.seat(token)?, Ruleset::for_game(setup)?);
+        let (opponent, seat, rules) = (opponent?, visitor.seat(token)?, Ruleset::for_game(Asked(setup, &pile_rules))?);
+        visitor.require_knowing(rules.preset.game)?;
         hub(Command::Start(Box::new(NewGame { seat, rules, first: setup.first, opponent, bot })))
+    };
+    let play_from = |token, setup: &Setup| {
+        let (seat, rules) = (visitor.seat(token)?, Ruleset::for_playing_on(Asked(setup, &pile_rules))?);
+        let opponent = Opponent::Computer { level: Some(Level::Perfect), seed: None };
+        // It counts as aided, which keeps any coin from it.
+        hub(Command::Start(Box::new(NewGame { seat, rules, first: Some(First::Me), opponent, bot: true })))
     };
     let computer = |level: Option<_>, seed| {
         Ok(Opponent::Computer { level: level.map(Level::try_from).transpose()?, seed })
@@ -115,6 +136,7 @@ fn row_for(message: ClientMessage, visitor: &Visitor) -> Row {
     };
     // Version 1 cannot say that it is a bot.
     let may_be_bot = visitor.version == VERSION;
+    let has_3 = visitor.version >= 3;
 
     match message {
         M::Move { game, turn, wish }     => (Anyone,    Plain,   act(Some(game), Action::Move { turn, wish })),
@@ -124,7 +146,6 @@ fn row_for(message: ClientMessage, visitor: &Visitor) -> Row {
         M::Decline { game }              => (Anyone,    Plain,   act(Some(game), Action::Decline)),
         M::Say { text }                  => (Chatters,  Plain,   act(None, Action::Say(text))),
         M::Hint                          => (Anyone,    Thought, act(None, Action::Hint)),
-        M::Pong                          => (Anyone,    Plain,   Ok(Work::Nobody)),
 
         M::Play { token, setup, level, seed, bot }
                                          => (NotGuests, Plain,   start(token, &setup, computer(level, seed.map(|n| n.0)), bot)),
@@ -132,6 +153,10 @@ fn row_for(message: ClientMessage, visitor: &Visitor) -> Row {
         M::Match { token, setup }        => (NotGuests, Plain,   start(token, &setup, Ok(Opponent::Anyone), may_be_bot)),
         M::BotMatch { token, setup } if visitor.version > VERSION
                                          => (NotGuests, Plain,   start(token, &setup, Ok(Opponent::Anyone), true)),
+        M::Together { token, setup, name, with } if has_3
+                                         => (NotGuests, Plain,   start(token, &setup, visitor.companion(name, &with), false)),
+        M::PlayFrom { token, setup } if has_3
+                                         => (NotGuests, Plain,   play_from(token, &setup)),
         M::Join { token, code }          => (Anyone,    Guess,   join(token, code)),
         M::Resume { token }              => (Anyone,    Lookup,  resume(token)),
         M::Watch { code: None }          => (Anyone,    Plain,   hub(Command::Watch(None))),
@@ -143,22 +168,23 @@ fn row_for(message: ClientMessage, visitor: &Visitor) -> Row {
         M::History { before }            => (Anyone,    Lookup,  beside(move |a| version_1::history(a, before))),
         M::Review { game, from }         => (Anyone,    Lookup,  beside(move |a| version_1::review(a, game, from))),
         M::Leaderboard { from }          => (NotGuests, Lookup,  beside(move |a| version_1::leaderboard(a, from))),
-        M::Solve { setup }               => (NotGuests, Thought, beside(move |a| version_1::solve(a, setup))),
+        M::Solve { setup }               => (NotGuests, Thought, beside(move |a| version_1::solve(a, setup, pile_rules))),
         M::Exam { setup, from }          => (NotGuests, Thought, beside(move |a| positions::exam(a, setup, from))),
         M::Judge { setup, level, answers }
                                          => (NotGuests, Lookup,  beside(move |a| positions::judge(a, setup, level, answers))),
 
-        M::Hello { .. } | M::Identify { .. } | M::Ask { .. } | M::BotMatch { .. } | _
+        M::Hello { .. } | M::Identify { .. } | M::Ask { .. } | M::BotMatch { .. }
+        | M::Pong | M::PileRules(_) | M::Together { .. } | M::PlayFrom { .. } | _
                                          => (Anyone,    Plain,   Err(Refused::unexpected("That message is out of place here."))),
     }
 }
 
 #[deny(clippy::wildcard_enum_match_arm)]
 #[rustfmt::skip]
-fn row_for_ask(id: u32, request: Request, visitor: &Visitor) -> Row {
+fn row_for_ask(id: u32, request: Request, pile_rules: Vec<PileRule>, visitor: &Visitor) -> Row {
     use {Cost::*, Request as R, Who::*};
     let hub = |question: Question| Ok(Work::Hub(Command::Ask(id, question)));
-    let school = |request: Request| Ok(Work::School(id, Box::new(request)));
+    let school = |request: Request| Ok(Work::School(Box::new(SchoolAsk { id, request, pile_rules: pile_rules.clone() })));
     let join = |token, code| hub(Question::Join(visitor.seat(token)?, code));
     let has_3 = visitor.version >= 3;
 
@@ -170,11 +196,11 @@ fn row_for_ask(id: u32, request: Request, visitor: &Visitor) -> Row {
         R::Offers if has_3               => (Anyone,    Lookup,  hub(Question::Offers)),
         R::Seats                         => (Anyone,    Lookup,  beside(move |a| account::seats(a, id))),
 
-        R::Games                         => (Anyone,    Lookup,  Ok(reply(id, Reply::Games(nim_rules::games())))),
-        R::Rules(typed)                  => (Anyone,    Lookup,  positions::read_rules(&typed).map(|it| reply(id, it))),
-        R::Solve(setup)                  => (NotGuests, Thought, ask(id, move |a| positions::solve(a, setup))),
-        R::Bundles { rules, piles } if has_3
-                                         => (Anyone,    Lookup,  ask(id, move |a| positions::bundles(a, rules, piles))),
+        R::Games                         => (Anyone,    Lookup,  Ok(reply(id, positions::games(visitor)))),
+        R::Rules(typed)                  => (Anyone,    Lookup,  ask(id, move |a| positions::read_rules(a, typed))),
+        R::Solve(setup)                  => (NotGuests, Thought, ask(id, move |a| positions::solve(a, setup, pile_rules))),
+        R::Bundles { rules, piles, pile_rules } if has_3
+                                         => (Anyone,    Lookup,  ask(id, move |a| positions::bundles(a, rules, piles, pile_rules))),
         R::Course                        => (NotGuests, Lookup,  ask(id, course::stages)),
         R::Practise { topic, attempt }   => (NotGuests, Lookup,  ask(id, move |a| course::practise(a, topic, attempt))),
 
@@ -227,12 +253,13 @@ fn beside<
 }
 
 /// The same for the reply to the `Ask` with this `id`.
-fn ask<Answering: Future<Output = OrRefused<Reply>> + Send>(
+fn ask<Answer: Into<Shown>, Answering: Future<Output = OrRefused<Answer>> + Send>(
     id: u32,
     answer: impl FnOnce(Asker) -> Answering + Send + 'static,
 ) -> OrRefused<Work> {
     beside(move |asker| async move {
-        Ok([ServerMessage::Reply { id, reply: answer(asker).await.unwrap_or_else(Reply::from) }])
+        let shown = answer(asker).await.map_or_else(|why| Reply::from(why).into(), Into::into);
+        Ok(shown.into_messages(id))
     })
 }
 
@@ -252,6 +279,21 @@ impl Visitor {
             }
             Who::Anyone | Who::NotGuests | Who::Chatters => Ok(()),
         }
+    }
+
+    fn require_knowing(&self, game: GameKind) -> OrRefused {
+        Refused::unless_new_enough(self.version, game.since_version())
+    }
+
+    fn companion(&self, own: Option<String>, with: &str) -> OrRefused<Opponent> {
+        if self.player.as_ref().is_some_and(|player| player.private_name.is_some()) {
+            return Ok(Opponent::Companion { name: FRIEND.into(), asker: None });
+        }
+        let read = |name: &str| -> OrRefused<String> {
+            let name = names::read(name)?;
+            Ok(if names::is_reserved(&name) { names::numbered(&name, 2) } else { name })
+        };
+        Ok(Opponent::Companion { name: read(with)?, asker: own.as_deref().map(read).transpose()? })
     }
 
     fn player_id(&self) -> OrRefused<PlayerId> {

@@ -1,6 +1,9 @@
 //! Requests about finished games, and the standings that they add up to.
 
-use nim_protocol::{GameId, HistoryEntry, PastMistake, Refusal, Reply, Review, RoomCode, Side};
+use nim_protocol::{
+    GameId, HistoryEntry, NEWEST_VERSION, PastMistake, Refusal, Reply, Review, RoomCode, Side,
+    Takes,
+};
 use nim_rules::review;
 use rusqlite::Connection;
 
@@ -11,6 +14,7 @@ use crate::hub::Hub;
 use crate::refused::{OrRefused, Refused};
 use crate::store::records::{self, History, MOST_ROWS};
 use crate::store::standings;
+use crate::takes::Shown;
 
 /// How many rows a page has: a screenful.
 const ROWS: usize = 20;
@@ -37,8 +41,9 @@ pub(super) async fn history(
     before: Option<u64>,
     count: usize,
 ) -> OrRefused<History> {
-    let player = asker.named()?;
-    let mut page = asker.read(move |db| Ok(records::history(db, player, before, count)?)).await?;
+    let (player, version) = (asker.named()?, asker.visitor.version);
+    let read = move |db: &Connection| Ok(records::history(db, player, version, before, count)?);
+    let mut page = asker.read(read).await?;
     let name_players = move |hub: &Hub, _: &mut _| {
         for (entry, header) in &mut page.games {
             entry.players = hub.members().names_for(Some(player), header);
@@ -67,25 +72,26 @@ pub(super) async fn summary(asker: Asker, id: GameId) -> OrRefused<Reply> {
 }
 
 /// A game, move by move.
-pub(super) async fn review(asker: Asker, id: GameId, from: u32) -> OrRefused<Reply> {
-    review_page(&asker, id, from).await.map(Reply::Review)
+pub(super) async fn review(asker: Asker, id: GameId, from: u32) -> OrRefused<Shown> {
+    review_page(&asker, id, from).await.map(|(takes, page)| Shown(takes, Reply::Review(page)))
 }
 
 /// As many of a game's moves as fit a frame, after skipping `from` of them.
-pub(super) async fn review_page(asker: &Asker, id: GameId, from: u32) -> OrRefused<Box<Review>> {
+pub(super) async fn review_page(
+    asker: &Asker,
+    id: GameId,
+    from: u32,
+) -> OrRefused<(Vec<Takes>, Box<Review>)> {
     let (entry, game) = named_game(asker, id).await?;
     let page = move || {
         let header = &game.header;
         let moves = review::page(&header.rules, &header.start, game.moves(), from as usize);
         let end = from as usize + moves.len();
         let next = (end < game.moves().len()).then_some(end as u32);
-        Box::new(Review {
-            entry,
-            rules: header.rules.to_wire(),
-            start: header.start.to_vec(),
-            moves,
-            next,
-        })
+        let played = game.moves().get(..end).unwrap_or(game.moves());
+        let takes = header.start.takes_along(&header.rules, played, from as usize);
+        let (rules, start) = (header.rules.to_wire(), header.start.to_vec());
+        (takes, Box::new(Review { entry, rules, start, moves, next }))
     };
     asker.think(page).await
 }
@@ -105,6 +111,7 @@ async fn named_game(asker: &Asker, id: GameId) -> OrRefused<(HistoryEntry, Game)
     })?;
     let ((entry, game), viewer) =
         (asker.read(move |db| finished_game(db, id)).await?, asker.viewer());
+    asker.visitor.require_knowing(entry.game)?;
     let name_players = move |hub: &Hub, _: &mut _| {
         (HistoryEntry { players: hub.members().names_for(viewer, &game.header), ..entry }, game)
     };
@@ -120,7 +127,9 @@ fn finished_game(db: &Connection, id: GameId) -> OrRefused<(HistoryEntry, Game)>
 
 fn past_mistakes(db: &Connection, pupil: PlayerId) -> OrRefused<Vec<PastMistake>> {
     let mut found = Vec::new();
-    for (HistoryEntry { id, ended_at, .. }, _) in records::history(db, pupil, None, ROWS)?.games {
+    for (HistoryEntry { id, ended_at, .. }, _) in
+        records::history(db, pupil, NEWEST_VERSION, None, ROWS)?.games
+    {
         let (_, game) = finished_game(db, id)?;
         let Some(side) = game.header.side_played_by(pupil) else { continue };
         let (header, wanted) = (&game.header, ROWS - found.len());

@@ -3,7 +3,7 @@
 use nim_protocol::{HistoryEntry, Side, Summary};
 use nim_rules::{Solver, review};
 
-use crate::game::{Ending, Game, PlayerId};
+use crate::game::{Ending, Game, PlayerId, Venue};
 
 /// The summary of `game` for `asker`, who speaks `version` of the protocol.
 pub(super) fn summarise(
@@ -13,6 +13,8 @@ pub(super) fn summarise(
     version: u16,
 ) -> Summary {
     let (header, winner) = (&game.header, entry.outcome.winner);
+    // Two people at one device both read it.
+    let asker = asker.filter(|_| header.venue != Venue::Together);
     let you = asker.and_then(|player| header.side_played_by(player));
     let name = |side: Side, as_you: &'static str| match you == Some(side) {
         true => as_you,
@@ -66,7 +68,7 @@ mod tests {
     use nim_rules::{Position, Ruleset};
 
     use super::*;
-    use crate::game::{Header, Outcome, Record, Venue};
+    use crate::game::{Header, Outcome, Record};
     use crate::store::tests::header;
 
     /// A game of `stones` from 11 that the second player wins, as its winner is told of it.

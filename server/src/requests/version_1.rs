@@ -1,12 +1,13 @@
 //! Version 1's way of asking what an `Ask` asks today. Its `Hint` and `Join` go to the hub.
 
-use nim_protocol::{GameId, Refusal, ServerMessage, Setup};
-use nim_rules::explain;
+use nim_protocol::{GameId, PileRule, Refusal, ServerMessage, Setup};
+use nim_rules::{Asked, explain};
 
 use super::{Asker, positions, records};
 use crate::refused::{OrRefused, Refused};
 use crate::store::records::{self as stored, MOST_ROWS};
 use crate::store::standings;
+use crate::takes;
 
 /// `MyGames`, with a notice for the games that are damaged.
 pub(super) async fn history(asker: Asker, before: Option<u64>) -> OrRefused<Vec<ServerMessage>> {
@@ -25,9 +26,12 @@ pub(super) async fn review(
     asker: Asker,
     game: Option<GameId>,
     from: u32,
-) -> OrRefused<[ServerMessage; 1]> {
+) -> OrRefused<Vec<ServerMessage>> {
     let game = match (game, asker.viewer()) {
-        (None, Some(player)) => asker.read(move |db| Ok(stored::latest_of(db, player)?)).await?,
+        (None, Some(player)) => {
+            let version = asker.visitor.version;
+            asker.read(move |db| Ok(stored::latest_of(db, player, version)?)).await?
+        }
         (game, _) => game,
     };
     let none = || {
@@ -36,7 +40,8 @@ pub(super) async fn review(
             "You have no finished game here to review; play one first.",
         )
     };
-    Ok([ServerMessage::Review(records::review_page(&asker, game.ok_or_else(none)?, from).await?)])
+    let (takes, page) = records::review_page(&asker, game.ok_or_else(none)?, from).await?;
+    Ok(takes::ahead_of(takes, ServerMessage::Review(page)).collect())
 }
 
 /// `Standings`, without ratings.
@@ -51,6 +56,11 @@ pub(super) async fn leaderboard(asker: Asker, from: u32) -> OrRefused<[ServerMes
 }
 
 /// `Solve`, with the hint's steps in one piece.
-pub(super) async fn solve(asker: Asker, setup: Setup) -> OrRefused<[ServerMessage; 1]> {
-    Ok([ServerMessage::Solution(explain::in_one_piece(positions::advise(&asker, &setup).await?))])
+pub(super) async fn solve(
+    asker: Asker,
+    setup: Setup,
+    pile_rules: Vec<PileRule>,
+) -> OrRefused<[ServerMessage; 1]> {
+    let advice = positions::advise(&asker, Asked(&setup, &pile_rules)).await?;
+    Ok([ServerMessage::Solution(explain::in_one_piece(advice))])
 }

@@ -17,6 +17,7 @@ use rand::SeedableRng;
 use rusqlite::Connection;
 
 pub(crate) use self::classes::{Classes, Practising};
+pub(crate) use self::requests::SchoolAsk;
 use self::tournaments::Tournaments;
 use crate::hub::Hub;
 use crate::limits::Limits;

@@ -2,32 +2,43 @@
 //!
 //! What each costs, and who may send it, is in the table of requests.
 
-use nim_protocol::{Destination, Order, Reply, Request, ServerMessage};
+use nim_protocol::{Destination, Order, PileRule, Reply, Request};
+use nim_rules::Asked;
 
 use super::School;
 use crate::hub::{ConnId, Hub};
 use crate::refused::{OrRefused, Refused};
+use crate::takes::Shown;
+
+/// An `Ask` that is about a class or a tournament.
+pub(crate) struct SchoolAsk {
+    pub(crate) id: u32,
+    pub(crate) request: Request,
+    /// The rules of the piles in its setup.
+    pub(crate) pile_rules: Vec<PileRule>,
+}
 
 impl School {
-    /// Answers the `Ask` with this `id`, after all the other messages that it causes.
-    pub(crate) fn answer(&mut self, hub: &mut Hub, conn: ConnId, id: u32, request: Request) {
+    /// Answers `ask`, after all the other messages that it causes.
+    pub(crate) fn answer(&mut self, hub: &mut Hub, conn: ConnId, ask: SchoolAsk) {
         if hub.place_of(conn).is_some() && hub.can_answer(conn) {
-            let reply = self.reply_to(hub, conn, request).unwrap_or_else(Reply::from);
+            let id = ask.id;
+            let shown = self.reply_to(hub, conn, ask).unwrap_or_else(|why| Reply::from(why).into());
             self.catch_up(hub);
-            hub.send(conn, ServerMessage::Reply { id, reply });
+            shown.into_messages(id).for_each(|message| hub.send(conn, message));
         } else {
             self.catch_up(hub);
         }
     }
 
-    fn reply_to(&mut self, hub: &mut Hub, conn: ConnId, request: Request) -> OrRefused<Reply> {
+    fn reply_to(&mut self, hub: &mut Hub, conn: ConnId, ask: SchoolAsk) -> OrRefused<Shown> {
         let Self { classes, tournaments } = self;
         let viewer = hub.player_on(conn);
         let player = viewer.ok_or_else(Refused::nameless);
-        match request {
+        let reply = match ask.request {
             Request::NewClass { name } => classes.create(hub, player?, &name),
             Request::Classes => Ok(classes.list_for(player?)),
-            Request::Class { code } => classes.screen(hub, conn, code),
+            Request::Class { code } => return classes.screen(hub, conn, code),
             Request::Enrol { code, name, secret } => classes.enrol(hub, conn, code, &name, secret),
             Request::Report { code, from } => classes.report(viewer, code, from),
             Request::ReadRoster { code, part, text, more } => {
@@ -40,7 +51,7 @@ impl School {
             }
             Request::Vote { number, wish } => classes.vote(hub, player?, number, wish),
             Request::Tiles { code, since } => {
-                classes.tiles(hub, viewer, code, since, |conn| tournaments.may_pair(conn))
+                return classes.tiles(hub, conn, code, since, |conn| tournaments.may_pair(conn));
             }
             Request::Teach { code, order } => {
                 classes.taught_by(code, viewer)?;
@@ -59,10 +70,13 @@ impl School {
                 Ok(Reply::Teach { note: note? })
             }
             Request::NewTournament { setup, seconds, class } => {
-                tournaments.create(hub, classes, player, &setup, seconds, class)
+                let asked = Asked(&setup, &ask.pile_rules);
+                tournaments.create(hub, classes, player, asked, seconds, class)
             }
             Request::Tournaments => Ok(tournaments.list_for(hub, classes, player?)),
-            Request::Tournament { code, from } => tournaments.show(hub, classes, conn, code, from),
+            Request::Tournament { code, from } => {
+                return tournaments.show(hub, classes, conn, code, from);
+            }
             Request::Enter { code, bot, on_break } => {
                 tournaments.enter(hub, classes, conn, code, bot, on_break)
             }
@@ -70,6 +84,7 @@ impl School {
                 tournaments.organise(hub, classes, viewer, code, control)
             }
             _ => Err(Refused::unknown_request()),
-        }
+        };
+        reply.map(Shown::from)
     }
 }

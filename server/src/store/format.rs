@@ -4,8 +4,8 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
-use nim_protocol::{self as wire, GameId, Move, Pair, Setup, Side};
-use nim_rules::{Position, Ruleset};
+use nim_protocol::{self as wire, GameId, Move, Pair, PileRule, Setup, Side};
+use nim_rules::{Asked, Position, Ruleset};
 use rusqlite::Row;
 use serde::{Deserialize, Serialize};
 
@@ -24,6 +24,8 @@ struct StoredRules {
     take: String,
     last: String,
     clock: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pile_rules: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -36,6 +38,8 @@ struct StoredHeader {
     score: [u32; 2],
     seats: [StoredSeat; 2],
     start: Vec<u32>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    start_rules: Vec<String>,
     hinted: bool,
     /// Whether a room's guest moves first. Format 1 did not say.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -53,6 +57,7 @@ enum StoredVenue {
     Match,
     Room,
     Tournament,
+    Together,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -60,6 +65,7 @@ enum StoredVenue {
 enum StoredSeat {
     Nobody,
     Computer,
+    Companion(String),
     Person { player: i64, token: String, name: String },
 }
 
@@ -68,14 +74,46 @@ pub(crate) fn parse<T: FromStr<Err: Display>>(text: &str) -> Result<T> {
     text.parse().map_err(StoreError::damaged)
 }
 
+/// Each pile's rule, as a word.
+pub(crate) fn encode_pile_rules(pile_rules: &[PileRule]) -> Vec<String> {
+    pile_rules.iter().map(PileRule::to_string).collect()
+}
+
+/// The rules that [`encode_pile_rules`] spelled.
+pub(crate) fn decode_pile_rules(words: &[String]) -> Result<Vec<PileRule>> {
+    let decode = |word: &String| match (word.as_str(), word.strip_prefix("most ")) {
+        ("half", _) => Ok(PileRule::Half),
+        (_, Some(most)) => parse(most).map(PileRule::Twice),
+        (take, None) => parse(take).map(PileRule::Fixed),
+    };
+    words.iter().map(decode).collect()
+}
+
+/// A position of an exercise or a poll, which carries its own rules.
+pub(crate) fn decode_position(
+    [game, take, last]: [&str; 3],
+    piles: Vec<u32>,
+    pile_rules: &[String],
+) -> Option<(Ruleset, Position)> {
+    let setup = Setup {
+        game: Some(game.parse().ok()?),
+        piles: Some(piles),
+        take: Some(take.parse().ok()?),
+        last: Some(last.parse().ok()?),
+        ..Setup::default()
+    };
+    Ruleset::for_told(Asked(&setup, &decode_pile_rules(pile_rules).ok()?)).ok()
+}
+
 impl StoredRules {
     fn of(rules: &Ruleset) -> Self {
         Self {
             game: rules.preset.game.to_string(),
-            piles: rules.start.as_deref().map(<[u32]>::to_vec),
+            piles: rules.start.clone(),
             take: rules.take.to_string(),
             last: rules.last.to_string(),
             clock: rules.clock.map(|clock| clock.to_string()),
+            pile_rules: encode_pile_rules(&rules.pile_rules),
         }
     }
 
@@ -88,7 +126,8 @@ impl StoredRules {
             first: None,
             clock: self.clock.as_deref().map(parse).transpose()?,
         };
-        Ruleset::new(&setup).map_err(StoreError::damaged)
+        Ruleset::new(Asked(&setup, &decode_pile_rules(&self.pile_rules)?))
+            .map_err(StoreError::damaged)
     }
 }
 
@@ -116,6 +155,7 @@ pub(super) fn encode_header(header: &Header) -> Result<String> {
             Venue::Match { .. } => StoredVenue::Match,
             Venue::Room { .. } => StoredVenue::Room,
             Venue::Arranged { .. } => StoredVenue::Tournament,
+            Venue::Together => StoredVenue::Together,
         },
         code: header.code.map(|code| code.to_string()),
         round: header.round,
@@ -123,6 +163,7 @@ pub(super) fn encode_header(header: &Header) -> Result<String> {
         seats: header.seats.0.each_ref().map(|seat| match seat {
             Occupant::Nobody => StoredSeat::Nobody,
             Occupant::Computer => StoredSeat::Computer,
+            Occupant::Companion(name) => StoredSeat::Companion(name.clone()),
             Occupant::Person { key, name } => StoredSeat::Person {
                 player: key.player.0,
                 token: key.token.to_string(),
@@ -130,12 +171,13 @@ pub(super) fn encode_header(header: &Header) -> Result<String> {
             },
         }),
         start: header.start.to_vec(),
+        start_rules: encode_pile_rules(header.start.pile_rules()),
         hinted: header.hinted,
         rated: header.is_rated(),
         hinted_turns: header.hinted_turns.clone(),
         guest_first: match header.venue {
             Venue::Room { guest } => guest.map(|side| side == Side::First),
-            Venue::Computer { .. } | Venue::Match { .. } | Venue::Arranged { .. } => None,
+            _ => None,
         },
     };
     serde_json::to_string(&stored).map_err(StoreError::damaged)
@@ -148,6 +190,7 @@ pub(super) fn read_header(row: &Row<'_>) -> Result<Header> {
     let [first, second] = stored.seats.map(|seat| match seat {
         StoredSeat::Nobody => Ok(Occupant::Nobody),
         StoredSeat::Computer => Ok(Occupant::Computer),
+        StoredSeat::Companion(name) => Ok(Occupant::Companion(name)),
         StoredSeat::Person { player, token, name } => parse(&token).map(|token| Occupant::Person {
             key: SeatKey { player: PlayerId(player), token },
             name,
@@ -164,6 +207,7 @@ pub(super) fn read_header(row: &Row<'_>) -> Result<Header> {
             }
             StoredVenue::Match => Venue::Match { rated: stored.rated },
             StoredVenue::Tournament => Venue::Arranged { rated: stored.rated },
+            StoredVenue::Together => Venue::Together,
             StoredVenue::Room => Venue::Room {
                 guest: stored
                     .guest_first
@@ -174,7 +218,8 @@ pub(super) fn read_header(row: &Row<'_>) -> Result<Header> {
         round: stored.round,
         score: Pair(stored.score),
         seats: Pair([first?, second?]),
-        start: Position::new(stored.start).map_err(StoreError::damaged)?,
+        start: Position::with_rules(stored.start, &decode_pile_rules(&stored.start_rules)?)
+            .map_err(StoreError::damaged)?,
         hinted: stored.hinted,
         hinted_turns: stored.hinted_turns,
     })

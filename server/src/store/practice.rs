@@ -1,11 +1,11 @@
 //! Each player's progress in the course and the puzzles.
 
-use nim_protocol::{Move, Setup};
+use nim_protocol::Move;
 use nim_rules::learn::{Phase, Progress, Question, Round};
-use nim_rules::{Position, Ruleset};
 use rusqlite::{Connection, OptionalExtension, Transaction, TransactionBehavior, params};
 use serde::{Deserialize, Serialize};
 
+use super::format::{decode_position, encode_pile_rules};
 use super::{Result, StoreError};
 use crate::game::PlayerId;
 
@@ -24,6 +24,11 @@ struct StoredRound {
     comment: String,
     counts: bool,
     hinted: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    start_rules: Vec<String>,
+    /// Each pile's rule before the moves that were `played`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    earlier_rules: Vec<String>,
 }
 
 const PHASES: [(&str, Phase); 7] = [
@@ -95,31 +100,34 @@ fn encode(round: Round, won: Vec<usize>) -> StoredRound {
         comment: round.comment,
         counts: round.counts,
         hinted: round.hinted,
+        start_rules: encode_pile_rules(round.start.pile_rules()),
+        earlier_rules: encode_pile_rules(round.before.pile_rules()),
     }
 }
 
 fn decode(stored: StoredRound) -> Option<Round> {
-    let (rules, start) = Ruleset::for_position(&Setup {
-        game: Some(stored.game.parse().ok()?),
-        piles: Some(stored.start),
-        take: Some(stored.take.parse().ok()?),
-        last: Some(stored.last.parse().ok()?),
-        ..Setup::default()
-    })
-    .ok()?;
+    let words = [&stored.game, &stored.take, &stored.last].map(String::as_str);
+    let (rules, start) = decode_position(words, stored.start, &stored.start_rules)?;
     let played: Vec<_> =
         stored.played.iter().map(|&(mine, pile, count)| (mine, Move { pile, count })).collect();
-    let mut undone: Vec<u64> = stored.piles.iter().map(|&size| size.into()).collect();
+    let mut undone = stored.piles;
     for (_, play) in &played {
-        *undone.get_mut(usize::from(play.pile))? += u64::from(play.count);
+        let size = undone.get_mut(usize::from(play.pile))?;
+        *size = size.checked_add(play.count)?;
     }
-    let is_within_start = undone.len() == start.len()
-        && undone.iter().zip(start.iter()).all(|(&size, &most)| size <= most.into());
+    let (_, before) = decode_position(words, undone, &stored.earlier_rules)?;
+    let mut piles = before.clone();
+    for &(_, play) in &played {
+        piles.play(&rules, play.into()).ok()?;
+    }
+    let is_within_start = before.len() == start.len()
+        && before.iter().zip(start.iter()).all(|(size, most)| size <= most);
     is_within_start.then_some(Round {
         number: stored.number,
         rules,
         start,
-        piles: Position::new(stored.piles).ok()?,
+        before,
+        piles,
         phase: PHASES.iter().find(|(word, _)| *word == stored.phase)?.1,
         played,
         comment: stored.comment,

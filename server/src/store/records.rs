@@ -73,21 +73,35 @@ pub(super) fn keep_latest(db: &Connection, count: i64) -> Result<()> {
     Ok(())
 }
 
-/// A page of a player's games.
+/// Holds for a row of `played` whose game is not among the names in the JSON array `?2`.
+const IS_LISTED: &str = "(?2 = '[]' OR NOT EXISTS (
+    SELECT 1 FROM games WHERE seq = game
+    AND iif(json_valid(header), header ->> '$.game', '') IN (SELECT value FROM json_each(?2))
+))";
+
+/// The names of the games that `version` of the protocol lacks, as a JSON array.
+fn games_after(version: u16) -> String {
+    let games = nim_rules::games().into_iter().filter(|info| info.game.since_version() > version);
+    serde_json::Value::from_iter(games.map(|info| info.game.to_string())).to_string()
+}
+
+/// A page of those of a player's games that `version` of the protocol has.
 pub(crate) fn history(
     db: &Connection,
     player: PlayerId,
+    version: u16,
     before: Option<u64>,
     count: usize,
 ) -> Result<History> {
     let before = before.and_then(|seq| i64::try_from(seq).ok()).unwrap_or(i64::MAX);
     let mut rows = db
-        .prepare_cached(
+        .prepare_cached(&format!(
             "SELECT seq, id, header, outcome, ended_at FROM games WHERE seq IN (
-                 SELECT DISTINCT game FROM played WHERE player = ?1 AND game < ?2 ORDER BY game DESC LIMIT ?3
-             ) ORDER BY seq DESC",
-        )?
-        .query_and_then([player.0, before, count as i64 + 1], |row| {
+                 SELECT DISTINCT game FROM played WHERE player = ?1 AND game < ?3 AND {IS_LISTED}
+                 ORDER BY game DESC LIMIT ?4
+             ) ORDER BY seq DESC"
+        ))?
+        .query_and_then(params![player.0, games_after(version), before, count as i64 + 1], |row| {
             let listed = |header: Header| Ok((entry(row, &header)?, header));
             Ok((row.get::<_, i64>("seq")?, format::read_header(row).and_then(listed)))
         })?
@@ -107,11 +121,15 @@ pub(crate) fn by_id(db: &Connection, id: GameId) -> Result<Option<(HistoryEntry,
     find(db, "SELECT * FROM games WHERE id = ?1", [id.to_string()])
 }
 
-/// The game that a player finished last.
-pub(crate) fn latest_of(db: &Connection, player: PlayerId) -> Result<Option<GameId>> {
-    let sql = "SELECT id FROM games WHERE seq = (SELECT max(game) FROM played WHERE player = ?1)";
-    let id: Option<String> =
-        db.prepare_cached(sql)?.query_row([player.0], |row| row.get(0)).optional()?;
+/// The game that a player finished last, of those that `version` of the protocol has.
+pub(crate) fn latest_of(db: &Connection, player: PlayerId, version: u16) -> Result<Option<GameId>> {
+    let mut statement = db.prepare_cached(&format!(
+        "SELECT id FROM games WHERE seq = (
+             SELECT game FROM played WHERE player = ?1 AND {IS_LISTED} ORDER BY game DESC LIMIT 1
+         )"
+    ))?;
+    let params = params![player.0, games_after(version)];
+    let id: Option<String> = statement.query_row(params, |row| row.get(0)).optional()?;
     id.as_deref().map(format::parse).transpose()
 }
 

@@ -125,7 +125,7 @@ fn a_result_counts_once_and_a_game_against_oneself_not_at_all() {
         .collect();
     assert_eq!(rows, [("Ana".into(), 1, 0), ("Ben".into(), 0, 1)]);
     assert_eq!(
-        records::history(&writer.db, PlayerId(2), None, records::MOST_ROWS).unwrap().games.len(),
+        records::history(&writer.db, PlayerId(2), 3, None, records::MOST_ROWS).unwrap().games.len(),
         2
     );
 }
@@ -136,8 +136,9 @@ fn history_pages_hold_each_game_once_newest_first() {
     writer
         .commit(&(0..128).map(|number| finish(header(number, [1, 1]))).collect::<Vec<_>>())
         .unwrap();
-    let first = records::history(&writer.db, PlayerId(1), None, records::MOST_ROWS).unwrap();
-    let second = records::history(&writer.db, PlayerId(1), first.next, records::MOST_ROWS).unwrap();
+    let first = records::history(&writer.db, PlayerId(1), 3, None, records::MOST_ROWS).unwrap();
+    let second =
+        records::history(&writer.db, PlayerId(1), 3, first.next, records::MOST_ROWS).unwrap();
     assert!(
         first.games.iter().chain(&second.games).map(|(entry, _)| entry.id.0[0]).eq((0..128).rev())
     );

@@ -1,4 +1,4 @@
-//! `grade`: asks programs about every position, and has the server judge their answers.
+//! `grade`: asks programs about every position, and judges their answers.
 
 mod scorecard;
 
@@ -6,14 +6,15 @@ use std::collections::{BTreeMap, HashMap};
 
 use futures_util::StreamExt;
 use futures_util::stream;
-use nim_protocol::{Answer, Level, MAX_ANSWERS, Rules, Wish, printable};
+use nim_protocol::{Level, PileRule, Rules, Setup, Takes, printable};
+use nim_rules::{Asked, Position, Ruleset, Solver, exam};
 use serde_json::{Value, json};
 
 use self::scorecard::{Fault, Scorecard};
 use crate::context::{Console, Context};
 use crate::error::Error;
 use crate::programs::Program;
-use crate::report::Report;
+use crate::report::{Report, takes_json};
 
 /// Enough that a few programs which hang do not keep the class waiting.
 const AT_ONCE: usize = 16;
@@ -24,33 +25,32 @@ const FEWEST_ROUNDS: usize = 4;
 const MOST_ROUNDS: usize = 60;
 const FAULTS_SHOWN: usize = 3;
 
-/// The positions that a server wants programs to be asked about.
+/// The positions that programs are asked about.
 pub struct Exam {
-    /// The game's rules.
-    pub rules: Rules,
-    /// The standard that suits the game.
-    pub level: Level,
+    rules: Rules,
+    ruleset: Ruleset,
     /// Whether the game has more positions than these.
-    pub sampled: bool,
-    /// The piles of each.
-    pub positions: Vec<Vec<u32>>,
-}
-
-/// What the programs answered, yet to be judged.
-pub struct Answers<'a> {
-    exam: &'a Exam,
-    console: Console,
-    cards: Vec<Scorecard<'a>>,
+    sampled: bool,
+    positions: Vec<Position>,
 }
 
 impl Exam {
-    /// Asks each of `programs`, which are held to `standard` if there is one.
-    pub async fn ask<'a>(
-        &'a self,
-        programs: &'a [Program],
+    /// The exam in the game of `setup`.
+    pub fn new(setup: &Setup, pile_rules: &[PileRule]) -> Result<Self, Error> {
+        let ruleset =
+            Ruleset::for_game(Asked(setup, pile_rules)).map_err(|why| Error::Usage(why.0))?;
+        let exam::Exam { positions, sampled } = exam::set(&ruleset);
+        Ok(Self { rules: ruleset.to_wire(), ruleset, sampled, positions })
+    }
+
+    /// Asks each of `programs`, and holds it to `standard` or else to the game's own.
+    pub async fn grade(
+        &self,
+        programs: &[Program],
         standard: Option<Level>,
         context: &Context,
-    ) -> Result<Answers<'a>, Error> {
+    ) -> Result<Report, Error> {
+        programs.iter().try_for_each(|program| program.require_fit_for(self.rules.game))?;
         if programs.iter().any(Program::is_homework) && context.python().await?.warning().is_none()
         {
             context.notice("This runs the students' code on this computer, in a sandbox.");
@@ -75,74 +75,54 @@ impl Exam {
             context.notice(&format!("[{}/{total}] {}", cards.len() + 1, card.program.label()));
             cards.insert(index, card);
         }
-        Ok(Answers { exam: self, console: context.console, cards: cards.into_values().collect() })
-    }
-
-    fn rounds(&self) -> usize {
-        (QUESTIONS / self.positions.len().max(1)).clamp(FEWEST_ROUNDS, MOST_ROUNDS)
-    }
-}
-
-impl Answers<'_> {
-    /// Has `find_faults` judge the answers, as many at a time as one message holds.
-    pub async fn judge<E>(
-        self,
-        find_faults: impl AsyncFnMut(Level, Vec<Answer>) -> Result<Vec<nim_protocol::Fault>, E>,
-    ) -> Result<Report, E> {
-        let Self { exam, console, mut cards } = self;
-        judge(find_faults, exam, &mut cards).await?;
-        cards.iter_mut().for_each(|card| card.explain(exam));
-        let (short, total) = (cards.iter().filter(|card| !card.passed()).count(), cards.len());
+        let mut cards: Vec<_> = cards.into_values().collect();
+        self.judge(&mut cards)?;
+        cards.iter_mut().for_each(|card| card.explain(self));
+        let short = cards.iter().filter(|card| !card.passed()).count();
         Ok(Report {
-            lines: to_lines(&cards, exam, console),
-            json: to_json(&cards, exam),
+            lines: to_lines(&cards, self, context.console),
+            json: to_json(&cards, self),
             shortfall: (short > 0)
                 .then(|| format!("{short} of {total} fell short; the report shows where.")),
             ..Report::default()
         })
     }
-}
 
-/// Adds the server's verdicts to the cards. An answer that several gave is sent once.
-async fn judge<E>(
-    mut find_faults: impl AsyncFnMut(Level, Vec<Answer>) -> Result<Vec<nim_protocol::Fault>, E>,
-    exam: &Exam,
-    cards: &mut [Scorecard<'_>],
-) -> Result<(), E> {
-    let mut verdicts: HashMap<(Level, usize, Wish), Option<String>> = HashMap::new();
-    for section in cards.iter_mut().flat_map(|card| &mut card.sections) {
-        let level = section.level;
-        let mut unjudged: Vec<(usize, Wish)> =
-            section.answers.iter().map(|&(index, wish, _)| (index, wish)).collect();
-        unjudged.retain(|&(index, wish)| !verdicts.contains_key(&(level, index, wish)));
-        for batch in unjudged.chunks(MAX_ANSWERS) {
-            let answers = batch
-                .iter()
-                .map(|&(index, wish)| Answer { piles: exam.positions[index].clone(), wish })
-                .collect();
-            let faults = find_faults(level, answers).await?;
-            for (place, &(index, wish)) in (0..).zip(batch) {
-                let text = faults
-                    .iter()
-                    .find(|fault| fault.index == place)
-                    .map(|fault| fault.text.clone());
-                verdicts.insert((level, index, wish), text);
-            }
-        }
-        for (index, wish, said) in &section.answers {
-            if let Some(Some(text)) = verdicts.get(&(level, *index, *wish)) {
-                section
-                    .faults
-                    .entry(*index)
-                    .or_insert_with(|| Fault { said: said.clone(), text: text.clone() });
-            }
-        }
+    fn rounds(&self) -> usize {
+        (QUESTIONS / self.positions.len().max(1)).clamp(FEWEST_ROUNDS, MOST_ROUNDS)
     }
-    Ok(())
+
+    fn takes(&self, index: usize) -> Takes {
+        self.positions[index].takes(&self.ruleset).unwrap_or_default()
+    }
+
+    /// Notes on each card the first answer that falls short in each position.
+    fn judge(&self, cards: &mut [Scorecard<'_>]) -> Result<(), Error> {
+        let (rules, mut solvers) = (&self.ruleset, HashMap::new());
+        for section in cards.iter_mut().flat_map(|card| &mut card.sections) {
+            let level =
+                nim_rules::Level::try_from(section.level).map_err(|why| Error::Usage(why.0))?;
+            for &(index, wish, ref said) in &section.answers {
+                let piles = &self.positions[index];
+                let solver = solvers.entry(index).or_insert_with(|| Solver::new(rules, piles));
+                if let Some(text) = exam::fault(rules, solver, level, piles, wish) {
+                    section.faults.entry(index).or_insert(Fault { said: said.clone(), text });
+                }
+            }
+        }
+        Ok(())
+    }
 }
 
 fn to_json(cards: &[Scorecard<'_>], exam: &Exam) -> Value {
-    let fault = |(index, fault): (&usize, &Fault)| json!({"piles": exam.positions[*index], "answer": fault.said, "reason": fault.text});
+    let fault = |(&index, fault): (&usize, &Fault)| {
+        let piles = &exam.positions[index];
+        let mut json = json!({"piles": piles[..], "answer": fault.said, "reason": fault.text});
+        if let Some(takes) = takes_json(&exam.ruleset, piles) {
+            json["takes"] = takes;
+        }
+        json
+    };
     let bot = |card: &Scorecard<'_>| {
         json!({
             "command": card.program.label(),

@@ -55,7 +55,7 @@ impl<'a> Scorecard<'a> {
         let level = standard.unwrap_or(match graded_by {
             Some(BASIC) if exam.rules.game == GameKind::Stones => Level::Random,
             Some(ADVANCED) if exam.rules.game == GameKind::Stones => Level::Smart,
-            _ => exam.level,
+            _ => exam.ruleset.preset.level.into(),
         });
         graded_by.inspect(|function| bot.choose(function));
         let mut sections = vec![Section::new(level, None)];
@@ -104,7 +104,7 @@ impl Section {
     }
 
     fn note(&mut self, exam: &Exam, index: usize, BotError { said, what, .. }: BotError) {
-        let position = crate::report::position(exam.rules.game, &exam.positions[index]);
+        let position = exam.ruleset.situation(&exam.positions[index]);
         let text = format!("with {position} it {what}");
         self.faults.entry(index).or_insert(Fault { said, text });
     }
@@ -123,7 +123,7 @@ impl Section {
                     }
                     return;
                 }
-                match bot.ask(&exam.rules, piles).await {
+                match bot.ask(&exam.rules, piles, &exam.takes(index)).await {
                     Ok(reply) if seen.insert((index, reply.wish)) => {
                         self.answers.push((index, reply.wish, reply.said))
                     }
@@ -138,16 +138,22 @@ impl Section {
 
     /// Whether every answer is a move away from its pile, though some could be no move themselves.
     fn returns_what_is_left(&self, exam: &Exam) -> bool {
-        let is_a_move = |count: u32| match &exam.rules.take {
+        let is_a_move = |index: usize, count: u32| match exam
+            .takes(index)
+            .now
+            .first()
+            .unwrap_or(&exam.rules.take)
+        {
             Take::Any => count > 0,
             Take::UpTo(most) => (1..=*most).contains(&count),
             Take::List(counts) => counts.contains(&count),
         };
         let is_left = |(index, wish, _): &(usize, Wish, String)| {
             let pile = exam.positions[*index].first();
-            pile.and_then(|pile| pile.checked_sub(wish.count)).is_some_and(is_a_move)
+            pile.and_then(|pile| pile.checked_sub(wish.count))
+                .is_some_and(|it| is_a_move(*index, it))
         };
         self.answers.iter().all(is_left)
-            && self.answers.iter().any(|(_, wish, _)| !is_a_move(wish.count))
+            && self.answers.iter().any(|(index, wish, _)| !is_a_move(*index, wish.count))
     }
 }

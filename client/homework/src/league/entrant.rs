@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use nim_protocol::{Rules, Wish};
+use nim_protocol::{Rules, Takes, Wish};
+use nim_rules::Position;
 
 use crate::context::Context;
 use crate::error::Error;
@@ -23,7 +24,7 @@ pub(super) struct Entrant<'a> {
     /// How many games it forfeited for each cause, and what happened in the first.
     pub(super) forfeits: BTreeMap<Cause, (u32, String)>,
     context: &'a Context,
-    timeouts: HashMap<Vec<u32>, u32>,
+    timeouts: HashMap<Position, u32>,
     timeouts_running: u32,
     has_answered: bool,
 }
@@ -81,14 +82,19 @@ impl<'a> Entrant<'a> {
     }
 
     /// Asks for a move, unless it is known to give none in time.
-    pub(super) async fn ask(&mut self, rules: &Rules, piles: &[u32]) -> Result<Wish, BotError> {
+    pub(super) async fn ask(
+        &mut self,
+        rules: &Rules,
+        piles: &Position,
+        takes: &Takes,
+    ) -> Result<Wish, BotError> {
         if self.is_retired() || self.timeouts.get(piles) >= Some(&TIMEOUTS_TO_BE_SURE) {
             return Err(BotError::fatal("", "ran out of time before".into()).of(Cause::Timeout));
         }
-        let reply = self.bot.ask(rules, piles).await;
+        let reply = self.bot.ask(rules, piles, takes).await;
         match &reply {
             Err(BotError { cause: Cause::Timeout, .. }) => {
-                *self.timeouts.entry(piles.into()).or_default() += 1;
+                *self.timeouts.entry(piles.clone()).or_default() += 1;
                 self.timeouts_running += 1;
             }
             _ => (self.has_answered, self.timeouts_running) = (true, 0),

@@ -2,7 +2,7 @@
 
 use futures_util::{StreamExt, stream};
 use nim_protocol::Rules;
-use nim_rules::Referee;
+use nim_rules::{Position, Ruleset, exam};
 
 use super::AT_ONCE;
 use super::entrant::Entrant;
@@ -13,15 +13,20 @@ const STARTS: usize = 6;
 /// The games that every pair plays.
 pub(super) struct Games {
     pub(super) rules: Rules,
-    pub(super) starts: Vec<Vec<u32>>,
+    pub(super) ruleset: Ruleset,
+    pub(super) starts: Vec<Position>,
     seed: u64,
-    referee: Referee,
 }
 
 impl Games {
     /// Draws the starts.
-    pub(super) fn new(referee: Referee, seed: u64) -> Self {
-        Self { rules: referee.rules(), starts: referee.starts(seed, STARTS), seed, referee }
+    pub(super) fn new(ruleset: Ruleset, seed: u64) -> Self {
+        Self {
+            rules: ruleset.to_wire(),
+            starts: ruleset.varied_starts(seed, STARTS),
+            seed,
+            ruleset,
+        }
     }
 
     /// Has all play all, and returns how many games each won against each.
@@ -68,16 +73,17 @@ impl Games {
         &self,
         pair: &mut [&mut Entrant<'_>; 2],
         mut mover: usize,
-        mut piles: Vec<u32>,
+        mut piles: Position,
     ) -> usize {
         let (cause, what) = loop {
-            let answer = pair[mover].ask(&self.rules, &piles).await;
-            match answer.map(|wish| self.referee.play(&mut piles, wish)) {
-                Ok(Ok(true)) => return mover,
-                Ok(Ok(false)) => mover = 1 - mover,
+            let takes = piles.takes(&self.ruleset).unwrap_or_default();
+            let answer = pair[mover].ask(&self.rules, &piles, &takes).await;
+            match answer.map(|wish| exam::play(&self.ruleset, &mut piles, wish)) {
+                Ok(Ok(())) if piles.is_over(&self.ruleset) => return mover,
+                Ok(Ok(())) => mover = 1 - mover,
                 Ok(Err(what)) => break (Cause::Illegal, what),
                 Err(BotError { cause, what, .. }) => {
-                    let position = crate::report::position(self.rules.game, &piles);
+                    let position = self.ruleset.situation(&piles);
                     break (cause, format!("with {position} it {what}"));
                 }
             }

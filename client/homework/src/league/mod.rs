@@ -6,16 +6,16 @@ mod standings;
 
 use futures_util::future::join_all;
 use futures_util::{StreamExt, TryStreamExt, stream};
-use nim_protocol::{Seed, Setup};
-use nim_rules::Referee;
-use serde_json::json;
+use nim_protocol::{PileRule, Seed, Setup};
+use nim_rules::{Asked, Ruleset};
+use serde_json::{Value, json};
 
 use self::entrant::Entrant;
 use self::games::Games;
 use crate::context::Context;
 use crate::error::Error;
 use crate::programs::Program;
-use crate::report::Report;
+use crate::report::{Report, takes_json};
 
 /// How many programs are loaded, or pairs play, at once.
 const AT_ONCE: usize = 16;
@@ -35,12 +35,14 @@ impl<'a> League<'a> {
     pub async fn new(
         programs: &'a [Program],
         setup: &Setup,
+        pile_rules: &[PileRule],
         seed: Option<Seed>,
         context: &'a Context,
     ) -> Result<Self, Error> {
-        let referee = Referee::new(setup).map_err(Error::Usage)?;
+        let rules =
+            Ruleset::for_game(Asked(setup, pile_rules)).map_err(|why| Error::Usage(why.0))?;
         let seed = seed.map_or_else(|| rand::random::<u32>().into(), |seed| seed.0);
-        let games = Games::new(referee, seed);
+        let games = Games::new(rules, seed);
         Ok(Self { entrants: enter(programs, &games, context).await?, games, seed, context })
     }
 
@@ -56,9 +58,16 @@ impl<'a> League<'a> {
         let wins = games.play(&mut entrants).await;
         let rows = standings::rank(&entrants, &wins);
         join_all(entrants.into_iter().map(|entrant| entrant.bot.dismiss())).await;
+        let starts: Value = games.starts.iter().map(|piles| piles.to_vec()).collect();
+        let mut json =
+            json!({"standings": standings::to_json(&rows), "seed": seed, "starts": starts});
+        let takes = games.starts.iter().map(|piles| takes_json(&games.ruleset, piles));
+        if let Some(takes) = takes.collect::<Option<Value>>() {
+            json["takes"] = takes;
+        }
         Report {
             lines: standings::to_lines(&rows, context.console),
-            json: json!({"standings": standings::to_json(&rows), "seed": seed, "starts": games.starts}),
+            json,
             rows: standings::to_cells(&rows),
             ..Report::default()
         }
@@ -74,6 +83,7 @@ async fn enter<'a>(
     let mut field: Vec<(&Program, Vec<&Program>)> = Vec::new();
     let pair = |program: &'a Program| program.homework()?.pair.as_ref();
     for program in programs {
+        program.require_fit_for(games.rules.game)?;
         match program.homework() {
             Some(_) if games.starts.iter().any(|piles| piles.len() > 1) => {
                 return Err(Error::Usage(

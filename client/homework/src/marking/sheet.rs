@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use nim_protocol::{Last, Setup, Take};
-use nim_rules::{Ruleset, Solver};
+use nim_rules::{Position, Ruleset, Solver};
 use serde::Deserialize;
 
 use super::values::{counts, last, list, some_whole, whole};
@@ -254,7 +254,8 @@ impl Rules {
 
     /// `None` for a pile that no game has, since a program may print any number.
     fn winning_moves(&self, pile: i64) -> Option<Vec<i64>> {
-        let piles = [u32::try_from(pile).ok().filter(|_| pile <= 4 * LARGEST_START)?];
+        let size = u32::try_from(pile).ok().filter(|_| pile <= 4 * LARGEST_START)?;
+        let piles = Position::new(vec![size]).ok()?;
         let take = match self.most() as usize == self.take.len() {
             true => Take::UpTo(self.most() as u32),
             false => Take::List(self.take.iter().map(|&count| count as u32).collect()),

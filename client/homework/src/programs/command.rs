@@ -4,7 +4,7 @@ use std::process::Stdio;
 use std::time::{Duration, Instant};
 
 use futures_util::FutureExt;
-use nim_protocol::{Rules, Take};
+use nim_protocol::{Rules, Take, Takes};
 use serde_json::Value;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::process::{ChildStderr, ChildStdin, ChildStdout, Command};
@@ -58,7 +58,12 @@ impl Running {
     }
 
     /// Asks for a move.
-    pub(super) async fn ask(&mut self, rules: &Rules, piles: &[u32]) -> Result<BotMove, BotError> {
+    pub(super) async fn ask(
+        &mut self,
+        rules: &Rules,
+        piles: &[u32],
+        takes: &Takes,
+    ) -> Result<BotMove, BotError> {
         let mut output = Vec::new();
         if self.has_answered {
             self.stdout.read_buf(&mut output).now_or_never();
@@ -70,7 +75,8 @@ impl Running {
             }
         }
         let ended =
-            timeout(ANSWER_PATIENCE, self.exchange(&question(rules, piles), &mut output)).await;
+            timeout(ANSWER_PATIENCE, self.exchange(&question(rules, piles, takes), &mut output))
+                .await;
         self.has_answered = true;
         let text = output.trim_ascii_start();
         let (line, rest) =
@@ -145,14 +151,18 @@ impl Drop for Running {
     }
 }
 
-fn question(rules: &Rules, piles: &[u32]) -> String {
-    let take: Value = match &rules.take {
-        Take::Any => "any".into(),
-        Take::UpTo(most) => (1..=(*most).min(u16::MAX.into())).collect(),
-        Take::List(counts) => counts.as_slice().into(),
+fn question(rules: &Rules, piles: &[u32], takes: &Takes) -> String {
+    let listed = takes.listed();
+    let take: Value = match (&listed[..], &rules.take) {
+        ([only], _) => only.as_slice().into(),
+        (_, Take::Any) => "any".into(),
+        (_, Take::UpTo(most)) => (1..=(*most).min(u16::MAX.into())).collect(),
+        (_, Take::List(counts)) => counts.as_slice().into(),
     };
+    let each = (listed.len() > 1).then(|| format!(",\"takes\":{}", Value::from(listed)));
+    let (piles, last, each) = (Value::from(piles), rules.last, each.unwrap_or_default());
     // The keys and their order are fixed.
-    format!("{{\"piles\":{},\"take\":{take},\"last\":\"{}\"}}\n", Value::from(piles), rules.last)
+    format!("{{\"piles\":{piles},\"take\":{take},\"last\":\"{last}\"{each}}}\n")
 }
 
 /// Reads standard error to its end, so that the program never blocks on it.

@@ -8,7 +8,8 @@ mod loaded;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use nim_protocol::{Rules, Wish, printable};
+use nim_protocol::{GameKind, Rules, Takes, Wish, printable};
+use nim_rules::Preset;
 
 use self::command::Running;
 pub(crate) use self::homework::Homework;
@@ -63,6 +64,16 @@ impl Program {
     /// Whether it is a student's Python, which can only play a game with one pile.
     pub fn is_homework(&self) -> bool {
         self.homework().is_some()
+    }
+
+    /// Refuses homework a game in which the one number that it is given does not say what may be taken.
+    pub fn require_fit_for(&self, game: GameKind) -> Result<(), Error> {
+        if !self.is_homework() || Preset::of(game).is_some_and(Preset::is_told_by_sizes) {
+            return Ok(());
+        }
+        Err(Error::Usage(format!(
+            "Homework cannot play {game}: it is told only the pile's size, and not what may be taken. A --bot can."
+        )))
     }
 
     /// The student's file, unless it is a command.
@@ -152,10 +163,15 @@ impl Bot {
         }))
     }
 
-    /// Asks for a move.
-    pub async fn ask(&mut self, rules: &Rules, piles: &[u32]) -> Result<BotMove, BotError> {
+    /// Asks for a move. `takes` are empty unless the piles have rules of their own.
+    pub async fn ask(
+        &mut self,
+        rules: &Rules,
+        piles: &[u32],
+        takes: &Takes,
+    ) -> Result<BotMove, BotError> {
         match &mut self.0 {
-            Process::Command(running) => running.ask(rules, piles).await,
+            Process::Command(running) => running.ask(rules, piles, takes).await,
             Process::Gone(error) => Err(error.clone()),
             Process::Homework(loaded) => loaded.ask(piles).await,
         }

@@ -2,7 +2,7 @@
 
 use anstream::adapter::strip_str;
 use nim_protocol::{
-    ClassState, ClientMessage, Destination, Direction, Poll, Reply, Request, ServerMessage,
+    ClassState, ClientMessage, Destination, Direction, Poll, Reply, Request, ServerMessage, Takes,
     TypedRules,
 };
 
@@ -47,9 +47,9 @@ impl Class {
     }
 
     /// The notices that `message` calls for, if it is about the class.
-    pub(crate) fn hear(&mut self, message: &ServerMessage) -> Option<Vec<String>> {
+    pub(crate) fn hear(&mut self, message: &ServerMessage, takes: &[Takes]) -> Option<Vec<String>> {
         match message {
-            ServerMessage::Class(state) => Some(self.update(state)),
+            ServerMessage::Class(state) => Some(self.update(state, takes)),
             ServerMessage::Reply { id: VOTE, reply: Reply::Refused { text, .. } } => {
                 Some(vec![text.clone()])
             }
@@ -86,7 +86,7 @@ impl Class {
         self.state.as_ref()?.poll.as_ref().filter(|poll| poll.advice.is_none())
     }
 
-    fn update(&mut self, now: &ClassState) -> Vec<String> {
+    fn update(&mut self, now: &ClassState, takes: &[Takes]) -> Vec<String> {
         let was_halted = self.is_halted();
         let before = self.state.replace(now.clone());
         let (before, mut lines) = (before.as_ref(), Vec::new());
@@ -105,7 +105,7 @@ impl Class {
         }
         if let Some(poll) = &now.poll {
             let old = before.and_then(|old| old.poll.as_ref());
-            lines.extend(self.poll_news(old.filter(|old| old.number == poll.number), poll));
+            lines.extend(self.poll_news(old.filter(|old| old.number == poll.number), poll, takes));
         }
         if now.switches.paused && before.is_none_or(|old| !old.switches.paused) {
             lines.push("Your teacher has paused the class.".into());
@@ -115,10 +115,10 @@ impl Class {
         lines
     }
 
-    fn poll_news(&self, before: Option<&Poll>, poll: &Poll) -> Vec<String> {
+    fn poll_news(&self, before: Option<&Poll>, poll: &Poll, takes: &[Takes]) -> Vec<String> {
         let mut lines = Vec::new();
         if before.is_none() {
-            let board = Board { game: poll.rules.game, piles: poll.piles.clone() };
+            let board = Board::new(poll.rules.game, &poll.piles, takes.first());
             lines.push("Your teacher asks the class: what would you take here?".into());
             lines.extend(draw::paragraph(&poll.rules.summary));
             lines.extend(board.draw(self.numbers).iter().map(|row| strip_str(row).to_string()));
@@ -155,7 +155,7 @@ impl Class {
 }
 
 fn how_to_answer(poll: &Poll) -> String {
-    let board = Board { game: poll.rules.game, piles: poll.piles.clone() };
+    let board = Board::new(poll.rules.game, &poll.piles, None);
     format!("Type answer, and after it {}.", board.example())
 }
 
@@ -169,7 +169,7 @@ fn flags(TypedRules { game, piles, take, last, first, clock, level }: &TypedRule
 
 /// `text` as one word for a shell, without anything that a shell would act on.
 fn quoted(text: &str) -> String {
-    let is_bare = |c: char| c.is_alphanumeric() || ",-+.:_".contains(c);
+    let is_bare = |c: char| c.is_alphanumeric() || ",-+.:_/".contains(c);
     let kept: String = text.chars().filter(|&c| is_bare(c) || " []%".contains(c)).collect();
     if kept.chars().all(is_bare) { kept } else { format!("\"{kept}\"") }
 }

@@ -8,7 +8,7 @@ mod seam;
 pub(crate) mod standings;
 mod tournament;
 
-use nim_protocol::ServerMessage;
+use nim_protocol::{ServerMessage, Takes};
 
 pub(crate) use self::class::Class;
 pub(super) use self::seam::{Step, Terms};
@@ -32,8 +32,8 @@ impl School {
     }
 
     /// What to do about `message`, unless it is the session's own business.
-    pub(super) fn hear(&mut self, message: &ServerMessage) -> Option<Vec<Step>> {
-        let news = self.class.hear(message).or_else(|| self.class.new_name(message));
+    pub(super) fn hear(&mut self, message: &ServerMessage, takes: &[Takes]) -> Option<Vec<Step>> {
+        let news = self.class.hear(message, takes).or_else(|| self.class.new_name(message));
         let steps = news.map(|news| news.into_iter().map(Step::Notice).collect());
         steps.or_else(|| self.tournament.hear(message))
     }

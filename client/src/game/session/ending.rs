@@ -56,7 +56,7 @@ impl Session {
             self.out.notices(draw::COIN.map(str::trim_end));
         }
         if game.you.is_some() {
-            let recommend = !won && self.bot.is_none() && !is_scheduled;
+            let recommend = (!won || game.is_shared) && self.bot.is_none() && !is_scheduled;
             self.out.push(Effect::KeepReview { game: game.id, recommend });
         }
 

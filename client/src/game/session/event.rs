@@ -1,7 +1,7 @@
 //! All that passes between a session and the world.
 
 use nim_homework::{BotError, BotMove};
-use nim_protocol::{ClientMessage, GameId, RoomCode, Rules, SeatToken};
+use nim_protocol::{ClientMessage, GameId, RoomCode, Rules, SeatToken, Takes};
 
 use crate::console::Typed;
 use crate::failure::Failure;
@@ -36,7 +36,7 @@ pub(crate) enum Effect {
     /// Closes the prompt, with this after it as if typed.
     ClosePrompt(String),
     /// Asks for a move from these piles.
-    AskBot(Rules, Vec<u32>),
+    AskBot(Rules, Vec<u32>, Takes),
     /// Ends the bot, and starts it again.
     RestartBot,
     /// Notes a seat for `resume`, in place of the one before.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use nim_protocol::{Advice, GameId, Pair, Presence, Rules, Side, Snapshot, printable};
+use nim_protocol::{Advice, GameId, Pair, Presence, Rules, Side, Snapshot, Takes, printable};
 
 use crate::draw;
 use crate::game::board::Board;
@@ -23,6 +23,8 @@ pub(super) struct Game {
     /// This client's side, unless it watches.
     pub(super) you: Option<Side>,
     pub(super) is_between_people: bool,
+    /// Whether both of them are at this keyboard.
+    pub(super) is_shared: bool,
     /// What each side is called on the screen.
     pub(super) names: Pair<String>,
     pub(super) presence: Pair<Presence>,
@@ -41,17 +43,20 @@ pub(super) struct Game {
 impl Game {
     /// The game of `snapshot` as it stands or, `from_start`, as it began. Its result and who
     /// is away are left for the caller to announce.
-    pub(super) fn new(snapshot: &Snapshot, from_start: bool) -> Self {
-        let (turn, piles) =
-            if from_start { (1, &snapshot.start) } else { (snapshot.turn, &snapshot.piles) };
+    pub(super) fn new(snapshot: &Snapshot, takes: &[Takes], from_start: bool) -> Self {
+        let (turn, piles, takes) = match from_start {
+            true => (1, &snapshot.start, takes.first()),
+            false => (snapshot.turn, &snapshot.piles, takes.last()),
+        };
         Self {
             id: snapshot.game,
             rules: snapshot.rules.clone(),
             you: snapshot.you,
             is_between_people: snapshot.level.is_none(),
+            is_shared: snapshot.level.is_none() && snapshot.code.is_none(),
             names: Pair(Side::BOTH.map(|side| Self::name_in(snapshot, side))),
             presence: Pair([Presence::Here; 2]),
-            board: Board { game: snapshot.rules.game, piles: piles.clone() },
+            board: Board::new(snapshot.rules.game, piles, takes),
             turn,
             clocks: snapshot.clocks,
             progress: Progress::InPlay,
@@ -81,12 +86,17 @@ impl Game {
 
     /// Whether this client is to move.
     pub(super) fn is_my_turn(&self) -> bool {
-        self.progress == Progress::InPlay && self.you == Some(Side::on_turn(self.turn))
+        self.progress == Progress::InPlay && (self.is_shared || self.you == Some(self.to_move()))
     }
 
-    /// The other player's name and whereabouts, if that is a person and this client plays.
+    /// Whose turn it is.
+    pub(super) fn to_move(&self) -> Side {
+        Side::on_turn(self.turn)
+    }
+
+    /// The other player's name and whereabouts, if that is a person elsewhere and this client plays.
     pub(super) fn opponent(&self) -> Option<(&str, Presence)> {
-        let side = self.you.filter(|_| self.is_between_people)?.other();
+        let side = self.you.filter(|_| self.is_between_people && !self.is_shared)?.other();
         Some((&self.names[side], self.presence[side]))
     }
 
@@ -97,7 +107,7 @@ impl Game {
 
     /// How long until this client's time is short, and how much will be left then.
     pub(super) fn time_trouble(&self) -> Option<(Duration, Duration)> {
-        let left = Duration::from_millis(self.clocks?[self.you?].into());
+        let left = Duration::from_millis(self.clocks?[self.to_move()].into());
         let short = Duration::from_secs(if self.rules.clock?.seconds >= 120 { 30 } else { 10 });
         self.is_my_turn().then(|| (left.saturating_sub(short), left.min(short)))
     }

@@ -27,7 +27,7 @@ use crate::failure::Failure;
 use crate::game::plan::{MovesFrom, Plan};
 use crate::game::prompt::{self, Input};
 use crate::game::school::School;
-use crate::net::NetEvent;
+use crate::net::{NetEvent, TakesAhead};
 
 const HELP: [&str; 6] = [
     "rules      show the rules",
@@ -122,6 +122,7 @@ pub(crate) struct Session {
     game: Option<Game>,
     /// The ratings before and after the result that comes next, if it is rated.
     ratings: Option<[Pair<Rating>; 2]>,
+    takes: TakesAhead,
     bot: Option<BotState>,
     requests: Requests,
     series: Series,
@@ -140,6 +141,7 @@ impl Session {
             seat: Seat::None,
             game: None,
             ratings: None,
+            takes: TakesAhead::default(),
             bot: (plan.moves_from == MovesFrom::Bot).then(|| BotState::Ready { said: "".into() }),
             requests: Requests {
                 way_back: plan.opening.clone(),
@@ -189,6 +191,7 @@ impl Session {
             Event::Net(NetEvent::Message(message)) => return self.on_message(message),
             Event::Net(NetEvent::Lost) => {
                 (self.requests.is_linked, self.requests.online) = (false, false);
+                self.takes = TakesAhead::default();
                 self.out.notice("The connection was lost; reconnecting...");
                 if std::mem::take(&mut self.requests.is_chatting) {
                     self.out.notice("What you last said may not have got through.");
@@ -217,13 +220,16 @@ impl Session {
 
     fn on_message(&mut self, message: ServerMessage) -> Flow {
         use ServerMessage::*;
-        if let Some(steps) = self.school.hear(&message) {
+        let Some(takes) = self.takes.of(&message) else { return GO_ON };
+        if let Some(steps) = self.school.hear(&message, &takes) {
             return self.follow(steps);
         }
         match message {
-            Snapshot(snapshot) => return self.on_snapshot(&snapshot),
+            Snapshot(snapshot) => return self.on_snapshot(&snapshot, &takes),
             Waiting { token, code, rules } => self.on_waiting(token, code, rules.game),
-            Moved { turn, play, last, clocks } => self.on_move(turn, play, last, clocks),
+            Moved { turn, play, last, clocks } => {
+                self.on_move(turn, play, last, clocks, takes.first())
+            }
             Ended { outcome, score } => return self.on_end(outcome, score),
             Refused { reason, text } => return self.on_refusal(reason, text),
             Presence { side, presence } => return self.on_presence(side, presence),
@@ -265,7 +271,7 @@ impl Session {
                     self.out.notice(format!("{before} is now called {name}."));
                 }
             }
-            OthersWaiting { waiting } => self.out.notices(waiting.iter().map(draw::seeker)),
+            OthersWaiting { waiting } => self.out.notices(draw::seekers(&waiting, &takes)),
             Notice { text } => self.out.notice(text),
             _ => {}
         }

@@ -4,7 +4,8 @@ use std::mem::{discriminant, replace};
 use std::ops::ControlFlow;
 
 use nim_protocol::{
-    ClientMessage, GameKind, Pair, Presence, Request, RoomCode, SeatToken, Side, Snapshot, Wish,
+    ClientMessage, GameKind, Pair, Presence, Request, RoomCode, SeatToken, Side, Snapshot, Takes,
+    Wish,
 };
 use rand::RngExt;
 
@@ -14,9 +15,13 @@ use crate::game::prompt::Input;
 impl Session {
     /// Sends a request for a seat, and notes the seat before it can exist.
     pub(super) fn ask_for_seat(&mut self, request: ClientMessage) {
-        use ClientMessage::{Host, Join, Match, Play};
-        if let Play { token, .. } | Match { token, .. } | Host { token, .. } | Join { token, .. } =
-            request
+        use ClientMessage::{Host, Join, Match, Play, PlayFrom, Together};
+        if let Play { token, .. }
+        | PlayFrom { token, .. }
+        | Together { token, .. }
+        | Match { token, .. }
+        | Host { token, .. }
+        | Join { token, .. } = request
         {
             self.out.push(Effect::Bookmark(token));
         }
@@ -28,14 +33,21 @@ impl Session {
         };
         (self.stage, self.requests.pending) = (Stage::Waiting, None);
         self.requests.way_back = request.clone();
-        self.out.push(Effect::Send(request));
+        self.send_for_seat(request);
+    }
+
+    fn send_for_seat(&mut self, request: ClientMessage) {
+        let messages = self.plan.ahead.clone().into_iter().chain([request]);
+        self.out.effects.extend(messages.map(Effect::Send));
     }
 
     /// The opening request for a seat of its own, with `start` if the player chose one.
     pub(super) fn new_table_request(&mut self, start: Option<u32>) -> ClientMessage {
+        use ClientMessage::{Host, Play, Together};
         let mut request = self.plan.opening.clone();
-        if let ClientMessage::Play { setup, token, .. } | ClientMessage::Host { setup, token, .. } =
-            &mut request
+        if let Play { setup, token, .. }
+        | Host { setup, token, .. }
+        | Together { setup, token, .. } = &mut request
         {
             (setup.piles, *token) = (start.map(|size| vec![size]), SeatToken(self.dice.random()));
         }
@@ -64,7 +76,7 @@ impl Session {
         self.out.notice("Reconnected.");
         if self.requests.pending.is_some() || !matches!(self.stage, Stage::ChoosingStart(_)) {
             let scheduled = self.school.terms().schedule.map(|schedule| schedule.way_back);
-            self.out.push(Effect::Send(scheduled.unwrap_or(self.requests.way_back.clone())));
+            self.send_for_seat(scheduled.unwrap_or(self.requests.way_back.clone()));
         }
     }
 
@@ -91,14 +103,14 @@ impl Session {
     }
 
     /// Takes up a game, or the same one again after a dropped link or a change of guest.
-    pub(super) fn on_snapshot(&mut self, snapshot: &Snapshot) -> Flow {
+    pub(super) fn on_snapshot(&mut self, snapshot: &Snapshot, takes: &[Takes]) -> Flow {
         let was_offline = !replace(&mut self.requests.online, true);
         match snapshot.token {
             Some(token) => drop(self.take_seat(token)),
             None => self.requests.way_back = ClientMessage::Watch { code: snapshot.code },
         }
         match self.game.as_mut().filter(|game| game.id == snapshot.game) {
-            None => self.begin_game(snapshot),
+            None => self.begin_game(snapshot, takes),
             Some(game) => {
                 for side in Side::BOTH {
                     let name = Game::name_in(snapshot, side);
@@ -110,7 +122,7 @@ impl Session {
                 }
             }
         }
-        self.catch_up(snapshot);
+        self.catch_up(snapshot, takes);
         if let Some(outcome) = snapshot.outcome {
             self.on_end(outcome, Pair(snapshot.seats.0.each_ref().map(|seat| seat.score)))?;
         }
@@ -189,13 +201,14 @@ impl Session {
         first
     }
 
-    fn begin_game(&mut self, snapshot: &Snapshot) {
+    fn begin_game(&mut self, snapshot: &Snapshot, takes: &[Takes]) {
         let is_first = self.series.played == 0;
         let resumes = matches!(self.plan.opening, ClientMessage::Resume { .. });
         let watches = matches!(self.plan.opening, ClientMessage::Watch { .. });
         // Moves made while the link was down are shown from the start, as if it never was.
         let has_every_move = snapshot.turn as usize == snapshot.recent.len() + 1;
-        let game = Game::new(snapshot, has_every_move && !(is_first && (resumes || watches)));
+        let game =
+            Game::new(snapshot, takes, has_every_move && !(is_first && (resumes || watches)));
         self.out.withdraw_prompt();
         if is_first {
             self.out.notice(&snapshot.rules.summary);

@@ -87,6 +87,7 @@ impl World {
         let (who, serves_guest) =
             (self.clients.len(), matches!(opening, ClientMessage::Host { .. }));
         let plan = Plan {
+            ahead: None,
             opening,
             moves_from: player,
             games,

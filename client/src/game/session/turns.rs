@@ -1,12 +1,13 @@
 //! A move: asked of the player, sent, and shown when the server has played it.
 
 use nim_homework::{BotError, BotMove};
-use nim_protocol::{ClientMessage, Ending, Move, Pair, Reply, Request, Side, Snapshot};
+use nim_protocol::{ClientMessage, Ending, Move, Pair, Reply, Request, Side, Snapshot, Takes};
 
 use super::game::Progress;
 use super::{BotState, Effect, Flow, GO_ON, Game, HINT, Session, Stage};
 use crate::draw::{self, HEADING, paint};
 use crate::failure::Failure;
+use crate::game::board::Board;
 use crate::game::prompt::{Input, Nonsense};
 
 impl Session {
@@ -16,7 +17,8 @@ impl Session {
         self.out.push(Effect::Prompt(game.board.prompt()));
         if let Some(bot @ BotState::Ready { .. }) = &mut self.bot {
             *bot = BotState::Thinking { game: game.id, turn: game.turn };
-            self.out.push(Effect::AskBot(game.rules.clone(), game.board.piles.clone()));
+            let Board { piles, takes, .. } = &game.board;
+            self.out.push(Effect::AskBot(game.rules.clone(), piles.clone(), takes.clone()));
         }
     }
 
@@ -119,12 +121,20 @@ impl Session {
     }
 
     /// Shows a move, and the turn after it.
-    pub(super) fn on_move(&mut self, turn: u32, play: Move, last: bool, clocks: Option<Pair<u32>>) {
+    pub(super) fn on_move(
+        &mut self,
+        turn: u32,
+        play: Move,
+        last: bool,
+        clocks: Option<Pair<u32>>,
+        takes: Option<&Takes>,
+    ) {
         let Some(game) = self.game.as_mut().filter(|game| game.turn == turn && !game.is_over())
         else {
             return;
         };
         let removal = game.board.apply(play);
+        game.board.takes = takes.cloned().unwrap_or_default();
         self.out.print(format!("{} {removal}", game.names[Side::on_turn(turn)]));
         (game.turn, game.clocks) = (turn.saturating_add(1), clocks);
         self.requests.pending.take_if(|pending| matches!(pending, ClientMessage::Move { .. }));
@@ -137,19 +147,22 @@ impl Session {
     }
 
     /// Shows the moves that were missed, or the position if there were too many.
-    pub(super) fn catch_up(&mut self, snapshot: &Snapshot) {
+    pub(super) fn catch_up(&mut self, snapshot: &Snapshot, takes: &[Takes]) {
         let Some(game) = &mut self.game else { return };
         let missed = snapshot.turn.wrapping_sub(game.turn) as usize;
         game.clocks = snapshot.clocks;
         if let Some(skipped) = snapshot.recent.len().checked_sub(missed) {
             let played_out =
                 snapshot.outcome.is_some_and(|outcome| outcome.ending == Ending::PlayedOut);
-            for (turn, &play) in (game.turn..snapshot.turn).zip(&snapshot.recent[skipped..]) {
-                self.on_move(turn, play, played_out && turn + 1 == snapshot.turn, snapshot.clocks);
+            for (turn, index) in (game.turn..snapshot.turn).zip(skipped..snapshot.recent.len()) {
+                let (play, last) =
+                    (snapshot.recent[index], played_out && turn + 1 == snapshot.turn);
+                self.on_move(turn, play, last, snapshot.clocks, takes.get(index + 1));
             }
             self.set_time_warning();
         } else {
-            (game.turn, game.board.piles) = (snapshot.turn, snapshot.piles.clone());
+            game.turn = snapshot.turn;
+            game.board = Board::new(game.rules.game, &snapshot.piles, takes.last());
             self.requests.pending.take_if(|pending| matches!(pending, ClientMessage::Move { .. }));
             if snapshot.outcome.is_none() {
                 self.show_turn();
@@ -167,6 +180,8 @@ impl Session {
         self.out.notices(game.clocks().map(|clocks| format!("Clock: {clocks}")));
         if let Some((name, _)) = game.opponent().filter(|_| !game.is_my_turn()) {
             self.out.notice(format!("Waiting for {name}..."));
+        } else if game.is_shared {
+            self.out.notice(format!("{} to move.", game.names[game.to_move()]));
         }
         self.set_time_warning();
     }

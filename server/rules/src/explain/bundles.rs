@@ -8,10 +8,13 @@ use super::{Subject, Telling};
 use crate::Position;
 use crate::words::series;
 
+/// How far below its size a pile's scale reaches: to 0, in any pile that is drawn.
+const SIZES_BELOW: u32 = 12;
+
 /// The picture and the words for any position.
 pub(super) fn tell(subject: &Subject<'_>) -> Telling {
     let Subject { rules, solver, piles, best } = *subject;
-    let biggest = piles.iter().map(|&size| solver.value(size)).max().unwrap_or(0).max(2);
+    let biggest = solver.values(piles).max().unwrap_or(0).max(2);
     let sizes = match biggest.ilog2() {
         power @ ..=3 => series(&split((2 << power) - 1), "and"),
         _ => "1, 2, 4, 8, 16 and so on".into(),
@@ -29,6 +32,10 @@ pub(super) fn tell(subject: &Subject<'_>) -> Telling {
                 rules.counts()
             ),
             "that",
+        ),
+        Counting::EachPile(_) => (
+            "Each pile counts as a number. Empty is 0, and each size counts as the smallest number that no move from it leaves. ".into(),
+            "those numbers",
         ),
         _ => (String::new(), "each pile"),
     };
@@ -63,6 +70,13 @@ pub(super) fn tell(subject: &Subject<'_>) -> Telling {
             subject.ending()
         ),
     };
+    let why = match (best.filter(|_| !piles.pile_rules().is_empty()), &left) {
+        (Some(Move { pile, .. }), Some(left)) => {
+            let counts_as = solver.values(left).nth(pile.into()).unwrap_or(0);
+            format!("Pile {} then counts as {counts_as}. {why}", Move::letter(pile.into()))
+        }
+        _ => why,
+    };
     Telling {
         nudge: format!(
             "{splitting} Two of the same size are partners. Is any bundle left without one?"
@@ -79,32 +93,43 @@ pub(crate) fn split(count: u32) -> Vec<u32> {
     (0..u32::BITS).rev().map(|power| 1 << power).filter(|size| count & size != 0).collect()
 }
 
-fn unpaired(subject: &Subject<'_>, piles: &[u32]) -> u32 {
-    piles.iter().fold(0, |sum, &size| sum ^ subject.solver.value(size))
+fn unpaired(subject: &Subject<'_>, piles: &Position) -> u32 {
+    subject.solver.values(piles).fold(0, |sum, value| sum ^ value)
 }
 
 fn counting(subject: &Subject<'_>, piles: &Position) -> Counting {
+    let counted = |pile: usize, size: u32| (size, subject.solver.value(piles, pile, size));
     match subject.rules.take {
+        _ if !piles.pile_rules().is_empty() => {
+            let scale = |(pile, &size): (usize, &u32)| {
+                (size.saturating_sub(SIZES_BELOW)..=size).map(|it| counted(pile, it)).collect()
+            };
+            Counting::EachPile(piles.iter().enumerate().map(scale).collect())
+        }
         _ if subject.counts_whole_piles() => Counting::Whole,
         Take::UpTo(most) => Counting::LeftOver(most + 1),
         _ => {
             let after =
                 piles.moves(subject.rules).map(|play| piles[usize::from(play.pile)] - play.count);
             let sizes: BTreeSet<u32> = piles.iter().copied().chain(after).collect();
-            Counting::Listed(
-                sizes.into_iter().map(|size| (size, subject.solver.value(size))).collect(),
-            )
+            Counting::Listed(sizes.into_iter().map(|size| counted(0, size)).collect())
         }
     }
 }
 
 /// `piles` in bundles, counted as the subject's are.
 pub(super) fn picture(subject: &Subject<'_>, piles: &Position) -> Picture {
-    let rows: Vec<Vec<u32>> = piles.iter().map(|&size| split(subject.solver.value(size))).collect();
+    let rows: Vec<Vec<u32>> = subject.solver.values(piles).map(split).collect();
     let unpaired = split(unpaired(subject, piles));
-    let each_pile = rows.iter().enumerate().map(|(pile, row)| match row.is_empty() {
-        true => format!("{} has no bundles. ", Move::letter(pile)),
-        false => format!("{} splits into {}. ", Move::letter(pile), series(row, "and")),
+    let each_pile = rows.iter().enumerate().map(|(pile, row)| {
+        let name = match piles.pile_rules() {
+            [] => Move::letter(pile).to_string(),
+            _ => format!("{} counts as {}, and", Move::letter(pile), row.iter().sum::<u32>()),
+        };
+        match row.is_empty() {
+            true => format!("{name} has no bundles. "),
+            false => format!("{name} splits into {}. ", series(row, "and")),
+        }
     });
     let verdict = match unpaired.is_empty() {
         true => "Every bundle has a partner.".into(),

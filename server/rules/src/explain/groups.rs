@@ -3,6 +3,7 @@
 use nim_protocol::{Figure, Last, Picture, Take};
 
 use super::{Subject, Telling};
+use crate::rule::Rule;
 
 /// The picture and the words for the only pile left.
 pub(super) fn tell(subject: &Subject<'_>) -> Telling {
@@ -10,7 +11,8 @@ pub(super) fn tell(subject: &Subject<'_>) -> Telling {
     let last_apart = rules.last == Last::Loses;
     let in_play = pieces - u32::from(last_apart);
     // Under other rules this picture is used only when one move takes all that is in play.
-    let size = if let Take::UpTo(most) = rules.take { most + 1 } else { in_play + 1 };
+    let rule = subject.piles.rule(rules, pile.into());
+    let size = if let Rule::UpTo(most) = rule { most + 1 } else { in_play + 1 };
     let (groups, left_over) = (in_play / size, in_play % size);
 
     let piece = rules.piece();

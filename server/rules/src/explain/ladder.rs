@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use nim_protocol::{Figure, Last, Picture, Rung};
 
 use super::{SIZES_FOR_A_PATTERN, Subject, Telling};
+use crate::Position;
 use crate::pattern::{self, Pattern};
 use crate::words::series;
 
@@ -16,7 +17,7 @@ pub(super) fn tell(subject: &Subject<'_>) -> Telling {
     let Subject { rules, solver, piles, best } = *subject;
     let (pile, size) = subject.lone_pile();
     let end = u32::from(rules.last == Last::Loses);
-    let is_starred = |size: u32| size >= end && !solver.is_winning(&[size]);
+    let is_starred = |size: u32| size >= end && !solver.is_winning(&Position::of([size]));
     let in_reach: Vec<u32> = piles.moves(rules).map(|play| size - play.count).collect();
     let shown: BTreeSet<u32> =
         (size.saturating_sub(RUNGS)..=size).chain(in_reach.clone()).collect();

@@ -5,13 +5,15 @@
 mod bundles;
 mod groups;
 mod ladder;
+mod rows;
 mod singles;
 mod small;
 mod twins;
 
-use nim_protocol::{Advice, Last, Move, Picture, Reply, Solution, Take};
+use nim_protocol::{Advice, Last, Move, Picture, Reply, Solution};
 
 pub(crate) use self::bundles::split;
+use super::rule::Rule;
 use super::words::series;
 use super::{Position, Ruleset, Solver};
 
@@ -43,15 +45,21 @@ enum Kind {
     Singles,
     Twins,
     Bundles,
+    Halves,
+    /// With the most that may be taken.
+    Fibonacci(u32),
 }
 
 impl Subject<'_> {
     fn kind(&self) -> Kind {
         let left = self.best.map_or_else(|| self.piles.clone(), |best| self.piles.after(best));
         let piles_left = self.piles.iter().filter(|&&size| size > 0).count();
-        match &self.rules.take {
+        match self.piles.rule(self.rules, 0) {
             _ if piles_left == 1 && left.is_over(self.rules) => Kind::Groups,
-            Take::List(_) if piles_left == 1 => Kind::Ladder,
+            _ if self.piles.pile_rules().len() > 1 => Kind::Bundles,
+            Rule::Half => Kind::Halves,
+            Rule::Twice(most) => Kind::Fibonacci(most.min(self.piles[0])),
+            Rule::List(_) if piles_left == 1 => Kind::Ladder,
             _ if piles_left == 1 => Kind::Groups,
             _ if !self.counts_whole_piles() => Kind::Bundles,
             _ if self.solver.is_twisted(&left) => Kind::Singles,
@@ -62,7 +70,7 @@ impl Subject<'_> {
 
     /// Whether a move may take as much of any pile as it likes.
     fn counts_whole_piles(&self) -> bool {
-        self.piles.iter().all(|&size| self.solver.value(size) == size)
+        self.solver.values(self.piles).eq(self.piles.iter().copied())
     }
 
     /// The only pile left, and its size.
@@ -110,12 +118,15 @@ fn advise_with(
     piles: &Position,
     tell_several: fn(&Subject<'_>) -> Telling,
 ) -> Advice {
-    let solver = Solver::new(rules, &[piles.iter().copied().fold(SIZES_FOR_A_PATTERN, u32::max)]);
+    let solver = Solver::reaching(rules, piles, SIZES_FOR_A_PATTERN);
     let mut moves = solver.winning_moves(piles);
     // The words lead to a move that lowers what a pile counts as, and to the twist when that is due.
     moves.sort_by_cached_key(|&play| {
         let (pile, left) = (usize::from(play.pile), piles.after(play));
-        (!solver.is_twisted(&left), solver.value(left[pile]) > solver.value(piles[pile]))
+        let raises = solver.value(&left, pile, left[pile]) > solver.value(piles, pile, piles[pile]);
+        // Under their own rules, piles are pictured by what they count as, which hides a win at once.
+        let goes_on = !piles.pile_rules().is_empty() && !left.is_over(rules);
+        (goes_on, !solver.is_twisted(&left), raises)
     });
     let subject = Subject { rules, solver: &solver, piles, best: moves.first().copied() };
     let Telling { nudge, picture, caption, why, after } = match subject.kind() {
@@ -124,6 +135,8 @@ fn advise_with(
         Kind::Singles => singles::tell(&subject),
         Kind::Twins => twins::tell(&subject),
         Kind::Bundles => tell_several(&subject),
+        Kind::Halves => rows::tell_halves(&subject),
+        Kind::Fibonacci(most) => rows::tell_fibonacci(&subject, most),
     };
     let taking = |play: &Move| rules.taking(piles, *play);
     let answer = match &moves[..] {
@@ -155,7 +168,7 @@ pub fn in_bundles(rules: &Ruleset, piles: &Position) -> Picture {
 /// What each of `piles` counts as, its bundles, and the sizes that spoil them for whoever left them.
 pub fn bundles_of(rules: &Ruleset, piles: &Position) -> Reply {
     let solver = Solver::new(rules, piles);
-    let counts_as: Vec<u32> = piles.iter().map(|&size| solver.value(size)).collect();
+    let counts_as: Vec<u32> = solver.values(piles).collect();
     let twist = u32::from(solver.is_twisted(piles));
     Reply::Bundles {
         rows: counts_as.iter().copied().map(split).collect(),
@@ -180,6 +193,10 @@ pub(super) fn reason(rules: &Ruleset, solver: &Solver<'_>, piles: &Position, bes
         _ if left.is_over(rules) => "and win at once".into(),
         Kind::Groups => format!("to leave {size}, {}", groups::good_size(&subject)),
         Kind::Ladder => format!("to leave {size}, from which every move loses"),
+        Kind::Halves => format!("to leave {size}, one of 1, 3, 7, 15 and so on"),
+        Kind::Fibonacci(_) => {
+            format!("to leave {size}, from which every move of up to {} loses", 2 * best.count)
+        }
         Kind::Singles => "to leave an odd number of piles of 1".into(),
         Kind::Twins => "to make the two piles the same".into(),
         Kind::Bundles => format!("to leave {}, from which every move loses", rules.position(&left)),

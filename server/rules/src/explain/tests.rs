@@ -2,7 +2,8 @@ use nim_protocol::{Figure, GameKind, Passage, Reply, ServerCodec, ServerMessage,
 use tokio_util::codec::Encoder;
 
 use super::*;
-use crate::solver::tests::many_rulesets;
+use crate::Asked;
+use crate::solver::tests::{many_rulesets, own_rule_starts, searched};
 
 fn advice(game: GameKind, take: Option<&str>, piles: &[u32]) -> Advice {
     let take = take.map(|take| take.parse().unwrap());
@@ -97,6 +98,7 @@ fn looks_won(Picture { piles, figure, .. }: &Picture, last: Last) -> bool {
             let only_ones = last == Last::Loses && rows.iter().flatten().all(|&size| size == 1);
             unpaired.is_empty() == only_ones
         }
+        Figure::Rows { spare, .. } => *spare > 0,
         other => panic!("{other:?}"),
     }
 }
@@ -109,8 +111,9 @@ fn every_picture_agrees_with_the_solver_and_no_word_is_a_code() {
     for (rules, piles) in
         many_rulesets().flat_map(|rules| positions.clone().map(move |piles| (rules.clone(), piles)))
     {
+        let piles = Position::of(piles);
         let is_won = Solver::new(&rules, &piles).is_winning(&piles);
-        let advice = advise(&rules, &Position(piles));
+        let advice = advise(&rules, &piles);
         assert_eq!(looks_won(&advice.picture, rules.last), is_won, "{advice:?}");
         assert!(advice.after.iter().all(|after| !looks_won(after, rules.last)), "{advice:?}");
         assert_eq!(
@@ -135,13 +138,52 @@ fn every_picture_agrees_with_the_solver_and_no_word_is_a_code() {
 }
 
 #[test]
+fn where_piles_have_their_own_rules_the_picture_shows_the_move_that_is_advised() {
+    for (rules, start) in own_rule_starts().into_iter().step_by(2).take(6) {
+        for (piles, moves) in
+            searched(&rules, &start).into_iter().filter(|it| !it.0.is_over(&rules))
+        {
+            let advice = advise(&rules, &piles);
+            assert_eq!(looks_won(&advice.picture, rules.last), !moves.is_empty(), "{advice:?}");
+            assert!(advice.after.iter().all(|after| !looks_won(after, rules.last)), "{advice:?}");
+            if let Figure::Rows { rows, spare } = &advice.picture.figure {
+                assert_eq!(rows.iter().sum::<u32>() + spare, piles[0]);
+                assert_eq!(advice.moves.first().map_or(0, |play| play.count), *spare);
+            }
+        }
+    }
+}
+
+fn medley(piles: &[u32], take: &str) -> Advice {
+    let setup = Setup { piles: Some(piles.into()), ..Setup::default() };
+    let typed: nim_protocol::TypedTake = take.parse().unwrap();
+    let (rules, piles) = Ruleset::for_position(Asked(&setup, &typed.pile_rules)).unwrap();
+    advise(&rules, &piles)
+}
+
+#[test]
+fn halves_and_fibonacci_fall_into_rows_and_a_medley_shows_what_each_pile_counts_as() {
+    let halves = advice(GameKind::Halves, None, &[10]);
+    assert_eq!(drawn(&halves.picture), "   1  O\n   2  OO\n   4  OOOO\n   3  OOO  <- the last row");
+    assert!(halves.why.contains("The row of 4 is more than half"), "{}", halves.why);
+    let fibonacci = advice(GameKind::Fibonacci, None, &[20]);
+    assert_eq!(fibonacci.answer, "Take 2 to leave 18.");
+    assert_eq!(fibonacci.picture.described, "20 is 13 + 5 + 2, and you may take up to 19.");
+    let medley = medley(&[5, 6], "1,3,4/half");
+    let scales = "A  size      0 1 2 3 4 5\n   counts as 0 1 0 1 2 3\nB  size      0 1 2 3 4 5 6\n   counts as 0 1 0 1 2 0 3\n";
+    assert!(drawn(&medley.picture).starts_with(scales), "{}", drawn(&medley.picture));
+    assert_eq!(medley.moves, []);
+}
+
+#[test]
 fn the_largest_explanations_fit_in_a_frame() {
     let odd_takes = "1,3,5,7,9,11,13,15,17,19,21,23,25,27,29,9999";
-    for take in ["any", "1-9000", odd_takes] {
-        let piles: Vec<u32> = (0..16)
-            .map(|pile| if pile == 0 { 8190 } else { 8191 - 62 * (pile % 2) * pile })
-            .collect();
-        let advice = advice(GameKind::Classic, Some(take), &piles);
+    let piles: Vec<u32> =
+        (0..16).map(|pile| if pile == 0 { 8190 } else { 8191 - 62 * (pile % 2) * pile }).collect();
+    let usual = ["any", "1-9000", odd_takes].map(|it| advice(GameKind::Classic, Some(it), &piles));
+    let own = [GameKind::Halves, GameKind::Fibonacci].map(|game| advice(game, None, &[10_000]));
+    let mixed = medley(&piles[..6], &format!("any/half/1-9000/{odd_takes}/{odd_takes}/half"));
+    for advice in usual.into_iter().chain(own).chain([mixed]) {
         assert!(!advice.moves.is_empty());
         let solution = Solution {
             winning: true,
@@ -159,9 +201,8 @@ fn the_largest_explanations_fit_in_a_frame() {
 fn a_bundle_spoils_a_position_exactly_when_its_mover_can_win() {
     let bundles = |last, take: &str, piles: &[u32]| {
         let rules = Ruleset::with(take.parse().unwrap(), last);
-        let Reply::Bundles { counts_as, rows, spoiling } =
-            bundles_of(&rules, &Position(piles.into()))
-        else {
+        let piles = &Position::of(piles);
+        let Reply::Bundles { counts_as, rows, spoiling } = bundles_of(&rules, piles) else {
             panic!()
         };
         assert_eq!(!spoiling.is_empty(), Solver::new(&rules, piles).is_winning(piles));

@@ -25,6 +25,7 @@ impl Round {
         let mut round = Self {
             number,
             rules,
+            before: start.clone(),
             start,
             piles,
             phase,
@@ -50,6 +51,7 @@ impl Round {
             || Unfit::OutOfPlace("That does not answer the question that is open.".into());
         let Phase::Asking(question) = self.phase else { return Err(out_of_place()) };
         (self.played, self.comment, self.hinted) = (Vec::new(), String::new(), false);
+        self.before = self.piles.clone();
         // A learner who has chosen to start a lost game finds that out by trying a move.
         let missed = if self.is_won() || form != Form::ChooseThenPlay {
             question
@@ -70,10 +72,14 @@ impl Round {
 
     /// Puts a missed question again.
     pub(super) fn take_back(&mut self, question: Question) {
-        for (_, play) in std::mem::take(&mut self.played) {
-            self.piles.put_back(play);
-        }
+        (self.piles, self.played) = (self.before.clone(), Vec::new());
         (self.phase, self.comment) = (Phase::Asking(question), String::new());
+    }
+
+    /// The piles as the learner left them, before any reply of the computer's.
+    pub(super) fn left_by_learner(&self) -> Position {
+        let own = self.played.iter().take_while(|(mine, _)| *mine);
+        self.before.after_all(&own.map(|(_, play)| *play).collect::<Vec<_>>())
     }
 
     /// Each of these three says what was wrong, if anything was.
@@ -132,8 +138,9 @@ impl Round {
             );
             return Ok(None);
         };
-        let solver = Solver::new(&self.rules, &[size]);
-        let winning_take = |size: u32| solver.winning_moves(&[size]).first().map(|play| play.count);
+        let solver = Solver::new(&self.rules, &self.start);
+        let winning_take =
+            |size: u32| solver.winning_moves(&Position::of([size])).first().map(|play| play.count);
         let why = match winning_take(size) {
             Some(count) if count == size => {
                 format!("{size} does not lose: you can take all of it, and win.")
@@ -144,7 +151,7 @@ impl Round {
             ),
             None => {
                 let reply = |count: u32| winning_take(size - count).unwrap_or(0);
-                let most = (1..size).rfind(|&count| self.rules.allows(count)).unwrap_or(1);
+                let most = Position::of([size]).moves(&self.rules).last().map_or(1, |it| it.count);
                 let fate = match size - 1 - reply(1) {
                     0 => "it gets the last one".into(),
                     left => format!("you are left with {left}, which loses too"),
@@ -191,7 +198,7 @@ impl Round {
     }
 
     fn losing_sizes(&self) -> Vec<u32> {
-        (1..=self.start[0]).filter(|&size| !is_won(&self.rules, &[size])).collect()
+        (1..=self.start[0]).filter(|&size| !is_won(&self.rules, &Position::of([size]))).collect()
     }
 }
 

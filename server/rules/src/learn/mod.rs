@@ -8,11 +8,11 @@ mod stages;
 #[cfg(test)]
 mod tests;
 
-use nim_protocol::{Attempt, Exercise, GameKind, Move, Setup, StageInfo};
+use nim_protocol::{Attempt, Exercise, GameKind, Move, PileRule, Setup, StageInfo, Takes};
 use rand::seq::IndexedRandom;
 
 use self::stages::{FIRST_LESSON, Form, STAGES, Stage};
-use crate::{BadRules, Dice, Position, Ruleset, Solver};
+use crate::{Asked, BadRules, Dice, Position, Ruleset, Solver};
 
 /// What can be practised.
 #[derive(Clone, Copy)]
@@ -49,6 +49,8 @@ pub struct Round {
     pub rules: Ruleset,
     /// The piles as they began.
     pub start: Position,
+    /// The piles before the moves that were `played`.
+    pub before: Position,
     /// The piles as they stand.
     pub piles: Position,
     /// What happens next.
@@ -94,14 +96,14 @@ pub enum Unfit {
     OutOfPlace(String),
 }
 
-/// The stages in order, with whether each is among those that are `done`.
-pub fn course(done: &[String]) -> Vec<StageInfo> {
+/// The stages that a peer of `version` can play, with whether each is among those that are `done`.
+pub fn course(done: &[String], version: u16) -> Vec<StageInfo> {
     let info = |stage: &Stage| StageInfo {
         stage: stage.name.into(),
         title: stage.title.into(),
         done: done.iter().any(|name| name == stage.name),
     };
-    STAGES.iter().map(info).collect()
+    STAGES.iter().filter(|stage| stage.game.since_version() <= version).map(info).collect()
 }
 
 impl Topic {
@@ -119,6 +121,14 @@ impl Topic {
     /// What a person calls it.
     pub fn title(self) -> &'static str {
         if let Self::Stage(stage) = self { stage.title } else { "Puzzles" }
+    }
+
+    /// Which game it is played in.
+    pub fn game(self) -> GameKind {
+        match self {
+            Self::Stage(stage) => stage.game,
+            Self::Puzzles(game) => game,
+        }
     }
 
     /// What the store calls it.
@@ -160,6 +170,13 @@ impl Progress {
         let exercise = self.exercise(topic, &round, tells);
         self.round = Some(round);
         Ok(exercise)
+    }
+
+    /// What may be taken before each move that the `exercise` shows, and after the last.
+    pub fn takes_in(&self, exercise: &Exercise) -> Vec<Takes> {
+        let moves: Vec<Move> = exercise.played.iter().map(|(_, play)| *play).collect();
+        let takes = |round: &Round| round.before.takes_along(&round.rules, &moves, 0);
+        self.round.as_ref().map(takes).unwrap_or_default()
     }
 
     fn attempt(
@@ -232,11 +249,11 @@ impl Progress {
 }
 
 /// A named game's own rules, at a position that this program has made.
-fn position(setup: Setup, piles: Vec<u32>) -> (Ruleset, Position) {
-    Ruleset::for_position(&Setup { piles: Some(piles), ..setup })
+fn position(setup: Setup, piles: Vec<u32>, pile_rules: &[PileRule]) -> (Ruleset, Position) {
+    Ruleset::for_told(Asked(&Setup { piles: Some(piles), ..setup }, pile_rules))
         .expect("a built-in position is sound")
 }
 
-fn is_won(rules: &Ruleset, piles: &[u32]) -> bool {
+fn is_won(rules: &Ruleset, piles: &Position) -> bool {
     Solver::new(rules, piles).is_winning(piles)
 }

@@ -18,7 +18,8 @@ pub(super) fn draw(
 ) -> (Ruleset, Position) {
     let level = streak.min(HARDEST);
     let setup = Setup { game: Some(game), ..Setup::default() };
-    let usual_piles = position(setup.clone(), vec![1]).0.preset.piles.len() as u32;
+    let usual = Ruleset::new(&setup).expect("a named game is sound");
+    let usual_piles = usual.preset.piles.len() as u32;
     let (piles, sizes) = match usual_piles {
         1 => (1, 3 + 2 * level + level * level..=8 + 4 * level + level * level),
         _ => (
@@ -28,7 +29,8 @@ pub(super) fn draw(
     };
     loop {
         let sizes = (0..piles).map(|_| dice.random_range(sizes.clone()));
-        let (rules, piles) = position(setup.clone(), sizes.collect());
+        let dealt = usual.deal_midgame(sizes.collect(), dice);
+        let (rules, piles) = position(setup.clone(), dealt.sizes, &dealt.pile_rules);
         let winning = Solver::new(&rules, &piles).winning_moves(&piles).len();
         if (1..piles.moves(&rules).count()).contains(&winning) && last != Some(&piles) {
             return (rules, piles);

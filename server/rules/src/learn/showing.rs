@@ -71,9 +71,8 @@ impl Round {
     /// A puzzle that says only whether it was solved. The computer's reply is a winning move too.
     fn without_reasons(&self) -> Self {
         let mut round = self.clone();
-        if let Some((_, reply)) = round.played.pop_if(|(mine, _)| !*mine) {
-            round.piles.put_back(reply);
-        }
+        round.played.retain(|(mine, _)| *mine);
+        round.piles = self.left_by_learner();
         round.comment = match round.phase {
             Phase::Asking(_) => "",
             Phase::Solved => "Right! That move wins.",
@@ -110,7 +109,9 @@ fn comment_for(stage: &Stage, round: &Round, picture: Option<&Picture>) -> Strin
     let Round { rules, comment, .. } = round;
     let is_lesson = |number| stage.lesson(number).is_some();
     match (round.phase, stage.lesson(round.number), picture, round.played.last()) {
-        (Phase::Asking(_), Some(lesson), ..) => format!("Practice. {}", lesson.words),
+        (Phase::Asking(_), Some(lesson), ..) if round.piles == round.start => {
+            format!("Practice. {}", lesson.words)
+        }
         (
             Phase::Missed(_),
             _,
@@ -139,13 +140,12 @@ fn comment_for(stage: &Stage, round: &Round, picture: Option<&Picture>) -> Strin
 
 /// After a miss, it is of what the learner left, before the computer's reply.
 fn picture_for(stage: &Stage, round: &Round) -> Option<Picture> {
-    let mut piles = round.piles.clone();
-    match (stage.bundles, round.phase, round.played.last()) {
-        (Bundles::Always | Bundles::AfterAMiss, Phase::Missed(_), Some(&(_, reply))) => {
-            piles.put_back(reply)
-        }
-        (Bundles::Always, ..) => {}
-        (Bundles::NotYetTaught | Bundles::InHints | Bundles::AfterAMiss, ..) => return None,
-    }
+    let piles = match (stage.bundles, round.phase) {
+        (Bundles::NotYetTaught | Bundles::InHints, _) => return None,
+        (_, Phase::Missed(_)) => round.left_by_learner(),
+        (Bundles::InLessons, _) if stage.lesson(round.number).is_some() => round.piles.clone(),
+        (Bundles::Always, _) => round.piles.clone(),
+        (Bundles::InLessons | Bundles::AfterAMiss, _) => return None,
+    };
     Some(explain::in_bundles(&round.rules, &piles))
 }

@@ -1,7 +1,7 @@
 //! The course, as data. A stage's name is stored with each learner's progress, and never changes.
 
 use nim_protocol::GameKind::{self, *};
-use nim_protocol::{Last, Setup};
+use nim_protocol::{Last, Setup, TypedTake};
 
 use crate::{Position, Ruleset};
 
@@ -25,6 +25,8 @@ pub(super) enum Bundles {
     NotYetTaught,
     InHints,
     AfterAMiss,
+    /// And after a miss.
+    InLessons,
     Always,
 }
 
@@ -50,7 +52,7 @@ pub struct Stage {
     pub(super) form: Form,
     pub(super) bundles: Bundles,
     /// Which pieces.
-    game: GameKind,
+    pub(super) game: GameKind,
     last: Last,
     /// What a newcomer is led through first.
     lessons: &'static [Lesson],
@@ -73,13 +75,10 @@ impl Stage {
         let (take, piles) = self
             .lesson(number)
             .map_or_else(|| self.starts[number], |lesson| (lesson.take, lesson.piles));
-        let setup = Setup {
-            game: Some(self.game),
-            take: take.parse().ok(),
-            last: Some(self.last),
-            ..Setup::default()
-        };
-        super::position(setup, piles.into())
+        let TypedTake { take, pile_rules, .. } = take.parse().unwrap_or_default();
+        let setup =
+            Setup { game: Some(self.game), take, last: Some(self.last), ..Setup::default() };
+        super::position(setup, piles.into(), &pile_rules)
     }
 }
 
@@ -193,11 +192,45 @@ pub(super) static STAGES: &[Stage] = &[
     },
     Stage {
         name: "strange-takes", title: "A strange list",
-        goal: "This is the last stage. You may take 1, 3 or 4 balls, but never 2. Whoever takes the last ball wins.",
+        goal: "This stage ends part one. You may take 1, 3 or 4 balls, but never 2. Whoever takes the last ball wins.",
         nudge: "Find the losing numbers by counting up. With 1 ball, you win. With 2, you must take 1, so you lose. What about 3, 4, 5, 6 and 7?",
         idea: "Leave 2, 7, 9, 14 or 16: the pattern repeats every 7. You can find the losing numbers of any game like this one by counting up from 1.",
         form: Form::Game, bundles: Bundles::InHints, game: Balls, last: Last::Wins, needed: 4, ready_for: None,
         lessons: &[],
         starts: &[("1,3,4", &[6]), ("1,3,4", &[8]), ("1,3,4", &[11]), ("1,3,4", &[12]), ("1,3,4", &[13]), ("1,3,4", &[15]), ("1,3,4", &[19])],
+    },
+    Stage {
+        name: "halves", title: "Up to half",
+        goal: "Part two has new games, with new secrets. Here you may take up to half of the slices. Whoever is left with the last slice loses.",
+        nudge: "Getting 1 loses. Getting 3 loses too: you may take only 1, and then the computer leaves you 1. What is the smallest pile from which you cannot get down to 3?",
+        idea: "Leave 1, 3, 7, 15, 31 or 63. Each is double the one before, and one more. So nobody can get from one of them to the next: that would take more than half.",
+        form: Form::Game, bundles: Bundles::InHints, game: Halves, last: Last::Loses, needed: 3, ready_for: Some(Halves),
+        lessons: &[],
+        starts: &[("", &[6]), ("", &[10]), ("", &[12]), ("", &[13]), ("", &[18]), ("", &[22])],
+    },
+    Stage {
+        name: "fibonacci", title: "Twice as many",
+        goal: "The first move takes any number of shells, but not all. After that, a move takes up to twice as many as were just taken. The last shell wins.",
+        nudge: "Split the pile into numbers from 1, 2, 3, 5, 8 and 13, always using the biggest that fits. Which part can you take, so that the computer cannot take the next?",
+        idea: "Split the pile into numbers from 1, 2, 3, 5, 8, 13 and 21, biggest first, and take the smallest part. The next part is always more than twice as big, so the other player can never take it whole.",
+        form: Form::Game, bundles: Bundles::InHints, game: Fibonacci, last: Last::Wins, needed: 2, ready_for: Some(Fibonacci),
+        lessons: &[
+            Lesson { take: "", piles: &[7], words: "A move takes up to twice what was just taken, and the last shell wins. The secret is in 1, 2, 3, 5, 8, 13: each is the two before it added up. 7 is 5 + 2. Take the 2, and the computer may take only up to 4 of the 5." },
+            Lesson { take: "", piles: &[12], words: "Always use the biggest of 1, 2, 3, 5, 8, 13 that fits: 12 is 8 + 3 + 1. If you took 4, the computer could take all 8. So take only the smallest part. On each turn, split what is left again, and take its smallest part." },
+        ],
+        starts: &[("", &[11]), ("", &[9]), ("", &[14]), ("", &[15]), ("", &[17])],
+    },
+    Stage {
+        name: "medley", title: "Every pile is a number",
+        goal: "This is the last stage. Each pile has its own rule, and counts as a number. Make one move, so that the bundles of those numbers all have partners.",
+        nudge: "If you may take 1 to 3, a pile counts as what is left over from groups of 4. If you may take any number, it counts as its size. For any other rule, count up from empty, which is 0: each size counts as the smallest number that no move from it leaves.",
+        idea: "Under any rule, a pile counts as a number: the smallest that no move from it leaves. Then it plays just like an ordinary pile of that size. Medley draws new rules every time, so it is the game to play against someone else who knows all this.",
+        form: Form::OneMove, bundles: Bundles::InLessons, game: Medley, last: Last::Wins, needed: 4, ready_for: Some(Medley),
+        lessons: &[
+            Lesson { take: "1-3/any", piles: &[6, 5], words: "From A you may take 1 to 3, so you can finish any group of 4 that the computer starts. Only what is left over matters: 6 counts as 2. From B you may take any number, so 5 counts as 5. Make the two piles count as the same." },
+            Lesson { take: "1,3,4/any", piles: &[4, 3], words: "For any rule, count up. Empty is 0, and each size counts as the smallest number that no move from it leaves. In A, 1 can leave 0, so it counts as 1. 2 can only leave 1, so it counts as 0. 3 counts as 1, and 4 as 2. Make the piles count as the same." },
+            Lesson { take: "half/1-2/any", piles: &[6, 4, 1], words: "It works for taking up to half too: from 1 up, the sizes count as 1, 0, 1, 2, 0, 3. With three piles, split what each counts as into bundles, as you did before. Give every bundle a partner." },
+        ],
+        starts: &[("1-2/any", &[7, 5]), ("1-3/1-4", &[7, 9]), ("1-3/1-4/any", &[6, 8, 4]), ("1,3,4/1-2/any", &[5, 4, 5]), ("half/1-3/1-4", &[6, 5, 5]), ("1-4/1,3,4/any", &[9, 4, 3])],
     },
 ];

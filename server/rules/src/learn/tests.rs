@@ -60,9 +60,9 @@ impl Learner {
         match self.at.task {
             Task::Move => Attempt::Move(Solver::new(rules, piles).winning_moves(piles)[0].into()),
             Task::FirstOrSecond => Attempt::GoFirst(is_won(rules, piles)),
-            Task::MarkLosing => {
-                Attempt::Losing((1..=piles[0]).filter(|&n| !is_won(rules, &[n])).collect())
-            }
+            Task::MarkLosing => Attempt::Losing(
+                (1..=piles[0]).filter(|&n| !is_won(rules, &Position::of([n]))).collect(),
+            ),
             _ => Attempt::Next,
         }
     }
@@ -93,7 +93,7 @@ impl Learner {
 
 #[test]
 fn the_solver_passes_every_stage_in_a_few_answers() {
-    assert!((10..=12).contains(&STAGES.len()));
+    assert_eq!([2, 3].map(|version| course(&[], version).len()), [12, 15]);
     for (stage, seed) in STAGES.iter().flat_map(|stage| (0..20).map(move |seed| (stage, seed))) {
         assert!(
             Learner::new(Topic::Stage(stage), seed).passes(25, |learner| learner.by_solver()),
@@ -312,9 +312,9 @@ fn a_game_that_rewards_a_stage_can_be_won_from_any_start_that_it_draws() {
         let rules = Ruleset::for_game(&Setup { game: Some(game), ..Setup::default() }).unwrap();
         let preset = rules.preset;
         let can_be_won = match preset.start {
-            Start::Drawn => preset
-                .fixed_start()
-                .is_some_and(|piles| is_won(&rules, &piles) == (preset.first == First::Me)),
+            Start::Drawn => preset.fixed_start().is_some_and(|piles| {
+                is_won(&rules, &Position::of(piles)) == (preset.first == First::Me)
+            }),
             Start::Winnable | Start::Asked(_) => preset.first == First::Me,
         };
         assert!(can_be_won, "{game}");

@@ -21,6 +21,10 @@ use super::sessions::Session;
 use super::{ConnId, Effect, Group, Members, News, Terms};
 use crate::game::{Game, Header, Occupant, Rating, Ratings, Venue, reward};
 use crate::rate::Allowance;
+use crate::takes;
+
+/// How many moves a snapshot has: all that a player can have missed.
+const RECENT_MOVES: usize = 2;
 
 /// Names a table while it is in memory. A later table has a larger id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -195,7 +199,9 @@ impl Table {
     pub(super) fn show(&self, conn: ConnId, context: &mut Context) {
         self.tell_ratings([conn].into_iter(), context);
         let view = self.view(conn, context);
-        context.ledger.send(conn, view);
+        let takes =
+            self.game.header.vacancy().is_none().then(|| self.game.takes_since(RECENT_MOVES));
+        context.ledger.send_all(conn, takes::ahead_of(takes.into_iter().flatten(), view));
         if self.game.is_in_play() && reward::coin_at_stake(&self.game.header) {
             context.ledger.send(conn, ServerMessage::CoinAtStake { game: self.game.header.id });
         }
@@ -240,7 +246,7 @@ impl Table {
             code: header.code,
             level: match header.venue {
                 Venue::Computer { level, .. } => Some(level.into()),
-                Venue::Match { .. } | Venue::Room { .. } | Venue::Arranged { .. } => None,
+                _ => None,
             },
             you,
             token,
@@ -248,7 +254,7 @@ impl Table {
             start: header.start.to_vec(),
             piles: self.game.piles().to_vec(),
             turn: self.game.turn(),
-            recent: moves[moves.len().saturating_sub(2)..].to_vec(),
+            recent: moves[moves.len().saturating_sub(RECENT_MOVES)..].to_vec(),
             clocks: self.game.clocks(context.now),
             outcome: self.game.outcome().map(Into::into),
         }))

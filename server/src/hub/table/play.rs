@@ -53,6 +53,7 @@ impl Table {
         action: Action,
         context: &mut Context,
     ) -> OrRefused {
+        let side = self.game.acting_side(side);
         match action {
             Action::Move { turn, wish } => self.play(side, turn, wish, context),
             Action::Resign => self
@@ -201,6 +202,9 @@ impl Table {
         let moved = ServerMessage::Moved { turn, play: logged.play, last, clocks: logged.clocks };
         // The opponent is the one who is waiting for this, so they hear first.
         let players = [side.other(), side].into_iter().filter_map(|side| self.conn(side));
+        if let Some(takes) = self.game.piles().takes(&self.game.header.rules) {
+            tell(self.audience(), ServerMessage::Takes(vec![takes]), context);
+        }
         tell(players.chain(self.watchers.iter().copied()), moved, context);
         if last {
             self.finish(side, Ending::PlayedOut, context);

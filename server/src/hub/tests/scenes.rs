@@ -431,7 +431,8 @@ fn earns_coin(
             ..Setup::default()
         })
         .unwrap();
-        let wish = Solver::new(&rules, &game.piles).winning_moves(&game.piles)[0].into();
+        let piles = nim_rules::Position::new(game.piles).unwrap();
+        let wish = Solver::new(&rules, &piles).winning_moves(&piles)[0].into();
         rig.send(conn, Move { game: game.game, turn: game.turn, wish });
     }
 }

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use nim_protocol::{
-    Destination, Direction, Order, Refusal, Reply, RoomCode, Switch, Switches, TypedRules,
-    printable,
+    Destination, Direction, GameKind, Order, Refusal, Reply, RoomCode, Switch, Switches,
+    TypedRules, VERSION, printable,
 };
 use nim_rules::learn::Topic;
-use nim_rules::{Position, Ruleset, Solver, typed};
+use nim_rules::{Position, Ruleset, typed};
 use rand::RngExt;
 
 use super::Classes;
@@ -170,23 +170,10 @@ impl Classes {
         seats.map(|(_, id)| id).filter(|&id| hub.table(id).is_some_and(is_at_stake)).collect()
     }
 
-    /// Without piles, it is a start of the game's own, or one move on if that start has no winning move.
     fn read_poll(&mut self, words: &TypedRules) -> OrRefused<(Ruleset, Position)> {
-        let (mut setup, _) = typed::read(words)?;
-        setup.clock = None;
-        if setup.piles.is_none() {
-            let rules = Ruleset::new(&setup)?;
-            let mut piles = rules.draw_start(&mut self.dice);
-            let first_move = piles.moves(&rules).next();
-            if let Some(play) =
-                first_move.filter(|_| !Solver::new(&rules, &piles).is_winning(&piles))
-            {
-                // It is one of the position's own moves.
-                let _ = piles.play(&rules, play.into());
-            }
-            setup.piles = Some(piles.to_vec());
-        }
-        let (rules, piles) = Ruleset::for_position(&setup)?;
+        let mut read = typed::read(words)?;
+        read.setup.clock = None;
+        let (rules, piles) = Ruleset::for_question(read.asked(), &mut self.dice)?;
         let text = if piles.len() > MOST_POLL_PILES
             || piles.iter().any(|&size| size > MOST_POLL_PILE)
         {
@@ -202,6 +189,18 @@ impl Classes {
     }
 }
 
+/// The oldest version of the protocol in which a pupil can go `to` a place. A tournament says that itself.
+pub(super) fn since_version(to: &Destination) -> u16 {
+    let game = match to {
+        Destination::Stage(name) => Topic::stage(name).map(Topic::game),
+        Destination::Computer(words) | Destination::Classmate(words) => {
+            typed::read(words).and_then(|read| Ok(Ruleset::new(read.asked())?.preset.game))
+        }
+        _ => return VERSION,
+    };
+    game.map_or(VERSION, GameKind::since_version)
+}
+
 /// Checks a destination, and words it.
 fn describe(to: &Destination) -> OrRefused<String> {
     let game = |words: &TypedRules, against: &str| {
@@ -214,7 +213,7 @@ fn describe(to: &Destination) -> OrRefused<String> {
         }
         Ok(format!(
             "Play {} against {against}",
-            Ruleset::for_game(&typed::read(words)?.0)?.preset.game
+            Ruleset::for_game(typed::read(words)?.asked())?.preset.game
         ))
     };
     match to {

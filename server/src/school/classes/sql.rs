@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use nim_protocol::{Destination, Direction, Move, PupilRecord, Setup, Switches, TypedRules};
-use nim_rules::Ruleset;
+use nim_protocol::{Destination, Direction, Move, PupilRecord, Switches, TypedRules};
 use rusqlite::{Connection, Row, params};
 use serde::{Deserialize, Serialize};
 
@@ -11,7 +10,7 @@ use super::stored::{Change, Poll, Settings, StoredClass, StoredPupil};
 use crate::game::PlayerId;
 use crate::names;
 use crate::sign_in::SignInCode;
-use crate::store::format::parse;
+use crate::store::format::{decode_position, encode_pile_rules, parse};
 use crate::store::{Result, StoreError, devices};
 
 #[derive(Serialize, Deserialize)]
@@ -31,6 +30,8 @@ struct StoredPoll {
     take: String,
     last: String,
     piles: Vec<u32>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pile_rules: Vec<String>,
     revealed: bool,
 }
 
@@ -96,6 +97,7 @@ fn save_settings(db: &Connection, settings: &Settings) -> Result<()> {
             take,
             last,
             piles: piles.to_vec(),
+            pile_rules: encode_pile_rules(piles.pile_rules()),
             revealed: *revealed,
         })
     });
@@ -135,17 +137,9 @@ fn read_settings(row: &Row<'_>) -> Result<Settings> {
         Some(Direction { number, to, words })
     };
     let poll = |json: String| {
-        let StoredPoll { number, game, take, last, piles, revealed } =
+        let StoredPoll { number, game, take, last, piles, pile_rules, revealed } =
             serde_json::from_str(&json).ok()?;
-        let (game, take, last) = (game.parse().ok(), take.parse().ok(), last.parse().ok());
-        let (rules, piles) = Ruleset::for_position(&Setup {
-            game,
-            take,
-            last,
-            piles: Some(piles),
-            ..Setup::default()
-        })
-        .ok()?;
+        let (rules, piles) = decode_position([&game, &take, &last], piles, &pile_rules)?;
         Some(Poll { number, rules, piles, revealed })
     };
     Ok(Settings {

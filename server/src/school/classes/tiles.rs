@@ -4,11 +4,12 @@ use std::time::Duration;
 
 use nim_protocol::{Exercise, Reply, RoomCode, Task, Tile, TileBoard, Tiles};
 
-use super::{Class, Classes, Pupil, stored};
+use super::{Class, Classes, Pupil, stored, views};
 use crate::game::PlayerId;
 use crate::hub::{ConnId, Hub, Place, Table};
 use crate::refused::OrRefused;
 use crate::school::games;
+use crate::takes::Shown;
 
 /// Someone seems stuck after this many misses or losses in a row, or this long over one move.
 const STUCK_AFTER: u32 = 3;
@@ -63,12 +64,12 @@ impl Classes {
     pub(in crate::school) fn tiles(
         &mut self,
         hub: &Hub,
-        viewer: Option<PlayerId>,
+        teacher: ConnId,
         code: RoomCode,
         since: u64,
         awaits_pairing: impl Fn(ConnId) -> bool,
-    ) -> OrRefused<Reply> {
-        let class = self.taught_by(code, viewer)?;
+    ) -> OrRefused<Shown> {
+        let class = self.taught_by(code, hub.player_on(teacher))?;
         let tile = |(&id, pupil): (&PlayerId, &Pupil)| {
             let activities = hub
                 .conns_of(id)
@@ -101,8 +102,14 @@ impl Classes {
         let fitting = &changed[..fitting.count()];
         let more = fitting.len() < changed.len();
         let next = fitting.last().filter(|_| more).map_or(class.last_stamp, |(stamp, _)| *stamp);
-        let tiles = fitting.iter().map(|(_, tile)| tile.clone()).collect();
-        Ok(Reply::Tiles(Box::new(Tiles { state: class.state(), afresh, tiles, next, more })))
+        let version = hub.version_on(teacher);
+        let mut tiles: Vec<Tile> = fitting.iter().map(|(_, tile)| tile.clone()).collect();
+        for tile in &mut tiles {
+            tile.board.take_if(|board| board.game.since_version() > version);
+        }
+        let tiles =
+            Tiles { state: views::fitted(class.state(), version), afresh, tiles, next, more };
+        Ok(Shown(class.poll_takes(), Reply::Tiles(Box::new(tiles))))
     }
 
     fn activity(&self, hub: &Hub, pupil: PlayerId, conn: ConnId, awaits_pairing: bool) -> Activity {

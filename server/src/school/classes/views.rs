@@ -4,17 +4,18 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use nim_protocol::{
-    self as wire, ClassScreen, ClassState, Move, RatedStanding, Refusal, Reply, ReportRow,
-    RoomCode, ServerMessage, spreadsheet_text,
+    self as wire, ClassScreen, ClassState, Move, NEWEST_VERSION, RatedStanding, Refusal, Reply,
+    ReportRow, RoomCode, ServerMessage, Takes, spreadsheet_text,
 };
 use nim_rules::{Solver, explain};
 
 use super::stored::{self, StoredPupil};
-use super::{Class, Classes, Pupil};
+use super::{Class, Classes, Pupil, orders};
 use crate::game::PlayerId;
 use crate::hub::{ConnId, Hub};
 use crate::names::PUPIL;
-use crate::refused::{OrRefused, Refused};
+use crate::refused::{OrRefused, Refused, UPGRADE};
+use crate::takes::{self, Shown};
 
 const ANSWERS_TALLIED: usize = 12;
 const STANDINGS_SHOWN: usize = 10;
@@ -57,11 +58,26 @@ impl Class {
         }
     }
 
+    /// What may be taken in the position that has been put to it.
+    pub(super) fn poll_takes(&self) -> Vec<Takes> {
+        self.settings.poll.iter().filter_map(|poll| poll.piles.takes(&poll.rules)).collect()
+    }
+
     /// A pupil's answer to the poll that is on.
     pub(super) fn answer_of(&self, pupil: &Pupil) -> Option<Move> {
         let (number, play) = pupil.stored.answer?;
         (number == self.settings.poll.as_ref()?.number).then_some(play)
     }
+}
+
+/// `state` without a question or a direction that `version` of the protocol lacks. The class still waits.
+pub(super) fn fitted(mut state: ClassState, version: u16) -> ClassState {
+    let hidden = state.poll.take_if(|poll| poll.rules.game.since_version() > version);
+    state.switches.paused |= hidden.is_some();
+    state
+        .direction
+        .take_if(|it| version < NEWEST_VERSION && orders::since_version(&it.to) > version);
+    state
 }
 
 impl Classes {
@@ -75,7 +91,13 @@ impl Classes {
         for pupil in pupils.iter().filter_map(|id| class.pupils.get(id)) {
             state.poll.iter_mut().for_each(|poll| poll.yours = class.answer_of(pupil));
             for conn in hub.conns_of(pupil.stored.id).to_vec() {
-                hub.send(conn, ServerMessage::Class(Box::new(state.clone())));
+                let told = fitted(state.clone(), hub.version_on(conn));
+                let upgrade = (told != state).then(|| ServerMessage::Notice {
+                    text: format!("Your teacher has chosen a new game. {UPGRADE}"),
+                });
+                let news =
+                    takes::ahead_of(class.poll_takes(), ServerMessage::Class(Box::new(told)));
+                news.chain(upgrade).for_each(|message| hub.send(conn, message));
             }
         }
     }
@@ -86,7 +108,7 @@ impl Classes {
         hub: &mut Hub,
         conn: ConnId,
         code: RoomCode,
-    ) -> OrRefused<Reply> {
+    ) -> OrRefused<Shown> {
         hub.kind_of(conn, code)?;
         let Some(class) = self.by_code.get(&code) else {
             return Err(Refused(
@@ -113,7 +135,11 @@ impl Classes {
         });
         let standings = pupils.into_iter().take(STANDINGS_SHOWN).map(standing).collect();
         let here = class.pupils.keys().filter(|&&id| !hub.conns_of(id).is_empty()).count() as u32;
-        Ok(Reply::Class(Box::new(ClassScreen { state: class.state(), here, standings })))
+        let state = fitted(class.state(), hub.version_on(conn));
+        Ok(Shown(
+            class.poll_takes(),
+            Reply::Class(Box::new(ClassScreen { state, here, standings })),
+        ))
     }
 
     /// The classes that `teacher` has.

@@ -435,7 +435,7 @@ fn order(dice: &mut Dice, class: &StoredClass, name: String) -> Order {
         48..52 => Order::Send(None),
         52..56 => Order::Send(Some(Destination::Computer(Box::new(words)))),
         56..60 => Order::Send(Some(Destination::Classmate(Box::new(words)))),
-        60..64 => Order::Send(Some(Destination::Stage(learn::course(&[]).remove(0).stage))),
+        60..64 => Order::Send(Some(Destination::Stage(learn::course(&[], 3).remove(0).stage))),
         64..76 => Order::Set(switch, dice.random_ratio(3, 4)),
         _ => Order::Set(Switch::Paused, dice.random_ratio(1, 3)),
     }

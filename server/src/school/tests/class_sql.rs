@@ -150,7 +150,7 @@ fn a_deleted_class_leaves_no_row_but_the_games_of_outsiders() {
     let tables =
         ["classes", "pupils", "practice", "shelved", "games", "played", "players", "devices"];
     assert_eq!(tables.map(|table| count(&writer.db, table)), [0, 0, 0, 0, 1, 1, 2, 2]);
-    assert_eq!(records::history(&writer.db, OUTSIDER, None, 9).unwrap().games.len(), 1);
+    assert_eq!(records::history(&writer.db, OUTSIDER, 3, None, 9).unwrap().games.len(), 1);
 }
 
 #[test]

@@ -28,7 +28,9 @@ impl Tournaments {
     ) -> OrRefused<Reply> {
         let program = program.as_deref().map(names::read).transpose()?;
         let player = hub.player_on(conn).ok_or_else(Refused::nameless)?;
-        let (is_open, bot) = (self.find(hub, conn, code)?.is_open(), program.is_some());
+        let tournament = self.find(hub, conn, code)?;
+        tournament.require_readable(hub, conn)?;
+        let (is_open, bot) = (tournament.is_open(), program.is_some());
         let name =
             program.filter(|_| !is_pupil(hub, player)).unwrap_or_else(|| hub.name_on(conn).into());
         let id = match self.own_entrant(conn, player, code, &name, bot) {
@@ -62,6 +64,7 @@ impl Tournaments {
         id: EntrantId,
     ) -> OrRefused {
         self.require_free_for(hub, conn, id)?;
+        self.by_code.get(&id.code).map(|it| it.require_readable(hub, conn)).transpose()?;
         let entrant = self.entrant(id).ok_or_else(Refused::nothing_to_resume)?;
         let (key, holder) = (entrant.stored.key, entrant.conn);
         if holder == Some(conn) {

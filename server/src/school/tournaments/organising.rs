@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use nim_protocol::{Control, Destination, Phase, Refusal, Reply, RoomCode, Setup, TimeControl};
-use nim_rules::Ruleset;
+use nim_protocol::{Control, Destination, Phase, Refusal, Reply, RoomCode, TimeControl};
+use nim_rules::{Asked, Ruleset};
 
 use super::stored::{Change, Settings, StoredTournament};
 use super::{CutShort, Tournament, Tournaments};
@@ -18,11 +18,11 @@ const SECONDS: RangeInclusive<u32> = 6..=6 * 60 * 60;
 const MOST_PER_ORGANISER: usize = 500;
 
 /// The rules of a tournament that can be held.
-fn read_rules(setup: &Setup, seconds: u32) -> OrRefused<Ruleset> {
-    let mut rules = Ruleset::for_game(setup)?;
+fn read_rules(asked: Asked<'_>, seconds: u32) -> OrRefused<Ruleset> {
+    let mut rules = Ruleset::for_game(asked)?;
     rules.clock = rules.clock.or(Some(CLOCK));
     rules.largest_fair_start()?;
-    let text = if setup.first.is_some() {
+    let text = if asked.0.first.is_some() {
         "In a tournament each player goes first once, so who goes first cannot be chosen."
     } else if !SECONDS.contains(&seconds) {
         "A tournament lasts from 0.1 to 360 minutes."
@@ -39,11 +39,11 @@ impl Tournaments {
         hub: &mut Hub,
         classes: &mut Classes,
         organiser: OrRefused<PlayerId>,
-        setup: &Setup,
+        asked: Asked<'_>,
         seconds: u32,
         class: Option<RoomCode>,
     ) -> OrRefused<Reply> {
-        let (rules, organiser) = (read_rules(setup, seconds)?, organiser?);
+        let (rules, organiser) = (read_rules(asked, seconds)?, organiser?);
         class.map(|class| classes.taught_by(class, Some(organiser))).transpose()?;
         let all = self.by_code.values().map(|tournament| &tournament.settings);
         if all.clone().filter(|other| other.organiser == organiser).count() >= MOST_PER_ORGANISER {

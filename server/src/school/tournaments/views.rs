@@ -12,11 +12,20 @@ use super::entering::is_pupil;
 use super::{CutShort, Entrant, EntrantId, Tournament, Tournaments};
 use crate::game::{Occupant, PlayerId, SeatKey};
 use crate::hub::{ConnId, FIRST_MOVE, Hub, MOST_LISTED, Table};
-use crate::refused::OrRefused;
+use crate::refused::{OrRefused, Refused};
 use crate::school::{Classes, games};
+use crate::takes::Shown;
 
 /// As many rows as fit a frame with the longest names.
 const ROWS: usize = 50;
+
+impl Tournament {
+    /// Refuses a connection whose version lacks the tournament's game.
+    pub(super) fn require_readable(&self, hub: &Hub, conn: ConnId) -> OrRefused {
+        let needed = self.settings.rules.preset.game.since_version();
+        Refused::unless_new_enough(hub.version_on(conn), needed)
+    }
+}
 
 impl Tournaments {
     /// A tournament with its best rows or, `from` a place, a page of all of them.
@@ -27,8 +36,9 @@ impl Tournaments {
         conn: ConnId,
         code: RoomCode,
         from: Option<u32>,
-    ) -> OrRefused<Reply> {
+    ) -> OrRefused<Shown> {
         let (viewer, tournament) = (hub.player_on(conn), self.find(hub, conn, code)?);
+        tournament.require_readable(hub, conn)?;
         let (standings, count) = (tournament.standings(), tournament.entrants.len());
         let places: Vec<usize> = match from {
             None => standings.iter().copied().take(ROWS).collect(),
@@ -45,10 +55,11 @@ impl Tournaments {
             .settings
             .class
             .filter(|&class| classes.title_for(hub, class, viewer).is_some());
-        Ok(Reply::Tournament(Box::new(wire::Tournament {
+        let takes = featured.map(|table| table.game.takes_since(0)).unwrap_or_default();
+        let page = wire::Tournament {
             info: tournament.info(hub, classes, viewer),
             rules: tournament.settings.rules.to_wire(),
-            largest: tournament.settings.rules.largest_drawn_start().to_vec(),
+            largest: tournament.settings.rules.largest_drawn_start(),
             class,
             is_closed: class != tournament.settings.class,
             next: from
@@ -71,7 +82,8 @@ impl Tournaments {
                     board: games::board(game),
                 })
             }),
-        })))
+        };
+        Ok(Shown(takes, Reply::Tournament(Box::new(page))))
     }
 
     /// The latest tournaments that `player` has made or entered.

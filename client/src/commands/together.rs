@@ -1,0 +1,37 @@
+//! `together`: two people at one keyboard.
+
+use clap::Args;
+use nim_protocol::{ClientMessage, SeatToken, clean_name};
+
+use super::flags::WithFlags;
+use super::rules::NamedGame;
+use super::seating::{SeatFlags, sit};
+use super::user::User;
+use crate::failure::Failure;
+use crate::net::Connection;
+
+/// Its arguments.
+#[derive(Args)]
+#[command(flags = "piles take last first clock name with games numbers")]
+pub(crate) struct Together {
+    #[command(flatten)]
+    game: NamedGame,
+    #[command(flatten)]
+    seat: SeatFlags,
+    #[arg(from_global)]
+    with: Option<String>,
+}
+
+impl Together {
+    /// Plays on the named server, or else on the one inside this client.
+    pub(super) async fn run(self, user: &User) -> Result<(), Failure> {
+        let with = clean_name(self.with.as_deref().unwrap_or("Friend"))
+            .map_err(|why| Failure::Usage(format!("The name after --with will not do: {why}.")))?;
+        let options = self.seat.options(self.game.choice())?;
+        let (token, setup) = (SeatToken(rand::random()), options.choice.setup.clone());
+        let connection = Connection::open_or_embed(user.server.as_ref(), user.as_named()).await?;
+        connection.require_version(3)?;
+        sit(connection, ClientMessage::Together { token, setup, name: None, with }, &options, user)
+            .await
+    }
+}
