@@ -25,6 +25,7 @@ import { routeTo } from "./routes.js";
  * @property {number} date The same by the computer's clock, to say how long ago something was.
  * @property {string} origin
  * @property {boolean} canShare Whether the browser has a share sheet.
+ * @property {boolean | null} wantsSound What the player has switched sounds to, if they have.
  * @property {boolean} byTouch Whether the player uses a finger.
  * @property {number} finalPressAt When the last press was taken, if it may have changed what is under the finger.
  * @property {Route} route
@@ -103,6 +104,7 @@ import { routeTo } from "./routes.js";
 export function firstState(browser) {
   return {
     ...browser,
+    wantsSound: null,
     now: 0,
     date: 0,
     finalPressAt: 0,

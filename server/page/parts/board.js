@@ -1,6 +1,6 @@
 // Draws the piles.
 
-/** @import { Move, Rules } from "../protocol.js" */
+/** @import { Move, Rules, Takes } from "../protocol.js" */
 /** @import { Child, Props } from "../core/nodes.js" */
 /** @import { Act } from "../core/state.js" */
 /** @import { Units } from "../core/words.js" */
@@ -14,6 +14,7 @@ import { counted, withCommas, letter, taking } from "../core/words.js";
  * @property {Units} units
  * @property {number[]} start
  * @property {number[]} piles
+ * @property {Takes | null} [takes] What the server says may be taken, where the piles have rules of their own.
  */
 
 /**

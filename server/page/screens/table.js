@@ -18,6 +18,7 @@ import { askForHint, askToConfirm, sendUntilConfirmed, isLate, offerRematch, pla
 import { sentMove } from "../table/game-actions.js";
 import { detailLine, ratingLine, statusLine } from "../table/game-words.js";
 import { isMyTurn, opponentOf } from "../table/game.js";
+import { withOccasion } from "../table/occasion.js";
 import { lookUpCode, openPlace } from "../table/place-requests.js";
 import { isAtPlace } from "../table/place.js";
 import { drawSeats } from "../table/seats.js";
@@ -72,9 +73,11 @@ function viewGame(state, table) {
           h("p.quiet.rules", { id: "rules" }, rulesLine(units, rules, start.length > 1)),
         ),
       ],
-      board: outcome?.coin
-        ? drawCoin()
-        : drawPicture(state, turn.position, picture, { ...marks, marked, latest: game.recent[game.recent.length - 1] }),
+      board: withOccasion(
+        state,
+        table,
+        drawPicture(state, turn.position, picture, { ...marks, marked, latest: game.recent[game.recent.length - 1] }),
+      ),
       controls: [
         coachLine(state, turn, tableAdvice(state, table), weightyAction(state, table)),
         h(
@@ -202,14 +205,4 @@ function endActions(state, { game, readyAt }) {
       }),
     onward("Review", routeTo("review", { id: game.game })),
   ];
-}
-
-function drawCoin() {
-  return h(
-    "div",
-    { id: "coin" },
-    h("p.coin", null, h("span", null, "Nim Champ"), h("small", null, "1940")),
-    h("p", null, "You beat the Nimatron, and it pays as it did at the World's Fair."),
-    link("Go to the course", routeTo("learn"), { class: "button" }),
-  );
 }
