@@ -13,6 +13,7 @@ import { dropPlayer, isAnothers, withoutPlayer } from "./core/player.js";
 import { pathOf } from "./core/routes.js";
 import { copyOf, frozen, noForms } from "./core/state.js";
 import { ask, focusOn, giveUpOnLink, go, notify, readdress, send } from "./core/step.js";
+import { withTakes } from "./core/takes.js";
 import { frame } from "./parts/frame.js";
 import { accountScreen, playerStrip } from "./screens/account.js";
 import { courseScreen } from "./screens/course.js";
@@ -29,7 +30,7 @@ import { slipsScreen } from "./screens/slips.js";
 import { tableScreen } from "./screens/table.js";
 import { classesScreen, teacherScreen } from "./screens/teaching.js";
 import { tournamentScreen } from "./screens/tournament.js";
-import { chargeClock, isMyTurn } from "./table/game.js";
+import { chargeClock, isMyTurn, isTogether } from "./table/game.js";
 import { loadSeats } from "./table/own-seats.js";
 import { hearAtPlace, losePlace, tickAtPlace } from "./table/place-news.js";
 import { askForPlace } from "./table/place-requests.js";
@@ -108,7 +109,7 @@ export function viewPage(state) {
   const lesson = viewLesson(state);
   const view = lesson ?? screenOf(state.route).view(state);
   const game = state.place?.table?.game;
-  const title = !lesson && game && isMyTurn(game) ? "● Your turn" : view.title;
+  const title = !lesson && game && isMyTurn(game) && !isTogether(game) ? "● Your turn" : view.title;
   const strips = [playerStrip(state, view), directionStrip(state), !lesson && wayBack(state)];
   return {
     ...view,
@@ -139,7 +140,9 @@ function react(step, happening) {
   } else if ("act" in happening) {
     happening.act(step, happening.value);
   } else if ("message" in happening) {
-    hear(step, frozen(happening.message));
+    const message = frozen(withTakes(happening.message, state.takesAhead));
+    state.takesAhead = null;
+    hear(step, message);
   } else if ("visit" in happening) {
     state.linkedCodes = happening.signIn ? [happening.signIn] : [];
     visit(step, happening.visit, happening.kept);
@@ -204,6 +207,7 @@ function takePlayer(step, player) {
 function linkIsUp(step, server) {
   const { state } = step;
   Object.assign(state, { server, online: true, paused: false, hostHasLeft: false, trouble: "", asked: {} });
+  state.takesAhead = null;
   state.forms.sending = "";
   state.bundles.busyUntil = 0;
   if (state.vote) state.vote.at = 0;
@@ -226,6 +230,8 @@ function hear(step, sent) {
     const asked = state.asked[message.body.id];
     delete state.asked[message.body.id];
     asked?.(step, opened(message.body.reply));
+  } else if (message.kind === "Takes") {
+    state.takesAhead = message.body;
   } else if (message.kind === "Identified" || (message.kind === "Renamed" && !message.body.side)) {
     state.name = message.body.name ?? "";
   } else if (message.kind === "Paused") {

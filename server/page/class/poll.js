@@ -5,6 +5,7 @@
 /** @import { Position } from "../parts/board.js" */
 
 import { h } from "../core/nodes.js";
+import { takesOf } from "../core/takes.js";
 import { rulesLine, taking, unitsOf } from "../core/words.js";
 import { isSameMove } from "../parts/chooser.js";
 import { drawPicture } from "../parts/picture.js";
@@ -18,8 +19,9 @@ const MOST_ROWS = 7;
  * @param {Poll} poll
  * @returns {Position}
  */
-export function pollPosition({ games }, { rules, piles }) {
-  return { rules, units: unitsOf(games, rules.game), start: piles, piles };
+export function pollPosition({ games }, poll) {
+  const { rules, piles } = poll;
+  return { rules, units: unitsOf(games, rules.game), start: piles, piles, takes: takesOf(poll) };
 }
 
 /**

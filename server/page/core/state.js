@@ -1,7 +1,7 @@
 // All that the page knows, and the shapes of what goes into `update` and comes out.
 
 /** @import { ClassState, ClientMessage, CloseReason, GameInfo, Reply } from "../protocol.js" */
-/** @import { Move, ServerInfo, ServerMessage, StageInfo, TournamentInfo } from "../protocol.js" */
+/** @import { Move, ServerInfo, ServerMessage, StageInfo, Takes, TournamentInfo } from "../protocol.js" */
 /** @import { Opened } from "./messages.js" */
 /** @import { Child } from "./nodes.js" */
 /** @import { Change, Notes, Player } from "./player.js" */
@@ -38,6 +38,7 @@ import { routeTo } from "./routes.js";
  * @property {{key: number, text: string}[]} spoken For a screen reader.
  * @property {number} serial The last number given to a request or a spoken line.
  * @property {Record<number, OnReply>} asked
+ * @property {Takes[] | null} takesAhead What the server has said of the positions in its next message.
  * @property {Player} player
  * @property {string} farewell Why the browser has just stopped being someone else.
  * @property {{tag: string, toGuest: boolean} | null} parting Who that was, and whether a new guest follows them.
@@ -118,6 +119,7 @@ export function firstState(browser) {
     spoken: [],
     serial: 0,
     asked: {},
+    takesAhead: null,
     player: { tag: "", cameByCode: false, isKept: true, earlier: [], notes: { rooms: [] } },
     farewell: "",
     parting: null,

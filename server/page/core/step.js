@@ -1,6 +1,6 @@
 // What any part of the page can do in the course of a step.
 
-/** @import { ClientMessage, Request } from "../protocol.js" */
+/** @import { ClientMessage, PileRule, Request } from "../protocol.js" */
 /** @import { Route } from "./routes.js" */
 /** @import { OnReply, State, Step } from "./state.js" */
 
@@ -15,9 +15,12 @@ const SPOKEN_LINES_KEPT = 20;
  * Sends a message, if the link is up.
  * @param {Step} step
  * @param {ClientMessage} message
+ * @param {PileRule[]} pileRules Those of the setup in it, which travel just ahead.
  */
-export function send(step, message) {
-  if (step.state.online) step.effects.push({ send: message });
+export function send(step, message, pileRules = []) {
+  if (!step.state.online) return;
+  if (pileRules.length > 0) step.effects.push({ send: { PileRules: pileRules } });
+  step.effects.push({ send: message });
 }
 
 /**
@@ -25,11 +28,12 @@ export function send(step, message) {
  * @param {Step} step
  * @param {Request} request
  * @param {OnReply} then
+ * @param {PileRule[]} [pileRules]
  */
-export function ask(step, request, then) {
+export function ask(step, request, then, pileRules) {
   const id = ++step.state.serial;
   if (step.state.online) step.state.asked[id] = then;
-  send(step, { Ask: { id, request } });
+  send(step, { Ask: { id, request } }, pileRules);
 }
 
 /**

@@ -1,11 +1,17 @@
 // Moves, piles, rules and results in words.
 
-/** @import { Ending, GameInfo, GameKind, Move, Outcome, Rules, Side, Take, TimeControl } from "../protocol.js" */
+/** @import { Ending, GameInfo, GameKind, Move, Outcome, PileRule, Rules, Side, Take, TimeControl } from "../protocol.js" */
 
 /** @typedef {Pick<GameInfo, "piece" | "pieces">} Units */
 
 /** @type {Record<Ending, string>} */
 const ENDINGS = { PlayedOut: "", Resigned: "resigned", OutOfTime: "ran out of time", Left: "left" };
+/** @type {Partial<Record<GameKind, string>>} What a move takes, in the games whose `Rules` cannot say it. */
+const OWN_TAKES = {
+  Halves: "up to half",
+  Fibonacci: "up to twice the last take, or at first any but all",
+  Medley: "from a pile by its own rule",
+};
 
 /**
  * What a game's pieces are called.
@@ -93,13 +99,33 @@ export function amounts(take) {
 }
 
 /**
+ * "1 to 3", or "up to half".
+ * @param {PileRule} rule
+ */
+export function pileRuleInWords(rule) {
+  if (rule === "Half") return "up to half";
+  return amounts("Fixed" in rule ? rule.Fixed : { UpTo: rule.Twice });
+}
+
+/**
+ * Whether a game's piles have rules of their own, so that it takes no `last` and no one `take`.
+ * @param {GameKind} game
+ */
+export function hasOwnTakes(game) {
+  return game in OWN_TAKES;
+}
+
+/**
  * The rules in a line.
  * @param {Units} units
- * @param {Pick<Rules, "take" | "last">} rules
+ * @param {Pick<Rules, "game" | "take" | "last">} rules
  * @param {boolean} severalPiles
+ * @param {PileRule[]} pileRules To be spelled out, where there is no board to show them.
  */
-export function rulesLine(units, { take, last }, severalPiles) {
-  return `Take ${amounts(take)}${severalPiles ? " from a pile" : ""}. The last ${units.piece} ${last.toLowerCase()}.`;
+export function rulesLine(units, { game, take, last }, severalPiles, pileRules = []) {
+  const each = pileRules.map((rule, pile) => `${pileRuleInWords(rule)} from ${letter(pile)}`).join("; ");
+  const taken = pileRules.length > 1 ? each : OWN_TAKES[game];
+  return `Take ${taken ?? amounts(take) + (severalPiles ? " from a pile" : "")}. The last ${units.piece} ${last.toLowerCase()}.`;
 }
 
 /**
@@ -115,16 +141,17 @@ export function clockInWords({ seconds, increment }) {
  * @param {GameInfo[]} games
  * @param {Rules} rules
  * @param {number[] | null} piles The start, unless it is the game's own.
+ * @param {PileRule[]} pileRules Those that were chosen.
  */
-export function termsOf(games, rules, piles) {
+export function termsOf(games, rules, piles, pileRules = []) {
   const units = unitsOf(games, rules.game);
   const info = games.find((each) => each.game === rules.game);
   const [least, most] = piles ? [piles, piles] : [info?.smallest ?? [], info?.largest ?? []];
-  let start = `${least.length} piles of ${least[0]} to ${most[0]}`;
+  let start = `${pileRules.length || least.length} piles of ${least[0]} to ${most[0]}`;
   if (least.join() === most.join())
     start = least.length > 1 ? `Piles of ${series(least, "and")}` : counted(units, least[0] ?? 0);
   else if (least.length === 1) start = `${least[0]} ${info?.asks_start ? "or more" : `to ${most[0]}`} ${units.pieces}`;
-  return `${start}. ${rulesLine(units, rules, least.length > 1)}${rules.clock ? ` Clock: ${clockInWords(rules.clock)}.` : ""}`;
+  return `${start}. ${rulesLine(units, rules, least.length > 1, pileRules)}${rules.clock ? ` Clock: ${clockInWords(rules.clock)}.` : ""}`;
 }
 
 /**

@@ -14,34 +14,33 @@ import { ask } from "../core/step.js";
  * @property {number} busyUntil When to stop waiting for the latest answer.
  */
 
+/** @typedef {Pick<Position, "rules" | "piles" | "takes">} Counted */
+
 /** More than a review's mistakes need. */
 const ANSWERS_KEPT = 128;
 const PATIENCE_MILLIS = 2000;
 
 /**
- * The bundles of `piles`, if the server has told them.
+ * The bundles of a position, if the server has told them.
  * @param {State} state
- * @param {Position["rules"]} rules
- * @param {number[]} piles
+ * @param {Counted} position
  * @returns {Body<Reply, "Bundles"> | undefined}
  */
-export function knownBundles({ bundles }, rules, piles) {
-  return bundles.known[keyOf(rules, piles)];
+export function knownBundles({ bundles }, position) {
+  return bundles.known[keyOf(position)];
 }
 
 /**
- * Asks for the bundles of `piles`, unless they are known.
+ * Asks for the bundles of a position, unless they are known.
  * @param {Step} step
- * @param {Position["rules"]} rules
- * @param {number[]} piles
+ * @param {Counted} position
  */
-export function loadBundles(step, rules, piles) {
-  if (!step.state.online || knownBundles(step.state, rules, piles)) return;
-  const { game, take, last } = rules;
+export function loadBundles(step, position) {
+  if (!step.state.online || knownBundles(step.state, position)) return;
   step.state.bundles.busyUntil = step.state.now + PATIENCE_MILLIS;
-  ask(step, { Bundles: { rules: { game, take, last, clock: null, summary: "" }, piles } }, ({ state }, reply) => {
+  ask(step, { Bundles: questionAbout(position) }, ({ state }, reply) => {
     if (reply.kind !== "Bundles") return;
-    const answers = Object.entries({ ...state.bundles.known, [keyOf(rules, piles)]: reply.body });
+    const answers = Object.entries({ ...state.bundles.known, [keyOf(position)]: reply.body });
     state.bundles = { known: Object.fromEntries(answers.slice(-ANSWERS_KEPT)), busyUntil: 0 };
   });
 }
@@ -49,17 +48,18 @@ export function loadBundles(step, rules, piles) {
 /**
  * The same, unless an answer is on its way. The server paces questions, so a held key must not queue them before a move.
  * @param {Step} step
- * @param {Position["rules"]} rules
- * @param {number[]} piles
+ * @param {Counted} position
  */
-export function loadBundlesWhenFree(step, rules, piles) {
-  if (step.state.bundles.busyUntil <= step.state.now) loadBundles(step, rules, piles);
+export function loadBundlesWhenFree(step, position) {
+  if (step.state.bundles.busyUntil <= step.state.now) loadBundles(step, position);
 }
 
-/**
- * @param {Position["rules"]} rules
- * @param {number[]} piles
- */
-function keyOf({ game, take, last }, piles) {
-  return JSON.stringify([game, take, last, piles]);
+/** @param {Counted} position */
+function questionAbout({ rules: { game, take, last }, piles, takes }) {
+  return { rules: { game, take, last, clock: null, summary: "" }, piles, pile_rules: takes?.rules ?? [] };
+}
+
+/** @param {Counted} position */
+function keyOf(position) {
+  return JSON.stringify(questionAbout(position));
 }

@@ -26,7 +26,7 @@ const LARGEST_BUNDLE_NUMBERED = 64;
 export function drawBundles(state, position, { counting, rows }, marks) {
   const { marked, pressPile } = marks;
   const left = pilesAfter(position.piles, marked);
-  const known = knownBundles(state, position.rules, left);
+  const known = knownBundles(state, { ...position, piles: left });
   const rowsLeft = known?.rows ?? rows.map((row, pile) => (pile === marked?.pile ? null : row));
   // The columns stay the same whichever move is marked.
   const most =
@@ -34,7 +34,7 @@ export function drawBundles(state, position, { counting, rows }, marks) {
       ? Math.max(...rows.flat(), 2)
       : "LeftOver" in counting
         ? counting.LeftOver - 1
-        : Math.max(...counting.Listed.map(([, score]) => score), 2);
+        : Math.max(...("Listed" in counting ? counting.Listed : counting.EachPile.flat()).map(([, score]) => score), 2);
   const sizes = Array.from({ length: Math.floor(Math.log2(most)) + 1 }, (_, power) => 2 ** power).reverse();
   const judged = marked && marks.isUnjudged ? undefined : known;
   /** @param {number} bundle */
@@ -107,7 +107,7 @@ export function drawBundles(state, position, { counting, rows }, marks) {
       class: `pictured bundled${counting === "Whole" ? "" : " counted"}${asDots ? " dotted" : ""}`,
       vars,
       "aria-busy": String(!known),
-      onshown: known ? null : (step) => loadBundlesWhenFree(step, position.rules, left),
+      onshown: known ? null : (step) => loadBundlesWhenFree(step, { ...position, piles: left }),
     },
     [header, ...piles, drawLegend(marked && marks.isUnjudged ? "Does every bundle have a partner?" : legendOf(judged))],
   );

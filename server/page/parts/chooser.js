@@ -30,15 +30,20 @@ import { amounts, counted, letter, taking } from "../core/words.js";
  * @param {Position} position
  * @param {Move} move
  */
-export function objection({ rules: { take, last }, units, piles }, { pile, count }) {
+export function objection({ rules, units, piles, takes }, { pile, count }) {
+  const take = takes?.now[pile] ?? rules.take;
   const allowed = take === "Any" || ("UpTo" in take ? count <= take.UpTo : take.List.includes(count));
   if (!Number.isInteger(count) || count < 1) return "Choose a whole number, from 1 up.";
-  if (!allowed) return `That would be ${counted(units, count)}. You may take ${amounts(take)}.`;
+  const choices = amounts(take);
+  const where = takes && piles.length > 1 ? ` from ${letter(pile)}` : "";
+  if (!allowed && choices) return `That would be ${counted(units, count)}. You may take ${choices}${where}.`;
   if (count > piles[pile])
     return `${piles.length > 1 ? `Pile ${letter(pile)}` : "The pile"} has only ${counted(units, piles[pile])}.`;
-  return last === "Loses" && count >= piles.reduce((sum, size) => sum + size)
+  return rules.last === "Loses" && count >= piles.reduce((sum, size) => sum + size)
     ? `Nobody may take the last ${units.piece}: leave at least one.`
-    : "";
+    : allowed
+      ? ""
+      : `Nothing can be taken${where}.`;
 }
 
 /**

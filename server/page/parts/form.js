@@ -1,7 +1,6 @@
 // The small forms of a screen: what is typed into them, and sending one at a time.
 
-/** @import { Reply, Request } from "../protocol.js" */
-/** @import { Opened } from "../core/messages.js" */
+/** @import { PileRule, Request } from "../protocol.js" */
 /** @import { Props } from "../core/nodes.js" */
 /** @import { OnReply, State, Step } from "../core/state.js" */
 
@@ -59,17 +58,20 @@ export function textField(state, id, label, props = {}, otherwise = "") {
  * @param {string} form
  * @param {Request} request
  * @param {OnReply} then
+ * @param {PileRule[]} [pileRules]
  */
-export function submit(step, form, request, then) {
+export function submit(step, form, request, then, pileRules) {
   const { forms, online } = step.state;
   if (!online) return answerForm(step, form, "The server is out of reach; try again in a moment.", true);
   if (forms.sending === form) return;
   Object.assign(forms, { sending: form, answer: null, confirming: "" });
-  ask(step, request, (next, /** @type {Opened<Reply>} */ reply) => {
+  /** @type {(...reply: Parameters<OnReply>) => void} */
+  const answer = (next, reply) => {
     next.state.forms.sending = "";
     if (reply.kind === "Refused") answerForm(next, form, reply.body.text, true);
     then(next, reply);
-  });
+  };
+  ask(step, request, answer, pileRules);
 }
 
 /**

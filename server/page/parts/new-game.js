@@ -7,6 +7,7 @@
 import { button, h, heading } from "../core/nodes.js";
 import { routeTo } from "../core/routes.js";
 import { allowRepeat, ask, focusOn, go, readdress } from "../core/step.js";
+import { pileRulesOf } from "../core/takes.js";
 import { termsOf } from "../core/words.js";
 
 /** @type {Record<Level, string>} */
@@ -160,7 +161,7 @@ export function setupCard(state, title, onsubmit, controls) {
       h(
         "p",
         { id: "terms", class: problem && "complaint", tabindex: -1, role: "status" },
-        problem || (read && [termsOf(games, read.rules, read.setup.piles), coin]),
+        problem || (read && [termsOf(games, read.rules, read.setup.piles, pileRulesOf(read)), coin]),
       ),
       controls,
       h(

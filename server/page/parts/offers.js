@@ -1,12 +1,13 @@
 // People who wait for a match.
 
-/** @import { Offer } from "../protocol.js" */
+/** @import { Offer, PileRule } from "../protocol.js" */
 /** @import { State, Step } from "../core/state.js" */
 
 import { button, h } from "../core/nodes.js";
 import { routeTo } from "../core/routes.js";
 import { ask, go, notify } from "../core/step.js";
-import { isolated, termsOf } from "../core/words.js";
+import { pileRulesOf } from "../core/takes.js";
+import { hasOwnTakes, isolated, termsOf } from "../core/words.js";
 
 const REFRESH_MILLIS = 2000;
 const SETTLING_MILLIS = 1000;
@@ -32,13 +33,15 @@ export function loadOffers(step) {
  * @param {Offer} offer
  * @param {"push" | "replace"} history
  */
-export function offerRow(state, { seeker: { name, rules, piles }, first, rated }, history) {
-  const { take, clock } = rules;
+export function offerRow(state, { seeker, first, rated }, history) {
+  const { name, rules, piles } = seeker;
+  const { game, take, last, clock } = rules;
+  const pileRules = pileRulesOf(seeker);
   const query = {
-    game: rules.game.toLowerCase(),
+    game: game.toLowerCase(),
     piles: piles?.join(", ") ?? "",
-    take: take === "Any" ? "any" : "UpTo" in take ? `1-${take.UpTo}` : take.List.join(","),
-    last: rules.last.toLowerCase(),
+    take: (hasOwnTakes(game) ? pileRules : [{ Fixed: take }]).map(typedRule).join("/"),
+    last: hasOwnTakes(game) ? "" : last.toLowerCase(),
     clock: clock ? `${clock.seconds}+${clock.increment}` : "",
   };
   const isOwn = name === state.name;
@@ -59,8 +62,18 @@ export function offerRow(state, { seeker: { name, rules, piles }, first, rated }
       "span",
       null,
       title,
-      h("small", null, `${termsOf(state.games, rules, piles)}${mover} ${rated ? "Rated" : "Not rated"}.`),
+      h("small", null, `${termsOf(state.games, rules, piles, pileRules)}${mover} ${rated ? "Rated" : "Not rated"}.`),
     ),
     !isOwn && button("Accept", accept, { "aria-label": `Accept: ${title}` }),
   );
+}
+
+/**
+ * A rule as it is typed into the form.
+ * @param {PileRule} rule
+ */
+function typedRule(rule) {
+  if (rule === "Half") return "half";
+  const take = "Fixed" in rule ? rule.Fixed : { UpTo: rule.Twice };
+  return take === "Any" ? "any" : "UpTo" in take ? `1-${take.UpTo}` : take.List.join(",");
 }

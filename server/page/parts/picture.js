@@ -58,6 +58,7 @@ export function drawPicture(state, position, picture, marks) {
       label: number === 1 && singles.includes(pile) ? String(singles.indexOf(pile) + 1) : "",
     }));
   }
+  if (shown.kind === "Rows") return drawBoard(position, marks);
   const { pile, size, left_over: leftOver } = shown.body;
   const legend = leftOver > 0 ? h("span.glow", null, "left over") : "Nothing is left over.";
   return size <= LARGEST_GROUP_DRAWN && shown.body.groups > 0

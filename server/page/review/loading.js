@@ -2,9 +2,11 @@
 
 /** @import { Review, Summary } from "../protocol.js" */
 /** @import { State, Step } from "../core/state.js" */
+/** @import { Shown } from "../core/takes.js" */
 
 import { frozen } from "../core/state.js";
 import { ask } from "../core/step.js";
+import { takesOf } from "../core/takes.js";
 import { pilesAfter } from "../parts/board.js";
 import { knownBundles, loadBundles } from "../parts/bundle-counts.js";
 
@@ -12,7 +14,7 @@ import { knownBundles, loadBundles } from "../parts/bundle-counts.js";
  * @typedef {object} ReviewState
  * @property {string} id
  * @property {Summary | null} summary
- * @property {Review | null} game With the moves of all pages so far.
+ * @property {Shown<Review> | null} game With the moves of all pages so far.
  * @property {string} problem
  * @property {boolean} [isWithheld] Whether the problem is that hints are off.
  */
@@ -55,7 +57,7 @@ export function hasReview(state, id) {
  */
 function loadPictures(step) {
   if (!step.state.server?.one_room) return;
-  for (const { rules, piles } of unknownPositions(step.state) ?? []) loadBundles(step, rules, piles);
+  for (const position of unknownPositions(step.state) ?? []) loadBundles(step, position);
 }
 
 /**
@@ -69,10 +71,13 @@ function unknownPositions(state) {
   return summary.mistakes
     .filter(([, { picture }]) => "Bundles" in picture.figure)
     .flatMap(([turn, { picture, moves }]) =>
-      [game.moves[turn - 1]?.play, moves[0]].map((move) => pilesAfter(picture.piles, move)),
+      [game.moves[turn - 1]?.play, moves[0]].map((move) => ({
+        rules: game.rules,
+        piles: pilesAfter(picture.piles, move),
+        takes: takesOf(game, turn - 1),
+      })),
     )
-    .filter((piles) => !knownBundles(state, game.rules, piles))
-    .map((piles) => ({ rules: game.rules, piles }));
+    .filter((position) => !knownBundles(state, position));
 }
 
 /**
@@ -86,7 +91,10 @@ function loadMoves(step, id, from) {
     const { review } = next.state;
     const earlier = review?.game?.moves ?? [];
     if (review?.id !== id || reply.kind !== "Review" || earlier.length !== from) return;
-    review.game = frozen({ ...reply.body, moves: earlier.concat(reply.body.moves) });
+    /** @type {Shown<Review>} */
+    const page = reply.body;
+    const takes = (review.game?.takes ?? []).slice(0, from).concat(page.takes ?? []);
+    review.game = frozen({ ...page, moves: earlier.concat(page.moves), takes });
     loadMoves(next, id, reply.body.next);
   });
 }

@@ -1,12 +1,13 @@
 // Making a tournament, and the way back to those that the player has made or entered.
 
-/** @import { Setup, TournamentInfo } from "../protocol.js" */
+/** @import { PileRule, Setup, TournamentInfo } from "../protocol.js" */
 /** @import { Sending } from "../class/endings.js" */
 /** @import { Screen, Step } from "../core/state.js" */
 
 import { endingQuestion, sendOrAsk } from "../class/endings.js";
 import { h, heading, link, verbatim } from "../core/nodes.js";
 import { ask, go } from "../core/step.js";
+import { pileRulesOf } from "../core/takes.js";
 import { answerForm, formAnswer, submit, textField } from "../parts/form.js";
 import { homeButton } from "../parts/layout.js";
 import { openForm, readForm, rulesRequest, setupCard } from "../parts/new-game.js";
@@ -35,7 +36,9 @@ export const organisingScreen = {
           step,
           "tournament",
           rulesRequest(query),
-          (next, reply) => reply.kind === "Rules" && makeTournament(next, forClass, reply.body.setup, minutes),
+          (next, reply) =>
+            reply.kind === "Rules" &&
+            makeTournament(next, forClass, reply.body.setup, minutes, pileRulesOf(reply.body)),
         ),
     };
     const isTimed = minutes >= 0.1 && minutes <= MOST_MINUTES;
@@ -79,8 +82,9 @@ export const organisingScreen = {
  * @param {Step} step
  * @param {string | null} forClass
  * @param {Partial<Setup>} setup
+ * @param {PileRule[]} pileRules
  */
-export function makeTournament(step, forClass, setup = {}, minutes = USUAL_MINUTES) {
+export function makeTournament(step, forClass, setup = {}, minutes = USUAL_MINUTES, pileRules = []) {
   const request = {
     setup: { game: null, piles: null, take: null, last: null, clock: null, ...setup, first: null },
     seconds: Math.round(minutes * 60),
@@ -91,6 +95,7 @@ export function makeTournament(step, forClass, setup = {}, minutes = USUAL_MINUT
     "tournament",
     { NewTournament: request },
     (next, reply) => reply.kind === "NewTournament" && go(next, routeToTournament(reply.body.code)),
+    pileRules,
   );
 }
 

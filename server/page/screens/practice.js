@@ -9,6 +9,7 @@
 import { button, h, heading, link } from "../core/nodes.js";
 import { routeTo } from "../core/routes.js";
 import { allowRepeat, focusOn, go } from "../core/step.js";
+import { takesOf } from "../core/takes.js";
 import { amounts, rulesLine, taking, unitsOf } from "../core/words.js";
 import { PIECES_IN_A_LINE, drawCloth } from "../parts/board.js";
 import { choosingKeys, choosingMarks } from "../parts/chooser.js";
@@ -68,18 +69,16 @@ function viewExercise(state, practice, exercise) {
   const isSettled = shown === played.length;
   const picture = hintPicture(practice.hint) ?? (isSettled ? exercise.picture : null);
   // A picture may be of an earlier position: the start of a missed puzzle, or what a wrong move left.
-  const piles =
-    picture?.piles ??
-    exercise.piles.map((size, pile) =>
-      played.slice(shown).reduce((sum, [, play]) => sum + (play.pile === pile ? play.count : 0), size),
-    );
+  const positions = positionsOf(exercise);
+  const piles = picture?.piles ?? positions[shown];
+  const takes = takesOf(exercise, positions.map(String).indexOf(String(piles)));
   const isMissPictured = task === "Missed" && picture;
   const [mine, latest] = played[isMissPictured ? 0 : shown - 1] ?? [];
   const solution = task === "Missed" && practice.hint.shown > 2 ? advice : null;
   const wait = !isSettled || practice.sent ? "Wait a moment." : task === "Move" ? "" : "Use the buttons below.";
   /** @type {Turn} */
   const turn = {
-    position: { rules, units, start, piles },
+    position: { rules, units, start, piles, takes },
     wait,
     byPile: isRegrouping(picture),
     play: (step, wish) => makeAttempt(step, { Move: wish }),
@@ -137,6 +136,18 @@ function viewExercise(state, practice, exercise) {
   );
   const isOver = isSettled && /Solved|Missed/.test(task);
   return { title: exercise.title, fills: true, body, keys: isOver ? { Enter: nextRound } : choosingKeys(turn) };
+}
+
+/**
+ * The piles before each of the exercise's latest moves, and after the last.
+ * @param {Exercise} exercise
+ */
+function positionsOf({ piles, played }) {
+  return Array.from({ length: played.length + 1 }, (_, made) =>
+    piles.map((size, pile) =>
+      played.slice(made).reduce((sum, [, play]) => sum + (play.pile === pile ? play.count : 0), size),
+    ),
+  );
 }
 
 /**

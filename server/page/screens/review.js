@@ -6,6 +6,7 @@
 import { button, h, heading, link } from "../core/nodes.js";
 import { routeTo } from "../core/routes.js";
 import { allowRepeat, readdress, speak } from "../core/step.js";
+import { takesOf } from "../core/takes.js";
 import { isolated, sideIndex, positionInWords, resultInWords, rulesLine, taking, unitsOf } from "../core/words.js";
 import { areHintsOff } from "../parts/hint.js";
 import { homeButton, middleCard, boardLayout } from "../parts/layout.js";
@@ -158,9 +159,14 @@ function viewReview(state, game, summary, turn) {
         ),
         h("p.quiet.rules", null, rulesLine(units, rules, start.length > 1)),
       ),
-      board: drawPicture(state, { rules, units, start, piles: pilesBefore(turn) }, advice?.picture, {
-        marked: better?.moves[0] ?? moves[turn - 1]?.play,
-      }),
+      board: drawPicture(
+        state,
+        { rules, units, start, piles: pilesBefore(turn), takes: takesOf(game, turn - 1) },
+        advice?.picture,
+        {
+          marked: better?.moves[0] ?? moves[turn - 1]?.play,
+        },
+      ),
       controls: [
         h(
           "div.comment",

@@ -6,6 +6,7 @@
 
 import { button, h, heading, link } from "../core/nodes.js";
 import { routeTo } from "../core/routes.js";
+import { takesOf } from "../core/takes.js";
 import { isolated, sideIndex, rulesLine, unitsOf } from "../core/words.js";
 import { choosingKeys, choosingMarks } from "../parts/chooser.js";
 import { hintButton, hintPanel, hintPicture } from "../parts/hint.js";
@@ -52,7 +53,7 @@ function viewGame(state, table) {
   const picture = hintPicture(table.hint);
   /** @type {Turn} */
   const turn = {
-    position: { rules, units, start, piles },
+    position: { rules, units, start, piles, takes: takesOf(game) },
     wait: reasonToWait(state, table),
     byPile: isRegrouping(picture),
     play: playMove,

@@ -10,6 +10,7 @@ import { button, h, heading, link } from "../core/nodes.js";
 import { isUnnamed, signInCodeIn } from "../core/player.js";
 import { routeTo } from "../core/routes.js";
 import { ask, go, notify } from "../core/step.js";
+import { takesOf } from "../core/takes.js";
 import { clockInWords, isolated, rulesLine, unitsOf } from "../core/words.js";
 import { drawBoard } from "../parts/board.js";
 import { answerForm, formAnswer, submit, confirmButton, textField } from "../parts/form.js";
@@ -306,7 +307,8 @@ function organiserControls(state, { info: { code, phase, players, is_organiser: 
  * @param {FeaturedGame} featured
  * @param {boolean} isHidden Whether names are, which the game's own screen would show.
  */
-function featuredCard({ games, place, route }, { code, players, turn, board }, isHidden) {
+function featuredCard({ games, place, route }, featured, isHidden) {
+  const { code, players, turn, board } = featured;
   return h(
     "section.card",
     { id: "featured" },
@@ -322,7 +324,13 @@ function featuredCard({ games, place, route }, { code, players, turn, board }, i
     ),
     h("p.quiet", null, `${isolated(players[(turn + 1) % 2])} to move`),
     drawBoard(
-      { rules: board, units: unitsOf(games, board.game), start: board.start, piles: board.piles },
+      {
+        rules: board,
+        units: unitsOf(games, board.game),
+        start: board.start,
+        piles: board.piles,
+        takes: takesOf(featured),
+      },
       { latest: board.latest },
     ),
   );

@@ -3,6 +3,7 @@
 /** @import { Reply, ServerMessage, Snapshot } from "../protocol.js" */
 /** @import { Body, Opened } from "../core/messages.js" */
 /** @import { Step } from "../core/state.js" */
+/** @import { Shown } from "../core/takes.js" */
 /** @import { Table } from "./game.js" */
 /** @import { Place } from "./place.js" */
 
@@ -155,14 +156,14 @@ function takeUpChat(step, id, { chat }) {
 /**
  * @param {Step} step
  * @param {Table} table
- * @param {Body<ServerMessage, "Moved">} moved
+ * @param {Shown<Body<ServerMessage, "Moved">>} moved
  */
-function applyMove(step, table, { turn, play, last, clocks }) {
+function applyMove(step, table, { turn, play, last, clocks, takes }) {
   const { game } = table;
   if (turn !== game.turn) return;
   const wasMine = isMyTurn(game);
   game.piles[play.pile] -= play.count;
-  Object.assign(game, { turn: turn + 1, recent: [play], clocks: clocks && [...clocks] });
+  Object.assign(game, { turn: turn + 1, recent: [play], clocks: clocks && [...clocks], takes });
   Object.assign(table, {
     clockRuns: !last,
     isPlayedOut: last,

@@ -3,6 +3,7 @@
 /** @import { ClientMessage, ServerMessage, Snapshot } from "../protocol.js" */
 /** @import { Body, Opened } from "../core/messages.js" */
 /** @import { State } from "../core/state.js" */
+/** @import { Shown } from "../core/takes.js" */
 /** @import { Hint } from "../parts/hint.js" */
 /** @import { Chat } from "./chat.js" */
 
@@ -11,7 +12,7 @@ import { sideIndex } from "../core/words.js";
 
 /**
  * @typedef {object} Table
- * @property {Snapshot} game As it now stands.
+ * @property {Shown<Snapshot>} game As it now stands.
  * @property {boolean} clockRuns Whether the server runs the clock of the player to move.
  * @property {boolean} isPlayedOut Whether the last move has come, and the result is due.
  * @property {{message: ClientMessage, at: number} | null} sent What has yet to be confirmed.
@@ -39,11 +40,19 @@ export function moverOf(game) {
 }
 
 /**
- * Whether the viewer is to move.
+ * Whether two people play it at this one device.
+ * @param {Snapshot} game
+ */
+export function isTogether(game) {
+  return game.you !== null && !game.code && !game.level;
+}
+
+/**
+ * Whether the viewer is to move, as one of two at a device always is.
  * @param {Snapshot} game
  */
 export function isMyTurn(game) {
-  return !game.outcome && game.you !== null && sideIndex(game.you) === moverOf(game);
+  return !game.outcome && game.you !== null && (isTogether(game) || sideIndex(game.you) === moverOf(game));
 }
 
 /**

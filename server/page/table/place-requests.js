@@ -7,6 +7,7 @@
 
 import { routeTo } from "../core/routes.js";
 import { ask, go, notifyToo, readdress, send } from "../core/step.js";
+import { pileRulesOf } from "../core/takes.js";
 import { rulesRequest } from "../parts/new-game.js";
 import { askToEnter, isEntry, routeToTournament } from "../tournament/entry.js";
 import { isAtPlace, remember, stopAt, whileAt } from "./place.js";
@@ -125,8 +126,9 @@ function askForGame(step, place, reply) {
     saved: { token = "" },
   } = place.route;
   const { setup, level } = (place.asked = reply.body);
-  if (screen === "play") send(step, { Play: { token, setup, level, seed: null, bot: false } });
-  else send(step, screen === "host" ? { Host: { token, setup, bot: false } } : { Match: { token, setup } });
+  const pileRules = pileRulesOf(reply.body);
+  if (screen === "play") send(step, { Play: { token, setup, level, seed: null, bot: false } }, pileRules);
+  else send(step, screen === "host" ? { Host: { token, setup, bot: false } } : { Match: { token, setup } }, pileRules);
 }
 
 /**

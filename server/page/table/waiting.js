@@ -7,6 +7,7 @@
 import { button, h, link } from "../core/nodes.js";
 import { routeTo } from "../core/routes.js";
 import { go } from "../core/step.js";
+import { pileRulesOf } from "../core/takes.js";
 import { withCommas, isolated, termsOf, unitsOf } from "../core/words.js";
 import { drawInvitation } from "../parts/invitation.js";
 import { homeButton, middleCard, viewClosedRoom } from "../parts/layout.js";
@@ -32,7 +33,8 @@ export function viewWayToSeat(state) {
     return middleCard("One moment…", place?.route.saved.seated ? homeButton() : button("Cancel", cancelPlace));
   const { token, code, rules } = place.waiting;
   const piles = place.piles ?? place.asked?.setup.piles ?? null;
-  const words = place.asked || piles ? termsOf(state.games, rules, piles) : rules.summary;
+  const words =
+    place.asked || piles ? termsOf(state.games, rules, piles, pileRulesOf(place.asked ?? {})) : rules.summary;
   const terms = h("p.quiet", null, `${rules.game}. ${words}`);
   if (!token) return middleCard("Waiting for the second player…", terms, button("Stop watching", cancelPlace));
   if (code)
