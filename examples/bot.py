@@ -13,13 +13,13 @@ import random
 import sys
 
 
-def choose(piles: list[int], take: list[int] | str, last: str) -> tuple[int, int]:
-    """Returns a pile, counted from 0, and how many to take from it."""
+def choose(piles: list[int], takes: list[list[int] | str], last: str) -> tuple[int, int]:
+    """Returns a pile, counted from 0, and how many to take from it. Each pile has its own entry in `takes`."""
     # When the last piece loses, nobody may take it.
     in_play = sum(piles) - (1 if last == "loses" else 0)
     moves = [
         (pile, count)
-        for pile, size in enumerate(piles)
+        for pile, (size, take) in enumerate(zip(piles, takes))
         for count in range(1, min(size, in_play) + 1)
         if isinstance(take, str) or count in take
     ]
@@ -30,5 +30,7 @@ def choose(piles: list[int], take: list[int] | str, last: str) -> tuple[int, int
 # Each turn is one line, such as {"piles":[13],"take":[1,2,3],"last":"loses"}.
 for line in sys.stdin:
     turn = json.loads(line)
-    pile, count = choose(turn["piles"], turn["take"], turn["last"])
+    # Only a medley has "takes". Otherwise "take" is for every pile.
+    takes = turn.get("takes", [turn["take"]] * len(turn["piles"]))
+    pile, count = choose(turn["piles"], takes, turn["last"])
     print(chr(ord("A") + pile) + str(count))

@@ -78,7 +78,7 @@ impl Rig {
         self.connect_with(player, guest, NEWEST_VERSION)
     }
 
-    pub(super) fn connect_with(&mut self, player: i64, guest: bool, version: u16) -> ConnId {
+    pub(crate) fn connect_with(&mut self, player: i64, guest: bool, version: u16) -> ConnId {
         self.connections += 1;
         let conn = ConnId(self.connections);
         let id = PlayerId(player);

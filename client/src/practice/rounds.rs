@@ -177,13 +177,11 @@ impl<'a> Practice<'a> {
         self.console.line(&paint(HEADING, &format!("-- Turn {turn} --")));
         let board = Board::new(exercise.rules.game, &exercise.piles, self.tutor.takes.last());
         let picture = exercise.picture.as_ref().map(|picture| picture.to_passage(!self.numbers));
-        let lines = match picture {
+        let lines = match picture.map(|picture| draw::explanation(&[picture])) {
             None => board.draw(self.numbers),
-            Some(picture) => {
-                let rules =
-                    board.each_rule().map(|rules| Passage::Text(format!("Take from {rules}.")));
-                draw::explanation(&rules.into_iter().chain([picture]).collect::<Vec<_>>())
-            }
+            Some(picture) if board.takes.rules.is_empty() => picture,
+            // Only the board has each pile's rule.
+            Some(picture) => [board.draw(self.numbers), vec![String::new()], picture].concat(),
         };
         lines.iter().chain([&String::new()]).for_each(|line| self.console.line(line));
     }

@@ -15,6 +15,7 @@ mod page;
 mod peer;
 mod report;
 mod rest;
+mod solving;
 
 use clap::{Parser, ValueEnum};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
@@ -47,6 +48,8 @@ enum Part {
     Page,
     /// 200 pupils who each move once a second, and how far behind their teacher's page is.
     Class,
+    /// The solver, on the largest positions.
+    Solving,
 }
 
 #[derive(Parser)]
@@ -105,6 +108,7 @@ fn main() {
             Part::League => league::measure(),
             Part::Arena => runtime.block_on(arena::measure()),
             Part::Class => runtime.block_on(class::measure()),
+            Part::Solving => solving::measure(),
             Part::Page => page::measure(repeats),
         };
         let name = part.to_possible_value().unwrap().get_name().replace('-', "_");

@@ -32,8 +32,32 @@ fn piles(out: &str) -> String {
     sizes.iter().map(u32::to_string).collect::<Vec<_>>().join(",")
 }
 
+/// The arguments of `solve` for the latest board, if its piles have rules of their own.
+fn with_own_rules(out: &str) -> Option<String> {
+    let board = out.rsplit(" --\n").next()?.split("\n\n").next()?;
+    let words: Vec<&str> = board.split_whitespace().collect();
+    let most = words.last()?.trim_end_matches('.');
+    match words[..] {
+        [size, "slices", ..] => return Some(format!("halves --piles {size}")),
+        [size, "shell" | "shells", ..] => {
+            return Some(format!("fibonacci --piles {size} --most {most}"));
+        }
+        _ => {}
+    }
+    let pile = |line: &str| {
+        let (size, rule) = line[1..].trim().split_once(" gem")?;
+        let rule = rule.split_once("take ")?.1.split(" (").next()?;
+        Some((size.to_string(), rule.replace("any number", "any").replace("up to ", "")))
+    };
+    let (sizes, rules): (Vec<_>, Vec<_>) = board.lines().map(pile).collect::<Option<_>>()?;
+    Some(format!("medley --piles {} --take '{}'", sizes.join(","), rules.join("/")))
+}
+
 /// What the solver would type at the prompt that `out` ends with.
 fn by_solver(out: &str, solver: &User) -> String {
+    if let Some(position) = with_own_rules(out) {
+        return solver.json(&format!("solve {position}"))["moves"][0].as_str().unwrap().into();
+    }
     let rules = out.rsplit("\nTake ").next().unwrap().split("\n--").next().unwrap();
     let take = rules.split(" stones").next().unwrap().split(" balls").next().unwrap();
     let take = if take.starts_with("any") {

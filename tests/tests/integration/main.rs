@@ -22,6 +22,7 @@ mod league;
 mod learning;
 mod limits;
 mod marking;
+mod pile_rules;
 mod prompt;
 mod ratings;
 mod records;
@@ -33,7 +34,9 @@ mod store;
 mod teaching;
 #[cfg(unix)]
 mod terminal;
+mod together;
 mod tournaments;
+mod trying_again;
 mod two_people;
 mod web;
 #[cfg(target_os = "linux")]

@@ -112,6 +112,65 @@ fn todays_client_holds_a_lesson_on_the_second_releases_server() {
 }
 
 #[test]
+fn a_released_client_is_offered_no_new_game_and_told_to_upgrade_if_it_asks() {
+    for client in released("nim-client") {
+        let operator = User::new("operator");
+        let (_server, address) = serve(server_binary(), &operator);
+        let [ana, ben] = ["Ana", "Ben"].map(|name| User::new(name).using(Some(&address)));
+        let run = |arguments: &str| start(&client, &ana, arguments).finish_with("resign\n");
+        let report = |command: &str| run(&format!("{command} --json")).exits(0).json();
+        run("balls --piles 15").exits(0);
+        // More than a page of them.
+        ana.run(&format!("halves --piles 2 --games 70 {}", crate::TAKES_ONE), "").exits(0);
+        assert_eq!(report("history")["games"].as_array().unwrap().len(), 1);
+        assert_eq!(report("review")["game"], "balls");
+        let id = ana.json("history")["games"][0]["id"].as_str().unwrap().to_string();
+        run(&format!("review {id}")).exits(1).notes("upgrade");
+
+        let waiting =
+            ["medley --take any/half", "protons"].map(|it| ben.start(&format!("match {it}")));
+        waiting.iter().for_each(|seeker| drop(seeker.err.wait_for("Waiting")));
+        let lobby = &report("lobby")["servers"][0]["waiting"];
+        assert_eq!((lobby[0]["game"].as_str(), lobby.get(1)), (Some("protons"), None));
+        let (_host, code) = ben.host("fibonacci");
+        for command in ["join", "watch"] {
+            run(&format!("{command} {code}")).exits(1).notes("upgrade");
+        }
+        ana.run("together", "").exits(1);
+        run(&format!("resume --server {address}")).exits(1).notes("upgrade");
+    }
+}
+
+#[test]
+fn the_second_releases_client_has_its_twelve_stages_and_cannot_enter_a_new_games_tournament() {
+    let Some(client) = released_binary(2, "nim-client") else { return };
+    let operator = User::new("operator");
+    let (_server, address) = serve(server_binary(), &operator);
+    let ana = User::new("Ana").using(Some(&address));
+    let run = |arguments: &str| start(&client, &ana, arguments).finish_with("");
+    assert_eq!(run("learn --json").exits(0).json()["stages"].as_array().unwrap().len(), 12);
+    assert!(run("learn halves").err.contains("upgrade"));
+    let code = ana.start("tournament new halves").out.after("Tournament code: ");
+    for command in ["join", "tournament show"] {
+        run(&format!("{command} {code}")).exits(1).notes("upgrade");
+    }
+}
+
+#[test]
+fn a_released_server_is_not_asked_for_what_it_lacks() {
+    for server in released("nim-server") {
+        let operator = User::new("operator");
+        let (_server, address) = serve(&server, &operator);
+        let ana = User::new("Ana").using(Some(&address));
+        for arguments in
+            ["halves", "match --take any/half", "together", "solve fibonacci --piles 9"]
+        {
+            ana.run(arguments, "").exits(1).notes("upgrade it");
+        }
+    }
+}
+
+#[test]
 fn a_game_begun_on_a_released_server_goes_on_after_an_upgrade() {
     for (client, server) in released("nim-client").zip(released("nim-server")) {
         let operator = User::new("operator");

@@ -226,6 +226,23 @@ fn a_move_is_played_once_wherever_the_link_drops() {
 }
 
 #[test]
+fn moves_that_were_missed_are_shown_each_with_its_own_limit() {
+    let setup = Setup { game: Some(GameKind::Fibonacci), ..piles(&[30], First::Me) };
+    let mut world = World::room(0, setup, SCRIPT, None);
+    world.enter(ANA, "4");
+    world.pass_one_to_hub(ANA).unwrap();
+    world.cut(ANA);
+    world.settle();
+    world.say(BEN, "3");
+    world.mend(ANA);
+    world.settle();
+    for client in &world.clients {
+        let limits: Vec<_> = client.printed.iter().filter(|it| it.starts_with("Take")).collect();
+        assert_eq!(limits, ["Take 1 to 29.", "Take 1 to 8.", "Take 1 to 6."]);
+    }
+}
+
+#[test]
 fn a_rematch_needs_both_and_a_host_stays_until_its_guest_has_gone() {
     let mut world = World::room(0, piles(&[2], First::Me), TYPIST, None);
     world.say(ANA, "1");

@@ -128,7 +128,7 @@ impl Simulation {
             _ => {}
         }
         let token = SeatToken(dice.random());
-        let game = [GameKind::Stones, GameKind::Classic].choose(dice).copied();
+        let game = [GameKind::Stones, GameKind::Classic, GameKind::Medley].choose(dice).copied();
         let setup = Setup {
             game,
             clock: "4+1".parse().ok().filter(|_| dice.random_ratio(1, 4)),

@@ -383,6 +383,30 @@ fn a_question_from_a_games_own_start_has_a_winning_move() {
 }
 
 #[test]
+fn a_pupil_whose_version_lacks_the_teachers_game_waits_and_is_told_to_upgrade() {
+    let mut room = Room::new();
+    let (pupil, new) = room.enrol("Ana".into());
+    let old = room.rig.connect_with(pupil, false, 2);
+    let medley = TypedRules { game: "medley".into(), ..TypedRules::default() };
+    let stage = Order::Send(Some(Destination::Stage("halves".into())));
+    let game = Order::Send(Some(Destination::Classmate(Box::new(medley.clone()))));
+    for (order, is_question) in [(stage, false), (game, false), (Order::Pose(medley), true)] {
+        room.rig.mail.clear();
+        room.order(order);
+        let mut mail = room.rig.take(old);
+        mail.retain(|message| message.since_version() <= 2);
+        let [ServerMessage::Class(state), ServerMessage::Notice { text }] = &mail[..] else {
+            panic!("{mail:?}")
+        };
+        assert!(state.direction.is_none() && state.poll.is_none() && text.contains("upgrade"));
+        assert_eq!(state.switches.paused, is_question);
+        let mail = room.rig.take(new);
+        assert!(matches!(mail.last(), Some(ServerMessage::Class(it)) if it.direction.is_some()));
+        assert_eq!(matches!(mail[0], ServerMessage::Takes(_)), is_question);
+    }
+}
+
+#[test]
 fn the_winning_answer_is_tallied_first_once_it_is_revealed_however_few_gave_it() {
     let mut room = Room::new();
     let conns: Vec<_> = (0..29).map(|number| room.enrol(format!("P{number}")).1).collect();

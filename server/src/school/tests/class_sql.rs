@@ -1,7 +1,7 @@
 //! Classes, pupils and sign-in codes in the real store.
 
-use nim_protocol::{Destination, Direction, PupilRecord, Secret, Setup, Switches, TypedRules};
-use nim_rules::Ruleset;
+use nim_protocol::{Destination, Direction, PupilRecord, Secret, Switches, TypedRules};
+use nim_rules::{Ruleset, typed};
 use rusqlite::Connection;
 
 use crate::game::PlayerId;
@@ -27,8 +27,9 @@ fn with_class(storage: &Storage) -> (Writer, StoredClass) {
         players::enrol(&writer.db, Secret([secret; 16]), name).unwrap();
     }
     let code = "BCDFG".parse().unwrap();
-    let setup = Setup { piles: Some(vec![3, 0, 5]), take: "1,3".parse().ok(), ..Setup::default() };
-    let (rules, piles) = Ruleset::for_position(&setup).unwrap();
+    let words =
+        TypedRules { piles: "3,0,5".into(), take: "1,3/half/any".into(), ..TypedRules::default() };
+    let (rules, piles) = Ruleset::for_position(typed::read(&words).unwrap().asked()).unwrap();
     let to = Destination::Classmate(Box::new(TypedRules {
         clock: "60+1".into(),
         ..TypedRules::default()
