@@ -3,7 +3,17 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { elementsOf } from "../../server/page/core/nodes.js";
-import { enrol, makeClass, openLab, order, playerAt, pupilsOf, signIn, typed } from "./simulated-class.js";
+import {
+  enrol,
+  holdTournament,
+  makeClass,
+  openLab,
+  order,
+  playerAt,
+  pupilsOf,
+  signIn,
+  typed,
+} from "./simulated-class.js";
 import { textOf } from "./simulated.js";
 
 async function named(lab, name) {
@@ -106,6 +116,23 @@ test("a teacher who tries a pupil's slip is the teacher again after signing out"
   await signIn(teacher, (await pupilsOf(teacher, code))[0].sign_in);
   assert.equal(teacher.name, "Ana");
   await signOut(teacher);
+  assert.ok(teacher.control("Open: Year 7"));
+});
+
+test("an unnamed teacher is known by their class, and their projector takes no seat for the slip that they try", async (t) => {
+  const lab = await openLab(t);
+  const [teacher, code] = await makeClass(lab);
+  await teacher.rename("Guest");
+  await order(teacher, code, { Add: "Ana\nBen" });
+  const tournament = await holdTournament(teacher, code);
+  const projector = await lab.open(teacher.browser, `/tournament/${tournament}`);
+  for (const pupil of await pupilsOf(teacher, code)) await signIn(teacher, pupil.sign_in);
+  assert.deepEqual([teacher.path, projector.path], Array(2).fill(`/tournament/${tournament}`));
+  assert.match(teacher.text, /Your teacher says/);
+  assert.match(projector.text, /You are in it from another window/);
+  assert.doesNotMatch(teacher.text, /taken over/);
+  await signOut(teacher);
+  await teacher.press("I am the teacher of Year 7");
   assert.ok(teacher.control("Open: Year 7"));
 });
 

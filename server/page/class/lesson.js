@@ -149,11 +149,11 @@ export function routeToDestination(destination) {
 }
 
 /**
- * Whether the screen is one that the next pupil at this computer may need at any time.
+ * Whether the screen is a projector's, or one that the next pupil at this computer may need at any time.
  * @param {State} state
  */
 function isAboveLesson({ route }) {
-  return route.screen === "sign-in" || route.screen === "class";
+  return route.screen === "sign-in" || route.screen === "class" || Boolean(route.saved.looksOn);
 }
 
 /**

@@ -44,6 +44,15 @@ export function isUnnamed(state) {
 }
 
 /**
+ * The player's name. Making a class asks for none, so a teacher is known by that instead.
+ * @param {State} state
+ */
+export function nameWithRole(state) {
+  const [taught] = state.classes;
+  return taught && isUnnamed(state) ? `the teacher of ${taught[1]}` : state.name;
+}
+
+/**
  * The twelve letters of a sign-in code, if that is what `typed` is. It has no vowels, so no name is one.
  * @param {string} typed
  */
@@ -63,7 +72,8 @@ export function signInCodeIn(typed) {
  * @param {{returns?: boolean, notice?: string}} how With `returns`, signing out comes back to the present player.
  */
 export function become(step, to, onward, { returns = false, notice = "" } = {}) {
-  const { player, name, forms, signInCode } = step.state;
+  const { player, forms, signInCode } = step.state;
+  const name = nameWithRole(step.state);
   /** @type {(next: Step, aside?: Change["aside"]) => void} */
   const change = (next, aside) => {
     Object.assign(next.state, { online: false, onward, finishChange: null });
@@ -125,6 +135,7 @@ export function isAnothers({ player, parting }, { saved }) {
  * @param {Route} route
  */
 export function withoutPlayer(route) {
+  if (route.screen === "tournament" && !route.saved.seated) return { ...route, saved: { looksOn: true } };
   return ["class", "tournament"].includes(route.screen) ? { ...route, saved: {} } : routeTo("home");
 }
 

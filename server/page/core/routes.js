@@ -6,6 +6,7 @@
  * @property {string} [token] The seat that was asked for.
  * @property {boolean} [seated] Whether the server has given it. At a tournament, whether this window plays in it.
  * @property {boolean} [eager] Whether entering the tournament is to end a break.
+ * @property {boolean} [looksOn] Whether it showed a tournament when the browser changed player, as a projector does.
  * @property {string} [forClass] The class that a tournament is being made for.
  * @property {boolean} [againstSelf] Whether a seat is wanted in a room where the player has one.
  * @property {Record<string, string>} [rules] What was asked for, once the address names a room instead.

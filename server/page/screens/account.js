@@ -5,7 +5,7 @@
 
 import { loadClasses } from "../class/requests.js";
 import { button, h, heading, link } from "../core/nodes.js";
-import { become, signInCodeIn, signOut } from "../core/player.js";
+import { become, nameWithRole, signInCodeIn, signOut } from "../core/player.js";
 import { routeTo } from "../core/routes.js";
 import { ask, go, notify } from "../core/step.js";
 import { isolated } from "../core/words.js";
@@ -70,7 +70,9 @@ export function signOutButton(state) {
  * @param {State} state
  * @param {View} view
  */
-export function playerStrip({ farewell, name, parting, player }, { fills }) {
+export function playerStrip(state, { fills }) {
+  const { farewell, parting, player } = state;
+  const name = nameWithRole(state);
   const who = name ? isolated(name) : parting?.toGuest && "a new guest";
   const now = who ? `This browser is now ${who}.` : "This browser has forgotten that player.";
   const words = [

@@ -108,7 +108,7 @@ function viewOutside(state, { code, name, switches }) {
         null,
         "You teach this class. ",
         link("Open your page", routeToClass(code)),
-        ", or join to try it as a pupil, and sign out afterwards to be its teacher again.",
+        `, or ${switches.open ? "join" : "sign in with a slip"} to try it as a pupil, and sign out afterwards to be its teacher again.`,
       ),
     h(
       "p",
