@@ -3,13 +3,17 @@
 /** @import { Effect, Happening } from "./core/state.js" */
 
 import { firstState } from "./core/state.js";
+import { changesBetween } from "./feel/changes.js";
+import { SOUND_KEY, hasSound, soundsBetween, takeSoundChoice } from "./feel/sounds.js";
 import { followAddress, showAddress } from "./shell/address.js";
 import { copyText, shareLink } from "./shell/clipboard.js";
 import { downloadCsv } from "./shell/download.js";
 import { listenToInput } from "./shell/input.js";
 import { changePlayer, connect, notePlayer, redial, transmit } from "./shell/link.js";
 import { keepPlace, keepText, recallText } from "./shell/memory.js";
+import { drawWithMotion } from "./shell/motion.js";
 import { moveFocus, render } from "./shell/render.js";
+import { playSound, wakeSpeaker } from "./shell/speaker.js";
 import { update, viewPage } from "./update.js";
 
 const TICK_MILLIS = 200;
@@ -39,9 +43,17 @@ function advance(happening) {
   const now = performance.timeOrigin + performance.now();
   const next = update(state, happening, { now, date: Date.now(), token: randomDigits(8), secret: randomDigits(16) });
   if (next.view.title !== view.title) document.title = next.view.title;
+  const before = state;
   ({ state, view } = next);
-  render(root, view.body);
+  drawWithMotion(changesBetween(before, state), () => render(root, view.body));
   next.effects.forEach(perform);
+  soundsBetween(before, state).forEach(playSound);
+  // A change of player starts the state afresh, but the switch is the browser's.
+  if (state.wantsSound === null && before.wantsSound !== null) recallSoundChoice();
+}
+
+function recallSoundChoice() {
+  perform({ recall: SOUND_KEY, then: takeSoundChoice });
 }
 
 /** @param {number} bytes */
@@ -73,7 +85,11 @@ connect(dispatch);
 if (document.body) document.body.append(root);
 else addEventListener("DOMContentLoaded", () => document.body.append(root));
 listenToInput(() => view.keys ?? {}, dispatch);
+for (const name of ["click", "keydown"])
+  addEventListener(name, () => hasSound(state) && (state.place || state.practice) && wakeSpeaker());
+addEventListener("storage", ({ key }) => key === SOUND_KEY && recallSoundChoice());
 followAddress(dispatch);
+recallSoundChoice();
 const tick = () => dispatch({ tick: true, hidden: document.hidden });
 tick();
 setInterval(tick, TICK_MILLIS);

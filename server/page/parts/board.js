@@ -1,12 +1,12 @@
 // Draws the piles.
 
-/** @import { Move, Rules, Takes } from "../protocol.js" */
+/** @import { Move, PileRule, Rules, Take, Takes } from "../protocol.js" */
 /** @import { Child, Props } from "../core/nodes.js" */
 /** @import { Act } from "../core/state.js" */
 /** @import { Units } from "../core/words.js" */
 
 import { h } from "../core/nodes.js";
-import { counted, withCommas, letter, taking } from "../core/words.js";
+import { amounts, counted, withCommas, letter, taking } from "../core/words.js";
 
 /**
  * @typedef {object} Position
@@ -32,6 +32,8 @@ import { counted, withCommas, letter, taking } from "../core/words.js";
 
 /** No usual game has groups of this size, so the lines of a pile give nothing away. */
 export const PIECES_IN_A_LINE = 7;
+/** The slots that a lone pile with a rule of its own may have. As it shrinks it gets fewer, and so larger pieces. */
+const LONE_PILE_SLOTS = [35, 60, 100];
 
 /**
  * The piles on their cloth.
@@ -39,14 +41,29 @@ export const PIECES_IN_A_LINE = 7;
  * @param {Marks} marks
  */
 export function drawBoard(position, marks) {
-  const slots = position.start.map((size) => Math.min(size, mostSlots(position.start.length)));
-  const widest = Math.max(...slots);
-  const columns = slots.length > 1 ? Math.ceil(widest / Math.ceil(widest / 8)) : Math.min(widest, PIECES_IN_A_LINE);
-  const rows = slots.reduce((sum, count) => sum + Math.ceil(count / columns), 0);
+  const slots = position.start.map((_, pile) => slotsFor(position, pile, marks.latest));
+  const [usual, second, third] = lineLengths(position, Math.max(...slots));
+  /** @param {number} columns */
+  const rowsOf = (columns) => slots.reduce((sum, count) => sum + Math.ceil(count / columns), 0);
+  const classes = [
+    marks.decorate ? "pictured" : marks.offers && "playable",
+    slots.length > 1 && rowsOf(usual) > slots.length && "wrapped",
+    slots[0] > mostSlots(1) && "crowded",
+  ];
   const props = {
     ...marks.props,
-    class: `${marks.decorate ? "pictured" : marks.offers ? "playable" : ""}${slots.length > 1 && rows > slots.length ? " wrapped" : ""}`,
-    vars: { columns, rows, piles: slots.length, digits: withCommas(Math.max(...position.start)).length },
+    class: classes.filter(Boolean).join(" "),
+    // The sheet takes whichever of the three layouts makes the pieces largest.
+    vars: {
+      columns: usual,
+      rows: rowsOf(usual),
+      "columns-b": second,
+      "rows-b": rowsOf(second),
+      "columns-c": third,
+      "rows-c": rowsOf(third),
+      piles: slots.length,
+      digits: withCommas(Math.max(...position.start)).length,
+    },
   };
   return drawCloth(position, props, [
     ...slots.map((count, pile) => drawPile(position, pile, marks, drawPieces(position, pile, count, marks))),
@@ -60,7 +77,7 @@ export function drawBoard(position, marks) {
  * @param {Props} props
  * @param {Child} contents
  */
-export function drawCloth({ rules, units, piles }, props, contents) {
+export function drawCloth({ rules, units, piles, takes }, props, contents) {
   const cloth = {
     id: "board",
     role: "group",
@@ -68,6 +85,7 @@ export function drawCloth({ rules, units, piles }, props, contents) {
     "aria-label": "The piles",
     "data-game": rules.game,
     "data-piece": units.piece,
+    "data-ruled": Boolean(takes),
   };
   return h(piles.length > 1 ? "div.board" : "div.board.alone", { ...cloth, ...props }, h("div.piles", null, contents));
 }
@@ -90,7 +108,7 @@ export function pilesAfter(piles, move) {
 }
 
 /**
- * Whether some pile is too large to be drawn whole.
+ * Whether some pile is too large to be drawn whole, in pieces that a finger can pick out.
  * @param {number[]} start
  */
 export function hasHiddenPieces(start) {
@@ -98,20 +116,22 @@ export function hasHiddenPieces(start) {
 }
 
 /**
- * One pile: its letter, its `pieces` and its count. A marked move reads "5 → 3", and one that was made "3, was 5".
+ * One pile: its letter, its `pieces`, its count, and any rule of its own.
+ * A marked move reads "5 → 3", and one that was made "3, was 5".
  * @param {Position} position
  * @param {number} pile
  * @param {Marks} marks
  * @param {Child} pieces
  */
-export function drawPile({ units, piles }, pile, { latest, marked }, pieces) {
+export function drawPile({ units, piles, takes }, pile, { latest, marked }, pieces) {
   const alone = piles.length === 1;
   const size = piles[pile];
   const going = marked?.pile === pile ? marked.count : 0;
   const left = alone ? counted(units, size - going) : withCommas(size - going);
   return h(
     "div.pile",
-    { role: "group", "aria-label": `Pile ${letter(pile)}: ${counted(units, size)}` },
+    { role: "group", "aria-label": `Pile ${letter(pile)}: ${counted(units, size)}`, "data-look": pile },
+    takes?.rules[pile] && h("p.reach", { key: "reach" }, reachInWords(takes.rules[pile], takes.now[pile])),
     !alone && h("p.letter", { key: "letter", translate: "no" }, letter(pile)),
     pieces,
     h(
@@ -130,11 +150,12 @@ export function drawPile({ units, piles }, pile, { latest, marked }, pieces) {
  * @param {Move} move
  * @param {Marks} marks
  */
-export function drawPiece({ units, piles }, move, { marked, offers, handlers, decorate }) {
+export function drawPiece({ units, piles, takes }, move, { marked, offers, handlers, decorate }) {
   const number = piles[move.pile] - move.count + 1;
   const { lit, label } = decorate?.(move.pile, number) ?? {};
   const isMarked = marked?.pile === move.pile && move.count <= marked.count;
-  const classes = [lit && "lit", isMarked && "marked", isMarked && move.count === marked.count && "first"]
+  const isFar = takes?.now.some((take) => isWithin(take, 1)) && !isWithin(takes.now[move.pile], move.count);
+  const classes = [isFar && !decorate && "far", lit && "lit", isMarked && "marked", isMarked && move.count === marked.count && "first"]
     .filter(Boolean)
     .join(" ");
   const shared = { key: number, ...handlers?.(move), class: classes, "data-pile": move.pile, "data-count": move.count };
@@ -145,6 +166,51 @@ export function drawPiece({ units, piles }, move, { marked, offers, handlers, de
     { ...shared, type: "button", tabindex: -1, "aria-label": `Take ${taking(units, move, piles)}` },
     face,
   );
+}
+
+/**
+ * @param {Take | undefined} take
+ * @param {number} count
+ */
+function isWithin(take, count) {
+  return !take || take === "Any" || ("UpTo" in take ? count <= take.UpTo : take.List.includes(count));
+}
+
+/**
+ * A pile's rule, and what it comes to `now` if that changes.
+ * @param {PileRule} rule
+ * @param {Take | undefined} now
+ */
+function reachInWords(rule, now) {
+  if (rule !== "Half" && "Fixed" in rule) return `take ${amounts(rule.Fixed)}`;
+  const limit = now && isWithin(now, 1) ? amounts(now) : "";
+  if (rule === "Half") return limit ? `up to half: ${limit}` : "up to half";
+  return limit && `this turn: ${limit}`;
+}
+
+/**
+ * How many places a pile is drawn with, full or empty.
+ * @param {Position} position
+ * @param {number} pile
+ * @param {Marks["latest"]} latest
+ */
+function slotsFor({ start, piles, takes }, pile, latest) {
+  const needed = piles[pile] + (latest?.count ?? 0);
+  const whole = takes && start.length === 1 && LONE_PILE_SLOTS.find((slots) => slots >= needed);
+  return Math.min(start[pile], whole || mostSlots(start.length));
+}
+
+/**
+ * Three numbers of pieces that a line might have, to suit boards of different shapes.
+ * @param {Position} position
+ * @param {number} widest
+ */
+function lineLengths({ rules: { take }, start, takes }, widest) {
+  if (start.length > 1) return [Math.ceil(widest / Math.ceil(widest / 8)), widest, widest];
+  const hasGroupsOfFive = take !== "Any" && "UpTo" in take && take.UpTo === 4;
+  let lengths = [PIECES_IN_A_LINE, hasGroupsOfFive ? 6 : 5, 11];
+  if (takes) lengths = widest > 60 ? [10, 15, 20] : widest > 35 ? [8, 10, 15] : [5, 7, 10];
+  return lengths.map((length) => Math.min(length, widest));
 }
 
 /** @param {number} piles */

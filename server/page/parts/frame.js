@@ -1,4 +1,4 @@
-// What surrounds every screen: the way home, the player's name, and messages.
+// What surrounds every screen: the way home, the player's name, the switch for sounds, and messages.
 
 /** @import { Child } from "../core/nodes.js" */
 /** @import { State, Step, View } from "../core/state.js" */
@@ -8,6 +8,7 @@ import { isUnnamed, signInCodeIn } from "../core/player.js";
 import { routeTo } from "../core/routes.js";
 import { ask, notify } from "../core/step.js";
 import { isolated } from "../core/words.js";
+import { soundSwitch } from "../feel/sounds.js";
 
 /** Far more than a name may have, so that the server can say what is wrong with one. */
 const MOST_TYPED_NAME = 200;
@@ -29,6 +30,7 @@ export function frame(state, view, strips) {
       h("h1", null, link(logo, routeTo("home"))),
       h("p.quiet", { id: "server-name" }, state.server && `on ${isolated(state.server.name)}`),
       nameForm(state),
+      state.route.part !== "screen" && soundSwitch(state),
     ),
     h(
       "main",

@@ -149,6 +149,8 @@ function patchElement(element, { props, children }) {
     } else if (value === before[name] || name === "key" || name.startsWith("on")) {
       continue;
     } else if (name === "vars") {
+      for (const stale of Object.keys(before.vars ?? {}))
+        if (!(stale in (props.vars ?? {})) && element instanceof HTMLElement) element.style.removeProperty(`--${stale}`);
       setVariables(element, props.vars ?? {});
     } else if (name === "reveal") {
       if (value) toReveal.push(element);

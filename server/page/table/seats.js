@@ -1,30 +1,31 @@
 // The two players, with their clocks.
 
+/** @import { Snapshot } from "../protocol.js" */
 /** @import { State } from "../core/state.js" */
 /** @import { Table } from "./game.js" */
 
 import { h, verbatim } from "../core/nodes.js";
 import { sideIndex } from "../core/words.js";
-import { isClockRunning, isShortOfTime, moverOf } from "./game.js";
+import { isClockRunning, isShortOfTime, isTogether, moverOf } from "./game.js";
 
 /**
- * Both seats, the viewer's first.
+ * Both seats, the viewer's first. Two at one device keep their sides of the screen for the whole game.
  * @param {State} state
  * @param {Table} table
  */
 export function drawSeats(state, table) {
   const { game } = table;
-  const mine = game.you ? sideIndex(game.you) : 0;
+  const mine = game.you && !isTogether(game) ? sideIndex(game.you) : 0;
   return h(
     "div.seats",
-    { key: "seats" },
+    { key: "seats", class: isTogether(game) && "together" },
     [mine, 1 - mine].map((index) => {
       const toMove = !game.outcome && index === moverOf(game);
       const left = game.clocks?.[index];
       const look = toMove && (isClockRunning(state, table) ? isShortOfTime(left ?? Infinity) && "short" : "stopped");
       return h(
         "div.seat",
-        { class: toMove && "to-move" },
+        { class: toMove ? "to-move" : hasWon(game, index) && "winner", "data-seat": index },
         h("b", null, verbatim(game.seats[index].name)),
         h("small", null, seatCaption(state, table, index)),
         left !== undefined && h("span.clock", { class: look }, clockFace(left)),
@@ -52,7 +53,25 @@ function seatCaption(state, { game, coin }, index) {
   const isYou = game.you !== null && sideIndex(game.you) === index;
   const paysCoins = game.level && !game.outcome && state.games.find((info) => info.game === game.rules.game)?.coin;
   let role = game.level?.toLowerCase() ?? (game.you ? "opponent" : index ? "second" : "first");
-  if (isYou) role = paysCoins ? (coin ? "you, for a coin" : "you, no coin") : "you";
+  if (isTogether(game)) role = turnInWords(game, index);
+  else if (isYou) role = paysCoins ? (coin ? "you, for a coin" : "you, no coin") : "you";
   else if (presence !== "Here") role = presence === "Left" ? "has left" : "offline";
   return game.seats.some((seat) => seat.score > 0) ? `${score} won · ${role}` : role;
+}
+
+/**
+ * @param {Snapshot} game
+ * @param {number} index
+ */
+function turnInWords(game, index) {
+  if (game.outcome) return hasWon(game, index) ? "winner" : "runner-up";
+  return index === moverOf(game) ? "to move" : "waiting";
+}
+
+/**
+ * @param {Snapshot} game
+ * @param {number} index
+ */
+function hasWon({ outcome }, index) {
+  return outcome !== null && sideIndex(outcome.winner) === index;
 }
