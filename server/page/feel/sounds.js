@@ -57,7 +57,14 @@ export function soundSwitch(state) {
   };
   return h(
     "button",
-    { id: "sound", type: "button", "aria-label": "Sounds", "aria-pressed": String(isOn), title: `Turn sounds ${value}`, onpress },
+    {
+      id: "sound",
+      type: "button",
+      "aria-label": "Sounds",
+      "aria-pressed": String(isOn),
+      title: `Turn sounds ${value}`,
+      onpress,
+    },
     h(
       "svg",
       { viewBox: "0 0 24 24", "aria-hidden": "true" },

@@ -155,7 +155,12 @@ export function drawPiece({ units, piles, takes }, move, { marked, offers, handl
   const { lit, label } = decorate?.(move.pile, number) ?? {};
   const isMarked = marked?.pile === move.pile && move.count <= marked.count;
   const isFar = takes?.now.some((take) => isWithin(take, 1)) && !isWithin(takes.now[move.pile], move.count);
-  const classes = [isFar && !decorate && "far", lit && "lit", isMarked && "marked", isMarked && move.count === marked.count && "first"]
+  const classes = [
+    isFar && !decorate && "far",
+    lit && "lit",
+    isMarked && "marked",
+    isMarked && move.count === marked.count && "first",
+  ]
     .filter(Boolean)
     .join(" ");
   const shared = { key: number, ...handlers?.(move), class: classes, "data-pile": move.pile, "data-count": move.count };
@@ -209,7 +214,7 @@ function lineLengths({ rules: { take }, start, takes }, widest) {
   if (start.length > 1) return [Math.ceil(widest / Math.ceil(widest / 8)), widest, widest];
   const hasGroupsOfFive = take !== "Any" && "UpTo" in take && take.UpTo === 4;
   let lengths = [PIECES_IN_A_LINE, hasGroupsOfFive ? 6 : 5, 11];
-  if (takes) lengths = widest > 60 ? [10, 15, 20] : widest > 35 ? [8, 10, 15] : [5, 7, 10];
+  if (takes) lengths = widest > 60 ? [10, 15, 20] : widest > 35 ? [8, 10, 15] : widest > 20 ? [6, 8, 10] : [5, 7, 10];
   return lengths.map((length) => Math.min(length, widest));
 }
 

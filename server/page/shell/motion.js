@@ -73,7 +73,10 @@ function fly({ move, seat, isOwn }, boxes) {
     tag.dataset.label = `−${move.count}`;
     tag.animate({ opacity: [0, 1, 1, 0], offset: [0, 0.1, 0.8, 1] }, showing + SPREAD_MILLIS + FLIGHT_MILLIS);
   }
-  taker?.animate({ transform: ["none", "scale(1.03)", "none"] }, { delay: showing + FLIGHT_MILLIS * 0.8, duration: 220 });
+  taker?.animate(
+    { transform: ["none", "scale(1.03)", "none"] },
+    { delay: showing + FLIGHT_MILLIS * 0.8, duration: 220 },
+  );
   removeOnceStill(layer);
 }
 

@@ -150,7 +150,8 @@ function patchElement(element, { props, children }) {
       continue;
     } else if (name === "vars") {
       for (const stale of Object.keys(before.vars ?? {}))
-        if (!(stale in (props.vars ?? {})) && element instanceof HTMLElement) element.style.removeProperty(`--${stale}`);
+        if (!(stale in (props.vars ?? {})) && element instanceof HTMLElement)
+          element.style.removeProperty(`--${stale}`);
       setVariables(element, props.vars ?? {});
     } else if (name === "reveal") {
       if (value) toReveal.push(element);

@@ -20,7 +20,10 @@ import { isTogether } from "./game.js";
 export function withOccasion(_state, { game }, board) {
   const result = resultOf(game);
   if (result !== "win" && result !== "coin") return board;
-  return [{ ...board, props: { ...board.props, "data-result": result } }, result === "coin" ? drawCoin() : drawCup(game)];
+  return [
+    { ...board, props: { ...board.props, "data-result": result } },
+    result === "coin" ? drawCoin() : drawCup(game),
+  ];
 }
 
 /** @param {Snapshot} game */
@@ -32,7 +35,12 @@ function drawCup(game) {
     h(
       "svg.prize",
       { viewBox: "0 0 48 48", "aria-hidden": "true" },
-      h("path", { d: "M13 10H5c0 9 4 13 11 14M35 10h8c0 9-4 13-11 14", fill: "none", stroke: "#d79d2a", "stroke-width": 3 }),
+      h("path", {
+        d: "M13 10H5c0 9 4 13 11 14M35 10h8c0 9-4 13-11 14",
+        fill: "none",
+        stroke: "#d79d2a",
+        "stroke-width": 3,
+      }),
       h("path", { d: "M21 28h6v8l5 3H16l5-3z", fill: "#d79d2a" }),
       h("path", { d: "M11 4h26c0 16-4 26-13 26S11 20 11 4zM13 39h22v5H13z", fill: "#f8c950" }),
       h("path", { d: "M24 9l2 5h5l-4 3.5 1.5 5L24 19.5l-4.5 3 1.5-5-4-3.5h5z", fill: "#fff8dc" }),
