@@ -47,6 +47,7 @@ const SCREENS = {
   play: tableScreen,
   match: tableScreen,
   host: tableScreen,
+  together: tableScreen,
   join: tableScreen,
   watch: tableScreen,
   review: reviewScreen,

@@ -23,6 +23,7 @@ import { ask, go, notify } from "./step.js";
  * @typedef {object} Notes
  * @property {number} [followed] The number of the teacher's latest direction that they have been sent on.
  * @property {boolean} [hasProgress] Whether they have practised, which the server lists only once a stage is done.
+ * @property {string[]} [together] Their latest games that were for two at one device.
  * @property {[string, string][]} rooms The code of each of their latest rooms, with their seat there.
  */
 

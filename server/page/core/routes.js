@@ -1,5 +1,7 @@
 // Every screen has an address.
 
+/** @import { Retry } from "../review/retry.js" */
+
 /**
  * What a history entry saves beside its address. It survives a reload, and is not part of a shared link.
  * @typedef {object} Saved
@@ -17,6 +19,7 @@
  * @property {Route} [from] The list that this was opened from.
  * @property {string} [offered] The game after which a rematch was offered.
  * @property {boolean} [joined] Whether the player has just joined this class.
+ * @property {Retry} [retry] The position that is played on from.
  */
 
 /**
@@ -30,6 +33,7 @@ const TAKES_ID = {
   play: false,
   match: false,
   host: false,
+  together: false,
   join: true,
   watch: true,
   review: true,

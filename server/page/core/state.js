@@ -131,6 +131,7 @@ export function firstState(browser) {
     bundles: { known: {}, busyUntil: 0 },
     home: {
       rulesShown: false,
+      namesShown: false,
       read: null,
       blamed: null,
       code: "",

@@ -9,7 +9,7 @@ const ENDINGS = { PlayedOut: "", Resigned: "resigned", OutOfTime: "ran out of ti
 /** @type {Partial<Record<GameKind, string>>} What a move takes, in the games whose `Rules` cannot say it. */
 const OWN_TAKES = {
   Halves: "up to half",
-  Fibonacci: "up to twice the last take, or at first any but all",
+  Fibonacci: "any but all, then up to twice the last take",
   Medley: "from a pile by its own rule",
 };
 

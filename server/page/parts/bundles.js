@@ -10,6 +10,7 @@ import { h } from "../core/nodes.js";
 import { withCommas, letter } from "../core/words.js";
 import { drawCloth, drawLegend, drawPile, pilesAfter } from "./board.js";
 import { knownBundles, loadBundlesWhenFree } from "./bundle-counts.js";
+import { drawScale } from "./scale.js";
 
 const LARGEST_BUNDLE_DRAWN = 8;
 /** With larger bundles than this there are so many columns that each is a dot. */
@@ -28,14 +29,17 @@ export function drawBundles(state, position, { counting, rows }, marks) {
   const left = pilesAfter(position.piles, marked);
   const known = knownBundles(state, { ...position, piles: left });
   const rowsLeft = known?.rows ?? rows.map((row, pile) => (pile === marked?.pile ? null : row));
-  // The columns stay the same whichever move is marked.
+  // The columns stay the same whichever move is marked, unless it leaves a size that is off its pile's scale.
   const most =
     counting === "Whole"
       ? Math.max(...rows.flat(), 2)
       : "LeftOver" in counting
         ? counting.LeftOver - 1
         : Math.max(...("Listed" in counting ? counting.Listed : counting.EachPile.flat()).map(([, score]) => score), 2);
-  const sizes = Array.from({ length: Math.floor(Math.log2(most)) + 1 }, (_, power) => 2 ** power).reverse();
+  const sizes = Array.from(
+    { length: Math.floor(Math.log2(Math.max(most, ...(known?.counts_as ?? [])))) + 1 },
+    (_, power) => 2 ** power,
+  ).reverse();
   const judged = marked && marks.isUnjudged ? undefined : known;
   /** @param {number} bundle */
   const isUnpaired = (bundle) => judged?.spoiling.includes(bundle);
@@ -64,7 +68,8 @@ export function drawBundles(state, position, { counting, rows }, marks) {
     ),
     h("p.count", null),
   );
-  const piles = rowsLeft.map((ownBundles, pile) => {
+  const scales = counting !== "Whole" && "EachPile" in counting ? counting.EachPile : null;
+  const piles = rowsLeft.flatMap((ownBundles, pile) => {
     const row = cells(
       (bundle) =>
         ownBundles?.includes(bundle) &&
@@ -88,10 +93,11 @@ export function drawBundles(state, position, { counting, rows }, marks) {
           row,
         )
       : h("div.bundles", null, row);
-    return drawPile(position, pile, marks, [
+    const drawn = drawPile(position, pile, marks, [
       bundles,
       counting !== "Whole" && h("small.counts-as", null, `as ${known?.counts_as[pile] ?? "…"}`),
     ]);
+    return scales ? [drawn, drawScale(position, pile, scales[pile], marked)] : [drawn];
   });
   const vars = {
     columns: sizes.reduce((sum, bundle) => sum + wide(bundle) + 0.45, 0),
@@ -104,7 +110,7 @@ export function drawBundles(state, position, { counting, rows }, marks) {
     position,
     {
       ...marks.props,
-      class: `pictured bundled${counting === "Whole" ? "" : " counted"}${asDots ? " dotted" : ""}`,
+      class: `pictured bundled${counting === "Whole" ? "" : " counted"}${asDots ? " dotted" : ""}${scales ? " scaled" : ""}`,
       vars,
       "aria-busy": String(!known),
       onshown: known ? null : (step) => loadBundlesWhenFree(step, { ...position, piles: left }),

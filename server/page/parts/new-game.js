@@ -1,14 +1,15 @@
 // The form for a new game. Its words are kept in the address, and only the server reads them.
 
-/** @import { Level, Request, TypedRules } from "../protocol.js" */
+/** @import { GameInfo, Level, Request, TypedRules } from "../protocol.js" */
 /** @import { Child } from "../core/nodes.js" */
 /** @import { Act, State, Step } from "../core/state.js" */
 
 import { button, h, heading } from "../core/nodes.js";
 import { routeTo } from "../core/routes.js";
-import { allowRepeat, ask, focusOn, go, readdress } from "../core/step.js";
+import { allowRepeat, ask, focusOn, go, notify, readdress } from "../core/step.js";
 import { pileRulesOf } from "../core/takes.js";
-import { termsOf } from "../core/words.js";
+import { hasOwnTakes, termsOf } from "../core/words.js";
+import { FRIEND, MOST_TYPED_NAME } from "../table/together.js";
 
 /** @type {Record<Level, string>} */
 const LEVELS = { Random: "any move", Smart: "sees 1 move", Strong: "rarely slips", Perfect: "never slips" };
@@ -49,7 +50,13 @@ export function typedRules(query) {
  * @param {Step} step
  */
 export function openForm({ state }) {
-  Object.assign(state.home, { rulesShown: changesRules(state.route.query), read: null, blamed: null });
+  const { query } = state.route;
+  Object.assign(state.home, {
+    rulesShown: changesRules(query),
+    namesShown: Boolean(query.name || query.with),
+    read: null,
+    blamed: null,
+  });
 }
 
 /**
@@ -59,9 +66,15 @@ export function openForm({ state }) {
  */
 export function readForm(step, field = "") {
   const words = JSON.stringify(step.state.route.query);
-  ask(step, rulesRequest(step.state.route.query), ({ state }, reply) => {
+  ask(step, rulesRequest(step.state.route.query), (next, reply) => {
+    const { state } = next;
     const isCurrent = words === JSON.stringify(state.route.query);
     if (!isCurrent || (reply.kind !== "Rules" && reply.kind !== "Refused")) return;
+    const { query } = state.route;
+    if (reply.kind === "Refused" && field === "game" && (query.piles || query.take || query.last)) {
+      notify(next, "The rules that you typed do not suit this game, so it has its own.");
+      return setWords(next, { ...query, piles: "", take: "", last: "" });
+    }
     state.home.read = reply;
     if (reply.kind === "Rules") state.home.blamed = null;
     else if (reply.body.text !== state.home.blamed?.text) state.home.blamed = { field, text: reply.body.text };
@@ -77,9 +90,12 @@ export function newGameCard(state) {
     home,
     route: { query },
   } = state;
-  /** @type {(screen: "play" | "match" | "host") => (step: Step) => void} */
-  const start = (screen) => (step) =>
-    home.read?.kind === "Refused" ? focusOn(step, "#terms") : go(step, routeTo(screen, { query }));
+  /** @type {(screen: "play" | "match" | "host" | "together") => (step: Step) => void} */
+  const start = (screen) => (step) => {
+    const words = screen === "together" ? query : { ...query, name: "", with: "" };
+    if (home.read?.kind === "Refused") focusOn(step, "#terms");
+    else go(step, routeTo(screen, { query: words }));
+  };
   return setupCard(
     state,
     "Pick a game",
@@ -91,6 +107,7 @@ export function newGameCard(state) {
       button("Find a match", start("match")),
       button("Host a room", start("host")),
     ),
+    togetherForm(state, start("together")),
   );
 }
 
@@ -100,8 +117,9 @@ export function newGameCard(state) {
  * @param {string} title
  * @param {Act} onsubmit
  * @param {Child} controls
+ * @param {Child} [more] What follows the form.
  */
-export function setupCard(state, title, onsubmit, controls) {
+export function setupCard(state, title, onsubmit, controls, more) {
   const {
     games,
     home,
@@ -131,7 +149,7 @@ export function setupCard(state, title, onsubmit, controls) {
         name: "game",
         value: info.game,
         checked: info === chosen,
-        onchange: (step) => setWords(step, { ...query, game: info.game.toLowerCase() }),
+        onchange: (step) => chooseGame(step, info),
       }),
       h(
         "span.sample",
@@ -184,13 +202,84 @@ export function setupCard(state, title, onsubmit, controls) {
           ),
         button("Change the rules", toggleRules, { class: "plain", "aria-expanded": String(home.rulesShown) }),
         changesRules(query) &&
-          button("Use the usual rules", (step) => setWords(step, { game: picked ?? "", level: query.level ?? "" }), {
-            class: "plain",
-          }),
+          button(
+            "Use the usual rules",
+            (step) => setWords(step, { ...query, ...blank(CHANGEABLE), game: picked ?? "" }),
+            {
+              class: "plain",
+            },
+          ),
       ),
-      home.rulesShown && ruleFields(words, isOneGame, problem ? home.blamed : null),
+      home.rulesShown && ruleFields(words, chosen, isOneGame, problem ? home.blamed : null),
+    ),
+    more,
+    h(
+      "small.quiet",
+      { key: "suggestion" },
+      `If ${isOneGame ? "you both" : "the players"} know the secret, pick Medley: its rules are new each time.`,
     ),
   );
+}
+
+/**
+ * The button for two at one device, and their names for whoever wants to give them. A pupil cannot.
+ * @param {State} state
+ * @param {Act} onsubmit
+ */
+function togetherForm({ home: { namesShown }, lesson, name, route: { query } }, onsubmit) {
+  /** @type {(label: string, field: string, placeholder: string) => Child} */
+  const nameField = (label, field, placeholder) =>
+    h(
+      "label",
+      null,
+      label,
+      h("input", {
+        id: `together-${field}`,
+        type: "text",
+        value: query[field] ?? "",
+        placeholder,
+        maxlength: MOST_TYPED_NAME,
+        autocomplete: "off",
+        oninput: (step, value) => setWords(step, { ...step.state.route.query, [field]: value }),
+      }),
+    );
+  /** @param {Step} step */
+  const toggleNames = (step) => {
+    allowRepeat(step);
+    step.state.home.namesShown = !namesShown;
+  };
+  return h(
+    "form",
+    { id: "together", onsubmit },
+    h("button", null, "Two at one device"),
+    !lesson && button("Names", toggleNames, { class: "plain", "aria-expanded": String(namesShown) }),
+    !lesson &&
+      namesShown &&
+      h("div.fields", null, nameField("One player", "name", name), nameField("The other", "with", FRIEND)),
+  );
+}
+
+/**
+ * Keeps what was typed for another game, as far as this one has fields for it. `readForm` drops the rest if it must.
+ * @param {Step} step
+ * @param {GameInfo} info
+ */
+function chooseGame(step, info) {
+  setWords(step, { ...step.state.route.query, ...blank(refusedFields(info)), game: info.game.toLowerCase() }, "game");
+}
+
+/**
+ * The rules that make a game what it is, and so cannot be changed.
+ * @param {GameInfo | undefined} info
+ */
+function refusedFields(info) {
+  if (!info || !hasOwnTakes(info.game)) return [];
+  return info.smallest.length > 1 ? ["last"] : ["take", "last"];
+}
+
+/** @param {string[]} fields */
+function blank(fields) {
+  return Object.fromEntries(fields.map((field) => [field, ""]));
 }
 
 /** @param {Record<string, string>} query */
@@ -200,10 +289,13 @@ function changesRules(query) {
 
 /**
  * @param {Record<string, string>} query
+ * @param {GameInfo | undefined} game
  * @param {boolean} isOneGame
  * @param {State["home"]["blamed"]} blamed
  */
-function ruleFields(query, isOneGame, blamed) {
+function ruleFields(query, game, isOneGame, blamed) {
+  /** @param {string} name A link may have filled in a field that the game refuses, and it must be there to be cleared. */
+  const isShown = (name) => Boolean(query[name]) || !refusedFields(game).includes(name);
   /** @param {string} name */
   const complaint = (name) => blamed?.field === name && h("small.complaint", { "aria-hidden": "true" }, blamed.text);
   /** @type {(label: string, name: string, placeholder: string) => ReturnType<typeof h>} */
@@ -239,9 +331,10 @@ function ruleFields(query, isOneGame, blamed) {
   return h(
     "div.fields",
     { key: "fields" },
-    text(isOneGame ? "Piles" : "Largest piles", "piles", "3, 4, 5"),
-    text("A move takes", "take", "1-4, any, or 1,3,4"),
-    choice("The last one", "last", { wins: "wins", loses: "loses" }),
+    text(isOneGame ? "Piles" : "Largest piles", "piles", refusedFields(game).includes("take") ? "20" : "3, 4, 5"),
+    isShown("take") &&
+      text("A move takes", "take", game && hasOwnTakes(game.game) ? "1-3/1,3,4/half" : "1-4, any, or 1,3,4"),
+    isShown("last") && choice("The last one", "last", { wins: "wins", loses: "loses" }),
     isOneGame && choice("First move", "first", { me: "mine", opponent: "my opponent's", random: "by lot" }),
     text("Clock, in seconds", "clock", isOneGame ? "180+2" : "60+2"),
   );

@@ -12,6 +12,7 @@ import { h } from "../core/nodes.js";
 import { withCommas } from "../core/words.js";
 import { drawBoard, drawCloth, drawLegend, drawPiece, drawPile, pilesAfter } from "./board.js";
 import { drawBundles } from "./bundles.js";
+import { drawRows } from "./rows.js";
 
 const GROUPS_DRAWN = 4;
 const LARGEST_GROUP_DRAWN = 10;
@@ -58,7 +59,7 @@ export function drawPicture(state, position, picture, marks) {
       label: number === 1 && singles.includes(pile) ? String(singles.indexOf(pile) + 1) : "",
     }));
   }
-  if (shown.kind === "Rows") return drawBoard(position, marks);
+  if (shown.kind === "Rows") return drawRows(position, shown.body, pictured);
   const { pile, size, left_over: leftOver } = shown.body;
   const legend = leftOver > 0 ? h("span.glow", null, "left over") : "Nothing is left over.";
   return size <= LARGEST_GROUP_DRAWN && shown.body.groups > 0

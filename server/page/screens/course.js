@@ -7,6 +7,8 @@ import { routeTo } from "../core/routes.js";
 import { ask, notify } from "../core/step.js";
 import { homeButton, middleCard } from "../parts/layout.js";
 
+const FIRST_OF_PART_TWO = "halves";
+
 /** @type {Screen} */
 export const courseScreen = {
   load: loadCourse,
@@ -27,6 +29,8 @@ export const courseScreen = {
         ),
       ),
     );
+    const found = course.findIndex(({ stage }) => stage === FIRST_OF_PART_TWO);
+    const inPartOne = found < 0 ? course.length : found;
     const onward = next
       ? link(next === course[0] ? "Start" : `Go on: ${next.title}`, routeTo("learn", { id: next.stage }), {
           class: "button primary",
@@ -49,7 +53,11 @@ export const courseScreen = {
             : "You have done the whole course.",
         ),
         onward,
-        h("ol.path", { "aria-label": "Stages" }, stages),
+        h("ol.path", { "aria-label": "Stages" }, stages.slice(0, inPartOne)),
+        found >= 0 && [
+          h("h3", { id: "part-two" }, "Part two: new games, new secrets"),
+          h("ol.path", { "aria-labelledby": "part-two", start: inPartOne + 1 }, stages.slice(inPartOne)),
+        ],
         link("Puzzles", routeTo("puzzles"), { class: "button" }),
         h(
           "p.quiet",

@@ -51,8 +51,12 @@ export function loadGames(step) {
  */
 export function gamesCard(state, { games, damaged }, most, footer) {
   const rows = games.slice(0, most).map(([{ id, game, players, outcome, ended_at: endedAt }, you]) => {
-    const title = `${outcome.winner === you ? "You beat" : "You lost to"} ${isolated(players[1 - sideIndex(you)])}`;
-    const detail = `${game}, ${ago(endedAt, state.date)}${outcome.coin ? ", for a coin" : ""}`;
+    const wasTogether = state.player.notes.together?.includes(id);
+    const winner = sideIndex(outcome.winner);
+    const title = wasTogether
+      ? `${isolated(players[winner])} beat ${isolated(players[1 - winner])}`
+      : `${outcome.winner === you ? "You beat" : "You lost to"} ${isolated(players[1 - sideIndex(you)])}`;
+    const detail = `${game}${wasTogether ? " at one device" : ""}, ${ago(endedAt, state.date)}${outcome.coin ? ", for a coin" : ""}`;
     return h(
       "li",
       { key: id },

@@ -17,6 +17,7 @@ import { newGameCard, openForm, readForm } from "../parts/new-game.js";
 import { loadOffers, offerRow } from "../parts/offers.js";
 import { routeToSeat } from "../table/place.js";
 import { loadSeats } from "../table/own-seats.js";
+import { isSeatTogether } from "../table/together.js";
 import { earlierCard, signIn } from "./account.js";
 import { learningLine, loadCourse } from "./course.js";
 import { gamesCard, loadGames } from "./games.js";
@@ -27,6 +28,7 @@ import { classesCard } from "./teaching.js";
 /**
  * @typedef {object} Home
  * @property {boolean} rulesShown
+ * @property {boolean} namesShown Those of two at one device.
  * @property {Extract<Opened<Reply>, {kind: "Rules" | "Refused"}> | null} read What the server made of the form.
  * @property {{field: string, text: string} | null} blamed The rule whose typing made it refuse the form, and why.
  * @property {string} code
@@ -126,11 +128,14 @@ function seatsCard({ home: { seats }, place }) {
   const rows = seats
     .filter((seat) => seat.token !== (place?.table?.game.token ?? place?.route.saved.token))
     .map((seat) => {
+      const isTogether = isSeatTogether(seat);
       const title =
         seat.opponent === null
           ? `Your room ${isolated(seat.code ?? "")} is open`
-          : `${seat.rules.game} against ${seat.code ? isolated(seat.opponent) : "the computer"}`;
-      const standing = `${seat.your_turn ? "Your turn" : "Their turn"}, with ${seat.piles.join(", ")} left`;
+          : isTogether
+            ? `${seat.rules.game} with ${isolated(seat.opponent)}`
+            : `${seat.rules.game} against ${seat.code ? isolated(seat.opponent) : "the computer"}`;
+      const standing = `${isTogether ? "Two at one device" : seat.your_turn ? "Your turn" : "Their turn"}, with ${seat.piles.join(", ")} left`;
       const away =
         seat.opponent === null
           ? "Go back, so that your friend finds you there"

@@ -5,7 +5,7 @@
 
 import { button, h, heading, link } from "../core/nodes.js";
 import { routeTo } from "../core/routes.js";
-import { allowRepeat, readdress, speak } from "../core/step.js";
+import { allowRepeat, go, readdress, speak } from "../core/step.js";
 import { takesOf } from "../core/takes.js";
 import { isolated, sideIndex, positionInWords, resultInWords, rulesLine, taking, unitsOf } from "../core/words.js";
 import { areHintsOff } from "../parts/hint.js";
@@ -13,6 +13,7 @@ import { homeButton, middleCard, boardLayout } from "../parts/layout.js";
 import { keysLine } from "../parts/move-controls.js";
 import { drawPicture } from "../parts/picture.js";
 import { loadReview } from "../review/loading.js";
+import { retryOf, routeToRetry } from "../review/retry.js";
 import { offerRematch } from "../table/game-actions.js";
 import { opponentOf } from "../table/game.js";
 
@@ -143,6 +144,13 @@ function viewReview(state, game, summary, turn) {
         : describe(turn),
     );
   };
+  const position = { rules, units, start, piles: pilesBefore(turn), takes: takesOf(game, turn - 1) };
+  /** @param {Step} step */
+  const retry = (step) => go(step, routeToRetry(retryOf(position, { ...state.route, query: { move: String(turn) } })));
+  const offered = [
+    advice && !isUnplayed && button(better ? "As played" : "Show me", toggleBetter, { key: "toggle" }),
+    verdict(turn) && !state.server?.one_room && button("Try it again", retry),
+  ];
   const title = resultInWords(entry.players, entry.outcome, summary.you);
 
   const body = boardLayout(
@@ -159,14 +167,9 @@ function viewReview(state, game, summary, turn) {
         ),
         h("p.quiet.rules", null, rulesLine(units, rules, start.length > 1)),
       ),
-      board: drawPicture(
-        state,
-        { rules, units, start, piles: pilesBefore(turn), takes: takesOf(game, turn - 1) },
-        advice?.picture,
-        {
-          marked: better?.moves[0] ?? moves[turn - 1]?.play,
-        },
-      ),
+      board: drawPicture(state, position, advice?.picture, {
+        marked: better?.moves[0] ?? moves[turn - 1]?.play,
+      }),
       controls: [
         h(
           "div.comment",
@@ -178,7 +181,7 @@ function viewReview(state, game, summary, turn) {
             " ",
             better ? `${better.caption} ${better.why}` : verdict(turn),
           ),
-          advice && !isUnplayed && button(better ? "As played" : "Show me", toggleBetter, { key: "toggle" }),
+          offered.some(Boolean) && h("div.second-looks", { key: "second looks" }, offered),
         ),
         h(
           "div.actions.steps",

@@ -6,6 +6,7 @@
 
 import { button, h, heading, link } from "../core/nodes.js";
 import { routeTo } from "../core/routes.js";
+import { go } from "../core/step.js";
 import { takesOf } from "../core/takes.js";
 import { isolated, sideIndex, rulesLine, unitsOf } from "../core/words.js";
 import { choosingKeys, choosingMarks } from "../parts/chooser.js";
@@ -14,11 +15,12 @@ import { boardLayout } from "../parts/layout.js";
 import { coachLine, moveForm } from "../parts/move-controls.js";
 import { loadOffers } from "../parts/offers.js";
 import { drawPicture, isRegrouping } from "../parts/picture.js";
+import { backToReview, routeToRetry } from "../review/retry.js";
 import { chatPanel } from "../table/chat.js";
 import { askForHint, askToConfirm, sendUntilConfirmed, isLate, offerRematch, playMove } from "../table/game-actions.js";
 import { sentMove } from "../table/game-actions.js";
 import { detailLine, ratingLine, statusLine } from "../table/game-words.js";
-import { isMyTurn, opponentOf } from "../table/game.js";
+import { isMyTurn, isTogether, moverOf, opponentOf } from "../table/game.js";
 import { withOccasion } from "../table/occasion.js";
 import { lookUpCode, openPlace } from "../table/place-requests.js";
 import { isAtPlace } from "../table/place.js";
@@ -65,6 +67,7 @@ function viewGame(state, table) {
     {
       above: [
         entry && pairingLine(entry, game),
+        state.route.saved.retry && backToReview(state.route.saved.retry),
         drawSeats(state, table),
         h(
           "div.headline",
@@ -96,7 +99,7 @@ function viewGame(state, table) {
           game.code && h("p.quiet", null, `Others can watch with the code ${isolated(game.code)}.`),
         ),
         hintPanel(state, table.hint),
-        you && !game.level && state.server?.chat && state.lesson?.switches.chat !== false && chatPanel(state, table),
+        you && game.code && state.server?.chat && state.lesson?.switches.chat !== false && chatPanel(state, table),
       ],
     },
     { class: entry && "paired" },
@@ -122,7 +125,8 @@ function reasonToWait({ now }, { game, sent, confirming, isPlayedOut, opensAt })
  */
 function tableAdvice(state, table) {
   const { game, confirming } = table;
-  if (confirming) return confirming === "resign" ? "Really give up?" : "With a hint, a win earns no coin.";
+  const giveUp = isTogether(game) ? `Does ${isolated(game.seats[moverOf(game)].name)} give up?` : "Really give up?";
+  if (confirming) return confirming === "resign" ? giveUp : "With a hint, a win earns no coin.";
   if (table.sent && isLate(state, table)) return "Not confirmed yet. It is sent again by itself.";
   const paysCoins = game.level && state.games.find((info) => info.game === game.rules.game)?.coin;
   const missedCoin = paysCoins && game.outcome?.winner === game.you && !game.outcome.coin;
@@ -180,7 +184,7 @@ function playingActions(state, { game, confirming, coin, hint }, turn) {
  */
 function endActions(state, { game, readyAt }) {
   const entry = state.place?.entry;
-  const { from } = state.route.saved;
+  const { from, retry } = state.route.saved;
   if (entry)
     return [h("p", { id: "next" }, entry.next), !isClosing(entry) && breakButton(state, entry, BREAK_AFTER_PAIRING)];
   if (!game.outcome || from) return link("Stop watching", from ?? routeTo("home"), { class: "button" });
@@ -192,13 +196,16 @@ function endActions(state, { game, readyAt }) {
     opponent?.presence === "Here" &&
     game.you &&
     !game.seats[sideIndex(game.you)].wants_rematch;
-  const home = routeTo("home", { query: game.level ? (state.place?.route.query ?? {}) : {} });
+  const home = routeTo("home", { query: game.code ? {} : (state.place?.route.query ?? {}) });
   /** @type {(label: string, route: ReturnType<typeof routeTo>) => ReturnType<typeof h>} */
   const onward = (label, route) =>
     isReady ? link(label, route, { class: "button", key: label }) : button(label, null);
   return [
     !state.server?.one_room && onward("New game", home),
-    opponent &&
+    retry &&
+      button("Try it again", isReady ? (step) => go(step, routeToRetry(retry), "replace") : null, { class: "primary" }),
+    !retry &&
+      opponent &&
       opponent.presence !== "Left" &&
       button(opponent.wants_rematch ? "Accept rematch" : "Rematch", canOffer ? offerRematch : null, {
         class: "primary",

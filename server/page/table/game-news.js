@@ -173,7 +173,7 @@ function applyMove(step, table, { turn, play, last, clocks, takes }) {
   if (wasMine) table.sent = null;
   mark(step, null);
   const position = positionInWords(unitsOf(step.state.games, game.rules.game), game.piles);
-  speak(step, `${detailLine(step.state, table)} ${position}.${isMyTurn(game) && !last ? " Your turn." : ""}`);
+  speak(step, `${detailLine(step.state, table)} ${position}.${isMyTurn(game) && !last ? ` ${statusLine(game)}.` : ""}`);
 }
 
 /**

@@ -5,7 +5,7 @@
 /** @import { Table } from "./game.js" */
 
 import { isolated, sideIndex, ratingInWords, resultInWords, taking, unitsOf } from "../core/words.js";
-import { isMyTurn, moverOf, opponentOf } from "./game.js";
+import { isMyTurn, moverOf, opponentOf, sideCalledYou } from "./game.js";
 
 /**
  * Whose turn it is, or who has won.
@@ -13,12 +13,13 @@ import { isMyTurn, moverOf, opponentOf } from "./game.js";
  */
 export function statusLine(game) {
   const names = game.seats.map((seat) => seat.name);
+  const you = sideCalledYou(game);
   if (game.outcome?.ending === "OutOfTime" && game.turn <= 2) {
-    const loser = game.you && game.you !== game.outcome.winner ? "you" : isolated(names[moverOf(game)]);
-    return `${resultInWords(names, { ...game.outcome, ending: "PlayedOut" }, game.you)} (${loser} never made a move)`;
+    const loser = you && you !== game.outcome.winner ? "you" : isolated(names[moverOf(game)]);
+    return `${resultInWords(names, { ...game.outcome, ending: "PlayedOut" }, you)} (${loser} never made a move)`;
   }
-  if (game.outcome) return resultInWords(names, game.outcome, game.you);
-  return isMyTurn(game) ? "Your turn" : `${isolated(names[moverOf(game)])} to move`;
+  if (game.outcome) return resultInWords(names, game.outcome, you);
+  return you && isMyTurn(game) ? "Your turn" : `${isolated(names[moverOf(game)])} to move`;
 }
 
 /**
@@ -42,8 +43,9 @@ export function detailLine(state, table) {
   const opponent = opponentOf(game);
   const name = isolated(opponent?.name ?? "");
   const units = unitsOf(state.games, game.rules.game);
+  const you = sideCalledYou(game);
   /** @param {number} seat */
-  const who = (seat) => (game.you && sideIndex(game.you) === seat ? "You" : isolated(game.seats[seat].name));
+  const who = (seat) => (you && sideIndex(you) === seat ? "You" : isolated(game.seats[seat].name));
   const move = game.recent[game.recent.length - 1];
   const latest = move ? `${who(game.turn % 2)} took ${taking(units, move, game.piles)}.` : "";
   if (!game.outcome) {
@@ -55,9 +57,9 @@ export function detailLine(state, table) {
       ? `${who(game.turn % 2)} took the last ${units.piece}.`
       : `${who(moverOf(game))} got left with the last ${units.piece}.`;
   const why = game.outcome.ending === "PlayedOut" ? last : "";
-  if (!game.you || !opponent || game.level) return why;
+  if (!you || !opponent || game.level) return why;
   if (opponent.presence !== "Here")
     return `${why} ${name} ${opponent.presence === "Left" ? "has left" : "is not here"}.`.trim();
   if (opponent.wants_rematch) return `${why} ${name} would like a rematch.`.trim();
-  return game.seats[sideIndex(game.you)].wants_rematch ? `Waiting for ${name} to agree to a rematch…` : why;
+  return game.seats[sideIndex(you)].wants_rematch ? `Waiting for ${name} to agree to a rematch…` : why;
 }

@@ -48,6 +48,14 @@ export function isTogether(game) {
 }
 
 /**
+ * The side that is called "you". Two at one device are both called by name.
+ * @param {Snapshot} game
+ */
+export function sideCalledYou(game) {
+  return isTogether(game) ? null : game.you;
+}
+
+/**
  * Whether the viewer is to move, as one of two at a device always is.
  * @param {Snapshot} game
  */
@@ -99,5 +107,9 @@ export function chargeClock(state, millis) {
   const mover = moverOf(table.game);
   const wasShort = isShortOfTime(clocks[mover]);
   clocks[mover] = Math.max(clocks[mover] - Math.max(millis, 0), 0);
-  if (!wasShort && isShortOfTime(clocks[mover]) && isMyTurn(table.game)) speak({ state }, "Your time is short.");
+  if (!wasShort && isShortOfTime(clocks[mover]) && isMyTurn(table.game))
+    speak(
+      { state },
+      isTogether(table.game) ? `${table.game.seats[mover].name} is short of time.` : "Your time is short.",
+    );
 }

@@ -13,9 +13,10 @@ import { hasReview, loadReview } from "../review/loading.js";
 import { dropEntry, hearEntry, isEntry } from "../tournament/entry.js";
 import { hearAtTable, takeUpGame, tickAtTable } from "./game-news.js";
 import { statusLine } from "./game-words.js";
-import { opponentOf } from "./game.js";
+import { isTogether, opponentOf } from "./game.js";
 import { callOff, hearOfLostRoom, refuseSeat } from "./place-requests.js";
 import { isAtPlace, remember, stopAt, whileAt } from "./place.js";
+import { noteTogether } from "./together.js";
 
 const CALLED_OFF = "The game was called off, and does not count.";
 
@@ -65,7 +66,7 @@ export function hearAtPlace(step, message) {
     takeUpGame(step, place, message.body);
   } else if (message.kind === "Snapshot" || message.kind === "Waiting") {
     settle(step, place, message);
-  } else if (message.kind === "Refused" && !place.settled && !isEntry(place) && NO_SEAT.includes(message.body.reason)) {
+  } else if (message.kind === "Refused" && !place.settled && deniesSeat(place, message.body.reason)) {
     refuseSeat(step, place, message.body.reason, message.body.text);
   } else if (message.kind === "Room" && !place.settled) {
     hearOfLostRoom(step, place, message.body.state);
@@ -80,6 +81,16 @@ export function hearAtPlace(step, message) {
     hearAtTable(step, place.table, message);
     if (message.kind === "Ended") afterResult(step, place, place.table);
   }
+}
+
+/**
+ * @param {Place} place
+ * @param {Refusal} reason
+ */
+function deniesSeat(place, reason) {
+  // Anywhere else it is the player who lacks a name, and the link mends that.
+  if (reason === "NameNeeded") return place.route.screen === "together";
+  return !isEntry(place) && NO_SEAT.includes(reason);
 }
 
 /**
@@ -130,6 +141,7 @@ function settle(step, place, message) {
 
   if (message.kind === "Snapshot") {
     place.waiting = null;
+    if (isTogether(message.body)) noteTogether(step, message.body);
     takeUpGame(step, place, message.body);
     if (place.table?.game.outcome) afterResult(step, place, place.table);
     else if (isNews && wasHere && !isAtPlace(step.state)) go(step, place.route);

@@ -11,6 +11,7 @@ import { pileRulesOf } from "../core/takes.js";
 import { rulesRequest } from "../parts/new-game.js";
 import { askToEnter, isEntry, routeToTournament } from "../tournament/entry.js";
 import { isAtPlace, remember, stopAt, whileAt } from "./place.js";
+import { togetherRequest } from "./together.js";
 import { forgetPlace, takePlace } from "./whereabouts.js";
 
 /**
@@ -68,12 +69,13 @@ export function askForPlace(step) {
     screen,
     id,
     query,
-    saved: { token = "", seated, againstSelf },
+    saved: { token = "", seated, againstSelf, retry },
   } = place.route;
   place.settled = false;
   if (isEntry(place)) askToEnter(step, place);
   else if (screen === "watch") askToWatch(step, id);
   else if (seated) send(step, { Resume: { token } });
+  else if (retry) send(step, { PlayFrom: { token, setup: retry.setup } }, retry.pileRules);
   else if (screen === "join" && againstSelf) send(step, { Join: { token, code: id } });
   else if (screen === "join") ask(step, { Join: { token, code: id } }, whileAt(token, afterJoining));
   else ask(step, rulesRequest(query), whileAt(token, askForGame));
@@ -123,11 +125,13 @@ function askForGame(step, place, reply) {
   if (reply.kind !== "Rules") return;
   const {
     screen,
+    query,
     saved: { token = "" },
   } = place.route;
   const { setup, level } = (place.asked = reply.body);
   const pileRules = pileRulesOf(reply.body);
   if (screen === "play") send(step, { Play: { token, setup, level, seed: null, bot: false } }, pileRules);
+  else if (screen === "together") send(step, togetherRequest(step.state, query, token, setup), pileRules);
   else send(step, screen === "host" ? { Host: { token, setup, bot: false } } : { Match: { token, setup } }, pileRules);
 }
 

@@ -8,6 +8,7 @@
 
 import { routeTo } from "../core/routes.js";
 import { focusOn, notifyToo, readdress } from "../core/step.js";
+import { isSeatTogether } from "./together.js";
 
 /**
  * @typedef {object} Place
@@ -29,11 +30,12 @@ import { focusOn, notifyToo, readdress } from "../core/step.js";
  * The address of one of the player's seats.
  * @param {OwnSeat} seat
  */
-export function routeToSeat({ token, code, rules }) {
+export function routeToSeat(seat) {
+  const { token, code, rules } = seat;
   const saved = { token, seated: true };
   return code
     ? routeTo("join", { id: code, saved })
-    : routeTo("play", { query: { game: rules.game.toLowerCase() }, saved });
+    : routeTo(isSeatTogether(seat) ? "together" : "play", { query: { game: rules.game.toLowerCase() }, saved });
 }
 
 /**
@@ -102,7 +104,7 @@ export function placeAt(route) {
 
 /** @param {Route} route */
 function isPlaceRoute({ screen }) {
-  return ["play", "match", "host", "join", "watch", "tournament"].includes(screen);
+  return ["play", "match", "host", "together", "join", "watch", "tournament"].includes(screen);
 }
 
 /**

@@ -122,6 +122,7 @@ function viewStop({ route }, { why, text, seat }) {
       class: "primary",
     }),
     BadRules: link("Change the rules", routeTo("home", { query: route.query }), { class: "button" }),
+    NameNeeded: link("Change the names", routeTo("home", { query: route.query }), { class: "button" }),
     CalledOff:
       route.saved.isMatch &&
       link("Find another match", routeTo("match", { query: route.saved.rules ?? {} }), { class: "button primary" }),
@@ -141,7 +142,9 @@ function viewStop({ route }, { why, text, seat }) {
     h(
       "div.buttons",
       null,
-      Reflect.get(ways, why),
+      route.saved.retry
+        ? link("Back to the review", route.saved.retry.review, { class: "button" })
+        : Reflect.get(ways, why),
       route.saved.from ? link("The tournament", route.saved.from, { class: "button" }) : homeButton(),
     ),
   );

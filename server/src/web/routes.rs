@@ -7,11 +7,12 @@ use matchit::Router;
 use super::page::{self, Served};
 
 /// The paths that get the page, which reads the rest of its address itself.
-const SCREENS: [&str; 22] = [
+const SCREENS: [&str; 23] = [
     "",
     "/play",
     "/match",
     "/host",
+    "/together",
     "/join",
     "/join/{code}",
     "/watch",
