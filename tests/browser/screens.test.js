@@ -131,4 +131,33 @@ for (const [device, options] of Object.entries({
       await assertAccessible(page);
     }
   });
+
+  test(`the newer games, two at one device and trying again pass axe and fit ${device}`, async (t) => {
+    const world = await World.create(t, browser);
+    const page = await world.page("/learn", { ...options, reducedMotion: "reduce" });
+    await page.locator("#part-two").waitFor();
+    await assertAccessible(page);
+    for (const game of ["halves&piles=22", "fibonacci&piles=20", "medley&piles=7,5&take=1,3,4/half"]) {
+      await page.goto(`http://${world.address}/play?game=${game}`);
+      for (const step of ["Hint", "Picture"]) await press(page, step);
+      await assertInView(page, "#board :is(.tray, .scale)", "#hint", "#status", "#move-form button");
+      await assertAccessible(page);
+    }
+    await page.goto(`http://${world.address}/?game=fibonacci&piles=20&with=${"W".repeat(24)}`);
+    await page.locator("#together").waitFor();
+    await assertAccessible(page);
+    await press(page, "Two at one device");
+    await press(page, "Take 9 shells");
+    await page.locator("#status", { hasText: "WWW" }).waitFor();
+    await assertInView(page, "#board .piece", "#status", "#move-form button");
+    await assertAccessible(page);
+    for (const name of ["Resign", "Yes, resign", "Review"]) await press(page, name);
+    await page.locator("#comment").waitFor();
+    await page.keyboard.press("Home");
+    await assertInView(page, "#board", ".second-looks button", ".steps");
+    await assertAccessible(page);
+    await press(page, "Try it again");
+    await assertInView(page, ".progress a", "#board .piece", "#move-form button");
+    await assertAccessible(page);
+  });
 }

@@ -12,6 +12,7 @@ const STEPS = Number(process.env.WALK_STEPS ?? 150);
 const SPARE_STEPS = 1500;
 const TRAIL_SHOWN = 12;
 const MOST_TABS = 6;
+const GAMES = ["classic", "classic", "halves", "fibonacci", "medley"];
 
 /** One class, with a teacher who keeps to their page and three computers that anyone may use. */
 class Walk {
@@ -74,6 +75,7 @@ class Walk {
 
   async address(tab) {
     const paths = ["/", "/", "/play", "/match", "/host", "/learn", "/games", "/sign-in", `/join/${this.code}`];
+    paths.push(`/together?game=${this.pick(GAMES)}`, `/play?game=${this.pick(GAMES)}`);
     const path = this.pick([...paths, ...this.rooms, ...(this.tournament ? [`/join/${this.tournament}`] : [])]);
     await tab.visit(path);
     return path;
@@ -90,7 +92,7 @@ class Walk {
     const other = this.pick(
       this.lab.tabs.filter(({ browser }) => ![tab, this.teacher].some((not) => not.browser === browser)),
     );
-    await tab.visit(this.pick(["/host?game=classic", "/match?game=classic"]));
+    await tab.visit(`${this.pick(["/host", "/match"])}?game=${this.pick(GAMES)}`);
     await other.visit(tab.path);
     return `with ${other.browser.label}`;
   }
@@ -172,10 +174,10 @@ class Walk {
     ]);
     const stage = (await teacher.wire.ask("Course")).Course[0].stage;
     if (what === "stage") await give({ Send: { Stage: stage } });
-    if (what === "computer") await give({ Send: { Computer: lesson.typed("classic") } });
-    if (what === "classmate") await give({ Send: { Classmate: lesson.typed("classic") } });
+    if (what === "computer") await give({ Send: { Computer: lesson.typed(this.pick(GAMES)) } });
+    if (what === "classmate") await give({ Send: { Classmate: lesson.typed(this.pick(GAMES)) } });
     if (what === "pause") await give({ Set: ["Paused", true] });
-    if (what === "question") await give({ Pose: lesson.typed("classic") });
+    if (what === "question") await give({ Pose: lesson.typed(this.pick(GAMES)) });
     if (what.startsWith("tournament")) this.tournament = await lesson.holdTournament(teacher, code);
     if (what === "tournament") await lesson.startTournament(teacher, this.tournament);
     const pupils = await lesson.pupilsOf(teacher, code);

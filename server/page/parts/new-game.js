@@ -106,8 +106,9 @@ export function newGameCard(state) {
       h("button.primary", null, "Play the computer"),
       button("Find a match", start("match")),
       button("Host a room", start("host")),
+      button("Two at one device", start("together")),
     ),
-    togetherForm(state, start("together")),
+    home.namesShown && !state.lesson && namesForm(state, start("together")),
   );
 }
 
@@ -163,11 +164,16 @@ export function setupCard(state, title, onsubmit, controls, more) {
   const levelOptions = Object.entries(LEVELS).map(([level, about]) =>
     h("option", { value: level.toLowerCase() }, `${level}: ${about}`),
   );
-  /** @param {Step} step */
-  const toggleRules = (step) => {
-    allowRepeat(step);
-    step.state.home.rulesShown = !home.rulesShown;
-  };
+  /** @type {(label: string, part: "rulesShown" | "namesShown") => Child} */
+  const toggle = (label, part) =>
+    button(
+      label,
+      (step) => {
+        allowRepeat(step);
+        step.state.home[part] = !home[part];
+      },
+      { class: "plain", "aria-expanded": String(home[part]) },
+    );
   return h(
     "section.card",
     { id: "new-game", "aria-labelledby": "home-title" },
@@ -200,7 +206,9 @@ export function setupCard(state, title, onsubmit, controls, more) {
               levelOptions,
             ),
           ),
-        button("Change the rules", toggleRules, { class: "plain", "aria-expanded": String(home.rulesShown) }),
+        toggle("Change the rules", "rulesShown"),
+        // The server keeps pupils' names out of games.
+        isOneGame && !state.lesson && toggle("Name the two", "namesShown"),
         changesRules(query) &&
           button(
             "Use the usual rules",
@@ -213,24 +221,19 @@ export function setupCard(state, title, onsubmit, controls, more) {
       home.rulesShown && ruleFields(words, chosen, isOneGame, problem ? home.blamed : null),
     ),
     more,
-    h(
-      "small.quiet",
-      { key: "suggestion" },
-      `If ${isOneGame ? "you both" : "the players"} know the secret, pick Medley: its rules are new each time.`,
-    ),
   );
 }
 
 /**
- * The button for two at one device, and their names for whoever wants to give them. A pupil cannot.
+ * The names of two at one device. It is a form of its own, so that Enter starts their game.
  * @param {State} state
  * @param {Act} onsubmit
  */
-function togetherForm({ home: { namesShown }, lesson, name, route: { query } }, onsubmit) {
+function namesForm({ name, route: { query } }, onsubmit) {
   /** @type {(label: string, field: string, placeholder: string) => Child} */
   const nameField = (label, field, placeholder) =>
     h(
-      "label",
+      "label.field",
       null,
       label,
       h("input", {
@@ -243,19 +246,13 @@ function togetherForm({ home: { namesShown }, lesson, name, route: { query } }, 
         oninput: (step, value) => setWords(step, { ...step.state.route.query, [field]: value }),
       }),
     );
-  /** @param {Step} step */
-  const toggleNames = (step) => {
-    allowRepeat(step);
-    step.state.home.namesShown = !namesShown;
-  };
   return h(
-    "form",
-    { id: "together", onsubmit },
-    h("button", null, "Two at one device"),
-    !lesson && button("Names", toggleNames, { class: "plain", "aria-expanded": String(namesShown) }),
-    !lesson &&
-      namesShown &&
-      h("div.fields", null, nameField("One player", "name", name), nameField("The other", "with", FRIEND)),
+    "form.tools",
+    { id: "together", "aria-label": "Two at one device", onsubmit },
+    h("small.quiet", null, "For two at one device"),
+    nameField("One player", "name", name),
+    nameField("The other", "with", FRIEND),
+    h("button", null, "Start"),
   );
 }
 

@@ -242,5 +242,6 @@ function lobbyCard(state) {
     state.home.lobby &&
       waiting.length + total === 0 &&
       h("p.quiet", null, "Nobody is waiting, and no public game is on."),
+    h("small.quiet", null, "Know the secret? Find a match at Medley, whose rules are new each time."),
   );
 }

@@ -51,16 +51,22 @@ export const organisingScreen = {
     const body = h(
       "div.columns",
       { key: "organising" },
-      setupCard(state, `Make a tournament${forClass ? " for your class" : ""}`, make, [
-        h(
-          "div.tools.lowered",
-          null,
-          textField(state, "minutes", "Minutes", { inputmode: "decimal" }, String(USUAL_MINUTES)),
-          h("button.primary", null, "Make the tournament"),
-        ),
-        isTimed && endingQuestion(state, sending),
-        formAnswer(state, "tournament"),
-      ]),
+      setupCard(
+        state,
+        `Make a tournament${forClass ? " for your class" : ""}`,
+        make,
+        [
+          h(
+            "div.tools.lowered",
+            null,
+            textField(state, "minutes", "Minutes", { inputmode: "decimal" }, String(USUAL_MINUTES)),
+            h("button.primary", null, "Make the tournament"),
+          ),
+          isTimed && endingQuestion(state, sending),
+          formAnswer(state, "tournament"),
+        ],
+        h("small.quiet", null, "If the players know the secret, pick Medley: its rules are new for each pairing."),
+      ),
       h(
         "div.stack",
         null,

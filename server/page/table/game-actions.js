@@ -48,6 +48,8 @@ export function sendUntilConfirmed(step, message) {
  */
 export function askToConfirm(step, confirming) {
   Object.assign(step.state.place?.table ?? {}, { confirming, readyAt: step.state.now + WAKING_MILLIS });
+  // It would stand where the question does.
+  step.state.chooser.complaint = "";
   focusOn(step, confirming ? "#keep-playing" : "#board");
 }
 
