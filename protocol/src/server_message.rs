@@ -234,7 +234,8 @@ pub enum ServerMessage {
 
 impl ServerMessage {
     /// The oldest version of the protocol that can carry this message, with any reason in it as
-    /// [`Refusal::for_version`] or [`CloseReason::for_version`] gives it.
+    /// [`Refusal::for_version`] or [`CloseReason::for_version`] gives it. Advice is as old as its game,
+    /// which it does not name.
     pub fn since_version(&self) -> u16 {
         self.kind_since_version().max(self.games_since_version())
     }
@@ -253,6 +254,7 @@ impl ServerMessage {
                 let wanted = waiting.iter().map(|seeker| seeker.rules.game);
                 newest(wanted.chain(games.iter().map(|public| public.game)))
             }
+            Reply { reply, .. } => reply.games_since_version(),
             _ => 1,
         }
     }
@@ -273,6 +275,27 @@ impl ServerMessage {
             CoinAtStake { .. } | Takes(_) => 3,
             OthersWaiting { .. } | Reply { .. } | Notice { .. } => 2,
             Clocks { .. } | Renamed { .. } | Class(_) | Rated { .. } | Entry(_) => 2,
+        }
+    }
+}
+
+impl Reply {
+    fn games_since_version(&self) -> u16 {
+        match self {
+            Self::Rules { rules, .. } => rules.game.since_version(),
+            Self::Review(review) => review.rules.game.since_version(),
+            Self::Practise(exercise) => exercise.rules.game.since_version(),
+            Self::Tournament(tournament) => tournament.rules.game.since_version(),
+            Self::Games(games) => newest(games.iter().map(|info| info.game)),
+            Self::Seats(seats) => newest(seats.iter().map(|seat| seat.rules.game)),
+            Self::Join { elsewhere, .. } => newest(elsewhere.iter().map(|seat| seat.rules.game)),
+            Self::MyGames { games, .. } => newest(games.iter().map(|(entry, _)| entry.game)),
+            Self::Class(screen) => newest(screen.state.poll.iter().map(|poll| poll.rules.game)),
+            Self::Tiles(page) => {
+                let boards = page.tiles.iter().filter_map(|tile| Some(tile.board.as_ref()?.game));
+                newest(boards.chain(page.state.poll.iter().map(|poll| poll.rules.game)))
+            }
+            _ => 1,
         }
     }
 }

@@ -61,7 +61,13 @@ impl FromStr for TypedTake {
             word if word.eq_ignore_ascii_case("half") => Ok(PileRule::Half),
             word => word.parse().map(PileRule::Fixed),
         };
-        let pile_rules = text.split(['/', '／']).map(read).collect::<Result<Vec<_>, _>>()?;
+        let words: Vec<&str> = text.split(['/', '／']).collect();
+        let or_half = |why| match words.len() {
+            1 => why,
+            _ => InvalidValue::new(format!("{why}; a pile's rule may also be half")),
+        };
+        let pile_rules = words.iter().map(|word| read(word).map_err(or_half));
+        let pile_rules = pile_rules.collect::<Result<Vec<_>, _>>()?;
         Ok(match &pile_rules[..] {
             [PileRule::Fixed(take)] => Self { take: Some(take.clone()), pile_rules: Vec::new() },
             _ => Self { take: None, pile_rules },

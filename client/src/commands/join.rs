@@ -9,6 +9,7 @@ use super::report::say;
 use super::seating::{SeatFlags, sit};
 use super::servers;
 use super::user::User;
+use crate::console;
 use crate::failure::Failure;
 use crate::game::{Choice, school};
 use crate::net::{Connection, RoomLink, question};
@@ -79,8 +80,7 @@ async fn bot_name(
 
 async fn enrol(mut connection: Connection, code: RoomCode, user: &User) -> Result<(), Failure> {
     let server = connection.address().to_string();
-    if let Some(class) =
-        connection.class.as_ref().map(|(class, _)| class).filter(|class| class.code == code)
+    if let Some((class, takes)) = connection.class.as_ref().filter(|(class, _)| class.code == code)
     {
         let name = connection.name.as_deref().unwrap_or_default();
         let sentence = format!("You are in {} already, as {name}", class.name);
@@ -90,7 +90,10 @@ async fn enrol(mut connection: Connection, code: RoomCode, user: &User) -> Resul
             )));
         }
         user.data.set_last_location(&connection.location());
-        return say(&[format!("{sentence}.")]);
+        say(&[format!("{sentence}.")])?;
+        let news = school::Class::new(server, false).update(class, takes);
+        news.iter().for_each(|line| console::notice(line));
+        return Ok(());
     }
     let secret = Secret(rand::random());
     match connection.ask(question::enrol(code, user.name.clone(), secret)).await {

@@ -14,6 +14,7 @@ use crate::data::{KeptReview, ServerLocation};
 use crate::draw::{self, HEADING, WARNING, paint};
 use crate::failure::Failure;
 use crate::game::{self, Board};
+use crate::net::Address;
 
 /// A mistake is noted under its move, but not so far in that no room is left.
 const DEEPEST_INDENT: usize = 24;
@@ -33,16 +34,19 @@ pub(crate) struct Review {
 impl Review {
     /// Goes through the game, from a kept copy if there is one.
     pub(super) async fn run(self, user: &User) -> Result<(), Failure> {
-        let mut progress = None;
+        let (mut progress, kept) = (None, kept(self.id, user));
+        // A copy is kept of a game whose server has gone.
+        let server = user.server.as_ref().filter(|_| kept.is_none());
         let mut print = |page: Page, takes: Vec<Takes>, summary: Option<&Summary>| {
-            let progress = progress.get_or_insert_with(|| Progress::at_start(&page, &takes, user));
+            let progress =
+                progress.get_or_insert_with(|| Progress::at_start(&page, &takes, server));
             console::print(&if self.json {
                 progress.json(&page)
             } else {
                 progress.text(&page, summary, self.numbers)
             })
         };
-        if let Some(kept) = kept(self.id, user) {
+        if let Some(kept) = kept {
             console::notice("From the copy that was kept when that game ended.");
             return print(kept.review, kept.takes, kept.summary.as_ref());
         }
@@ -75,9 +79,9 @@ struct Progress {
 }
 
 impl Progress {
-    fn at_start(page: &Page, takes: &[Takes], user: &User) -> Self {
+    fn at_start(page: &Page, takes: &[Takes], server: Option<&Address>) -> Self {
         let board = Board::new(page.rules.game, &page.start, takes.first());
-        let server = user.server.as_ref().map(|server| format!(" --server {server}"));
+        let server = server.map(|server| format!(" --server {server}"));
         let retry =
             format!("nim-client play{} --from {}:", server.unwrap_or_default(), page.entry.id);
         Self { board, retry, turn: 0, flawless: true }

@@ -88,10 +88,23 @@ pub(super) async fn past_a_lapse(
 
 /// Makes a player of a stranger. One who has a name keeps it, unless `--name` was typed.
 pub(super) async fn as_player(connection: Connection, user: &User) -> Result<Connection, Failure> {
-    let mut connection = modern(connection)?;
-    if connection.name.is_some() && !user.is_name_typed {
-        return Ok(connection);
+    let connection = modern(connection)?;
+    if user.is_name_typed {
+        named(connection, user).await
+    } else {
+        with_some_name(connection, user).await
     }
+}
+
+/// Makes a player of a stranger, and renames nobody.
+pub(super) async fn with_some_name(
+    connection: Connection,
+    user: &User,
+) -> Result<Connection, Failure> {
+    if connection.name.is_some() { Ok(connection) } else { named(connection, user).await }
+}
+
+async fn named(mut connection: Connection, user: &User) -> Result<Connection, Failure> {
     let identity = Identity { data: connection.identity.data.clone(), ..user.as_named() };
     let mut named = Connection::open(connection.address(), &identity).await?;
     named.embedded = connection.embedded.take();

@@ -5,9 +5,12 @@ use nim_protocol::{ClientMessage, SeatToken, clean_name};
 
 use super::flags::WithFlags;
 use super::rules::NamedGame;
-use super::seating::{SeatFlags, sit};
+use super::seating::SeatFlags;
+use super::servers;
 use super::user::User;
+use crate::console::Stdin;
 use crate::failure::Failure;
+use crate::game;
 use crate::net::Connection;
 
 /// Its arguments.
@@ -29,9 +32,12 @@ impl Together {
             .map_err(|why| Failure::Usage(format!("The name after --with will not do: {why}.")))?;
         let options = self.seat.options(self.game.choice())?;
         let (token, setup) = (SeatToken(rand::random()), options.choice.setup.clone());
-        let connection = Connection::open_or_embed(user.server.as_ref(), user.as_named()).await?;
+        let connection = Connection::open_or_embed(user.server.as_ref(), user.as_known()).await?;
         connection.require_version(3)?;
-        sit(connection, ClientMessage::Together { token, setup, name: None, with }, &options, user)
-            .await
+        // Here `--name` is for this game alone, since it may well be a visitor's.
+        let name = user.is_name_typed.then(|| user.name.clone());
+        let connection = servers::with_some_name(connection, user).await?;
+        let opening = ClientMessage::Together { token, setup, name, with };
+        game::run(connection, opening, None, &mut Stdin::start()?, &options).await?.result
     }
 }

@@ -275,6 +275,8 @@ mod tests {
         let names: Vec<_> = games().iter().map(|info| info.game.to_string()).collect();
         let known = "".parse::<GameKind>().unwrap_err().to_string();
         assert_eq!(known, format!("choose from {}", names.join(", ")));
+        let agrees = |it: &Preset| it.game.has_pile_rules() != matches!(it.take, Taking::Same(_));
+        assert!(PRESETS.iter().all(agrees));
         assert_eq!(games()[0].about, "7 to 15; take 1 to 3; the last loses");
     }
 

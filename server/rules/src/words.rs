@@ -86,16 +86,18 @@ impl Ruleset {
         let pieces = self.preset.game.unit(2);
         let amount = match (&self.preset.take, &self.take) {
             (Taking::Half, _) => format!("up to half of the {pieces}"),
-            (Taking::Twice, _) => {
-                format!("up to twice as many {pieces} as were just taken, or at first any but all")
-            }
-            (Taking::EachPile, _) => format!("as many {pieces} as its own rule allows"),
+            (Taking::Twice, _) => format!("up to twice as many {pieces} as were just taken"),
+            (Taking::EachPile, _) => pieces.into(),
             (Taking::Same(_), Take::Any) => format!("any number of {pieces}"),
             (Taking::Same(_), Take::UpTo(1)) => self.pieces(1),
             (Taking::Same(_), _) => format!("{} {pieces}", self.counts()),
         };
         let taking = match self.preset.take {
-            Taking::EachPile => format!("Choose a pile, and take {amount}"),
+            Taking::EachPile => format!("Take {amount} from one pile, by that pile's rule"),
+            Taking::Twice if self.pile_rules.is_empty() => {
+                format!("First take any but all, and then {amount}")
+            }
+            Taking::Twice => format!("This game is under way. Take {amount}"),
             _ if self.largest_start().len() > 1 => format!("Take {amount} from one pile"),
             _ => format!("Take {amount}"),
         };

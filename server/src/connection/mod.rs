@@ -141,7 +141,7 @@ impl<'a> Connection<'a> {
         let (services, arrival) = (self.services, self.arrival);
         let (cost, work) = match received {
             Received::Message(message) => requests::admit(message, &mut self.visitor),
-            Received::Unknown(id) => requests::unknown(id),
+            Received::Unknown(id) => requests::unknown(id, &mut self.visitor),
         };
         let wait = self.pace.charge(cost);
         let is_due = wait.is_zero() && cost != Cost::Guess;

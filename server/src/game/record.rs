@@ -78,6 +78,8 @@ pub(crate) enum Venue {
         first: First,
         /// Whether a win without a hint earns a coin.
         for_coin: bool,
+        /// Whether it plays on from a position whose answer a review may have shown.
+        is_retry: bool,
     },
     Match {
         /// Whether people play, from a start and a first mover that the server chose.

@@ -16,7 +16,7 @@ pub(crate) struct Credit {
     pub(crate) rating: Option<Rating>,
 }
 
-/// Whether a game against the computer is for a coin. A seed or a bot makes it `aided`.
+/// Whether a game against the computer is for a coin. A seed, a bot or a retry makes it `aided`.
 pub(crate) fn is_for_coin(rules: &Ruleset, first: First, level: Level, aided: bool) -> bool {
     let preset = rules.preset;
     preset.coin && rules.is_unchanged() && (first, level) == (preset.first, preset.level) && !aided
@@ -32,7 +32,7 @@ pub(super) fn earns_coin(header: &Header, winner: Side) -> bool {
     coin_at_stake(header) && header.seats[winner] != Occupant::Computer
 }
 
-/// What a result adds to the standings: nothing, for a game against oneself or at one device.
+/// What a result adds to the standings: nothing, for a game against oneself, one at one device, or a retry.
 pub(crate) fn credits(header: &Header, outcome: Outcome) -> Vec<Credit> {
     let player_on = |side: Side| header.seats[side].key().map(|key| key.player);
     let (winner, loser) = (player_on(outcome.winner), player_on(outcome.winner.other()));
@@ -44,6 +44,7 @@ pub(crate) fn credits(header: &Header, outcome: Outcome) -> Vec<Credit> {
         rating: None,
     });
     let lost = loser.map(|player| Credit { player, wins: 0, losses: 1, coins: 0, rating: None });
-    let counts = winner != loser && header.venue != Venue::Together;
+    let counts = winner != loser
+        && !matches!(header.venue, Venue::Together | Venue::Computer { is_retry: true, .. });
     won.into_iter().chain(lost).filter(|_| counts).collect()
 }

@@ -139,6 +139,8 @@ pub(crate) enum Opponent {
     Computer {
         level: Option<Level>,
         seed: Option<u64>,
+        /// Whether it plays on from a position of a finished game.
+        is_retry: bool,
     },
     /// The next person who asks for the same rules.
     Anyone,

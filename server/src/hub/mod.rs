@@ -167,7 +167,7 @@ impl Hub {
     fn receive(&mut self, conn: ConnId, command: Command) {
         if self.must_wait(conn, &command) {
             self.hold(conn, Some(command));
-        } else if let Some(wanted) = self.missing(&command) {
+        } else if let Some(wanted) = self.missing(conn, &command) {
             self.ledger.emit(Effect::Load(Load { wanted, conn, command }.into()));
         } else {
             self.answer(conn, command, None);

@@ -22,7 +22,7 @@ impl Hub {
     }
 
     /// What `command` is after, if the store may have it and the hub does not.
-    pub(super) fn missing(&self, command: &Command) -> Option<Wanted> {
+    pub(super) fn missing(&self, conn: ConnId, command: &Command) -> Option<Wanted> {
         match *command {
             Command::Resume { player, token: Some(token), .. }
                 if self.reserved.seats.contains(&SeatKey { player, token }) =>
@@ -30,8 +30,9 @@ impl Hub {
                 None
             }
             Command::Resume { player, token, from_store: true } => {
-                let is_at_hand = |(key, id)| token.is_some() || self.is_empty_seat(key, id);
-                let held = self.seat_to_resume(player, token).is_some_and(is_at_hand);
+                let is_at_hand =
+                    |(key, id)| token.is_some() || self.rank_seat(conn, key, id) == [true; 2];
+                let held = self.seat_to_resume(conn, player, token).is_some_and(is_at_hand);
                 (!held).then_some(Wanted::Seat(player, token))
             }
             Command::Join(_, code)
@@ -67,7 +68,7 @@ impl Hub {
             return Ok(());
         }
         let (key, id) =
-            self.seat_to_resume(player, token).ok_or_else(Refused::nothing_to_resume)?;
+            self.seat_to_resume(conn, player, token).ok_or_else(Refused::nothing_to_resume)?;
         self.return_to(conn, key, id)
     }
 
@@ -179,8 +180,15 @@ impl Hub {
         is_reserved
     }
 
+    /// Whether `conn` can play in a seat, and whether that is free.
+    fn rank_seat(&self, conn: ConnId, key: SeatKey, id: TableId) -> [bool; 2] {
+        let is_readable = self.table(id).is_some_and(|table| self.can_read(conn, &table.game));
+        [is_readable, self.is_empty_seat(key, id)]
+    }
+
     fn seat_to_resume(
         &self,
+        conn: ConnId,
         player: PlayerId,
         token: Option<SeatToken>,
     ) -> Option<(SeatKey, TableId)> {
@@ -190,7 +198,7 @@ impl Hub {
         }
         let ranked = self.seats_of(player).filter_map(|(key, id)| {
             let table = self.tables.get(&id).filter(|table| table.game.outcome().is_none())?;
-            Some((self.is_empty_seat(key, id), table.last_active, id, key))
+            Some((self.rank_seat(conn, key, id), table.last_active, id, key))
         });
         ranked.max().map(|(_, _, id, key)| (key, id))
     }

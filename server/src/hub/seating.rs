@@ -38,13 +38,14 @@ impl Hub {
         }
         let me = (Occupant::from(person.clone()), Some(conn));
         match opponent {
-            Opponent::Computer { level, seed } => {
+            Opponent::Computer { level, seed, is_retry } => {
                 let level = level.unwrap_or(rules.preset.level);
                 let first = first.unwrap_or(rules.preset.first);
-                let for_coin = reward::is_for_coin(&rules, first, level, bot || seed.is_some());
+                let aided = bot || seed.is_some() || is_retry;
+                let for_coin = reward::is_for_coin(&rules, first, level, aided);
                 let seed = seed.unwrap_or_else(|| self.dice.random());
                 let (start, side) = deal::against_computer(&rules, first, seed, 1);
-                let venue = Venue::Computer { level, seed, first, for_coin };
+                let venue = Venue::Computer { level, seed, first, for_coin, is_retry };
                 self.start_game(
                     rules,
                     venue,

@@ -28,6 +28,8 @@ use crate::takes::Shown;
 
 /// Who sits beside a pupil, since no game may hold a name from their class.
 const FRIEND: &str = "Friend";
+/// More than any game has, so that too many are still refused as that.
+const MOST_PILE_RULES_KEPT: usize = 17;
 
 /// Who is at the other end of a connection, and what they have been granted.
 #[derive(Clone, Debug)]
@@ -87,7 +89,7 @@ pub(crate) fn admit(message: ClientMessage, visitor: &mut Visitor) -> (Cost, Wor
     let (id, (who, cost, work)) = match message {
         ClientMessage::Pong => return (Cost::Plain, Work::Nobody),
         ClientMessage::PileRules(rules) if visitor.version >= 3 => {
-            visitor.pile_rules = rules;
+            visitor.pile_rules = rules.iter().take(MOST_PILE_RULES_KEPT).cloned().collect();
             return (Cost::Plain, Work::Nobody);
         }
         ClientMessage::Ask { id, request } if visitor.version > VERSION => {
@@ -104,7 +106,8 @@ pub(crate) fn admit(message: ClientMessage, visitor: &mut Visitor) -> (Cost, Wor
 }
 
 /// The same for a message of a later version. It is skipped, or refused if it has an `id`.
-pub(crate) fn unknown(id: Option<u32>) -> (Cost, Work) {
+pub(crate) fn unknown(id: Option<u32>, visitor: &mut Visitor) -> (Cost, Work) {
+    visitor.pile_rules.clear();
     (Cost::Plain, id.map_or(Work::Nobody, |id| reply(id, Refused::unknown_request().into())))
 }
 
@@ -122,12 +125,11 @@ fn row_for(message: ClientMessage, pile_rules: Vec<PileRule>, visitor: &Visitor)
     };
     let play_from = |token, setup: &Setup| {
         let (seat, rules) = (visitor.seat(token)?, Ruleset::for_playing_on(Asked(setup, &pile_rules))?);
-        let opponent = Opponent::Computer { level: Some(Level::Perfect), seed: None };
-        // It counts as aided, which keeps any coin from it.
-        hub(Command::Start(Box::new(NewGame { seat, rules, first: Some(First::Me), opponent, bot: true })))
+        let opponent = Opponent::Computer { level: Some(Level::Perfect), seed: None, is_retry: true };
+        hub(Command::Start(Box::new(NewGame { seat, rules, first: Some(First::Me), opponent, bot: false })))
     };
     let computer = |level: Option<_>, seed| {
-        Ok(Opponent::Computer { level: level.map(Level::try_from).transpose()?, seed })
+        Ok(Opponent::Computer { level: level.map(Level::try_from).transpose()?, seed, is_retry: false })
     };
     let join = |token, code| hub(Command::Join(visitor.seat(token)?, code));
     let resume = |token| {

@@ -73,7 +73,7 @@ impl School {
                 let asked = Asked(&setup, &ask.pile_rules);
                 tournaments.create(hub, classes, player, asked, seconds, class)
             }
-            Request::Tournaments => Ok(tournaments.list_for(hub, classes, player?)),
+            Request::Tournaments => Ok(tournaments.list_for(hub, classes, conn, player?)),
             Request::Tournament { code, from } => {
                 return tournaments.show(hub, classes, conn, code, from);
             }

@@ -53,7 +53,14 @@ struct StoredHeader {
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum StoredVenue {
-    Computer { level: String, seed: u64, first: String, for_coin: bool },
+    Computer {
+        level: String,
+        seed: u64,
+        first: String,
+        for_coin: bool,
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        is_retry: bool,
+    },
     Match,
     Room,
     Tournament,
@@ -76,7 +83,12 @@ pub(crate) fn parse<T: FromStr<Err: Display>>(text: &str) -> Result<T> {
 
 /// Each pile's rule, as a word.
 pub(crate) fn encode_pile_rules(pile_rules: &[PileRule]) -> Vec<String> {
-    pile_rules.iter().map(PileRule::to_string).collect()
+    let encode = |rule: &PileRule| match rule {
+        PileRule::Half => "half".into(),
+        PileRule::Twice(most) => format!("most {most}"),
+        fixed => fixed.to_string(),
+    };
+    pile_rules.iter().map(encode).collect()
 }
 
 /// The rules that [`encode_pile_rules`] spelled.
@@ -146,11 +158,12 @@ pub(super) fn encode_header(header: &Header) -> Result<String> {
     let stored = StoredHeader {
         rules: StoredRules::of(&header.rules),
         venue: match header.venue {
-            Venue::Computer { level, seed, first, for_coin } => StoredVenue::Computer {
+            Venue::Computer { level, seed, first, for_coin, is_retry } => StoredVenue::Computer {
                 level: wire::Level::from(level).to_string(),
                 seed,
                 first: first.to_string(),
                 for_coin,
+                is_retry,
             },
             Venue::Match { .. } => StoredVenue::Match,
             Venue::Room { .. } => StoredVenue::Room,
@@ -200,10 +213,10 @@ pub(super) fn read_header(row: &Row<'_>) -> Result<Header> {
         id: parse(&id)?,
         rules: stored.rules.read()?,
         venue: match stored.venue {
-            StoredVenue::Computer { level, seed, first, for_coin } => {
+            StoredVenue::Computer { level, seed, first, for_coin, is_retry } => {
                 let level =
                     parse::<wire::Level>(&level)?.try_into().map_err(StoreError::damaged)?;
-                Venue::Computer { level, seed, first: parse(&first)?, for_coin }
+                Venue::Computer { level, seed, first: parse(&first)?, for_coin, is_retry }
             }
             StoredVenue::Match => Venue::Match { rated: stored.rated },
             StoredVenue::Tournament => Venue::Arranged { rated: stored.rated },

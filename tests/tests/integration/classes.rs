@@ -260,3 +260,13 @@ fn with_hints_off_a_pupil_cannot_have_a_move_judged() {
     let judge = ClientMessage::Judge { setup, level, answers };
     assert_eq!(ana.refusal(&judge), nim_protocol::Refusal::NoHintsBetweenPeople);
 }
+
+#[test]
+fn a_pupil_who_joins_again_is_told_how_the_class_stands() {
+    let server = Server::start("");
+    let (tess, ana) = (server.user("Tess"), server.user("Ana"));
+    let code = tess.start("class new Room12").out.after("Class code: ");
+    ana.run(&format!("join {code}"), "").exits(0);
+    tess.run(&format!("tournament new --class {code}"), "").exits(0);
+    ana.run(&format!("join {code}"), "").exits(0).prints("already").notes("Your teacher says");
+}

@@ -74,7 +74,7 @@ fn a_bot_is_told_what_may_be_taken_on_its_turn() {
     let lines = [
         r#"{"piles":[7],"take":[1,2,3],"last":"loses"}"#,
         r#"{"piles":[4],"take":[1,2,3],"last":"wins"}"#,
-        r#"{"piles":[2,5],"take":[1],"last":"wins","takes":[[1,2],[1,2]]}"#,
+        r#"{"piles":[2,5],"take":[1],"last":"wins","takes":[[1,2],[1,2]],"rules":["1-3","half"]}"#,
     ];
     assert_eq!(log.lines().collect::<Vec<_>>(), lines);
 }

@@ -138,6 +138,9 @@ fn a_released_client_is_offered_no_new_game_and_told_to_upgrade_if_it_asks() {
         }
         ana.run("together", "").exits(1);
         run(&format!("resume --server {address}")).exits(1).notes("upgrade");
+        ana.run("protons", "").exits(1);
+        ana.run("medley", "").exits(1);
+        run(&format!("resume --server {address}")).exits(0).prints("protons");
     }
 }
 

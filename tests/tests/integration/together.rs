@@ -36,6 +36,8 @@ fn the_two_names_always_differ_and_a_start_is_asked_for() {
     ana.run("together balls --with Ana", "15\n1\n1\n").exits(1).prints("Ana 2 removes 1");
     ana.run("together --with computer", "").exits(1).notes("Ana plays computer 2");
     ana.run("together --with ' '", "").exits(2).notes("--with");
+    ana.run("together --name Cy --with Di", "").exits(1).notes("Cy plays Di");
+    ana.run("together", "").exits(1).notes("Ana plays Friend");
     ana.run("--with Ben", "").exits(2).notes("--with is for together");
 }
 
@@ -45,6 +47,9 @@ fn a_pupils_game_holds_no_classmates_name_and_is_not_in_the_report() {
     let (tess, ana) = (server.user("Tess"), server.user("A"));
     let code = tess.start("class new Room12").out.after("Class code: ");
     ana.run(&format!("join {code} --name Ana"), "").exits(0);
-    ana.run("together --piles 3 --with Ben", "1\n1\n").exits(0).prints("Friend wins");
+    ana.run("together --piles 3 --with Ben", "1\n1\n")
+        .exits(0)
+        .prints("Friend wins")
+        .notes("--with is not used");
     assert_eq!(tess.json(&format!("class report {code}"))["pupils"][0]["games"], 0);
 }

@@ -33,6 +33,7 @@ fn it_is_below_any_smallest_start_and_earns_no_coin() {
     ana.run("together balls --piles 15", "4\n4\n4\n1\n2\n").exits(0);
     let id = latest(&ana);
     ana.run(&format!("play --from {id}:4"), "3\n").exits(0).prints("Player wins");
+    assert_eq!(ana.json("leaderboard")["players"], serde_json::json!([]));
     for (turn, cause) in [("6", "no move to make"), ("7", "has 5 moves"), ("0", "a move's number")]
     {
         ana.run(&format!("play --from {id}:{turn}"), "").exits(2).notes(cause);

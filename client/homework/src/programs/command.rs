@@ -159,7 +159,10 @@ fn question(rules: &Rules, piles: &[u32], takes: &Takes) -> String {
         (_, Take::UpTo(most)) => (1..=(*most).min(u16::MAX.into())).collect(),
         (_, Take::List(counts)) => counts.as_slice().into(),
     };
-    let each = (listed.len() > 1).then(|| format!(",\"takes\":{}", Value::from(listed)));
+    // What may be taken now does not say what may be later, so a medley names its rules too.
+    let named: Value = takes.rules.iter().map(ToString::to_string).collect();
+    let each =
+        (listed.len() > 1).then(|| format!(",\"takes\":{},\"rules\":{named}", Value::from(listed)));
     let (piles, last, each) = (Value::from(piles), rules.last, each.unwrap_or_default());
     // The keys and their order are fixed.
     format!("{{\"piles\":{piles},\"take\":{take},\"last\":\"{last}\"{each}}}\n")

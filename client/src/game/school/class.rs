@@ -86,7 +86,8 @@ impl Class {
         self.state.as_ref()?.poll.as_ref().filter(|poll| poll.advice.is_none())
     }
 
-    fn update(&mut self, now: &ClassState, takes: &[Takes]) -> Vec<String> {
+    /// The notices for all that has changed.
+    pub(crate) fn update(&mut self, now: &ClassState, takes: &[Takes]) -> Vec<String> {
         let was_halted = self.is_halted();
         let before = self.state.replace(now.clone());
         let (before, mut lines) = (before.as_ref(), Vec::new());

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use nim_protocol::{ClientMessage, Outcome, Pair, Presence};
+use nim_protocol::{ClientMessage, Ending, Outcome, Pair, Presence};
 
 use super::game::Progress;
 use super::{DONE, Effect, Exit, Flow, GO_ON, Seat, Session, Stage, fail};
@@ -22,7 +22,15 @@ impl Session {
         (game.progress, self.requests.pending) = (Progress::Over, None);
         self.out.new_block();
         self.out.print(paint(HEADING, "Game Over!"));
-        self.out.print(paint(HEADING, &draw::result(&game.names, outcome)));
+        let loser = outcome.winner.other();
+        let result = match outcome.ending {
+            Ending::OutOfTime if is_scheduled && game.turn <= 2 => format!(
+                "{} wins ({} made no first move)",
+                game.names[outcome.winner], game.names[loser]
+            ),
+            _ => draw::result(&game.names, outcome),
+        };
+        self.out.print(paint(HEADING, &result));
 
         let won = game.you == Some(outcome.winner);
         series.played += 1;

@@ -10,6 +10,7 @@ use nim_protocol::{
 use rand::RngExt;
 
 use super::{COIN, Effect, Flow, GO_ON, Game, Seat, Session, Stage, fail};
+use crate::draw;
 use crate::game::prompt::Input;
 
 impl Session {
@@ -211,11 +212,24 @@ impl Session {
             Game::new(snapshot, takes, has_every_move && !(is_first && (resumes || watches)));
         self.out.withdraw_prompt();
         if is_first {
-            self.out.notice(&snapshot.rules.summary);
+            let summary = snapshot.rules.summary.clone();
+            self.out.notices(if self.at_terminal() {
+                draw::paragraph(&summary)
+            } else {
+                vec![summary]
+            });
         }
         if game.is_between_people {
             let [first, second] = &game.names.0;
             self.out.notice(format!("{first} plays {second}, and goes first."));
+        }
+        if let ClientMessage::Together { with, .. } = &self.plan.opening
+            && is_first
+            && !game.names.0.iter().any(|name| name.starts_with(with))
+        {
+            self.out.notice(format!(
+                "The server does not keep the name {with}, so --with is not used."
+            ));
         }
         if is_first && !watches {
             self.out.push(Effect::RememberServer);

@@ -586,6 +586,26 @@ fn a_tournament_is_played_through_a_drop_and_a_break_to_its_standings() {
 }
 
 #[test]
+fn someone_who_never_turns_up_for_a_pairing_is_not_said_to_have_run_out_of_time() {
+    use nim_protocol::{Control, Reply as Answer, Request};
+    let ask = |request| ClientMessage::Ask { id: 0, request };
+    let mut world = World::new(0);
+    let organiser = world.rig.connect(9);
+    let new = Request::NewTournament { setup: Setup::default(), seconds: 600, class: None };
+    let made = world.rig.ask(organiser, ask(new));
+    let [ServerMessage::Reply { reply: Answer::NewTournament { code }, .. }] = made[..] else {
+        panic!("{made:?}")
+    };
+    for _ in [ANA, BEN] {
+        world.add(crate::game::school::enter(code, None, Some(false)), TYPIST, None);
+    }
+    world.rig.send(organiser, ask(Request::Organise { code, control: Control::Start }));
+    world.wait(1);
+    world.wait(20);
+    assert!(world.clients[ANA].printed.last().unwrap().ends_with("made no first move)"));
+}
+
+#[test]
 fn in_a_pause_a_typed_resign_is_answered_and_quit_leaves_the_game_unfinished() {
     let mut world = World::new(0);
     world.add(computer(piles(&[9], First::Me)), TYPIST, None);

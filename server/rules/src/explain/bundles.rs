@@ -10,6 +10,7 @@ use crate::words::series;
 
 /// How far below its size a pile's scale reaches: to 0, in any pile that is drawn.
 const SIZES_BELOW: u32 = 12;
+const MOST_IN_AN_EXAMPLE: usize = 6;
 
 /// The picture and the words for any position.
 pub(super) fn tell(subject: &Subject<'_>) -> Telling {
@@ -33,10 +34,7 @@ pub(super) fn tell(subject: &Subject<'_>) -> Telling {
             ),
             "that",
         ),
-        Counting::EachPile(_) => (
-            "Each pile counts as a number. Empty is 0, and each size counts as the smallest number that no move from it leaves. ".into(),
-            "those numbers",
-        ),
+        Counting::EachPile(_) => (how_piles_count(subject), "what each pile counts as"),
         _ => (String::new(), "each pile"),
     };
     let splitting = format!("{opening}Split {what} into bundles of {sizes}, biggest first.");
@@ -77,15 +75,45 @@ pub(super) fn tell(subject: &Subject<'_>) -> Telling {
         }
         _ => why,
     };
-    Telling {
-        nudge: format!(
+    let nudge = match piles.pile_rules() {
+        [] => format!(
             "{splitting} Two of the same size are partners. Is any bundle left without one?"
         ),
+        _ => "Under its own rule, each pile plays like an ordinary pile of some other size, which is what it counts as. Work that out for each, and look for a bundle with no partner.".into(),
+    };
+    Telling {
+        nudge,
         picture: picture(subject, piles),
         caption: format!("{splitting} {finding}"),
         why,
         after: left.map(|left| picture(subject, &left)),
     }
+}
+
+/// How a pile comes to count as a number, with the pile of fewest moves as an example.
+fn how_piles_count(Subject { rules, solver, piles, .. }: &Subject<'_>) -> String {
+    let reached = |pile: usize| -> BTreeSet<u32> {
+        let counts = piles.rule(rules, pile).at(piles[pile]).within(piles[pile]);
+        let left = (0..counts.len()).map(|index| piles[pile] - counts.nth(index));
+        left.map(|size| solver.value(piles, pile, size)).collect()
+    };
+    let examples = (0..piles.len()).map(|pile| (pile, Vec::from_iter(reached(pile))));
+    let example = examples
+        .filter(|(_, values)| (1..=MOST_IN_AN_EXAMPLE).contains(&values.len()))
+        .min_by_key(|(_, values)| (values.len() == 1, values.len()))
+        .map(|(pile, values)| {
+            format!(
+                " From {}, pile {} can get to what counts as {}, so it counts as {}.",
+                piles[pile],
+                Move::letter(pile),
+                series(&values, "or"),
+                solver.value(piles, pile, piles[pile])
+            )
+        });
+    format!(
+        "An empty pile counts as 0. For any other, see what the sizes one move away count as, and find the smallest number that is missing.{} ",
+        example.unwrap_or_default()
+    )
 }
 
 /// `count` as powers of two, biggest first.

@@ -13,7 +13,7 @@ pub(super) fn tell_halves(subject: &Subject<'_>) -> Telling {
     let full: u32 = rows.iter().sum();
     let (spare, longest) = (size - full, full.div_ceil(2));
     let described = format!(
-        "The full rows have {}, which make {full}. {}",
+        "The full rows are of {}, which make {full}. {}",
         series(&rows, "and"),
         if spare == 0 {
             "Nothing is left over.".into()
@@ -34,7 +34,9 @@ pub(super) fn tell_halves(subject: &Subject<'_>) -> Telling {
     Telling {
         nudge: "Make a row of 1, then of 2, then of 4, doubling each time. What is left over?"
             .into(),
-        caption: format!("Each row is twice the one before. {described}"),
+        caption: format!(
+            "Lay the pile out in rows of 1, 2, 4 and so on, doubling for as long as you can. {described}"
+        ),
         picture: picture(subject, rows, spare, described),
         why,
         after: None,

@@ -172,6 +172,8 @@ fn halves_and_fibonacci_fall_into_rows_and_a_medley_shows_what_each_pile_counts_
     let medley = medley(&[5, 6], "1,3,4/half");
     let scales = "A  size      0 1 2 3 4 5\n   counts as 0 1 0 1 2 3\nB  size      0 1 2 3 4 5 6\n   counts as 0 1 0 1 2 0 3\n";
     assert!(drawn(&medley.picture).starts_with(scales), "{}", drawn(&medley.picture));
+    let example = "From 5, pile A can get to what counts as 0, 1 or 2, so it counts as 3.";
+    assert!(medley.caption.contains(example), "{}", medley.caption);
     assert_eq!(medley.moves, []);
 }
 

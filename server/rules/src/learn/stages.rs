@@ -202,7 +202,7 @@ pub(super) static STAGES: &[Stage] = &[
     Stage {
         name: "halves", title: "Up to half",
         goal: "Part two has new games, with new secrets. Here you may take up to half of the slices. Whoever is left with the last slice loses.",
-        nudge: "Getting 1 loses. Getting 3 loses too: you may take only 1, and then the computer leaves you 1. What is the smallest pile from which you cannot get down to 3?",
+        nudge: "Whoever is left a pile of 1 loses. So does whoever is left a pile of 3: they may take only 1, and then they are left the last. Can you leave a pile of 3? If not, which bigger pile is just too big to get down to 3 from?",
         idea: "Leave 1, 3, 7, 15, 31 or 63. Each is double the one before, and one more. So nobody can get from one of them to the next: that would take more than half.",
         form: Form::Game, bundles: Bundles::InHints, game: Halves, last: Last::Loses, needed: 3, ready_for: Some(Halves),
         lessons: &[],
@@ -223,12 +223,12 @@ pub(super) static STAGES: &[Stage] = &[
     Stage {
         name: "medley", title: "Every pile is a number",
         goal: "This is the last stage. Each pile has its own rule, and counts as a number. Make one move, so that the bundles of those numbers all have partners.",
-        nudge: "If you may take 1 to 3, a pile counts as what is left over from groups of 4. If you may take any number, it counts as its size. For any other rule, count up from empty, which is 0: each size counts as the smallest number that no move from it leaves.",
-        idea: "Under any rule, a pile counts as a number: the smallest that no move from it leaves. Then it plays just like an ordinary pile of that size. Medley draws new rules every time, so it is the game to play against someone else who knows all this.",
+        nudge: "If you may take 1 to 3, a pile counts as what is left over from groups of 4. If you may take any number, it counts as its size. For any other rule, work up from empty, which counts as 0: see what the sizes one move away count as, and find the smallest number that is missing.",
+        idea: "Under any rule, a pile counts as a number: the smallest one that is missing from what the sizes one move away count as. Then it plays just like an ordinary pile of that size. Medley draws new rules every time, so it is the game to play against someone else who knows all this.",
         form: Form::OneMove, bundles: Bundles::InLessons, game: Medley, last: Last::Wins, needed: 4, ready_for: Some(Medley),
         lessons: &[
             Lesson { take: "1-3/any", piles: &[6, 5], words: "From A you may take 1 to 3, so you can finish any group of 4 that the computer starts. Only what is left over matters: 6 counts as 2. From B you may take any number, so 5 counts as 5. Make the two piles count as the same." },
-            Lesson { take: "1,3,4/any", piles: &[4, 3], words: "For any rule, count up. Empty is 0, and each size counts as the smallest number that no move from it leaves. In A, 1 can leave 0, so it counts as 1. 2 can only leave 1, so it counts as 0. 3 counts as 1, and 4 as 2. Make the piles count as the same." },
+            Lesson { take: "1,3,4/any", piles: &[4, 3], words: "For any rule, see what the sizes one move away count as, and find the smallest number that is missing. In A, sizes 0, 1, 2 and 3 count as 0, 1, 0 and 1. From 4 you can get to sizes 3, 1 and 0, which count as 1, 1 and 0. The smallest missing number is 2, so 4 counts as 2. Make the piles count as the same." },
             Lesson { take: "half/1-2/any", piles: &[6, 4, 1], words: "It works for taking up to half too: from 1 up, the sizes count as 1, 0, 1, 2, 0, 3. With three piles, split what each counts as into bundles, as you did before. Give every bundle a partner." },
         ],
         starts: &[("1-2/any", &[7, 5]), ("1-3/1-4", &[7, 9]), ("1-3/1-4/any", &[6, 8, 4]), ("1,3,4/1-2/any", &[5, 4, 5]), ("half/1-3/1-4", &[6, 5, 5]), ("1-4/1,3,4/any", &[9, 4, 3])],

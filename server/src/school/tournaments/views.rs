@@ -91,6 +91,7 @@ impl Tournaments {
         &self,
         hub: &Hub,
         classes: &Classes,
+        conn: ConnId,
         player: PlayerId,
     ) -> Reply {
         let entered: BTreeSet<RoomCode> = self.entrants_of(player).map(|id| id.code).collect();
@@ -98,6 +99,7 @@ impl Tournaments {
             tournament.settings.organiser == player || entered.contains(&tournament.settings.code)
         };
         let mut own: Vec<&Tournament> = self.by_code.values().filter(is_own).collect();
+        own.retain(|tournament| tournament.require_readable(hub, conn).is_ok());
         own.sort_by_key(|tournament| Reverse(tournament.settings.number));
         Reply::Tournaments(
             own.iter()
