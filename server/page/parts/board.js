@@ -212,6 +212,7 @@ function slotsFor({ start, piles, takes }, pile, latest) {
  */
 function lineLengths({ rules: { take }, start, takes }, widest) {
   if (start.length > 1) return [Math.ceil(widest / Math.ceil(widest / 8)), widest, widest];
+  if (widest <= PIECES_IN_A_LINE) return [widest, widest, widest];
   const hasGroupsOfFive = take !== "Any" && "UpTo" in take && take.UpTo === 4;
   let lengths = [PIECES_IN_A_LINE, hasGroupsOfFive ? 6 : 5, 11];
   if (takes) lengths = widest > 60 ? [10, 15, 20] : widest > 35 ? [8, 10, 15] : widest > 20 ? [6, 8, 10] : [5, 7, 10];
