@@ -168,8 +168,10 @@ function observe() {
   };
 }
 
-async function observedGame(t, query, options, script = () => {}) {
-  const page = await (await World.create(t, browser)).page(`/play?first=me&${query}`, options);
+const gameOf = (size) => `/play?game=stones&take=1-4&last=wins&first=me&level=perfect&piles=${size}`;
+
+async function observedGame(t, size, options, script = () => {}) {
+  const page = await (await World.create(t, browser)).page(gameOf(size), options);
   await heading(page, "Your turn");
   await page.addInitScript(observe);
   await page.addInitScript(script);
@@ -178,14 +180,14 @@ async function observedGame(t, query, options, script = () => {}) {
   return page;
 }
 
-/** Takes one ball, and waits for the computer to have left `left`. */
+/** Takes one stone, and waits for the computer to have left `left`. */
 async function playRound(page, left) {
-  await press(page, "Take 1 ball");
-  await page.getByRole("group", { name: `Pile A: ${left} balls` }).waitFor();
+  await press(page, "Take 1 stone");
+  await page.getByRole("group", { name: `Pile A: ${left} stones` }).waitFor();
 }
 
 test("the switch silences a real game, and is kept", async (t) => {
-  const page = await observedGame(t, "game=balls&piles=20");
+  const page = await observedGame(t, 20);
   await playRound(page, 15);
   assert.ok((await page.evaluate(() => self.notes)) > 0);
   await press(page, "Sounds");
@@ -203,14 +205,14 @@ test("audio that is missing or blocked makes no error, and no note is saved up",
     AudioContext.prototype.resume = () => Promise.reject(new Error("blocked"));
   };
   for (const script of [blocked, () => delete self.AudioContext]) {
-    const page = await observedGame(t, "game=balls&piles=20", {}, script);
+    const page = await observedGame(t, 20, {}, script);
     await playRound(page, 15);
     assert.equal(await page.evaluate(() => self.notes), 0);
   }
 });
 
 test("pieces fly to their taker, presses go through them and through confetti, and a reload replays nothing", async (t) => {
-  const page = await observedGame(t, "game=balls&piles=10&level=perfect", PHONE);
+  const page = await observedGame(t, 10, PHONE);
   await playRound(page, 5);
   const landings = await page.evaluate(() => {
     for (const animation of self.held) animation.currentTime = animation.effect.getComputedTiming().endTime - 1;
@@ -221,13 +223,13 @@ test("pieces fly to their taker, presses go through them and through confetti, a
   });
   assert.deepEqual(landings, ["0", "1", "1", "1", "1"]);
   assert.equal(await page.locator(".how-many").getAttribute("data-label"), "−4");
-  for (let tap = 0; tap < 2; tap++) await button(page, "Take 2 balls").tap();
+  for (let tap = 0; tap < 2; tap++) await button(page, "Take 2 stones").tap();
   await heading(page, "Computer wins");
   await page.evaluate(() => self.held.forEach((animation) => animation.finish()));
   await page.waitForFunction(() => !document.querySelector(".flight"));
 
-  await page.goto(new URL("/play?first=me&game=balls&piles=3", page.url()).href);
-  await press(page, "Take 3 balls");
+  await page.goto(new URL(gameOf(3), page.url()).href);
+  await press(page, "Take 3 stones");
   await page.locator(".confetti").first().waitFor({ state: "attached" });
   await press(page, "Review");
   await page.locator("#comment").waitFor();
@@ -240,13 +242,24 @@ test("pieces fly to their taker, presses go through them and through confetti, a
   );
 });
 
+test("in an exercise, the learner's pieces fly and then the computer's", async (t) => {
+  const page = await (await World.create(t, browser)).page("/learn/1");
+  await page.evaluate(observe);
+  await press(page, "Take 2 stones");
+  await page.locator(".how-many").waitFor({ state: "attached" });
+  const flown = await page
+    .locator(".flight")
+    .evaluateAll((all) => all.map((one) => one.querySelectorAll(".piece").length));
+  assert.deepEqual(flown, [2, await page.locator("#board .taken").count()]);
+});
+
 test("with reduced motion nothing moves, and the computer's move and the win can still be seen", async (t) => {
-  const page = await observedGame(t, "game=balls&piles=10", { reducedMotion: "reduce" });
+  const page = await observedGame(t, 10, { reducedMotion: "reduce" });
   await playRound(page, 5);
   assert.equal(await page.locator("#board .taken").count(), 4);
   assert.deepEqual(await page.evaluate(() => [self.held.length, document.getAnimations().length]), [0, 0]);
-  await page.goto(new URL("/play?first=me&game=balls&piles=3", page.url()).href);
-  await press(page, "Take 3 balls");
+  await page.goto(new URL(gameOf(3), page.url()).href);
+  await press(page, "Take 3 stones");
   await page.getByText("Victory!").waitFor();
   assert.deepEqual([await piles(page), await page.evaluate(() => self.held.length)], [[0], 0]);
   await assertAccessible(page);
