@@ -534,8 +534,8 @@ fn a_server_of_version_2_is_asked_whether_a_coin_is_at_stake() {
     assert_eq!(world.clients[ANA].times_told("earns no coin"), 1);
 }
 
-#[test]
-fn a_tournament_is_played_through_a_drop_and_a_break_to_its_standings() {
+/// A tournament in which `ANA` and `BEN` have just been paired, and a way to stop it.
+fn paired() -> (World, impl Fn(&mut World)) {
     use nim_protocol::{Control, Reply as Answer, Request};
     let ask = |request| ClientMessage::Ask { id: 0, request };
     let mut world = World::new(0);
@@ -549,8 +549,15 @@ fn a_tournament_is_played_through_a_drop_and_a_break_to_its_standings() {
     for _ in [ANA, BEN] {
         world.add(crate::game::school::enter(code, None, Some(false)), TYPIST, None);
     }
-    world.rig.send(organiser, ask(Request::Organise { code, control: Control::Start }));
+    let order = move |control| ask(Request::Organise { code, control });
+    world.rig.send(organiser, order(Control::Start));
     world.wait(1);
+    (world, move |world: &mut World| world.rig.send(organiser, order(Control::Stop)))
+}
+
+#[test]
+fn a_tournament_is_played_through_a_drop_and_a_break_to_its_standings() {
+    let (mut world, stop) = paired();
     world.say(BEN, "break");
     assert_eq!(world.clients[BEN].times_told("Your break begins when"), 1);
 
@@ -573,7 +580,7 @@ fn a_tournament_is_played_through_a_drop_and_a_break_to_its_standings() {
     world.say(BEN, "back");
     world.wait(1);
     assert_eq!(world.clients[ANA].times_told("Game 1 of 2 against P1"), 2);
-    world.rig.send(organiser, ask(Request::Organise { code, control: Control::Stop }));
+    stop(&mut world);
     world.settle();
     for client in &world.clients {
         assert_eq!(client.result(), Some(&Ok(())));
@@ -587,20 +594,7 @@ fn a_tournament_is_played_through_a_drop_and_a_break_to_its_standings() {
 
 #[test]
 fn someone_who_never_turns_up_for_a_pairing_is_not_said_to_have_run_out_of_time() {
-    use nim_protocol::{Control, Reply as Answer, Request};
-    let ask = |request| ClientMessage::Ask { id: 0, request };
-    let mut world = World::new(0);
-    let organiser = world.rig.connect(9);
-    let new = Request::NewTournament { setup: Setup::default(), seconds: 600, class: None };
-    let made = world.rig.ask(organiser, ask(new));
-    let [ServerMessage::Reply { reply: Answer::NewTournament { code }, .. }] = made[..] else {
-        panic!("{made:?}")
-    };
-    for _ in [ANA, BEN] {
-        world.add(crate::game::school::enter(code, None, Some(false)), TYPIST, None);
-    }
-    world.rig.send(organiser, ask(Request::Organise { code, control: Control::Start }));
-    world.wait(1);
+    let (mut world, _) = paired();
     world.wait(20);
     assert!(world.clients[ANA].printed.last().unwrap().ends_with("made no first move)"));
 }
