@@ -64,12 +64,13 @@ test("a medley's picture has each pile's scale, with the sizes in reach and the 
 
 test("a mistake is tried again from its own position and limit, across a reload, and leads back", async (t) => {
   const page = await (await World.create(t, browser)).page("/together?game=fibonacci&piles=20", PHONE);
-  for (const count of [3, 1]) {
-    await press(page, `Take ${count} shell${count > 1 ? "s" : ""}`);
+  for (const count of [3, 2]) {
+    await press(page, `Take ${count} shells`);
     await page.locator("#latest", { hasText: `took ${count}` }).waitFor();
   }
-  for (const name of ["Resign", "Yes, resign", "Review", "Next move"]) await press(page, name);
-  await page.goto(page.url().replace(/\?.*/, "?move=1"));
+  for (const name of ["Resign", "Yes, resign", "Review"]) await press(page, name);
+  await page.locator("#comment").waitFor();
+  await page.keyboard.press("Home");
   await press(page, "Try it again");
   await button(page, "Take 19 shells").waitFor();
   await press(page, "‹ Back to the review");
@@ -79,22 +80,22 @@ test("a mistake is tried again from its own position and limit, across a reload,
   await heading(page, "Your turn");
   await page.reload();
   await heading(page, "Your turn");
-  assert.deepEqual([await piles(page), await page.locator("#board button").count()], [[16], 2]);
+  assert.deepEqual([await piles(page), await page.locator("#board button").count()], [[15], 4]);
   for (const name of ["Resign", "Yes, resign", "Try it again"]) await press(page, name);
   await heading(page, "Your turn");
-  assert.deepEqual(await piles(page), [16]);
+  assert.deepEqual(await piles(page), [15]);
   await press(page, "‹ Back to the review");
   await page.locator("#comment", { hasText: "There was a way to win" }).waitFor();
 });
 
-test("all nine games and the ways to play them are on a phone's first screen, with the code's field", async (t) => {
+test("all nine games and the ways to play them are on a phone's first screen, and so is where a code goes", async (t) => {
   const page = await (await World.create(t, browser)).page("/", PHONE);
   await page.locator("#terms", { hasText: "stones" }).waitFor();
   const boxes = (selector) =>
     page.locator(selector).evaluateAll((all) => all.map((each) => each.getBoundingClientRect()));
   const games = await boxes(".games label");
   assert.equal(games.filter(({ height }) => height >= 44).length, 9);
-  assert.ok((await boxes("#setup button, #code")).every(({ bottom }) => bottom <= PHONE.viewport.height));
+  assert.ok((await boxes("#setup button, #code-card h2")).every(({ bottom }) => bottom <= PHONE.viewport.height));
 });
 
 test("a move is offered only if the server has listed it, and that list belongs to the next message alone", () => {
@@ -163,7 +164,7 @@ test("a class is asked a medley, and holds a tournament, with each pile's rule o
   const tournament = teacher.path.slice(-5);
   for (const pupil of pupils) {
     await pupil.visit(`/tournament/${tournament}`);
-    await pupil.press(/^Enter/);
+    await pupil.press("Join");
   }
   await startTournament(teacher, tournament);
   await lab.pass(3000);

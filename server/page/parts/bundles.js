@@ -97,7 +97,7 @@ export function drawBundles(state, position, { counting, rows }, marks) {
       bundles,
       counting !== "Whole" && h("small.counts-as", null, `as ${known?.counts_as[pile] ?? "…"}`),
     ]);
-    return scales ? [drawn, drawScale(position, pile, scales[pile], marked)] : [drawn];
+    return scales ? [drawn, drawScale(position, pile, scales[pile], marks)] : [drawn];
   });
   const vars = {
     columns: sizes.reduce((sum, bundle) => sum + wide(bundle) + 0.45, 0),

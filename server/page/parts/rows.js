@@ -24,8 +24,10 @@ export function drawRows(position, { rows, spare }, marks) {
   const columns = Math.min(Math.max(...lengths), MOST_COLUMNS);
   /** @param {number} length */
   const isDrawn = (length) => size <= MOST_PIECES_DRAWN || length <= columns;
-  const drawn = lengths.map((length, row) => {
+  const named = rows.filter((length) => !isDrawn(length));
+  const drawn = lengths.flatMap((length, row) => {
     const lit = row === rows.length;
+    if (!lit && !isDrawn(length)) return length === named[0] ? [namedRows(named)] : [];
     const fromHere = lengths.slice(row).reduce((sum, later) => sum + later);
     const pieces = Array.from({ length: isDrawn(length) ? length : 0 }, (_, index) =>
       drawPiece(position, { pile: 0, count: fromHere - index }, { ...marks, decorate: () => ({ lit }) }),
@@ -37,14 +39,23 @@ export function drawRows(position, { rows, spare }, marks) {
       isDrawn(length) ? h("div.tray", null, pieces) : h("div.tray.summed", null, "…"),
     );
   });
+  const wrapped = lengths.filter(isDrawn).reduce((sum, length) => sum + Math.ceil(length / columns) - 1, 0);
   const vars = {
     columns,
-    rows: lengths.reduce((sum, length) => sum + (isDrawn(length) ? Math.ceil(length / columns) : 1), 0),
-    piles: lengths.length,
+    rows: drawn.length + wrapped,
+    trays: drawn.length,
+    piles: 1,
     digits: withCommas(size).length,
   };
   return drawCloth(position, { ...marks.props, class: "pictured in-rows", vars }, [
     drawPile(position, 0, marks, h("div.trays", { key: "rows" }, drawn)),
     drawLegend(spare > 0 ? h("span.glow", null, "left over") : "No row can be taken whole."),
   ]);
+}
+
+/** @param {number[]} lengths */
+function namedRows(lengths) {
+  const [first, last] = [lengths[0], lengths[lengths.length - 1]].map(withCommas);
+  const words = lengths.length > 1 ? `${lengths.length} rows, from ${first} to ${last}` : `a row of ${first}`;
+  return h("div.row", null, h("b", null), h("div.tray.summed", null, words));
 }

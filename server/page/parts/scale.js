@@ -1,7 +1,6 @@
 // Why a pile with a rule of its own counts as it does: its sizes in order, and what each counts as.
 
-/** @import { Move } from "../protocol.js" */
-/** @import { Position } from "./board.js" */
+/** @import { Marks, Position } from "./board.js" */
 
 import { h } from "../core/nodes.js";
 import { letter } from "../core/words.js";
@@ -12,9 +11,9 @@ import { objection } from "./chooser.js";
  * @param {Position} position
  * @param {number} pile
  * @param {[number, number][]} scale Each size, and what it counts as.
- * @param {Move | null | undefined} marked
+ * @param {Marks} marks
  */
-export function drawScale(position, pile, scale, marked) {
+export function drawScale(position, pile, scale, { marked, pressPile }) {
   const size = position.piles[pile];
   // Long numbers leave room for fewer.
   const steps = scale.slice(size < 100 ? 0 : size < 1000 ? -9 : -6).map(([left, countsAs]) => {
@@ -25,7 +24,12 @@ export function drawScale(position, pile, scale, marked) {
   });
   return h(
     "div.scale",
-    { key: `scale ${pile}`, role: "group", "aria-label": `What each size of ${letter(pile)} counts as` },
+    {
+      key: `scale ${pile}`,
+      role: "group",
+      "aria-label": `What each size of ${letter(pile)} counts as`,
+      onpress: size > 0 ? pressPile?.(pile) : null,
+    },
     h("span.names", null, h("small", null, "size"), " ", h("b", null, "as")),
     steps,
   );
