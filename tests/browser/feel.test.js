@@ -65,7 +65,7 @@ test("a win, a coin, a loss and a watched end all differ, and only a win is chee
     [Tab.seated({ level: "Perfect" }), ended("First", true), "coin", /^Nim Champ/],
     [Tab.seated(), ended("Second"), "loss", /^$/],
     [watching(), ended("First"), "end", /^$/],
-    [Tab.seated({ code: null }), ended("Second"), "win", /^Well played, Ben!$/],
+    [Tab.seated({ code: null }), ended("Second"), "win", /^Well played, Ben$/],
   ]) {
     assert.deepEqual(onHearing(tab, message), [sound]);
     assert.match(tab.texts("occasion").join(), cheer);

@@ -45,7 +45,7 @@ function drawCup(game) {
       h("path", { d: "M11 4h26c0 16-4 26-13 26S11 20 11 4zM13 39h22v5H13z", fill: "#f8c950" }),
       h("path", { d: "M24 9l2 5h5l-4 3.5 1.5 5L24 19.5l-4.5 3 1.5-5-4-3.5h5z", fill: "#fff8dc" }),
     ),
-    h("p", null, isTogether(game) ? `Well played, ${isolated(winner.name)}!` : "Victory!"),
+    h("p", null, isTogether(game) ? `Well played, ${isolated(winner.name)}` : "Victory!"),
   );
 }
 
