@@ -39,8 +39,11 @@ export function changesBetween(before, after) {
   const [old, table] = [before.place?.table, after.place?.table];
   if (!table || !before.online || !before.place?.settled) return {};
   const { game } = table;
-  if (old?.game.game !== game.game)
-    return { isCalled: Boolean((old || before.place.waiting) && game.you && !game.outcome) };
+  if (old?.game.game !== game.game) {
+    // A tournament's first move cannot wait, so it calls however the game has come.
+    const wasAwaited = old || before.place.waiting || before.place.entry;
+    return { isCalled: Boolean(wasAwaited && game.you && game.turn <= 2 && !game.outcome) };
+  }
   const hasMoved = game.turn > old.game.turn;
   const move = game.recent[game.recent.length - 1];
   const isOwnTurn = isTogether(game) || isMyTurn(game);
