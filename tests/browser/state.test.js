@@ -352,6 +352,7 @@ test("a guest fetches the bundles of a review's mistakes before it lets the host
   assert.deepEqual(bundlesDrawn(tab), { bundles: 4, lit: 2, ticks: 1 });
   tab.press("Show me");
   assert.deepEqual(bundlesDrawn(tab), { bundles: 4, lit: 0, ticks: 3 });
+  assert.doesNotMatch(tab.text(), /Try it again/);
 });
 
 test("a hint warns of a coin only while the server says that this game has one at stake", () => {

@@ -171,6 +171,27 @@ test("a class is asked a medley, and holds a tournament, with each pile's rule o
   for (const tab of [teacher, ...pupils]) assert.deepEqual(captions(tab), ["take 1 or 2", "take 1 or 4"]);
 });
 
+test("a missed puzzle is pictured under the rules of the position that it shows", async (t) => {
+  const lab = await openLab(t);
+  for (const game of ["halves", "fibonacci", "medley"]) {
+    const tab = await lab.browser(game, `/puzzles?game=${game}`);
+    let atStart = captions(tab);
+    // The server deals, so this always takes the least until that is wrong.
+    while (!tab.control("Show me how")) {
+      if (tab.control("Next")) {
+        await tab.press("Next");
+        atStart = captions(tab);
+      } else {
+        await tab.press(/^Take 1 /, /^Take 1 /);
+      }
+      await lab.pass();
+    }
+    await tab.press("Show me how", "Answer");
+    assert.deepEqual([captions(tab), atStart.length], [atStart, game === "medley" ? 3 : 1]);
+    assert.notEqual(tab.find("board").props["aria-busy"], "true");
+  }
+});
+
 test("the course has a second part, whose exercises offer each pile's own moves", async (t) => {
   const learner = await (await openLab(t)).browser("learner", "/learn");
   assert.match(learner.text, /12A strange listPart two[^\d]*13Up to half14Twice as many15Every pile is a number/);

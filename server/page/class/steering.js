@@ -8,7 +8,7 @@
 import { button, h, heading, link } from "../core/nodes.js";
 import { routeTo } from "../core/routes.js";
 import { bound, formAnswer, textField } from "../parts/form.js";
-import { typedRules } from "../parts/new-game.js";
+import { typedRules } from "../parts/typed-rules.js";
 import { makeTournament } from "../screens/organising.js";
 import { routeToTournament } from "../tournament/entry.js";
 import { endingQuestion, sendOrAsk } from "./endings.js";

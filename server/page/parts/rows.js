@@ -49,7 +49,7 @@ export function drawRows(position, { rows, spare }, marks) {
   };
   return drawCloth(position, { ...marks.props, class: "pictured in-rows", vars }, [
     drawPile(position, 0, marks, h("div.trays", { key: "rows" }, drawn)),
-    drawLegend(spare > 0 ? h("span.glow", null, "left over") : "No row can be taken whole."),
+    drawLegend(spare > 0 ? h("span.glow", null, "left over") : "The last row is too long to take."),
   ]);
 }
 

@@ -10,7 +10,8 @@ import { ask, go } from "../core/step.js";
 import { pileRulesOf } from "../core/takes.js";
 import { answerForm, formAnswer, submit, textField } from "../parts/form.js";
 import { homeButton } from "../parts/layout.js";
-import { openForm, readForm, rulesRequest, setupCard } from "../parts/new-game.js";
+import { setupCard } from "../parts/new-game.js";
+import { openForm, readForm, rulesRequest } from "../parts/typed-rules.js";
 import { routeToTournament } from "../tournament/entry.js";
 
 const USUAL_MINUTES = 10;

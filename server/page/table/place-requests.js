@@ -8,7 +8,7 @@
 import { routeTo } from "../core/routes.js";
 import { ask, go, notifyToo, readdress, send } from "../core/step.js";
 import { pileRulesOf } from "../core/takes.js";
-import { rulesRequest } from "../parts/new-game.js";
+import { rulesRequest } from "../parts/typed-rules.js";
 import { askToEnter, isEntry, routeToTournament } from "../tournament/entry.js";
 import { isAtPlace, remember, stopAt, whileAt } from "./place.js";
 import { togetherRequest } from "./together.js";
