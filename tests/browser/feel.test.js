@@ -265,6 +265,20 @@ test("with reduced motion nothing moves, and the computer's move and the win can
   await assertAccessible(page);
 });
 
+test("a board's pieces have their size before its first frame, so that an early press finds them", async (t) => {
+  const page = await observedGame(t, 10, {}, () => {
+    new MutationObserver(() => {
+      self.firstWidth ??= document.querySelector("#board .piece")?.offsetWidth;
+    }).observe(document, { childList: true, subtree: true });
+  });
+  await press(page, "Take 1 stone");
+  const [first, now] = await page.evaluate(() => [
+    self.firstWidth,
+    document.querySelector("#board .piece").offsetWidth,
+  ]);
+  assert.equal(first, now);
+});
+
 test("the new games fit their boards without scrolling, and fill them one way or the other", async (t) => {
   const page = await (await World.create(t, browser)).page("/", PHONE);
   for (const game of ["halves&piles=100", "fibonacci&piles=60", "medley&piles=7,9,11"]) {

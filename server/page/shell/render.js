@@ -12,6 +12,8 @@ const drawnWith = new WeakMap();
 const drawnInside = new WeakMap();
 /** @type {Element[]} */
 const toReveal = [];
+/** @type {Element[]} */
+const toMeasure = [];
 
 /** A board's pieces are sized from its own box, which CSS can do only from Safari 16. */
 const boardSizes = new ResizeObserver((entries) => {
@@ -28,6 +30,7 @@ export function render(root, body) {
   const focused = document.activeElement;
   const around = focused?.parentElement?.closest("[tabindex]");
   patchChildren(root, h("div", null, body).children);
+  toMeasure.splice(0).forEach(measureBoard);
   for (const element of toReveal.splice(0)) {
     const list = element.parentElement;
     if (list && element instanceof HTMLElement)
@@ -163,8 +166,24 @@ function patchElement(element, { props, children }) {
       element.setAttribute(name, value === true ? "" : unmarked(String(value)));
     }
   }
-  if (props.class !== before.class && element.classList.contains("board")) boardSizes.observe(element);
+  if (props.class !== before.class && element.classList.contains("board")) toMeasure.push(element);
   return hasChanged;
+}
+
+/**
+ * Sizes a board at once, so that its pieces are where they will stay before any press or flight, and then watches it.
+ * @param {Element} board
+ */
+function measureBoard(board) {
+  boardSizes.observe(board);
+  if (!(board instanceof HTMLElement) || !board.isConnected) return;
+  const { width, height } = board.getBoundingClientRect();
+  const { paddingLeft, paddingRight, paddingTop, paddingBottom } = getComputedStyle(board);
+  const scrollbar = board.offsetWidth - board.clientWidth;
+  setVariables(board, {
+    width: width - scrollbar - parseFloat(paddingLeft) - parseFloat(paddingRight),
+    height: height - parseFloat(paddingTop) - parseFloat(paddingBottom),
+  });
 }
 
 /**
