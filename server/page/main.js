@@ -48,8 +48,10 @@ function advance(happening) {
   drawWithMotion(changesBetween(before, state), () => render(root, view.body));
   next.effects.forEach(perform);
   soundsBetween(before, state).forEach(playSound);
-  // A change of player starts the state afresh, but the switch is the browser's.
-  if (state.wantsSound === null && before.wantsSound !== null) recallSoundChoice();
+  // A change of player starts the state afresh. Off outlasts that, but on must not reach the next pupil.
+  if (state.wantsSound !== null || before.wantsSound === null) return;
+  if (before.wantsSound) keepText(SOUND_KEY, "");
+  recallSoundChoice();
 }
 
 function recallSoundChoice() {

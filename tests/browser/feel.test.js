@@ -137,7 +137,7 @@ test("each pile says what may be taken from it, and a lone pile of 100 is drawn 
   assert.deepEqual([tab.texts("piece").length, tab.piece(0, 50).tag, tab.piece(0, 51).tag], [100, "button", "span"]);
 });
 
-test("the switch outlasts a change of player, and the browser's other tabs follow it", async (t) => {
+test("off outlasts a change of player and on does not, and the browser's other tabs follow it", async (t) => {
   const lab = new Lab((await World.create(t, null)).address);
   const tab = await lab.browser("Ana", "/sign-in");
   const other = await lab.open(tab.browser, "/");
@@ -148,6 +148,11 @@ test("the switch outlasts a change of player, and the browser's other tabs follo
   for (let presses = 0; tab.name === "Ana" && presses < 3; presses++) await tab.press(/sign out/i);
   assert.notEqual(tab.name, "Ana");
   assert.deepEqual(switched(), ["false", "false"]);
+  await tab.press({ act: tab.find("sound").props.onpress });
+  assert.equal(tab.browser.items["nim.sound"], "on");
+  await tab.visit("/sign-in");
+  await tab.press("Sign out", "Yes, sign out");
+  assert.equal(tab.browser.items["nim.sound"], undefined);
   await Promise.all([tab.close(), other.close()]);
 });
 

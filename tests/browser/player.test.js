@@ -126,7 +126,10 @@ test("an unnamed teacher is known by their class, and their projector takes no s
   await order(teacher, code, { Add: "Ana\nBen" });
   const tournament = await holdTournament(teacher, code);
   const projector = await lab.open(teacher.browser, `/tournament/${tournament}`);
-  for (const pupil of await pupilsOf(teacher, code)) await signIn(teacher, pupil.sign_in);
+  const slips = (await pupilsOf(teacher, code)).map((pupil) => pupil.sign_in);
+  // By the third, Ana has entered and is away, which would call any other window back.
+  for (const slip of [...slips, slips[0]]) await signIn(teacher, slip);
+  await lab.pass(2000);
   assert.deepEqual([teacher.path, projector.path], Array(2).fill(`/tournament/${tournament}`));
   assert.match(teacher.text, /Your teacher says/);
   assert.match(projector.text, /You are in it from another window/);

@@ -31,6 +31,15 @@ test("typed rules keep the game that is shown, outlast choosing one, and have th
   }
 });
 
+test("a bad clock does not cost the piles that were typed, when another game is chosen", () => {
+  const tab = new Tab("/?game=classic&piles=4,5&clock=abc");
+  const refuse = () => tab.answer("Rules", { Refused: { reason: "BadRules", text: "A clock of abc will not do." } });
+  refuse();
+  tab.happen({ act: tab.all((props) => props.name === "game")[0].props.onchange, value: "" });
+  refuse();
+  assert.equal(tab.state.route.query.piles, "4,5");
+});
+
 test("someone who never moved is not said to have run out of time", () => {
   const outcome = { winner: "First", ending: "OutOfTime", coin: false };
   assert.deepEqual(

@@ -48,6 +48,14 @@ test("one press starts a game, which is listed as theirs while it goes on and af
   assert.match(tab.text, /Friend beat AnaClassic at one device/);
 });
 
+test("nobody can resign while a move is on its way, since that would fall on the other", async (t) => {
+  const tab = await (await openLab(t)).browser("phone", "/together?game=classic");
+  assert.ok(tab.control("Resign"));
+  tab.wire.isStalled = true;
+  await tab.press(/^Take 1 .* A/, /^Take 1 .* A/);
+  assert.equal(tab.control("Resign"), undefined);
+});
+
 test("the two never share a name, and one that will not do can be changed", async (t) => {
   const tab = await (await openLab(t)).browser("phone", "/together?name=Sam&with=sam&first=opponent");
   assert.equal(status(tab), "sam 2 to move");

@@ -87,6 +87,12 @@ impl Progress {
         Self { board, retry, turn: 0, flawless: true }
     }
 
+    /// The command stands alone, to be copied whole.
+    fn how_to_retry(&self, turn: u32, indent: usize) -> [String; 2] {
+        ["Try it again:".into(), format!("  {}{turn}", self.retry)]
+            .map(|line: String| format!("{:indent$}{line}", ""))
+    }
+
     /// This page's stretch of the one JSON document.
     fn json(&mut self, page: &Page) -> String {
         let mut document = history::entry_json(&page.entry);
@@ -140,7 +146,7 @@ impl Progress {
                 let mistake = paint(WARNING, "Mistake: that gave the win away.");
                 lines.push(format!("{:indent$}{mistake}", ""));
                 lines.extend(draw::indented(&format!("Better: {why}."), indent));
-                lines.push(format!("{:indent$}Try it again: {}{turn}", "", self.retry));
+                lines.extend(self.how_to_retry(turn, indent));
                 let pictured =
                     summary.and_then(|summary| summary.mistakes.iter().find(|(at, _)| *at == turn));
                 if let Some((_, advice)) = pictured {
@@ -161,9 +167,8 @@ impl Progress {
             if let Some(summary) = summary {
                 lines.extend(draw::paragraph(&summary.why));
                 let unplayed = summary.mistakes.iter().find(|(turn, _)| *turn > self.turn);
-                lines.extend(
-                    unplayed.map(|(turn, _)| format!("Try it again: {}{turn}", self.retry)),
-                );
+                lines
+                    .extend(unplayed.into_iter().flat_map(|(turn, _)| self.how_to_retry(*turn, 0)));
             } else if entry.outcome.ending == Ending::PlayedOut && self.flawless {
                 let loser = printable(&entry.players[entry.outcome.winner.other()]);
                 lines.push(format!("Nobody let a win go: the start was already lost for {loser}."));

@@ -119,7 +119,8 @@ export function dropPlayer(step, farewell, toGuest = false) {
     state;
   const kept = { now, date, serial, games, server, trouble, isHidden, farewell, parting, notice: onward && notice };
   Object.assign(state, firstState({ origin, canShare, byTouch }), kept);
-  go(step, onward ?? withoutPlayer(route), "replace");
+  const looksOn = route.screen === "tournament" && !route.saved.seated;
+  go(step, onward ?? (looksOn ? { ...route, saved: { looksOn } } : withoutPlayer(route)), "replace");
 }
 
 /**
@@ -136,7 +137,6 @@ export function isAnothers({ player, parting }, { saved }) {
  * @param {Route} route
  */
 export function withoutPlayer(route) {
-  if (route.screen === "tournament" && !route.saved.seated) return { ...route, saved: { looksOn: true } };
   return ["class", "tournament"].includes(route.screen) ? { ...route, saved: {} } : routeTo("home");
 }
 

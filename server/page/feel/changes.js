@@ -85,8 +85,8 @@ function isOwnSeat(game, seat) {
  */
 function takingInExercise(before, after) {
   const [old, practice] = [before.practice, after.practice];
-  // Until something is pressed, the moves on show were made before the page was loaded.
-  if (!old?.exercise || !practice?.exercise || !after.finalPressAt) return undefined;
+  // Until an attempt is made, the moves on show were made before the page was loaded.
+  if (!old?.exercise || !practice?.exercise || !practice.hasAttempted) return undefined;
   const { played, picture, task, step } = practice.exercise;
   const isNext = step !== old.exercise.step;
   // A missed puzzle's picture is of its start, where nothing has been taken.

@@ -174,10 +174,11 @@ export function drawPiece({ units, piles, takes }, move, { marked, offers, handl
 }
 
 /**
+ * Whether `take`, if there is one, has `count` among its numbers.
  * @param {Take | undefined} take
  * @param {number} count
  */
-function isWithin(take, count) {
+export function isWithin(take, count) {
   return !take || take === "Any" || ("UpTo" in take ? count <= take.UpTo : take.List.includes(count));
 }
 

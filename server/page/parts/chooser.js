@@ -8,6 +8,7 @@
 import { noChoice } from "../core/state.js";
 import { allowRepeat, focusOn, speak } from "../core/step.js";
 import { amounts, counted, letter, taking } from "../core/words.js";
+import { isWithin } from "./board.js";
 
 /**
  * @typedef {object} Chooser
@@ -32,7 +33,7 @@ import { amounts, counted, letter, taking } from "../core/words.js";
  */
 export function objection({ rules, units, piles, takes }, { pile, count }) {
   const take = takes?.now[pile] ?? rules.take;
-  const allowed = take === "Any" || ("UpTo" in take ? count <= take.UpTo : take.List.includes(count));
+  const allowed = isWithin(take, count);
   if (!Number.isInteger(count) || count < 1) return "Choose a whole number, from 1 up.";
   const choices = amounts(take);
   const where = takes && piles.length > 1 ? ` from ${letter(pile)}` : "";

@@ -65,7 +65,9 @@ export function readForm(step, field = "") {
     const isCurrent = words === JSON.stringify(state.route.query);
     if (!isCurrent || (reply.kind !== "Rules" && reply.kind !== "Refused")) return;
     const { query } = state.route;
-    if (reply.kind === "Refused" && field === "game" && (query.piles || query.take || query.last)) {
+    // A refusal that was there before the game was chosen is not that game's.
+    const isNew = reply.kind === "Refused" && reply.body.text !== state.home.blamed?.text;
+    if (isNew && field === "game" && (query.piles || query.take || query.last)) {
       notify(next, "The rules that you typed do not suit this game, so it has its own.");
       return setWords(next, { ...query, piles: "", take: "", last: "" });
     }

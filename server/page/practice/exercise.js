@@ -17,6 +17,7 @@ import { showNextStep } from "../parts/hint.js";
  * @property {Exercise | null} exercise
  * @property {number} cameAt
  * @property {{attempt: [number, Attempt], at: number} | null} sent What has yet to be answered.
+ * @property {boolean} hasAttempted Whether anything has been sent since the screen opened.
  * @property {Hint} hint
  * @property {number[]} losing The numbers that the learner has marked.
  * @property {boolean} isAtIdea Whether they have gone on from a stage's last round to what it was about.
@@ -39,6 +40,7 @@ export function openPractice(step) {
     exercise: null,
     cameAt: 0,
     sent: null,
+    hasAttempted: false,
     hint: { shown: 0, nudge: "", advice: null },
     losing: [],
     isAtIdea: false,
@@ -77,6 +79,7 @@ export function makeAttempt(step, attempt) {
   const { practice, now } = step.state;
   if (!practice?.exercise || practice.sent) return;
   practice.sent = { attempt: [practice.exercise.step, attempt], at: now };
+  practice.hasAttempted = true;
   if (!step.state.player.notes.hasProgress) keepNote(step, { hasProgress: true });
   loadPractice(step);
 }

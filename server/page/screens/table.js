@@ -157,7 +157,7 @@ function weightyAction(state, { game, confirming, readyAt }) {
  * @param {Table} table
  * @param {Turn} turn
  */
-function playingActions(state, { game, confirming, coin, hint }, turn) {
+function playingActions(state, { game, confirming, coin, hint, sent }, turn) {
   if (confirming)
     return button("Keep playing", (step) => askToConfirm(step, null), {
       id: "keep-playing",
@@ -165,7 +165,8 @@ function playingActions(state, { game, confirming, coin, hint }, turn) {
       "aria-describedby": "coach",
     });
   return [
-    button("Resign", (step) => askToConfirm(step, "resign")),
+    // At one device it is for whoever is to move, which a move on its way would change.
+    button("Resign", isTogether(game) && sent ? null : (step) => askToConfirm(step, "resign")),
     game.level &&
       hintButton(
         state,

@@ -39,7 +39,7 @@ export const tournamentScreen = {
     recallHiding(step);
     if (!state.overview || state.overview.problem) return;
     if (state.route.saved.seated || isAtPlace(state)) openPlace(step);
-    Object.assign(state.overview, { dueAt: 0, mayReturn: !state.place });
+    Object.assign(state.overview, { dueAt: 0, mayReturn: !state.place && !state.route.saved.looksOn });
   },
   load(step) {
     const [code] = step.state.linkedCodes.splice(0);

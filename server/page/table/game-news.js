@@ -13,7 +13,7 @@ import { mark } from "../parts/chooser.js";
 import { catchUpChat, hearChat, isChatRefusal, refuseChat } from "./chat.js";
 import { sendUntilConfirmed, sentMove, offerRematch } from "./game-actions.js";
 import { detailLine, ratingLine, statusLine } from "./game-words.js";
-import { WAKING_MILLIS, isMyTurn, opponentOf } from "./game.js";
+import { WAKING_MILLIS, isMyTurn, isTogether, opponentOf } from "./game.js";
 
 const COMPUTER_PAUSE_MILLIS = 600;
 const NOT_PLAYED = "Your move was not played.";
@@ -52,11 +52,8 @@ export function takeUpGame(step, place, snapshot) {
   });
   place.rated = null;
   const unconfirmed = old?.sent?.message;
-  if (
-    unconfirmed &&
-    (same || (isSameGame && !game.outcome && typeof unconfirmed === "object" && "Resign" in unconfirmed))
-  )
-    sendUntilConfirmed(step, unconfirmed);
+  const isResigning = typeof unconfirmed === "object" && "Resign" in unconfirmed && !isTogether(game);
+  if (unconfirmed && (same || (isSameGame && !game.outcome && isResigning))) sendUntilConfirmed(step, unconfirmed);
   else if (old && isLostMove(old, game)) notify(step, `${NOT_PLAYED} The game had gone on without this window.`);
   if (game.outcome && place.route.saved.offered === game.game && opponentOf(game)?.presence !== "Left")
     offerRematch(step);

@@ -142,7 +142,7 @@ function viewStop({ route }, { why, text, seat }) {
     h(
       "div.buttons",
       null,
-      route.saved.retry
+      route.saved.retry && why === "BadRules"
         ? link("Back to the review", route.saved.retry.review, { class: "button" })
         : Reflect.get(ways, why),
       route.saved.from ? link("The tournament", route.saved.from, { class: "button" }) : homeButton(),

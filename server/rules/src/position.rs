@@ -189,8 +189,10 @@ impl Position {
 /// `pile_rules` in their one spelling, if they are none or suit this many `piles`.
 pub(crate) fn checked(pile_rules: &[PileRule], piles: usize) -> Result<Vec<PileRule>, BadRules> {
     if ![0, piles].contains(&pile_rules.len()) {
-        let given = pile_rules.len();
-        return Err(BadRules(format!("Each pile needs one rule: there are {given} for {piles}.")));
+        return Err(BadRules(format!(
+            "There are {piles} piles and {} rules; give one rule for each pile.",
+            pile_rules.len()
+        )));
     }
     let check = |rule: &PileRule| match rule {
         PileRule::Fixed(take) => {

@@ -331,7 +331,7 @@ mod tests {
             ("medley", "", "1-3", "", "2 to 6 piles"),
             ("medley", "", "half", "", "2 to 6 piles"),
             ("medley", "", "1/1/1/1/1/1/1", "", "2 to 6 piles"),
-            ("medley", "7,9,11", "1-3/half", "", "2 for 3"),
+            ("medley", "7,9,11", "1-3/half", "", "3 piles and 2 rules"),
             ("stones", "", "half", "", "the game halves"),
         ] {
             let why = refusal(game, piles, take, last);

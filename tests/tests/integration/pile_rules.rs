@@ -46,7 +46,7 @@ fn whatever_will_not_do_exits_2_with_the_reason() {
         ("halves --piles 1", "2 or more"),
         ("halves --take 1-3", "cannot be changed"),
         ("fibonacci --last wins", "always wins"),
-        ("medley --piles 3,4 --take 1-3/half/any", "3 for 2"),
+        ("medley --piles 3,4 --take 1-3/half/any", "2 piles and 3 rules"),
         ("medley --take 1-3", "a rule for each"),
         ("classic --take any/half/any", "is for medley"),
         ("solve medley --piles 3,4", "the rule of each"),

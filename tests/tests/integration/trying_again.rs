@@ -5,7 +5,7 @@ use nim_tests::User;
 /// The arguments of the first command that the latest review offers.
 fn offered(user: &User) -> String {
     let review = user.run("review", "").exits(0).out;
-    let line = review.lines().find_map(|line| line.split_once("Try it again: nim-client "));
+    let line = review.lines().find_map(|line| line.split_once("  nim-client "));
     line.expect("the review has a mistake").1.into()
 }
 

@@ -34,7 +34,7 @@ pub(super) fn tell(subject: &Subject<'_>) -> Telling {
             ),
             "that",
         ),
-        Counting::EachPile(_) => (how_piles_count(subject), "what each pile counts as"),
+        Counting::EachPile(_) => (how_piles_count(subject), "that"),
         _ => (String::new(), "each pile"),
     };
     let splitting = format!("{opening}Split {what} into bundles of {sizes}, biggest first.");
@@ -84,7 +84,14 @@ pub(super) fn tell(subject: &Subject<'_>) -> Telling {
     Telling {
         nudge,
         picture: picture(subject, piles),
-        caption: format!("{splitting} {finding}"),
+        caption: match piles.pile_rules() {
+            [] => format!("{splitting} {finding}"),
+            // What to do comes first, since a phone shows only the start of so much.
+            _ => format!(
+                "{finding} The bundles are of what each pile counts as. {}",
+                opening.trim_end()
+            ),
+        },
         why,
         after: left.map(|left| picture(subject, &left)),
     }

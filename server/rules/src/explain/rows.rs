@@ -67,7 +67,7 @@ pub(super) fn tell_fibonacci(subject: &Subject<'_>, most: u32) -> Telling {
     Telling {
         nudge: "In 1, 2, 3, 5, 8, 13, each number is the two before it added up. Split the pile into such numbers, biggest first.".into(),
         caption: format!(
-            "Each row is the biggest of 1, 2, 3, 5, 8, 13, 21 and so on that fits. {described} Can you take all of the smallest row?"
+            "Each row is the biggest of 1, 2, 3, 5, 8, 13, 21 and so on that fits. {described} The smallest row is the one to take, if you may."
         ),
         picture: picture(subject, rows, spare, described),
         why,

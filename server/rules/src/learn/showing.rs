@@ -115,12 +115,17 @@ fn comment_for(stage: &Stage, round: &Round, picture: Option<&Picture>) -> Strin
         (
             Phase::Missed(_),
             _,
-            Some(Picture { piles, figure: Figure::Bundles { unpaired, .. }, .. }),
+            Some(Picture { piles, figure: Figure::Bundles { rows, unpaired, .. }, .. }),
             Some(&(_, reply)),
         ) => {
             let bundles: Vec<String> = unpaired.iter().map(|size| format!("a {size}")).collect();
+            let counts_as: Vec<u32> = rows.iter().map(|row| row.iter().sum()).collect();
+            let counting = match round.piles.pile_rules() {
+                [] => String::new(),
+                _ => format!(". They count as {}", series(&counts_as, "and")),
+            };
             format!(
-                "You left {}, where {} {} no partner. So the computer can win, by taking {}.",
+                "You left {}{counting}, where {} {} no partner. So the computer can win, by taking {}.",
                 rules.position(piles),
                 series(&bundles, "and"),
                 if bundles.len() == 1 { "has" } else { "have" },

@@ -227,9 +227,9 @@ pub(super) static STAGES: &[Stage] = &[
         idea: "Under any rule, a pile counts as a number: the smallest one that is missing from what the sizes one move away count as. Then it plays just like an ordinary pile of that size. Medley draws new rules every time, so it is the game to play against someone else who knows all this.",
         form: Form::OneMove, bundles: Bundles::InLessons, game: Medley, last: Last::Wins, needed: 4, ready_for: Some(Medley),
         lessons: &[
-            Lesson { take: "1-3/any", piles: &[6, 5], words: "From A you may take 1 to 3, so you can finish any group of 4 that the computer starts. Only what is left over matters: 6 counts as 2. From B you may take any number, so 5 counts as 5. Make the two piles count as the same." },
-            Lesson { take: "1,3,4/any", piles: &[4, 3], words: "For any rule, see what the sizes one move away count as, and find the smallest number that is missing. In A, sizes 0, 1, 2 and 3 count as 0, 1, 0 and 1. From 4 you can get to sizes 3, 1 and 0, which count as 1, 1 and 0. The smallest missing number is 2, so 4 counts as 2. Make the piles count as the same." },
-            Lesson { take: "half/1-2/any", piles: &[6, 4, 1], words: "It works for taking up to half too: from 1 up, the sizes count as 1, 0, 1, 2, 0, 3. With three piles, split what each counts as into bundles, as you did before. Give every bundle a partner." },
+            Lesson { take: "1-3/any", piles: &[6, 5], words: "Make the two piles count as the same. From A you may take 1 to 3, so groups of 4 do not matter: 6 counts as 2. From B you may take any number, so 5 counts as 5." },
+            Lesson { take: "1,3,4/any", piles: &[4, 3], words: "Make the piles count as the same again. From 4, pile A can get to sizes 3, 1 and 0, which count as 1, 1 and 0. The smallest number missing from those is 2, so 4 counts as 2. That way works for any rule." },
+            Lesson { take: "half/1-2/any", piles: &[6, 4, 1], words: "Give every bundle a partner: with three piles, split what each counts as into bundles. Where you take up to half, the sizes from 1 up count as 1, 0, 1, 2, 0, 3." },
         ],
         starts: &[("1-2/any", &[7, 5]), ("1-3/1-4", &[7, 9]), ("1-3/1-4/any", &[6, 8, 4]), ("1,3,4/1-2/any", &[5, 4, 5]), ("half/1-3/1-4", &[6, 5, 5]), ("1-4/1,3,4/any", &[9, 4, 3])],
     },

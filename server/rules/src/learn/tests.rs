@@ -237,6 +237,16 @@ fn a_miss_among_bundles_shows_the_bundles_that_were_left() {
 }
 
 #[test]
+fn a_miss_in_a_medley_says_what_the_piles_count_as() {
+    let missed =
+        Learner::of("medley").make(Attempt::Move(Wish { pile: Some(0), count: 1 })).clone();
+    assert!(
+        missed.comment.starts_with("You left piles of 5 and 5. They count as 1 and 5,"),
+        "{missed:?}"
+    );
+}
+
+#[test]
 fn the_nudge_is_to_end_the_game_when_one_move_can() {
     assert!(Learner::of("six").take(2).nudge.contains("ends the game right now"));
 }
