@@ -14,7 +14,7 @@ import sys
 
 
 def choose(piles: list[int], takes: list[list[int] | str], last: str) -> tuple[int, int]:
-    """Returns a pile, counted from 0, and how many to take from it. Each pile has its own entry in `takes`."""
+    """Returns a pile, counted from 0, and how many to take from it. `takes` has one entry a pile."""
     # When the last piece loses, nobody may take it.
     in_play = sum(piles) - (1 if last == "loses" else 0)
     moves = [

@@ -176,6 +176,21 @@ fn a_guest_reviews_its_last_twenty_games_after_the_host_has_gone() {
 }
 
 #[test]
+fn a_guest_tries_a_long_games_last_mistake_again_after_the_host_has_gone() {
+    let Some(lan) = Lan::create() else { return };
+    let (ana, ben) = two_people(&lan);
+    let (mut host, code) = ana.host("fibonacci --piles 400 --first me");
+    host.write("1\n".repeat(200));
+    ben.run(&format!("join {code} --server 10.77.0.1"), "1\n".repeat(200)).exits(0);
+    host.finish().exits(0);
+
+    let review = ben.run("review --server 10.77.0.1", "").exits(0).out;
+    let (_, command) = review.rsplit_once("  nim-client ").unwrap();
+    let again = ben.run(command.lines().next().unwrap(), "2\n").exits(0);
+    again.prints("OO  (2)\nTake 1 or 2.").prints("Player wins");
+}
+
+#[test]
 fn two_copies_of_one_data_folder_are_both_listed_and_everyone_picks_the_same() {
     let Some(lan) = Lan::create() else { return };
     let (ana, ben) = two_people(&lan);

@@ -134,12 +134,13 @@ impl Simulation {
             clock: "4+1".parse().ok().filter(|_| dice.random_ratio(1, 4)),
             ..Setup::default()
         };
-        match (dice.random_range(0..10), self.codes.last().copied()) {
+        match (dice.random_range(0..11), self.codes.last().copied()) {
             (0, _) => Play { token, setup, level: None, seed: None, bot: false },
             (1, _) => Host { token, setup, bot: false },
             (2..5, Some(code)) => Join { token, code },
             (5, code) => Watch { code: code.filter(|_| dice.random()) },
             (6, _) => Leave,
+            (7, _) => Together { token, setup, name: None, with: "Friend".into() },
             _ => Match { token, setup },
         }
     }
@@ -255,6 +256,8 @@ fn every_invariant_holds_after_every_event() {
             finished.iter().filter(|record| record.outcome.unwrap().ending == ending).count();
         assert!(count >= 20, "{ending:?} only {count} times");
     }
+    let at_one_device = finished.iter().filter(|record| record.header.venue == Venue::Together);
+    assert!(at_one_device.filter(|record| record.header.round > 1).count() >= 5);
     assert!(
         finished
             .iter()
