@@ -92,7 +92,11 @@ test("of three bundles of a size only one glows, in the pile that can be put rig
   const rows = [[1], [2, 1], [4, 1]];
   const tab = pictured(adviceWith([1, 3, 5], { Bundles: { counting: "Whole", rows, unpaired: [] } }, move(2, 3)));
   tab.answer("Bundles", bundles(rows, [4, 2, 1]));
-  assert.deepEqual([glowing(tab), tab.texts("glow")], [[0, 1, 2], ["no partner"]]);
+  assert.deepEqual([glowing(tab), tab.texts("glow")], [[0, 1, 2], ["has no partner"]]);
+  assert.deepEqual(tab.texts("tick"), []);
+  const ticked = pictured(BUNDLED);
+  ticked.answer("Bundles", bundles(ROWS, [2]));
+  assert.deepEqual(ticked.texts("tick"), ["marks a paired column"]);
 });
 
 test("a hint's answer is on the screen only while its move is marked, and Enter is for the board", () => {
@@ -100,11 +104,11 @@ test("a hint's answer is on the screen only while its move is marked, and Enter 
   const shown = () => [tab.text("hint"), tab.texts("count")[1], tab.effects.findLast(({ focus }) => focus)?.focus];
   tab.press("Answer");
   assert.deepEqual(shown(), ["The answer. The reason.", "3 → 1", "#board"]);
-  tab.press("Try taking one more from A");
+  tab.press("Try taking more from A");
   assert.deepEqual(shown(), ["The caption.", "3 → 0", "#board"]);
   tab.press("Put back");
   assert.equal(tab.text("hint"), "The answer. The reason.");
-  tab.press("Try taking one more from B");
+  tab.press("Try taking more from B");
   tab.press("Answer");
   assert.deepEqual(shown(), ["The answer. The reason.", "3 → 1", "#board"]);
 });

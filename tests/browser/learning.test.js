@@ -81,7 +81,7 @@ test("a hint is a nudge, then bundles that pair off as a move is tried, then the
   await assertAccessible(page);
   const litAfterEachTap = [await lit(page)];
   for (let tap = 0; tap < 4; tap++) {
-    await button(page, "Try taking one more from A").tap();
+    await button(page, "Try taking more from A").tap();
     litAfterEachTap.push(await lit(page));
   }
   assert.deepEqual(
@@ -103,7 +103,7 @@ test("the server says what a pile counts as, and which bundles spoil the end of 
   const picture = async () => [await lit(page), ...(await page.locator(".counts-as").allTextContents())];
   for (const name of ["Hint", "Picture"]) await press(page, name);
   assert.deepEqual(await picture(), [1, "as 0", "as 0", "as 2"]);
-  await button(page, "Try taking one more from C").tap();
+  await button(page, "Try taking more from C").tap();
   assert.deepEqual(await picture(), [0, "as 0", "as 0", "as 1"]);
 });
 

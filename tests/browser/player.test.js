@@ -104,7 +104,7 @@ test("a teacher who signed in by code is the teacher again after trying the clas
   await signIn(laptop, (await playerAt(teacher)).code);
   await enrol(laptop, code, "Trial");
   await order(teacher, code, { Pose: typed("classic") });
-  await laptop.press("Go on", "Sign out", "Yes, sign out");
+  await laptop.press("Go to the question", "Sign out", "Yes, sign out");
   assert.match(laptop.text, /This browser is now Ms Lee/);
   assert.ok(laptop.control("Open: Year 7"));
 });

@@ -302,7 +302,7 @@ function tabWithBundles() {
 
 test("bundles are the server's, a late answer is drawn only for its own position, and no press waits for one", () => {
   const tab = tabWithBundles();
-  const tapA = () => tab.press("Try taking one more from A");
+  const tapA = () => tab.press("Try taking more from A");
   assert.deepEqual(bundlesDrawn(tab), { bundles: 5, lit: 1, ticks: 2 });
   tapA();
   tapA();
@@ -321,7 +321,7 @@ test("bundles are the server's, a late answer is drawn only for its own position
 
 test("bundles that are refused or never told are asked for again after a while, and at once on a new link", () => {
   const tab = tabWithBundles();
-  tab.press("Try taking one more from A");
+  tab.press("Try taking more from A");
   tab.answer("Bundles", { Refused: { reason: "NotNow", text: "Busy." } });
   const timesAfter = (millis) => {
     tab.wait(millis);
@@ -430,8 +430,10 @@ test("away from a tournament's table, the strip gives the time for a first move,
   tab.wait(3000);
   tab.happen({ visit: routeOf("/learn") });
   assert.match(tab.text("way-back"), /Move within 17 s, or you lose it/);
-  tab.hear(entry("OnBreak"));
-  assert.match(tab.text("way-back"), /on a break from the tournament.*Go back/);
+  const outcome = { winner: "Second", ending: "OutOfTime" };
+  tab.hear({ Ended: { outcome, score: [0, 1] } }, { Entry: { ...entry("OnBreak").Entry, next: "No first move." } });
+  assert.match(tab.text("way-back"), /on a break from the tournament.*No first move.*Go back/);
+  assert.equal(tab.state.notice, null);
 });
 
 test("the question before leaving a tournament's game has a way to stay", () => {

@@ -29,8 +29,11 @@ test("two on a phone play by name, with clocks, through a reload, a resignation 
   await press(page, "Yes, resign");
   await heading(page, "Ana wins (Ben resigned)");
   assert.doesNotMatch(await page.locator("main").textContent(), /\byour?\b/i);
+  const names = () => page.locator(".seat b").allTextContents();
+  assert.deepEqual(await names(), ["Ana", "Ben"]);
   await press(page, "Rematch");
   await heading(page, "Ben to move");
+  assert.deepEqual(await names(), ["Ana", "Ben"]);
   assert.deepEqual(await piles(page), [12]);
 });
 

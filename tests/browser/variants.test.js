@@ -27,6 +27,13 @@ function captions(tab) {
   return elementsOf(tab.find("board")).flatMap((shape) => (shape.props.class === "reach" ? textOf(shape) : []));
 }
 
+/** How many pixels of the board are out of view. */
+function overflow(page) {
+  return page
+    .locator("#board")
+    .evaluate((board) => board.scrollHeight - board.clientHeight + board.scrollWidth - board.clientWidth);
+}
+
 for (const game of ["halves&piles=22", "fibonacci&piles=20", MEDLEY.slice("game=".length)])
   test(`the hints win a game of ${game} on a phone, across a reload`, async (t) => {
     const page = await (await World.create(t, browser)).page(`/play?game=${game}`, PHONE);
@@ -52,14 +59,48 @@ test("rows show what is left over, and a piece in them takes all that follow it"
   await button(page, "Play: take 3 shells").waitFor();
 });
 
-test("a medley's picture has each pile's scale, with the sizes in reach and the one that is aimed at", async (t) => {
+test("a medley's picture says what each pile counts as, and what a move can leave", async (t) => {
   const page = await (await World.create(t, browser)).page(`/play?${MEDLEY}`, PHONE);
   for (const step of ["Hint", "Picture"]) await press(page, step);
+  await page.locator(".worth", { hasText: "9 gems counts as 0" }).waitFor();
+  assert.equal(await page.locator("#coach").textContent(), "Click a pile to try a move, and again to take more.");
   await page.locator("button.bundles[data-pile='1']").tap();
-  await page.locator(".counts-as", { hasText: "as 1" }).waitFor();
-  const scale = page.getByRole("group", { name: "What each size of B counts as" });
+  await page.locator(".worth", { hasText: "9 → 8 gems counts as 1" }).waitFor();
+  const scale = page.getByRole("group", { name: "What a move can leave of B" });
   const texts = (selector) => scale.locator(selector).allTextContents();
-  assert.deepEqual(await Promise.all([".in-reach", ".aimed", ".now"].map(texts)), [["5 3", "6 2"], ["8 1"], ["9 0"]]);
+  assert.deepEqual(await Promise.all([".in-reach", ".aimed"].map(texts)), [["5 3", "6 2"], ["8 1"]]);
+  assert.equal(await overflow(page), 0);
+});
+
+test("in a room on a phone, every gem of a medley of six piles is in view", async (t) => {
+  const world = await World.create(t, browser);
+  const host = await world.page("/host?game=medley&piles=9,12,7,5,6,8", PHONE);
+  await host.waitForURL(/join/);
+  await world.page(new URL(host.url()).pathname);
+  await host.locator("#chat").waitFor();
+  assert.deepEqual([await host.locator("#board .piece").count(), await host.locator(".more").count()], [47, 0]);
+  assert.equal(await overflow(host), 0);
+});
+
+test("where a picture's pieces are too small for a finger, the number is typed", async (t) => {
+  const page = await (await World.create(t, browser)).page("/play?game=halves&piles=33", PHONE);
+  await press(page, "Hint");
+  await page.keyboard.press("Shift");
+  await button(page, "Picture").tap();
+  await page.getByText("Type the number of slices to take.").waitFor();
+  assert.ok(await page.locator("#move-count").isVisible());
+});
+
+test("a pupil who is still reading their sign-in code is called to the class's question", async (t) => {
+  const lab = await openLab(t);
+  const [teacher, code] = await makeClass(lab);
+  const pupil = await lab.browser("pupil");
+  await enrol(pupil, code, "Ana");
+  await order(teacher, code, { Pose: typed("medley") });
+  await lab.pass();
+  assert.match(pupil.text, /This code signs you in.*Your teacher is asking the class a question/);
+  await pupil.press("Go to the question");
+  assert.match(pupil.text, /What would you take/);
 });
 
 test("a mistake is tried again from its own position and limit, across a reload, and leads back", async (t) => {
@@ -68,7 +109,10 @@ test("a mistake is tried again from its own position and limit, across a reload,
     await press(page, `Take ${count} shells`);
     await page.locator("#latest", { hasText: `took ${count}` }).waitFor();
   }
-  for (const name of ["Resign", "Yes, resign", "Review"]) await press(page, name);
+  for (const name of ["Resign", "Yes, resign"]) await press(page, name);
+  await page.locator("#cheer").waitFor();
+  assert.equal(await page.locator(".reach").textContent(), "");
+  await press(page, "Review");
   await page.locator("#comment").waitFor();
   await page.keyboard.press("Home");
   await press(page, "Try it again");

@@ -27,6 +27,7 @@ import { amounts, counted, withCommas, letter, taking } from "../core/words.js";
  * @property {(pile: number, number: number) => {lit?: boolean, label?: string}} [decorate] For each piece, counted from 1.
  * @property {Child} [legend] What the picture's signs mean.
  * @property {boolean} [isUnjudged] Whether a picture must not show how good the marked move is.
+ * @property {boolean} [isOver] Whether the game has ended, so that no limit is named for a next move.
  * @property {Props} [props] For the board itself.
  */
 
@@ -109,38 +110,51 @@ export function pilesAfter(piles, move) {
 
 /**
  * Whether some pile is too large to be drawn whole, in pieces that a finger can pick out.
- * @param {number[]} start
+ * @param {number[]} piles
+ * @param {Position["takes"]} takes
  */
-export function hasHiddenPieces(start) {
-  return Math.max(...start) > mostSlots(start.length);
+export function hasHiddenPieces(piles, takes) {
+  return Math.max(...piles) > mostSlots(piles.length, takes);
 }
 
 /**
  * One pile: its letter, its `pieces`, its count, and any rule of its own.
- * A marked move reads "5 → 3", and one that was made "3, was 5".
  * @param {Position} position
  * @param {number} pile
  * @param {Marks} marks
  * @param {Child} pieces
+ * @param {Child} count
  */
-export function drawPile({ units, piles, takes }, pile, { latest, marked }, pieces) {
-  const alone = piles.length === 1;
-  const size = piles[pile];
-  const going = marked?.pile === pile ? marked.count : 0;
-  const left = alone ? counted(units, size - going) : withCommas(size - going);
+export function drawPile(position, pile, marks, pieces, count = drawCount(position, pile, marks)) {
+  const { units, piles, takes } = position;
   return h(
     "div.pile",
-    { role: "group", "aria-label": `Pile ${letter(pile)}: ${counted(units, size)}`, "data-look": pile },
-    takes?.rules[pile] && h("p.reach", { key: "reach" }, reachInWords(takes.rules[pile], takes.now[pile])),
-    !alone && h("p.letter", { key: "letter", translate: "no" }, letter(pile)),
+    { role: "group", "aria-label": `Pile ${letter(pile)}: ${counted(units, piles[pile])}`, "data-look": pile },
+    takes?.rules[pile] &&
+      h("p.reach", { key: "reach" }, reachInWords(takes.rules[pile], marks.isOver ? undefined : takes.now[pile])),
+    piles.length > 1 && h("p.letter", { key: "letter", translate: "no" }, letter(pile)),
     pieces,
-    h(
-      "p.count",
-      null,
-      going > 0 && h("span.from", { key: "from" }, `${withCommas(size)} → `),
-      h("span", { key: "left", class: going > 0 && "planned" }, left),
-      !marked && latest?.pile === pile && h("small", null, ` was ${withCommas(size + latest.count)}`),
-    ),
+    count,
+  );
+}
+
+/**
+ * A pile's size. A marked move reads "5 → 3", and one that was made "3, was 5".
+ * @param {Position} position
+ * @param {number} pile
+ * @param {Marks} marks
+ * @param {boolean} isNamed Whether it says what the pieces are.
+ */
+export function drawCount({ units, piles }, pile, { latest, marked }, isNamed = piles.length === 1) {
+  const size = piles[pile];
+  const going = marked?.pile === pile ? marked.count : 0;
+  const left = isNamed ? counted(units, size - going) : withCommas(size - going);
+  return h(
+    "p.count",
+    null,
+    going > 0 && h("span.from", { key: "from" }, `${withCommas(size)} → `),
+    h("span", { key: "left", class: going > 0 && "planned" }, left),
+    !marked && latest?.pile === pile && h("small", null, ` was ${withCommas(size + latest.count)}`),
   );
 }
 
@@ -203,7 +217,7 @@ function reachInWords(rule, now) {
 function slotsFor({ start, piles, takes }, pile, latest) {
   const needed = piles[pile] + (latest?.count ?? 0);
   const whole = takes && start.length === 1 && LONE_PILE_SLOTS.find((slots) => slots >= needed);
-  return Math.min(start[pile], whole || mostSlots(start.length));
+  return Math.min(start[pile], whole || mostSlots(start.length, takes));
 }
 
 /**
@@ -220,9 +234,12 @@ function lineLengths({ rules: { take }, start, takes }, widest) {
   return lengths.map((length) => Math.min(length, widest));
 }
 
-/** @param {number} piles */
-function mostSlots(piles) {
-  return piles === 1 ? 35 : piles <= 4 ? 16 : 8;
+/**
+ * @param {number} piles
+ * @param {Position["takes"]} [takes] Piles with rules of their own have a phone's whole width.
+ */
+function mostSlots(piles, takes) {
+  return piles === 1 ? 35 : piles <= 4 ? 16 : takes ? 12 : 8;
 }
 
 /**

@@ -8,7 +8,7 @@
 
 import { h } from "../core/nodes.js";
 import { withCommas, letter } from "../core/words.js";
-import { drawCloth, drawLegend, drawPile, pilesAfter } from "./board.js";
+import { drawCloth, drawCount, drawLegend, drawPile, pilesAfter } from "./board.js";
 import { knownBundles, loadBundlesWhenFree } from "./bundle-counts.js";
 import { drawScale } from "./scale.js";
 
@@ -44,8 +44,13 @@ export function drawBundles(state, position, { counting, rows }, marks) {
   /** @param {number} bundle */
   const isUnpaired = (bundle) => judged?.spoiling.includes(bundle);
   const asDots = sizes[0] > LARGEST_BUNDLE_NUMBERED;
-  const asPieces = sizes[0] <= LARGEST_BUNDLE_DRAWN;
-  const high = sizes[0] === LARGEST_BUNDLE_DRAWN ? 2 : 1;
+  const scales = counting !== "Whole" && "EachPile" in counting ? counting.EachPile : null;
+  // What a medley's pile counts as is a number. Drawn in gems, it would look like another position.
+  const asPieces = !scales && sizes[0] <= LARGEST_BUNDLE_DRAWN;
+  // Numbered bundles name their own columns, and many narrow headings would run together.
+  const isHeaded = asPieces || (scales && sizes.length <= 3);
+  const hasTicks = !asDots && sizes.some((bundle) => !isUnpaired(bundle));
+  const high = asPieces && sizes[0] === LARGEST_BUNDLE_DRAWN ? 2 : 1;
   /** @param {number} bundle */
   const wide = (bundle) => (asPieces ? Math.ceil(bundle / high) : asDots ? 0.6 : 1);
   /** @type {(contents: (bundle: number) => Child) => ReturnType<typeof h>[]} */
@@ -62,13 +67,12 @@ export function drawBundles(state, position, { counting, rows }, marks) {
         h(
           "b",
           { class: isUnpaired(bundle) && "unpaired" },
-          asDots ? bundle : `${asPieces ? bundle : ""} ${judged && !isUnpaired(bundle) ? "✓" : ""}`,
+          asDots ? bundle : `${isHeaded ? bundle : ""} ${judged && !isUnpaired(bundle) ? "✓" : ""}`,
         ),
       ),
     ),
     h("p.count", null),
   );
-  const scales = counting !== "Whole" && "EachPile" in counting ? counting.EachPile : null;
   const piles = rowsLeft.flatMap((ownBundles, pile) => {
     const row = cells(
       (bundle) =>
@@ -87,17 +91,26 @@ export function drawBundles(state, position, { counting, rows }, marks) {
             type: "button",
             tabindex: -1,
             "data-pile": pile,
-            "aria-label": `Try taking one more from ${letter(pile)}`,
+            "aria-label": `Try taking more from ${letter(pile)}`,
             onpress,
           },
           row,
         )
       : h("div.bundles", null, row);
-    const drawn = drawPile(position, pile, marks, [
-      bundles,
-      counting !== "Whole" && h("small.counts-as", null, `as ${known?.counts_as[pile] ?? "…"}`),
-    ]);
-    return scales ? [drawn, drawScale(position, pile, scales[pile], marks)] : [drawn];
+    const countsAs = known?.counts_as[pile] ?? "…";
+    if (!scales)
+      return drawPile(position, pile, marks, [
+        bundles,
+        counting !== "Whole" && h("small.counts-as", null, `as ${countsAs}`),
+      ]);
+    const sentence = h(
+      "div.worth",
+      { onpress: onpress || null },
+      drawCount(position, pile, marks, true),
+      " ",
+      h("span.counts-as", null, "counts as ", h("b", null, countsAs)),
+    );
+    return [drawPile(position, pile, marks, [sentence, bundles], null), drawScale(position, pile, scales[pile], marks)];
   });
   const vars = {
     columns: sizes.reduce((sum, bundle) => sum + wide(bundle) + 0.45, 0),
@@ -115,7 +128,11 @@ export function drawBundles(state, position, { counting, rows }, marks) {
       "aria-busy": String(!known),
       onshown: known ? null : (step) => loadBundlesWhenFree(step, { ...position, piles: left }),
     },
-    [header, ...piles, drawLegend(marked && marks.isUnjudged ? "Does every bundle have a partner?" : legendOf(judged))],
+    [
+      header,
+      ...piles,
+      drawLegend(marked && marks.isUnjudged ? "Does every bundle have a partner?" : legendOf(judged, hasTicks)),
+    ],
   );
 }
 
@@ -132,12 +149,19 @@ function oddOneOut({ rows, spoiling }, size, changing) {
   return [changing ?? -1, firstWith(spoiling[0]), firstWith(size)].find((pile) => rows[pile]?.includes(size));
 }
 
-/** @param {Body<Reply, "Bundles"> | undefined} bundles */
-function legendOf(bundles) {
+/**
+ * Names only the signs that are on the board.
+ * @param {Body<Reply, "Bundles"> | undefined} bundles
+ * @param {boolean} hasTicks
+ */
+function legendOf(bundles, hasTicks) {
   if (!bundles) return "";
   const hasOddOnes = bundles.rows.filter((row) => row.includes(1)).length % 2 === 1;
   // Where the last piece loses, the server may want the 1s not to pair off.
   if (hasOddOnes !== bundles.spoiling.includes(1))
     return hasOddOnes ? h("span.tick", null, "an odd number of 1s") : h("span.glow", null, "an even number of 1s");
-  return [bundles.spoiling.length > 0 && h("span.glow", null, "no partner"), h("span.tick", null, "all have partners")];
+  return [
+    bundles.spoiling.length > 0 && h("span.glow", null, "has no partner"),
+    hasTicks && h("span.tick", null, "marks a paired column"),
+  ];
 }

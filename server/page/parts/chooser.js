@@ -22,7 +22,8 @@ import { isWithin } from "./board.js";
  * @typedef {object} Turn
  * @property {Position} position
  * @property {string} wait Why no move can be made just now, if none can.
- * @property {boolean} byPile Whether a pile is pressed once for each piece, since its pieces move about.
+ * @property {boolean} byPile Whether a pile is pressed instead of a piece, since its pieces move about.
+ * @property {boolean} [hasTinyPieces] Whether a picture makes the pieces too small for a finger.
  * @property {(step: Step, move: Move) => void} play
  */
 

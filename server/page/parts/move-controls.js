@@ -19,18 +19,22 @@ import { chosenPile, markedMove, objection, playMarked, putBack, typedMove } fro
  */
 export function coachLine(state, turn, otherwise = "", action = null) {
   const { chooser, byTouch } = state;
-  const { units, piles } = turn.position;
+  const { units, piles, takes } = turn.position;
   const [marked, typed] = [markedMove(state, turn), typedMove(chooser, turn.position)];
   const complaint = chooser.complaint || (!marked && typed && !turn.wait ? objection(turn.position, typed) : "");
   let advice = `${byTouch ? "Tap" : "Click"} ${piles.length > 1 ? "a pile's" : "the"} last ${units.piece} to take 1, or an earlier one to take more.`;
   if (marked)
     advice = `${byTouch ? "Tap it again" : typed ? "Press Enter" : "Click"} to take ${taking(units, marked, piles)}.`;
+  if (turn.hasTinyPieces && byTouch)
+    advice = marked
+      ? `Press Take to take ${taking(units, marked, piles)}.`
+      : `Type the number of ${units.pieces} to take.`;
   if (turn.byPile)
     advice = marked
       ? `Press Take to take ${taking(units, marked, piles)}.`
-      : hasHiddenPieces(piles)
+      : hasHiddenPieces(piles, takes)
         ? "Type a number, and choose its pile."
-        : `${byTouch ? "Tap" : "Click"} a pile, once for each ${units.piece} to take.`;
+        : `${byTouch ? "Tap" : "Click"} a pile to try a move, and again to take more.`;
   return h(
     "div.coach",
     { key: "coach" },
@@ -59,7 +63,7 @@ export function keysLine(...keys) {
  * @param {Turn} turn
  */
 export function moveForm(state, turn) {
-  const { units, piles, start } = turn.position;
+  const { units, piles, start, takes } = turn.position;
   const { typed } = state.chooser;
   const marked = markedMove(state, turn);
   const disabled = Boolean(turn.wait);
@@ -89,7 +93,11 @@ export function moveForm(state, turn) {
   });
   return h(
     "form.move",
-    { id: "move-form", class: hasHiddenPieces(start) && "needed", onsubmit: (step) => playMarked(step, turn) },
+    {
+      id: "move-form",
+      class: (hasHiddenPieces(start, takes) || turn.hasTinyPieces) && "needed",
+      onsubmit: (step) => playMarked(step, turn),
+    },
     h("div.fields-of-move", null, countField, piles.length > 1 && pileField),
     h(
       "button.primary",

@@ -16,6 +16,8 @@ import { drawRows } from "./rows.js";
 
 const GROUPS_DRAWN = 4;
 const LARGEST_GROUP_DRAWN = 10;
+/** The longest row whose pieces a finger can pick out on a phone. */
+const LONGEST_ROW_TAPPED = 12;
 
 /**
  * The piles, arranged as in `picture` if there is one.
@@ -85,6 +87,15 @@ function spareAmongSingles(piles, singles) {
  */
 export function isRegrouping(picture) {
   return Boolean(picture && "Bundles" in picture.figure);
+}
+
+/**
+ * Whether its rows are so long that a number is easier to type than to tap.
+ * @param {Picture | null | undefined} picture
+ */
+export function hasTinyPieces(picture) {
+  const shown = picture && opened(picture.figure);
+  return shown?.kind === "Rows" && Math.max(...shown.body.rows, shown.body.spare) > LONGEST_ROW_TAPPED;
 }
 
 /**

@@ -1,5 +1,6 @@
-// Why a pile with a rule of its own counts as it does: its sizes in order, and what each counts as.
+// Why a pile with a rule of its own counts as it does: the sizes that a move can leave, and what each counts as.
 
+/** @import { Take } from "../protocol.js" */
 /** @import { Marks, Position } from "./board.js" */
 
 import { h } from "../core/nodes.js";
@@ -7,7 +8,7 @@ import { letter } from "../core/words.js";
 import { objection } from "./chooser.js";
 
 /**
- * The sizes that a move can leave are bright, since the pile counts as the smallest number that is not under one of them.
+ * A table of two lines. The pile counts as the smallest number that is missing from the second.
  * @param {Position} position
  * @param {number} pile
  * @param {[number, number][]} scale Each size, and what it counts as.
@@ -15,22 +16,36 @@ import { objection } from "./chooser.js";
  */
 export function drawScale(position, pile, scale, { marked, pressPile }) {
   const size = position.piles[pile];
-  // Long numbers leave room for fewer.
-  const steps = scale.slice(size < 100 ? 0 : size < 1000 ? -9 : -6).map(([left, countsAs]) => {
-    const count = size - left;
-    const isMarked = marked?.pile === pile && marked.count === count;
-    const look = count === 0 ? "now" : isMarked ? "aimed" : !objection(position, { pile, count }) && "in-reach";
-    return h("span", { class: look }, h("small", null, left), " ", h("b", null, countsAs));
-  });
+  const steps = scale
+    .filter(([left]) => left < size && !objection(position, { pile, count: size - left }))
+    // Long numbers leave room for fewer.
+    .slice(size <= 10 ? -10 : size < 100 ? -8 : size < 1000 ? -6 : -4)
+    .map(([left, countsAs]) => {
+      const isMarked = marked?.pile === pile && marked.count === size - left;
+      return h("span", { class: isMarked ? "aimed" : "in-reach" }, h("span", null, left), " ", h("b", null, countsAs));
+    });
+  const moves = countMoves(position.takes?.now[pile] ?? "Any", size);
   return h(
     "div.scale",
     {
       key: `scale ${pile}`,
       role: "group",
-      "aria-label": `What each size of ${letter(pile)} counts as`,
+      "aria-label": `What a move can leave of ${letter(pile)}`,
       onpress: size > 0 ? pressPile?.(pile) : null,
     },
-    h("span.names", null, h("small", null, "size"), " ", h("b", null, "as")),
+    moves === 0
+      ? "no move left"
+      : h("span.names", null, h("span", null, "can leave"), " ", h("span", null, "counts as")),
+    steps.length < moves && h("span", null, "…"),
     steps,
   );
+}
+
+/**
+ * @param {Take} take
+ * @param {number} size
+ */
+function countMoves(take, size) {
+  if (take === "Any") return size;
+  return "UpTo" in take ? Math.min(take.UpTo, size) : take.List.filter((count) => count <= size).length;
 }

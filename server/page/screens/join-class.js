@@ -49,8 +49,17 @@ export const joinClassScreen = {
  */
 function viewInside({ name, route, signInCode }, lesson) {
   const onward = lesson.direction ? routeToDestination(lesson.direction.to) : routeTo("home");
+  const { poll } = lesson;
+  const news = poll?.advice
+    ? "Your teacher is showing the answer to a question."
+    : "Your teacher is asking the class a question.";
+  const call = h("p", { id: "class-call", role: "status" }, poll && news);
   const goOn = button(
-    route.saved.joined ? "Go on" : `Go on as ${isolated(name)}`,
+    route.saved.joined
+      ? poll
+        ? `Go to the ${poll.advice ? "answer" : "question"}`
+        : "Go on"
+      : `Go on as ${isolated(name)}`,
     (step) => {
       markFollowed(step);
       go(step, onward, "replace");
@@ -61,6 +70,7 @@ function viewInside({ name, route, signInCode }, lesson) {
     return middleCard(
       `Are you ${isolated(name)}?`,
       h("p", null, `This browser is in ${isolated(lesson.name)} under that name.`),
+      call,
       h(
         "div.buttons",
         null,
@@ -72,6 +82,7 @@ function viewInside({ name, route, signInCode }, lesson) {
     `You are in ${isolated(lesson.name)}`,
     h("p", null, `Welcome, ${isolated(name)}. This code signs you in on any other device. Your teacher has it too.`),
     h("p.sign-in-code", { translate: "no" }, signInCode),
+    call,
     goOn,
   );
 }

@@ -16,7 +16,7 @@ import { choosingKeys, choosingMarks } from "../parts/chooser.js";
 import { areHintsOff, hintButton, hintPanel, hintPicture, notePanel } from "../parts/hint.js";
 import { homeButton, middleCard, boardLayout } from "../parts/layout.js";
 import { coachLine, moveForm } from "../parts/move-controls.js";
-import { drawPicture, isRegrouping } from "../parts/picture.js";
+import { drawPicture, hasTinyPieces, isRegrouping } from "../parts/picture.js";
 import {
   askForNextStep,
   loadPractice,
@@ -81,6 +81,7 @@ function viewExercise(state, practice, exercise) {
     position: { rules, units, start, piles, takes },
     wait,
     byPile: isRegrouping(picture),
+    hasTinyPieces: hasTinyPieces(picture),
     play: (step, wish) => makeAttempt(step, { Move: wish }),
   };
   const marks = {

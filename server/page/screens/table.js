@@ -14,7 +14,7 @@ import { hintButton, hintPanel, hintPicture } from "../parts/hint.js";
 import { boardLayout } from "../parts/layout.js";
 import { coachLine, moveForm } from "../parts/move-controls.js";
 import { loadOffers } from "../parts/offers.js";
-import { drawPicture, isRegrouping } from "../parts/picture.js";
+import { drawPicture, hasTinyPieces, isRegrouping } from "../parts/picture.js";
 import { backToReview, routeToRetry } from "../review/retry.js";
 import { chatPanel } from "../table/chat.js";
 import { askForHint, askToConfirm, sendUntilConfirmed, isLate, offerRematch, playMove } from "../table/game-actions.js";
@@ -58,6 +58,7 @@ function viewGame(state, table) {
     position: { rules, units, start, piles, takes: takesOf(game) },
     wait: reasonToWait(state, table),
     byPile: isRegrouping(picture),
+    hasTinyPieces: hasTinyPieces(picture),
     play: playMove,
   };
   const marks = choosingMarks(state, turn);
@@ -80,7 +81,12 @@ function viewGame(state, table) {
       board: withOccasion(
         state,
         table,
-        drawPicture(state, turn.position, picture, { ...marks, marked, latest: game.recent[game.recent.length - 1] }),
+        drawPicture(state, turn.position, picture, {
+          ...marks,
+          marked,
+          isOver: Boolean(outcome),
+          latest: game.recent[game.recent.length - 1],
+        }),
       ),
       controls: [
         coachLine(state, turn, tableAdvice(state, table), weightyAction(state, table)),

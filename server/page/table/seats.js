@@ -9,13 +9,15 @@ import { sideIndex } from "../core/words.js";
 import { isClockRunning, isShortOfTime, isTogether, moverOf } from "./game.js";
 
 /**
- * Both seats, the viewer's first. Two at one device keep their sides of the screen for the whole game.
+ * Both seats, the viewer's first. Two at one device keep their sides of the screen from game to game.
  * @param {State} state
  * @param {Table} table
  */
 export function drawSeats(state, table) {
   const { game } = table;
-  const mine = game.you && !isTogether(game) ? sideIndex(game.you) : 0;
+  // Each rematch swaps the seats.
+  const rematches = game.seats[0].score + game.seats[1].score - (game.outcome ? 1 : 0);
+  const mine = isTogether(game) ? Math.max(rematches, 0) % 2 : sideIndex(game.you ?? "First");
   return h(
     "div.seats",
     { key: "seats", class: isTogether(game) && "together" },

@@ -6,6 +6,7 @@
 import { button, h } from "../core/nodes.js";
 import { go } from "../core/step.js";
 import { isolated, sideIndex } from "../core/words.js";
+import { isOnBreak } from "../tournament/entry.js";
 import { firstMoveWarning } from "../tournament/pairing.js";
 import { detailLine, statusLine } from "./game-words.js";
 import { isMyTurn } from "./game.js";
@@ -25,7 +26,7 @@ export function wayBack(state) {
       `${statusLine(place.table.game)}. ${detailLine(state, place.table)}`,
       place.route,
     );
-  if (place?.entry?.you.status === "OnBreak" && place.entry.info.phase !== "Finished" && !isAtPlace(state))
+  if (place?.entry && isOnBreak(place.entry) && !isAtPlace(state))
     return strip("You are on a break from the tournament", place.entry.next, place.route);
   if (!place || !isAwaited(place)) return state.route.screen !== "home" && !place?.entry && wayBackFromAfar(state);
   if (isAtPlace(state) || !(place.table || place.waiting || place.entry)) return null;

@@ -51,6 +51,14 @@ export function isClosing({ info }) {
 }
 
 /**
+ * Whether the player sits out of a tournament that they can still go back to.
+ * @param {Entry} entry
+ */
+export function isOnBreak({ you, info }) {
+  return you.status === "OnBreak" && info.phase !== "Finished";
+}
+
+/**
  * Puts this connection in the tournament. Only a press of the player's ends a break.
  * @param {Step} step
  * @param {Place} place
@@ -98,7 +106,9 @@ export function hearEntry(step, place, entry) {
     Object.assign(overview, { dueAt: 0, tournament: overview.tournament && { ...overview.tournament, you } });
   if (next !== old?.next) speak(step, next);
   if (!isAtPlace(state)) {
-    if (old && !isAwaited(place)) notifyToo(step, next);
+    // During a break, the strip that leads back says it, and what put the player there must not cover that.
+    if (isOnBreak(entry) && old && !old.on_break) state.notice = null;
+    if (old && !isAwaited(place) && !isOnBreak(entry)) notifyToo(step, next);
   } else if (overview?.code !== code) {
     go(step, place.route, "replace");
   } else if (old?.you.status === "Playing" && !isPaired) {
