@@ -161,8 +161,14 @@ impl Ruleset {
     /// The rules of a game that plays on from a position that was told.
     pub fn for_playing_on(asked: Asked<'_>) -> Result<Self, BadRules> {
         match Self::for_told(asked)? {
-            (rules, piles) if !piles.is_over(&rules) => Ok(rules),
-            _ => Err(BadRules("There is no move to make in that position.".into())),
+            (rules, piles) if piles.is_over(&rules) => {
+                Err(BadRules("There is no move to make in that position.".into()))
+            }
+            // A first move needs no limit of its own, and is worded as a first move.
+            (rules, piles) if piles == rules.start_of(piles.to_vec(), Vec::new()) => {
+                Ok(Self { pile_rules: Vec::new(), ..rules })
+            }
+            (rules, _) => Ok(rules),
         }
     }
 

@@ -19,6 +19,7 @@ fn the_printed_command_goes_on_under_the_limit_and_the_rules_of_that_moment() {
     ana.run("together fibonacci --piles 8", "1\n1\nresign\n").exits(0);
     let again = offered(&ana);
     assert!(again.ends_with(":2"), "{again}");
+    ana.run(&again.replace(":2", ":1"), "").exits(1).notes("First take any but all");
     ana.run(&again, "3\n2\nresign\n").exits(0).prints("(7)\nTake 1 or 2.").prints("Invalid input");
 
     ana.run("together medley --piles 1,2,3 --take any/half/1,3", "A1\nB1\nresign\n").exits(0);

@@ -1,6 +1,6 @@
 //! Positions with a winning move and a losing one, which grow with the streak.
 
-use nim_protocol::{GameKind, Setup};
+use nim_protocol::{GameKind, PileRule, Setup};
 use rand::RngExt;
 
 use super::position;
@@ -32,7 +32,11 @@ pub(super) fn draw(
         let dealt = usual.deal_midgame(sizes.collect(), dice);
         let (rules, piles) = position(setup.clone(), dealt.sizes, &dealt.pile_rules);
         let winning = Solver::new(&rules, &piles).winning_moves(&piles).len();
-        if (1..piles.moves(&rules).count()).contains(&winning) && last != Some(&piles) {
+        // With no earlier move in sight, taking all would seem to break the rule of a first move.
+        let may_take_all =
+            matches!(piles.pile_rules(), [PileRule::Twice(most)] if *most >= piles[0]);
+        let has_a_choice = (1..piles.moves(&rules).count()).contains(&winning);
+        if has_a_choice && !may_take_all && last != Some(&piles) {
             return (rules, piles);
         }
     }

@@ -201,6 +201,7 @@ fn every_puzzle_has_a_winning_and_a_losing_move_and_they_grow_with_the_streak() 
                 .moves(&rules)
                 .partition(|play| Solver::new(&rules, &piles).winning_moves(&piles).contains(play));
             assert!(!losing.is_empty(), "{piles:?}");
+            assert!(info.game != GameKind::Fibonacci || piles.finishing_moves(&rules).is_empty());
             sizes.push(piles.iter().sum::<u32>());
             let answer = *winning.iter().choose(&mut learner.dice).unwrap();
             assert_eq!(learner.make(Attempt::Move(answer.into())).streak, solved);
