@@ -129,6 +129,37 @@ fn a_canvas_download_has_its_names_restored_and_the_latest_counts() {
 }
 
 #[test]
+fn canvas_quizzes_anonymous_names_and_groups_have_a_row_each() {
+    let teacher = teacher();
+    let entries: Entries = &[
+        ("doe_jane101_question_555_9001_hw5_basic.py", BASIC),
+        ("doe_jane101_question_556_9002_hw5_advanced.py", ADVANCED),
+        ("li_bo102_question_555_9003_hw5_basic.py", BAD),
+        ("LATE_anon_x7Kq2_9004_hw5_basic.py", BASIC),
+        ("LATE_anon_x7Kq2_9005_hw5_advanced.py", ADVANCED),
+        ("group_1_501_9006_hw5_basic.py", GOOD),
+        ("period1_1_502_9007_hw5_basic.py", BAD),
+        ("room_101_503_9008_hw5_basic.py", GOOD),
+        ("zed_7_900_9009_hw5_basic.py", BASIC),
+        ("zed_7_901_hw5_advanced.py", ADVANCED),
+    ];
+    put(&teacher, "class", &entries[..8]);
+    put(&teacher, "other", &entries[8..]);
+    assert_eq!(
+        rows(&teacher, "two.toml class other"),
+        [
+            "anon_x7Kq2 pass",
+            "doe_jane 101 pass",
+            "group_1 501 pass",
+            "li_bo 102 fail",
+            "period1_1 502 fail",
+            "room_101 503 pass",
+            "zed 7 pass"
+        ]
+    );
+}
+
+#[test]
 fn a_moodle_download_has_a_row_for_each_id() {
     check_class(
         "two.toml",

@@ -5,16 +5,19 @@ use std::path::PathBuf;
 
 use super::blob::{Blob, Part};
 use super::folder::{Folder, Unlisted, leads_outside};
-use super::names::{self, Kind, Tag, is_clerical, is_required, spelled_out, split};
-use super::{Handin, Search, archive, siblings};
-
-const LARGEST_RECEIPT: u64 = 1 << 20;
+use super::names::{Kind, is_clerical, is_required, spelled_out, split};
+use super::tag::Tag;
+use super::{Handin, Search, Source, archive, siblings};
 
 impl Handin {
-    fn new(student: &str, place: PathBuf) -> Self {
+    /// A student with no files yet.
+    pub(super) fn new(student: &str, place: PathBuf) -> Self {
         Self {
             student: student.into(),
             id: None,
+            late: None,
+            source: Source::Other,
+            notes: Vec::new(),
             place,
             is_loose: false,
             own: Vec::new(),
@@ -29,14 +32,15 @@ impl Handin {
     }
 
     fn of_folder(name: &str, folder: &Folder) -> Self {
-        let (student, id) =
-            Tag::of_folder(name).map_or((name.into(), None), |tag| (tag.student, Some(tag.id)));
-        let (own, trouble) = folder.parts();
-        Self { id, own, trouble, ..Self::new(&student, folder.real.clone()) }
+        let (place, (own, trouble)) = (folder.real.clone(), folder.parts());
+        match Tag::of_folder(name) {
+            Some(tag) => Self { own, trouble, ..Self::of_tag(&tag, place) },
+            None => Self { own, trouble, ..Self::new(name, place) },
+        }
     }
 
     /// Adds a file that lies in `class`.
-    fn add(&mut self, name: String, blob: &Blob, class: &Folder) {
+    pub(super) fn add(&mut self, name: String, blob: &Blob, class: &Folder) {
         if blob.is_outside(&class.real) {
             self.trouble = Some(leads_outside(&name));
         } else {
@@ -139,50 +143,6 @@ impl Search<'_> {
             Some(Handin::of_folder(name, &folder))
         };
         class.links.iter().filter_map(follow).collect()
-    }
-
-    /// The students whom the download's system has named in `class`.
-    pub(super) fn tagged(&self, class: &Folder) -> Vec<Handin> {
-        let mut files: Vec<_> = class
-            .files
-            .iter()
-            .filter_map(|(name, blob)| Some((Tag::of_file(name)?, blob)))
-            .collect();
-        files.sort_by_key(|(tag, _)| (tag.attempt.clone(), tag.version, Kind::of(&tag.original)));
-        let handed_in = files.iter().filter(|(tag, _)| !tag.original.is_empty());
-        let latest: BTreeMap<_, _> = handed_in.map(|(tag, _)| (&tag.owner, &tag.attempt)).collect();
-
-        let mut found = BTreeMap::new();
-        let start = |tag: &Tag| Handin {
-            id: Some(tag.id.clone()),
-            ..Handin::new(&tag.student, class.real.join(&tag.owner))
-        };
-        for (tag, blob) in &files {
-            let handin = found.entry(tag.owner.clone()).or_insert_with(|| start(tag));
-            if tag.original.is_empty() {
-                let is_safe = blob.size <= LARGEST_RECEIPT && !blob.is_outside(&class.real);
-                let receipt = is_safe.then(|| blob.read().ok()).flatten().unwrap_or_default();
-                if let Some((student, id)) =
-                    names::read_receipt(&encoding_rs::UTF_8.decode(&receipt).0)
-                {
-                    (handin.student, handin.id) = (student.into(), Some(id.into()));
-                }
-            } else if latest.get(&tag.owner) == Some(&&tag.attempt)
-                || is_required(&tag.original, self.task.files())
-            {
-                let name = archive::steps(&tag.original).pop().unwrap_or_else(|| "file".into());
-                handin.own.retain(|part| part.name != name);
-                handin.add(name, blob, class);
-            }
-        }
-        for (name, folder) in &class.folders {
-            let Some(tag) = Tag::of_folder(name) else { continue };
-            let handin = found.entry(tag.owner.clone()).or_insert_with(|| start(&tag));
-            let (parts, trouble) = folder.parts();
-            handin.own.extend(parts);
-            handin.trouble = handin.trouble.take().or(trouble);
-        }
-        found.into_values().collect()
     }
 
     /// The students of the files in `class` that no system has named. The required files go by the

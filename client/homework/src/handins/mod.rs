@@ -9,12 +9,16 @@ mod notebook;
 mod paths;
 mod reader;
 mod siblings;
+mod source;
+mod tag;
+mod tagged;
 
 use std::path::{Path, PathBuf};
 
 use self::blob::Part;
 pub(crate) use self::folder::PAGE_OPENING;
 pub(crate) use self::siblings::helpers;
+pub(crate) use self::source::{Source, Upload};
 use crate::submission::{Submission, Task};
 
 /// Where one student's files are. They are read only when they are needed.
@@ -23,6 +27,11 @@ pub(crate) struct Handin {
     pub(crate) student: String,
     /// The download's own id for the student.
     pub(crate) id: Option<String>,
+    /// Whether it was late, if the download says.
+    pub(crate) late: Option<bool>,
+    pub(crate) source: Source,
+    /// What was assumed in finding it, as sentences.
+    notes: Vec<String>,
     /// Where it really is, which tells when one student is reached twice.
     place: PathBuf,
     /// Whether it is a file that lies in no student's folder and that no system has named.
@@ -43,7 +52,9 @@ impl Handin {
 
     /// Reads all that was handed in.
     pub(crate) fn read(&self) -> Submission {
-        reader::read(&self.own, &self.borrowed, self.trouble.clone())
+        let mut submission = reader::read(&self.own, &self.borrowed, self.trouble.clone());
+        submission.notes.splice(..0, self.notes.iter().cloned());
+        submission
     }
 }
 

@@ -27,6 +27,8 @@ pub(crate) struct Submission {
     pub(crate) others: Vec<String>,
     /// Why it cannot be run. The student then has no Python.
     pub(crate) trouble: Option<String>,
+    /// What was assumed or passed over, as sentences for the teacher.
+    pub(crate) notes: Vec<String>,
 }
 
 /// A file of Python.

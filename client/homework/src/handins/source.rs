@@ -1,0 +1,26 @@
+//! Which system's download a hand-in came from, and what that system knows it by.
+
+/// The system that named a student's files.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Source {
+    /// An anonymous download gives no `user`.
+    Canvas { user: Option<String>, uploads: Vec<Upload> },
+    /// One person's, in Moodle.
+    Moodle { participant: String },
+    /// A group's, which has no participant's id. The default group has no id at all.
+    MoodleGroup { group: Option<String> },
+    /// Another system, or none.
+    #[default]
+    Other,
+}
+
+/// A file that was handed in to Canvas, and that no later one replaces.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Upload {
+    /// Canvas's id for it.
+    pub(crate) id: u64,
+    /// The name that the student gave it.
+    pub(crate) name: String,
+    /// Its whole name in the download.
+    pub(crate) download: String,
+}
