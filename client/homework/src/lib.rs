@@ -16,6 +16,7 @@ mod os;
 mod programs;
 mod python;
 mod report;
+mod saving;
 mod submission;
 
 pub use self::context::{Console, Context};
@@ -23,7 +24,8 @@ pub use self::error::Error;
 pub use self::exam::Exam;
 pub use self::league::League;
 pub use self::marking::Sheet;
-pub use self::marks::Marking;
+pub use self::marks::{Marking, Outputs};
 pub use self::os::launch_if_asked;
 pub use self::programs::{Bot, BotError, BotMove, Program};
 pub use self::report::Report;
+pub use self::saving::{check_writable, save_csv};

@@ -1,14 +1,13 @@
 //! `class report`: each pupil's record and sign-in code, for their teacher.
 
-use std::path::PathBuf;
-
 use clap::Args;
 use nim_protocol::{MAX_PUPILS, PupilRecord, ReportRow};
 use serde_json::{Value, json};
 
 use super::flags::WithFlags;
+use super::spreadsheet::CsvFlags;
 use super::user::User;
-use super::{report, servers, spreadsheet};
+use super::{report, servers};
 use crate::console::columns::table;
 use crate::draw::{HEADING, paint};
 use crate::failure::Failure;
@@ -19,13 +18,13 @@ const HEADINGS: [&str; 7] = ["Name", "Sign-in code", "Games", "Wins", "Chances",
 
 /// Its arguments.
 #[derive(Args)]
-#[command(flags = "csv json")]
+#[command(flags = "csv separator json")]
 pub(crate) struct ClassReport {
     /// The class's code, or the pupils' link
     #[arg(value_name = "CODE")]
     class: RoomLink,
-    #[arg(from_global)]
-    csv: Option<PathBuf>,
+    #[command(flatten)]
+    csv: CsvFlags,
     #[arg(from_global)]
     json: bool,
 }
@@ -44,11 +43,11 @@ impl ClassReport {
                 None => break name,
             }
         };
-        spreadsheet::prepare(self.csv.as_deref())?;
+        self.csv.prepare()?;
         let all = [KEYS.map(String::from)]
             .into_iter()
             .chain(rows.iter().map(|row| cells(&row.cell, row)));
-        spreadsheet::write(self.csv.as_deref(), all).map_err(Failure::Usage)?;
+        self.csv.write(all).map_err(Failure::Usage)?;
         let lines = || match rows.is_empty() {
             true => vec!["It has no pupils yet.".into()],
             false => table(HEADINGS, rows.iter().map(|row| cells(&row.name, row))),

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use clap::{Arg, Args, ColorChoice, Command, value_parser};
 use nim_protocol::{First, Last, Level, TimeControl, TypedPiles, TypedTake};
 
+use super::spreadsheet;
 use super::turn_of_game::TurnOfGame;
 use crate::net::RoomLink;
 
@@ -44,6 +45,12 @@ pub(super) struct Flags {
     /// Write the marks or the report to this file, for a spreadsheet
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
+    /// What stands between a spreadsheet's cells: ',', ';', '|' or tab [default: ,]
+    #[arg(long, value_name = "SIGN", value_parser = spreadsheet::separator)]
+    separator: Option<u8>,
+    /// Keep your own points and comments in this CSV, which gains a row for each unsure check
+    #[arg(long, value_name = "FILE", help_heading = MARKING)]
+    decisions: Option<PathBuf>,
     /// Write a page for each student into this folder
     #[arg(long, value_name = "DIR", help_heading = MARKING)]
     feedback: Option<PathBuf>,

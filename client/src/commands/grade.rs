@@ -3,14 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use nim_homework::{Exam, Marking, Sheet};
+use nim_homework::{Exam, Marking, Outputs, Sheet};
 use nim_protocol::{Level, Setup};
 
 use super::bots::BotFlags;
 use super::flags::WithFlags;
 use super::grammar::misuse;
 use super::rules::RuleFlags;
-use super::{report, spreadsheet, text};
+use super::spreadsheet::CsvFlags;
+use super::{report, text};
 use crate::console;
 use crate::failure::Failure;
 use crate::game::Choice;
@@ -20,7 +21,7 @@ const MOST_SHEET_BYTES: u64 = 64 * 1024;
 /// Its arguments.
 #[derive(Args)]
 #[command(
-    flags = "sheet csv feedback print piles take last level bot homework function no_sandbox json"
+    flags = "sheet csv separator feedback decisions print piles take last level bot homework function no_sandbox json"
 )]
 pub(crate) struct Grade {
     /// With --sheet, a class's folder or zip, or one student's files. Otherwise one of the games
@@ -35,10 +36,12 @@ pub(crate) struct Grade {
     level: Option<Level>,
     #[arg(from_global)]
     sheet: Option<PathBuf>,
-    #[arg(from_global)]
-    csv: Option<PathBuf>,
+    #[command(flatten)]
+    csv: CsvFlags,
     #[arg(from_global)]
     feedback: Option<PathBuf>,
+    #[arg(from_global)]
+    decisions: Option<PathBuf>,
     #[arg(from_global)]
     print: bool,
     #[arg(from_global)]
@@ -61,7 +64,9 @@ impl Grade {
 
     async fn mark(self, sheet: &Path) -> Result<(), Failure> {
         let output = self.first_output();
-        let Self { words: paths, rules, bots, level, csv, feedback, print, json, .. } = self;
+        let Self {
+            words: paths, rules, bots, level, csv, feedback, decisions, print, json, ..
+        } = self;
         let program =
             first_given(&[("--bot", !bots.bot.is_empty()), ("--homework", !bots.is_empty())]);
         let beside_print = output.or(first_given(&[("--json", json), ("PATH", !paths.is_empty())]));
@@ -94,9 +99,10 @@ impl Grade {
         let sheet = Sheet::parse(&text).map_err(|why| {
             Failure::Usage(format!("The sheet {} will not do: {why}.", sheet.display()))
         })?;
-        let marking = Marking::new(sheet, &paths, csv.as_deref(), feedback.as_deref())?;
-        spreadsheet::prepare(csv.as_deref())?;
-        report::show(marking.mark(&bots.context()).await?, json, csv.as_deref())
+        let outputs =
+            Outputs { csv: csv.csv.clone(), separator: csv.separator(), feedback, decisions };
+        let marking = Marking::new(sheet, &paths, outputs)?;
+        report::show(marking.mark(&bots.context()).await?, json, &csv)
     }
 
     async fn examine(self) -> Result<(), Failure> {
@@ -111,11 +117,20 @@ impl Grade {
             ));
         }
         let (programs, exam) = (bots.all()?, Exam::new(&setup, &pile_rules)?);
-        report::show(exam.grade(&programs, level, &bots.context()).await?, json, None)
+        report::show(
+            exam.grade(&programs, level, &bots.context()).await?,
+            json,
+            &CsvFlags::default(),
+        )
     }
 
     fn first_output(&self) -> Option<&'static str> {
-        first_given(&[("--csv", self.csv.is_some()), ("--feedback", self.feedback.is_some())])
+        first_given(&[
+            ("--csv", self.csv.csv.is_some()),
+            ("--separator", self.csv.separator.is_some()),
+            ("--feedback", self.feedback.is_some()),
+            ("--decisions", self.decisions.is_some()),
+        ])
     }
 }
 

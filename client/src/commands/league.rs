@@ -8,14 +8,15 @@ use nim_protocol::Seed;
 use super::bots::BotFlags;
 use super::flags::WithFlags;
 use super::grammar::misuse;
+use super::report;
 use super::rules::RuleFlags;
-use super::{report, spreadsheet};
+use super::spreadsheet::CsvFlags;
 use crate::failure::Failure;
 use crate::game::Choice;
 
 /// Its arguments.
 #[derive(Args)]
-#[command(flags = "piles take last seed bot homework function no_sandbox csv json")]
+#[command(flags = "piles take last seed bot homework function no_sandbox csv separator json")]
 pub(crate) struct League {
     /// One of the games below, and more paths for --homework
     #[arg(value_name = "GAME|PATH")]
@@ -26,8 +27,8 @@ pub(crate) struct League {
     bots: BotFlags,
     #[arg(from_global)]
     seed: Option<u64>,
-    #[arg(from_global)]
-    csv: Option<PathBuf>,
+    #[command(flatten)]
+    csv: CsvFlags,
     #[arg(from_global)]
     json: bool,
 }
@@ -44,7 +45,7 @@ impl League {
         let league =
             nim_homework::League::new(&programs, &setup, &pile_rules, seed.map(Seed), &context)
                 .await?;
-        spreadsheet::prepare(csv.as_deref())?;
-        report::show(league.play().await, json, csv.as_deref())
+        csv.prepare()?;
+        report::show(league.play().await, json, &csv)
     }
 }

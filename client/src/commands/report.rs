@@ -1,11 +1,9 @@
 //! What a command that only reports prints: text for a person, or one JSON document.
 
-use std::path::Path;
-
 use nim_homework::Report;
 use nim_protocol::printable;
 
-use super::spreadsheet;
+use super::spreadsheet::CsvFlags;
 use crate::console;
 use crate::failure::Failure;
 
@@ -26,8 +24,8 @@ pub(super) fn say(lines: &[String]) -> Result<(), Failure> {
 
 /// Prints what `nim_homework` has found, and writes it to any `csv`. It is shown even if it could
 /// not be saved, and saved even if nobody reads it.
-pub(super) fn show(report: Report, json: bool, csv: Option<&Path>) -> Result<(), Failure> {
-    let saved = spreadsheet::write(csv, report.rows).map_err(Failure::Unfinished);
+pub(super) fn show(report: Report, json: bool, csv: &CsvFlags) -> Result<(), Failure> {
+    let saved = csv.write(report.rows).map_err(Failure::Unfinished);
     let printed = print(json, || report.json, || report.lines);
     saved.and(report.unsaved.map_or(printed, |error| Err(error.into())))?;
     report.shortfall.map_or(Ok(()), |sentence| Err(Failure::Unfinished(sentence)))

@@ -1,46 +1,47 @@
-//! `--csv`: a report as a file, if one is named.
+//! `--csv` and `--separator`: a report as a file, if one is named.
 
-use std::fs::{self, File};
-use std::io;
-use std::path::Path;
+use std::path::PathBuf;
+
+use clap::Args;
 
 use crate::failure::Failure;
 
-/// Refuses a file that cannot be written, and leaves any earlier report in it.
-pub(super) fn prepare(path: Option<&Path>) -> Result<(), Failure> {
-    let Some(path) = path else { return Ok(()) };
-    // `--csv` with its value forgotten takes the next path for it.
-    let is_input = |end: &&str| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(end));
-    let opened = match ["py", "ipynb", "zip", "toml"].into_iter().find(is_input) {
-        Some(end) => Err(io::Error::other(format!("a .{end} file is no place for a spreadsheet"))),
-        None => File::options().create(true).append(true).open(path).map(drop),
-    };
-    opened.map_err(|error| Failure::Usage(cannot_write(path, &error)))
+/// Where a report goes, and what stands between its cells.
+#[derive(Args, Default)]
+pub(super) struct CsvFlags {
+    #[arg(from_global)]
+    pub(super) csv: Option<PathBuf>,
+    #[arg(from_global)]
+    pub(super) separator: Option<u8>,
 }
 
-/// Replaces the file with `rows`, or says in a sentence why not.
-pub(super) fn write(
-    path: Option<&Path>,
-    rows: impl IntoIterator<Item: IntoIterator<Item = String>>,
-) -> Result<(), String> {
-    let Some(path) = path else { return Ok(()) };
-    // Without its byte order mark, Excel does not take a file for UTF-8.
-    let mut csv = csv::WriterBuilder::new()
-        .terminator(csv::Terminator::CRLF)
-        .from_writer(Vec::from("\u{feff}"));
-    let save = || {
-        rows.into_iter().try_for_each(|row| csv.write_record(row))?;
-        fs::write(path, csv.into_inner().map_err(|error| error.into_error())?)
-    };
-    save().map_err(|error| cannot_write(path, &error))
+impl CsvFlags {
+    /// What stands between cells.
+    pub(super) fn separator(&self) -> u8 {
+        self.separator.unwrap_or(b',')
+    }
+
+    /// Refuses a file that cannot be written, and leaves any earlier report in it.
+    pub(super) fn prepare(&self) -> Result<(), Failure> {
+        self.csv.as_deref().map_or(Ok(()), nim_homework::check_writable).map_err(Failure::Usage)
+    }
+
+    /// Replaces the file with `rows`, or says in a sentence why not.
+    pub(super) fn write(
+        &self,
+        rows: impl IntoIterator<Item: IntoIterator<Item = String>>,
+    ) -> Result<(), String> {
+        let Some(path) = &self.csv else { return Ok(()) };
+        nim_homework::save_csv(path, self.separator(), rows)
+    }
 }
 
-fn cannot_write(path: &Path, error: &io::Error) -> String {
-    let path = path.display();
-    match error.kind() {
-        io::ErrorKind::NotFound => {
-            format!("Cannot write to {path}, since its folder does not exist; make that first.")
-        }
-        _ => format!("Cannot write to {path} ({error}); name another, or close it if it is open."),
+/// Reads the value of `--separator`.
+pub(super) fn separator(typed: &str) -> Result<u8, &'static str> {
+    // Windows' cmd passes single quotes on.
+    match typed.trim_matches('\'').to_lowercase().as_bytes() {
+        &[sign @ (b',' | b';' | b'|' | b'\t')] => Ok(sign),
+        b"tab" | b"\\t" => Ok(b'\t'),
+        _ => Err("write ',', ';', '|' or tab"),
     }
 }

@@ -1,15 +1,15 @@
 //! `tournament show`: all of a tournament's standings.
 
 use std::cmp::Reverse;
-use std::path::PathBuf;
 
 use clap::Args;
 use nim_protocol::{Phase, Placing};
 use serde_json::{Value, json};
 
 use super::flags::WithFlags;
+use super::spreadsheet::CsvFlags;
 use super::user::User;
-use super::{report, servers, spreadsheet};
+use super::{report, servers};
 use crate::failure::Failure;
 use crate::game::school::standings;
 use crate::net::{RoomLink, question};
@@ -20,13 +20,13 @@ const MOST_ROWS: usize = 100_000;
 
 /// Its arguments.
 #[derive(Args)]
-#[command(flags = "csv json")]
+#[command(flags = "csv separator json")]
 pub(crate) struct TournamentShow {
     /// The tournament's code, or its link
     #[arg(value_name = "CODE")]
     tournament: RoomLink,
-    #[arg(from_global)]
-    csv: Option<PathBuf>,
+    #[command(flatten)]
+    csv: CsvFlags,
     #[arg(from_global)]
     json: bool,
 }
@@ -44,9 +44,9 @@ impl TournamentShow {
         }
         // By points too, since a game may have ended between two pages.
         whole.standings.sort_by_key(|row| (Reverse(row.points), row.rank));
-        spreadsheet::prepare(self.csv.as_deref())?;
+        self.csv.prepare()?;
         let all = [KEYS.map(String::from)].into_iter().chain(whole.standings.iter().map(cells));
-        spreadsheet::write(self.csv.as_deref(), all).map_err(Failure::Usage)?;
+        self.csv.write(all).map_err(Failure::Usage)?;
         let state = match whole.info.phase {
             Phase::Waiting => "waiting",
             Phase::Running => "running",

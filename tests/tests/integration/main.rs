@@ -10,6 +10,7 @@ mod cheating;
 mod classes;
 mod client;
 mod crashes;
+mod decisions;
 mod downloads;
 mod dropped_links;
 mod flags;

@@ -15,8 +15,14 @@ use crate::submission::{Submission, module_of};
 /// Functions that are tried as the way to start a game.
 const MOST_ENTRIES: usize = 3;
 
-/// A mark for each of the sheet's checks.
-pub(crate) async fn mark(sheet: &Sheet, mut submission: Submission, python: &Python) -> Vec<Mark> {
+/// A mark for each of the sheet's checks, and then for each item that is marked by hand.
+pub(crate) async fn mark(sheet: &Sheet, submission: Submission, python: &Python) -> Vec<Mark> {
+    let mut marks = run_checks(sheet, submission, python).await;
+    marks.extend(sheet.by_hand.iter().map(|(item, points)| Mark::by_hand(item, *points)));
+    marks
+}
+
+async fn run_checks(sheet: &Sheet, mut submission: Submission, python: &Python) -> Vec<Mark> {
     submission.restore_names(&sheet.files);
     if submission.own().next().is_none() {
         let why = format!("There is no Python to run: {}.", submission.found());

@@ -8,6 +8,7 @@ mod lines;
 mod mark;
 mod opponent;
 mod playable;
+mod points;
 mod reading;
 mod referee;
 mod sandboxed;
@@ -18,5 +19,6 @@ mod values;
 mod verdict;
 
 pub(crate) use self::mark::mark;
+pub(crate) use self::points::Points;
 pub use self::sheet::Sheet;
-pub(crate) use self::verdict::{Exchange, Mark, Outcome};
+pub(crate) use self::verdict::{Decision, Exchange, Mark, Outcome};

@@ -1,12 +1,13 @@
 //! A marking sheet: the assignment's rules, which checks count, and their points.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use nim_protocol::{Last, Setup, Take};
 use nim_rules::{Position, Ruleset, Solver};
 use serde::Deserialize;
 
-use super::values::{counts, last, list, some_whole, whole};
+use super::values::{counts, items, last, list, some_whole, whole};
 use super::verdict::{Mark, Verdict};
 
 const BUILT_IN: [(&str, &str); 2] =
@@ -25,6 +26,9 @@ pub struct Sheet {
     pub(crate) files: Vec<String>,
     pub(super) rules: Rules,
     pub(super) checks: Checks,
+    /// The items that only the teacher judges, with their points.
+    #[serde(default, deserialize_with = "items")]
+    pub(super) by_hand: Vec<(String, u32)>,
 }
 
 /// The game that the assignment describes, which has one pile.
@@ -156,14 +160,15 @@ impl Check<'_> {
     /// Gives `verdict` this check's name and points.
     pub(super) fn mark(self, verdict: Verdict) -> Mark {
         let (check, out_of) = self.points();
-        Mark { check, out_of, verdict }
+        Mark::new(check, out_of, verdict)
     }
 }
 
 impl Sheet {
-    /// The name and the points of each check that counts, in the order of the report.
-    pub(crate) fn points(&self) -> Vec<(&'static str, u32)> {
-        self.checks().map(Check::points).collect()
+    /// The name and the points of each check and each item, in the order of the report.
+    pub(crate) fn points(&self) -> Vec<(String, u32)> {
+        let checks = self.checks().map(Check::points).map(|(name, points)| (name.into(), points));
+        checks.chain(self.by_hand.iter().cloned()).collect()
     }
 
     /// The text of the built-in sheet with this name.
@@ -197,8 +202,12 @@ impl Sheet {
             BadMove::Text | BadMove::TooMany => false,
         };
         let strategy_file = checks.strategy.as_ref().and_then(|check| check.file.as_ref());
+        let mut names = BTreeSet::from([String::new()]);
+        let is_taken = |(name, _): &(String, u32)| !names.insert(name.trim().to_lowercase());
         Some(if self.points().is_empty() {
             "it has no check".into()
+        } else if let Some((name, _)) = self.points().into_iter().find(is_taken) {
+            format!("{name:?} in by_hand needs a name of its own")
         } else if rules.smallest < 1 || largest > LARGEST_START || largest < rules.smallest {
             format!("smallest and largest must be from 1 to {LARGEST_START}, in that order")
         } else if rules.start == Start::Drawn && rules.largest.is_none() {

@@ -150,8 +150,8 @@ fn a_mark_has_its_own_checks_name_points_and_game() {
     let sheet = "rules = { start = 'asked', smallest = 15, take = '1-4', last = 'wins' }
         checks = { legal = { points = 7 }, runs = { points = 2 } }";
     let [runs, legal] = &marks(sheet, Balls { spins_at: 3, ..GOOD })[..] else { panic!("not two") };
-    assert_eq!((runs.check, runs.points(), runs.out_of), ("runs", 2, 2));
-    assert_eq!((legal.check, legal.points(), legal.out_of), ("legal", 0, 7));
+    assert_eq!((&*runs.check, runs.points(), runs.out_of), ("runs", 2.into(), 2));
+    assert_eq!((&*legal.check, legal.points(), legal.out_of), ("legal", 0.into(), 7));
     assert_eq!(legal.verdict.why, "On the computer's turn, with 3 left, it ran on without end.");
     assert_eq!(legal.verdict.transcript[0].printed, "How many balls?");
 }

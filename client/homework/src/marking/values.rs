@@ -1,5 +1,6 @@
 //! Reads the values in a sheet, and says what is wrong with one in a teacher's words.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::marker::PhantomData;
 
@@ -18,6 +19,16 @@ pub(super) fn whole<'de, D: Deserializer<'de>, T: From<u16>>(from: D) -> Result<
 /// The same, for a key that may be left out.
 pub(super) fn some_whole<'de, D: Deserializer<'de>>(from: D) -> Result<Option<i64>, D::Error> {
     whole(from).map(Some)
+}
+
+/// Names with their points, in the order in which they are written.
+pub(super) fn items<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<(String, u32)>, D::Error> {
+    #[derive(Deserialize)]
+    struct Whole(#[serde(deserialize_with = "whole")] u32);
+
+    let mut items = Vec::from_iter(BTreeMap::<toml::Spanned<String>, Whole>::deserialize(from)?);
+    items.sort_by_key(|(name, _)| name.span().start);
+    Ok(items.into_iter().map(|(name, Whole(points))| (name.into_inner(), points)).collect())
 }
 
 /// A list of any values.

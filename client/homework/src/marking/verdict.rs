@@ -2,6 +2,7 @@
 
 use super::game::Game;
 use super::playable::Step;
+use super::points::Points;
 
 /// Whether a check was met.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,15 +34,50 @@ pub(crate) struct Verdict {
 #[derive(Clone, Debug)]
 pub(crate) struct Mark {
     /// The check's name in a sheet.
-    pub(crate) check: &'static str,
+    pub(crate) check: String,
     pub(crate) out_of: u32,
     pub(crate) verdict: Verdict,
+    pub(crate) decision: Decision,
 }
 
+/// What the teacher has said of a check, which may be nothing.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Decision {
+    pub(crate) points: Option<Points>,
+    pub(crate) comment: String,
+    /// Whether the student's files have changed since the points were given.
+    pub(crate) is_outdated: bool,
+}
+
+const BY_HAND: &str = "This is marked by hand.";
+
 impl Mark {
+    /// The referee's verdict on a check.
+    pub(super) fn new(check: &str, out_of: u32, verdict: Verdict) -> Self {
+        Self { check: check.into(), out_of, verdict, decision: Decision::default() }
+    }
+
+    /// An item that only the teacher judges.
+    pub(super) fn by_hand(item: &str, out_of: u32) -> Self {
+        Self::new(item, out_of, Verdict::unsure(BY_HAND))
+    }
+
+    /// Lets any points in `decision` settle it. The referee's reason stays only where it may
+    /// explain lost points.
+    pub(crate) fn decide(&mut self, decision: Decision) {
+        match decision.points {
+            Some(points) if points == self.out_of.into() => self.verdict = Verdict::pass(),
+            Some(_) if self.verdict.why == BY_HAND => self.verdict = Verdict::fail(""),
+            Some(_) => self.verdict.outcome = Outcome::Fail,
+            None => {}
+        }
+        self.decision = decision;
+    }
+
     /// The points that it earned.
-    pub(crate) fn points(&self) -> u32 {
-        if self.verdict.outcome == Outcome::Pass { self.out_of } else { 0 }
+    pub(crate) fn points(&self) -> Points {
+        let earned = if self.verdict.outcome == Outcome::Pass { self.out_of } else { 0 };
+        self.decision.points.unwrap_or(earned.into())
     }
 
     /// Its outcome in a word.

@@ -61,8 +61,14 @@ fn page(title: &str, row: &Row) -> String {
     let table: String = row.marks.iter().map(table_row).collect();
     let explained =
         [Outcome::Fail, Outcome::Unsure, Outcome::Pass].into_iter().flat_map(|it| row.with(it));
-    let sections: String =
-        explained.filter(|mark| !mark.verdict.why.is_empty()).map(section).collect();
+    let sections: String = explained
+        .filter(|mark| {
+            !mark.verdict.why.is_empty()
+                || mark.decision.points.is_some()
+                || !mark.decision.comment.is_empty()
+        })
+        .map(section)
+        .collect();
     format!(
         r#"{PAGE_OPENING}<html lang="en">
 <head>
@@ -87,7 +93,7 @@ fn page(title: &str, row: &Row) -> String {
 }
 
 fn table_row(mark: &Mark) -> String {
-    let (Mark { check: name, out_of, .. }, result) = (mark, mark.result());
+    let (name, out_of, result) = (escape(&mark.check), mark.out_of, mark.result());
     let points = if mark.verdict.outcome == Outcome::Unsure {
         "?".into()
     } else {
@@ -98,12 +104,13 @@ fn table_row(mark: &Mark) -> String {
     )
 }
 
-fn section(Mark { check: name, verdict, .. }: &Mark) -> String {
-    let outcome = match verdict.outcome {
+fn section(Mark { check: name, verdict, decision, out_of }: &Mark) -> String {
+    let decided = decision.points.map(|points| format!("your teacher gave {points} of {out_of}"));
+    let outcome = decided.as_deref().unwrap_or(match verdict.outcome {
         Outcome::Fail => "failed",
         Outcome::Unsure => "for your teacher to judge",
         Outcome::Pass => "passed, with a remark",
-    };
+    });
     let exchange = |Exchange { typed, printed }: &Exchange| {
         let typed = typed.as_deref().map(|line| format!("<kbd>{}</kbd>\n", escape(line)));
         typed.unwrap_or_default() + &escape(printed)
@@ -114,8 +121,14 @@ fn section(Mark { check: name, verdict, .. }: &Mark) -> String {
             "<p>What your program printed, with what was typed in boxes:</p>\n<pre>\n{run}</pre>\n"
         ),
     };
-    let (question, why) = (question(name), escape(&verdict.why));
-    format!("<h2>{name}: {outcome}</h2>\n<p><em>{question}</em></p>\n<p>{why}</p>\n{run}")
+    let paragraph = |opening: &str, text: &str, closing: &str| match text {
+        "" => String::new(),
+        _ => format!("<p>{opening}{}{closing}</p>\n", escape(text).replace('\n', "<br>\n")),
+    };
+    let question = paragraph("<em>", question(name), "</em>");
+    let comment = paragraph("<strong>Your teacher says:</strong> ", &decision.comment, "");
+    let (name, why) = (escape(name), paragraph("", &verdict.why, ""));
+    format!("<h2>{name}: {outcome}</h2>\n{question}{comment}{why}{run}")
 }
 
 /// What the check with this name is about, for a student who has not seen the sheet.
@@ -130,7 +143,8 @@ fn question(check: &str) -> &'static str {
         "header" => "Does each turn show its number and the pile?",
         "functions" => "Are the required functions there?",
         "cases" => "Does a comment list bad inputs to test with?",
-        _ => "Is the code described as the assignment asks?",
+        "docstrings" => "Is the code described as the assignment asks?",
+        _ => "",
     }
 }
 

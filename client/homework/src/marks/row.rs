@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::marking::{Mark, Outcome};
+use crate::marking::{Mark, Outcome, Points};
 
 /// A student, and each check of the sheet.
 pub(super) struct Row {
@@ -22,8 +22,15 @@ impl Row {
         self.marks.iter().filter(move |mark| mark.verdict.outcome == outcome)
     }
 
+    /// Each of the teacher's comments on one line, after the name of its check.
+    pub(super) fn comments(&self) -> impl Iterator<Item = String> {
+        let commented = self.marks.iter().filter(|mark| !mark.decision.comment.is_empty());
+        commented
+            .map(|mark| format!("{}: {}", mark.check, mark.decision.comment.replace('\n', " ")))
+    }
+
     /// The points earned.
-    pub(super) fn points(&self) -> u32 {
+    pub(super) fn points(&self) -> Points {
         self.marks.iter().map(Mark::points).sum()
     }
 
@@ -40,13 +47,21 @@ impl Row {
     /// Its entry in `--json`.
     pub(super) fn to_json(&self) -> Value {
         let check = |mark: &Mark| {
-            json!({
+            let mut check = json!({
                 "check": mark.check,
                 "result": mark.result(),
                 "points": mark.points(),
                 "out_of": mark.out_of,
                 "why": mark.verdict.why,
-            })
+            });
+            if mark.decision.points.is_some() {
+                check["decided"] = true.into();
+                check["files_changed"] = mark.decision.is_outdated.into();
+            }
+            if !mark.decision.comment.is_empty() {
+                check["comment"] = mark.decision.comment.as_str().into();
+            }
+            check
         };
         json!({
             "student": self.student,

@@ -15,7 +15,7 @@ const NAME_WIDTH: usize = 26;
 const FAILED_WIDTH: usize = 31;
 
 /// The whole report, made printable.
-pub(super) fn lines(checks: &[(&str, u32)], rows: &[Row], console: Console) -> Vec<String> {
+pub(super) fn lines(checks: &[(String, u32)], rows: &[Row], console: Console) -> Vec<String> {
     let names: Vec<String> = rows.iter().map(|row| name(row, rows)).collect();
     let cells = rows.iter().zip(&names).map(|(row, name)| {
         let undecided = Some(row.undecided()).filter(|&points| points > 0);
@@ -41,6 +41,10 @@ pub(super) fn lines(checks: &[(&str, u32)], rows: &[Row], console: Console) -> V
         .zip(&names)
         .flat_map(|(row, name)| reasons(row, Outcome::Unsure, &format!("{name}: ")));
     section("Unsure, for you to judge", unsure.collect());
+    let comments = rows.iter().zip(&names).flat_map(|(row, name)| {
+        row.comments().flat_map(move |comment| wrap(&format!("{name}, {comment}"), "  "))
+    });
+    section("Your comments", comments.collect());
     if rows.len() > 1 {
         section("Failed most", failed_most(checks, rows));
     }
@@ -58,12 +62,13 @@ fn name(row: &Row, rows: &[Row]) -> String {
 
 /// As many of the failed checks as fit, and the number of the rest.
 fn failed(row: &Row) -> String {
-    let names: Vec<&str> = row.with(Outcome::Fail).map(|mark| mark.check).collect();
+    let names: Vec<String> =
+        row.with(Outcome::Fail).map(|mark| cut(&mark.check, FAILED_WIDTH / 2)).collect();
     let first = |count: usize| match names.len() - count {
         0 => names.join(", "),
         rest => format!("{} and {rest} more", names[..count].join(", ")),
     };
-    (1..=names.len()).rev().map(first).find(|text| text.len() <= FAILED_WIDTH).unwrap_or_default()
+    (1..=names.len()).rev().map(first).find(|text| text.width() <= FAILED_WIDTH).unwrap_or_default()
 }
 
 /// Each reason for this outcome, once, with the checks that it is given for.
@@ -71,8 +76,8 @@ fn reasons(row: &Row, outcome: Outcome, prefix: &str) -> Vec<String> {
     let mut groups: Vec<(&str, Vec<&str>)> = Vec::new();
     for mark in row.with(outcome).filter(|mark| !mark.verdict.why.is_empty()) {
         match groups.iter_mut().find(|(why, _)| *why == mark.verdict.why) {
-            Some((_, names)) => names.push(mark.check),
-            None => groups.push((&mark.verdict.why, vec![mark.check])),
+            Some((_, names)) => names.push(&mark.check),
+            None => groups.push((&mark.verdict.why, vec![&mark.check])),
         }
     }
     let entry = |(why, names): (&str, Vec<&str>)| {
@@ -81,17 +86,18 @@ fn reasons(row: &Row, outcome: Outcome, prefix: &str) -> Vec<String> {
     groups.into_iter().flat_map(entry).collect()
 }
 
-fn failed_most(checks: &[(&str, u32)], rows: &[Row]) -> Vec<String> {
-    let failures = |name| {
+fn failed_most(checks: &[(String, u32)], rows: &[Row]) -> Vec<String> {
+    let failures = |name: &str| {
         rows.iter()
             .flat_map(|row| row.with(Outcome::Fail))
             .filter(|mark| mark.check == name)
             .count()
     };
-    let mut counts: Vec<_> = checks.iter().map(|&(name, _)| (name, failures(name))).collect();
+    let mut counts: Vec<_> =
+        checks.iter().map(|(name, _)| (printable(name), failures(name))).collect();
     counts.retain(|(_, count)| *count > 0);
     counts.sort_by_key(|(_, count)| Reverse(*count));
-    counts.iter().map(|(name, count)| format!("  {name:<12}{count} of {}", rows.len())).collect()
+    counts.iter().map(|(name, count)| format!("  {name:<11} {count} of {}", rows.len())).collect()
 }
 
 fn cut(text: &str, width: usize) -> String {
