@@ -51,6 +51,12 @@ pub(super) struct Flags {
     /// Keep your own points and comments in this CSV, which gains a row for each unsure check
     #[arg(long, value_name = "FILE", help_heading = MARKING)]
     decisions: Option<PathBuf>,
+    /// Write the marks as Canvas or Moodle imports them
+    #[arg(long, value_name = "FILE", help_heading = MARKING)]
+    gradebook: Option<PathBuf>,
+    /// Write one student's results.json for Gradescope, and exit 0 whatever the mark
+    #[arg(long, value_name = "FILE", help_heading = MARKING)]
+    gradescope: Option<PathBuf>,
     /// Write a page for each student into this folder
     #[arg(long, value_name = "DIR", help_heading = MARKING)]
     feedback: Option<PathBuf>,

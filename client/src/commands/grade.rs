@@ -21,7 +21,7 @@ const MOST_SHEET_BYTES: u64 = 64 * 1024;
 /// Its arguments.
 #[derive(Args)]
 #[command(
-    flags = "sheet csv separator feedback decisions print piles take last level bot homework function no_sandbox json"
+    flags = "sheet csv separator feedback decisions gradebook gradescope print piles take last level bot homework function no_sandbox json"
 )]
 pub(crate) struct Grade {
     /// With --sheet, a class's folder or zip, or one student's files. Otherwise one of the games
@@ -42,6 +42,10 @@ pub(crate) struct Grade {
     feedback: Option<PathBuf>,
     #[arg(from_global)]
     decisions: Option<PathBuf>,
+    #[arg(from_global)]
+    gradebook: Option<PathBuf>,
+    #[arg(from_global)]
+    gradescope: Option<PathBuf>,
     #[arg(from_global)]
     print: bool,
     #[arg(from_global)]
@@ -64,9 +68,7 @@ impl Grade {
 
     async fn mark(self, sheet: &Path) -> Result<(), Failure> {
         let output = self.first_output();
-        let Self {
-            words: paths, rules, bots, level, csv, feedback, decisions, print, json, ..
-        } = self;
+        let Self { words: paths, rules, bots, level, csv, print, json, .. } = self;
         let program =
             first_given(&[("--bot", !bots.bot.is_empty()), ("--homework", !bots.is_empty())]);
         let beside_print = output.or(first_given(&[("--json", json), ("PATH", !paths.is_empty())]));
@@ -99,8 +101,14 @@ impl Grade {
         let sheet = Sheet::parse(&text).map_err(|why| {
             Failure::Usage(format!("The sheet {} will not do: {why}.", sheet.display()))
         })?;
-        let outputs =
-            Outputs { csv: csv.csv.clone(), separator: csv.separator(), feedback, decisions };
+        let outputs = Outputs {
+            csv: csv.csv.clone(),
+            separator: csv.separator(),
+            feedback: self.feedback,
+            decisions: self.decisions,
+            gradebook: self.gradebook,
+            gradescope: self.gradescope,
+        };
         let marking = Marking::new(sheet, &paths, outputs)?;
         report::show(marking.mark(&bots.context()).await?, json, &csv)
     }
@@ -130,6 +138,8 @@ impl Grade {
             ("--separator", self.csv.separator.is_some()),
             ("--feedback", self.feedback.is_some()),
             ("--decisions", self.decisions.is_some()),
+            ("--gradebook", self.gradebook.is_some()),
+            ("--gradescope", self.gradescope.is_some()),
         ])
     }
 }

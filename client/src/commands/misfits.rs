@@ -10,11 +10,13 @@ use crate::console::notice;
 use crate::failure::Failure;
 
 /// Each flag that only a command whose help shows it may be given, and what any other says.
-const REFUSED: [(&str, &str); 16] = [
+const REFUSED: [(&str, &str); 18] = [
     ("sheet", "--sheet is for grade, and not for COMMAND"),
     ("csv", "--csv is for grade --sheet"),
     ("separator", "--separator is for commands that take --csv"),
     ("decisions", "--decisions is for grade --sheet"),
+    ("gradebook", "--gradebook is for grade --sheet"),
+    ("gradescope", "--gradescope is for grade --sheet"),
     ("feedback", "--feedback is for grade --sheet"),
     ("print", "--print is for grade --sheet"),
     ("bot", "COMMAND takes no --bot or --homework"),

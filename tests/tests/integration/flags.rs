@@ -85,6 +85,8 @@ const SPELLINGS: &[(&str, i32, &str)] = &[
     ("league --bot true --csv a.csv --separator ab", 2, "or tab"),
     ("league --bot true --decisions a.csv", 2, "--decisions is for grade --sheet"),
     ("grade --bot true --decisions a.csv", 2, "--decisions is for grade --sheet"),
+    ("history --gradebook a.csv", 2, "--gradebook is for grade --sheet"),
+    ("grade --bot true --gradescope a.json", 2, "--gradescope is for grade --sheet"),
     ("history --csv a.csv", 2, "--csv is for grade --sheet"),
     ("review --numbers", 0, "resigned"),
     ("leaderboard --rows 1 --json", 0, "\"players\""),

@@ -14,6 +14,7 @@ mod decisions;
 mod downloads;
 mod dropped_links;
 mod flags;
+mod gradebook;
 mod grading;
 mod keys;
 #[cfg(target_os = "linux")]

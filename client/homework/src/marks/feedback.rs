@@ -132,7 +132,7 @@ fn section(Mark { check: name, verdict, decision, out_of }: &Mark) -> String {
 }
 
 /// What the check with this name is about, for a student who has not seen the sheet.
-fn question(check: &str) -> &'static str {
+pub(super) fn question(check: &str) -> &'static str {
     match check {
         "runs" => "Does the program start, and ask something?",
         "start" => "Does the game begin as the assignment says?",

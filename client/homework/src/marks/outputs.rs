@@ -15,6 +15,10 @@ pub struct Outputs {
     pub feedback: Option<PathBuf>,
     /// The teacher's own points and comments.
     pub decisions: Option<PathBuf>,
+    /// The marks for Canvas or Moodle.
+    pub gradebook: Option<PathBuf>,
+    /// One student's marks for Gradescope.
+    pub gradescope: Option<PathBuf>,
 }
 
 impl Outputs {
@@ -41,7 +45,12 @@ impl Outputs {
     }
 
     fn files(&self) -> impl Iterator<Item = (&'static str, &PathBuf)> {
-        let named = [("--csv", &self.csv), ("--decisions", &self.decisions)];
+        let named = [
+            ("--csv", &self.csv),
+            ("--decisions", &self.decisions),
+            ("--gradebook", &self.gradebook),
+            ("--gradescope", &self.gradescope),
+        ];
         named.into_iter().filter_map(|(flag, path)| Some((flag, path.as_ref()?)))
     }
 }

@@ -8,6 +8,10 @@ use crate::marking::{Mark, Outcome, Points};
 pub(super) struct Row {
     pub(super) student: String,
     pub(super) id: Option<String>,
+    /// Whether the work was late, if the download says.
+    pub(super) late: Option<bool>,
+    /// What was assumed or passed over in finding their files, for the teacher alone.
+    pub(super) notes: Vec<String>,
     pub(super) marks: Vec<Mark>,
 }
 
@@ -66,6 +70,8 @@ impl Row {
         json!({
             "student": self.student,
             "id": self.id,
+        "late": self.late,
+        "notes": self.notes,
             "points": self.points(),
             "undecided": self.undecided(),
             "out_of": self.out_of(),
