@@ -160,6 +160,46 @@ fn canvas_quizzes_anonymous_names_and_groups_have_a_row_each() {
 }
 
 #[test]
+fn the_latest_of_teams_versions_is_marked() {
+    let teacher = teacher();
+    let entries: Entries = &[
+        ("Submitted files/Ana/Nim/Version 1/hw5_basic.py", BAD),
+        ("Submitted files/Ana/Nim/Version 2/hw5_basic.py", BAD),
+        ("Submitted files/Ana/Nim/Version 10/hw5_basic.py", GOOD),
+        ("Submitted files/Ben/Nim/Version 1/hw5_basic.py", GOOD),
+        ("Submitted files/Ben/Nim/Version 2/essay.pdf", b"%PDF"),
+        ("Working files/Ana/Nim/hw5_basic.py", BAD),
+        ("Working files/Cy/Nim/hw5_basic.py", GOOD),
+    ];
+    put(&teacher, "class", entries);
+    for (path, expected) in [
+        ("class", &["Ana pass", "Ben pass", "Cy pass"][..]),
+        ("class/Submitted files", &["Ana pass", "Ben pass"]),
+        ("class/Submitted files/Ana", &["Ana pass"]),
+    ] {
+        assert_eq!(rows(&teacher, &format!("two.toml '{path}'")), expected, "{path}");
+    }
+}
+
+#[test]
+fn numbered_copies_in_a_class_are_different_students() {
+    let teacher = teacher();
+    let entries: Entries = &[
+        ("hw5_basic.py", BAD),
+        ("hw5_basic(1).py", BASIC),
+        ("hw5_advanced (1).py", ADVANCED),
+        ("hw5_basic(2).py", GOOD),
+        ("ana_hw5_basic.py", BASIC),
+        ("ana_hw5_advanced (1).py", ADVANCED),
+    ];
+    put(&teacher, "class", entries);
+    assert_eq!(
+        rows(&teacher, "two.toml class"),
+        ["ana pass", "class fail", "class (1) pass", "hw5_basic(2) pass"]
+    );
+}
+
+#[test]
 fn a_moodle_download_has_a_row_for_each_id() {
     check_class(
         "two.toml",

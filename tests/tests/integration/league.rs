@@ -108,6 +108,39 @@ fn a_hand_in_plays_once_and_each_file_that_is_left_out_is_named() {
 }
 
 #[test]
+fn a_student_plays_once_whatever_their_files_are_called_or_a_notice_says_otherwise() {
+    let files = ["ana/a_test", "ana/nim", "ana/old", "bo/Version 1/nim", "bo/Version 2/nim"];
+    let teacher = class(&files.map(|file| (file, "return 1")));
+    teacher.write("class/ana/menu.py", "print('Nim')\n");
+    let league =
+        |paths: &str| teacher.run(&format!("league --seed 1 --homework {paths}"), "").exits(0);
+    let run =
+        league("class").notes("2 programs").notes("old.py is left out").prints("ana (nim.py)");
+    assert_eq!(run.err.matches("bo: Version 2 counts, and not Version 1.").count(), 1);
+    assert!(!run.err.contains("each play"), "{run:?}");
+    for paths in ["class/ana/nim.py class/ana/old.py class/bo", "class/ana class/bo"] {
+        league(paths).notes("each play, though they may be one student's");
+    }
+    let flat = ["cy_1_2_nim", "cy_1_3_old", "di_basic", "di_advanced", "ed"];
+    let teacher = class(&flat.map(|file| (file, "return 1")));
+    for (files, is_told) in [(&flat[..2], true), (&flat[2..], true), (&flat[3..], false)] {
+        let paths: String = files.iter().map(|file| format!(" class/{file}.py")).collect();
+        let run = teacher.run(&format!("league --homework{paths}"), "").exits(0);
+        assert_eq!(run.err.contains("each play"), is_told, "{run:?}");
+    }
+}
+
+#[test]
+fn an_unfinished_file_does_not_play_in_place_of_one_that_works() {
+    let teacher = class(&[("ana/hw5_basic", "return 1"), ("bo/hw5_basic", "return 1")]);
+    teacher.write("class/ana/hw5_advanced.py", "def smart_computer_turn(n):\n    pass\n");
+    teacher.write("class/bo/hw5_advanced.py", "def smart_computer_turn(n):\n    return n\n");
+    let report = teacher.json("league --homework class --seed 1 --piles 9");
+    let rows = report["standings"].as_array().unwrap();
+    assert_eq!(Vec::from_iter(rows.iter().map(|row| &row["forfeits"])), [0, 0], "{report}");
+}
+
+#[test]
 fn forfeits_are_told_apart_and_rank_below_legal_play() {
     let teacher = class(&[
         ("legal", "return 1"),

@@ -1,12 +1,13 @@
 //! Decides whether a folder is a class or one student, and whose each thing in it is.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::blob::{Blob, Part};
 use super::folder::{Folder, Unlisted, leads_outside};
-use super::names::{Kind, is_clerical, is_required, spelled_out, split};
+use super::names::{Kind, is_clerical, is_required, split};
 use super::tag::Tag;
+use super::versions::is_versioned;
 use super::{Handin, Search, Source, archive, siblings};
 
 impl Handin {
@@ -65,9 +66,16 @@ impl Search<'_> {
             return Ok(vec![Handin::of_folder(name, folder)]);
         }
         let linked = self.linked(folder);
+        if let Some(students) = teams(folder).filter(|_| linked.is_empty()) {
+            return Ok(students);
+        }
         match (&loose[..], &inner[..]) {
             _ if !linked.is_empty() => {}
             ([], []) if is_personal => return Ok(vec![Handin::of_folder(name, folder)]),
+            // Teams puts the assignment's folder between the student's and the versions.
+            ([], [(_, only)]) if is_versioned(only) && self.is_one_student(only) => {
+                return Ok(vec![Handin::of_folder(name, folder)]);
+            }
             ([], [(name, only)]) => return self.students(name, only, nesting, true),
             ([(name, blob)], []) if is_plain_zip(name) && !blob.is_outside(&folder.real) => {
                 match archive::list(blob, &folder.real.join(name), nesting) {
@@ -104,6 +112,10 @@ impl Search<'_> {
         let is_python = |name: &str| Kind::of(name).is_python();
         if owners(folder) > 1 || folder.folders.values().any(|inner| inner.is_repository) {
             false
+        } else if is_versioned(folder) {
+            !folder.folders.values().any(|inner| self.is_section(inner))
+        } else if !folder.is_repository && self.with_copies(folder).contains("") {
+            false
         } else if folder.files.keys().any(|name| is_wanted(name)) {
             // Otherwise it is a class, with the teacher's own answer beside the students' folders.
             folders_with(folder, is_wanted) < 2
@@ -121,10 +133,13 @@ impl Search<'_> {
         let is_wanted = |name: &str| is_required(name, self.task.files());
         let is_untagged_python =
             |name: &String| Kind::of(name).is_python() && Tag::of_file(name).is_none();
+        let is_from_teams = |inner: &&Folder| inner.folders.values().any(is_versioned);
         !folder.is_repository
+            && !is_versioned(folder)
             && !folder.files.keys().any(is_untagged_python)
             && (owners(folder) > 1
                 || folder.folders.values().filter(|inner| inner.is_repository).count() > 1
+                || folder.folders.values().filter(is_from_teams).count() > 1
                 || folders_with(folder, is_wanted) > 2)
     }
 
@@ -144,44 +159,27 @@ impl Search<'_> {
         };
         class.links.iter().filter_map(follow).collect()
     }
+}
 
-    /// The students of the files in `class` that no system has named. The required files go by the
-    /// folder's `name`, or by what is added to their names, and others by their own.
-    pub(super) fn loose(
-        &self,
-        name: &str,
-        class: &Folder,
-        beside: &dyn Fn(&str) -> Vec<Part>,
-    ) -> Vec<Handin> {
-        let mut groups = BTreeMap::<String, Vec<_>>::new();
-        for (file, blob) in class
-            .files
-            .iter()
-            .filter(|(file, _)| !is_clerical(file) && Tag::of_file(file).is_none())
-        {
-            let stem = split(file).0;
-            let (owner, restored) = match spelled_out(file, self.task.files()) {
-                Some((wanted, rest)) => {
-                    let owner =
-                        if is_required(file, self.task.files()) { name.into() } else { rest };
-                    (owner, format!("{wanted}{}", &file[stem.len()..]))
-                }
-                None => (stem.into(), file.clone()),
-            };
-            groups.entry(owner).or_default().push((file, restored, blob));
-        }
-        let handin = |(owner, mut files): (String, Vec<(&String, String, &Blob)>)| {
-            files.sort_by_key(|(file, ..)| Kind::of(file));
-            let student =
-                if files.len() == 1 && owner != name { split(files[0].0).0 } else { &owner };
-            let mut handin = Handin::new(student, class.real.join(files[0].0));
-            files.into_iter().for_each(|(_, restored, blob)| handin.add(restored, blob, class));
-            handin.is_loose = true;
-            handin.borrowed = siblings::borrowed(&handin.own, beside);
-            handin
-        };
-        groups.into_iter().map(handin).collect()
+/// The students in the two folders of Teams. One who has handed nothing in is marked on their draft.
+fn teams(class: &Folder) -> Option<Vec<Handin>> {
+    let [submitted, working] = ["Submitted files", "Working files"].map(|it| class.folders.get(it));
+    let (submitted, working) = (submitted?, working?);
+    if class.folders.len() > 2 || [class, submitted, working].iter().any(|it| has_work(it)) {
+        return None;
     }
+    let drafts = working.folders.iter().filter(|(name, _)| !submitted.folders.contains_key(*name));
+    let drafts = drafts.map(|(name, folder)| Handin {
+        notes: vec!["Nothing is in Submitted files, so Working files counts.".into()],
+        ..Handin::of_folder(name, folder)
+    });
+    let handed_in = submitted.folders.iter().map(|(name, folder)| Handin::of_folder(name, folder));
+    Some(handed_in.chain(drafts).collect())
+}
+
+/// Whether a file that may be a student's lies directly in `folder`.
+fn has_work(folder: &Folder) -> bool {
+    folder.files.keys().any(|name| !is_clerical(name))
 }
 
 /// Whether this is a zip that may hold a class, since no system has named it as one student's.

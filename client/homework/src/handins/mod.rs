@@ -4,6 +4,7 @@ mod archive;
 mod blob;
 mod class;
 mod folder;
+mod loose;
 mod names;
 mod notebook;
 mod paths;
@@ -12,6 +13,7 @@ mod siblings;
 mod source;
 mod tag;
 mod tagged;
+mod versions;
 
 use std::path::{Path, PathBuf};
 
@@ -50,6 +52,12 @@ impl Handin {
         self.is_loose.then_some(&self.place)
     }
 
+    /// Its student's name as that of their other file or copy would be, and their id.
+    pub(crate) fn likeness(&self) -> (String, Option<&str>) {
+        let name = names::without_copy(&self.student).0.to_lowercase();
+        (name.replace("advanced", "basic"), self.id.as_deref())
+    }
+
     /// Reads all that was handed in.
     pub(crate) fn read(&self) -> Submission {
         let mut submission = reader::read(&self.own, &self.borrowed, self.trouble.clone());
@@ -65,3 +73,6 @@ pub(crate) struct Search<'a> {
     /// Where the marks are written, which is nobody's work.
     pub(crate) outputs: Vec<PathBuf>,
 }
+
+#[cfg(test)]
+mod tests;

@@ -80,10 +80,17 @@ pub(super) fn spelled_out<'a>(name: &str, required: &'a [String]) -> Option<(&'a
 
 /// Whether `name` is one of the required files, perhaps with a browser's "(1)".
 pub(super) fn is_required(name: &str, required: &[String]) -> bool {
-    spelled_out(name, required).is_some_and(|(_, rest)| {
-        rest.is_empty()
-            || rest.strip_prefix('(').and_then(|it| it.strip_suffix(')')).is_some_and(is_number)
-    })
+    spelled_out(name, required).is_some_and(|(_, rest)| without_copy(&rest).0.is_empty())
+}
+
+/// A name without the "(1)" that a browser ends a copy's with, and that number.
+pub(super) fn without_copy(stem: &str) -> (&str, Option<&str>) {
+    match stem.strip_suffix(')').and_then(|it| it.rsplit_once('(')) {
+        Some((rest, copy)) if is_number(copy) => {
+            (rest.trim_end_matches([' ', '_', '-', '.']), Some(copy))
+        }
+        _ => (stem, None),
+    }
 }
 
 /// Whether `text` is digits alone.

@@ -9,6 +9,7 @@ use super::folder::{Folder, Unlisted};
 use super::names::{Kind, is_required, split};
 use super::{Handin, Search, archive, siblings};
 use crate::error::Error;
+use crate::submission::listed;
 
 const MOST_STUDENTS: usize = 5_000;
 
@@ -42,6 +43,7 @@ impl Search<'_> {
             )));
         }
         found.sort_by_cached_key(|handin| (handin.student.to_lowercase(), handin.id.clone()));
+        note_shared_ids(&mut found);
         Ok(found)
     }
 
@@ -81,6 +83,14 @@ impl Search<'_> {
         let are_one = names.len() == files.len()
             && names.iter().all(|name| is_required(name, self.task.files()));
         let is_alone = files.len() == 1;
+        let homes = BTreeSet::from_iter(files.iter().map(|blob| blob.origin().parent()));
+        let joined = (are_one && homes.len() > 1).then(|| {
+            let paths = Vec::from_iter(files.iter().map(|blob| blob.shown.display().to_string()));
+            format!(
+                "{} count as one student's, though they are in different folders.",
+                listed(&paths)
+            )
+        });
         let mut folders = BTreeMap::<PathBuf, BTreeMap<String, Blob>>::new();
         for blob in files {
             let Storage::Disk(real) = &blob.storage else { continue };
@@ -99,10 +109,24 @@ impl Search<'_> {
             let mut students = self.loose(&name, &folder, &|module| on_disk(&real, module));
             students.extend(self.tagged(&folder));
             students.iter_mut().for_each(|handin| handin.place = real.join(&handin.place));
+            if let [only] = &mut students[..] {
+                only.notes.extend(joined.clone());
+            }
             found.extend(students);
         }
         siblings::drop_helpers(&mut found, self.task);
         found
+    }
+}
+
+/// One student has several rows if they are in two downloads, or under two names.
+fn note_shared_ids(class: &mut [Handin]) {
+    let mut counts = BTreeMap::<String, usize>::new();
+    class.iter().filter_map(|it| it.id.clone()).for_each(|id| *counts.entry(id).or_default() += 1);
+    for Handin { id, notes, .. } in class {
+        if let Some((id, count @ 2..)) = id.as_ref().and_then(|id| counts.get_key_value(id)) {
+            notes.push(format!("{count} hand-ins have the id {id}, and each counts by itself."));
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::archive::{self, LARGEST_INNER, MB};
 use super::blob::{Part, Storage};
 use super::names::{Kind, split, split_folder};
-use super::notebook;
+use super::{notebook, versions};
 use crate::submission::{Script, Submission};
 
 const MOST_FILES: usize = 2_000;
@@ -19,33 +19,42 @@ const MOST_DATA: u64 = 8 * MB;
 #[derive(Default)]
 struct Reader {
     submission: Submission,
+    /// Why each thing that could not be read was not.
+    troubles: Vec<String>,
     files: usize,
     python: u64,
     data: u64,
     zips: u64,
 }
 
-/// Reads `own`, over `borrowed`. An earlier `trouble` matters only if there is no Python.
+/// Reads `own`, over `borrowed`. Beside Python that can be run, any `trouble` is only a note.
 pub(super) fn read(own: &[Part], borrowed: &[Part], trouble: Option<String>) -> Submission {
     let mut reader = Reader::default();
     // A sibling that cannot be read shows as a failed import.
     let _ = reader.add_all(borrowed, 0);
     reader.submission.scripts.values_mut().for_each(|script| script.is_own = false);
-    reader.submission = Submission { others: Vec::new(), trouble, ..reader.submission };
-    match reader.add_all(own, 0) {
-        Err(why) => Submission { trouble: Some(why), ..Submission::default() },
-        Ok(()) if reader.submission.own().next().is_none() => reader.submission,
-        Ok(()) => Submission { trouble: None, ..reader.submission },
+    reader.submission = Submission { others: Vec::new(), notes: Vec::new(), ..reader.submission };
+    reader.troubles = Vec::from_iter(trouble);
+    if let Err(why) = reader.add_all(own, 0) {
+        return Submission { trouble: Some(why), ..Submission::default() };
     }
+    let Reader { mut submission, mut troubles, .. } = reader;
+    if submission.own().next().is_none() {
+        submission.trouble = troubles.pop();
+    }
+    submission.notes.extend(troubles.iter().map(|why| format!("{why}, and is passed over.")));
+    submission.notes.extend(versions::copies(&submission));
+    submission
 }
 
 impl Reader {
     fn add_all(&mut self, parts: &[Part], nesting: usize) -> Result<(), String> {
+        let parts = versions::latest(parts, &mut self.submission.notes);
         self.files += parts.len();
         if self.files > MOST_FILES {
             return Err(format!("it is past the limit of {MOST_FILES} files for one student"));
         }
-        parts.iter().try_for_each(|part| match Kind::of(&part.name) {
+        parts.into_iter().try_for_each(|part| match Kind::of(&part.name) {
             Kind::Zip => self.add_zip(part, nesting),
             Kind::Other => {
                 self.add_other(part);
@@ -78,7 +87,7 @@ impl Reader {
         let script = format!("{stem}.py");
         let scripts = match kind {
             Kind::Notebook => notebook::convert(&script, &source).unwrap_or_else(|error| {
-                self.submission.trouble = Some(format!("{name} is not a notebook ({error})"));
+                self.troubles.push(format!("{name} is not a notebook ({error})"));
                 BTreeMap::new()
             }),
             _ => [(script, source)].into(),
@@ -89,7 +98,15 @@ impl Reader {
             if key.ends_with(".py") {
                 let script =
                     Script::new(&source, blob.shown.display().to_string(), blob.origin().into());
-                self.submission.scripts.insert(key.clone(), script);
+                let differs =
+                    self.submission.files.get(&key).is_some_and(|old| old != source.as_bytes());
+                let old = self.submission.scripts.insert(key.clone(), script);
+                if let Some(old) =
+                    old.filter(|old| differs && old.is_own && old.origin != blob.origin())
+                {
+                    let shown = blob.shown.display();
+                    self.submission.notes.push(format!("{shown} counts, and not {}.", old.shown));
+                }
             }
             self.submission.files.insert(key, source.into());
         }
@@ -103,13 +120,13 @@ impl Reader {
         }
         if self.zips > LARGEST_INNER {
             let limit = format!("{} MB of zips for one student", LARGEST_INNER / MB);
-            self.submission.trouble = Some(format!("{name} is past the limit of {limit}"));
+            self.troubles.push(format!("{name} is past the limit of {limit}"));
             return Ok(());
         }
         let top = match archive::list(blob, Path::new(""), nesting) {
             Ok(top) => top,
             Err(why) => {
-                self.submission.trouble = Some(format!("{name} cannot be opened ({why})"));
+                self.troubles.push(format!("{name} cannot be opened ({why})"));
                 return Ok(());
             }
         };
@@ -118,7 +135,7 @@ impl Reader {
             inner = only;
         }
         let (mut parts, trouble) = inner.parts();
-        self.submission.trouble = self.submission.trouble.take().or(trouble);
+        self.troubles.extend(trouble);
         let folder = split_folder(name).0;
         parts.iter_mut().for_each(|part| part.name.insert_str(0, folder));
         self.add_all(&parts, nesting + 1)

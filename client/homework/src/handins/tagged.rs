@@ -14,7 +14,13 @@ const LARGEST_RECEIPT: u64 = 1 << 20;
 impl Handin {
     /// The student whom `tag` names, with no files yet.
     pub(super) fn of_tag(tag: &Tag, place: PathBuf) -> Self {
-        Self { id: tag.id.clone(), source: tag.source.clone(), ..Self::new(&tag.student, place) }
+        let is_guess = matches!(tag.source, Source::MoodleGroup { group: Some(_) });
+        Self {
+            id: tag.id.clone(),
+            source: tag.source.clone(),
+            notes: Vec::from_iter(is_guess.then(|| "It is taken for a group, by its name.".into())),
+            ..Self::new(&tag.student, place)
+        }
     }
 
     /// Adds the file that is called `download` in `class`, in place of any of its original name.

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use nim_protocol::{Rules, Takes, Wish};
 use nim_rules::Position;
 
+use super::games::Games;
 use crate::context::Context;
 use crate::error::Error;
 use crate::programs::{Bot, BotError, Cause, Program};
@@ -35,17 +36,21 @@ impl<'a> Entrant<'a> {
     pub(super) async fn new(
         mut program: &'a Program,
         others: Vec<&'a Program>,
+        games: &Games,
         context: &'a Context,
     ) -> Result<Self, Error> {
-        let merit = |program: &Program, bot: &Bot| {
-            Some(program.homework()?.merit(bot.functions(), bot.has_function()))
+        let merit = async |program: &Program, bot: &mut Bot| {
+            let moves = games.has_a_move(bot).await;
+            Some((moves, program.homework()?.merit(bot.functions(), bot.has_function())))
         };
         let mut bot = Bot::seeded(program, context, LOADING_SEED).await?;
         let files = [&[program], &others[..]].concat();
+        let mut best = if others.is_empty() { None } else { merit(program, &mut bot).await };
         for other in others {
-            let other_bot = Bot::seeded(other, context, LOADING_SEED).await?;
-            if merit(other, &other_bot) > merit(program, &bot) {
-                (program, bot) = (other, other_bot);
+            let mut other_bot = Bot::seeded(other, context, LOADING_SEED).await?;
+            let other_merit = merit(other, &mut other_bot).await;
+            if other_merit > best {
+                (program, bot, best) = (other, other_bot, other_merit);
             }
         }
         for file in files.into_iter().filter(|&file| !std::ptr::eq(file, program)) {

@@ -6,7 +6,7 @@ use nim_rules::{Position, Ruleset, exam};
 
 use super::AT_ONCE;
 use super::entrant::Entrant;
-use crate::programs::{BotError, Cause};
+use crate::programs::{Bot, BotError, Cause};
 
 const STARTS: usize = 6;
 
@@ -27,6 +27,19 @@ impl Games {
             seed,
             ruleset,
         }
+    }
+
+    /// Whether `bot` has a legal move at any start, and so would not forfeit every game at once.
+    pub(super) async fn has_a_move(&self, bot: &mut Bot) -> bool {
+        for start in &self.starts {
+            let takes = start.takes(&self.ruleset).unwrap_or_default();
+            if let Ok(reply) = bot.ask(&self.rules, start, &takes).await
+                && exam::play(&self.ruleset, &mut start.clone(), reply.wish).is_ok()
+            {
+                return true;
+            }
+        }
+        false
     }
 
     /// Has all play all, and returns how many games each won against each.

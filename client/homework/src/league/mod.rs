@@ -2,6 +2,7 @@
 
 mod entrant;
 mod games;
+mod kin;
 mod standings;
 
 use futures_util::future::join_all;
@@ -74,14 +75,14 @@ impl<'a> League<'a> {
     }
 }
 
-/// The programs that play: one of a student's basic and advanced files, and nobody who has no Python.
+/// The programs that play: one of each student's files, and nobody who has no Python.
 async fn enter<'a>(
     programs: &'a [Program],
     games: &Games,
     context: &'a Context,
 ) -> Result<Vec<Entrant<'a>>, Error> {
     let mut field: Vec<(&Program, Vec<&Program>)> = Vec::new();
-    let pair = |program: &'a Program| program.homework()?.pair.as_ref();
+    let owner = |program: &'a Program| Some(&program.homework()?.owner);
     for program in programs {
         program.require_fit_for(games.rules.game)?;
         match program.homework() {
@@ -95,7 +96,7 @@ async fn enter<'a>(
             }
             _ => match field
                 .iter_mut()
-                .find(|it| pair(program).is_some() && pair(it.0) == pair(program))
+                .find(|it| owner(program).is_some() && owner(it.0) == owner(program))
             {
                 Some((_, others)) => others.push(program),
                 None => field.push((program, Vec::new())),
@@ -112,7 +113,9 @@ async fn enter<'a>(
             "A league needs two programs or more, and has {count}; add a --homework or a --bot."
         ))),
         2..=MOST_PROGRAMS => {
-            let start = |(program, others)| Entrant::new(program, others, context);
+            let entered = Vec::from_iter(field.iter().map(|(program, _)| *program));
+            kin::notices(&entered).iter().for_each(|notice| context.notice(notice));
+            let start = |(program, others)| Entrant::new(program, others, games, context);
             stream::iter(field).map(start).buffered(AT_ONCE).try_collect().await
         }
         count => Err(Error::Usage(format!(

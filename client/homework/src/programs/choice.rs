@@ -3,7 +3,7 @@
 //! In each, `found` is those of the task's functions that Python found in the file, the best first.
 
 use super::Homework;
-use crate::submission::{ADVANCED, BASIC, function_named_by};
+use crate::submission::{ADVANCED, BASIC, function_named_by, is_test};
 
 impl Homework {
     /// The function that plays: the best that it has, since a game needs only a move.
@@ -17,8 +17,15 @@ impl Homework {
     }
 
     /// Of one student's files, the first with the greatest of these plays in a league.
-    pub(crate) fn merit(&self, found: &[String], can_play: bool) -> (bool, bool, bool) {
-        (can_play, found.iter().any(|it| it == ADVANCED), self.required() == Some(ADVANCED))
+    pub(crate) fn merit(&self, found: &[String], can_play: bool) -> [bool; 5] {
+        let file = self.file.as_deref().unwrap_or_default();
+        [
+            can_play,
+            !is_test(file),
+            found.iter().any(|it| it == ADVANCED),
+            self.required() == Some(ADVANCED),
+            function_named_by(file).is_some(),
+        ]
     }
 
     /// The function that `--function` or its name says it must have, whichever others it has.

@@ -1,11 +1,12 @@
 //! Which of the students' files are to be run.
 
-use std::path::PathBuf;
+use std::cell::Cell;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use crate::error::Error;
 use crate::handins::{self, Handin, Search};
-use crate::submission::{Task, function_named_by, module_of};
+use crate::submission::{Task, module_of};
 
 /// One file of one student, or a student who has no Python to run.
 #[derive(Clone)]
@@ -13,16 +14,18 @@ pub(crate) struct Homework {
     pub(super) handin: Rc<Handin>,
     /// Its key among the student's files.
     pub(super) file: Option<String>,
-    pub(super) label: String,
+    pub(crate) label: String,
     /// What `--function` named.
     pub(super) function: Option<String>,
-    /// What one student's basic and advanced files share, unless each was named on its own.
-    pub(crate) pair: Option<Pair>,
+    /// What one student's files share, unless each was named on its own.
+    pub(crate) owner: Owner,
+    /// The notes on its student that have not been told yet.
+    pub(super) untold: Rc<Cell<Vec<String>>>,
 }
 
-/// Whose a basic or an advanced file is. Nothing is shared between two paths on the command line.
+/// Whose a file is. Nothing is shared between two paths on the command line.
 #[derive(Clone, PartialEq)]
-pub(crate) enum Pair {
+pub(crate) enum Owner {
     /// The number of its [`Handin`].
     Handin(usize),
     /// A loose file is a hand-in by itself, and goes by its path's number and its basic twin's place.
@@ -43,6 +46,16 @@ impl Homework {
     /// Whose it is.
     pub(crate) fn student(&self) -> &str {
         &self.handin.student
+    }
+
+    /// The folder that it lies in, if it is a loose file.
+    pub(crate) fn loose_folder(&self) -> Option<&Path> {
+        self.handin.loose_place()?.parent()
+    }
+
+    /// What files that may be one student's share, however they were reached.
+    pub(crate) fn likeness(&self) -> (String, Option<&str>) {
+        self.handin.likeness()
     }
 
     /// The student and the file, without the download's folders and numbers.
@@ -79,20 +92,18 @@ pub(super) fn find(paths: &[PathBuf], function: Option<&str>) -> Result<Vec<Home
         let owner = match handin.loose_place().filter(|_| submission.own().count() == 1) {
             Some(place) => {
                 let name = handin.student.to_lowercase().replace("advanced", "basic");
-                Pair::Loose(index, place.with_file_name(name))
+                Owner::Loose(index, place.with_file_name(name))
             }
-            None => Pair::Handin(number),
+            None => Owner::Handin(number),
         };
         let (function, label) = (function.map(String::from), handin.student.clone());
-        let nothing = Homework { handin, file: None, label, function, pair: None };
+        let notes = submission.notes.iter().map(|note| format!("{label}: {note}"));
+        let untold = Rc::new(Cell::new(notes.collect()));
+        let nothing = Homework { handin, file: None, label, function, owner, untold };
         for file in submission.own().filter(|file| !helpers.contains(file)) {
             let label = submission.scripts[file].shown.clone();
             if all.iter().all(|(other, old)| *other == index || old.label != label) {
-                let pair = function_named_by(file).map(|_| owner.clone());
-                all.push((
-                    index,
-                    Homework { file: Some(file.into()), label, pair, ..nothing.clone() },
-                ));
+                all.push((index, Homework { file: Some(file.into()), label, ..nothing.clone() }));
             }
         }
         if submission.own().next().is_none() {

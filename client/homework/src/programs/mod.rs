@@ -158,6 +158,7 @@ impl Bot {
             Code::Command(line) => Running::start(line, context.console)
                 .map_or_else(Process::Gone, |running| Process::Command(running.into())),
             Code::Homework(homework) => {
+                homework.untold.take().iter().for_each(|note| context.notice(note));
                 Process::Homework(Loaded::new(homework, context.python().await?, seed).await.into())
             }
         }))

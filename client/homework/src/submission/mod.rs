@@ -11,10 +11,23 @@ use std::path::PathBuf;
 
 pub(crate) use self::helpers::Helpers;
 use self::scan::Scan;
-use self::task::is_test;
-pub(crate) use self::task::{ADVANCED, BASIC, Task, function_named_by, is_called, module_of};
+pub(crate) use self::task::{
+    ADVANCED, BASIC, Task, function_named_by, is_called, is_test, module_of,
+};
 
 const NAMES_SHOWN: usize = 3;
+
+/// The first few of `names`, as "a, b and c" or "a, b, c and 2 more".
+pub(crate) fn listed(names: &[impl AsRef<str>]) -> String {
+    let mut shown =
+        Vec::from_iter(names.iter().take(NAMES_SHOWN).map(|it| it.as_ref().to_string()));
+    shown
+        .extend((names.len() > NAMES_SHOWN).then(|| format!("{} more", names.len() - NAMES_SHOWN)));
+    match shown.split_last() {
+        Some((last, rest @ [_, ..])) => format!("{} and {last}", rest.join(", ")),
+        _ => shown.concat(),
+    }
+}
 
 /// What one student handed in, read.
 #[derive(Default)]

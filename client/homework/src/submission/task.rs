@@ -42,7 +42,7 @@ pub(crate) fn is_called(file: &str, wanted: &str) -> bool {
 }
 
 /// Whether `file` is named as tests are, which a surname such as Testa is not.
-pub(super) fn is_test(file: &str) -> bool {
+pub(crate) fn is_test(file: &str) -> bool {
     let name = module_of(file).to_lowercase();
     name.split(|c: char| !c.is_alphabetic()).any(|word| ["test", "tests"].contains(&word))
 }
