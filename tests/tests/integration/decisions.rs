@@ -113,6 +113,8 @@ fn a_file_that_will_not_do_is_left_alone_and_its_fault_named() {
     }
     assert!(!teacher.home().join("m.csv").exists());
     grade(&teacher, "--csv ./d.csv").exits(2).notes("its own file");
+    teacher.write("d.csv", "student,check,points,remark\n");
+    grade(&teacher, "").exits(0).notes("no column called comment");
     teacher.write("d.csv", "student,points\n");
     grade(&teacher, "").exits(2).notes("no row has the headings");
     teacher.write("sheet.toml", &format!("{SHEET}[by_hand]\nRuns = 1\n"));

@@ -10,7 +10,7 @@ const HEADINGS: &str = "student,id,check,points,comment\n";
 fn canvas_gets_each_final_mark_and_the_rest_are_named() {
     let teacher =
         teacher(&[("ana_LATE_11_1_nim.py", GOOD), ("ben_12_2_nim.py", GOOD), ("cy/nim.py", GOOD)]);
-    teacher.write("d.csv", &format!("{HEADINGS},11,style,7.5,Good\ncy,,style,1,\n"));
+    teacher.write("d.csv", &format!("{HEADINGS},11.0,style,7.5E+00,Good\ncy,,style,1,\n"));
     let run = grade(&teacher, "--gradebook class/g.txt --separator ';' --json")
         .notes("ben (12) is left out of class/g.txt until you decide style")
         .notes("cy is left out")

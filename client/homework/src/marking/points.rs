@@ -14,9 +14,8 @@ pub(crate) struct Points(u64);
 impl Points {
     /// Reads `7`, `7.5` or `7,5`.
     pub(crate) fn parse(text: &str) -> Option<Self> {
-        let text = text.replace(',', ".");
-        let is_plain = text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
-        let number: f64 = text.parse().ok().filter(|_| is_plain)?;
+        let number: f64 =
+            text.replace(',', ".").parse().ok().filter(|it: &f64| *it >= 0.0 && it.is_finite())?;
         Some(Self((number * PARTS as f64).round() as u64))
     }
 

@@ -40,12 +40,17 @@ impl Decisions {
         let students = handins.iter().map(Student::of).collect();
         let (made, notices) = Default::default();
         let mut decisions = Self { path: path.into(), separator, students, checks, made, notices };
-        let Reading { encoding, entries, .. } = decisions.read()?;
+        let Reading { encoding, table, entries, .. } = decisions.read()?;
         let file = path.display();
         if encoding.is_a_guess() {
             decisions.notices.push(format!(
                 "{file} is not UTF-8, and was read as Western European; if letters come out wrong, save it as CSV UTF-8."
             ));
+        }
+        if table.headings.column("comment").is_none() {
+            decisions
+                .notices
+                .push(format!("{file} has no column called comment, so none is passed on."));
         }
         let mut deciding_rows = BTreeMap::new();
         for entry in entries {

@@ -72,8 +72,13 @@ impl<'a> Register<'a> {
 
     /// Everyone whom a row with these cells may mean.
     pub(super) fn find(&self, name: &str, id: &str, stamp: &str) -> Vec<usize> {
-        let found =
-            if id.is_empty() { self.by_name.get(&key(name)) } else { self.by_id.get(&key(id)) };
+        // Some tools write a column of whole numbers as 11.0.
+        let by_id = || {
+            self.by_id
+                .get(&key(id))
+                .or_else(|| self.by_id.get(id.strip_suffix(".0").or(id.strip_suffix(",0"))?))
+        };
+        let found = if id.is_empty() { self.by_name.get(&key(name)) } else { by_id() };
         let mut found = found.cloned().unwrap_or_default();
         let mut prefer = |fits: &dyn Fn(&Student) -> bool| {
             if found.iter().any(|&at| fits(&self.students[at])) {
@@ -90,5 +95,5 @@ impl<'a> Register<'a> {
 /// What is left of a name however it is typed, and whether or not an apostrophe guards it.
 pub(super) fn key(text: &str) -> String {
     let words = text.trim_start_matches('\'').split_whitespace().collect::<Vec<_>>();
-    printable(&words.join(" ")).to_lowercase().nfc().collect()
+    printable(&words.join(" ")).nfkc().collect::<String>().to_lowercase()
 }
