@@ -7,8 +7,9 @@ use super::blob::{Blob, Part};
 use super::folder::{Folder, Unlisted, leads_outside};
 use super::names::{Kind, is_clerical, is_required, split};
 use super::tag::Tag;
-use super::versions::is_versioned;
+use super::versions::{self, is_versioned};
 use super::{Handin, Search, Source, archive, siblings};
+use crate::submission::{Role, Task, is_called};
 
 impl Handin {
     /// A student with no files yet.
@@ -95,7 +96,7 @@ impl Search<'_> {
                 None if self.is_section(inner) => {
                     found.extend(self.students(name, inner, nesting, true)?)
                 }
-                None => found.push(Handin::of_folder(name, inner)),
+                None => found.push(self.doubted(Handin::of_folder(name, inner))),
             }
         }
         found.extend(linked);
@@ -105,6 +106,24 @@ impl Search<'_> {
             return Ok(vec![Handin::of_folder(name, folder)]);
         }
         Ok(found)
+    }
+
+    /// Adds a note to a folder with several games, which may be a section that its names do not show.
+    fn doubted(&self, mut handin: Handin) -> Handin {
+        let is_extra = |file: &str| !self.task.files().iter().any(|wanted| is_called(file, wanted));
+        let python = handin.own.iter().filter(|part| Kind::of(&part.name).is_python());
+        if matches!(self.task, Task::Game(_)) && python.filter(|it| is_extra(&it.name)).count() > 1
+        {
+            let submission = handin.read();
+            let roles = submission.roles(self.task).into_iter();
+            let games = roles.filter(|&(file, role)| role == Role::Main && is_extra(file));
+            let games = Vec::from_iter(games.map(|(file, _)| file));
+            let note = versions::as_one(&games);
+            if games.len() > 1 && !submission.notes.contains(&note) {
+                handin.notes.push(note);
+            }
+        }
+        handin
     }
 
     fn is_one_student(&self, folder: &Folder) -> bool {

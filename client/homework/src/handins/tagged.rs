@@ -86,6 +86,8 @@ impl Search<'_> {
                 || is_required(&tag.original, self.task.files())
             {
                 handin.add_tagged(tag, name, blob, class);
+            } else {
+                handin.notes.push(format!("{name} is passed over for a later attempt."));
             }
         }
         for (name, folder) in &class.folders {

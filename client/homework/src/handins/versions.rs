@@ -61,11 +61,13 @@ pub(super) fn copies(submission: &Submission) -> Vec<String> {
     for file in submission.own() {
         alike.entry(without_copy(module_of(file)).0.to_lowercase()).or_default().push(file);
     }
-    let note = |files: &Vec<&str>| {
-        format!(
-            "{} count as one student's. If they are not, give each student a folder in the class's.",
-            listed(files)
-        )
-    };
-    alike.values().filter(|files| files.len() > 1).map(note).collect()
+    alike.values().filter(|files| files.len() > 1).map(|files| as_one(files)).collect()
+}
+
+/// The note on `files` that may be several students'.
+pub(super) fn as_one(files: &[&str]) -> String {
+    format!(
+        "{} count as one student's. If they are not, give each student a folder in the class's.",
+        listed(files)
+    )
 }
