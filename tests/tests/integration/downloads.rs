@@ -202,7 +202,7 @@ fn numbered_copies_in_a_class_are_different_students() {
 #[test]
 fn a_broken_zip_beside_good_python_costs_no_mark_and_is_named() {
     let teacher = teacher();
-    put(&teacher, "class", &[("ana/nim.py", GOOD), ("ana/final.zip", b"PK")]);
+    put(&teacher, "class", &[("ana/nim.py", GOOD), ("ana/final.zip", b"PK"), ("ben/nim.py", GOOD)]);
     grade(&teacher, "one.toml class").exits(0).notes("ana: final.zip cannot be opened");
 }
 

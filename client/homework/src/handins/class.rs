@@ -105,6 +105,12 @@ impl Search<'_> {
         if is_personal && has_lone_file && found.len() == 1 {
             return Ok(vec![Handin::of_folder(name, folder)]);
         }
+        let may_be_one = is_personal && found.iter().all(|it| it.is_loose);
+        if let (true, Task::Game(_), [first, _, ..]) = (may_be_one, self.task, &mut found[..]) {
+            first
+                .notes
+                .push(format!("{name} is taken for a class, and not for one student's files."));
+        }
         Ok(found)
     }
 
