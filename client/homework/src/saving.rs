@@ -10,15 +10,21 @@ use tempfile::NamedTempFile;
 pub fn check_writable(path: &Path) -> Result<(), String> {
     // A flag with its value forgotten takes the next path for it.
     let is_input = |end: &&str| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(end));
-    let check = || match ["py", "ipynb", "zip", "toml"].into_iter().find(is_input) {
-        Some(end) => Err(io::Error::other(format!("a .{end} file is no place for a report"))),
-        None if is_device(path) => Ok(()),
-        None => {
-            if path.exists() {
-                File::options().append(true).open(path)?;
-            }
-            draft_beside(&real_path(path)).map(drop)
+    let Some(end) = ["py", "ipynb", "zip", "toml"].into_iter().find(is_input) else {
+        return check_replaceable(path);
+    };
+    Err(cannot_write(path, &io::Error::other(format!("a .{end} file is no place for a report"))))
+}
+
+/// The same, whatever kind of file its name says it is.
+pub(crate) fn check_replaceable(path: &Path) -> Result<(), String> {
+    let check = || {
+        if is_device(path) {
+            return Ok(());
+        } else if path.exists() {
+            File::options().append(true).open(path)?;
         }
+        draft_beside(&real_path(path)).map(drop)
     };
     check().map_err(|error| cannot_write(path, &error))
 }
@@ -86,7 +92,8 @@ fn draft_beside(real: &Path) -> io::Result<NamedTempFile> {
     tempfile::Builder::new().make_in(real.parent().unwrap_or(real), |path| File::create_new(path))
 }
 
-fn cannot_write(path: &Path, error: &io::Error) -> String {
+/// The sentence for a file that `error` keeps from being written.
+pub(crate) fn cannot_write(path: &Path, error: &io::Error) -> String {
     let path = path.display();
     match error.kind() {
         ErrorKind::NotFound => {

@@ -57,8 +57,8 @@ pub(super) struct Flags {
     /// Write one student's results.json for Gradescope, and exit 0 whatever the mark
     #[arg(long, value_name = "FILE", help_heading = MARKING)]
     gradescope: Option<PathBuf>,
-    /// Write a page for each student into this folder
-    #[arg(long, value_name = "DIR", help_heading = MARKING)]
+    /// Write a page for each student into this folder, or a zip for Canvas or Moodle
+    #[arg(long, value_name = "DIR|FILE.zip", help_heading = MARKING)]
     feedback: Option<PathBuf>,
     /// Print the sheet, to copy and change, and mark nothing
     #[arg(long, help_heading = MARKING)]

@@ -1,5 +1,10 @@
-//! `--gradebook` and `--gradescope`: marks in the forms that other systems take.
+//! `--gradebook`, `--gradescope` and `--feedback`: marks and feedback in the forms that other systems take.
 
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
+
+use nim_tests::User;
 use serde_json::{Value, json};
 
 use crate::decisions::{GOOD, SHEET, grade, read, teacher};
@@ -77,4 +82,86 @@ fn gradescope_gets_a_test_for_each_check_of_one_student() {
     assert_eq!(results()["score"], 10);
     teacher.write("class/ben.py", GOOD);
     grade(&teacher, "--gradescope results.json").exits(2).notes("one student");
+}
+
+fn unzip(teacher: &User, name: &str) -> BTreeMap<String, String> {
+    let mut zip = zip::ZipArchive::new(File::open(teacher.home().join(name)).unwrap()).unwrap();
+    let count = zip.len();
+    let entry = |index| {
+        let (mut file, mut bytes) = (zip.by_index(index).unwrap(), Vec::new());
+        file.read_to_end(&mut bytes).unwrap();
+        (String::from_utf8_lossy(file.name_raw()).into(), String::from_utf8_lossy(&bytes).into())
+    };
+    (0..count).map(entry).collect()
+}
+
+#[test]
+fn canvas_gets_feedback_in_a_file_of_the_kind_that_was_handed_in() {
+    let notebook = json!({"cells": [{"cell_type": "code", "source": GOOD}]}).to_string();
+    let teacher = teacher(&[
+        ("group_1_LATE_501_9001_nim.py", "print('a\\nb')\n1 / 0\n"),
+        ("ben_502_9002_nim.ipynb", &notebook),
+        ("cy_503_9003_nim.pdf", "%PDF"),
+        ("di_504_9004_nim.zip", "broken"),
+    ]);
+    for _ in 0..2 {
+        grade(&teacher, "--feedback class/f.zip").notes("cy is left out").notes("for 3 of 4");
+    }
+    let files = Vec::from_iter(unzip(&teacher, "class/f.zip"));
+    let names =
+        ["ben_502_9002_feedback.ipynb", "di_504_9004_feedback.zip", "group_501_9001_feedback.py"];
+    assert_eq!(Vec::from_iter(files.iter().map(|(name, _)| name)), names);
+    let notebook: Value = serde_json::from_str(&files[0].1).unwrap();
+    assert!(notebook["cells"][0]["source"].as_str().unwrap().contains("10 out of 20"));
+    assert!(files[1].1.starts_with("PK") && files[1].1.contains("feedback.html"));
+    let comments = files[2].1.strip_suffix("print('a\\nb')\n1 / 0\n").unwrap();
+    assert!(comments.lines().all(|line| line.starts_with('#')), "{comments}");
+    assert!(comments.contains("#     1 / 0\n") && comments.contains("What to try"), "{comments}");
+}
+
+#[test]
+fn moodle_gets_a_page_in_each_folder_and_other_downloads_get_plain_pages() {
+    for (handed_in, notice, entry) in [
+        (
+            "Zoë_Ng_11_assignsubmission_file/nim.py",
+            "Upload it to Moodle",
+            "Zoë Ng_11_assignsubmission_file/feedback.html",
+        ),
+        ("Group A_1_assignsubmission_file/nim.py", "group's work", "Group-A-1-feedback.html"),
+        ("ana.py", "will not go back", "ana-feedback.html"),
+    ] {
+        let teacher = teacher(&[(handed_in, GOOD)]);
+        grade(&teacher, "--feedback f.ZIP").exits(0).notes(notice);
+        assert!(unzip(&teacher, "f.ZIP")[entry].contains("Does the program start"));
+    }
+}
+
+#[test]
+fn feedback_replaces_no_other_zip_and_fills_a_folder_that_is_named_like_one() {
+    let teacher = teacher(&[("ana.py", GOOD)]);
+    teacher.write("download.zip", "work");
+    grade(&teacher, "--feedback download.zip").exits(2).notes("would be lost");
+    assert_eq!(read(&teacher, "download.zip"), "work");
+    teacher.write("old.zip/note.txt", "");
+    grade(&teacher, "--feedback old.zip").exits(0);
+    assert!(read(&teacher, "old.zip/ana-feedback.html").contains("10 out of 20"));
+}
+
+#[test]
+fn feedback_gives_a_cause_once_with_its_line_and_without_colour_codes() {
+    let teacher = teacher(&[
+        ("ana.py", "# Nim\nif 1 < 2\n    pass\n"),
+        ("ben.py", "print('\\x1b[31mRed\\x1b[0m')\nraise Exception('\\x1b[31mOops')\n"),
+    ]);
+    teacher.run("grade --sheet balls class --feedback out", "").exits(1);
+    let page = read(&teacher, "out/ana-feedback.html");
+    for words in ["SyntaxError", "<code>if 1 &lt; 2</code>", "missing colon", "Fix that first"] {
+        assert_eq!(page.matches(words).count(), 1, "{words} in {page}");
+    }
+    assert!(!page.contains("could not be played"), "{page}");
+    let page = read(&teacher, "out/ben-feedback.html");
+    assert!(
+        page.contains("\nRed\n") && page.contains(": Oops") && !page.contains("[31mRed"),
+        "{page}"
+    );
 }

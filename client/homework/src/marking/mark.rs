@@ -8,7 +8,7 @@ use super::playable::{End, Playable, Step, Target};
 use super::referee::Match;
 use super::sandboxed::Sandboxed;
 use super::sheet::{Check, Sheet, Start, Strategy};
-use super::verdict::{Mark, Outcome, Verdict};
+use super::verdict::{Mark, Outcome, UNPLAYED, Verdict};
 use crate::python::Python;
 use crate::submission::{Submission, module_of};
 
@@ -206,7 +206,7 @@ impl<'a> Candidate<'a> {
 }
 
 fn unplayed() -> Verdict {
-    Verdict::unsure("It could not be played.")
+    Verdict::unsure(UNPLAYED)
 }
 
 /// Whether `file` starts and asks something, and its games if there is any way to play it.

@@ -21,4 +21,4 @@ mod verdict;
 pub(crate) use self::mark::mark;
 pub(crate) use self::points::Points;
 pub use self::sheet::Sheet;
-pub(crate) use self::verdict::{Decision, Exchange, Mark, Outcome};
+pub(crate) use self::verdict::{Decision, Exchange, Mark, Outcome, UNCOMPILED, UNPLAYED};

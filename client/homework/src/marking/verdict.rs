@@ -49,6 +49,10 @@ pub(crate) struct Decision {
     pub(crate) is_outdated: bool,
 }
 
+/// The reason for each check that needs a game, if none could be started.
+pub(crate) const UNPLAYED: &str = "It could not be played.";
+/// How the reason begins for each check that needs code which does not compile.
+pub(crate) const UNCOMPILED: &str = "Python cannot read the source ";
 const BY_HAND: &str = "This is marked by hand.";
 
 impl Mark {
@@ -98,18 +102,18 @@ impl Verdict {
 
     /// The check is not met.
     pub(crate) fn fail(why: impl Into<String>) -> Self {
-        Self { outcome: Outcome::Fail, why: why.into(), ..Self::pass() }
+        Self { outcome: Outcome::Fail, why: plain(&why.into()), ..Self::pass() }
     }
 
     /// The check could not be decided.
     pub(crate) fn unsure(why: impl Into<String>) -> Self {
-        Self { outcome: Outcome::Unsure, why: why.into(), ..Self::pass() }
+        Self { outcome: Outcome::Unsure, why: plain(&why.into()), ..Self::pass() }
     }
 
     /// Adds the steps that show it.
     pub(super) fn shown_by(self, steps: &[Step]) -> Self {
         let exchange =
-            |step: &Step| Exchange { typed: step.typed.clone(), printed: step.output.clone() };
+            |step: &Step| Exchange { typed: step.typed.clone(), printed: plain(&step.output) };
         Self { transcript: steps.iter().map(exchange).collect(), ..self }
     }
 
@@ -118,4 +122,9 @@ impl Verdict {
         let index = game.steps.iter().position(|other| std::ptr::eq(other, step));
         self.shown_by(&game.steps[..index.map_or(game.steps.len(), |index| index + 1)])
     }
+}
+
+/// Without the codes that colour or clear a terminal.
+fn plain(text: &str) -> String {
+    anstream::adapter::strip_str(text).to_string()
 }

@@ -1,31 +1,24 @@
 //! `--gradebook`: the marks, as the system that made the download imports them.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use nim_protocol::{printable, spreadsheet_text};
 
 use super::row::Row;
-use crate::handins::{Handin, Source};
+use super::system::{Id, System};
+use crate::handins::Handin;
 use crate::marking::Outcome;
 use crate::saving;
 
 /// Canvas makes an assignment of a column that it does not know, so the column needs some name.
 const UNTITLED: &str = "Nim";
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum System {
-    Canvas,
-    Moodle,
-}
-
 /// A file for one system, and what that system knows each student by.
 pub(super) struct Gradebook {
     path: PathBuf,
     system: System,
     title: String,
-    /// Each student's id, or else a clause on why they have none.
-    ids: Vec<Result<String, &'static str>>,
+    ids: Vec<Id>,
 }
 
 impl Gradebook {
@@ -33,23 +26,9 @@ impl Gradebook {
     pub(super) fn plan(path: &Path, title: &str, handins: &[Handin]) -> Result<Self, String> {
         let refusal =
             |why: &str| format!("--gradebook cannot be used, since {why}; use --csv instead.");
-        let known: Vec<_> = handins.iter().map(|handin| identify(&handin.source)).collect();
-        let mut systems = known.iter().flatten().map(|(system, _)| *system);
-        let Some(system) = systems.next() else {
-            let why = known.iter().filter_map(|it| it.err()).find(|why| *why != UNNAMED);
-            return Err(refusal(why.unwrap_or(UNNAMED)));
-        };
-        if systems.any(|other| other != system) {
-            return Err(refusal("some files are from Canvas and some from Moodle"));
-        }
-        let mut counts = BTreeMap::<&str, usize>::new();
-        known.iter().flatten().for_each(|(_, id)| *counts.entry(id).or_default() += 1);
-        let ids = known.iter().map(|known| match (*known)? {
-            (_, id) if counts[id] > 1 => Err("another hand-in has the same id"),
-            (_, id) => Ok(id.into()),
-        });
+        let (system, ids) = System::of(handins).map_err(refusal)?;
         let title = printable(title).trim().into();
-        Ok(Self { path: path.into(), system, title, ids: ids.collect() })
+        Ok(Self { path: path.into(), system, title, ids })
     }
 
     /// Writes each mark that is final, and gives sentences on who is left out and how to import it.
@@ -94,21 +73,5 @@ impl Gradebook {
         };
         notices.push(format!("{file} has marks out of {out_of} for {count} of {total}. {advice}"));
         Ok(notices)
-    }
-}
-
-const UNNAMED: &str = "the files are not named as in a download from Canvas or Moodle";
-
-fn identify(source: &Source) -> Result<(System, &str), &'static str> {
-    match source {
-        Source::Canvas { user: Some(id), .. } => Ok((System::Canvas, id)),
-        Source::Canvas { user: None, .. } => {
-            Err("an anonymous download from Canvas has no students' ids")
-        }
-        Source::Moodle { participant } => Ok((System::Moodle, participant)),
-        Source::MoodleGroup { .. } => {
-            Err("Moodle's download of a group's work has no participants' ids")
-        }
-        Source::Other => Err(UNNAMED),
     }
 }

@@ -1,23 +1,28 @@
 //! `grade --sheet`: marks each student of a class, and reports the marks.
 
+mod advice;
+mod bundle;
 mod decisions;
 mod feedback;
 mod gradebook;
 mod gradescope;
 mod outputs;
+mod page;
+mod remarks;
 mod row;
 mod spreadsheet;
 mod summary;
+mod system;
 mod workers;
 
-use std::io;
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde_json::json;
 
 use self::decisions::Decisions;
-use self::feedback::Pages;
+use self::feedback::Feedback;
 use self::gradebook::Gradebook;
 pub use self::outputs::Outputs;
 use self::row::Row;
@@ -27,13 +32,13 @@ use crate::handins::{Handin, Search};
 use crate::marking::{Outcome, Sheet, mark};
 use crate::report::Report;
 use crate::saving;
-use crate::submission::Task;
+use crate::submission::{Submission, Task};
 
 /// A class whose work has been found, and the sheet to mark it by.
 pub struct Marking {
     sheet: Sheet,
     handins: Vec<Handin>,
-    pages: Option<Pages>,
+    feedback: Option<Arc<Feedback>>,
     decisions: Option<Arc<Decisions>>,
     gradebook: Option<Gradebook>,
     outputs: Outputs,
@@ -58,28 +63,36 @@ impl Marking {
         }
         let plan = |path| Gradebook::plan(path, &sheet.title, &handins);
         let gradebook = outputs.gradebook.as_deref().map(plan).transpose().map_err(Error::Usage)?;
-        let pages = outputs.feedback.as_deref().map(|folder| {
-            Pages::prepare(folder, &handins)
-                .map_err(|error| Error::Usage(unwritable(folder, &error)))
-        });
-        let pages = pages.transpose()?;
+        let prepare = |path| Feedback::prepare(path, &handins).map(Arc::new);
+        let feedback =
+            outputs.feedback.as_deref().map(prepare).transpose().map_err(Error::Usage)?;
         outputs.check().map_err(Error::Usage)?;
         let open = |path| Decisions::open(path, outputs.separator, &handins, sheet.points());
         let decisions = outputs.decisions.as_deref().map(open).transpose().map_err(Error::Usage)?;
-        Ok(Self { sheet, handins, pages, decisions: decisions.map(Arc::new), gradebook, outputs })
+        Ok(Self {
+            sheet,
+            handins,
+            feedback,
+            decisions: decisions.map(Arc::new),
+            gradebook,
+            outputs,
+        })
     }
 
     /// Marks every student, and writes the outputs. A failed check is a shortfall, except to Gradescope.
     pub async fn mark(self, context: &Context) -> Result<Report, Error> {
-        let Self { sheet, handins, pages, decisions, gradebook, outputs } = self;
+        let Self { sheet, handins, feedback, decisions, gradebook, outputs } = self;
         let python = context.python().await?.clone();
         let total = handins.len();
         let checks = sheet.points();
         let (decided, is_for_gradescope) = (decisions.clone(), outputs.gradescope.is_some());
+        let gathering = feedback.clone();
         let mark_one = async move |index: usize| {
             let handin = &handins[index];
             let mut submission = handin.read();
             let notes = std::mem::take(&mut submission.notes);
+            submission.restore_names(&sheet.files);
+            let code = own_code(&submission);
             let mut marks = mark(&sheet, submission, &python).await;
             if let Some(decided) = &decided {
                 decided.apply(index, &mut marks);
@@ -90,22 +103,20 @@ impl Marking {
                 late: handin.late,
                 notes,
                 marks,
+                code,
             };
-            let written =
-                pages.as_ref().map_or(Ok(()), |pages| pages.write(index, &sheet.title, &row));
+            let written = gathering.as_ref().map_or(Ok(()), |it| it.add(index, &sheet.title, &row));
             if !is_for_gradescope {
-                row.forget_transcripts();
+                row.forget_evidence();
             }
             (row, written)
         };
         let progress = |done, (row, _): &(Row, _)| {
             context.notice(&format!("[{done}/{total}] {}", row.student))
         };
-        let (rows, written): (Vec<Row>, Vec<io::Result<()>>) =
+        let (rows, written): (Vec<Row>, Vec<Result<(), String>>) =
             workers::run(total, mark_one, progress).await?.into_iter().unzip();
-        let unwritten = outputs.feedback.as_ref().zip(written.into_iter().find_map(Result::err));
-        let mut unsaved =
-            Vec::from_iter(unwritten.map(|(folder, error)| unwritable(folder, &error)));
+        let mut unsaved = Vec::from_iter(written.into_iter().find_map(Result::err));
         for Row { student, notes, .. } in &rows {
             notes.iter().for_each(|note| context.notice(&format!("{student}: {note}")));
         }
@@ -113,9 +124,12 @@ impl Marking {
             decisions.notices.iter().for_each(|notice| context.notice(notice));
             unsaved.extend(decisions.save(&rows).err());
         }
-        match gradebook.map_or(Ok(Vec::new()), |gradebook| gradebook.save(&rows)) {
-            Ok(notices) => notices.iter().for_each(|notice| context.notice(notice)),
-            Err(why) => unsaved.push(why),
+        let saved = [gradebook.map(|it| it.save(&rows)), feedback.map(|it| it.finish())];
+        for outcome in saved.into_iter().flatten() {
+            match outcome {
+                Ok(notices) => notices.iter().for_each(|notice| context.notice(notice)),
+                Err(why) => unsaved.push(why),
+            }
         }
         if let (Some(path), [row]) = (&outputs.gradescope, &rows[..]) {
             let results = format!("{:#}\n", gradescope::results(row));
@@ -133,6 +147,9 @@ impl Marking {
     }
 }
 
-fn unwritable(folder: &Path, error: &io::Error) -> String {
-    format!("Cannot write to {} ({error}); name another folder.", folder.display())
+/// The student's Python, under each path by which it may be run.
+fn own_code(submission: &Submission) -> BTreeMap<String, String> {
+    let is_own = |path: &str| submission.scripts.get(path).is_none_or(|script| script.is_own);
+    let own = submission.files.iter().filter(|(path, _)| path.ends_with(".py") && is_own(path));
+    own.map(|(path, bytes)| (path.clone(), String::from_utf8_lossy(bytes).into())).collect()
 }

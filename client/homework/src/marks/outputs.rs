@@ -11,7 +11,7 @@ pub struct Outputs {
     pub csv: Option<PathBuf>,
     /// What stands between the cells of `csv`, and of a new file of `decisions`.
     pub separator: u8,
-    /// The folder for a page for each student.
+    /// The folder or the zip for each student's feedback.
     pub feedback: Option<PathBuf>,
     /// The teacher's own points and comments.
     pub decisions: Option<PathBuf>,

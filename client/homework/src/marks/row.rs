@@ -1,5 +1,7 @@
 //! One student's marks.
 
+use std::collections::BTreeMap;
+
 use serde_json::{Value, json};
 
 use crate::marking::{Mark, Outcome, Points};
@@ -13,11 +15,14 @@ pub(super) struct Row {
     /// What was assumed or passed over in finding their files, for the teacher alone.
     pub(super) notes: Vec<String>,
     pub(super) marks: Vec<Mark>,
+    /// Their Python by its path, for feedback to quote.
+    pub(super) code: BTreeMap<String, String>,
 }
 
 impl Row {
-    /// Frees what only a feedback page needs.
-    pub(super) fn forget_transcripts(&mut self) {
+    /// Frees what only feedback needs.
+    pub(super) fn forget_evidence(&mut self) {
+        self.code.clear();
         self.marks.iter_mut().for_each(|mark| mark.verdict.transcript = Vec::new());
     }
 
@@ -70,8 +75,8 @@ impl Row {
         json!({
             "student": self.student,
             "id": self.id,
-        "late": self.late,
-        "notes": self.notes,
+            "late": self.late,
+            "notes": self.notes,
             "points": self.points(),
             "undecided": self.undecided(),
             "out_of": self.out_of(),

@@ -331,7 +331,7 @@ async fn probe(
         return unsure;
     }
     Verdict::fail(format!(
-        "Given {typed} and then {good}, it did not go on as it does after {good} alone."
+        "Given {typed}, it accepted a bad answer or let it change the game, instead of just asking again."
     ))
     .shown_by(&shown)
 }

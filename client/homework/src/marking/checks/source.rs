@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::marking::playable::{Comment, Function, Outline};
 use crate::marking::sheet::{Docstrings, Rules};
-use crate::marking::verdict::Verdict;
+use crate::marking::verdict::{UNCOMPILED, Verdict};
 
 /// A file's name, and what Python found in it.
 pub(in crate::marking) type Source<'a> = (&'a str, &'a Outline);
@@ -15,7 +15,7 @@ const FAULT_WORDS: [&str; 5] = ["invalid", "bad", "wrong", "illegal", "reject"];
 
 fn uncompiled(sources: &[Source]) -> Option<Verdict> {
     let (_, broken) = sources.iter().find(|(_, outline)| !outline.error.is_empty())?;
-    Some(Verdict::unsure(format!("Python cannot read the source ({}).", broken.error)))
+    Some(Verdict::unsure(format!("{UNCOMPILED}({}).", broken.error)))
 }
 
 /// Whether one of `sources` has a function of this name.

@@ -1,0 +1,152 @@
+//! What a student is told of their marks, whether on a page or in plain text.
+
+use nim_protocol::printable;
+
+use super::advice::{hint, question};
+use super::row::Row;
+use crate::marking::{Exchange, Mark, Outcome, UNCOMPILED, UNPLAYED};
+
+const LONGEST_QUOTE: usize = 200;
+const BLOCKED: &str = "The problem above kept this from being checked. Fix that first.";
+
+/// What is said of one check, or of several with the same cause. Any part may be empty.
+#[derive(Default)]
+pub(super) struct Remark<'a> {
+    checks: Vec<&'a str>,
+    outcome: String,
+    pub(super) question: &'static str,
+    pub(super) comment: &'a str,
+    pub(super) why: &'a str,
+    /// The line of the student's code that `why` names.
+    pub(super) code: String,
+    pub(super) hint: &'static str,
+    pub(super) transcript: &'a [Exchange],
+}
+
+/// All that there is to say to the student of `row`, with the failures first and each cause once.
+pub(super) fn remarks(row: &Row) -> Vec<Remark<'_>> {
+    let mut remarks: Vec<Remark> = Vec::new();
+    for mark in failures_first(row) {
+        let remark = Remark::on(mark, row);
+        if remark.why.is_empty() && remark.comment.is_empty() && mark.decision.points.is_none() {
+            continue;
+        }
+        match remarks.iter_mut().find(|it| it.says_the_same_as(&remark)) {
+            Some(same) => {
+                same.checks.push(&mark.check);
+                same.question = "";
+            }
+            None => remarks.push(remark),
+        }
+    }
+    remarks
+}
+
+impl<'a> Remark<'a> {
+    /// On one of the marks in `row`.
+    pub(super) fn on(mark: &'a Mark, row: &Row) -> Self {
+        let Mark { check, out_of, verdict, decision } = mark;
+        let outcome = match (decision.points, verdict.outcome) {
+            (Some(points), _) => format!("your teacher gave {points} of {out_of}"),
+            (None, Outcome::Fail) => "failed".into(),
+            (None, Outcome::Unsure) => "for your teacher to judge".into(),
+            (None, Outcome::Pass) => "passed, with a remark".into(),
+        };
+        let why = if is_blocked(mark, row) { BLOCKED } else { &verdict.why };
+        let code = line_named_in(why, row).unwrap_or_default();
+        let is_a_fault = !code.is_empty() || (verdict.outcome == Outcome::Fail && !why.is_empty());
+        Self {
+            checks: vec![check],
+            outcome,
+            question: question(check),
+            comment: &decision.comment,
+            why,
+            code,
+            hint: if is_a_fault { hint(check, why) } else { "" },
+            transcript: &verdict.transcript,
+        }
+    }
+
+    /// Its checks, and how they came out.
+    pub(super) fn heading(&self) -> String {
+        format!("{}: {}", self.checks.join(", "), self.outcome)
+    }
+
+    /// All but its heading, as printable lines.
+    pub(super) fn text(&self) -> String {
+        let exchange = |Exchange { typed, printed }: &Exchange| {
+            typed.as_deref().map(|line| format!("[{line}]\n")).unwrap_or_default() + printed
+        };
+        let run: String = self.transcript.iter().map(exchange).collect();
+        let paragraphs = [
+            ("", self.question),
+            ("Your teacher says: ", self.comment),
+            ("", self.why),
+            ("That line is:\n    ", &self.code),
+            ("What to try: ", self.hint),
+            ("What your program printed, with what was typed in [ ]:\n", &run),
+        ];
+        let paragraphs = paragraphs.into_iter().filter(|(_, text)| !text.is_empty());
+        let text = Vec::from_iter(paragraphs.map(|(opening, text)| format!("{opening}{text}")));
+        Vec::from_iter(text.join("\n\n").lines().map(printable)).join("\n")
+    }
+
+    fn says_the_same_as(&self, other: &Self) -> bool {
+        (&self.outcome, self.comment, self.why, self.transcript)
+            == (&other.outcome, other.comment, other.why, other.transcript)
+    }
+}
+
+fn failures_first(row: &Row) -> impl Iterator<Item = &Mark> {
+    [Outcome::Fail, Outcome::Unsure, Outcome::Pass].into_iter().flat_map(|it| row.with(it))
+}
+
+/// Whether `mark` is unsure only for a cause that an earlier one gives.
+fn is_blocked(mark: &Mark, row: &Row) -> bool {
+    let why = &mark.verdict.why;
+    let gives_the_cause = |other: &Mark| match why.strip_prefix(UNCOMPILED) {
+        Some(error) => other.verdict.why.contains(error),
+        None => why == UNPLAYED && other.check == "runs",
+    };
+    mark.verdict.outcome == Outcome::Unsure
+        && failures_first(row).take_while(|other| other.check != mark.check).any(gives_the_cause)
+}
+
+/// The line that `why` names as "in FILE line N", unless files of that name disagree on it.
+fn line_named_in(why: &str, row: &Row) -> Option<String> {
+    let mut lines = row.code.iter().filter_map(|(path, source)| {
+        let (_, rest) = why.split_once(&format!(" in {} line ", path.rsplit('/').next()?))?;
+        let number: usize = rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()?;
+        source.lines().nth(number.checked_sub(1)?)
+    });
+    let line = lines.next().filter(|first| lines.all(|other| other == *first))?;
+    Some(line.trim().chars().take(LONGEST_QUOTE).collect())
+}
+
+/// The whole of a student's feedback, as printable lines.
+pub(super) fn text(title: &str, row: &Row) -> String {
+    let mut text = format!("Feedback for {}\n{title}\n", printable(&row.student));
+    text += &format!("{} out of {}{}\n\n", row.points(), row.out_of(), undecided(row));
+    for mark in &row.marks {
+        let Mark { check, out_of, .. } = mark;
+        let (result, points, question) = (mark.result(), points(mark), question(check));
+        text += &format!("{check}: {result}, {points} of {out_of}. {question}\n");
+    }
+    for remark in remarks(row) {
+        text += &format!("\n--- {} ---\n{}\n", remark.heading(), remark.text());
+    }
+    Vec::from_iter(text.lines().map(printable)).join("\n")
+}
+
+/// The words after a student's mark, if it is not final.
+pub(super) fn undecided(row: &Row) -> String {
+    match row.undecided() {
+        0 => String::new(),
+        points => format!(", with {points} more for your teacher to decide"),
+    }
+}
+
+/// A check's points, or a question mark until they are decided.
+pub(super) fn points(mark: &Mark) -> String {
+    if mark.verdict.outcome == Outcome::Unsure { "?".into() } else { mark.points().to_string() }
+}

@@ -1,0 +1,53 @@
+//! Which system a download is from, and what that system knows each student by.
+
+use std::collections::BTreeMap;
+
+use crate::handins::{Handin, Source};
+
+const UNNAMED: &str = "the files are not named as in a download from Canvas or Moodle";
+
+/// One that takes marks and feedback back.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum System {
+    Canvas,
+    Moodle,
+}
+
+/// A student's id, or else a clause on why they have none.
+pub(super) type Id = Result<String, &'static str>;
+
+impl System {
+    /// The system and the id of each of `handins`, or a clause on why nothing could go back.
+    pub(super) fn of(handins: &[Handin]) -> Result<(Self, Vec<Id>), &'static str> {
+        let known: Vec<_> = handins.iter().map(|handin| identify(&handin.source)).collect();
+        let mut systems = known.iter().flatten().map(|(system, _)| *system);
+        let Some(system) = systems.next() else {
+            let why = known.iter().filter_map(|it| it.err()).find(|why| *why != UNNAMED);
+            return Err(why.unwrap_or(UNNAMED));
+        };
+        if systems.any(|other| other != system) {
+            return Err("some files are from Canvas and some from Moodle");
+        }
+        let mut counts = BTreeMap::<&str, usize>::new();
+        known.iter().flatten().for_each(|(_, id)| *counts.entry(id).or_default() += 1);
+        let ids = known.iter().map(|known| match (*known)? {
+            (_, id) if counts[id] > 1 => Err("another hand-in has the same id"),
+            (_, id) => Ok(id.into()),
+        });
+        Ok((system, ids.collect()))
+    }
+}
+
+fn identify(source: &Source) -> Result<(System, &str), &'static str> {
+    match source {
+        Source::Canvas { user: Some(id), .. } => Ok((System::Canvas, id)),
+        Source::Canvas { user: None, .. } => {
+            Err("an anonymous download from Canvas has no students' ids")
+        }
+        Source::Moodle { participant } => Ok((System::Moodle, participant)),
+        Source::MoodleGroup { .. } => {
+            Err("Moodle's download of a group's work has no participants' ids")
+        }
+        Source::Other => Err(UNNAMED),
+    }
+}
