@@ -1,4 +1,4 @@
-//! Files of results, which are never seen empty or half-written.
+//! Files of results, which stay as they were until the results are whole.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
@@ -18,15 +18,13 @@ pub fn check_writable(path: &Path) -> Result<(), String> {
 
 /// The same, whatever kind of file its name says it is.
 pub(crate) fn check_replaceable(path: &Path) -> Result<(), String> {
-    let check = || {
-        if is_device(path) {
-            return Ok(());
-        } else if path.exists() {
-            File::options().append(true).open(path)?;
-        }
-        draft_beside(&real_path(path)).map(drop)
+    let checked = match path.metadata() {
+        // To open a pipe is to wait for its reader.
+        Ok(it) if !it.is_file() && !it.is_dir() => Ok(()),
+        Ok(_) => File::options().append(true).open(path).map(drop),
+        Err(_) => draft_beside(&real_path(path)).map(drop),
     };
-    check().map_err(|error| cannot_write(path, &error))
+    checked.map_err(|error| cannot_write(path, &error))
 }
 
 /// Replaces the file with `rows` in UTF-8, or says in a sentence why not.
@@ -54,23 +52,33 @@ pub(crate) fn csv_after(
     csv.into_inner().map_err(|error| error.into_error())
 }
 
-/// Replaces the file with `bytes` in one step, or says in a sentence why not.
+/// Replaces the file with `bytes`, in one step if it can, or says in a sentence why not.
 pub(crate) fn save(path: &Path, bytes: &[u8]) -> Result<(), String> {
     let replace = || {
-        if is_device(path) {
-            return fs::write(path, bytes);
-        }
-        let real = real_path(path);
-        let mut draft = draft_beside(&real)?;
-        if let Ok(earlier) = real.metadata() {
-            // Some disks have no permissions to keep.
-            let _ = draft.as_file().set_permissions(earlier.permissions());
-        }
+        let Some(mut draft) = stand_in(path) else { return fs::write(path, bytes) };
         draft.write_all(bytes)?;
         draft.as_file().sync_all()?;
-        Ok(draft.persist(real).map(drop)?)
+        Ok(draft.persist(path).map(drop)?)
     };
     replace().map_err(|error| cannot_write(path, &error))
+}
+
+/// A draft that can take the file's place with nothing lost. A link or a pipe can have none.
+fn stand_in(path: &Path) -> Option<NamedTempFile> {
+    let draft = || draft_beside(&real_path(path)).ok();
+    let Ok(earlier) = path.symlink_metadata() else { return draft() };
+    let draft = earlier.is_file().then(draft)??;
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::MetadataExt;
+        let facts = |it: &fs::Metadata| (it.uid(), it.gid(), it.nlink());
+        if facts(&draft.as_file().metadata().ok()?) != facts(&earlier) {
+            return None;
+        }
+    }
+    // Some disks have no permissions to keep.
+    let _ = draft.as_file().set_permissions(earlier.permissions());
+    Some(draft)
 }
 
 /// Where the file is or will be, with no link on the way.
@@ -80,11 +88,6 @@ pub(crate) fn real_path(path: &Path) -> PathBuf {
         Some(whole.parent()?.canonicalize().ok()?.join(whole.file_name()?))
     };
     path.canonicalize().ok().or_else(planned).unwrap_or_else(|| path.into())
-}
-
-/// Whether it is something like a pipe, which can be written but not replaced.
-fn is_device(path: &Path) -> bool {
-    path.metadata().is_ok_and(|it| !it.is_file() && !it.is_dir())
 }
 
 /// A hidden file, with the permissions that any new one gets.

@@ -139,6 +139,29 @@ fn a_run_that_is_cut_short_leaves_no_file_empty() {
 }
 
 #[test]
+fn a_row_with_another_students_id_is_not_used_and_no_comment_is_dropped() {
+    let teacher = teacher(&[("ana_11_1_nim.py", GOOD), ("ben_12_2_nim.py", GOOD)]);
+    let rows = "ana,12,style,3,\nana,11,runs,,See line 12\nana,11,runs,,See line 1\n";
+    teacher.write("d.csv", &format!("{HEADINGS}\n{rows}"));
+    let students = &grade(&teacher, "--json").notes("matches several students").json()["students"];
+    assert_eq!([&students[0]["undecided"], &students[1]["undecided"]], [10, 10]);
+    assert_eq!(students[0]["checks"][0]["comment"], "See line 12\nSee line 1");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_is_written_through_its_links() {
+    let teacher = teacher(&[("ana.py", GOOD)]);
+    teacher.write("first.csv", "earlier");
+    fs::hard_link(teacher.home().join("first.csv"), teacher.home().join("hard.csv")).unwrap();
+    std::os::unix::fs::symlink("unmade.csv", teacher.home().join("soft.csv")).unwrap();
+    for (link, target) in [("hard.csv", "first.csv"), ("soft.csv", "unmade.csv")] {
+        grade(&teacher, &format!("--csv {link}"));
+        assert!(read(&teacher, target).contains("\nana,"), "{link}");
+    }
+}
+
+#[test]
 fn a_league_takes_a_separator() {
     let teacher = teacher(&[]);
     let bot = crate::TAKES_ONE;

@@ -54,6 +54,7 @@ fn a_download_that_no_mark_could_go_back_to_is_refused() {
             ["Group A_1_assignsubmission_file/nim.py", "Group B_2_assignsubmission_file/nim.py"],
             "group",
         ),
+        (["room_101_503_9008_nim.py", "room_102_504_9009_nim.py"], "two ids"),
         (["ana_11_1_nim.py", "Ben_12_assignsubmission_file/nim.py"], "some from Moodle"),
     ] {
         let teacher = teacher(&files.map(|name| (name, GOOD)));

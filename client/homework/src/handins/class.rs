@@ -21,6 +21,7 @@ impl Handin {
             source: Source::Other,
             notes: Vec::new(),
             place,
+            is_id_guessed: false,
             is_loose: false,
             own: Vec::new(),
             borrowed: Vec::new(),

@@ -29,6 +29,8 @@ pub(crate) struct Handin {
     pub(crate) student: String,
     /// The download's own id for the student.
     pub(crate) id: Option<String>,
+    /// Whether a name that the id came from can be read as giving another.
+    pub(crate) is_id_guessed: bool,
     /// Whether it was late, if the download says.
     pub(crate) late: Option<bool>,
     pub(crate) source: Source,

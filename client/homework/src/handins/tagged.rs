@@ -71,6 +71,7 @@ impl Search<'_> {
             let handin = found.entry(tag.owner.clone()).or_insert_with(|| start(tag));
             handin.late = handin.late.max(tag.late);
             if let Some(rival) = &tag.rival {
+                handin.is_id_guessed = true;
                 let [id, other] = [tag, rival].map(|it| it.id.clone().unwrap_or_default());
                 handin
                     .notes

@@ -19,7 +19,7 @@ pub(super) type Id = Result<String, &'static str>;
 impl System {
     /// The system and the id of each of `handins`, or a clause on why nothing could go back.
     pub(super) fn of(handins: &[Handin]) -> Result<(Self, Vec<Id>), &'static str> {
-        let known: Vec<_> = handins.iter().map(|handin| identify(&handin.source)).collect();
+        let known: Vec<_> = handins.iter().map(identify).collect();
         let mut systems = known.iter().flatten().map(|(system, _)| *system);
         let Some(system) = systems.next() else {
             let why = known.iter().filter_map(|it| it.err()).find(|why| *why != UNNAMED);
@@ -38,8 +38,9 @@ impl System {
     }
 }
 
-fn identify(source: &Source) -> Result<(System, &str), &'static str> {
-    match source {
+fn identify(handin: &Handin) -> Result<(System, &str), &'static str> {
+    match &handin.source {
+        _ if handin.is_id_guessed => Err("a file's name can be read as giving either of two ids"),
         Source::Canvas { user: Some(id), .. } => Ok((System::Canvas, id)),
         Source::Canvas { user: None, .. } => {
             Err("an anonymous download from Canvas has no students' ids")

@@ -52,7 +52,7 @@ impl Decisions {
                 .notices
                 .push(format!("{file} has no column called comment, so none is passed on."));
         }
-        let mut deciding_rows = BTreeMap::new();
+        let (mut deciding_rows, mut comments) = (BTreeMap::new(), BTreeSet::new());
         for entry in entries {
             let (number, label) = (entry.number, &entry.label);
             let mut notice = |what: &str| {
@@ -62,7 +62,9 @@ impl Decisions {
                 notice(match entry.students.len() {
                     0 => "matches nobody, and is not used",
                     1 => "names no check of this sheet, and is not used",
-                    _ => "matches several students, and is not used; give its id, or rename one",
+                    _ => {
+                        "matches several students, and is not used; give the name and the id of one, or rename one"
+                    }
                 });
                 continue;
             };
@@ -82,7 +84,7 @@ impl Decisions {
                     ));
                 }
             }
-            if !decision.comment.contains(&entry.comment) {
+            if comments.insert((subject, entry.comment.clone())) {
                 decision.comment = format!("{}\n{}", decision.comment, entry.comment).trim().into();
             }
         }

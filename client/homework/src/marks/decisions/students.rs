@@ -80,6 +80,13 @@ impl<'a> Register<'a> {
         };
         let found = if id.is_empty() { self.by_name.get(&key(name)) } else { by_id() };
         let mut found = found.cloned().unwrap_or_default();
+        // A row that was copied and half changed names one student and has another's id.
+        if let Some(named) = self.by_name.get(&key(name)).filter(|_| !name.is_empty())
+            && !found.is_empty()
+            && !named.iter().any(|at| found.contains(at))
+        {
+            return [&found[..], named].concat();
+        }
         let mut prefer = |fits: &dyn Fn(&Student) -> bool| {
             if found.iter().any(|&at| fits(&self.students[at])) {
                 found.retain(|&at| fits(&self.students[at]));
