@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
+use crate::os;
+
 /// Refuses, in a sentence, a file that cannot be written. It neither makes nor changes the file.
 pub fn check_writable(path: &Path) -> Result<(), String> {
     // A flag with its value forgotten takes the next path for it.
@@ -68,13 +70,8 @@ fn stand_in(path: &Path) -> Option<NamedTempFile> {
     let draft = || draft_beside(&real_path(path)).ok();
     let Ok(earlier) = path.symlink_metadata() else { return draft() };
     let draft = earlier.is_file().then(draft)??;
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::MetadataExt;
-        let facts = |it: &fs::Metadata| (it.uid(), it.gid(), it.nlink());
-        if facts(&draft.as_file().metadata().ok()?) != facts(&earlier) {
-            return None;
-        }
+    if !os::is_owned_alike(&draft.as_file().metadata().ok()?, &earlier) {
+        return None;
     }
     // Some disks have no permissions to keep.
     let _ = draft.as_file().set_permissions(earlier.permissions());

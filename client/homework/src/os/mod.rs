@@ -13,7 +13,9 @@ use tokio::process::{ChildStderr, ChildStdin, ChildStdout};
 pub(crate) use self::folder::remove_folder;
 pub use self::sandbox::launch_if_asked;
 pub(crate) use self::sandbox::{Sandbox, Supervised};
-pub(crate) use self::system::{ProcessGroup, ran_out_of_time, shell, unlock_folder};
+pub(crate) use self::system::{
+    ProcessGroup, is_owned_alike, ran_out_of_time, shell, unlock_folder,
+};
 
 /// Those of a program's three streams that are piped.
 pub(crate) type Pipes = (Option<ChildStdin>, Option<ChildStdout>, Option<ChildStderr>);

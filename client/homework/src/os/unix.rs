@@ -1,7 +1,9 @@
 //! Linux, macOS and the BSDs.
 
+use std::fs::Metadata;
 use std::fs::Permissions;
 use std::io;
+use std::os::unix::fs::MetadataExt;
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::Path;
@@ -70,4 +72,10 @@ impl Drop for Watchdog {
         let _ = kill_process_group(Pid::from_child(&self.0), Signal::KILL);
         let _ = self.0.wait();
     }
+}
+
+/// Whether two files have the same owner, the same group and as many names.
+pub(crate) fn is_owned_alike(one: &Metadata, other: &Metadata) -> bool {
+    let facts = |it: &Metadata| (it.uid(), it.gid(), it.nlink());
+    facts(one) == facts(other)
 }

@@ -1,5 +1,6 @@
 //! Windows.
 
+use std::fs::Metadata;
 use std::io;
 use std::os::windows::process::CommandExt;
 use std::path::Path;
@@ -66,4 +67,9 @@ impl Drop for ProcessGroup {
             std::thread::sleep(Duration::from_millis(1));
         }
     }
+}
+
+/// Always, since a file here takes its rights from its folder.
+pub(crate) fn is_owned_alike(_: &Metadata, _: &Metadata) -> bool {
+    true
 }
