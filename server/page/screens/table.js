@@ -79,7 +79,6 @@ function viewGame(state, table) {
         ),
       ],
       board: withOccasion(
-        state,
         table,
         drawPicture(state, turn.position, picture, {
           ...marks,

@@ -2,7 +2,6 @@
 
 /** @import { Snapshot } from "../protocol.js" */
 /** @import { Shape } from "../core/nodes.js" */
-/** @import { State } from "../core/state.js" */
 /** @import { Table } from "./game.js" */
 
 import { h, link } from "../core/nodes.js";
@@ -13,11 +12,10 @@ import { isTogether } from "./game.js";
 
 /**
  * The `board`, with a cup or a coin on it once the game is won. A loss adds nothing.
- * @param {State} _state
  * @param {Table} table
  * @param {Shape} board
  */
-export function withOccasion(_state, { game }, board) {
+export function withOccasion({ game }, board) {
   const result = resultOf(game);
   if (result !== "win" && result !== "coin") return board;
   return [

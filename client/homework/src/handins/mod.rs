@@ -19,6 +19,7 @@ use std::path::{Path, PathBuf};
 
 use self::blob::Part;
 pub(crate) use self::folder::PAGE_OPENING;
+pub(crate) use self::names::is_number;
 pub(crate) use self::siblings::helpers;
 pub(crate) use self::source::{Source, Upload};
 use crate::submission::{Submission, Task};

@@ -94,6 +94,6 @@ pub(super) fn without_copy(stem: &str) -> (&str, Option<&str>) {
 }
 
 /// Whether `text` is digits alone.
-pub(super) fn is_number(text: &str) -> bool {
+pub(crate) fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }

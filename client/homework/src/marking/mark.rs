@@ -16,6 +16,7 @@ use crate::submission::{Submission, module_of};
 const MOST_ENTRIES: usize = 3;
 
 /// A mark for each of the sheet's checks, and then for each item that is marked by hand.
+/// `submission` has had its names restored.
 pub(crate) async fn mark(sheet: &Sheet, submission: Submission, python: &Python) -> Vec<Mark> {
     let mut marks = run_checks(sheet, submission, python).await;
     marks.extend(sheet.by_hand.iter().map(|(item, points)| Mark::by_hand(item, *points)));
@@ -23,7 +24,6 @@ pub(crate) async fn mark(sheet: &Sheet, submission: Submission, python: &Python)
 }
 
 async fn run_checks(sheet: &Sheet, mut submission: Submission, python: &Python) -> Vec<Mark> {
-    submission.restore_names(&sheet.files);
     if submission.own().next().is_none() {
         let why = format!("There is no Python to run: {}.", submission.found());
         let has_something = submission.trouble.is_some() || !submission.others.is_empty();

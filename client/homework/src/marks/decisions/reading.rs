@@ -7,6 +7,7 @@ use std::path::Path;
 use super::encoding::Encoding;
 use super::students::{Register, Student, key};
 use super::table::{Record, Table};
+use crate::handins::is_number;
 use crate::marking::Points;
 
 /// The columns of a new file.
@@ -77,8 +78,7 @@ impl Reading {
             let [student, id, check, points, comment, out_of, _, stamp] =
                 columns.map(|column| row.cell(column));
             let (number, separator) = (row.number, table.separator);
-            let is_digits = |it: &str| !it.is_empty() && it.bytes().all(|it| it.is_ascii_digit());
-            if separator == ',' && is_digits(points) && is_digits(comment) {
+            if separator == ',' && is_number(points) && is_number(comment) {
                 return Err(format!(
                     "row {number} may mean {points},{comment} points; write {points}.{comment}, or add a word to the comment"
                 ));
