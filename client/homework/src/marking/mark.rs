@@ -240,7 +240,7 @@ async fn play(
     let mut entries: Vec<_> = outlines[file]
         .functions
         .iter()
-        .filter(|function| !function.takes && first.end == End::Exits)
+        .filter(|function| function.needs == 0 && first.end == End::Exits)
         .collect();
     entries.sort_by_key(|function| (function.name != "main", u32::MAX - function.lines.0));
     for function in entries.into_iter().take(MOST_ENTRIES) {

@@ -19,6 +19,7 @@ import stage
 
 CPU_SECONDS_A_STEP = 2.0
 MOST_BYTES_A_STEP = 64 * 1024
+CALLS_KEPT = 4
 
 
 class Run:
@@ -28,12 +29,12 @@ class Run:
         self.request = request
         self.output = bytearray()
         self.draw: int | None = None
-        # The last return of each function that asked nothing.
-        self.calls: dict[str, dict[str, Any]] = {}
+        # The last few returns of each function.
+        self.calls: dict[str, list[dict[str, Any]]] = {}
         self.questions = 0
         self.began = time.process_time()
-        # For each function under way, how many questions had been asked when it began.
-        self.began_at: list[int] = []
+        # For each function under way, how many questions had been asked when it began, and its arguments.
+        self.under_way: list[tuple[int, list[int | None]]] = []
         self.is_quiet = False
         # The request that came in place of an answer, after which this run is only being wound up.
         self.successor: dict[str, Any] | None = None
@@ -41,7 +42,7 @@ class Run:
     def step(self, end: str, error: str = "") -> dict[str, Any]:
         """All that has happened since the last step."""
         text = self.output.decode("utf-8", "replace")
-        calls = list(self.calls.values())
+        calls = [call for calls in self.calls.values() for call in calls]
         step = {"output": text, "end": end, "error": error, "draw": self.draw, "calls": calls}
         self.output, self.calls = bytearray(), {}
         return {**step, "cpu_seconds": time.process_time() - self.began}
@@ -72,17 +73,19 @@ class Run:
         return str(request["type"])
 
     def watch(self, frame: FrameType, event: str, value: object) -> None:
-        """Notes what each of the student's functions returns."""
+        """Notes what each of the student's functions is given, and what it returns."""
         name = frame.f_code.co_name
         if event.startswith("c_") or name == "<module>" or not stage.is_students(frame.f_code.co_filename):
             return
         if event == "call":
-            self.began_at.append(self.questions)
-        elif self.began_at.pop() == self.questions:
-            parts = value[:8] if isinstance(value, (tuple, list)) else [value]
-            parts = [int(it) if type(it) is str and it.isdecimal() and len(it) < 9 else it for it in parts]
-            numbers = [part for part in parts if type(part) is int and abs(part) < 2**31]
-            self.calls[name] = {"name": name, "returned": None if value is None else numbers}
+            names = frame.f_code.co_varnames[: min(frame.f_code.co_argcount, 8)]
+            self.under_way.append((self.questions, [whole(frame.f_locals.get(it)) for it in names]))
+            return
+        questions, given = self.under_way.pop()
+        parts = value[:8] if isinstance(value, (tuple, list)) else [value]
+        returned = None if value is None else [it for it in map(whole, parts) if it is not None]
+        call = {"name": name, "given": given, "returned": returned, "asked": questions != self.questions}
+        self.calls[name] = [*self.calls.get(name, []), call][-CALLS_KEPT:]
 
     def execute(self, module: ModuleType, code: CodeType) -> None:
         """Runs a statement. One that starts another file's game, on import, is abandoned."""
@@ -123,6 +126,13 @@ class Run:
         return self.successor or stage.receive()
 
 
+def whole(value: object) -> int | None:
+    """The whole number that a value is or spells, if it is of a size that a game may have."""
+    if type(value) is str and value.isdecimal() and len(value) < 9:
+        return int(value)
+    return value if type(value) is int and abs(value) < 2**31 else None
+
+
 def noting_draw(draw: Callable[..., Any]) -> Callable[..., Any]:
     """Wraps a method of `Random`, to note the first whole number that a run draws."""
 
@@ -133,6 +143,13 @@ def noting_draw(draw: Callable[..., Any]) -> Callable[..., Any]:
         return value
 
     return noted
+
+
+def does_nothing(node: ast.stmt) -> bool:
+    """Whether a statement is `pass`, a bare `return`, or a constant such as a docstring."""
+    if isinstance(node, (ast.Expr, ast.Return)):
+        return node.value is None or (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant))
+    return isinstance(node, ast.Pass)
 
 
 def outline(file: str) -> dict[str, Any]:
@@ -164,7 +181,9 @@ def outline(file: str) -> dict[str, Any]:
                     "name": node.name,
                     "docstring": ast.get_docstring(node),
                     "lines": [node.lineno, min((line for line in starts if line > end), default=10**9)],
-                    "takes": bool(node.args.args),
+                    "takes": len(node.args.args),
+                    "needs": len(node.args.args) - len(node.args.defaults),
+                    "is_empty": all(map(does_nothing, node.body)),
                     "gives": any(isinstance(part, ast.Return) and part.value for part in ast.walk(node)),
                 }
             )

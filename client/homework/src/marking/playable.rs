@@ -28,12 +28,16 @@ pub(super) enum End {
     Floods,
 }
 
-/// A function that returned without having asked anything.
+/// A function that returned.
 #[derive(Clone, Debug, Deserialize)]
 pub(super) struct Call {
     pub(super) name: String,
+    /// Each of its arguments, where that is a whole number.
+    pub(super) given: Vec<Option<i64>>,
     /// The whole numbers in what it returned, unless that was `None`.
     pub(super) returned: Option<Vec<i64>>,
+    /// Whether it asked something first.
+    pub(super) asked: bool,
 }
 
 /// All that a program did after it was started or typed at, until it asked again or ended.
@@ -118,8 +122,11 @@ pub(super) struct Function {
     pub(super) docstring: Option<String>,
     /// Its first line, and that of the next statement at the top level.
     pub(super) lines: (u32, u32),
-    /// Whether it has parameters.
-    pub(super) takes: bool,
+    /// How many parameters it has, and how many of them have no default.
+    pub(super) takes: usize,
+    pub(super) needs: usize,
+    /// Whether its body does nothing.
+    pub(super) is_empty: bool,
     /// Whether it returns a value.
     pub(super) gives: bool,
 }

@@ -63,7 +63,8 @@ impl Balls {
             ..=0 => Step::new(shown + self.endings[1], End::Exits),
             left => self.ask(State::AsksMove(left), &shown),
         };
-        Step { calls: vec![Call { name: "choose".into(), returned: Some(vec![taken]) }], ..step }
+        let (given, returned) = (vec![Some(pile)], Some(vec![taken]));
+        Step { calls: vec![Call { name: "choose".into(), given, returned, asked: false }], ..step }
     }
 }
 
@@ -96,7 +97,9 @@ impl Playable for Balls {
             name: "main".into(),
             docstring: None,
             lines: (2, 9),
-            takes: false,
+            takes: 0,
+            needs: 0,
+            is_empty: false,
             gives: true,
         };
         let header = Comment { line: 1, text: "# Nim".into() };

@@ -163,12 +163,12 @@ pub(in crate::marking) fn has_function_for_move(played: &Match, rules: &Rules) -
         return unreadable(played);
     }
     let returned = |turn: &Turn, name: &str| {
-        turn.step.calls.iter().find(|call| call.name == name)?.returned.clone()
+        turn.step.calls.iter().rfind(|call| call.name == name && !call.asked)?.returned.clone()
     };
     let names: BTreeSet<&str> = moved
         .iter()
         .flat_map(|turn| &turn.step.calls)
-        .filter(|call| call.returned.is_some())
+        .filter(|call| call.returned.is_some() && !call.asked)
         .map(|call| call.name.as_str())
         .collect();
     let gives = |name: &str, wanted: &dyn Fn(&Turn) -> [Option<i64>; 2]| {

@@ -116,7 +116,8 @@ pub(in crate::marking) fn docstrings(sources: &[Source], check: &Docstrings) -> 
             {
                 let why = format!("The docstring of {name} in {file} lacks \"{heading}\"");
                 let lower = heading.to_lowercase();
-                if (lower.starts_with("param") && !takes) || (lower.starts_with("return") && !gives)
+                if (lower.starts_with("param") && *takes == 0)
+                    || (lower.starts_with("return") && !gives)
                 {
                     unsure.get_or_insert_with(|| {
                         Verdict::unsure(format!(
