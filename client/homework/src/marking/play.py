@@ -39,13 +39,13 @@ class Run:
         # The request that came in place of an answer, after which this run is only being wound up.
         self.successor: dict[str, Any] | None = None
 
-    def step(self, end: str, error: str = "") -> dict[str, Any]:
+    def step(self, end: str, error: str = "", is_ours: bool = False) -> dict[str, Any]:
         """All that has happened since the last step."""
         text = self.output.decode("utf-8", "replace")
         calls = [call for calls in self.calls.values() for call in calls]
         step = {"output": text, "end": end, "error": error, "draw": self.draw, "calls": calls}
         self.output, self.calls = bytearray(), {}
-        return {**step, "cpu_seconds": time.process_time() - self.began}
+        return {**step, "is_ours": is_ours, "cpu_seconds": time.process_time() - self.began}
 
     def show(self, data: bytes) -> None:
         """Takes what the program prints."""
@@ -104,7 +104,7 @@ class Run:
         stage.plug_in(self.ask, self.show)
         stage.Loader.execute = self.execute
         stopwatch.start(CPU_SECONDS_A_STEP)
-        error = ""
+        error, is_ours = "", False
         try:
             sys.setprofile(self.watch if self.request["watch"] else None)
             module = stage.new_main(self.request["run"])
@@ -117,12 +117,12 @@ class Run:
         except (stage.Stop, SystemExit):
             pass
         except BaseException as raised:
-            error = stage.describe(raised)
+            error, is_ours = stage.describe(raised), stage.is_ours(raised)
         finally:
             sys.setprofile(None)
             stopwatch.stop()
         if not self.successor:
-            stage.send(self.step("crashes" if error else "exits", error))
+            stage.send(self.step("crashes" if error else "exits", error, is_ours))
         return self.successor or stage.receive()
 
 

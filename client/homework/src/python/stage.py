@@ -7,6 +7,7 @@ code gets other streams, so nothing that it prints can pass for a reply.
 from __future__ import annotations
 
 import ast
+import errno
 import faulthandler
 import io
 import json
@@ -32,6 +33,8 @@ STUCK_SECONDS = 15
 # A seed that is no whole number below this is taken to come from the clock.
 LARGEST_CHOSEN_SEED = 10**9
 WINDOW_MODULES = ("turtle", "tkinter", "pygame", "graphics")
+# What the sandbox answers to a call, a file or a size that it does not allow.
+REFUSALS = (errno.EPERM, errno.EACCES, errno.ENOSYS, errno.EMFILE, errno.EFBIG, errno.ENOMEM, errno.ENOTTY)
 FUTURE_ANNOTATIONS = __import__("__future__").annotations.compiler_flag
 
 requests = os.fdopen(os.dup(0), encoding="utf-8")
@@ -77,6 +80,20 @@ def describe(error: BaseException) -> str:
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if is_students(frame.filename)]
     place = f" in {os.path.basename(frames[-1].filename)} line {frames[-1].lineno}" if frames else ""
     return f"{type(error).__name__}{place}: {error}".replace(FOLDER + os.sep, "")[:300].rstrip(": ")
+
+
+def is_ours(error: BaseException | None, depth: int = 8) -> bool:
+    """Whether an exception may come of this computer, the sandbox or a stand-in, and not of a mistake."""
+    if error is None or not depth:
+        return False
+    if isinstance(error, (MemoryError, ModuleNotFoundError, io.UnsupportedOperation)):
+        return True
+    if isinstance(error, OSError) and error.errno in REFUSALS:
+        return True
+    if isinstance(error, (AttributeError, NameError, TypeError)) and Nothing.is_used:
+        return True
+    signs = ("can't start new thread", "failed to map segment", "Inappropriate ioctl", "'Terminal' object")
+    return any(sign in str(error) for sign in signs) or is_ours(error.__context__, depth - 1)
 
 
 def is_importing_library() -> bool:
@@ -273,6 +290,7 @@ def new_main(file: str) -> ModuleType:
         if isinstance(getattr(loaded, "__dict__", {}).get("__loader__"), Loader):
             del sys.modules[name]
     unseeded_dice.clear()
+    Nothing.is_used = False
     module = sys.modules["__main__"] = ModuleType("__main__")
     module.__file__ = os.path.join(FOLDER, file)
     sys.argv = [file]
@@ -288,11 +306,14 @@ def run(module: ModuleType) -> None:
 class Nothing(ModuleType):
     """Stands in for a library that opens windows, and for all that is got from it."""
 
+    is_used = False
+
     def __getattr__(self, name: str) -> Any:
         if name == "__all__":
             return DRAWING_WORDS.split()
         if name.startswith("__"):
             raise AttributeError(name)
+        Nothing.is_used = True
         return self
 
     def __call__(self, *_arguments: object, **_options: object) -> Nothing:
