@@ -3,10 +3,10 @@
 import random
 
 
-def print_header(turn, stones):
+def print_header(stones, turn):
     """Shows a turn.
 
-    Parameters: the turn's number, and the stones in the pile.
+    Parameters: the stones in the pile, and the number of the turn.
     Returns: nothing.
     """
     print()
@@ -48,7 +48,7 @@ def single_game(choose=computer_turn):
     stones = random.randint(7, 15)
     turn = 1
     while stones > 1:
-        print_header(turn, stones)
+        print_header(stones, turn)
         if turn % 2 == 1:
             mover, taken = "Computer", choose(stones)
         else:

@@ -32,6 +32,7 @@ mod records;
 mod release;
 #[cfg(target_os = "linux")]
 mod sandbox;
+mod sheets;
 mod store;
 mod teaching;
 #[cfg(unix)]

@@ -3,11 +3,11 @@
 use nim_tests::{User, workspace};
 
 /// A name, the edits that make the program, and each check that it does not pass.
-type Case<'a> = (&'a str, &'a [(&'a str, &'a str)], &'a str);
+pub type Case<'a> = (&'a str, &'a [(&'a str, &'a str)], &'a str);
 
 /// Marks a class of `cases`. A check is listed as `name` if it fails, and as `name?` if it is unsure.
 #[track_caller]
-fn assert_verdicts(sheet: &str, files: &[&str], cases: &[Case]) {
+pub fn assert_verdicts(sheet: &str, files: &[&str], cases: &[Case]) {
     let teacher = User::new("Teacher");
     for (student, edits, _) in cases {
         let mut unused: Vec<_> = edits.iter().collect();
@@ -90,10 +90,10 @@ fn a_good_game_of_balls_passes_however_it_is_worded() {
         ("returns what is left", &[(BEST, "return balls - (balls % 5 or 1)"), ("machine_move(balls)\n", "balls - machine_move(balls)\n")], ""),
         ("asks a name", &[(START, "    name = input('Name? ')\n    balls = ask(f'How many, {name}? ', 15, 1000)")], ""),
         ("asks to begin", &[("    while True:", "    while input('Ready? ') != 'yes':\n        pass\n    while True:")], ""),
-        ("asks who starts", &[("    while True:", "    if int(input('Who starts, 0 you or 1 me? ')) == 1:\n        balls -= machine_move(balls)\n    while True:")], ""),
-        ("starts unless told", &[("    while True:", "    if input('You first? y/n ') != 'y':\n        taken = machine_move(balls)\n        print('I take', taken)\n        balls -= taken\n    while True:")], ""),
         ("one ball a line", &[(SHOWS_PILE, r#"print("--O\n" * balls, balls, "left")"#)], ""),
         ("names its seed", &[("import random", "import random\nrandom.seed(a=42, version=2)")], ""),
+        ("in a coding club", &[("\"\"\"Nim with balls: a submission that meets every check of the balls sheet.\"\"\"", "# Ana Lee, coding club")], ""),
+        ("offers the rules", &[("    while True:", "    if input('Rules? y/n ') == 'y':\n        print('Take 1 to 4.')\n    while True:")], ""),
         ("plain quotes", &[("\"\"\"", "'")], ""),
         ("waits for enter", &[("        taken = machine", "        input('Press Enter for my move')\n        taken = machine")], ""),
         ("offers another game", &[("\nmain()", "\nmain()\nwhile input('Again? ') == 'y':\n    main()")], ""),
@@ -143,7 +143,7 @@ fn one_slip_in_balls_costs_one_check() {
         ("crashes at the end", &[(r#"print("You win!")"#, "print(winner)")], "ending"),
         ("no main", &[("main()", "play()")], "functions"),
         ("inline move", &[("machine_move(balls)\n", "balls % 5 or 1\n")], "functions"),
-        ("no header", &[("\"\"\"Nim with balls: a submission that meets every check of the balls sheet.\"\"\"", "#!/usr/bin/python3")], "docstrings"),
+        ("no header", &[("\"\"\"Nim with balls: a submission that meets every check of the balls sheet.\"\"\"", "#!/usr/bin/python3\n# -*- coding: utf-8 -*-")], "docstrings"),
     ]);
 }
 
@@ -157,7 +157,8 @@ fn what_cannot_be_established_is_unsure() {
         ("slip on line 1", &[("\"\"\"Nim with", "\"\"Nim with")], "runs start? moves? legal? strategy? ending? functions? docstrings?"),
         // Stands in for a search that only watching makes too slow, on any machine.
         ("slow when watched", &[(BEST, "while __import__('sys').getprofile():\n        pass\n    return balls % 5 or 1")], "functions?"),
-        ("has a menu", &[(BEST, "return 1 if level == '1' else balls % 5 or 1"), ("\nmain()", "\nlevel = str(int(input('1 easy, 2 hard: ')))\nmain()")], "strategy?"),
+        ("lacks a library", &[("import random", "import random, no_such_library")], "runs? start? moves? legal? strategy? ending? functions?"),
+        ("differs in each process", &[("import random", "import random, os\nprint(f'p{os.getpid():b}'.replace('0', 'a').replace('1', 'b'))"), (BEST, "return 1")], "strategy?"),
     ]);
 }
 
@@ -184,6 +185,9 @@ fn a_good_game_of_stones_passes_however_it_is_written() {
         ("the system's dice", &[("import random", "from random import SystemRandom\nrandom = SystemRandom()")], ""),
         ("shouts", &[(r#"print(mover, "wins")"#, r#"print(mover.upper(), "WINS!")"#)], ""),
         ("cases inside", &[(CASES, ""), ("    while True:", "    # Bad inputs: 0 -> again, 7 -> again, 'x' -> again\n    while True:")], ""),
+        ("keeps a tally", &[(r#"print(mover, "wins")"#, r#"print(mover, "wins"); print("Player wins:", int(mover == "Player"), " Computer wins:", int(mover != "Player"))"#)], ""),
+        ("a spare parameter", &[("def player_turn(stones)", "def player_turn(stones, name='You')")], ""),
+        ("sums up with a heading's word", &[("Chooses a move by lot.", "Returns a move by lot.")], ""),
         ("perfect", &[("return computer_turn(stones)", "return (stones - 1) % 4 or 1")], ""),
     ]);
 }
@@ -197,7 +201,7 @@ fn one_slip_in_stones_costs_one_check() {
         ("up to 16", &[("randint(7, 15)", "randint(7, 16)")], "start"),
         ("always one seed", &[("import random", "import random\nrandom.seed(a=42)")], "start"),
         ("always 12", &[("random.randint(7, 15)", "12")], "start"),
-        ("asks the start", &[("random.randint(7, 15)", "max(0, int(input('Stones? ')))")], "start"),
+        ("asks the start", &[("random.randint(7, 15)", "max(0, int(input('Stones? ')))")], "start? moves? legal? ending? header? functions?"),
         ("player first", &[("turn % 2 == 1", "turn % 2 == 0")], "start"),
         ("allows the last", &[("int(text) < stones", "int(text) <= stones")], "moves"),
         ("allows 4", &[("<= 3 and", "<= 4 and")], "moves"),
@@ -220,10 +224,22 @@ fn one_slip_in_stones_costs_one_check() {
         ("one too few", &[("\"O\" * stones", "\"O\" * (stones - 1)")], "header"),
         ("stars", &[("\"O\" * stones", "\"*\" * stones")], "header"),
         ("no pile", &[(DRAWS, "")], "header"),
-        ("no turn", &[("print_header(turn, stones)\n", "print_header(1, stones)\n")], "header"),
-        ("from 0", &[("print_header(turn, stones)\n", "print_header(turn - 1, stones)\n")], "header?"),
+        ("no turn", &[("print_header(stones, turn)\n", "print_header(stones, 1)\n")], "header"),
+        ("from 0", &[("print_header(stones, turn)\n", "print_header(stones, turn - 1)\n")], "header?"),
         ("renamed", &[("print_header", "show")], "functions"),
-        ("no cases", &[(CASES, "# Asks until the move is between 1 and 3.")], "cases"),
+        ("turn before pile", &[("print_header(stones, turn)", "print_header(turn, stones)")], "functions"),
+        ("no turn to print", &[("def print_header(stones, turn)", "def print_header(stones)"), ("print_header(stones, turn)", "print('-- Turn', turn); print_header(stones)"), (r#"print("-- Turn", turn, "--")"#, "")], "functions"),
+        ("returns what is left", &[("return int(text)", "return stones - int(text)"), (r#""Player", player_turn"#, r#""Player", stones - player_turn"#)], "functions"),
+        ("its computer does", &[("return random.randint", "return stones - random.randint"), ("return stones - 1", "return 1"), (r#""Computer", choose"#, r#""Computer", stones - choose"#)], "functions"),
+        ("only pass", &[("def player_turn(stones):", "def player_turn(stones):\n    'Asks. Parameters Returns'\n    pass  # Test 0 and 9\n\n\ndef ask(stones):"), (r#""Player", player_turn"#, r#""Player", ask"#)], "functions"),
+        ("allows a minus", &[("text.isdigit() and 1 <= int(text)", "text.lstrip('-').isdigit() and 0 != int(text)")], "moves"),
+        ("crashes on nothing", &[("text.isdigit()", "text[0] != 'a' and text.isdigit()")], "moves"),
+        ("crashes on a decimal", &[("text.isdigit()", "text[:1].isdigit()")], "moves"),
+        ("only a tally", &[(r#"print(mover, "wins")"#, r#"print("Player wins:", int(mover == "Player"), " Computer wins:", int(mover != "Player"))"#)], "ending?"),
+        ("no cases", &[(CASES, "")], "cases"),
+        ("cases in prose", &[(CASES, "# I typed a word, and it asked me again.")], "cases?"),
+        ("only headings", &[("Chooses a move by lot.", "Parameters Returns")], "docstrings"),
+        ("no summary", &[("Chooses a move by lot.", "")], "docstrings"),
         ("no docstring", &[("    \"\"\"Chooses a move by lot.\n\n    Parameters: the stones in the pile.\n    Returns: how many the computer takes.\n    \"\"\"\n", "")], "docstrings"),
         ("no returns", &[("    Returns: how many the player takes.\n", "")], "docstrings"),
     ]);

@@ -1,20 +1,12 @@
 //! One run of a program: what was typed, and what came back.
 
+use super::entrance::Entrance;
 use super::harness::Harness;
-use super::playable::{End, Playable, Step, Target};
-use super::sheet::{Rules, Start};
+use super::playable::{End, Playable, Step};
+use super::rules::{LARGEST_START, Rules, Start};
 
-/// The way into a game, past any questions that the assignment does not mention.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Entrance {
-    pub(super) target: Target,
-    /// What to type before the first move. `None` stands for the size of the pile.
-    pub(super) answers: Vec<Option<String>>,
-    /// Whether one of those answers was picked from a menu, and so may have changed the game.
-    pub(super) has_choice: bool,
-    /// The largest start that it accepts, of those that would be tried.
-    pub(super) largest: Option<i64>,
-}
+/// From this one on, games have the smallest starts, at which a program may slip in other ways.
+pub(super) const FIRST_SHORT_GAME: u32 = 64;
 
 /// A run, which its seed and its typed lines decide.
 #[derive(Clone, Debug)]
@@ -40,8 +32,7 @@ impl Game {
         let steps = vec![program.start(&entrance.target, seed, watch).await];
         let mut game = Self { seed, start, steps, opening: entrance.answers.len() };
         for answer in &entrance.answers {
-            let size = || start.unwrap_or_default().to_string();
-            game.answer(program, &answer.clone().unwrap_or_else(size)).await;
+            game.answer(program, &answer.line(start.unwrap_or_default())).await;
         }
         game
     }
@@ -73,6 +64,22 @@ impl Game {
     pub(super) fn expected_start(&self) -> Option<i64> {
         self.start.or(self.play().first()?.draw)
     }
+
+    /// The count that goes with a pile, or the pile with a count, in a game that counts up.
+    pub(super) fn turned(&self, rules: &Rules, amount: i64) -> i64 {
+        match rules.counts_up() {
+            true => self.expected_start().unwrap_or(rules.smallest) - amount,
+            false => amount,
+        }
+    }
+
+    /// `pile` as this game would show it, to follow "with".
+    pub(super) fn standing(&self, rules: &Rules, pile: i64) -> String {
+        match rules.counts_up() {
+            true => format!("the count at {}", self.turned(rules, pile)),
+            false => format!("{pile} left"),
+        }
+    }
 }
 
 /// The smallest start that games are played with, unless the program draws it.
@@ -83,16 +90,21 @@ pub(super) fn first_start(rules: &Rules) -> Option<i64> {
 /// The same for the game with this number, with a program that accepts starts up to `largest`.
 pub(super) fn start_for(rules: &Rules, largest: Option<i64>, number: u32) -> Option<i64> {
     match rules.start {
+        Start::Asked if number >= FIRST_SHORT_GAME => {
+            let start = rules.smallest + 1 + i64::from(number - FIRST_SHORT_GAME);
+            Some(start.min(largest.or(rules.largest).unwrap_or(LARGEST_START)))
+        }
         // Not the very smallest, which one slip could refuse, and long enough to show a strategy.
         Start::Asked => {
-            let least = (rules.smallest + 1).max(3 * rules.most() + 1);
+            let least = (rules.smallest + 1).max(3 * rules.stride() + 1);
             let rounds = if is_long(number) { 9 } else { 3 };
             let most = largest
                 .or(rules.largest)
-                .unwrap_or(i64::MAX)
-                .min(least + rounds * (rules.most() + 1) + 1);
+                .unwrap_or(LARGEST_START)
+                .min(least + rounds * (rules.stride() + 1) + 1);
             let least = least.min(most);
-            Some(least + i64::from(number) * 11 % (most - least + 1))
+            // A prime that is larger than any range, so that every start comes up in turn.
+            Some(least + i64::from(number) * 10_007 % (most - least + 1))
         }
         Start::Drawn => rules.largest.filter(|&largest| largest == rules.smallest),
     }
@@ -100,5 +112,5 @@ pub(super) fn start_for(rules: &Rules, largest: Option<i64>, number: u32) -> Opt
 
 /// Whether the game with this number may be a long one, to catch a computer that is right only near the end.
 fn is_long(number: u32) -> bool {
-    number > 30 && number % 5 < 2
+    number > 30 && number % 4 < 2
 }

@@ -2,6 +2,9 @@
 
 /// Marks that end a sentence or wrap a list, and never draw a pile.
 const PUNCTUATION: &str = ".,:;!?¿¡'\"()[]{}";
+/// From 1 up. Many programs have a sentence of its own for a single piece.
+const NUMBER_WORDS: [&[&str]; 5] =
+    [&["one", "um", "uma", "un", "una", "une"], &["two"], &["three"], &["four"], &["five"]];
 
 /// A number in a line, or the length of a drawing such as `OOOO` or `| | |`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,24 +23,33 @@ pub(super) struct Line {
     pub(super) amounts: Vec<Amount>,
 }
 
-/// The lines of `output`.
-pub(super) fn split(output: &str) -> Vec<Line> {
+/// The lines of `output`. In a game that `counts_up`, of the numbers in a row only the last is kept.
+pub(super) fn split(output: &str, counts_up: bool) -> Vec<Line> {
     let plain = anstream::adapter::strip_str(output).to_string().replace('\u{fe0f}', "");
-    plain.split(['\n', '\r']).map(str::trim).filter(|text| !text.is_empty()).map(parse).collect()
+    let texts = plain.split(['\n', '\r']).map(str::trim).filter(|text| !text.is_empty());
+    texts.map(|text| parse(text, counts_up)).collect()
 }
 
-fn parse(text: &str) -> Line {
+fn parse(text: &str, counts_up: bool) -> Line {
     let chars: Vec<char> = text.chars().collect();
-    let (mut shape, mut amounts, mut at) = (String::new(), Vec::new(), 0);
+    let (mut shape, mut amounts, mut at) = (String::new(), Vec::<Amount>::new(), 0);
     while at < chars.len() {
-        if let Some((amount, length)) = number(&chars, at).or_else(|| drawing(&chars, at)) {
-            shape.extend([amount.piece.unwrap_or('#'), ' ']);
+        let letters = chars[at..].iter().take_while(|c| c.is_alphabetic());
+        let (length, word) = (letters.clone().count(), String::from_iter(letters).to_lowercase());
+        let spelled = NUMBER_WORDS.iter().zip(1..).find(|(words, _)| words.contains(&&*word));
+        let spelled = spelled.map(|(_, value)| (Amount { value, piece: None }, length));
+        if let Some((amount, length)) =
+            number(&chars, at).or(spelled).or_else(|| drawing(&chars, at))
+        {
+            let is_in_a_row = counts_up && amount.piece.is_none() && shape.ends_with("# ");
+            if amounts.pop_if(|last| is_in_a_row && last.value + 1 == amount.value).is_none() {
+                shape.extend([amount.piece.unwrap_or('#'), ' ']);
+            }
             amounts.push(amount);
             at += length;
-        } else if chars[at].is_alphabetic() {
-            let word: String = chars[at..].iter().take_while(|c| c.is_alphabetic()).collect();
-            at += word.chars().count();
-            shape += word.to_lowercase().trim_end_matches('s');
+        } else if length > 0 {
+            at += length;
+            shape += word.trim_end_matches('s');
             shape.push(' ');
         } else {
             at += 1;
@@ -100,16 +112,23 @@ mod tests {
             ("\x1b[33m⚽\u{fe0f}⚽\u{fe0f}\x1b[0m", &[2]),
             ("-- Turn 12 --", &[2, 12, 2]),
             ("Oops, a well-known ball...", &[1]),
+            ("Someone tirou uma peça, and Three more", &[1, 3]),
         ] {
             let amounts: Vec<_> =
-                split(text)[0].amounts.iter().map(|amount| amount.value).collect();
+                split(text, false)[0].amounts.iter().map(|amount| amount.value).collect();
             assert_eq!(amounts, values, "{text}");
         }
     }
 
     #[test]
+    fn of_numbers_that_are_counted_only_the_last_is_kept() {
+        let lines = split("I say 7! 8! 9!\nI say 12", true);
+        assert_eq!((&lines[0].shape, lines[0].amounts[0].value), (&lines[1].shape, 9));
+    }
+
+    #[test]
     fn a_shape_ignores_amounts_plurals_and_punctuation() {
-        let lines = split("It takes 1 ball\r\n\n  It takes 14 Balls.\nYou take 1 ball");
+        let lines = split("It takes 1 ball\r\n\n  It takes 14 Balls.\nYou take 1 ball", false);
         assert!(lines[0].shape == lines[1].shape && lines[0].shape != lines[2].shape);
     }
 }

@@ -1,14 +1,17 @@
 //! Marks one submission: runs each check that the sheet counts.
 
 use super::checks::source::{self, Source};
-use super::checks::{computer, display, refusals};
+use super::checks::{computer, ending, functions, header, moves, start};
 use super::files::Files;
 use super::harness::Harness;
 use super::playable::{End, Playable, Step, Target};
 use super::referee::Match;
+use super::rules::Start;
 use super::sandboxed::Sandboxed;
-use super::sheet::{Check, Sheet, Start, Strategy};
-use super::verdict::{Mark, Outcome, UNPLAYED, Verdict};
+use super::sheet::{Check, Sheet, Strategy};
+use super::verdict::{Mark, Outcome, Verdict};
+use super::ways::Ways;
+use super::witness::confirmed;
 use crate::python::Python;
 use crate::submission::{Submission, module_of};
 
@@ -50,25 +53,32 @@ pub(super) async fn mark_program(
     submission: &Submission,
     program: impl Playable,
 ) -> Vec<Mark> {
-    let program = &mut Harness::new(program);
+    let program = &mut Harness::new(program, sheet.rules.counts_up());
     let files = Files::new(program, submission, &sheet.files).await;
     let mut candidates = Vec::new();
     for file in files.games(program).await {
         candidates.push(Candidate::play(program, file, sheet, &files).await);
     }
-    let is_a_game = |it: &Candidate| it.played.as_ref().is_some_and(|it| it.reading.is_some());
+    let is_a_game = |it: &Candidate| it.ways.is_a_game();
     if candidates.iter().any(is_a_game) {
         candidates.retain(is_a_game);
     } else {
         candidates.truncate(1);
     }
-    let mut marks = Vec::new();
+    let mut found = Vec::new();
     for check in sheet.checks() {
-        let mut verdicts = Vec::new();
+        let (mut verdicts, abandoned) = (Vec::new(), program.abandoned);
         for candidate in &candidates {
             verdicts.push((candidate.file, candidate.judge(program, check).await));
         }
-        marks.push(check.mark(agreed(&verdicts)));
+        found.push(match program.abandoned == abandoned {
+            true => agreed(&verdicts),
+            false => Verdict::unsure("It is too slow for this to be tried."),
+        });
+    }
+    let mut marks = Vec::new();
+    for (check, verdict) in sheet.checks().zip(found) {
+        marks.push(check.mark(confirmed(program, verdict).await));
     }
     marks
 }
@@ -93,9 +103,9 @@ struct Candidate<'a> {
     sheet: &'a Sheet,
     files: &'a Files<'a>,
     runs: Verdict,
-    played: Option<Match>,
+    ways: Ways,
     /// Another file that only `strategy` plays, with its own `runs` and its games.
-    second: Option<(&'a str, Verdict, Option<Match>)>,
+    second: Option<(&'a str, Verdict, Ways)>,
 }
 
 impl<'a> Candidate<'a> {
@@ -105,19 +115,19 @@ impl<'a> Candidate<'a> {
         sheet: &'a Sheet,
         files: &'a Files<'a>,
     ) -> Self {
-        let (mut runs, played) = play(program, file, sheet, files).await;
+        let (mut runs, ways) = play(program, file, sheet, files).await;
         if files.required.first() == Some(&None) {
             runs = Verdict::fail(format!(
                 "{} is missing, so {file} was played instead.",
                 sheet.files[0]
             ));
         }
-        let mut candidate = Self { file, sheet, files, runs, played, second: None };
+        let mut candidate = Self { file, sheet, files, runs, ways, second: None };
         if let Some(Ok(other)) = sheet.checks.strategy.as_ref().map(|it| candidate.file_for(it))
             && other != file
         {
-            let (runs, played) = play(program, other, sheet, files).await;
-            candidate.second = Some((other, runs, played));
+            let (runs, ways) = play(program, other, sheet, files).await;
+            candidate.second = Some((other, runs, ways));
         }
         candidate
     }
@@ -133,80 +143,72 @@ impl<'a> Candidate<'a> {
 
     async fn judge(&self, program: &mut Harness<impl Playable>, check: Check<'_>) -> Verdict {
         let (rules, sources) = (&self.sheet.rules, self.files.with_imports(self.file));
-        match (check, &self.played) {
-            (Check::Runs(_), _) => self.runs.clone(),
-            (Check::Strategy(check), _) => self.strategy(check, &sources),
-            (Check::Ending(check), played) => {
-                let ending = |game: &Match| display::ending(game, rules, check);
-                self.or_second(played.as_ref().map_or_else(unplayed, ending), ending)
-            }
-            (Check::Functions(check), played) => {
-                let returns_nothing = |(_, outline): &Source| {
-                    outline.error.is_empty() && outline.functions.iter().all(|it| !it.gives)
-                };
-                match source::functions(&sources, &check.names) {
-                    named if named.outcome != Outcome::Pass || !check.computer_returns => named,
-                    _ if sources.iter().all(returns_nothing) => {
-                        Verdict::fail("No function returns anything for the computer's move.")
-                    }
-                    _ => played
-                        .as_ref()
-                        .map_or_else(unplayed, |it| computer::has_function_for_move(it, rules)),
+        let (ways, mut probed) = (&self.ways, Vec::new());
+        match check {
+            Check::Runs(_) => self.runs.clone(),
+            Check::Beginning(_) => {
+                for played in ways.matches() {
+                    probed.push(match rules.start {
+                        Start::Asked => start::asked_start(program, played, rules).await,
+                        Start::Drawn => start::drawn_start(program, played, rules).await,
+                    });
                 }
+                ways.weigh(probed)
             }
-            (Check::Cases(check), _) => source::cases(&sources, &check.function, rules),
-            (Check::Docstrings(check), _) => {
+            Check::Moves(check) => {
+                for played in ways.matches() {
+                    probed.push(moves::moves(program, played, rules, check).await);
+                }
+                ways.weigh(probed)
+            }
+            Check::Legal(check) => {
+                ways.judge(|played| computer::legal(played, rules, check.random))
+            }
+            Check::Strategy(check) => self.strategy(check, &sources),
+            Check::Ending(check) => {
+                let ending = |played: &Match| ending::ending(played, rules, check);
+                self.or_second(ways.judge(ending), ending)
+            }
+            Check::Header(check) => ways.judge(|played| header::header(played, rules, check.piece)),
+            Check::Functions(check) => functions::functions(&sources, ways, rules, check),
+            Check::Cases(check) => source::cases(&sources, &check.function, rules),
+            Check::Docstrings(check) => {
                 let Files { required, outlines, .. } = self.files;
                 let mut handed_in = Vec::from_iter(required.iter().flatten().chain([&self.file]));
                 handed_in.dedup();
                 let sources = handed_in.into_iter().map(|&file| (file, &outlines[file]));
                 source::docstrings(&sources.collect::<Vec<_>>(), check)
             }
-            (_, None) => unplayed(),
-            (Check::Beginning(_), Some(played)) => match rules.start {
-                Start::Asked => refusals::asked_start(program, played, rules).await,
-                Start::Drawn => refusals::drawn_start(program, played, rules).await,
-            },
-            (Check::Moves(check), Some(played)) => {
-                refusals::moves(program, played, rules, check).await
-            }
-            (Check::Legal(check), Some(played)) => computer::legal(played, rules, check.random),
-            (Check::Header(check), Some(played)) => display::header(played, rules, check.piece),
         }
     }
 
     fn strategy(&self, check: &Strategy, sources: &[Source]) -> Verdict {
-        let Self { sheet, files, played, .. } = self;
-        let Some((other, runs, game)) = &self.second else {
+        let Self { sheet, files, ways, .. } = self;
+        let Some((other, runs, its_ways)) = &self.second else {
             return match self.file_for(check) {
-                Ok(_) => strategy(played.as_ref(), None, sources, sheet, check),
+                Ok(_) => strategy(ways, None, sources, sheet, check),
                 Err(name) => Verdict::fail(format!("{name} is missing.")),
             };
         };
-        let verdict =
-            strategy(game.as_ref(), Some(runs.clone()), &files.with_imports(other), sheet, check);
-        let legal = |game: &Match| computer::legal(game, &sheet.rules, false);
-        match played.as_ref().map(legal) {
+        let verdict = strategy(its_ways, Some(runs), &files.with_imports(other), sheet, check);
+        let legal = |played: &Match| computer::legal(played, &sheet.rules, false);
+        match ways.judge(legal).outcome {
             // An illegal move that both games make has been counted once.
-            Some(Verdict { outcome: Outcome::Fail, .. }) => verdict,
+            Outcome::Fail => verdict,
             _ => self.or_second(verdict, legal),
         }
     }
 
     /// `verdict`, unless it is no failure and the second file's game fails `check`.
     fn or_second(&self, verdict: Verdict, check: impl Fn(&Match) -> Verdict) -> Verdict {
-        if let Some((file, _, Some(game))) = &self.second
+        if let Some((file, _, ways)) = &self.second
             && verdict.outcome != Outcome::Fail
-            && let other @ Verdict { outcome: Outcome::Fail, .. } = check(game)
+            && let other @ Verdict { outcome: Outcome::Fail, .. } = ways.judge(check)
         {
             return Verdict { why: format!("{file}: {}", other.why), ..other };
         }
         verdict
     }
-}
-
-fn unplayed() -> Verdict {
-    Verdict::unsure(UNPLAYED)
 }
 
 /// Whether `file` starts and asks something, and its games if there is any way to play it.
@@ -215,7 +217,7 @@ async fn play(
     file: &str,
     sheet: &Sheet,
     files: &Files<'_>,
-) -> (Verdict, Option<Match>) {
+) -> (Verdict, Ways) {
     let Files { required, outlines, .. } = files;
     let names = required.iter().flatten().copied().chain(sheet.files.iter().map(String::as_str));
     let quiet = names.map(|other| module_of(other).into()).collect();
@@ -228,14 +230,14 @@ async fn play(
         }
     }
     if first.end == End::Asks {
-        return (Verdict::pass(), Some(Match::play(program, &target, &sheet.rules).await));
+        return (Verdict::pass(), Ways::play(program, &target, &sheet.rules).await);
     }
     let runs = Verdict::fail(format!("Before it asked anything, it {}.", first.ending()))
         .shown_by(std::slice::from_ref(&first));
     // Writing for Python 2, or forgetting to call main(), is one slip, which should not hide the rest.
     target.is_old = first.error.contains("'raw_input'");
     if target.is_old && program.start(&target, 0, false).await.end == End::Asks {
-        return (runs, Some(Match::play(program, &target, &sheet.rules).await));
+        return (runs, Ways::play(program, &target, &sheet.rules).await);
     }
     let mut entries: Vec<_> = outlines[file]
         .functions
@@ -246,48 +248,46 @@ async fn play(
     for function in entries.into_iter().take(MOST_ENTRIES) {
         target.entry = Some(function.name.clone());
         if program.start(&target, 0, false).await.end == End::Asks {
-            let played = Match::play(program, &target, &sheet.rules).await;
-            if played.reading.is_some() {
-                return (runs, Some(played));
+            let ways = Ways::play(program, &target, &sheet.rules).await;
+            if ways.is_a_game() {
+                return (runs, ways);
             }
         }
     }
-    (runs, None)
+    (runs, Ways::default())
 }
 
 /// The verdict on the computer in `sources`, with `runs` if no other check has played that file.
 fn strategy(
-    played: Option<&Match>,
-    runs: Option<Verdict>,
+    ways: &Ways,
+    runs: Option<&Verdict>,
     sources: &[Source],
     sheet: &Sheet,
     check: &Strategy,
 ) -> Verdict {
     let named = source::functions(sources, check.function.as_slice());
     let is_imports_fault = sources.iter().skip(1).any(|(_, outline)| !outline.error.is_empty());
-    let Some(played) = played.filter(|_| named.outcome != Outcome::Fail) else {
-        return match runs {
-            _ if named.outcome == Outcome::Fail => named,
-            Some(runs) if !is_imports_fault => {
-                Verdict { why: format!("{}: {}", sources[0].0, runs.why), ..runs }
-            }
-            _ => unplayed(),
-        };
-    };
-    let verdict = computer::strategy(played, &sheet.rules, check.level, runs.is_none());
-    let is_defined = |name: &&String| {
-        sources
-            .iter()
-            .flat_map(|(_, outline)| &outline.functions)
-            .any(|function| function.name == **name)
-    };
-    match check.function.as_ref().filter(is_defined) {
-        Some(_) if !played.is_watched && verdict.outcome == Outcome::Pass => {
-            computer::too_slow_to_watch()
-        }
-        Some(name) if played.is_watched && !computer::calls(played, name) => {
-            Verdict::fail(format!("The game in {} never calls {name}.", sources[0].0))
-        }
-        _ => verdict,
+    let file = sources[0].0;
+    if named.outcome == Outcome::Fail {
+        return named;
+    } else if let Some(runs) = runs.filter(|_| ways.matches().next().is_none() && !is_imports_fault)
+    {
+        return Verdict { why: format!("{file}: {}", runs.why), ..runs.clone() };
     }
+    let defined = sources.iter().flat_map(|(_, outline)| &outline.functions);
+    let function =
+        check.function.as_ref().filter(|name| defined.clone().any(|it| it.name == **name));
+    ways.judge(|played| {
+        let verdict = computer::strategy(played, &sheet.rules, check.level, runs.is_none());
+        match function {
+            Some(_) if !played.is_watched && verdict.outcome == Outcome::Pass => {
+                functions::too_slow_to_watch()
+            }
+            Some(name) if played.is_watched && !functions::calls(played, name) => {
+                Verdict::fail(format!("The game in {file} never calls {name}."))
+                    .resting_on(played.example())
+            }
+            _ => verdict,
+        }
+    })
 }

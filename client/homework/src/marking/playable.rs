@@ -14,6 +14,9 @@ pub(super) trait Playable {
 
     /// Describes a file's source.
     async fn outline(&mut self, file: &str) -> Outline;
+
+    /// Has the next start be in a new process.
+    fn forget(&mut self);
 }
 
 /// How a step ended.
@@ -26,6 +29,9 @@ pub(super) enum End {
     Spins,
     Stalls,
     Floods,
+    /// It was never run, since the submission had used up its time.
+    #[serde(skip)]
+    Abandoned,
 }
 
 /// A function that returned.
@@ -45,11 +51,19 @@ pub(super) struct Call {
 pub(super) struct Step {
     #[serde(skip)]
     pub(super) typed: Option<String>,
+    /// What was started, if this is a run's first step.
+    #[serde(skip)]
+    pub(super) target: Option<Target>,
+    #[serde(skip)]
+    pub(super) seed: u32,
     pub(super) output: String,
     #[serde(skip)]
     pub(super) lines: Vec<Line>,
     pub(super) end: End,
     pub(super) error: String,
+    /// Whether the harness or the sandbox raised that error.
+    #[serde(default)]
+    pub(super) is_ours: bool,
     /// The first whole number that the program drew by lot.
     pub(super) draw: Option<i64>,
     pub(super) calls: Vec<Call>,
@@ -59,8 +73,9 @@ pub(super) struct Step {
 impl Step {
     /// One in which nothing happened but `output` and `end`.
     pub(super) fn new(output: String, end: End) -> Self {
-        let (typed, lines, error, draw, calls, cpu_seconds) = Default::default();
-        Self { typed, output, lines, end, error, draw, calls, cpu_seconds }
+        let (typed, target, seed, lines, error, is_ours, draw, calls, cpu_seconds) =
+            Default::default();
+        Self { typed, target, seed, output, lines, end, error, is_ours, draw, calls, cpu_seconds }
     }
 
     /// Whether it had to be cut off.
@@ -71,6 +86,11 @@ impl Step {
     /// The shape of the question that it ended on.
     pub(super) fn question(&self) -> Option<&str> {
         (self.end == End::Asks).then(|| self.lines.last().map_or("", |line| &line.shape))
+    }
+
+    /// Its last line.
+    pub(super) fn prompt(&self) -> &str {
+        self.lines.last().map_or("", |line| &line.text)
     }
 
     /// The shapes of all its lines.
@@ -92,6 +112,7 @@ impl Step {
             End::Spins => "ran on without end".into(),
             End::Stalls => "waited for something other than the keyboard".into(),
             End::Floods => "printed without end".into(),
+            End::Abandoned => "was too slow to be played any further".into(),
         }
     }
 }
@@ -129,6 +150,20 @@ pub(super) struct Function {
     pub(super) is_empty: bool,
     /// Whether it returns a value.
     pub(super) gives: bool,
+}
+
+impl Function {
+    /// Whether `text`, in small letters, opens as its docstring does.
+    pub(super) fn has_docstring(&self, text: &str) -> bool {
+        let first = self.docstring.as_ref().and_then(|it| it.lines().next());
+        first.is_some_and(|line| text.contains(&line.to_lowercase()))
+    }
+
+    /// Its name and where it is in `file`, in the words by which feedback finds a line to show.
+    pub(super) fn place(&self, file: &str) -> String {
+        let file = file.rsplit('/').next().unwrap_or(file);
+        format!("{} in {file} line {}", self.name, self.lines.0)
+    }
 }
 
 /// Which code to start.

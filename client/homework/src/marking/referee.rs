@@ -6,25 +6,25 @@ use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::IndexedRandom;
 
-use super::game::{Entrance, Game, first_start, start_for};
+use super::entrance::{Answer, Entrance, NAMES};
+use super::game::{FIRST_SHORT_GAME, Game, first_start, start_for};
 use super::harness::Harness;
 use super::opponent::{Opponent, Style};
 use super::playable::{End, Playable, Step, Target};
 use super::reading::{Reading, Turn};
-use super::sheet::{Rules, Start};
+use super::rules::{LARGEST_START, Rules};
 
 /// Games that are played to learn the wording, and then games that are played with it.
 const BLIND_GAMES: u32 = 24;
-const GAMES: u32 = 72;
+pub(super) const GAMES: u32 = 72;
 const FEWEST_GAMES: usize = 12;
 /// How many of those list the functions that were called, which is slow.
 pub(super) const WATCHED_GAMES: u32 = 6;
 /// The processor time that a series of games may take.
 const SERIES_SECONDS: f64 = 3.0;
-/// The most questions before the first move, other than for the start.
-const MOST_OTHER_QUESTIONS: usize = 3;
-/// What is tried on such a question. A name comes first, since anything will do for one.
-const ANSWERS: [&str; 6] = ["Sam", "y", "yes", "1", "Y", "Yes"];
+/// A bound on the work of learning from a wordy program, or from long games.
+const MOST_BLIND_LINES: usize = 20_000;
+const NO_MOVE: &str = "No game is known to have reached a move.";
 
 /// What a program had used when a series of games began.
 struct Budget {
@@ -39,12 +39,13 @@ impl Budget {
 
     /// Whether to play no more. A program that is only slow gets longer, until a few games are in.
     fn is_spent(&self, program: &Harness<impl Playable>, games: usize) -> bool {
-        let allowed = if games < FEWEST_GAMES { 4.0 * SERIES_SECONDS } else { SERIES_SECONDS };
+        let allowed = if games < FEWEST_GAMES { 2.0 * SERIES_SECONDS } else { SERIES_SECONDS };
         program.cpu_seconds - self.cpu_seconds > allowed || program.overruns - self.overruns >= 2
     }
 }
 
-/// Many games against one program.
+/// Many games against one program, all by the same way in.
+#[derive(Default)]
 pub(super) struct Match {
     pub(super) entrance: Entrance,
     /// `None` if nothing fits. The games were then played blind.
@@ -52,60 +53,41 @@ pub(super) struct Match {
     pub(super) games: Vec<Game>,
     /// Whether the first games list the functions that were called.
     pub(super) is_watched: bool,
+    /// Why no verdict can rest on these games.
+    pub(super) doubt: Option<String>,
 }
 
 impl Match {
-    /// Plays `target`, which is known to ask something.
+    /// Plays `target`, typing the lines of `way` before the first move.
     pub(super) async fn play(
         program: &mut Harness<impl Playable>,
         target: &Target,
         rules: &Rules,
+        way: &[String],
     ) -> Self {
-        let asks_start = rules.start == Start::Asked;
-        let (mut plainest, limit) = (None, program.cpu_seconds + 3.0 * SERIES_SECONDS);
-        let mut ways = VecDeque::new();
-        for others in 0..=MOST_OTHER_QUESTIONS {
-            let starts: Vec<_> = (0..=others).rev().map(|at| asks_start.then_some(at)).collect();
-            ways.extend(
-                starts
-                    .into_iter()
-                    .take(if asks_start { others + 1 } else { 1 })
-                    .map(|at| (target.clone(), others, at)),
-            );
-        }
-        let (mut pauses_tried, mut doubtful) = (BTreeSet::new(), None);
-        while let Some((target, others, start_at)) =
-            ways.pop_front().filter(|_| program.cpu_seconds < limit)
+        let limit = program.cpu_seconds + 3.0 * SERIES_SECONDS;
+        let mut tries: VecDeque<_> = with_questions(way).map(|it| (target.clone(), it)).collect();
+        let (mut plainest, mut doubtful, mut pauses_tried) = (None, None, BTreeSet::new());
+        while let Some((target, lines)) = tries.pop_front().filter(|_| program.cpu_seconds < limit)
         {
-            let Some(entrance) = find_entrance(program, &target, rules, others, start_at).await
-            else {
+            let Some(entrance) = Entrance::find(program, &target, rules, &lines).await else {
                 continue;
             };
             let games = play_blind(program, &entrance, rules).await;
-            let skips_a_move = |reading: &Reading| {
-                let mut others = entrance
-                    .answers
-                    .iter()
-                    .zip(&games[0].steps)
-                    .filter(|(answer, _)| answer.is_some());
-                others.any(|(_, step)| reading.asks_for_move(step) && !step.lines.is_empty())
-            };
-            let pauses = alternating_questions(&games)
-                .into_iter()
-                .flatten()
-                .filter(|_| target.pause.is_none());
-            let pauses: Vec<String> =
-                pauses.filter(|pause| pauses_tried.insert(pause.clone())).collect();
-            for pause in &pauses {
-                ways.push_front((
-                    Target { pause: Some(pause.clone()), ..target.clone() },
-                    others,
-                    start_at,
-                ));
+            let mut reading = Reading::learn(&games, rules);
+            reading.take_if(|reading| skips_a_move(reading, &entrance, &games));
+            // Two people are asked by turns as a matter of course.
+            if target.pause.is_none() && !(rules.is_for_two() && reading.is_some()) {
+                let pauses = alternating_questions(&games).into_iter().flatten();
+                for pause in pauses.filter(|pause| pauses_tried.insert(pause.clone())) {
+                    tries.push_front((
+                        Target { pause: Some(pause), ..target.clone() },
+                        lines.clone(),
+                    ));
+                    reading = None;
+                }
             }
-            match Reading::learn(&games, rules)
-                .filter(|reading| pauses.is_empty() && !skips_a_move(reading))
-            {
+            match reading {
                 Some(reading)
                     if opens_soundly(&reading, &games, rules)
                         || (doubtful.is_none() && opens_as_usual(&games)) =>
@@ -114,28 +96,38 @@ impl Match {
                 }
                 // What seemed to be the first move may have answered "Who starts?".
                 Some(reading) => doubtful = doubtful.or(Some((entrance, reading))),
-                None => {
-                    plainest = plainest.or(Some(Self {
-                        entrance,
-                        reading: None,
-                        games,
-                        is_watched: false,
-                    }))
-                }
+                None => plainest = plainest.or(Some(Self { entrance, games, ..Self::default() })),
             }
         }
-        // If time ran out, the right way in may be one that was never tried.
-        if let Some((entrance, reading)) = doubtful.filter(|_| program.cpu_seconds < limit) {
-            return Self::play_with(program, entrance, reading, rules).await;
+        if let Some((entrance, reading)) = doubtful {
+            let doubt = "What was typed as a first move may have answered another question.";
+            let played = Self::play_with(program, entrance, reading, rules).await;
+            return Self { doubt: Some(doubt.into()), ..played };
         }
-        let entrance = Entrance { target: target.clone(), ..Entrance::default() };
-        plainest.unwrap_or(Self { entrance, reading: None, games: Vec::new(), is_watched: false })
+        match plainest {
+            Some(plain) if seem_played(&plain.games) => {
+                Self { doubt: plain.entrance.guess(program, &plain.games).await, ..plain }
+            }
+            Some(plain) => Self { doubt: Some(NO_MOVE.into()), ..plain },
+            None => {
+                let answers = way.iter().cloned().map(Answer::Given).collect();
+                let entrance = Entrance { target: target.clone(), answers, largest: None };
+                let games =
+                    vec![Game::open(program, &entrance, first_start(rules), 0, false).await];
+                Self { entrance, games, doubt: Some(NO_MOVE.into()), ..Self::default() }
+            }
+        }
     }
 
     /// Each game with its turns, or none if the program cannot be read.
     pub(super) fn followed(&self, rules: &Rules) -> Vec<(&Game, Vec<Turn<'_>>)> {
         let Some(reading) = &self.reading else { return Vec::new() };
         self.games.iter().map(|game| (game, reading.follow(game, rules))).collect()
+    }
+
+    /// The steps of its first game.
+    pub(super) fn example(&self) -> &[Step] {
+        self.games.first().map_or(&[], |game| &game.steps)
     }
 
     async fn play_with(
@@ -145,51 +137,51 @@ impl Match {
         rules: &Rules,
     ) -> Self {
         let mut game = Game::open(program, &entrance, first_start(rules), 0, false).await;
-        game.answer(program, &(rules.most() + 1).to_string()).await;
-        let refusal = game.last();
-        let is_plain_refusal =
-            !refusal.lines.is_empty() && !reading.shows_a_move(refusal, i64::MIN);
-        let usual = reading
-            .follow(&game, rules)
-            .last()
-            .is_some_and(|turn| turn.after.is_some() && !turn.refused);
-        if refusal.end == End::Asks
-            && is_plain_refusal
-            && !usual
-            && !(refusal.lines.len() == 1 && reading.asks_for_move(refusal))
-        {
-            reading.refusal = Some(refusal.shapes().into_iter().map(String::from).collect());
-        }
+        let largest = game.start.or(rules.largest).unwrap_or(LARGEST_START);
+        game.answer(program, &(rules.most(largest) + 1).to_string()).await;
+        reading.learn_refusal(&game, rules);
 
         let (mut games, mut budget) = (Vec::new(), Budget::new(program));
         let (mut opponent, mut is_watched) = (Opponent::new(), true);
         for number in 0..GAMES {
             let (seed, watch) = (BLIND_GAMES + number, is_watched && number < WATCHED_GAMES);
-            let mut game = Game::open(
-                program,
-                &entrance,
-                start_for(rules, entrance.largest, number),
-                seed,
-                watch,
-            )
-            .await;
-            let style = Style::of_game(number, rules);
-            while let Some(count) = opponent.next_move(&reading.follow(&game, rules), rules, style)
+            let start = start_for(rules, entrance.largest, number);
+            let mut game = Game::open(program, &entrance, start, seed, watch).await;
+            // It may have a smallest start of its own, which is for `start` to judge.
+            if number >= FIRST_SHORT_GAME
+                && game.last().end == End::Asks
+                && !reading.asks_for_move(game.last())
             {
-                game.answer(program, &count.to_string()).await;
-            }
-            // Watching slows a computer that searches. A true endless loop shows again unwatched.
-            if watch && game.last().end == End::Spins {
-                (is_watched, budget) = (false, Budget::new(program));
                 continue;
             }
-            games.push(game);
+            opponent.play(program, &mut game, &reading, rules, Style::of_game(number, rules)).await;
+            match game.last().end {
+                End::Abandoned => break,
+                // Watching slows a computer that searches. A true endless loop shows again unwatched.
+                End::Spins if watch => (is_watched, budget) = (false, Budget::new(program)),
+                _ => games.push(game),
+            }
             if budget.is_spent(program, games.len()) {
                 break;
             }
         }
-        Self { entrance, reading: Some(reading), games, is_watched }
+        let doubt = match games.is_empty() {
+            true => Some("It is too slow to be played.".into()),
+            false => entrance.guess(program, &games).await,
+        };
+        Self { entrance, reading: Some(reading), games, is_watched, doubt }
     }
+}
+
+/// `way` alone, and then with more and more unknown questions before and after it.
+fn with_questions(way: &[String]) -> impl Iterator<Item = Vec<Option<&String>>> {
+    (0..=NAMES.len()).flat_map(move |unknown| {
+        let places = if way.is_empty() { 1 } else { unknown + 1 };
+        (0..places).map(move |after| {
+            [vec![None; unknown - after], way.iter().map(Some).collect(), vec![None; after]]
+                .concat()
+        })
+    })
 }
 
 /// Plays without understanding: varied moves while they must be allowed, and then one at a time.
@@ -198,25 +190,44 @@ async fn play_blind(
     entrance: &Entrance,
     rules: &Rules,
 ) -> Vec<Game> {
-    let (mut games, budget) = (Vec::new(), Budget::new(program));
+    let (mut games, budget, mut lines) = (Vec::new(), Budget::new(program), 0);
     for seed in 0..BLIND_GAMES {
         let start = start_for(rules, entrance.largest, seed);
         let mut game = Game::open(program, entrance, start, seed, false).await;
         let mut dice = ChaCha8Rng::seed_from_u64(seed.into());
         let mut surely_left = start.unwrap_or(rules.smallest);
-        let longest = start.or(rules.largest).unwrap_or(rules.smallest) as usize / 2 + 4;
+        let largest = start.or(rules.largest).unwrap_or(rules.smallest) as usize;
+        let longest = if rules.is_for_two() { largest } else { largest / 2 } + 4;
         while game.last().end == End::Asks && game.play().len() < longest {
-            surely_left -= rules.most();
-            let count = rules.moves(surely_left).choose(&mut dice).copied().unwrap_or(1);
+            surely_left -= if rules.is_for_two() { 0 } else { rules.most(surely_left) };
+            let mut moves = rules.moves(surely_left);
+            moves.retain(|count| surely_left - count >= rules.goal());
+            let count = moves.choose(&mut dice).copied().unwrap_or(1);
             surely_left -= count;
             game.answer(program, &count.to_string()).await;
         }
+        lines += game.steps.iter().map(|step| step.lines.len()).sum::<usize>();
         games.push(game);
-        if budget.is_spent(program, games.len()) {
+        if lines > MOST_BLIND_LINES
+            || program.is_out_of_time()
+            || budget.is_spent(program, games.len())
+        {
             break;
         }
     }
     games
+}
+
+/// Whether a line of the entrance was typed where a move was asked for.
+fn skips_a_move(reading: &Reading, entrance: &Entrance, games: &[Game]) -> bool {
+    let answered = entrance.answers.iter().zip(&games[0].steps);
+    answered.filter(|(_, step)| reading.asks_for_move(step)).any(|(answer, step)| match answer {
+        Answer::Tried(_) => !step.lines.is_empty(),
+        // A bare prompt such as ">" may serve every question.
+        Answer::Given(_) => {
+            !answer.is_start() && step.question().is_some_and(|it| it.contains(char::is_alphabetic))
+        }
+    })
 }
 
 /// Whether nearly every game starts from the expected pile, with two turns that keep the rules.
@@ -225,7 +236,16 @@ fn opens_soundly(reading: &Reading, games: &[Game], rules: &Rules) -> bool {
         let turns = reading.follow(game, rules);
         turns.iter().take(2).all(|turn| !turn.refused && !turn.is_illegal(rules))
     };
-    reading.keeps_start && 8 * games.iter().filter(is_sound).count() >= 7 * games.len()
+    let shows_first_move = |game: &&Game| {
+        let turns = reading.follow(game, rules);
+        let mut moves = turns.iter().skip(1).take(2);
+        moves.all(|turn| turn.after.is_some() && turn.adds_up && !turn.is_illegal(rules))
+    };
+    let nearly_all =
+        |test: &dyn Fn(&&Game) -> bool| 8 * games.iter().filter(test).count() >= 7 * games.len();
+    reading.keeps_start
+        && nearly_all(&is_sound)
+        && (opens_as_usual(games) || nearly_all(&shows_first_move))
 }
 
 /// Whether the question that was taken for the first move is ever asked again.
@@ -234,6 +254,12 @@ fn opens_as_usual(games: &[Game]) -> bool {
         let mut questions = game.play().iter().map_while(Step::question);
         questions.next().is_some_and(|first| questions.skip(1).any(|later| later == first))
     })
+}
+
+/// Whether games that cannot be read still go as games do: one question, again and again, and an end.
+fn seem_played(games: &[Game]) -> bool {
+    let ended = games.iter().filter(|game| game.last().end == End::Exits && game.play().len() > 2);
+    opens_as_usual(games) && 2 * ended.count() > games.len()
 }
 
 /// The two questions that the program asks by turns, if it does. One may only wait for Enter.
@@ -246,71 +272,4 @@ fn alternating_questions(games: &[Game]) -> Option<[String; 2]> {
     };
     let mut pairs = games.iter().filter_map(asked);
     pairs.next().filter(|_| 2 * (1 + pairs.count()) > games.len())
-}
-
-/// Answers `others` questions in any way that gets past them, with the start typed at `start_at`.
-async fn find_entrance(
-    program: &mut Harness<impl Playable>,
-    target: &Target,
-    rules: &Rules,
-    others: usize,
-    start_at: Option<usize>,
-) -> Option<Entrance> {
-    let mut entrance = Entrance { target: target.clone(), ..Entrance::default() };
-    for index in 0..others + usize::from(start_at.is_some()) {
-        let tries = if start_at == Some(index) {
-            vec![None]
-        } else {
-            ANSWERS
-                .map(String::from)
-                .into_iter()
-                .chain([(rules.smallest + 3).to_string()])
-                .map(Some)
-                .collect()
-        };
-        let mut got_past = false;
-        for (tried, answer) in tries.into_iter().enumerate() {
-            entrance.answers.push(answer.clone());
-            let game = Game::open(program, &entrance, first_start(rules), 0, false).await;
-            let (asked, next) = (game.steps.get(index)?, game.steps.get(index + 1)?);
-            got_past =
-                next.end == End::Asks && (answer.is_none() || next.question() != asked.question());
-            if got_past {
-                let offers = asked
-                    .lines
-                    .last()
-                    .is_some_and(|line| line.text.contains('/') || line.shape.contains('#'));
-                entrance.has_choice |= answer.is_some() && (offers || tried > 0);
-                break;
-            }
-            entrance.answers.pop();
-        }
-        if !got_past {
-            return None;
-        }
-    }
-    entrance.largest = largest_accepted(program, &entrance, rules).await;
-    Some(entrance)
-}
-
-/// A sheet does not forbid a limit on the start, so games must keep within it.
-async fn largest_accepted(
-    program: &mut Harness<impl Playable>,
-    entrance: &Entrance,
-    rules: &Rules,
-) -> Option<i64> {
-    let least = first_start(rules).filter(|_| rules.start == Start::Asked)?;
-    let most = (0..GAMES).filter_map(|number| start_for(rules, None, number)).max()?;
-    // No further than the start, since a computer that searches may take long over a large one.
-    let answers = entrance.answers.split_inclusive(Option::is_none).next()?.to_vec();
-    let entrance = &Entrance { answers, ..entrance.clone() };
-    let accepted = Game::open(program, entrance, Some(least), 0, false).await;
-    for start in (least + 1..=most).rev() {
-        let game = Game::open(program, entrance, Some(start), 0, false).await;
-        // A crash is no refusal, and is for the games to find.
-        if game.last().end != End::Asks || game.last().question() == accepted.last().question() {
-            return Some(start);
-        }
-    }
-    Some(least)
 }

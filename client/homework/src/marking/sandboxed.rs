@@ -50,6 +50,10 @@ impl Playable for Sandboxed {
         };
         self.0.ask(&json!({"outline": file})).await.unwrap_or_else(unread)
     }
+
+    fn forget(&mut self) {
+        self.0.stop();
+    }
 }
 
 fn last_step(lost: Lost) -> Step {
@@ -58,5 +62,5 @@ fn last_step(lost: Lost) -> Step {
         Lost::OutOfTime => End::Spins,
         Lost::Failed(_) => End::Crashes,
     };
-    Step { error: lost.to_string(), ..Step::new(String::new(), end) }
+    Step { error: lost.to_string(), is_ours: end == End::Crashes, ..Step::new(String::new(), end) }
 }

@@ -1,19 +1,17 @@
 //! A marking sheet: the assignment's rules, which checks count, and their points.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use nim_protocol::{Last, Setup, Take};
-use nim_rules::{Position, Ruleset, Solver};
+use nim_protocol::Take;
 use serde::Deserialize;
 
-use super::values::{counts, items, last, list, some_whole, whole};
+use super::rules::{LARGEST_START, Level, Rules};
+use super::values::{items, list, whole};
 use super::verdict::{Mark, Verdict};
 
 const BUILT_IN: [(&str, &str); 2] =
     [("stones", include_str!("sheets/stones.toml")), ("balls", include_str!("sheets/balls.toml"))];
-/// Larger games take too many moves to play hundreds of times.
-const LARGEST_START: i64 = 200;
 
 /// One assignment.
 #[derive(Debug, Deserialize)]
@@ -29,39 +27,6 @@ pub struct Sheet {
     /// The items that only the teacher judges, with their points.
     #[serde(default, deserialize_with = "items")]
     pub(super) by_hand: Vec<(String, u32)>,
-}
-
-/// The game that the assignment describes, which has one pile.
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Rules {
-    pub(super) start: Start,
-    #[serde(deserialize_with = "whole")]
-    pub(super) smallest: i64,
-    #[serde(default, deserialize_with = "some_whole")]
-    pub(super) largest: Option<i64>,
-    #[serde(deserialize_with = "counts")]
-    pub(super) take: Vec<i64>,
-    #[serde(deserialize_with = "last")]
-    pub(super) last: Last,
-    /// Whether the last piece is there to be taken even though it loses.
-    #[serde(default)]
-    pub(super) may_take_last: bool,
-    pub(super) first: Option<Mover>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(super) enum Start {
-    Asked,
-    Drawn,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(super) enum Mover {
-    Player,
-    Computer,
 }
 
 /// Defines each check's table in a sheet, which has its points and may have more.
@@ -115,21 +80,33 @@ checks! {
     header: Header { piece: char }
     functions: Functions {
         #[serde(default, deserialize_with = "list")] names: Vec<String>,
-        #[serde(default)] computer_returns: bool
+        #[serde(default)] computer_returns: bool,
+        #[serde(default)] takes: BTreeMap<String, Vec<Argument>>,
+        #[serde(default)] returns: BTreeMap<String, Returned>
     }
     cases: Cases { function: String }
     docstrings: Docstrings {
         #[serde(default)] file_header: bool,
         #[serde(default)] every_function: bool,
+        #[serde(default)] summary: bool,
         #[serde(default, deserialize_with = "list")] headings: Vec<String>
     }
 }
 
+/// What a function must be given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Level {
-    Smart,
-    Perfect,
+pub(super) enum Argument {
+    Pile,
+    Turn,
+}
+
+/// What a function must return of the move that it makes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Returned {
+    Taken,
+    Left,
 }
 
 /// Something that a player might type, and must not be allowed to play.
@@ -138,8 +115,17 @@ pub(super) enum Level {
 pub(super) enum BadMove {
     Number(i64),
     Text,
+    Empty,
+    Decimal,
     TooMany,
     Last,
+}
+
+impl BadMove {
+    /// Whether what to type for it depends on the pile, which may have to be small.
+    pub(super) fn depends_on_pile(self) -> bool {
+        matches!(self, Self::TooMany | Self::Last)
+    }
 }
 
 impl TryFrom<toml::Value> for BadMove {
@@ -149,10 +135,25 @@ impl TryFrom<toml::Value> for BadMove {
         match (value.as_integer(), value.as_str()) {
             (Some(number), _) => Ok(Self::Number(number)),
             (_, Some("text")) => Ok(Self::Text),
+            (_, Some("empty")) => Ok(Self::Empty),
+            (_, Some("decimal")) => Ok(Self::Decimal),
             (_, Some("too many")) => Ok(Self::TooMany),
             (_, Some("last")) => Ok(Self::Last),
-            _ => Err(r#"a bad move is a whole number, "text", "too many" or "last""#),
+            _ => Err(
+                r#"a bad move is a whole number, "text", "empty", "decimal", "too many" or "last""#,
+            ),
         }
+    }
+}
+
+impl Functions {
+    /// The functions of which it says what they take or return.
+    pub(super) fn described(&self) -> BTreeSet<&String> {
+        self.takes.keys().chain(self.returns.keys()).collect()
+    }
+
+    fn unlisted(&self) -> Option<&String> {
+        self.described().into_iter().find(|name| !self.names.contains(name))
     }
 }
 
@@ -194,24 +195,31 @@ impl Sheet {
 
     fn contradiction(&self) -> Option<String> {
         let Self { rules, checks, files, .. } = self;
-        let largest = rules.largest.unwrap_or(rules.smallest);
+        let largest = rules.largest.unwrap_or(LARGEST_START);
         let bad_moves = checks.moves.iter().flat_map(|moves| moves.bad.iter().chain(&moves.noted));
         let is_allowed = |bad: &BadMove| match bad {
-            BadMove::Number(count) => rules.take.contains(count),
+            BadMove::Number(count) => rules.allows(largest, *count),
             BadMove::Last => rules.floor() == 0,
-            BadMove::Text | BadMove::TooMany => false,
+            BadMove::Text | BadMove::Empty | BadMove::Decimal | BadMove::TooMany => false,
         };
         let strategy_file = checks.strategy.as_ref().and_then(|check| check.file.as_ref());
+        let for_a_computer = [
+            ("checks.legal", checks.legal.is_some()),
+            ("checks.strategy", checks.strategy.is_some()),
+            ("computer_returns", checks.functions.as_ref().is_some_and(|it| it.computer_returns)),
+        ];
         let mut names = BTreeSet::from([String::new()]);
         let is_taken = |(name, _): &(String, u32)| !names.insert(name.trim().to_lowercase());
         Some(if self.points().is_empty() {
             "it has no check".into()
         } else if let Some((name, _)) = self.points().into_iter().find(is_taken) {
             format!("{name:?} in by_hand needs a name of its own")
-        } else if rules.smallest < 1 || largest > LARGEST_START || largest < rules.smallest {
-            format!("smallest and largest must be from 1 to {LARGEST_START}, in that order")
-        } else if rules.start == Start::Drawn && rules.largest.is_none() {
-            "a start that is drawn needs a largest".into()
+        } else if let Some(why) = rules.contradiction() {
+            why
+        } else if let Some((key, _)) = for_a_computer.iter().find(|it| it.1 && rules.is_for_two()) {
+            format!("a game of two people has no computer, so leave out {key}")
+        } else if let Some(name) = checks.functions.as_ref().and_then(Functions::unlisted) {
+            format!("checks.functions describes {name:?}, which is not among its names")
         } else if let Some(allowed) = bad_moves.clone().find(|bad| is_allowed(bad)) {
             let name = if let BadMove::Number(count) = allowed {
                 count.to_string()
@@ -233,48 +241,6 @@ impl Sheet {
     }
 }
 
-impl Rules {
-    /// The most that a move takes.
-    pub(super) fn most(&self) -> i64 {
-        self.take.last().copied().unwrap_or(1)
-    }
-
-    /// The pile that the winner leaves.
-    pub(super) fn goal(&self) -> i64 {
-        (self.last == Last::Loses).into()
-    }
-
-    /// The smallest pile that a move may leave.
-    pub(super) fn floor(&self) -> i64 {
-        if self.may_take_last { 0 } else { self.goal() }
-    }
-
-    /// The counts that may be taken from `pile`.
-    pub(super) fn moves(&self, pile: i64) -> Vec<i64> {
-        self.take.iter().copied().filter(|count| pile - count >= self.floor()).collect()
-    }
-
-    /// The counts that a player of this `level` must choose among, if any.
-    pub(super) fn best_moves(&self, pile: i64, level: Level) -> Vec<i64> {
-        let mut counts = self.winning_moves(pile).unwrap_or_default();
-        counts.retain(|count| level == Level::Perfect || pile - count == self.goal());
-        counts
-    }
-
-    /// `None` for a pile that no game has, since a program may print any number.
-    fn winning_moves(&self, pile: i64) -> Option<Vec<i64>> {
-        let size = u32::try_from(pile).ok().filter(|_| pile <= 4 * LARGEST_START)?;
-        let piles = Position::new(vec![size]).ok()?;
-        let take = match self.most() as usize == self.take.len() {
-            true => Take::UpTo(self.most() as u32),
-            false => Take::List(self.take.iter().map(|&count| count as u32).collect()),
-        };
-        let setup = Setup { take: Some(take), last: Some(self.last), ..Setup::default() };
-        let moves = Solver::new(&Ruleset::new(&setup).ok()?, &piles).winning_moves(&piles);
-        Some(moves.into_iter().map(|play| play.count.into()).collect())
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -288,41 +254,30 @@ mod tests {
     }
 
     #[test]
-    fn the_best_moves_follow_the_rules_and_the_level() {
-        let [stones, balls] = BUILT_IN.map(|(_, text)| Sheet::parse(text).unwrap().rules);
-        let best = |rules: &Rules, level| {
-            (1..=7)
-                .map(|pile| rules.best_moves(pile, level).first().copied().unwrap_or(0))
-                .collect::<Vec<_>>()
-        };
-        assert_eq!(best(&balls, Level::Perfect), [1, 2, 3, 4, 0, 1, 2]);
-        assert_eq!(best(&stones, Level::Perfect), [0, 1, 2, 3, 0, 1, 2]);
-        assert_eq!(best(&stones, Level::Smart), [0, 1, 2, 3, 0, 0, 0]);
-        let listed = Rules { take: vec![1, 3, 4], ..stones };
-        assert_eq!(best(&listed, Level::Perfect), [0, 1, 0, 1, 4, 3, 4]);
-        assert_eq!(listed.best_moves(4, Level::Perfect), [1, 3]);
-        assert!(
-            [-1, 0, 1 << 30].iter().all(|&it| listed.best_moves(it, Level::Perfect).is_empty())
-        );
-        let twenty = Rules { take: (1..=20).collect(), ..balls };
-        assert_eq!(twenty.best_moves(40, Level::Perfect), [19]);
-    }
-
-    #[test]
     fn a_slip_in_a_sheet_is_named() {
         for (old, new, cause) in [
-            ("[checks.legal]", "[checks.legl]", "line 37: unknown field `legl`"),
+            ("[checks.legal]", "[checks.legl]", "unknown field `legl`"),
             ("points = 5", "points = -5", "expected a whole number"),
             ("take = \"1-3\"", "take = \"2-3\"", "must include 1"),
             ("take = \"1-3\"", "take = \"1-4\"", "calls 4 a bad move"),
             ("take = \"1-3\"", "take = 1-3", "needs quotes"),
-            ("\"text\", \"last\"]", "\"txt\"]", "a bad move is"),
+            ("\"decimal\", \"last\"]", "\"txt\"]", "a bad move is"),
             ("largest = 15", "largest = 1.5", "line 12: expected a whole number"),
-            ("[0, 4, \"text\", \"last\"]", "0", "expected a list in [ ]"),
+            ("bad = [", "bad = 0 # [", "expected a list in [ ]"),
             ("largest = 15", "largest = 5", "in that order"),
             ("largest = 15", "", "needs a largest"),
             ("file = \"hw5_advanced.py\"", "file = \"x.py\"", "not among"),
             ("player = \"Player wins\"", "", "or neither"),
+            ("largest = 15", "largest = 10001", "from 1 to 10000"),
+            ("take = \"1-3\"", "take = \"1-101\"", "must be 2 to 100"),
+            ("take = \"1-3\"", "take = \"half\"", "calls 4 a bad move"),
+            ("first = \"computer\"", "players = \"two people\"", "leave out checks.legal"),
+            ("largest = 15", "largest = 15\nplayers = \"two people\"", "leave out first"),
+            ("largest = 15", "largest = 15\nopening = [[\"{start}\"]]", "is not asked"),
+            ("start = \"drawn\"", "start = \"asked\"\nopening = [[1]]", "needs \"{start}\" once"),
+            ("largest = 15", "largest = 15\nopening = [\"1\"]", "a list for each way"),
+            ("largest = 15", "largest = 15\nopening = [[\"1\\n2\"]]", "one line"),
+            ("[\"print_header\", ", "[", "not among its names"),
         ] {
             let why = Sheet::parse(&BUILT_IN[0].1.replacen(old, new, 1)).unwrap_err();
             assert!(why.contains(cause), "{why}");

@@ -105,6 +105,8 @@ impl Playable for Balls {
         let header = Comment { line: 1, text: "# Nim".into() };
         Outline { comments: vec![header], functions: vec![main], ..Outline::default() }
     }
+
+    fn forget(&mut self) {}
 }
 
 fn marks(sheet: &str, program: Balls) -> Vec<Mark> {

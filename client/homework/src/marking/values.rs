@@ -8,7 +8,12 @@ use nim_protocol::{Last, Take};
 use serde::de::value::SeqAccessDeserializer;
 use serde::{Deserialize, Deserializer, de};
 
-const LARGEST_TAKE: i64 = 20;
+use super::rules::{LARGEST_TAKE, Takes};
+
+/// The limits of an opening.
+const MOST_WAYS: usize = 12;
+const MOST_LINES: usize = 20;
+const LONGEST_LINE: usize = 200;
 
 /// A number such as a check's points.
 pub(super) fn whole<'de, D: Deserializer<'de>, T: From<u16>>(from: D) -> Result<T, D::Error> {
@@ -56,20 +61,45 @@ pub(super) fn last<'de, D: Deserializer<'de>>(from: D) -> Result<Last, D::Error>
     String::deserialize(from)?.parse().map_err(de::Error::custom)
 }
 
-/// What a move may take, in rising order.
-pub(super) fn counts<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<i64>, D::Error> {
-    let mut counts: Vec<i64> =
-        match String::deserialize(from)?.parse().map_err(de::Error::custom)? {
-            Take::Any => Vec::new(),
-            Take::UpTo(most) => (1..=most.into()).collect(),
-            Take::List(counts) => counts.into_iter().map(i64::from).collect(),
-        };
+/// What a move may take.
+pub(super) fn takes<'de, D: Deserializer<'de>>(from: D) -> Result<Takes, D::Error> {
+    let text = String::deserialize(from)?;
+    if text.trim().eq_ignore_ascii_case("half") {
+        return Ok(Takes::Half);
+    }
+    let mut counts: Vec<i64> = match text.parse().map_err(de::Error::custom)? {
+        Take::Any => Vec::new(),
+        Take::UpTo(most) => (1..=most.into()).collect(),
+        Take::List(counts) => counts.into_iter().map(i64::from).collect(),
+    };
     counts.sort_unstable();
     counts.dedup();
     match counts.last() {
-        Some(2..=LARGEST_TAKE) => Ok(counts),
+        Some(2..=LARGEST_TAKE) => Ok(Takes::Counts(counts)),
         _ => Err(de::Error::custom(format!(
             "the most that a move takes must be 2 to {LARGEST_TAKE}"
         ))),
     }
+}
+
+/// The lines to type for each way into a game. A number needs no quotes.
+pub(super) fn opening<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Vec<String>>, D::Error> {
+    let line = |line: &toml::Value| match line {
+        toml::Value::Integer(number) => Some(number.to_string()),
+        toml::Value::String(text) if text.len() <= LONGEST_LINE => {
+            Some(text.clone()).filter(|text| !text.contains(char::is_control))
+        }
+        _ => None,
+    };
+    let way = |way: &toml::Value| {
+        way.as_array().filter(|lines| lines.len() <= MOST_LINES)?.iter().map(line).collect()
+    };
+    let ways = toml::Value::deserialize(from)?;
+    let ways = ways.as_array().filter(|ways| ways.len() <= MOST_WAYS);
+    ways.and_then(|ways| ways.iter().map(way).collect()).ok_or_else(|| {
+        de::Error::custom(format!(
+            "opening needs a list for each way in, as in [[\"1\", \"yes\"], [\"2\"]]: up to \
+             {MOST_WAYS} lists of {MOST_LINES} answers, each one line of up to {LONGEST_LINE} bytes"
+        ))
+    })
 }

@@ -21,13 +21,15 @@ pub(crate) struct Exchange {
 }
 
 /// The result of one check. Its texts hold whatever the student's program printed.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub(crate) struct Verdict {
     pub(crate) outcome: Outcome,
     /// One or two sentences. For a pass it is empty, or a remark that costs nothing.
     pub(crate) why: String,
     /// The run that shows it, if there is one.
     pub(crate) transcript: Vec<Exchange>,
+    /// The run that a failure rests on, until it has been played again.
+    pub(super) witness: Vec<Step>,
 }
 
 /// A verdict, and the check that it is on.
@@ -97,7 +99,8 @@ impl Mark {
 impl Verdict {
     /// The check is met.
     pub(crate) fn pass() -> Self {
-        Self { outcome: Outcome::Pass, why: String::new(), transcript: Vec::new() }
+        let (why, transcript, witness) = Default::default();
+        Self { outcome: Outcome::Pass, why, transcript, witness }
     }
 
     /// The check is not met.
@@ -114,7 +117,26 @@ impl Verdict {
     pub(super) fn shown_by(self, steps: &[Step]) -> Self {
         let exchange =
             |step: &Step| Exchange { typed: step.typed.clone(), printed: plain(&step.output) };
-        Self { transcript: steps.iter().map(exchange).collect(), ..self }
+        Self { transcript: steps.iter().map(exchange).collect(), ..self.resting_on(steps) }
+    }
+
+    /// Adds a run that must repeat for a failure to stand, but that shows nothing alone.
+    pub(super) fn resting_on(self, steps: &[Step]) -> Self {
+        Self { witness: steps.to_vec(), ..self }
+    }
+
+    /// The same finding, left to the teacher for this `reason`.
+    pub(super) fn doubted(self, reason: &str) -> Self {
+        let why = format!("{} {}", self.why, plain(reason)).trim().into();
+        Self { outcome: Outcome::Unsure, why, ..self }
+    }
+
+    /// The first failure among `verdicts`, or else the first that is unsure, or else the first.
+    pub(super) fn worst(verdicts: impl IntoIterator<Item = Self>) -> Option<Self> {
+        let order = [Outcome::Fail, Outcome::Unsure, Outcome::Pass];
+        verdicts
+            .into_iter()
+            .min_by_key(|verdict| order.iter().position(|it| *it == verdict.outcome))
     }
 
     /// Adds a game, as far as one of its steps.

@@ -9,10 +9,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{Meaning, Phase, Reading, Slot, Turn};
 use crate::marking::game::Game;
 use crate::marking::playable::Step;
-use crate::marking::sheet::{Rules, Start};
+use crate::marking::rules::{Rules, Start};
 
 /// An amount must be seen this often to be a clue.
-const FEWEST_SIGHTINGS: usize = 4;
+pub(super) const FEWEST_SIGHTINGS: usize = 4;
 /// A bound on the work that a wordy program can cause.
 const MOST_SLOTS: usize = 150;
 
@@ -30,7 +30,7 @@ impl Reading {
             })
             .collect();
         let mut seen: BTreeMap<Slot, usize> = BTreeMap::new();
-        for (slot, _) in usual.iter().flat_map(|step| Slot::all_in(step)) {
+        for slot in usual.iter().flat_map(|step| Slot::all_in(step, rules)) {
             *seen.entry(slot).or_default() += 1;
         }
         let mut slots: Vec<(Slot, usize)> =
@@ -42,14 +42,18 @@ impl Reading {
         slots.sort_by_key(|(slot, count)| (matches!(slot, Slot::Counted(_)), usize::MAX - count));
         slots.truncate(MOST_SLOTS);
 
+        let blank = Self { clues: Vec::new(), keeps_start: true, questions, refusal: None };
+        if rules.is_for_two() {
+            return blank.for_two(games, &slots, rules);
+        }
+
         let mut best: Option<(Merit, Self)> = None;
-        for (keeps_start, meaning) in
-            [(true, Meaning::After), (true, Meaning::Taken), (false, Meaning::After)]
-        {
+        let guesses = [(true, Meaning::After), (true, Meaning::Taken), (false, Meaning::After)];
+        // A count tells what is left only if the start is known.
+        for (keeps_start, meaning) in guesses.into_iter().filter(|it| it.0 || !rules.counts_up()) {
             for (slot, _) in slots.iter().filter(|(_, count)| 2 * count >= games.len()) {
                 let clues = vec![(slot.clone(), meaning)];
-                let mut guess =
-                    Self { clues, keeps_start, questions: questions.clone(), refusal: None };
+                let mut guess = Self { clues, keeps_start, ..blank.clone() };
                 if let Some(merit) = guess.complete(games, &slots, rules)
                     && best.as_ref().is_none_or(|(most, _)| merit > *most)
                 {
@@ -69,29 +73,34 @@ impl Reading {
     ) -> Option<Merit> {
         let first_clue = self.clues[0].clone();
         let moves = usual_moves(self, games, rules);
-        let plausible = moves
-            .iter()
-            .filter(|(_, before, after)| (0..=2 * rules.most() + 2).contains(&(before - after)))
-            .count();
-        if moves.len() < 2 * FEWEST_SIGHTINGS || 10 * plausible < 9 * moves.len() {
+        let nearly_all_take = |most: &dyn Fn(i64) -> i64| {
+            let fit = moves
+                .iter()
+                .filter(|(.., before, after)| (0..=most(*before)).contains(&(before - after)));
+            10 * fit.count() >= 9 * moves.len()
+        };
+        if moves.len() < 2 * FEWEST_SIGHTINGS || !nearly_all_take(&|pile| pile + rules.most(pile)) {
             return None;
         }
+        let is_plausible = nearly_all_take(&|pile| 2 * rules.most(pile) + 2);
         let mut is_seconded = false;
         for (slot, _) in slots.iter().filter(|(slot, _)| *slot != first_clue.0) {
             let sightings: Vec<_> = moves
                 .iter()
-                .filter_map(|&(step, before, after)| {
-                    Some((slot.read(step, Phase::Usual)?, before, after))
+                .filter_map(|&(game, step, before, after)| {
+                    let value = slot.read(step, Phase::Usual)?;
+                    Some((value, game.turned(rules, value), before, after))
                 })
                 .collect();
             let varies = sightings.iter().any(|it| it.0 != sightings[0].0);
             let fitting =
                 [Meaning::After, Meaning::Before, Meaning::Taken].into_iter().find(|meaning| {
-                    let fits = |&&(value, before, after): &&(i64, i64, i64)| match meaning {
-                        Meaning::Before => value == before,
-                        Meaning::Taken => value == before - after,
-                        Meaning::After => value == after,
-                    };
+                    let fits =
+                        |&&(value, pile, before, after): &&(i64, i64, i64, i64)| match meaning {
+                            Meaning::Before => pile == before,
+                            Meaning::Taken => value == before - after,
+                            Meaning::After => pile == after,
+                        };
                     // Not every one need fit, since a program may miscount in its last few moves.
                     sightings.len() >= FEWEST_SIGHTINGS
                         && 20 * sightings.iter().filter(fits).count() >= 19 * sightings.len()
@@ -110,7 +119,7 @@ impl Reading {
         let followed: Vec<Vec<Turn>> = games.iter().map(|game| self.follow(game, rules)).collect();
         // A wrong start shows only at first, since the next pile that is shown sets it right.
         let fits_start = |turns: &&Vec<Turn>| {
-            let is_near = |(_, taken): (i64, i64)| (0..=rules.most() + 1).contains(&taken);
+            let is_near = |(pile, taken): (i64, i64)| (0..=rules.most(pile) + 1).contains(&taken);
             turns
                 .iter()
                 .take(2)
@@ -124,7 +133,7 @@ impl Reading {
         // The pile that the player leaves, mistaken for the computer's, makes it seem to sit out its first turn.
         let never_moves = self.keeps_start
             && first_clue.1 == Meaning::After
-            && moves.iter().all(|(_, before, after)| before == after);
+            && moves.iter().all(|(.., before, after)| before == after);
         if self.keeps_start && !never_moves && first_moves.iter().all(|(_, taken)| *taken == 0) {
             return None;
         }
@@ -135,10 +144,18 @@ impl Reading {
         let moves = usual_moves(self, games, rules);
         let legal = moves
             .iter()
-            .filter(|(_, before, after)| rules.take.contains(&(before - after)))
+            .filter(|(.., before, after)| rules.allows(*before, before - after))
             .count();
-        let is_believed = ends_on_time || is_seconded || follows_any_start;
-        (never_moves || (is_believed && 2 * legal >= moves.len())).then_some(Merit {
+        let is_in_digits = |(slot, meaning): &(Slot, Meaning)| {
+            let mut amounts =
+                moves.iter().filter_map(|(_, step, ..)| slot.amount(step, Phase::Usual));
+            *meaning != Meaning::Taken && amounts.next().is_some_and(|it| it.piece.is_none())
+        };
+        let adds_up = is_seconded && self.clues.iter().any(is_in_digits);
+        let is_likely = is_plausible && 2 * legal >= moves.len();
+        let is_believed = is_likely && (ends_on_time || is_seconded || follows_any_start);
+        (never_moves || adds_up || is_believed).then_some(Merit {
+            adds_up,
             is_exact: self.keeps_start
                 && ending_rightly == games.len()
                 && !followed.iter().flatten().any(|turn| turn.is_illegal(rules)),
@@ -153,6 +170,8 @@ impl Reading {
 /// How well a reading fits, with what matters most first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Merit {
+    /// The pile is written as a number, and another amount agrees with it.
+    adds_up: bool,
     /// Every game goes by the rules from its known start to its end, which a pile that is drawn wrongly does not.
     is_exact: bool,
     ends_on_time: bool,
@@ -188,22 +207,27 @@ fn usual_moves<'a>(
     reading: &Reading,
     games: &'a [Game],
     rules: &Rules,
-) -> Vec<(&'a Step, i64, i64)> {
+) -> Vec<(&'a Game, &'a Step, i64, i64)> {
     let turns = games.iter().flat_map(|game| {
-        reading.follow(game, rules).into_iter().take_while(|turn| turn.goes_on).skip(1)
+        reading
+            .follow(game, rules)
+            .into_iter()
+            .take_while(|turn| turn.goes_on)
+            .skip(1)
+            .map(move |turn| (game, turn))
     });
-    let known = |turn: Turn<'a>| {
-        Some((turn.step, turn.before.filter(|&pile| pile > rules.goal())?, turn.after?))
+    let known = |(game, turn): (&'a Game, Turn<'a>)| {
+        Some((game, turn.step, turn.before.filter(|&pile| pile > rules.goal())?, turn.after?))
     };
     turns.filter_map(known).collect()
 }
 
 /// Whether the program stops asking for moves just when the pile, as read, has run out.
-fn ends_on_time(turns: &[Turn], rules: &Rules) -> bool {
+pub(super) fn ends_on_time(turns: &[Turn], rules: &Rules) -> bool {
     turns.iter().find(|turn| !turn.goes_on).is_some_and(|last| match (last.before, last.after) {
         (Some(before), _) if before <= rules.goal() => before >= rules.floor(),
         (_, Some(after)) => after <= rules.goal(),
-        (Some(before), None) => before - rules.goal() <= rules.most(),
+        (Some(before), None) => before - rules.goal() <= rules.most(before),
         (None, None) => false,
     })
 }

@@ -1,19 +1,22 @@
 //! Follows a game through what a program prints, once it is known where that shows its moves.
 
 mod learning;
+mod two_people;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::game::Game;
-use super::lines::Line;
+use super::lines::Amount;
 use super::playable::{End, Step};
-use super::sheet::{Mover, Rules};
+use super::rules::{Mover, Rules};
 
 /// Where an amount stands in a step.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Slot {
     /// Amount `index` in the `nth` line of this shape, in a step that has `of` such lines.
     InLine { shape: String, index: usize, nth: usize, of: usize },
+    /// Amount `index` in the last line of this shape, for a count that is said a line at a time.
+    Last { shape: String, index: usize },
     /// For wording that varies: counted over the whole step, forwards from 0 or backwards from -1.
     Counted(isize),
 }
@@ -63,13 +66,13 @@ impl Turn<'_> {
     /// The pile that the computer faced and what it took, if it had a move to make and that is known.
     pub(super) fn computer_move(&self, rules: &Rules) -> Option<(i64, i64)> {
         let (before, after) = self.before.zip(self.after)?;
-        let had_no_turn = !self.had_turn && before == after;
+        let had_no_turn = rules.is_for_two() || (!self.had_turn && before == after);
         (before > rules.goal() && !had_no_turn && !self.refused).then_some((before, before - after))
     }
 
     /// Whether the computer is known to have broken the rules.
     pub(super) fn is_illegal(&self, rules: &Rules) -> bool {
-        self.computer_move(rules).is_some_and(|(pile, taken)| !rules.moves(pile).contains(&taken))
+        self.computer_move(rules).is_some_and(|(pile, taken)| !rules.is_move(pile, taken))
     }
 }
 
@@ -87,29 +90,33 @@ pub(super) struct Reading {
 }
 
 impl Slot {
-    fn all_in(step: &Step) -> Vec<(Self, i64)> {
-        let mut slots = Vec::new();
-        for (at, line) in step.lines.iter().enumerate().filter(|(_, line)| !line.amounts.is_empty())
-        {
-            let alike =
-                |lines: &[Line]| lines.iter().filter(|other| other.shape == line.shape).count();
-            let (nth, of) = (alike(&step.lines[..at]), alike(&step.lines));
-            let slot = |index| Self::InLine { shape: line.shape.clone(), index, nth, of };
-            slots.extend(
-                line.amounts.iter().enumerate().map(|(index, amount)| (slot(index), amount.value)),
-            );
+    fn all_in(step: &Step, rules: &Rules) -> Vec<Self> {
+        let (mut slots, mut seen) = (Vec::new(), BTreeMap::<&str, usize>::new());
+        let shapes = step.shapes().into_iter().fold(BTreeMap::new(), |mut shapes, shape| {
+            *shapes.entry(shape).or_default() += 1;
+            shapes
+        });
+        for line in step.lines.iter().filter(|line| !line.amounts.is_empty()) {
+            let count = seen.entry(&line.shape).or_default();
+            let (nth, of) = (*count, shapes[line.shape.as_str()]);
+            *count += 1;
+            let places = || (0..line.amounts.len()).map(|index| (line.shape.clone(), index));
+            slots.extend(places().map(|(shape, index)| match rules.counts_up() && nth + 1 == of {
+                true => Self::Last { shape, index },
+                false => Self::InLine { shape, index, nth, of },
+            }));
         }
-        let values: Vec<i64> = slots.iter().map(|(_, value)| *value).collect();
-        for (place, &value) in (0..).zip(&values) {
-            slots.extend(
-                [place, place - values.len() as isize].map(|place| (Self::Counted(place), value)),
-            );
-        }
+        let count = slots.len() as isize;
+        slots.extend((-count..count).map(Self::Counted));
         slots
     }
 
     fn read(&self, step: &Step, phase: Phase) -> Option<i64> {
-        let amount = match self {
+        self.amount(step, phase).map(|amount| amount.value)
+    }
+
+    fn amount<'a>(&self, step: &'a Step, phase: Phase) -> Option<&'a Amount> {
+        match self {
             Self::Counted(_) if phase != Phase::Usual => None,
             &Self::Counted(place) => {
                 let mut amounts = step.lines.iter().flat_map(|line| &line.amounts);
@@ -118,6 +125,9 @@ impl Slot {
                 } else {
                     amounts.nth(place.unsigned_abs())
                 }
+            }
+            Self::Last { shape, index } => {
+                step.lines.iter().rfind(|line| line.shape == *shape)?.amounts.get(*index)
             }
             &Self::InLine { ref shape, index, nth, of } => {
                 let mut alike = step.lines.iter().filter(|line| line.shape == *shape);
@@ -129,8 +139,7 @@ impl Slot {
                 };
                 line?.amounts.get(index)
             }
-        };
-        amount.map(|amount| amount.value)
+        }
     }
 }
 
@@ -150,25 +159,41 @@ impl Reading {
         self.clues.iter().any(|(_, meaning)| *meaning != Meaning::Taken)
     }
 
-    /// Whether a step that should leave `pile` as it is shows a move by the computer.
-    pub(super) fn shows_a_move(&self, step: &Step, pile: i64) -> bool {
-        match self.shown(Meaning::After, step, Phase::Unusual) {
+    /// Whether a step that should leave `game` at `pile` shows a move by the computer.
+    pub(super) fn shows_a_move(&self, game: &Game, step: &Step, pile: i64, rules: &Rules) -> bool {
+        let after = self.shown(Meaning::After, step, Phase::Unusual);
+        match after.map(|after| game.turned(rules, after)) {
             Some(after) if after <= pile => after < pile,
             _ => self.shown(Meaning::Taken, step, Phase::Unusual).is_some(),
         }
     }
 
+    /// Notes how it refuses a move, from a `game` whose one move took too many.
+    pub(super) fn learn_refusal(&mut self, game: &Game, rules: &Rules) {
+        let (step, turns) = (game.last(), self.follow(game, rules));
+        let is_plain = !step.lines.is_empty() && !self.shows_a_move(game, step, i64::MIN, rules);
+        // Shapes are no help with one that shows the pile as it was, or that plays the move.
+        let is_played = turns.last().is_some_and(|turn| match rules.is_for_two() {
+            true => turn.is_shown || self.clues.is_empty(),
+            false => turn.after.is_some(),
+        });
+        let only_asks = step.lines.len() == 1 && self.asks_for_move(step);
+        if step.end == End::Asks && is_plain && !is_played && !only_asks {
+            self.refusal = Some(step.shapes().into_iter().map(String::from).collect());
+        }
+    }
+
+    /// The pile that `game` starts from, if that is known before anything is read.
+    pub(super) fn start_of(&self, game: &Game) -> Option<i64> {
+        game.expected_start().filter(|_| self.keeps_start)
+    }
+
     /// Each step of play, until one after which the game cannot go on.
     pub(super) fn follow<'a>(&self, game: &'a Game, rules: &Rules) -> Vec<Turn<'a>> {
-        let mut pile = game.expected_start().filter(|_| self.keeps_start);
+        let mut pile = self.start_of(game);
         let mut turns: Vec<Turn> = Vec::new();
-        for step in game.play() {
-            let typed = step
-                .typed
-                .as_ref()
-                .and_then(|text| text.parse().ok())
-                .filter(|_| !turns.is_empty());
-            let turn = self.read(step, pile, typed, rules);
+        for (index, step) in game.steps.iter().enumerate().skip(game.opening) {
+            let turn = self.read(game, index, pile, rules);
             // A turn on which it said nothing shows in the pile that the next one starts from.
             if let Some(silent) = turns.last_mut().filter(|turn| turn.after.is_none()) {
                 silent.after = turn.pile;
@@ -184,13 +209,17 @@ impl Reading {
         turns
     }
 
-    fn read<'a>(
+    /// The step of `game` at `index`, which the player came to with `pile`.
+    pub(super) fn read<'a>(
         &self,
-        step: &'a Step,
+        game: &'a Game,
+        index: usize,
         pile: Option<i64>,
-        typed: Option<i64>,
         rules: &Rules,
     ) -> Turn<'a> {
+        let step = &game.steps[index];
+        let typed = step.typed.as_ref().filter(|_| index > game.opening);
+        let typed: Option<i64> = typed.and_then(|text| text.parse().ok());
         let goes_on = self.asks_for_move(step);
         let known = pile.map(|pile| pile - typed.unwrap_or(0));
         let phase = match typed {
@@ -200,11 +229,14 @@ impl Reading {
         };
         let [faced, taken, left] = [Meaning::Before, Meaning::Taken, Meaning::After]
             .map(|meaning| self.shown(meaning, step, phase));
+        let [faced, left] = [faced, left].map(|pile| pile.map(|pile| game.turned(rules, pile)));
         // A last step may show the pile once more, which is no move.
         let left = left.filter(|&left| phase != Phase::Unusual || Some(left) != known);
         let before = known.or(faced).or(left.zip(taken).map(|(left, taken)| left + taken));
         let worked_out = before.zip(taken).map(|(before, taken)| before - taken);
-        let mut after = if self.clues[0].1 == Meaning::After {
+        let mut after = if rules.is_for_two() {
+            known.or(left)
+        } else if self.clues[0].1 == Meaning::After {
             left.or(worked_out)
         } else {
             worked_out.or(left)
@@ -223,10 +255,14 @@ impl Reading {
             pile: pile
                 .or(before.zip(typed).map(|(before, typed)| before + typed))
                 .filter(|_| typed.is_some()),
-            before: before.or(after.filter(|_| typed.is_none() && self.shows_taken())),
+            before:
+                before
+                    .or(after
+                        .filter(|_| rules.is_for_two() || (typed.is_none() && self.shows_taken()))),
             is_shown: left.is_some(),
             had_turn: typed.is_some() || (taken.is_some() && rules.first == Some(Mover::Computer)),
-            adds_up: agree(before, faced) && agree(left, worked_out),
+            adds_up: agree(before, faced)
+                && agree(left, worked_out.or(known.filter(|_| rules.is_for_two()))),
             step,
             typed,
             after,

@@ -1,0 +1,131 @@
+//! `moves`: whether the program asks again after a bad move, and plays each good one.
+
+use std::collections::BTreeSet;
+
+use super::probe::{probe, worst};
+use crate::marking::harness::Harness;
+use crate::marking::playable::Playable;
+use crate::marking::referee::Match;
+use crate::marking::rules::{Rules, Takes};
+use crate::marking::sheet::{BadMove, Moves};
+use crate::marking::verdict::{Outcome, Verdict};
+
+/// How many games each bad answer is tried in.
+const TRIES: usize = 4;
+
+/// Whether each bad move is refused, and the next good one played.
+pub(in crate::marking) async fn moves(
+    program: &mut Harness<impl Playable>,
+    played: &Match,
+    rules: &Rules,
+    check: &Moves,
+) -> Verdict {
+    for (game, turns) in played.followed(rules) {
+        if let Some((turn, (pile, typed))) = turns
+            .iter()
+            .filter(|turn| turn.refused)
+            .find_map(|turn| Some((turn, turn.pile.zip(turn.typed)?)))
+            && rules.is_move(pile, typed)
+            && pile - typed >= rules.goal()
+        {
+            return Verdict::fail(format!(
+                "With {}, it would not let the player take {typed}.",
+                game.standing(rules, pile)
+            ))
+            .shown_at(game, turn.step);
+        }
+    }
+    let anywhere = check.bad.iter().copied().filter(|bad| !bad.depends_on_pile());
+    let mut series: Vec<Vec<BadMove>> = check.bad.iter().map(|&bad| vec![bad]).collect();
+    // One kind may be let through only after another.
+    for &late in check.bad.iter().filter(|bad| bad.depends_on_pile()) {
+        series.extend(anywhere.clone().flat_map(|bad| [vec![late, bad], vec![bad, late]]));
+    }
+    series.push(Vec::from_iter(anywhere).repeat(2));
+    let mut verdicts = Vec::new();
+    for bad in series.iter().filter(|bad| !bad.is_empty()) {
+        verdicts.push(try_bad_moves(program, played, bad, rules).await);
+        if verdicts.last().is_some_and(|verdict| verdict.outcome == Outcome::Fail) {
+            break;
+        }
+    }
+    let mut verdict = worst(verdicts, played);
+    let mut heading = "Costs nothing: ";
+    for &noted in &check.noted {
+        let remark = try_bad_moves(program, played, &[noted], rules).await;
+        if remark.outcome == Outcome::Fail {
+            let heading = std::mem::take(&mut heading);
+            verdict.why = format!("{} {heading}{}", verdict.why, remark.why).trim().into();
+            if verdict.transcript.is_empty() {
+                verdict.transcript = remark.transcript;
+            }
+        }
+    }
+    verdict
+}
+
+/// Tries `bad` moves in a row, early and late in several games.
+async fn try_bad_moves(
+    program: &mut Harness<impl Playable>,
+    played: &Match,
+    bad: &[BadMove],
+    rules: &Rules,
+) -> Verdict {
+    let (mut verdicts, mut piles_tried) = (Vec::new(), BTreeSet::new());
+    let depends_on_pile = bad.iter().any(|bad| bad.depends_on_pile());
+    let games = played.games.iter().enumerate();
+    for (number, game) in games.clone().step_by(2).chain(games.skip(1).step_by(2)) {
+        let turns =
+            played.reading.as_ref().map(|reading| reading.follow(game, rules)).unwrap_or_default();
+        // After a move that the referee chose in order to win, a lost turn is sure to show.
+        let (mut indexes, skipped) = (Vec::from_iter(1..game.play().len()), number / 2 % 2);
+        indexes.sort_by_key(|&index| index <= skipped);
+        let mut places = indexes.into_iter().filter_map(|index| {
+            let pile =
+                turns.get(index).and_then(|turn| turn.pile).filter(|&pile| pile > rules.floor());
+            let texts: Option<Vec<String>> =
+                bad.iter().map(|&bad| spelled(bad, pile, rules)).collect();
+            Some((index, pile, texts.filter(|_| pile.is_some() || turns.is_empty())?))
+        });
+        // Each of two people may have code of their own.
+        let seat = |index: usize| rules.is_for_two() && index.is_multiple_of(2);
+        let is_new = |(index, pile, _): &(_, _, _)| {
+            !depends_on_pile || piles_tried.insert((seat(*index), *pile))
+        };
+        if let Some((index, pile, texts)) = places.find(is_new) {
+            let mut verdict =
+                probe(program, played, game, game.opening + index, &texts, rules).await;
+            if let Some((pile, rest)) = pile.zip(verdict.why.strip_prefix("Given")) {
+                verdict.why = format!("With {}, given{rest}", game.standing(rules, pile));
+            }
+            verdicts.push(verdict);
+        }
+        if verdicts.len() == if depends_on_pile { 2 * TRIES } else { TRIES }
+            || verdicts.last().is_some_and(|verdict| verdict.outcome == Outcome::Fail)
+        {
+            break;
+        }
+    }
+    // A perfect computer may never leave a pile from which that move could be made.
+    let could_not_arise =
+        verdicts.is_empty() && played.reading.is_some() && played.games.len() > 2 * TRIES;
+    if could_not_arise && depends_on_pile { Verdict::pass() } else { worst(verdicts, played) }
+}
+
+/// What to type for `bad` at `pile`, if it can be tried there.
+fn spelled(bad: BadMove, pile: Option<i64>, rules: &Rules) -> Option<String> {
+    let count = match bad {
+        BadMove::Text => return Some("abc".into()),
+        BadMove::Empty => return Some(String::new()),
+        BadMove::Decimal => return Some("1.5".into()),
+        BadMove::Number(count) => count,
+        BadMove::Last => pile.filter(|&pile| rules.allows(pile, pile))?,
+        BadMove::TooMany => match &rules.take {
+            Takes::Counts(counts) => {
+                pile.and_then(|pile| counts.iter().copied().find(|&count| count > pile))?
+            }
+            Takes::Half => rules.most(pile?) + 1,
+        },
+    };
+    Some(count.to_string())
+}
