@@ -109,6 +109,7 @@ impl Grade {
             gradebook: self.gradebook,
             gradescope: self.gradescope,
         };
+        let json = json || outputs.prints_results();
         let marking = Marking::new(sheet, &paths, outputs)?;
         report::show(marking.mark(&bots.context()).await?, json, &csv)
     }
@@ -159,5 +160,18 @@ fn sheet_text(name: &Path) -> Result<String, Failure> {
             "Cannot read the sheet {name} ({error}); name stones, balls or a TOML file."
         ))
     })?;
-    Ok(text::decode(&bytes))
+    let text = text::decode(&bytes);
+    // A lost letter costs no mark in a comment or the title, but would in a winner's words.
+    let is_spoiled = |line: &str| {
+        let setting = line.split_once('#').map_or(line, |(setting, _)| setting);
+        setting.contains(char::REPLACEMENT_CHARACTER) && !setting.starts_with("title")
+    };
+    match text.lines().position(is_spoiled) {
+        Some(at) => Err(Failure::Usage(format!(
+            "The sheet {} will not do: line {} is not UTF-8; save it again in that encoding.",
+            name.display(),
+            at + 1
+        ))),
+        None => Ok(text),
+    }
 }

@@ -171,3 +171,10 @@ fn a_league_takes_a_separator() {
         .exits(0);
     assert!(read(&teacher, "m.csv").contains("\ttimeouts\t"));
 }
+
+#[test]
+fn points_may_be_typed_in_wide_digits() {
+    let teacher = teacher(&[("ana.py", GOOD)]);
+    teacher.write("d.csv", &format!("{HEADINGS}\nana,,style,７．５,\n"));
+    assert_eq!(grade(&teacher, "--json").json()["students"][0]["points"], 17.5);
+}

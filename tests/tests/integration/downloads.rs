@@ -200,6 +200,27 @@ fn numbered_copies_in_a_class_are_different_students() {
 }
 
 #[test]
+fn of_copies_in_a_students_folder_the_latest_is_marked_however_the_class_is_named() {
+    let teacher = teacher();
+    let ana: Entries = &[
+        ("hw5_basic.py", BAD),
+        ("hw5_basic (2).py", BAD),
+        ("hw5_basic (10).py", BASIC),
+        ("hw5_advanced.py", BAD),
+        ("hw5_advanced (1).py", ADVANCED),
+    ];
+    put(&teacher, "class/ana", ana);
+    put(&teacher, "class/ben", &[("ben_hw5_basic.py", BAD), ("ben_hw5_basic(1).py", GOOD)]);
+    put(&teacher, "class/cy", &[("hw5_basic.py", GOOD), ("hw5_basic 2.py", BAD)]);
+    put(&teacher, ".", &[("ana.zip", &zip(ana))]);
+    for paths in ["class", "class/ana class/ben class/cy", "ana.zip class/ben class/cy"] {
+        let run = grade(&teacher, &format!("two.toml {paths}")).exits(0).notes("[3/3]");
+        run.notes("ana: hw5_basic (10).py counts as the latest copy, and not hw5_basic.py and")
+            .notes("cy: hw5_basic.py is marked, and not hw5_basic 2.py.");
+    }
+}
+
+#[test]
 fn a_broken_zip_beside_good_python_costs_no_mark_and_is_named() {
     let teacher = teacher();
     put(&teacher, "class", &[("ana/nim.py", GOOD), ("ana/final.zip", b"PK"), ("ben/nim.py", GOOD)]);
@@ -536,6 +557,16 @@ fn a_printed_sheet_can_be_changed_and_used() {
     teacher.write("mine.toml", &printed.replace("points = 20", "points = 70"));
     teacher.write("ana.py", include_str!("../../homework/balls.py"));
     grade(&teacher, "mine.toml ana.py").exits(0).prints("150/150");
+}
+
+#[test]
+fn a_sheet_in_an_old_encoding_is_refused_only_where_that_would_change_a_mark() {
+    let teacher = teacher();
+    let harmless = [b"title = 'Jos\xe9' # se\xf1or\n", RULES.as_bytes()].concat();
+    let spoiled = [&harmless[..], b"[checks.ending]\nplayer = 'Voc\xea'\n"].concat();
+    put(&teacher, ".", &[("ana.py", GOOD), ("a.toml", &harmless), ("b.toml", &spoiled)]);
+    grade(&teacher, "a.toml ana.py").exits(0);
+    grade(&teacher, "b.toml ana.py").exits(2).notes("line 10 is not UTF-8");
 }
 
 #[test]

@@ -46,13 +46,36 @@ fn moodle_gets_a_grading_worksheet() {
 }
 
 #[test]
+fn where_moodles_names_may_be_groups_the_command_says_so() {
+    for (names, end, is_doubted) in [
+        (["Red Hats", "The Nimmers"], "", true),
+        (["Participant", "Participant"], "", false),
+        (["Team A-Al Li", "Team A-Bo Pair"], "_", false),
+    ] {
+        let file = |at: usize| format!("{}_1{at}_assignsubmission_file{end}/nim.py", names[at]);
+        let teacher = teacher(&[(&file(0), GOOD), (&file(1), GOOD)]);
+        for (flags, goes_back) in
+            [("--gradebook g.csv", true), ("--feedback f.zip", true), ("", false)]
+        {
+            let run = grade(&teacher, flags).exits(0);
+            let is_said = run.err.contains("If they are groups, upload nothing");
+            assert_eq!(is_said, is_doubted && goes_back, "{names:?} {flags}: {}", run.err);
+        }
+    }
+}
+
+#[test]
 fn a_download_that_no_mark_could_go_back_to_is_refused() {
     for (files, cause) in [
         (["ana.py", "ben.py"], "Canvas or Moodle"),
         (["anon_x7Kq2_9001_nim.py", "anon_y8Lr3_9002_nim.py"], "anonymous"),
         (
             ["Group A_1_assignsubmission_file/nim.py", "Group B_2_assignsubmission_file/nim.py"],
-            "group",
+            "Group A is taken for a group",
+        ),
+        (
+            ["Red Hats_1_assignsubmission_file/nim.py", "Standard_assignsubmission_file/nim.py"],
+            "has no participants' ids; use --csv",
         ),
         (["room_101_503_9008_nim.py", "room_102_504_9009_nim.py"], "two ids"),
         (["ana_11_1_nim.py", "Ben_12_assignsubmission_file/nim.py"], "some from Moodle"),
@@ -83,6 +106,11 @@ fn gradescope_gets_a_test_for_each_check_of_one_student() {
     assert_eq!(results()["score"], 10);
     teacher.write("class/ben.py", GOOD);
     grade(&teacher, "--gradescope results.json").exits(2).notes("one student");
+
+    std::fs::create_dir(teacher.home().join("empty")).unwrap();
+    let printed = teacher.run("grade --sheet sheet.toml empty --gradescope -", "").exits(0).json();
+    assert_eq!([&printed["score"], &printed["tests"][0]["status"]], [&json!(0), &json!("failed")]);
+    assert!(!teacher.home().join("-").exists());
 }
 
 fn unzip(teacher: &User, name: &str) -> BTreeMap<String, String> {
@@ -149,6 +177,37 @@ fn feedback_replaces_no_other_zip_and_fills_a_folder_that_is_named_like_one() {
 }
 
 #[test]
+fn feedback_that_is_left_among_the_work_is_nobodys() {
+    let teacher = teacher(&[("ana.py", GOOD), ("ben.py", GOOD)]);
+    for place in ["class/returned.zip", "class/term_1_2_returned.zip", "class"] {
+        grade(&teacher, &format!("--feedback {place}")).exits(0);
+    }
+    let each = "class/ana.py class/ben.py class/returned.zip class/ana-feedback.html";
+    for paths in ["class", each] {
+        let report = teacher.json(&format!("grade --sheet sheet.toml {paths}"));
+        assert_eq!(report["students"].as_array().unwrap().len(), 2, "{report}");
+    }
+}
+
+#[test]
+fn feedback_marks_the_line_of_the_game_that_went_wrong() {
+    let sheet = format!("{SHEET}[checks.moves]\npoints = 5\nbad = ['text']\n");
+    let teacher = teacher(&[("ana.py", include_str!("../../homework/balls.py"))]);
+    teacher.write("sheet.toml", &sheet);
+    grade(&teacher, "--feedback out --gradescope r.json").exits(0);
+    let page = read(&teacher, "out/ana-feedback.html");
+    assert!(page.contains("<mark><kbd>abc</kbd></mark>\n<strong>↑ It went wrong here."), "{page}");
+    assert!(page.contains("of ana.py is: <code>number = int(input("), "{page}");
+    let results: Value = serde_json::from_str(&read(&teacher, "r.json")).unwrap();
+    let text = results["tests"][1]["output"].as_str().unwrap();
+    let marked = Vec::from_iter(text.lines().filter(|line| line.starts_with(['>', '^'])));
+    assert!(
+        matches!(marked[..], [line, "^ It went wrong here."] if line.ends_with("[abc]")),
+        "{text}"
+    );
+}
+
+#[test]
 fn feedback_gives_a_cause_once_with_its_line_and_without_colour_codes() {
     let teacher = teacher(&[
         ("ana.py", "# Nim\nif 1 < 2\n    pass\n"),
@@ -162,7 +221,7 @@ fn feedback_gives_a_cause_once_with_its_line_and_without_colour_codes() {
     assert!(!page.contains("could not be played"), "{page}");
     let page = read(&teacher, "out/ben-feedback.html");
     assert!(
-        page.contains("\nRed\n") && page.contains(": Oops") && !page.contains("[31mRed"),
+        page.contains("<mark>Red</mark>") && page.contains(": Oops") && !page.contains("[31mRed"),
         "{page}"
     );
 }

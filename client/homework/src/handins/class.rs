@@ -11,6 +11,24 @@ use super::versions::{self, is_versioned};
 use super::{Handin, Search, Source, archive, siblings};
 use crate::submission::{Role, Task, is_called};
 
+/// What the way to a folder says of it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reached {
+    /// It is the only path, and its name is no student's unless its files say so.
+    AsClass,
+    /// It is a zip, a section, or all that another folder holds.
+    Inside,
+    /// It is one of several paths, as `class/*` gives, and so is read as a folder in a class is.
+    AmongOthers,
+}
+
+impl Reached {
+    /// The same for the one thing that such a folder holds.
+    pub(super) fn inward(self) -> Self {
+        if self == Self::AsClass { Self::Inside } else { self }
+    }
+}
+
 impl Handin {
     /// A student with no files yet.
     pub(super) fn new(student: &str, place: PathBuf) -> Self {
@@ -34,7 +52,8 @@ impl Handin {
         Self { trouble: Some(why), ..Self::new(student, place) }
     }
 
-    fn of_folder(name: &str, folder: &Folder) -> Self {
+    /// The student who has all that is in `folder`.
+    pub(super) fn of_folder(name: &str, folder: &Folder) -> Self {
         let (place, (own, trouble)) = (folder.real.clone(), folder.parts());
         match Tag::of_folder(name) {
             Some(tag) => Self { own, trouble, ..Self::of_tag(&tag, place) },
@@ -54,18 +73,21 @@ impl Handin {
 
 impl Search<'_> {
     /// The students in `folder`, which is inside `nesting` zips. If one lone file is all there is,
-    /// it goes by the folder's `name` when `is_personal`.
+    /// it goes by the folder's `name`, unless that is a class's.
     pub(super) fn students(
         &self,
         name: &str,
         folder: &Folder,
         nesting: usize,
-        is_personal: bool,
+        reached: Reached,
     ) -> Result<Vec<Handin>, Unlisted> {
+        let is_personal = reached != Reached::AsClass;
         let loose: Vec<_> = folder.files.iter().filter(|(name, _)| !is_clerical(name)).collect();
         let inner: Vec<_> = folder.folders.iter().collect();
-        if Tag::of_folder(name).is_some() || self.is_one_student(folder) {
+        if Tag::of_folder(name).is_some() {
             return Ok(vec![Handin::of_folder(name, folder)]);
+        } else if self.is_one_student(folder, reached) {
+            return Ok(vec![self.doubted(Handin::of_folder(name, folder))]);
         }
         let linked = self.linked(folder);
         if let Some(students) = teams(folder).filter(|_| linked.is_empty()) {
@@ -75,13 +97,15 @@ impl Search<'_> {
             _ if !linked.is_empty() => {}
             ([], []) if is_personal => return Ok(vec![Handin::of_folder(name, folder)]),
             // Teams puts the assignment's folder between the student's and the versions.
-            ([], [(_, only)]) if is_versioned(only) && self.is_one_student(only) => {
+            ([], [(_, only)]) if is_versioned(only) && self.is_one_student(only, reached) => {
                 return Ok(vec![Handin::of_folder(name, folder)]);
             }
-            ([], [(name, only)]) => return self.students(name, only, nesting, true),
+            ([], [(name, only)]) => return self.students(name, only, nesting, reached.inward()),
             ([(name, blob)], []) if is_plain_zip(name) && !blob.is_outside(&folder.real) => {
                 match archive::list(blob, &folder.real.join(name), nesting) {
-                    Ok(only) => return self.students(split(name).0, &only, nesting + 1, true),
+                    Ok(only) => {
+                        return self.students(split(name).0, &only, nesting + 1, reached.inward());
+                    }
                     Err(Unlisted::Broken(_)) => {}
                     Err(refusal) => return Err(refusal),
                 }
@@ -95,7 +119,7 @@ impl Search<'_> {
             match Tag::of_folder(name) {
                 Some(_) => {}
                 None if self.is_section(inner) => {
-                    found.extend(self.students(name, inner, nesting, true)?)
+                    found.extend(self.students(name, inner, nesting, Reached::Inside)?)
                 }
                 None => found.push(self.doubted(Handin::of_folder(name, inner))),
             }
@@ -133,14 +157,17 @@ impl Search<'_> {
         handin
     }
 
-    fn is_one_student(&self, folder: &Folder) -> bool {
+    fn is_one_student(&self, folder: &Folder, reached: Reached) -> bool {
         let is_wanted = |name: &str| is_required(name, self.task.files());
         let is_python = |name: &str| Kind::of(name).is_python();
+        let is_in_a_class = reached == Reached::AmongOthers;
         if owners(folder) > 1 || folder.folders.values().any(|inner| inner.is_repository) {
             false
         } else if is_versioned(folder) {
             !folder.folders.values().any(|inner| self.is_section(inner))
-        } else if !folder.is_repository && self.with_copies(folder).contains("") {
+        } else if is_in_a_class && self.has_one_name_copied(folder) {
+            owners(folder) == 0 && folders_with(folder, is_wanted) < 2
+        } else if !is_in_a_class && !folder.is_repository && self.with_copies(folder).contains("") {
             false
         } else if folder.files.keys().any(|name| is_wanted(name)) {
             // Otherwise it is a class, with the teacher's own answer beside the students' folders.

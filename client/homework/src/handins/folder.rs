@@ -1,14 +1,12 @@
 //! The listing of a folder, on a disk or in a zip. No file is read for it.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
-use super::blob::{Blob, Part, Storage};
+use super::blob::{Blob, Part};
+use super::feedback::is_feedback;
 
-/// How a feedback page begins, so that one in a class's folder is not taken for a student's.
-pub(crate) const PAGE_OPENING: &str = "<!DOCTYPE html>\n<!-- Feedback from nim-client -->\n";
 pub(super) const MOST_ENTRIES: usize = 100_000;
 pub(super) const DEEPEST: usize = 32;
 const NOT_HANDED_IN: [&str; 8] = [
@@ -44,14 +42,6 @@ impl From<io::Error> for Unlisted {
     fn from(error: io::Error) -> Self {
         Self::Broken(error.to_string())
     }
-}
-
-fn is_feedback(blob: &Blob) -> bool {
-    let Storage::Disk(path) = &blob.storage else { return false };
-    let mut opening = [0; PAGE_OPENING.len()];
-    path.extension().is_some_and(|end| end == "html")
-        && File::open(path).and_then(|mut file| file.read_exact(&mut opening)).is_ok()
-        && opening == PAGE_OPENING.as_bytes()
 }
 
 /// What is in a folder, without what tools leave there.
@@ -123,7 +113,7 @@ impl Folder {
             } else if real.is_dir() {
                 self.links.insert(name, path);
             } else if let Some(blob) = Blob::on_disk(&path) {
-                if outputs.contains(&real) || is_feedback(&blob) {
+                if outputs.contains(&real) || is_feedback(&real) {
                     self.holds_marks = true;
                 } else {
                     self.files.insert(name, blob);

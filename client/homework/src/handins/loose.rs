@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::blob::{Blob, Part};
 use super::folder::Folder;
-use super::names::{Kind, is_clerical, spelled_out, split, without_copy};
+use super::names::{Kind, is_clerical, spelled_out, split};
 use super::tag::Tag;
 use super::{Handin, Search, siblings};
-use crate::submission::listed;
+use crate::submission::{listed, without_copy};
 
 impl Search<'_> {
     /// The students of the loose files in `class`. The required files go by the folder's `name`, or
@@ -53,6 +53,19 @@ impl Search<'_> {
             handin
         };
         groups.into_iter().map(handin).collect()
+    }
+
+    /// Whether the loose Python in `folder` has numbered copies, and no two names besides.
+    pub(super) fn has_one_name_copied(&self, folder: &Folder) -> bool {
+        let python =
+            folder.files.keys().filter(|file| Kind::of(file).is_python() && is_loose(file));
+        let name = |file: &String| match spelled_out(file, self.task.files()) {
+            Some((_, rest)) => rest,
+            None => split(file).0.into(),
+        };
+        let names = Vec::from_iter(python.map(name));
+        names.iter().any(|name| without_copy(name).1.is_some())
+            && BTreeSet::from_iter(names.iter().map(|name| without_copy(name).0)).len() == 1
     }
 
     /// What is added to the name of each required file that `folder` has under several numbers.

@@ -3,6 +3,7 @@
 mod archive;
 mod blob;
 mod class;
+mod feedback;
 mod folder;
 mod loose;
 mod names;
@@ -18,11 +19,11 @@ mod versions;
 use std::path::{Path, PathBuf};
 
 use self::blob::Part;
-pub(crate) use self::folder::PAGE_OPENING;
-pub(crate) use self::names::is_number;
+pub(crate) use self::feedback::{PAGE_OPENING, ZIP_COMMENT, is_feedback_zip};
 pub(crate) use self::siblings::helpers;
 pub(crate) use self::source::{Source, Upload};
-use crate::submission::{Submission, Task};
+pub(crate) use self::versions::IF_SEVERAL;
+use crate::submission::{Submission, Task, without_copy};
 
 /// Where one student's files are. They are read only when they are needed.
 pub(crate) struct Handin {
@@ -57,7 +58,7 @@ impl Handin {
 
     /// Its student's name as that of their other file or copy would be, and their id.
     pub(crate) fn likeness(&self) -> (String, Option<&str>) {
-        let name = names::without_copy(&self.student).0.to_lowercase();
+        let name = without_copy(&self.student).0.to_lowercase();
         (name.replace("advanced", "basic"), self.id.as_deref())
     }
 

@@ -1,5 +1,7 @@
 //! What a name says: the kind of a file, and which required file it is.
 
+use crate::submission::without_copy;
+
 /// Files of these kinds that lie beside the students' are the teacher's or a tool's.
 const CLERICAL: [&str; 17] = [
     "csv", "tsv", "xls", "xlsx", "ods", "toml", "json", "yml", "yaml", "cfg", "ini", "lock", "log",
@@ -81,19 +83,4 @@ pub(super) fn spelled_out<'a>(name: &str, required: &'a [String]) -> Option<(&'a
 /// Whether `name` is one of the required files, perhaps with a browser's "(1)".
 pub(super) fn is_required(name: &str, required: &[String]) -> bool {
     spelled_out(name, required).is_some_and(|(_, rest)| without_copy(&rest).0.is_empty())
-}
-
-/// A name without the "(1)" that a browser ends a copy's with, and that number.
-pub(super) fn without_copy(stem: &str) -> (&str, Option<&str>) {
-    match stem.strip_suffix(')').and_then(|it| it.rsplit_once('(')) {
-        Some((rest, copy)) if is_number(copy) => {
-            (rest.trim_end_matches([' ', '_', '-', '.']), Some(copy))
-        }
-        _ => (stem, None),
-    }
-}
-
-/// Whether `text` is digits alone.
-pub(crate) fn is_number(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::blob::{Blob, Part, Storage};
-use super::class::{beside, is_plain_zip};
+use super::class::{Reached, beside, is_plain_zip};
+use super::feedback::is_feedback;
 use super::folder::{Folder, Unlisted};
 use super::names::{Kind, is_required, split};
 use super::{Handin, Search, archive, siblings};
@@ -47,6 +48,15 @@ impl Search<'_> {
         Ok(found)
     }
 
+    /// The one student who has all that is in the folder at `path`, whatever that is.
+    pub(crate) fn whole(self, path: &Path) -> Handin {
+        let outputs = Vec::from_iter(self.outputs.iter().filter_map(|it| it.canonicalize().ok()));
+        match Folder::on_disk(path, &outputs) {
+            Ok(folder) => Handin::of_folder(&name_of(path), &folder),
+            Err(why) => Handin::unreadable(&name_of(path), path.into(), why.to_string()),
+        }
+    }
+
     /// The students in a folder or a zip. Any other file is added to `files` instead.
     fn under(
         &self,
@@ -55,15 +65,23 @@ impl Search<'_> {
         files: &mut Vec<Blob>,
     ) -> Result<Vec<Handin>, Unlisted> {
         let (real, name) = (path.canonicalize()?, name_of(path));
+        let reached = if is_one_of_many { Reached::AmongOthers } else { Reached::AsClass };
         if real.is_dir() {
             let folder = Folder::on_disk(path, &self.outputs)?;
             let is_only_marks = folder.holds_marks && folder.files.is_empty();
-            return self.students(&name, &folder, 0, is_one_of_many && !is_only_marks);
+            return self.students(
+                &name,
+                &folder,
+                0,
+                if is_only_marks { Reached::AsClass } else { reached },
+            );
         }
         let blob =
             Blob::on_disk(path).ok_or(Unlisted::Broken("it is not a file or a folder".into()))?;
-        if !is_plain_zip(&name) {
-            files.extend(Some(blob).filter(|_| !self.outputs.contains(&real)));
+        if self.outputs.contains(&real) && !is_plain_zip(&name) || is_feedback(&real) {
+            return Ok(Vec::new());
+        } else if !is_plain_zip(&name) {
+            files.push(blob);
             return Ok(Vec::new());
         }
         let student = split(&name).0;
@@ -73,7 +91,7 @@ impl Search<'_> {
                 real,
                 format!("{name} cannot be opened ({why})"),
             )]),
-            listed => self.students(student, &listed?, 1, true),
+            listed => self.students(student, &listed?, 1, reached.inward()),
         }
     }
 

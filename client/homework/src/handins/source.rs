@@ -5,10 +5,10 @@
 pub(crate) enum Source {
     /// An anonymous download gives no `user`.
     Canvas { user: Option<String>, uploads: Vec<Upload> },
-    /// One person's, in Moodle.
-    Moodle { participant: String },
-    /// A group's, which has no participant's id. The default group has no id at all.
-    MoodleGroup { group: Option<String> },
+    /// One person's, in Moodle, unless it `may_be_group`: the id would then be no participant's.
+    Moodle { participant: String, may_be_group: bool },
+    /// A group's, which has no participant's id. Unless that is certain, it is `guessed_from` a name.
+    MoodleGroup { guessed_from: Option<String> },
     /// Another system, or none.
     #[default]
     Other,

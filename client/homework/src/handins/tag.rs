@@ -1,11 +1,14 @@
 //! Whose a file or a folder is, by what Canvas, Moodle or Blackboard has put in its name.
 
-use super::names::{is_number, split};
+use super::names::split;
 use super::source::Source;
+use crate::submission::is_number;
 
 /// Moodle names a group's folder as it does a person's, so only such a word tells them apart.
 const GROUP_WORDS: [&str; 9] =
     ["group", "team", "pair", "groupe", "équipe", "gruppe", "grupo", "equipo", "gruppo"];
+/// What Moodle calls everyone while marking is anonymous. A group keeps its name.
+const HIDDEN_NAME: &str = "Participant";
 
 /// What a download's system has put in the name of a file or a folder.
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -42,7 +45,7 @@ impl Tag {
 
     /// The reading that agrees with the names in its download that are `certain`. It keeps a
     /// rival unless its student has one of those.
-    pub(super) fn settled(mut self, certain: &[Tag]) -> Self {
+    pub(super) fn settled(mut self, certain: &[&Tag]) -> Self {
         let Some(rival) = self.rival.take() else { return self };
         let is_known = |tag: &Tag| certain.iter().any(|it| it.owner == tag.owner);
         // Files that were handed in at about the same time have ids of about the same length.
@@ -57,29 +60,34 @@ impl Tag {
     }
 }
 
-/// `Full Name_ID_assignsubmission_file_`, and then the file's name if there are no folders.
+/// `Full Name_ID_assignsubmission_file`, and then `_` and the file's name if there are no folders.
+///
+/// Since Moodle 4.1, a group has one such name, with its own id. Before that, each member had one,
+/// as `Group A-Jane Doe` with the member's id, and a folder's name ended in `_`.
 fn moodle(name: &str) -> Option<Tag> {
     let (owner, rest) = name.split_once("_assignsubmission_")?;
     let (student, id) = owner.rsplit_once('_').map_or((owner, None), |(it, id)| (it, Some(id)));
+    let original = rest.split_once('_').map(|(_, original)| original);
+    let member = student.split_once('-').map(|(_, it)| it).filter(|it| it.trim().contains(' '));
+    let person = |id: &str, may_be_group| Source::Moodle { participant: id.into(), may_be_group };
     let source = match id {
-        Some(id) if !is_group(student) => Source::Moodle { participant: id.into() },
-        _ => Source::MoodleGroup { group: id.map(String::from) },
+        None => Source::MoodleGroup { guessed_from: None },
+        Some(id) if original == Some("") || student == HIDDEN_NAME => person(id, false),
+        Some(id) if !has_group_word(original.and(member).unwrap_or(student)) => person(id, true),
+        Some(_) => Source::MoodleGroup { guessed_from: Some(student.into()) },
     };
     Some(Tag {
         owner: owner.into(),
         student: student.into(),
         id: id.map(String::from),
         source,
-        original: rest.split_once('_').map_or("", |(_, original)| original).into(),
+        original: original.unwrap_or_default().into(),
         ..Tag::default()
     })
 }
 
-/// Older Moodles give each member a folder, `Group A-Jane Doe`, with the member's own id.
-fn is_group(name: &str) -> bool {
-    let last = name.split_once('-').map(|(_, it)| it).filter(|it| it.trim().contains(' '));
-    let name = last.unwrap_or(name).to_lowercase();
-    name.split(|c: char| !c.is_alphabetic()).any(|word| GROUP_WORDS.contains(&word))
+fn has_group_word(name: &str) -> bool {
+    name.to_lowercase().split(|c: char| !c.is_alphabetic()).any(|word| GROUP_WORDS.contains(&word))
 }
 
 /// `Assignment_username_attempt_2026-01-31-23-59-59_file.py`, or `….txt` for the receipt.
@@ -223,20 +231,20 @@ mod tests {
             user: user.map(String::from),
             uploads: Vec::new(),
         };
-        let person = || Source::Moodle { participant: "4".into() };
+        let person = |may_be_group| Source::Moodle { participant: "4".into(), may_be_group };
+        let group = |name: Option<&str>| Source::MoodleGroup { guessed_from: name.map(Into::into) };
         for (name, source, late) in [
             ("doe_LATE_1_2_a.py", canvas(Some("1")), Some(true)),
             ("doe_1_2_a.py", canvas(Some("1")), Some(false)),
             ("doe1_question_3_2_a.py", canvas(Some("1")), None),
             ("LATE_anon_x7Kq2_2_a.py", canvas(None), Some(true)),
-            ("Al Steam_4_assignsubmission_file", person(), None),
-            ("Group A-Al Li_4_assignsubmission_file", person(), None),
-            (
-                "Group-A_4_assignsubmission_file",
-                Source::MoodleGroup { group: Some("4".into()) },
-                None,
-            ),
-            ("Standard_assignsubmission_file", Source::MoodleGroup { group: None }, None),
+            ("Al Steam_4_assignsubmission_file", person(true), None),
+            ("Participant_4_assignsubmission_file", person(false), None),
+            ("Al Pair_4_assignsubmission_file_", person(false), None),
+            ("Group A-Al Li_4_assignsubmission_file_", person(false), None),
+            ("Group A-Al Li_4_assignsubmission_file_a.py", person(true), None),
+            ("Team 1-Red Hats_4_assignsubmission_file", group(Some("Team 1-Red Hats")), None),
+            ("Standard_assignsubmission_file", group(None), None),
             ("HW5_jdoe_attempt_2026-01-31-23-59-59.txt", Source::Other, None),
         ] {
             let tag = Tag::of_file(name).unwrap();

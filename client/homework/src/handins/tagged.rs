@@ -14,7 +14,7 @@ const LARGEST_RECEIPT: u64 = 1 << 20;
 impl Handin {
     /// The student whom `tag` names, with no files yet.
     pub(super) fn of_tag(tag: &Tag, place: PathBuf) -> Self {
-        let is_guess = matches!(tag.source, Source::MoodleGroup { group: Some(_) });
+        let is_guess = matches!(tag.source, Source::MoodleGroup { guessed_from: Some(_) });
         Self {
             id: tag.id.clone(),
             source: tag.source.clone(),
@@ -51,13 +51,12 @@ impl Handin {
 impl Search<'_> {
     /// The students whom the download's system has named in `class`.
     pub(super) fn tagged(&self, class: &Folder) -> Vec<Handin> {
-        let tags = class.files.keys().filter_map(|name| Tag::of_file(name));
-        let certain: Vec<Tag> = tags.filter(|tag| tag.rival.is_none()).collect();
-        let mut files: Vec<_> = class
-            .files
-            .iter()
-            .filter_map(|(name, blob)| Some((Tag::of_file(name)?.settled(&certain), name, blob)))
-            .collect();
+        let named = |(name, blob)| Some((Tag::of_file(String::as_str(name))?, name, blob));
+        let (mut files, doubtful): (Vec<_>, Vec<_>) =
+            class.files.iter().filter_map(named).partition(|(tag, ..)| tag.rival.is_none());
+        let certain = Vec::from_iter(files.iter().map(|(tag, ..)| tag));
+        let settled = doubtful.into_iter().map(|(tag, name, it)| (tag.settled(&certain), name, it));
+        files.extend(Vec::from_iter(settled));
         files.sort_by_key(|(tag, ..)| {
             (tag.attempt.clone(), tag.count, tag.upload, Kind::of(&tag.original))
         });
@@ -106,12 +105,18 @@ impl Search<'_> {
 
 /// An assignment in Moodle is handed in by groups or by people, and never by both.
 fn spread_groups(download: &mut [Handin]) {
-    let group = download.iter().find(|it| matches!(it.source, Source::MoodleGroup { .. }));
-    let Some(name) = group.map(|it| it.student.clone()) else { return };
+    let groups = download.iter().filter_map(|it| match &it.source {
+        Source::MoodleGroup { guessed_from } => Some((guessed_from.clone(), it.student.clone())),
+        _ => None,
+    });
+    // One that is certain comes first.
+    let Some((guessed_from, name)) = groups.min() else { return };
     for handin in download {
-        if let Source::Moodle { participant } = &handin.source {
-            handin.source = Source::MoodleGroup { group: Some(participant.clone()) };
+        if let Source::Moodle { may_be_group: true, .. } = handin.source {
             handin.notes.push(format!("It is taken for a group, since {name} is named as one."));
+        } else if !matches!(handin.source, Source::MoodleGroup { .. }) {
+            continue;
         }
+        handin.source = Source::MoodleGroup { guessed_from: guessed_from.clone() };
     }
 }

@@ -35,6 +35,7 @@ fn each_guess_and_each_thing_passed_over_has_a_note() {
         (&["Team B_2_assignsubmission_file/a.py"], "a group, by its name"),
         (&["room/x.py", "room/y.py", "z/a.py"], "x.py and y.py count as one student's"),
         (&["H_x_attempt_2026-01-30_c.py", "H_x_attempt_2026-01-31_d.py"], "for a later attempt"),
+        (&["a.py", "x.py", "y.py"], "x.py and y.py count as one student's"),
         (&["x/nim.py", "x/final.zip"], "x is taken for a class"),
         (&["x_1_2_a.py", "y_1_3_a.py"], "2 hand-ins have the id 1"),
         (

@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 
 use super::blob::Part;
 use super::folder::Folder;
-use super::names::{Kind, split_folder, without_copy};
-use crate::submission::{Submission, listed, module_of};
+use super::names::{Kind, split_folder};
+use crate::submission::{Submission, listed, module_of, without_copy};
 
+/// How a note ends that doubts whether the files are one student's.
+pub(crate) const IF_SEVERAL: &str = "If they are not, give each student a folder in the class's.";
 const VERSION_WORDS: [&str; 6] = ["version", "versión", "versione", "versão", "versie", "wersja"];
 
 /// The 2 of `Version 2`.
@@ -66,8 +68,5 @@ pub(super) fn copies(submission: &Submission) -> Vec<String> {
 
 /// The note on `files` that may be several students'.
 pub(super) fn as_one(files: &[&str]) -> String {
-    format!(
-        "{} count as one student's. If they are not, give each student a folder in the class's.",
-        listed(files)
-    )
+    format!("{} count as one student's. {IF_SEVERAL}", listed(files))
 }

@@ -1,24 +1,21 @@
 //! `--feedback FILE.zip`: a class's feedback, as the system that made the download takes it in bulk.
 
-use std::fs::File;
 use std::io::{self, Cursor, Write};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use serde_json::json;
+use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
-use zip::{ZipArchive, ZipWriter};
 
 use super::feedback::LONGEST_NAME;
 use super::page::page;
 use super::remarks;
 use super::row::Row;
 use super::system::System;
-use crate::handins::{Handin, Source, Upload};
+use crate::handins::{Handin, Source, Upload, ZIP_COMMENT, is_feedback_zip};
 use crate::saving;
 
-/// The comment by which a zip is known to be feedback, and so safe to replace.
-const SIGNATURE: &str = "Feedback from nim-client";
 const PAGE: &str = "feedback.html";
 
 /// Canvas shows feedback under the name of a file that was handed in, so it must be of that kind.
@@ -55,7 +52,7 @@ impl Bundle {
     ) -> Result<Self, String> {
         let file = path.display();
         saving::check_replaceable(path)?;
-        if path.metadata().is_ok_and(|it| it.len() > 0) && !is_feedback(path) {
+        if path.metadata().is_ok_and(|it| it.len() > 0) && !is_feedback_zip(path) {
             return Err(format!(
                 "{file} is not feedback from an earlier run, and would be lost; name another zip."
             ));
@@ -99,7 +96,8 @@ impl Bundle {
         let bytes = match &entry.form {
             Form::Code(name) => commented(name, title, row).into(),
             Form::Notebook => notebook(&remarks::text(title, row)).into(),
-            Form::ZippedPage => self.zip([(PAGE, page(title, row).as_bytes())])?,
+            // With no comment, since a student who hands it in again must not vanish.
+            Form::ZippedPage => self.zip([(PAGE, page(title, row).as_bytes())], "")?,
             Form::Page => page(title, row).into(),
         };
         entry.bytes.get_or_init(|| bytes);
@@ -111,7 +109,7 @@ impl Bundle {
         let entries = self.entries.iter().flatten();
         let files = Vec::from_iter(entries.filter_map(|it| Some((&*it.name, &**it.bytes.get()?))));
         let (file, count, total) = (self.path.display(), files.len(), self.entries.len());
-        saving::save(&self.path, &self.zip(files)?)?;
+        saving::save(&self.path, &self.zip(files, ZIP_COMMENT)?)?;
         let left_out = self.entries.iter().filter_map(|entry| entry.as_ref().err().cloned());
         let summary = format!("{file} has feedback for {count} of {total}. {}", self.advice);
         Ok(left_out.chain([summary]).collect())
@@ -120,10 +118,11 @@ impl Bundle {
     fn zip<'a>(
         &self,
         files: impl IntoIterator<Item = (&'a str, &'a [u8])>,
+        comment: &str,
     ) -> Result<Vec<u8>, String> {
         let pack = || -> io::Result<_> {
             let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-            zip.set_comment(SIGNATURE)?;
+            zip.set_comment(comment)?;
             for (name, bytes) in files {
                 zip.start_file(name, SimpleFileOptions::default())?;
                 zip.write_all(bytes)?;
@@ -166,11 +165,6 @@ impl Entry {
             usable.min().ok_or("none of their files is of a kind that could carry it")?;
         Ok(Self::new(format!("{}_{id}_{upload}_feedback.{end}", who.replace(' ', "")), form))
     }
-}
-
-fn is_feedback(path: &Path) -> bool {
-    let zip = File::open(path).ok().and_then(|file| ZipArchive::new(file).ok());
-    zip.is_some_and(|zip| zip.comment() == SIGNATURE.as_bytes())
 }
 
 /// The feedback as comments, and then the code that was handed in as `name`.

@@ -24,8 +24,7 @@ pub(super) struct Gradebook {
 impl Gradebook {
     /// Tells the system from `handins`, or says in a sentence why no mark could go back.
     pub(super) fn plan(path: &Path, title: &str, handins: &[Handin]) -> Result<Self, String> {
-        let refusal =
-            |why: &str| format!("--gradebook cannot be used, since {why}; use --csv instead.");
+        let refusal = |why| format!("--gradebook cannot be used, since {why}; use --csv instead.");
         let (system, ids) = System::of(handins).map_err(refusal)?;
         let title = printable(title).trim().into();
         Ok(Self { path: path.into(), system, title, ids })
@@ -69,7 +68,7 @@ impl Gradebook {
             System::Canvas => format!(
                 "Import it in Canvas's Grades. Unless your assignment is called \"{title}\", Canvas will take it for a new one; the sheet's title sets that name."
             ),
-            System::Moodle => "Upload it to Moodle as the grading worksheet, before any feedback. It fits only a Moodle in English, and no assignment for groups.".into(),
+            System::Moodle => "Upload it to Moodle as the grading worksheet, before any feedback. It fits only a Moodle in English.".into(),
         };
         notices.push(format!("{file} has marks out of {out_of} for {count} of {total}. {advice}"));
         Ok(notices)

@@ -3,6 +3,7 @@
 mod advice;
 mod bundle;
 mod decisions;
+mod evidence;
 mod feedback;
 mod gradebook;
 mod gradescope;
@@ -47,19 +48,14 @@ pub struct Marking {
 impl Marking {
     /// Finds the students under `paths`, reads any decisions, and checks that `outputs` can be written.
     pub fn new(sheet: Sheet, paths: &[PathBuf], outputs: Outputs) -> Result<Self, Error> {
-        let handins =
-            Search { task: Task::Game(&sheet.files), outputs: outputs.paths() }.find(paths)?;
+        let search = || Search { task: Task::Game(&sheet.files), outputs: outputs.paths() };
+        let handins = match outputs.gradescope {
+            Some(_) => gradescope::student(search, paths)?,
+            None => search().find(paths)?,
+        };
         if let ([], [path, ..]) = (&handins[..], paths) {
             let path = path.display();
             return Err(Error::Usage(format!("There is nobody's work in {path}; check the path.")));
-        }
-        if let (Some(_), [first, second, ..]) = (&outputs.gradescope, &handins[..]) {
-            return Err(Error::Usage(format!(
-                "--gradescope is for one student, but this is the work of {}, such as {} and {}; name one's files.",
-                handins.len(),
-                first.student,
-                second.student
-            )));
         }
         let plan = |path| Gradebook::plan(path, &sheet.title, &handins);
         let gradebook = outputs.gradebook.as_deref().map(plan).transpose().map_err(Error::Usage)?;
@@ -87,12 +83,16 @@ impl Marking {
         let checks = sheet.points();
         let (decided, is_for_gradescope) = (decisions.clone(), outputs.gradescope.is_some());
         let gathering = feedback.clone();
+        let is_code_quoted = feedback.is_some() || is_for_gradescope;
+        let goes_back =
+            gradebook.is_some() || matches!(feedback.as_deref(), Some(Feedback::Zip(_)));
+        let doubt = goes_back.then(|| system::doubt(&handins)).flatten();
         let mark_one = async move |index: usize| {
             let handin = &handins[index];
             let mut submission = handin.read();
-            let notes = std::mem::take(&mut submission.notes);
             submission.restore_names(&sheet.files);
-            let code = own_code(&submission);
+            let notes = std::mem::take(&mut submission.notes);
+            let code = if is_code_quoted { own_code(&submission) } else { BTreeMap::new() };
             let mut marks = mark(&sheet, submission, &python).await;
             if let Some(decided) = &decided {
                 decided.apply(index, &mut marks);
@@ -131,14 +131,20 @@ impl Marking {
                 Err(why) => unsaved.push(why),
             }
         }
-        if let (Some(path), [row]) = (&outputs.gradescope, &rows[..]) {
-            let results = format!("{:#}\n", gradescope::results(row));
-            unsaved.extend(saving::save(path, results.as_bytes()).err());
+        doubt.inspect(|doubt| context.notice(doubt));
+        let mut json = json!({"students": rows.iter().map(Row::to_json).collect::<Vec<_>>()});
+        match (&outputs.gradescope, &rows[..]) {
+            (_, [row]) if outputs.prints_results() => json = gradescope::results(row),
+            (Some(path), [row]) => {
+                let results = format!("{:#}\n", gradescope::results(row));
+                unsaved.extend(saving::save(path, results.as_bytes()).err());
+            }
+            _ => {}
         }
         let short = rows.iter().filter(|row| row.with(Outcome::Fail).next().is_some()).count();
         Ok(Report {
             lines: summary::lines(&checks, &rows, context.console),
-            json: json!({"students": rows.iter().map(Row::to_json).collect::<Vec<_>>()}),
+            json,
             rows: spreadsheet::cells(&checks, &rows, &outputs),
             unsaved: (!unsaved.is_empty()).then(|| Error::Unfinished(unsaved.join(" "))),
             shortfall: (short > 0 && !is_for_gradescope)

@@ -17,11 +17,16 @@ pub struct Outputs {
     pub decisions: Option<PathBuf>,
     /// The marks for Canvas or Moodle.
     pub gradebook: Option<PathBuf>,
-    /// One student's marks for Gradescope.
+    /// One student's marks for Gradescope. With `-`, they are the report's JSON.
     pub gradescope: Option<PathBuf>,
 }
 
 impl Outputs {
+    /// Whether Gradescope's results go to standard output.
+    pub fn prints_results(&self) -> bool {
+        self.gradescope.as_ref().is_some_and(|path| path.as_os_str() == "-")
+    }
+
     /// Each of them.
     pub(super) fn paths(&self) -> Vec<PathBuf> {
         self.files().map(|(_, path)| path).chain(&self.feedback).cloned().collect()
@@ -46,11 +51,11 @@ impl Outputs {
 
     fn files(&self) -> impl Iterator<Item = (&'static str, &PathBuf)> {
         let named = [
-            ("--csv", &self.csv),
-            ("--decisions", &self.decisions),
-            ("--gradebook", &self.gradebook),
-            ("--gradescope", &self.gradescope),
+            ("--csv", self.csv.as_ref()),
+            ("--decisions", self.decisions.as_ref()),
+            ("--gradebook", self.gradebook.as_ref()),
+            ("--gradescope", self.gradescope.as_ref().filter(|_| !self.prints_results())),
         ];
-        named.into_iter().filter_map(|(flag, path)| Some((flag, path.as_ref()?)))
+        named.into_iter().filter_map(|(flag, path)| Some((flag, path?)))
     }
 }

@@ -3,7 +3,8 @@
 use nim_protocol::printable;
 
 use super::advice::question;
-use super::remarks::{Remark, points, remarks, undecided};
+use super::evidence::Quote;
+use super::remarks::{HERE, Remark, points, remarks, undecided};
 use super::row::Row;
 use crate::handins::PAGE_OPENING;
 use crate::marking::{Exchange, Mark};
@@ -52,11 +53,15 @@ fn table_row(mark: &Mark) -> String {
 }
 
 fn section(remark: &Remark) -> String {
-    let exchange = |Exchange { typed, printed }: &Exchange| {
+    let exchange = |(at, Exchange { typed, printed }): (usize, &Exchange)| {
         let typed = typed.as_deref().map(|line| format!("<kbd>{}</kbd>\n", escape(line)));
-        typed.unwrap_or_default() + &escape(printed)
+        let text = typed.unwrap_or_default() + &escape(printed);
+        match remark.fault == Some(at) && !text.is_empty() {
+            true => format!("<mark>{}</mark>\n<strong>↑ {HERE}</strong>\n", text.trim_end()),
+            false => text,
+        }
     };
-    let run = match remark.transcript.iter().map(exchange).collect::<String>() {
+    let run = match remark.transcript.iter().enumerate().map(exchange).collect::<String>() {
         run if run.is_empty() => run,
         run => format!(
             "<p>What your program printed, with what was typed in boxes:</p>\n<pre>\n{run}</pre>\n"
@@ -66,11 +71,14 @@ fn section(remark: &Remark) -> String {
         "" => String::new(),
         _ => format!("<p>{opening}{}{closing}</p>\n", escape(text).replace('\n', "<br>\n")),
     };
+    let quote = |Quote { place, code }: &Quote| {
+        paragraph(&format!("{} is: <code>", escape(place)), code, "</code>")
+    };
     let parts = [
         paragraph("<em>", remark.question, "</em>"),
         paragraph("<strong>Your teacher says:</strong> ", remark.comment, ""),
         paragraph("", remark.why, ""),
-        paragraph("That line is: <code>", &remark.code, "</code>"),
+        remark.quotes.iter().map(quote).collect(),
         paragraph("<strong>What to try:</strong> ", remark.hint, ""),
     ];
     format!("<h2>{}</h2>\n{}{run}", escape(&remark.heading()), parts.concat())

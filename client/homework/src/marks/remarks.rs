@@ -2,11 +2,13 @@
 
 use nim_protocol::printable;
 
-use super::advice::{hint, question};
+use super::advice::{crash_hint, hint, question};
+use super::evidence::{Quote, fault, quotes};
 use super::row::Row;
 use crate::marking::{Exchange, Mark, Outcome, UNCOMPILED, UNPLAYED};
 
-const LONGEST_QUOTE: usize = 200;
+/// What stands under the part of a game that shows a fault.
+pub(super) const HERE: &str = "It went wrong here.";
 const BLOCKED: &str = "The problem above kept this from being checked. Fix that first.";
 
 /// What is said of one check, or of several with the same cause. Any part may be empty.
@@ -17,10 +19,12 @@ pub(super) struct Remark<'a> {
     pub(super) question: &'static str,
     pub(super) comment: &'a str,
     pub(super) why: &'a str,
-    /// The line of the student's code that `why` names.
-    pub(super) code: String,
+    /// The lines of the student's code that `why` names.
+    pub(super) quotes: Vec<Quote>,
     pub(super) hint: &'static str,
     pub(super) transcript: &'a [Exchange],
+    /// The place in `transcript` at which it went wrong, if the referee saw that it did.
+    pub(super) fault: Option<usize>,
 }
 
 /// All that there is to say to the student of `row`, with the failures first and each cause once.
@@ -53,17 +57,20 @@ impl<'a> Remark<'a> {
             (None, Outcome::Pass) => "passed, with a remark".into(),
         };
         let why = if is_blocked(mark, row) { BLOCKED } else { &verdict.why };
-        let code = line_named_in(why, row).unwrap_or_default();
-        let is_a_fault = !code.is_empty() || (verdict.outcome == Outcome::Fail && !why.is_empty());
+        // A teacher's points may rest on a reason that was only a doubt.
+        let is_proved = verdict.outcome != Outcome::Unsure && decision.points.is_none();
+        let is_a_fault = !why.is_empty() && (is_proved || verdict.outcome == Outcome::Fail);
+        let crash = crash_hint(why);
         Self {
             checks: vec![check],
             outcome,
             question: question(check),
             comment: &decision.comment,
             why,
-            code,
-            hint: if is_a_fault { hint(check, why) } else { "" },
+            quotes: quotes(why, &row.code),
+            hint: if is_a_fault { hint(check, why) } else { crash.unwrap_or_default() },
             transcript: &verdict.transcript,
+            fault: fault(why, &verdict.transcript).filter(|_| is_proved || crash.is_some()),
         }
     }
 
@@ -74,21 +81,40 @@ impl<'a> Remark<'a> {
 
     /// All but its heading, as printable lines.
     pub(super) fn text(&self) -> String {
-        let exchange = |Exchange { typed, printed }: &Exchange| {
-            typed.as_deref().map(|line| format!("[{line}]\n")).unwrap_or_default() + printed
-        };
-        let run: String = self.transcript.iter().map(exchange).collect();
+        let quote = |Quote { place, code }: &Quote| format!("{place} is:\n    {code}");
+        let (code, run) = (Vec::from_iter(self.quotes.iter().map(quote)).join("\n"), self.run());
         let paragraphs = [
             ("", self.question),
             ("Your teacher says: ", self.comment),
             ("", self.why),
-            ("That line is:\n    ", &self.code),
+            ("", &code),
             ("What to try: ", self.hint),
             ("What your program printed, with what was typed in [ ]:\n", &run),
         ];
         let paragraphs = paragraphs.into_iter().filter(|(_, text)| !text.is_empty());
         let text = Vec::from_iter(paragraphs.map(|(opening, text)| format!("{opening}{text}")));
         Vec::from_iter(text.join("\n\n").lines().map(printable)).join("\n")
+    }
+
+    /// The game as text, with `>` beside each line of the exchange that went wrong.
+    fn run(&self) -> String {
+        let exchange = |Exchange { typed, printed }: &Exchange| {
+            typed.as_deref().map(|line| format!("[{line}]\n")).unwrap_or_default() + printed
+        };
+        let text = |part: &[Exchange]| String::from_iter(part.iter().map(exchange));
+        let all = text(self.transcript);
+        let Some(at) = self.fault.filter(|_| !all.is_empty()) else { return all };
+        let (before, so_far) = (text(&self.transcript[..at]), text(&self.transcript[..=at]));
+        // An answer is on the line of its question, which the exchange before it printed.
+        let first = before.matches('\n').count();
+        let count = so_far.lines().count();
+        let margin = |(number, line)| {
+            let margin = if (first..count).contains(&number) { '>' } else { ' ' };
+            format!("{margin} {line}")
+        };
+        let mut lines = Vec::from_iter(all.lines().enumerate().map(margin));
+        lines.insert(count, format!("^ {HERE}"));
+        lines.join("\n")
     }
 
     fn says_the_same_as(&self, other: &Self) -> bool {
@@ -110,17 +136,6 @@ fn is_blocked(mark: &Mark, row: &Row) -> bool {
     };
     mark.verdict.outcome == Outcome::Unsure
         && failures_first(row).take_while(|other| other.check != mark.check).any(gives_the_cause)
-}
-
-/// The line that `why` names as "in FILE line N", unless files of that name disagree on it.
-fn line_named_in(why: &str, row: &Row) -> Option<String> {
-    let mut lines = row.code.iter().filter_map(|(path, source)| {
-        let (_, rest) = why.split_once(&format!(" in {} line ", path.rsplit('/').next()?))?;
-        let number: usize = rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()?;
-        source.lines().nth(number.checked_sub(1)?)
-    });
-    let line = lines.next().filter(|first| lines.all(|other| other == *first))?;
-    Some(line.trim().chars().take(LONGEST_QUOTE).collect())
 }
 
 /// The whole of a student's feedback, as printable lines.

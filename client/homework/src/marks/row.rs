@@ -12,7 +12,7 @@ pub(super) struct Row {
     pub(super) id: Option<String>,
     /// Whether the work was late, if the download says.
     pub(super) late: Option<bool>,
-    /// What was assumed or passed over in finding their files, for the teacher alone.
+    /// What was assumed or passed over in finding their files.
     pub(super) notes: Vec<String>,
     pub(super) marks: Vec<Mark>,
     /// Their Python by its path, for feedback to quote.

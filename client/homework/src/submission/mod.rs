@@ -3,6 +3,7 @@
 //! depends on what Python finds, and is decided in `programs/choice.rs`.
 
 mod helpers;
+mod required;
 mod scan;
 mod task;
 
@@ -12,7 +13,8 @@ use std::path::PathBuf;
 pub(crate) use self::helpers::Helpers;
 use self::scan::Scan;
 pub(crate) use self::task::{
-    ADVANCED, BASIC, Task, function_named_by, is_called, is_test, module_of,
+    ADVANCED, BASIC, Task, function_named_by, is_called, is_number, is_test, module_of,
+    without_copy,
 };
 
 const NAMES_SHOWN: usize = 3;
@@ -150,22 +152,6 @@ impl Submission {
             Task::Game(_) => *acts && !is_test(file),
             Task::Function(_) => {
                 function_named_by(file).is_some() || task.functions().into_iter().any(has)
-            }
-        }
-    }
-
-    /// Copies a file such as `hw5_basic (1).py` to the `required` name, by which others import it.
-    pub(crate) fn restore_names(&mut self, required: &[String]) {
-        for wanted in required {
-            let mut alike =
-                Vec::from_iter(self.own().filter(|it| is_called(it, wanted)).map(String::from));
-            // The shortest is the one that is marked.
-            alike.sort_by_key(|path| path.len());
-            for path in alike {
-                let folder = &path[..path.rfind('/').map_or(0, |slash| slash + 1)];
-                let name = format!("{folder}{}.py", module_of(wanted));
-                let bytes = self.files[&path].clone();
-                self.files.entry(name).or_insert(bytes);
             }
         }
     }

@@ -53,3 +53,18 @@ pub(crate) fn function_named_by(file: &str) -> Option<&'static str> {
     let named = [("advanced", ADVANCED), ("basic", BASIC)].into_iter();
     named.filter(|(word, _)| name.contains(word) && !is_test(file)).map(|(_, it)| it).next()
 }
+
+/// A name without the "(1)" that a browser ends a copy's with, and that number.
+pub(crate) fn without_copy(stem: &str) -> (&str, Option<&str>) {
+    match stem.strip_suffix(')').and_then(|it| it.rsplit_once('(')) {
+        Some((rest, copy)) if is_number(copy) => {
+            (rest.trim_end_matches([' ', '_', '-', '.']), Some(copy))
+        }
+        _ => (stem, None),
+    }
+}
+
+/// Whether `text` is digits alone.
+pub(crate) fn is_number(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}

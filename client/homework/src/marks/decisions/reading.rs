@@ -4,11 +4,13 @@ use std::fs::File;
 use std::io::{ErrorKind, Read};
 use std::path::Path;
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::encoding::Encoding;
 use super::students::{Register, Student, key};
 use super::table::{Record, Table};
-use crate::handins::is_number;
 use crate::marking::Points;
+use crate::submission::is_number;
 
 /// The columns of a new file.
 pub(super) const HEADINGS: [&str; 8] =
@@ -93,7 +95,7 @@ impl Reading {
             let (label, check) = (format!("{who}, {check}"), key(check));
             let check = checks.iter().position(|(keys, _)| keys.contains(&check));
             let students = register.find(student, id, stamp);
-            let given = Points::parse(points);
+            let given = Points::parse(&String::from_iter(points.nfkc()));
             if let Some(most) = check.filter(|_| !students.is_empty()).map(|at| checks[at].1)
                 && !points.is_empty()
                 && given.is_none_or(|given| given > most.into())
