@@ -15,6 +15,8 @@ mod downloads;
 mod dropped_links;
 mod flags;
 mod gradebook;
+#[cfg(target_os = "linux")]
+mod gradescope;
 mod grading;
 mod keys;
 #[cfg(target_os = "linux")]
