@@ -208,6 +208,22 @@ fn feedback_marks_the_line_of_the_game_that_went_wrong() {
 }
 
 #[test]
+fn feedback_marks_a_bad_move_that_was_played_and_not_the_good_one_after_it() {
+    let lenient = include_str!("../../homework/balls.py").replace("? \", 1, ", "? \", 0, ");
+    let teacher = teacher(&[("ana.py", &lenient)]);
+    teacher.write("sheet.toml", &format!("{SHEET}[checks.moves]\npoints = 5\nbad = [0]\n"));
+    grade(&teacher, "--feedback out --gradescope r.json").exits(0);
+    let page = read(&teacher, "out/ana-feedback.html");
+    let (_, marked) = page.split_once("<mark><kbd>0</kbd>").expect(&page);
+    assert!(marked.split_once("</strong>\n").unwrap().1.starts_with("How many"), "{page}");
+    let results: Value = serde_json::from_str(&read(&teacher, "r.json")).unwrap();
+    let text = results["tests"][1]["output"].as_str().unwrap();
+    let answers =
+        Vec::from_iter(text.lines().filter(|it| it.starts_with('>') && it.ends_with(']')));
+    assert!(matches!(answers[..], [line] if line.ends_with("[0]")), "{text}");
+}
+
+#[test]
 fn feedback_gives_a_cause_once_with_its_line_and_without_colour_codes() {
     let teacher = teacher(&[
         ("ana.py", "# Nim\nif 1 < 2\n    pass\n"),

@@ -56,10 +56,13 @@ fn section(remark: &Remark) -> String {
     let exchange = |(at, Exchange { typed, printed }): (usize, &Exchange)| {
         let typed = typed.as_deref().map(|line| format!("<kbd>{}</kbd>\n", escape(line)));
         let text = typed.unwrap_or_default() + &escape(printed);
-        match remark.fault == Some(at) && !text.is_empty() {
-            true => format!("<mark>{}</mark>\n<strong>↑ {HERE}</strong>\n", text.trim_end()),
-            false => text,
+        if remark.fault != Some(at) || text.is_empty() {
+            return text;
         }
+        // The next question stays with its answer.
+        let is_last = at + 1 == remark.transcript.len();
+        let (wrong, next) = text.rsplit_once('\n').filter(|_| !is_last).unwrap_or((&text, ""));
+        format!("<mark>{}</mark>\n<strong>↑ {HERE}</strong>\n{next}", wrong.trim_end())
     };
     let run = match remark.transcript.iter().enumerate().map(exchange).collect::<String>() {
         run if run.is_empty() => run,

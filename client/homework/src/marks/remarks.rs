@@ -107,7 +107,8 @@ impl<'a> Remark<'a> {
         let (before, so_far) = (text(&self.transcript[..at]), text(&self.transcript[..=at]));
         // An answer is on the line of its question, which the exchange before it printed.
         let first = before.matches('\n').count();
-        let count = so_far.lines().count();
+        let is_last = at + 1 == self.transcript.len();
+        let count = if is_last { so_far.lines().count() } else { so_far.matches('\n').count() };
         let margin = |(number, line)| {
             let margin = if (first..count).contains(&number) { '>' } else { ' ' };
             format!("{margin} {line}")
