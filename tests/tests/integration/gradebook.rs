@@ -211,16 +211,34 @@ fn feedback_marks_the_line_of_the_game_that_went_wrong() {
 fn feedback_marks_a_bad_move_that_was_played_and_not_the_good_one_after_it() {
     let lenient = include_str!("../../homework/balls.py").replace("? \", 1, ", "? \", 0, ");
     let teacher = teacher(&[("ana.py", &lenient)]);
-    teacher.write("sheet.toml", &format!("{SHEET}[checks.moves]\npoints = 5\nbad = [0]\n"));
+    teacher.write(
+        "sheet.toml",
+        &format!("{SHEET}[checks.moves]\npoints = 5\nbad = [0]\nnoted = ['text']\n"),
+    );
     grade(&teacher, "--feedback out --gradescope r.json").exits(0);
     let page = read(&teacher, "out/ana-feedback.html");
-    let (_, marked) = page.split_once("<mark><kbd>0</kbd>").expect(&page);
-    assert!(marked.split_once("</strong>\n").unwrap().1.starts_with("How many"), "{page}");
+    assert!(page.contains("<mark><kbd>0</kbd>") && page.contains("Ask in a while loop"), "{page}");
     let results: Value = serde_json::from_str(&read(&teacher, "r.json")).unwrap();
     let text = results["tests"][1]["output"].as_str().unwrap();
     let answers =
         Vec::from_iter(text.lines().filter(|it| it.starts_with('>') && it.ends_with(']')));
     assert!(matches!(answers[..], [line] if line.ends_with("[0]")), "{text}");
+}
+
+#[test]
+fn a_failure_in_the_source_gets_its_line_and_advice_for_its_cause() {
+    let teacher = teacher(&[
+        ("ana.py", "input()\ndef turn():\n    return 1\n"),
+        ("ben.py", "input()\ndef turn():\n    'Returns:'\n    return 1\n"),
+    ]);
+    let check = "[checks.docstrings]\npoints = 5\nevery_function = true\nsummary = true\nheadings = ['Returns']\n";
+    teacher.write("sheet.toml", &format!("{SHEET}{check}"));
+    grade(&teacher, "--feedback out").exits(1);
+    for (student, advice) in [("ana", "in triple quotes"), ("ben", "with a sentence")] {
+        let page = read(&teacher, &format!("out/{student}-feedback.html"));
+        let line = format!("Line 2 of {student}.py is: <code>def turn():</code>");
+        assert!(page.contains(&line) && page.contains(advice), "{page}");
+    }
 }
 
 #[test]

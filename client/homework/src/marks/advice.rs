@@ -133,7 +133,7 @@ const CHECKS: [Advice; 10] = [
             ),
             ("no docstring", "A docstring goes in triple quotes, on the line under def."),
             (
-                "saying what it does",
+                "with a summary",
                 "Begin the docstring with a sentence on what the function does, above any headings.",
             ),
             (
@@ -250,7 +250,7 @@ mod tests {
             ("functions", "return_it in a.py line 3 should take the pile.", "same order"),
             (
                 "docstrings",
-                "The docstring of f does not start by saying what it does.",
+                "The docstring of f does not start with a summary of what it does.",
                 "a sentence",
             ),
             ("docstrings", "The docstring of f lacks \"Returns\", in a.py line 3.", "that heading"),

@@ -60,7 +60,9 @@ impl<'a> Remark<'a> {
         // A teacher's points may rest on a reason that was only a doubt.
         let is_proved = verdict.outcome != Outcome::Unsure && decision.points.is_none();
         let is_a_fault = !why.is_empty() && (is_proved || verdict.outcome == Outcome::Fail);
-        let crash = crash_hint(why);
+        // Advice is for what lost the points, and not for a remark that follows it.
+        let cause = why.split_once(" Costs nothing: ").map_or(why, |(cause, _)| cause);
+        let crash = crash_hint(cause);
         Self {
             checks: vec![check],
             outcome,
@@ -68,9 +70,9 @@ impl<'a> Remark<'a> {
             comment: &decision.comment,
             why,
             quotes: quotes(why, &row.code),
-            hint: if is_a_fault { hint(check, why) } else { crash.unwrap_or_default() },
+            hint: if is_a_fault { hint(check, cause) } else { crash.unwrap_or_default() },
             transcript: &verdict.transcript,
-            fault: fault(why, &verdict.transcript).filter(|_| is_proved || crash.is_some()),
+            fault: fault(cause, &verdict.transcript).filter(|_| is_proved || crash.is_some()),
         }
     }
 
