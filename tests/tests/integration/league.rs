@@ -164,6 +164,25 @@ fn forfeits_are_told_apart_and_rank_below_legal_play() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn in_a_large_league_every_pair_meets_and_few_programs_run_at_once() {
+    let teacher = User::new("Teacher");
+    let script = "echo + >>log; while read line; do echo 1; done; echo - >>log";
+    let bots: String = (0..39).map(|n| format!("--bot '{script} # {n}' ")).collect();
+    let report = teacher.json(&format!("league {bots} --piles 3"));
+    for row in report["standings"].as_array().unwrap() {
+        let against = row["against"].as_array().unwrap();
+        assert_eq!(against.iter().filter(|wins| **wins == 6).count(), 38, "{row}");
+    }
+    let log = std::fs::read_to_string(teacher.home().join("log")).unwrap();
+    let running = log.lines().scan(0, |running, line| {
+        *running += if line == "+" { 1 } else { -1 };
+        Some(*running)
+    });
+    assert_eq!(running.max(), Some(20));
+}
+
 #[test]
 fn a_program_that_dies_is_started_again() {
     let teacher = User::new("Teacher");

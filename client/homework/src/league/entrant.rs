@@ -21,7 +21,8 @@ const LOADING_SEED: u32 = 1;
 /// A program and its record.
 pub(super) struct Entrant<'a> {
     pub(super) program: &'a Program,
-    pub(super) bot: Bot,
+    /// Its process, while it has games to play.
+    bot: Option<Bot>,
     /// How many games it forfeited for each cause, and what happened in the first.
     pub(super) forfeits: BTreeMap<Cause, (u32, String)>,
     context: &'a Context,
@@ -31,7 +32,7 @@ pub(super) struct Entrant<'a> {
 }
 
 impl<'a> Entrant<'a> {
-    /// Starts whichever of one student's files has the best function: `program`, or one of `others`.
+    /// Enters whichever of one student's files has the best function: `program`, or one of `others`.
     /// A notice names each file that is left out.
     pub(super) async fn new(
         mut program: &'a Program,
@@ -39,18 +40,18 @@ impl<'a> Entrant<'a> {
         games: &Games,
         context: &'a Context,
     ) -> Result<Self, Error> {
-        let merit = async |program: &Program, bot: &mut Bot| {
-            let moves = games.has_a_move(bot).await;
-            Some((moves, program.homework()?.merit(bot.functions(), bot.has_function())))
-        };
-        let mut bot = Bot::seeded(program, context, LOADING_SEED).await?;
+        if program.is_homework() {
+            context.python().await?;
+        }
         let files = [&[program], &others[..]].concat();
-        let mut best = if others.is_empty() { None } else { merit(program, &mut bot).await };
-        for other in others {
-            let mut other_bot = Bot::seeded(other, context, LOADING_SEED).await?;
-            let other_merit = merit(other, &mut other_bot).await;
-            if other_merit > best {
-                (program, bot, best) = (other, other_bot, other_merit);
+        let mut best = None;
+        for &file in files.iter().filter(|_| !others.is_empty()) {
+            let mut bot = Bot::seeded(file, context, LOADING_SEED).await?;
+            let moves = games.has_a_move(&mut bot).await;
+            let merit =
+                file.homework().map(|it| (moves, it.merit(bot.functions(), bot.has_function())));
+            if merit > best {
+                (program, best) = (file, merit);
             }
         }
         for file in files.into_iter().filter(|&file| !std::ptr::eq(file, program)) {
@@ -60,7 +61,7 @@ impl<'a> Entrant<'a> {
         let (forfeits, timeouts) = Default::default();
         Ok(Self {
             program,
-            bot,
+            bot: None,
             forfeits,
             context,
             timeouts,
@@ -71,13 +72,20 @@ impl<'a> Entrant<'a> {
 
     /// Readies it for a game, in which homework's `random` starts from `seed`.
     pub(super) async fn sit(&mut self, seed: u32) {
-        if self.bot.needs_restart()
-            && !self.is_retired()
-            && let Ok(bot) = Bot::seeded(self.program, self.context, LOADING_SEED).await
-        {
-            self.bot = bot;
+        if self.bot.as_ref().is_none_or(Bot::needs_restart) && !self.is_retired() {
+            self.bot = None;
+            self.bot = Bot::seeded(self.program, self.context, LOADING_SEED).await.ok();
         }
-        self.bot.reseed(seed);
+        if let Some(bot) = &mut self.bot {
+            bot.reseed(seed);
+        }
+    }
+
+    /// Ends its process until its next game.
+    pub(super) async fn rest(&mut self) {
+        if let Some(bot) = self.bot.take() {
+            bot.dismiss().await;
+        }
     }
 
     /// Whether it has run out of time so often that it is asked no more.
@@ -96,7 +104,8 @@ impl<'a> Entrant<'a> {
         if self.is_retired() || self.timeouts.get(piles) >= Some(&TIMEOUTS_TO_BE_SURE) {
             return Err(BotError::fatal("", "ran out of time before".into()).of(Cause::Timeout));
         }
-        let reply = self.bot.ask(rules, piles, takes).await;
+        let unstarted = || BotError::fatal("", "could not be started".into());
+        let reply = self.bot.as_mut().ok_or_else(unstarted)?.ask(rules, piles, takes).await;
         match &reply {
             Err(BotError { cause: Cause::Timeout, .. }) => {
                 *self.timeouts.entry(piles.clone()).or_default() += 1;
@@ -110,6 +119,8 @@ impl<'a> Entrant<'a> {
     /// Records a forfeit, and ends a command, so that its next game starts clean.
     pub(super) fn forfeit(&mut self, cause: Cause, what: String) {
         self.forfeits.entry(cause).or_insert((0, what)).0 += 1;
-        self.bot.abandon_game();
+        if let Some(bot) = &mut self.bot {
+            bot.abandon_game();
+        }
     }
 }

@@ -1,14 +1,20 @@
 //! Who meets whom and when, and the games of each meeting.
 
-use futures_util::{StreamExt, stream};
+use futures_util::future::join_all;
 use nim_protocol::Rules;
 use nim_rules::{Position, Ruleset, exam};
 
-use super::AT_ONCE;
 use super::entrant::Entrant;
 use crate::programs::{Bot, BotError, Cause};
 
 const STARTS: usize = 6;
+/// No more programs than these run at once, whatever the size of the league. The hosts stay while
+/// all that are yet to meet them visit, so the more hosts, the fewer times a program is started.
+const HOSTS: usize = 16;
+const VISITORS: usize = 4;
+
+/// An entrant, and its row in the table of wins.
+type Numbered<'e, 'a> = (usize, &'e mut Entrant<'a>);
 
 /// The games that every pair plays.
 pub(super) struct Games {
@@ -46,22 +52,44 @@ impl Games {
     pub(super) async fn play(&self, entrants: &mut [Entrant<'_>]) -> Vec<Vec<u32>> {
         let count = entrants.len();
         let mut wins = vec![vec![0; count]; count];
-        // Two meet in the round that their numbers add up to. So nobody is wanted twice in a
-        // round, and the order of a program's games does not depend on anyone's speed.
-        for round in 0..count {
-            let mut free: Vec<_> = entrants.iter_mut().map(Some).collect();
-            let pairs = (0..count).filter_map(|one| {
-                let other = (round + count - one) % count;
-                Some(([one, other], [free[one].take()?, free[other].take()?]))
-            });
-            let mut meetings = stream::iter(pairs)
-                .map(|(numbers, pair)| async move { (numbers, self.meet(pair).await) })
-                .buffer_unordered(AT_ONCE);
-            while let Some(([one, other], won)) = meetings.next().await {
-                [wins[one][other], wins[other][one]] = won;
+        let mut entrants = Vec::from_iter(entrants.iter_mut().enumerate());
+        let mut left = &mut entrants[..];
+        // Nobody is wanted twice in a round, so the order of a program's games, and when it is
+        // started afresh, does not depend on anyone's speed.
+        while !left.is_empty() {
+            let hosts;
+            (hosts, left) = left.split_at_mut(HOSTS.min(left.len()));
+            let count = hosts.len();
+            // Two hosts meet in the round that their places add up to.
+            for round in 0..count {
+                let mut free = Vec::from_iter(hosts.iter_mut().map(Some));
+                let pairs = (0..count).filter_map(|one| {
+                    Some((free[one].take()?, free[(round + count - one) % count].take()?))
+                });
+                self.play_round(pairs, &mut wins).await;
             }
+            for visitors in left.chunks_mut(VISITORS) {
+                for _ in 0..count {
+                    self.play_round(hosts.iter_mut().zip(&mut *visitors), &mut wins).await;
+                    hosts.rotate_left(1);
+                }
+                join_all(visitors.iter_mut().map(|(_, visitor)| visitor.rest())).await;
+            }
+            join_all(hosts.iter_mut().map(|(_, host)| host.rest())).await;
         }
         wins
+    }
+
+    async fn play_round<'r, 'e: 'r, 'a: 'e>(
+        &self,
+        pairs: impl Iterator<Item = (&'r mut Numbered<'e, 'a>, &'r mut Numbered<'e, 'a>)>,
+        wins: &mut [Vec<u32>],
+    ) {
+        let meetings =
+            pairs.map(async |(one, other)| ([one.0, other.0], self.meet([one.1, other.1]).await));
+        for ([one, other], won) in join_all(meetings).await {
+            [wins[one][other], wins[other][one]] = won;
+        }
     }
 
     async fn meet(&self, mut pair: [&mut Entrant<'_>; 2]) -> [u32; 2] {

@@ -5,7 +5,6 @@ mod games;
 mod kin;
 mod standings;
 
-use futures_util::future::join_all;
 use futures_util::{StreamExt, TryStreamExt, stream};
 use nim_protocol::{PileRule, Seed, Setup};
 use nim_rules::{Asked, Ruleset};
@@ -18,9 +17,9 @@ use crate::error::Error;
 use crate::programs::Program;
 use crate::report::{Report, takes_json};
 
-/// How many programs are loaded, or pairs play, at once.
-const AT_ONCE: usize = 16;
-/// Each keeps a process and its pipes for the whole league.
+/// How many students' files are tried out at once.
+const AT_ONCE: usize = 8;
+/// The games grow with the square of this.
 const MOST_PROGRAMS: usize = 150;
 
 /// Programs that are ready to play one another.
@@ -58,7 +57,6 @@ impl<'a> League<'a> {
         ));
         let wins = games.play(&mut entrants).await;
         let rows = standings::rank(&entrants, &wins);
-        join_all(entrants.into_iter().map(|entrant| entrant.bot.dismiss())).await;
         let starts: Value = games.starts.iter().map(|piles| piles.to_vec()).collect();
         let mut json =
             json!({"standings": standings::to_json(&rows), "seed": seed, "starts": starts});
