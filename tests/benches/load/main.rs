@@ -5,6 +5,7 @@ mod arena;
 mod class;
 mod crowd;
 mod floor;
+mod footprint;
 mod games;
 mod league;
 mod marking;
@@ -38,9 +39,9 @@ enum Part {
     Crowd,
     /// An idle server, and the client's first prompt.
     Rest,
-    /// A class of 30 and one of 300, marked from a download.
+    /// A class of 30 and one of 300, marked from a download, and awkward programs.
     Marking,
-    /// A league of 30 homework files.
+    /// A league of 30 homework files, and one of 150.
     League,
     /// A tournament of 1,000 bots.
     Arena,

@@ -1,17 +1,15 @@
 //! The time and the memory that it takes to mark a class on the `stones` sheet.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::Write;
 use std::path::Path;
-use std::process::Stdio;
-use std::time::{Duration, Instant};
 
-use nim_tests::{User, client_binary};
-use serde_json::{Value, json};
+use nim_tests::User;
+use serde_json::Value;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use crate::measure::rounded;
+use crate::footprint::run_client;
 
 const FILES: [(&str, &str); 2] = [
     ("hw5_basic.py", include_str!("../../homework/hw5_basic.py")),
@@ -26,52 +24,53 @@ const SLIPS: [(&str, &str); 5] = [
     ("randint(7, 15)", "randint(7, 14)"),
 ];
 const WORDINGS: [&str; 3] = ["removes", "takes", "picks up"];
-const SAMPLE_EVERY: Duration = Duration::from_millis(50);
+/// What an awkward student's computer does before each move.
+const AWKWARD: [(&str, &str); 6] = [
+    ("spins", "while True: pass"),
+    ("spins late in a game", "while stones < 4: pass"),
+    ("stalls", "import threading; threading.Event().wait()"),
+    ("floods", "while True: print('Thinking')"),
+    ("searches slowly", "sum(n % 7 for n in range(20_000_000))"),
+    ("is very wordy", "for n in range(1500): print('Thinking about move', n, 'of', stones)"),
+];
+const COMPUTERS_MOVE: &str = "    return random.randint(1, min(3, stones - 1))";
 
-/// A row for a class of 30, and one for a class of 300.
+/// A row for a class of 30, one for 300, one for each awkward program alone, which is as long as it
+/// can hold up a class, and one for 30 with the worst of those among them.
 pub fn measure() -> Vec<Value> {
-    [30, 300].map(mark).into()
+    let mut rows = Vec::from([30, 300].map(|size| mark(&format!("{size} students"), size, "")));
+    let alone = AWKWARD.map(|(kind, line)| (mark(&format!("1 that {kind}"), 1, line), kind, line));
+    let seconds = |row: &Value| row["seconds"].as_f64().unwrap();
+    let (_, kind, line) =
+        alone.iter().max_by(|a, b| seconds(&a.0).total_cmp(&seconds(&b.0))).unwrap();
+    let together = mark(&format!("30, of whom 1 {kind}"), 30, line);
+    rows.extend(alone.map(|(row, ..)| row).into_iter().chain([together]));
+    rows
 }
 
-fn mark(students: usize) -> Value {
+fn mark(what: &str, students: usize, awkward: &str) -> Value {
     let teacher = User::new("Teacher");
-    write_download(&teacher.home().join("class.zip"), students);
-    let report = teacher.home().join("marks.json");
-    let mut command = teacher.command(client_binary());
-    command
-        .args("grade --sheet stones class.zip --csv marks.csv --feedback pages --json".split(' '));
-    command.stdout(File::create(&report).unwrap()).stderr(Stdio::null());
-
-    let started = Instant::now();
-    let mut client = command.spawn().unwrap();
-    let (mut own, mut all) = (0, 0);
-    while client.try_wait().unwrap().is_none() {
-        own = own.max(kilobytes(client.id()));
-        all = all.max(with_descendants(client.id()));
-        std::thread::sleep(SAMPLE_EVERY);
-    }
-    let seconds = started.elapsed().as_secs_f64();
-
-    let report: Value = serde_json::from_slice(&fs::read(report).unwrap()).unwrap();
+    write_download(&teacher.home().join("class.zip"), students, awkward);
+    let arguments = "grade --sheet stones class.zip --csv marks.csv --feedback pages";
+    let (report, mut row) = run_client(&teacher, what, arguments);
     let rows = report["students"].as_array().unwrap();
     assert_eq!(rows.len(), students);
-    json!({
-        "what": format!("{students} students"),
-        "seconds": rounded(seconds),
-        "client_peak_mb": rounded(own as f64 / 1024.0),
-        "with_children_peak_mb": rounded(all as f64 / 1024.0),
-        "full_marks": rows.iter().filter(|row| row["points"] == row["out_of"]).count(),
-    })
+    row["full_marks"] = rows.iter().filter(|row| row["points"] == row["out_of"]).count().into();
+    row
 }
 
-/// A zip as Canvas names it, in which no two students' files are the same.
-fn write_download(path: &Path, students: usize) {
+/// A zip as Canvas names it, in which no two students' files are the same. The first student's
+/// computer does what is `awkward`, if anything.
+fn write_download(path: &Path, students: usize, awkward: &str) {
     let mut zip = ZipWriter::new(File::create(path).unwrap());
+    assert!(FILES[0].1.contains(COMPUTERS_MOVE));
     for student in 0..students {
+        let awkward = if student == 0 { awkward } else { "" };
         let (right, wrong) = SLIPS[student / 2 % SLIPS.len()];
         assert!(FILES.iter().any(|(_, text)| text.contains(right)), "the samples have no {right}");
         for (index, (name, text)) in FILES.iter().enumerate() {
             let text = text
+                .replace(COMPUTERS_MOVE, &format!("    {awkward}\n{COMPUTERS_MOVE}"))
                 .replace(right, if student % 2 == 1 { wrong } else { right })
                 .replace(WORDINGS[0], WORDINGS[student % WORDINGS.len()]);
             let name =
@@ -81,19 +80,4 @@ fn write_download(path: &Path, students: usize) {
         }
     }
     zip.finish().unwrap();
-}
-
-/// A process's memory, with each page that it shares divided among the sharers; 0 once it is gone.
-fn kilobytes(pid: u32) -> u64 {
-    let counters = fs::read_to_string(format!("/proc/{pid}/smaps_rollup")).unwrap_or_default();
-    let line = counters.lines().find_map(|line| line.strip_prefix("Pss:"));
-    line.and_then(|line| line.trim().trim_end_matches(" kB").parse().ok()).unwrap_or(0)
-}
-
-fn with_descendants(pid: u32) -> u64 {
-    let threads = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
-    let children: String =
-        threads.filter_map(|it| fs::read_to_string(it.path().join("children")).ok()).collect();
-    kilobytes(pid)
-        + children.split_whitespace().flat_map(str::parse).map(with_descendants).sum::<u64>()
 }
