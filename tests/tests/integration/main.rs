@@ -18,6 +18,7 @@ mod gradebook;
 #[cfg(target_os = "linux")]
 mod gradescope;
 mod grading;
+mod habits;
 mod keys;
 #[cfg(target_os = "linux")]
 mod lan;

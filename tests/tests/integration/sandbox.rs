@@ -162,11 +162,8 @@ fn what_homework_can_use_up_is_capped() {
 fn a_flood_or_one_endless_sum_is_ended() {
     let teacher = User::new("Teacher");
     let reasons = ["in place of an answer came \"xxx", "used up its processor time"];
-    hand_in(
-        &teacher,
-        "a",
-        "while True: os.write(sys.modules['stage'].replies.fileno(), b'x' * 9999)",
-    );
+    // That is the stream of the replies.
+    hand_in(&teacher, "a", "while True: os.write(4, b'x' * 9999)");
     // No other thread runs during this, so only the system's timer can end it.
     hand_in(
         &teacher,

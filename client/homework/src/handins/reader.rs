@@ -1,4 +1,4 @@
-//! Reads one student's files within limits, and turns each form of Python into a `.py` in UTF-8.
+//! Reads one student's files within limits, and turns each form of Python into a `.py`.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -92,14 +92,15 @@ impl Reader {
             }),
             _ => [(script, source)].into(),
         };
+        let is_verbatim = !matches!(kind, Kind::Notebook) && declares_encoding(&bytes);
         for (script, source) in scripts {
             let key = format!("{folder}{script}");
             let source = source.replace("\r\n", "\n").replace('\r', "\n");
+            let contents = if is_verbatim { bytes.clone() } else { source.clone().into_bytes() };
             if key.ends_with(".py") {
                 let script =
                     Script::new(&source, blob.shown.display().to_string(), blob.origin().into());
-                let differs =
-                    self.submission.files.get(&key).is_some_and(|old| old != source.as_bytes());
+                let differs = self.submission.files.get(&key).is_some_and(|old| *old != contents);
                 let old = self.submission.scripts.insert(key.clone(), script);
                 if let Some(old) =
                     old.filter(|old| differs && old.is_own && old.origin != blob.origin())
@@ -108,7 +109,7 @@ impl Reader {
                     self.submission.notes.push(format!("{shown} counts, and not {}.", old.shown));
                 }
             }
-            self.submission.files.insert(key, source.into());
+            self.submission.files.insert(key, contents);
         }
         Ok(())
     }
@@ -140,4 +141,15 @@ impl Reader {
         parts.iter_mut().for_each(|part| part.name.insert_str(0, folder));
         self.add_all(&parts, nesting + 1)
     }
+}
+
+/// Whether a comment in the first two lines names an encoding other than UTF-8, for Python to read it in.
+fn declares_encoding(bytes: &[u8]) -> bool {
+    let declares = |line: &[u8]| {
+        let line = String::from_utf8_lossy(line).to_ascii_lowercase();
+        let comment = line.trim_start().strip_prefix('#').unwrap_or_default();
+        let name = comment.split_once("coding:").or(comment.split_once("coding="));
+        name.is_some_and(|(_, name)| !name.trim_start().starts_with("utf"))
+    };
+    bytes.split(|&byte| byte == b'\n').take(2).any(declares)
 }

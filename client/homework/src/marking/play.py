@@ -8,18 +8,29 @@ from __future__ import annotations
 
 import ast
 import contextlib
+import io
 import random
 import sys
+import threading
 import time
 import tokenize
 from types import CodeType, FrameType, ModuleType
 from typing import Any, Callable
 
+import clock
+import dice
+import leftovers
+import loader
 import stage
+import terminal
+import wire
+from stopwatch import Stopwatch
 
 CPU_SECONDS_A_STEP = 2.0
 MOST_BYTES_A_STEP = 64 * 1024
 CALLS_KEPT = 4
+# A run that asks this often after its end is catching Stop, and will not end.
+MOST_LATE_QUESTIONS = 100
 
 
 class Run:
@@ -36,7 +47,12 @@ class Run:
         # For each function under way, how many questions had been asked when it began, and its arguments.
         self.under_way: list[tuple[int, list[int | None]]] = []
         self.is_quiet = False
-        # The request that came in place of an answer, after which this run is only being wound up.
+        # Whether it has ended, or is only being wound up. What it still prints is then lost.
+        self.is_over = False
+        self.late_questions = 0
+        # Held from a reply until the next request, so that no thread replies out of turn.
+        self.turn = threading.Lock()
+        # The request that came in place of an answer.
         self.successor: dict[str, Any] | None = None
 
     def step(self, end: str, error: str = "", is_ours: bool = False) -> dict[str, Any]:
@@ -49,33 +65,48 @@ class Run:
 
     def show(self, data: bytes) -> None:
         """Takes what the program prints."""
-        if not self.is_quiet:
+        if not self.is_quiet and not self.is_over:
             self.output += data
         if len(self.output) > MOST_BYTES_A_STEP:
             del self.output[MOST_BYTES_A_STEP // 16 :]
-            stage.leave(self.step("floods"))
+            self.give_up("floods")
+
+    def give_up(self, end: str) -> None:
+        """Ends the process. A successor gets no reply, so the client gives it to a new one."""
+        wire.leave(None if self.successor else self.step("exits" if self.is_over else end))
+
+    def abandon(self) -> None:
+        """Takes nothing more from the program, unless it is only another file's game that has ended."""
+        if not self.is_quiet:
+            self.is_over = True
+            clock.stop()
 
     def ask(self) -> str:
         """Reports a step, and returns the next typed line."""
-        if self.is_quiet or self.successor:
-            raise stage.Stop
-        self.questions += 1
-        stopwatch.stop()
-        stage.send(self.step("asks"))
-        request = stage.receive()
-        self.began = time.process_time()
-        stopwatch.start(CPU_SECONDS_A_STEP)
-        if "type" not in request:
-            self.successor = request
-            raise stage.Stop
+        with self.turn:
+            self.late_questions += self.is_over
+            if self.late_questions > MOST_LATE_QUESTIONS:
+                self.give_up("exits")
+            if self.is_quiet or self.is_over:
+                raise wire.Stop
+            self.questions += 1
+            stopwatch.stop()
+            wire.send(self.step("asks"))
+            request = wire.receive()
+            self.began = time.process_time()
+            stopwatch.start(CPU_SECONDS_A_STEP)
+            if "type" not in request:
+                self.successor = request
+                self.abandon()
+                raise wire.Stop
         # So that the same moves get the same answers, whatever was refused in between.
-        stage.reseed(request["seed"])
+        dice.reseed(request["seed"])
         return str(request["type"])
 
     def watch(self, frame: FrameType, event: str, value: object) -> None:
         """Notes what each of the student's functions is given, and what it returns."""
         name = frame.f_code.co_name
-        if event.startswith("c_") or name == "<module>" or not stage.is_students(frame.f_code.co_filename):
+        if event.startswith("c_") or name == "<module>" or not loader.is_students(frame.f_code.co_filename):
             return
         if event == "call":
             names = frame.f_code.co_varnames[: min(frame.f_code.co_argcount, 8)]
@@ -90,40 +121,54 @@ class Run:
     def execute(self, module: ModuleType, code: CodeType) -> None:
         """Runs a statement. One that starts another file's game, on import, is abandoned."""
         if self.is_quiet or module.__name__ not in self.request["quiet"]:
-            return stage.execute(module, code)
+            return loader.execute(module, code)
         self.is_quiet = True
         try:
-            stage.execute(module, code)
-        except (stage.Stop, SystemExit):
+            loader.execute(module, code)
+        except (wire.Stop, SystemExit):
             pass
         finally:
             self.is_quiet = False
 
+    def run_main(self) -> None:
+        """Runs the file, and then any function that starts its game."""
+        module = stage.new_main(self.request["run"])
+        dice.reseed(self.request["seed"])
+        vars(module).update({"raw_input": input} if self.request["old"] else {})
+        try:
+            sys.setprofile(self.watch if self.request["watch"] else None)
+            loader.run(module)
+            if self.request["entry"]:
+                terminal.flush()
+                self.output.clear()
+                getattr(module, self.request["entry"])()
+        except SystemExit as leaving:
+            if leaving.code is not None and not isinstance(leaving.code, int):
+                print(leaving.code, file=sys.stderr)
+        finally:
+            sys.setprofile(None)
+
     def play(self) -> dict[str, Any]:
         """Runs the program to its end, and returns the next request."""
-        stage.plug_in(self.ask, self.show)
-        stage.Loader.execute = self.execute
+        terminal.plug_in(self.ask, self.show)
+        loader.Loader.execute = self.execute
         stopwatch.start(CPU_SECONDS_A_STEP)
         error, is_ours = "", False
         try:
-            sys.setprofile(self.watch if self.request["watch"] else None)
-            module = stage.new_main(self.request["run"])
-            stage.reseed(self.request["seed"])
-            vars(module).update({"raw_input": input} if self.request["old"] else {})
-            stage.run(module)
-            if self.request["entry"]:
-                self.output.clear()
-                getattr(module, self.request["entry"])()
-        except (stage.Stop, SystemExit):
+            self.run_main()
+            stage.exit_gently()
+        except wire.Stop:
             pass
         except BaseException as raised:
-            error, is_ours = stage.describe(raised), stage.is_ours(raised)
-        finally:
-            sys.setprofile(None)
+            if not self.is_over:
+                error, is_ours = stage.describe(raised), stage.is_ours(raised)
+        stage.clear_up()
+        with self.turn:
+            self.is_over = True
             stopwatch.stop()
         if not self.successor:
-            stage.send(self.step("crashes" if error else "exits", error, is_ours))
-        return self.successor or stage.receive()
+            wire.send(self.step("crashes" if error else "exits", error, is_ours))
+        return self.successor or wire.receive()
 
 
 def whole(value: object) -> int | None:
@@ -161,7 +206,7 @@ def outline(file: str) -> dict[str, Any]:
             text = source.read()
         # The parser meets the same fault, and names its line.
         with contextlib.suppress(tokenize.TokenError, SyntaxError):
-            for token in tokenize.generate_tokens(iter(text.splitlines(True)).__next__):
+            for token in tokenize.generate_tokens(io.StringIO(text).readline):
                 # A string that starts its line stands alone, as a comment.
                 stands_alone = token.type == tokenize.STRING and not token.line[: token.start[1]].strip()
                 is_prose = token.string.endswith(("'''", '"""')) or found["first_code_line"] is None
@@ -172,7 +217,7 @@ def outline(file: str) -> dict[str, Any]:
         tree = ast.parse(text, file)
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         return {**found, "error": stage.describe(error)}
-    starts = [node.lineno for node in tree.body if not stage.is_string(node)]
+    starts = [node.lineno for node in tree.body if not loader.is_string(node)]
     for node in ast.walk(tree):
         if isinstance(node, ast.FunctionDef):
             end = node.end_lineno or node.lineno
@@ -194,18 +239,32 @@ def outline(file: str) -> dict[str, Any]:
     return found
 
 
+def is_as_new() -> bool:
+    """Undoes what the last run has left, and says whether that could be done."""
+    try:
+        original.restore()
+    except OSError:
+        return False
+    return clock.restart()
+
+
 current: Run
-stage.prepare()
-stopwatch = stage.Stopwatch(lambda end: stage.leave(current.step(end)))
+stage.prepare(lambda: current.abandon())
+stopwatch = Stopwatch(lambda end: current.give_up(end))
 for method in ("randint", "randrange", "choice"):
     setattr(random.Random, method, noting_draw(getattr(random.Random, method)))
-    setattr(random, method, getattr(stage.shared_dice, method))
-stage.send({})
-request = stage.receive()
+    setattr(random, method, getattr(dice.shared_dice, method))
+original = leftovers.Original()
+wire.send({})
+request = wire.receive()
 while True:
+    is_fit = is_as_new()
     if "outline" in request:
-        stage.send(outline(request["outline"]))
-        request = stage.receive()
-    else:
+        wire.send(outline(request["outline"]))
+        request = wire.receive()
+    elif is_fit:
         current = Run(request)
         request = current.play()
+    else:
+        # The client gives the request to a new process, in a new copy.
+        wire.leave(None)

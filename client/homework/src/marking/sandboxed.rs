@@ -32,7 +32,7 @@ impl Playable for Sandboxed {
         let run = json!({"run": file, "entry": entry, "quiet": quiet, "old": is_old, "seed": seed, "watch": watch});
         let was_running = self.0.is_running();
         match self.step(&run).await {
-            // The run before may have refused to be wound up.
+            // The run before may have refused to be wound up, or left what cannot be undone.
             Err(_) if was_running => self.step(&run).await,
             step => step,
         }
@@ -48,7 +48,12 @@ impl Playable for Sandboxed {
             error: format!("{file} is more than Python can read"),
             ..Outline::default()
         };
-        self.0.ask(&json!({"outline": file})).await.unwrap_or_else(unread)
+        let (request, was_running) = (json!({"outline": file}), self.0.is_running());
+        match self.0.ask(&request).await {
+            Err(_) if was_running => self.0.ask(&request).await,
+            outline => outline,
+        }
+        .unwrap_or_else(unread)
     }
 
     fn forget(&mut self) {

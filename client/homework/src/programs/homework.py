@@ -18,7 +18,12 @@ import time
 from types import CodeType, FrameType, ModuleType
 from typing import Any, Callable, NoReturn
 
+import dice
+import loader
 import stage
+import terminal
+import wire
+from stopwatch import Stopwatch
 
 CPU_SECONDS_A_STATEMENT = 1
 CPU_SECONDS_AN_ANSWER = 5
@@ -54,10 +59,10 @@ class Loading:
 
     def attempt(self, module: ModuleType, code: CodeType) -> None:
         """Runs a statement, and notes why if it does not finish."""
-        statement = stage.source_of[code]
+        statement = loader.source_of[code]
         try:
-            return stage.execute(module, code)
-        except (stage.Stop, SystemExit):
+            return loader.execute(module, code)
+        except (wire.Stop, SystemExit):
             if stopwatch.verdict():
                 place = f"{os.path.basename(code.co_filename)} line {statement.lineno}"
                 self.mishap = self.mishap or f"{place} took too long"
@@ -76,7 +81,7 @@ class Loading:
 def overrun(how: str) -> None:
     """Abandons a statement, or gives up on an answer. It is called from the stopwatch's thread."""
     if loading.is_over:
-        stage.leave({"outcome": {"late": OVERRUNS[how]}, "cpu_seconds": 0})
+        wire.leave({"outcome": {"late": OVERRUNS[how]}, "cpu_seconds": 0})
     if sys.platform == "win32":
         _thread.interrupt_main()
     else:
@@ -86,21 +91,20 @@ def overrun(how: str) -> None:
 def interrupt(_number: int, frame: FrameType | None) -> None:
     """Raises Stop, unless the statement has ended meanwhile."""
     while frame and frame.f_code is not Loading.attempt.__code__:
-        if stage.is_students(frame.f_code.co_filename) and stopwatch.verdict():
-            raise stage.Stop
+        if loader.is_students(frame.f_code.co_filename) and stopwatch.verdict():
+            raise wire.Stop
         frame = frame.f_back
 
 
 def refuse_input() -> NoReturn:
     """Stands in for the keyboard, since nobody is there to type."""
-    raise stage.Stop
+    raise wire.Stop
 
 
 def load(module: ModuleType, wanted: list[str]) -> dict[str, Any]:
     """Runs the file as Python would, and says which of the `wanted` functions it then has."""
     try:
-        os.chdir(os.path.dirname(module.__file__ or ""))
-        stage.run(module)
+        loader.run(module)
     except (OSError, SyntaxError, ValueError, RecursionError, MemoryError) as error:
         loading.refusal = stage.describe(error)
     stopwatch.stop()
@@ -111,12 +115,12 @@ def load(module: ModuleType, wanted: list[str]) -> dict[str, Any]:
 
 def misfit(function: Callable[..., object]) -> str:
     """The function's parameters, if it cannot be called with a pile alone."""
-    # Slow to import, and seldom needed.
-    import inspect
-
     try:
+        # Slow to import, and seldom needed. A file of the student's may stand in its way.
+        import inspect
+
         signature = inspect.signature(function)
-    except (TypeError, ValueError):
+    except Exception:
         return ""
     try:
         signature.bind(1)
@@ -135,10 +139,10 @@ def call(function: Callable[[int], object], pile: int) -> dict[str, Any]:
         if not 0 <= count < 10**9:
             return {"illegal": f"returned {count!r:.40}, which is not a move"}
         return {"took": count}
-    except stage.Stop:
-        return {"fault": "called input(), but the computer's turn must need no typing"}
-    except SystemExit:
+    except (SystemExit, stage.Halt):
         return {"fault": "ended the program instead of returning a number"}
+    except wire.Stop:
+        return {"fault": "called input(), but the computer's turn must need no typing"}
     except BaseException as error:
         parameters = misfit(function) if isinstance(error, TypeError) else ""
         if parameters:
@@ -150,31 +154,31 @@ def call(function: Callable[[int], object], pile: int) -> dict[str, Any]:
 
 def main() -> None:
     """Loads a file, and then answers each call."""
-    stage.prepare()
-    stage.plug_in(refuse_input, lambda _output: None)
-    stage.Loader.execute = loading.execute
+    stage.prepare(lambda: None)
+    terminal.plug_in(refuse_input, lambda _output: None)
+    loader.Loader.execute = loading.execute
     signal.signal(INTERRUPT, interrupt)
-    stage.send({})
-    request = stage.receive()
-    stage.reseed(request["seed"])
+    wire.send({})
+    request = wire.receive()
+    dice.reseed(request["seed"])
     module = stage.new_main(request["load"])
-    stage.send(load(module, request["functions"]))
+    wire.send(load(module, request["functions"]))
     # The file's own game may have closed its streams on the way out.
-    if sys.stdout.closed:
-        stage.plug_in(refuse_input, lambda _output: None)
+    if getattr(sys.stdout, "closed", False):
+        terminal.plug_in(refuse_input, lambda _output: None)
     while True:
-        request = stage.receive()
+        request = wire.receive()
         if request["seed"] is not None:
-            stage.reseed(request["seed"])
+            dice.reseed(request["seed"])
         began = time.process_time()
         stopwatch.start(CPU_SECONDS_AN_ANSWER)
         outcome = call(vars(module)[request["call"]], request["pile"])
         stopwatch.stop()
-        stage.send({"outcome": outcome, "cpu_seconds": time.process_time() - began})
+        wire.send({"outcome": outcome, "cpu_seconds": time.process_time() - began})
 
 
 # Where there is a choice, not the signal that a student's game may handle for Ctrl-C.
 INTERRUPT = getattr(signal, "SIGUSR1", signal.SIGINT)
 loading = Loading()
-stopwatch = stage.Stopwatch(overrun)
+stopwatch = Stopwatch(overrun)
 main()

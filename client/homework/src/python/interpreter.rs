@@ -16,12 +16,14 @@ const MOST_REPLY_BYTES: u64 = 4 << 20;
 const MOST_QUOTED: usize = 100;
 /// How the last words of Python's `faulthandler` start, when it ends a process that is stuck.
 const STUCK: &[u8] = b"Timeout (";
-/// A process is given up when it has neither answered for this long...
-const PATIENCE: Duration = Duration::from_secs(60);
+/// How long a reply may take before the process is looked at, which is costly.
+const FIRST_WAIT: Duration = Duration::from_secs(2);
+/// It is then given up when it has neither answered for this long...
+const PATIENCE: Duration = Duration::from_secs(20);
 /// ...nor used this much processor time meanwhile, which is more than its stopwatch does.
-const SIGN_OF_LIFE: Duration = Duration::from_millis(300);
+const SIGN_OF_LIFE: Duration = Duration::from_millis(100);
 /// How many times a process that may be at work is waited for.
-const MOST_WAITS: usize = 10;
+const MOST_WAITS: usize = 15;
 
 /// A script that answers requests. It ends, with all that it started, when this is dropped.
 pub(super) struct Interpreter {
@@ -92,7 +94,11 @@ impl Interpreter {
 
 /// The backstop for a process that its own stopwatch cannot end.
 async fn while_alive<T>(process: &Supervised, reply: impl Future<Output = T>) -> Result<T, Lost> {
-    let (mut reply, mut before) = (pin!(reply), Duration::ZERO);
+    let mut reply = pin!(reply);
+    if let Ok(reply) = timeout(FIRST_WAIT, &mut reply).await {
+        return Ok(reply);
+    }
+    let mut before = process.cpu_time().unwrap_or_default();
     for _ in 0..MOST_WAITS {
         if let Ok(reply) = timeout(PATIENCE, &mut reply).await {
             return Ok(reply);

@@ -3,6 +3,7 @@
 mod install;
 mod interpreter;
 
+use std::collections::BTreeMap;
 use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 use std::process::Stdio;
@@ -19,19 +20,26 @@ use crate::error::Error;
 use crate::os::{self, Sandbox, Supervised};
 use crate::submission::Submission;
 
-const STAGE: &str = include_str!("stage.py");
-/// Reads where to import from, `stage` and the script from its input: Windows keeps arguments short.
-/// It closes what the client's own parent left open, since an open file is past the sandbox's reach.
-const BOOT: &str = "import sys
-sys.path[:] = filter(None, sys.path)
-import json, os
-os.closerange(3, 1024)
-sys.path[:], stage_source, script = json.loads(sys.stdin.buffer.readline())
-stage = sys.modules['stage'] = type(sys)('stage')
-exec(compile(stage_source, 'stage', 'exec'), vars(stage))
-exec(compile(script, 'script', 'exec'), {})";
-/// No windows, the same order in a set every time, and no threads or arenas to fill the memory.
-const SETTINGS: [(&str, &str); 7] = [
+const BOOT: &str = include_str!("boot.py");
+/// What a script may import.
+const MODULES: [(&str, &str); 10] = [
+    ("clock", include_str!("clock.py")),
+    ("dice", include_str!("dice.py")),
+    ("imports", include_str!("imports.py")),
+    ("leftovers", include_str!("leftovers.py")),
+    ("loader", include_str!("loader.py")),
+    ("stage", include_str!("stage.py")),
+    ("stand_ins", include_str!("stand_ins.py")),
+    ("stopwatch", include_str!("stopwatch.py")),
+    ("terminal", include_str!("terminal.py")),
+    ("wire", include_str!("wire.py")),
+];
+/// A user with a name, no windows, the same order in a set every time, and no threads or arenas to
+/// fill the memory.
+const SETTINGS: [(&str, &str); 10] = [
+    ("LOGNAME", "player"),
+    ("USER", "player"),
+    ("USERNAME", "player"),
     ("MPLBACKEND", "Agg"),
     ("PYTHONHASHSEED", "0"),
     ("PYTHONUTF8", "1"),
@@ -54,7 +62,10 @@ pub(crate) struct Python {
 /// Runs one of our scripts in a copy of one submission. Both go when this is dropped.
 pub(crate) struct Runner {
     python: Python,
+    files: BTreeMap<String, Vec<u8>>,
     folder: PathBuf,
+    /// Whether a process has had the run of the folder.
+    is_used: bool,
     script: &'static str,
     process: Option<Interpreter>,
 }
@@ -70,8 +81,8 @@ impl Python {
         let sandbox = sandboxed.then(|| Arc::new(Sandbox::new(install.readable.clone())));
         let python = Self { install: Arc::new(install), sandbox };
         // Otherwise a fault of this computer would show as every student's.
-        let runner = python.runner("import stage; stage.send({})", &Submission::default());
-        let runner = runner.map_err(|error| {
+        let runner = python.runner("import stage, wire; wire.send({})", &Submission::default());
+        let mut runner = runner.map_err(|error| {
             Error::Unfinished(format!("Cannot make a temporary folder ({error}); check TMPDIR."))
         })?;
         runner.start().await.map_err(|lost| {
@@ -97,30 +108,16 @@ impl Python {
         })
     }
 
-    /// Copies `submission` into a new folder, for `script`, which may import `stage`.
+    /// Copies `submission` into a new folder, for `script`, which may import [`MODULES`].
     pub(crate) fn runner(
         &self,
         script: &'static str,
         submission: &Submission,
     ) -> io::Result<Runner> {
-        let folder = tempfile::Builder::new().prefix("nim-homework-").tempdir()?.keep();
-        let runner = Runner { python: self.clone(), folder, script, process: None };
-        os::unlock_folder(&runner.folder)?;
-        // Under a path in this form, Windows takes `con.txt` for a file and not for a device.
-        let real = runner.folder.canonicalize().unwrap_or_else(|_| runner.folder.clone());
-        for (name, bytes) in &submission.files {
-            if !Path::new(name).components().all(|part| matches!(part, Component::Normal(_))) {
-                return Err(ErrorKind::InvalidFilename.into());
-            }
-            let path = real.join(name);
-            let made = std::fs::create_dir_all(path.parent().unwrap_or(&real));
-            match made.and_then(|()| std::fs::write(path, bytes)) {
-                // A stray file from another system, such as `why?.txt`, costs nobody their mark.
-                Err(error) if error.kind() == ErrorKind::InvalidFilename => {}
-                written => written?,
-            }
-        }
-        Ok(runner)
+        let (python, files) = (self.clone(), submission.files.clone());
+        let runner =
+            Runner { python, files, folder: new_folder()?, is_used: false, script, process: None };
+        runner.fill_folder().map(|()| runner)
     }
 }
 
@@ -141,12 +138,35 @@ impl Runner {
         self.process.is_some()
     }
 
-    /// Ends the process, and keeps the copy.
+    /// Ends the process. The next has a new copy.
     pub(crate) fn stop(&mut self) {
         self.process = None;
     }
 
-    async fn start(&self) -> Result<Interpreter, Lost> {
+    fn fill_folder(&self) -> io::Result<()> {
+        os::unlock_folder(&self.folder)?;
+        // Under a path in this form, Windows takes `con.txt` for a file and not for a device.
+        let real = self.folder.canonicalize().unwrap_or_else(|_| self.folder.clone());
+        for (name, bytes) in &self.files {
+            if !Path::new(name).components().all(|part| matches!(part, Component::Normal(_))) {
+                return Err(ErrorKind::InvalidFilename.into());
+            }
+            let path = real.join(name);
+            let made = std::fs::create_dir_all(path.parent().unwrap_or(&real));
+            match made.and_then(|()| std::fs::write(path, bytes)) {
+                // A stray file from another system, such as `why?.txt`, costs nobody their mark.
+                Err(error) if error.kind() == ErrorKind::InvalidFilename => {}
+                written => written?,
+            }
+        }
+        Ok(())
+    }
+
+    async fn start(&mut self) -> Result<Interpreter, Lost> {
+        if std::mem::replace(&mut self.is_used, true) {
+            os::remove_folder(&std::mem::replace(&mut self.folder, new_folder()?));
+            self.fill_folder()?;
+        }
         let Python { install, sandbox } = &self.python;
         let prepare = |command: &mut Command| {
             if sandbox.is_some() {
@@ -160,7 +180,8 @@ impl Runner {
         };
         let (program, sandbox) = (&install.executable, sandbox.as_deref());
         let process = Supervised::spawn(program, &self.folder, sandbox, prepare)?;
-        Interpreter::greet(process, &json!([install.path, STAGE, self.script])).await
+        let modules = BTreeMap::from(MODULES);
+        Interpreter::greet(process, &json!([install.path, modules, self.script])).await
     }
 }
 
@@ -170,4 +191,8 @@ impl Drop for Runner {
         self.stop();
         os::remove_folder(&self.folder);
     }
+}
+
+fn new_folder() -> io::Result<PathBuf> {
+    Ok(tempfile::Builder::new().prefix("nim-homework-").tempdir()?.keep())
 }
