@@ -89,6 +89,7 @@ fn a_good_game_of_balls_passes_however_it_is_worded() {
         ("shows both piles", &[("        taken = machine", "        print(\"There are\", balls, \"balls.\")\n        taken = machine")], ""),
         ("returns what is left", &[(BEST, "return balls - (balls % 5 or 1)"), ("machine_move(balls)\n", "balls - machine_move(balls)\n")], ""),
         ("asks a name", &[(START, "    name = input('Name? ')\n    balls = ask(f'How many, {name}? ', 15, 1000)")], ""),
+        ("asks a name last", &[(SHOWS_PILE, "pass"), ("How many do you take? ", "Take 1 to 4: "), ("    while True:", "    input('Name? ')\n    while True:")], ""),
         ("asks to begin", &[("    while True:", "    while input('Ready? ') != 'yes':\n        pass\n    while True:")], ""),
         ("one ball a line", &[(SHOWS_PILE, r#"print("--O\n" * balls, balls, "left")"#)], ""),
         ("names its seed", &[("import random", "import random\nrandom.seed(a=42, version=2)")], ""),

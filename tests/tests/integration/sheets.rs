@@ -52,8 +52,11 @@ fn jogo_do_nim_is_marked_though_its_computer_cannot_be_beaten() {
     assert_verdicts(&example("jogo-do-nim"), &["jogo.py"], &[
         ("right", &[], ""),
         ("takes the limit", &[("n % (m + 1) or min(n, m)", "min(n, m)")], "strategy"),
-        ("takes any number", &[("n % (m + 1) or min(n, m)", "n - 1 if n % 3 == 0 else n % (m + 1) or 1")], "legal"),
+        ("takes any number", &[("n % (m + 1) or min(n, m)", "n - 1 if n % 3 == 0 and n > 5 else n % (m + 1) or 1")], "legal"),
         ("crashes in a series", &[("        partida()\n\n\n", "        partida()\n        print(placar)\n\n\n")], "ending"),
+        ("other words when it starts", &[("    while n > 0:", "    verbo = 'pegou' if humano else 'levou'\n    while n > 0:"), ("\"levou\"", "verbo"), ("if n > 0:", "if n > 0 and (humano or verbo == 'levou'):")], ""),
+        ("silent if it takes all", &[("    while n > 0:", "    total = n\n    while n > 0:"), ("    print(\"O computador ganhou", "    tira == total or print(\"O computador ganhou")], "ending"),
+        ("crashes at one start", &[("    while n > 0:", "    1 / (n - 7)\n    while n > 0:")], "ending"),
         ("swaps winners", &[("ganhou!\" if humano", "ganhou!\" if not humano")], "ending"),
         ("allows 0", &[("not 1 <=", "not 0 <=")], "moves"),
     ]);
@@ -84,6 +87,7 @@ fn a_game_may_count_up() {
 fn last_pencil_is_played_with_either_side_first() {
     assert_verdicts(&example("last-pencil"), &["pencils.py"], &[
         ("right", &[], ""),
+        ("first asks in other words", &[("    print(who, \"to move\")", "    print(who, 'to move' if 'seen' in dir() else 'opens')\n    seen = True")], ""),
         ("takes too many", &[("min(3, pencils)", "3")], "moves"),
         ("always one", &[("(pencils - 1) % 4 or 1", "1")], "strategy"),
         ("other names", &[("who = input(\"John or Jack?\\n\")", "who = ''\nwhile who != 'Ann':\n    who = input('Ann? ')")], "start? moves? legal? strategy? ending?"),

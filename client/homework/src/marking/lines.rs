@@ -123,7 +123,7 @@ mod tests {
     #[test]
     fn of_numbers_that_are_counted_only_the_last_is_kept() {
         let lines = split("I say 7! 8! 9!\nI say 12", true);
-        assert_eq!((&lines[0].shape, lines[0].amounts[0].value), (&lines[1].shape, 9));
+        assert_eq!((&lines[0].shape, lines[0].amounts[1].value), (&lines[1].shape, 9));
     }
 
     #[test]

@@ -166,7 +166,8 @@ impl<'a> Candidate<'a> {
             }
             Check::Strategy(check) => self.strategy(check, &sources),
             Check::Ending(check) => {
-                let ending = |played: &Match| ending::ending(played, rules, check);
+                let has_legal = self.sheet.checks.legal.is_some();
+                let ending = |played: &Match| ending::ending(played, rules, check, has_legal);
                 self.or_second(ways.judge(ending), ending)
             }
             Check::Header(check) => ways.judge(|played| header::header(played, rules, check.piece)),

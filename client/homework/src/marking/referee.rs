@@ -67,7 +67,8 @@ impl Match {
     ) -> Self {
         let limit = program.cpu_seconds + 3.0 * SERIES_SECONDS;
         let mut tries: VecDeque<_> = with_questions(way).map(|it| (target.clone(), it)).collect();
-        let (mut plainest, mut doubtful, mut pauses_tried) = (None, None, BTreeSet::new());
+        let (mut plainest, mut unusual, mut doubtful) = (None, None, None);
+        let mut pauses_tried = BTreeSet::new();
         while let Some((target, lines)) = tries.pop_front().filter(|_| program.cpu_seconds < limit)
         {
             let Some(entrance) = Entrance::find(program, &target, rules, &lines).await else {
@@ -87,19 +88,25 @@ impl Match {
                     reading = None;
                 }
             }
-            match reading {
-                Some(reading)
-                    if opens_soundly(&reading, &games, rules)
-                        || (doubtful.is_none() && opens_as_usual(&games)) =>
-                {
-                    return Self::play_with(program, entrance, reading, rules).await;
+            let Some(reading) = reading else {
+                plainest = plainest.or(Some(Self { entrance, games, ..Self::default() }));
+                continue;
+            };
+            // What seemed to be the first move may have answered "Who starts?".
+            match (opens_soundly(&reading, &games, rules), opens_as_usual(&games)) {
+                (is_sound, true) if is_sound || (unusual.is_none() && doubtful.is_none()) => {
+                    // A guess may be no more than a first move that was asked for in other words.
+                    if unusual.is_none() || entrance.guess(program, &games).await.is_none() {
+                        return Self::play_with(program, entrance, reading, rules).await;
+                    }
                 }
-                // What seemed to be the first move may have answered "Who starts?".
-                Some(reading) => doubtful = doubtful.or(Some((entrance, reading))),
-                None => plainest = plainest.or(Some(Self { entrance, games, ..Self::default() })),
+                (true, _) => unusual = unusual.or(Some((entrance, reading))),
+                (false, _) => doubtful = doubtful.or(Some((entrance, reading))),
             }
         }
-        if let Some((entrance, reading)) = doubtful {
+        if let Some((entrance, reading)) = unusual {
+            return Self::play_with(program, entrance, reading, rules).await;
+        } else if let Some((entrance, reading)) = doubtful {
             let doubt = "What was typed as a first move may have answered another question.";
             let played = Self::play_with(program, entrance, reading, rules).await;
             return Self { doubt: Some(doubt.into()), ..played };

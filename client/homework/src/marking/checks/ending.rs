@@ -18,10 +18,28 @@ struct Finished<'a> {
     winner: Mover,
     /// All that was printed from the winning move on.
     lines: Vec<&'a Line>,
+    /// Whether it ended on a new question with the last piece still there, which may be for taking that.
+    may_go_on: bool,
 }
 
-/// Whether the game stops at its end, and says who won.
-pub(in crate::marking) fn ending(played: &Match, rules: &Rules, check: &Ending) -> Verdict {
+impl Finished<'_> {
+    /// The verdict on it, if it lacks the words that `why` says.
+    fn lacks(&self, why: String) -> Verdict {
+        match self.may_go_on {
+            true => Verdict::unsure(format!("{why} It may be asking for the last move.")),
+            false => Verdict::fail(why),
+        }
+    }
+}
+
+/// Whether the game stops at its end, and says who won. If the sheet `has_legal`, a crash on the
+/// computer's turn is left to that check.
+pub(in crate::marking) fn ending(
+    played: &Match,
+    rules: &Rules,
+    check: &Ending,
+    has_legal: bool,
+) -> Verdict {
     let Some(reading) = &played.reading else { return unreadable(played) };
     let followed = played.followed(rules);
     let mid_game = followed.iter().flat_map(|(_, turns)| turns).filter(|turn| {
@@ -33,7 +51,12 @@ pub(in crate::marking) fn ending(played: &Match, rules: &Rules, check: &Ending) 
     let (mut finished, mut faults) = (Vec::new(), Vec::new());
     for (game, turns) in &followed {
         match stop(game, turns, reading, rules, &usual) {
-            Ok(game) => finished.extend(game),
+            Ok(Some(game)) => finished.push(game),
+            Ok(None) if game.last().is_broken() && (!has_legal || turns.len() < 2) => {
+                let why = format!("Before the end of the game, it {}.", game.last().ending());
+                faults.push(Verdict::fail(why).shown_by(&game.steps));
+            }
+            Ok(None) => {}
             Err(verdict) => faults.push(verdict),
         }
     }
@@ -53,7 +76,7 @@ pub(in crate::marking) fn ending(played: &Match, rules: &Rules, check: &Ending) 
     found.unwrap_or_else(|| {
         match [Mover::Computer, Mover::Player].into_iter().find(|&it| !has_won(it)) {
             None => Verdict::pass(),
-            Some(Mover::Player) if !could_win && finished.len() == was_played => Verdict {
+            Some(Mover::Player) if !could_win && finished.len() >= was_played => Verdict {
                 why: "The computer cannot be beaten, so only its words were seen.".into(),
                 ..Verdict::pass()
             },
@@ -83,11 +106,11 @@ fn stop<'a>(
         .unwrap_or(turns.len() - 1);
     let (turn, step) = (&turns[index], last.step);
     let is_clean = |turn: &Turn| turn.after.is_some() && turn.adds_up;
-    if turn.is_illegal(rules)
-        || turn.refused
-        || turn.typed.is_none()
-        || !(turn.pile.is_some() && turns[index - 1..index].iter().all(is_clean))
-    {
+    let is_known = match index {
+        0 => turn.computer_move(rules).is_some() && turn.adds_up && reached(turn.after),
+        _ => turn.pile.is_some() && is_clean(&turns[index - 1]),
+    };
+    if turn.is_illegal(rules) || turn.refused || !is_known {
         return Ok(None);
     }
     let took_last = turn.before.is_some_and(|pile| pile < rules.goal());
@@ -149,6 +172,7 @@ fn stop<'a>(
         Ok(Some(Finished {
             game,
             winner,
+            may_go_on: step.end == End::Asks && last.after.or(last.before) > Some(rules.floor()),
             lines: turns[index..].iter().flat_map(|turn| &turn.step.lines).collect(),
         }))
     }
@@ -180,7 +204,7 @@ fn names_the_winner(
     let verdict = if mentions(wrong, right).contains(&false) {
         Verdict::fail(format!("The {side} won, but it printed \"{wrong}\"."))
     } else if rights.is_empty() {
-        Verdict::fail(format!("The {side} won, but it did not print \"{right}\"."))
+        finished.lacks(format!("The {side} won, but it did not print \"{right}\"."))
     } else if !rights.contains(&false) {
         Verdict::unsure(format!("The {side} won, and it printed \"{right}\" only in a tally."))
     } else {
@@ -204,7 +228,8 @@ fn tells_winners_apart(
     if let Some(silent) = finished.iter().find(|game| texts(game).is_empty()) {
         let side = rules.name_of(silent.winner);
         return Some(
-            Verdict::fail(format!("It says nothing when the {side} wins."))
+            silent
+                .lacks(format!("It says nothing when the {side} wins."))
                 .shown_by(&silent.game.steps),
         );
     }
@@ -212,7 +237,9 @@ fn tells_winners_apart(
         finished.iter().partition(|game| game.winner == Mover::Player);
     let pairs = || players.iter().flat_map(|one| computers.iter().map(move |other| (*one, *other)));
     if let Some((same, _)) = pairs().find(|(one, other)| texts(one) == texts(other)) {
-        return Some(Verdict::fail("It says the same whoever wins.").shown_by(&same.game.steps));
+        return Some(
+            same.lacks("It says the same whoever wins.".into()).shown_by(&same.game.steps),
+        );
     }
     // "Player 1 wins" and "Player 2 wins" have one shape, but each is always the same.
     let is_constant = [&players, &computers]

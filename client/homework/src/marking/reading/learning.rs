@@ -61,7 +61,35 @@ impl Reading {
                 }
             }
         }
-        best.map(|(_, reading)| reading)
+        best.map(|(_, reading)| reading.with_other_wordings(games, &slots, rules))
+    }
+
+    /// Adds what the computer takes in games that are worded otherwise, as when the other side starts.
+    fn with_other_wordings(
+        mut self,
+        games: &[Game],
+        slots: &[(Slot, usize)],
+        rules: &Rules,
+    ) -> Self {
+        let is_whole = |reading: &Self, game: &Game| {
+            let turns = reading.follow(game, rules);
+            let is_read = |turn: &Turn| turn.after.is_some() || !turn.goes_on;
+            let is_sound = |turn: &Turn| is_read(turn) && turn.adds_up && !turn.is_illegal(rules);
+            turns.iter().all(is_sound) && ends_on_time(&turns, rules)
+        };
+        for (slot, _) in slots.iter().filter(|(slot, _)| !matches!(slot, Slot::Counted(_))) {
+            let has_it =
+                |game: &&Game| game.play().iter().any(|it| slot.read(it, Phase::Usual).is_some());
+            let mut wider = self.clone();
+            wider.clues.push((slot.clone(), Meaning::Taken));
+            let mended = games.iter().filter(has_it).filter(|game| !is_whole(&self, game));
+            if mended.count() >= FEWEST_SIGHTINGS
+                && games.iter().filter(has_it).all(|it| is_whole(&wider, it))
+            {
+                self = wider;
+            }
+        }
+        self
     }
 
     /// Adds the clues that agree with the first, and says how well they all fit, if well enough.
@@ -112,7 +140,12 @@ impl Reading {
                 fitting.filter(|meaning| varies || (*meaning == Meaning::Taken && is_own_line))
             {
                 is_seconded |= varies && meaning != first_clue.1;
-                self.clues.push((slot.clone(), meaning));
+                // A place that is only counted means something else in a step that is worded otherwise.
+                let is_named =
+                    |it: &(Slot, Meaning)| it.1 == meaning && !matches!(it.0, Slot::Counted(_));
+                if !matches!(slot, Slot::Counted(_)) || !self.clues.iter().any(is_named) {
+                    self.clues.push((slot.clone(), meaning));
+                }
             }
         }
 
@@ -152,6 +185,19 @@ impl Reading {
             *meaning != Meaning::Taken && amounts.next().is_some_and(|it| it.piece.is_none())
         };
         let adds_up = is_seconded && self.clues.iter().any(is_in_digits);
+        // Any fixed number in a prompt would pass for a computer that always takes the same.
+        let takes = BTreeSet::from_iter(moves.iter().map(|(.., before, after)| before - after));
+        let in_prompt = |(_, step, ..): &(_, &Step, _, _)| {
+            let mut amounts = step.lines.last().into_iter().flat_map(|line| &line.amounts);
+            first_clue
+                .0
+                .amount(step, Phase::Usual)
+                .is_some_and(|it| amounts.any(|own| std::ptr::eq(own, it)))
+        };
+        let is_fixed = first_clue.1 == Meaning::Taken && takes.len() == 1 && !is_seconded;
+        if is_fixed && (ending_rightly < games.len() || moves.iter().any(in_prompt)) {
+            return None;
+        }
         let is_likely = is_plausible && 2 * legal >= moves.len();
         let is_believed = is_likely && (ends_on_time || is_seconded || follows_any_start);
         (never_moves || adds_up || is_believed).then_some(Merit {
