@@ -47,7 +47,7 @@ const CHECKS: [Advice; 10] = [
         causes: &[
             ("would not let", BOUNDS),
             (
-                "passed the turn",
+                "the other player",
                 "Ask in a while loop until the answer is allowed, and change whose turn it is only after that loop.",
             ),
         ],

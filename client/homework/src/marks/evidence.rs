@@ -52,7 +52,9 @@ pub(super) fn fault(why: &str, transcript: &[Exchange]) -> Option<usize> {
     }
     let is_bad = |typed: &str| {
         let typed = if typed.is_empty() { "an empty line" } else { typed };
-        why.contains(&format!(" {typed}, it ")) && why.contains("asking again")
+        ["let that change", "went on to"]
+            .iter()
+            .any(|it| why.contains(&format!(" {typed}, it {it}")))
     };
     let bad = transcript.iter().rposition(|it| it.typed.as_deref().is_some_and(is_bad));
     let is_unused = |typed: &str| why.contains(&format!("a start of {typed}, it played with"));
@@ -85,9 +87,15 @@ mod tests {
         let exchange = |typed: &str| Exchange { typed: Some(typed.into()), printed: String::new() };
         let game = ["1", "-1", "", "2"].map(exchange);
         for (why, place) in [
-            ("With 9 left, given -1, it accepted that, instead of asking again.", Some(1)),
-            ("Given an empty line, it went on with the game, instead of asking again.", Some(2)),
-            ("Given -1, then 1, it ended.", Some(3)),
+            (
+                "With 9 left, given -1, it let that change the game, instead of asking again.",
+                Some(1),
+            ),
+            (
+                "Given an empty line, it went on to the other player, instead of asking again.",
+                Some(2),
+            ),
+            ("Given 2, then -1, it accepted 2, instead of asking again.", Some(3)),
             ("Given a start of 1, it played with 20.", Some(0)),
             ("It never draws the pile with O.", None),
         ] {
