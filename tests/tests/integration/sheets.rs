@@ -88,6 +88,8 @@ fn last_pencil_is_played_with_either_side_first() {
     assert_verdicts(&example("last-pencil"), &["pencils.py"], &[
         ("right", &[], ""),
         ("first asks in other words", &[("    print(who, \"to move\")", "    print(who, 'to move' if 'seen' in dir() else 'opens')\n    seen = True")], ""),
+        ("starts below nothing", &[("pencils = number(999)", "pencils = 0\nwhile pencils == 0:\n    pencils = int(input())")], "start"),
+        ("takes two of one", &[("% 4 or 1", "% 4 or 2")], "legal"),
         ("takes too many", &[("min(3, pencils)", "3")], "moves"),
         ("always one", &[("(pencils - 1) % 4 or 1", "1")], "strategy"),
         ("other names", &[("who = input(\"John or Jack?\\n\")", "who = ''\nwhile who != 'Ann':\n    who = input('Ann? ')")], "start? moves? legal? strategy? ending?"),
@@ -103,6 +105,7 @@ fn the_referee_types_for_both_of_two_people() {
         ("never shows the heap", &[("print(\"The heap has\", stones)", "pass")], "style?"),
         ("swaps winners", &[("\"Player\", player,", "\"Player\", 3 - player,")], "ending style?"),
         ("loses the turn", &[(asks_again, "    taken = taken if taken in (1, 2) else 0")], "moves style?"),
+        ("takes anything for the last", &[("not in (1, 2)", "not in (1, 2) and stones > 1")], "moves style?"),
         ("allows 3", &[("(1, 2)", "(1, 2, 3)")], "moves style?"),
         ("misses an empty heap", &[("stones > 0", "stones != 1"), ("\"Player\", player,", "\"Player\", 3 - player,")], "ending style?"),
     ]);

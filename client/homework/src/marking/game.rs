@@ -91,7 +91,7 @@ pub(super) fn first_start(rules: &Rules) -> Option<i64> {
 pub(super) fn start_for(rules: &Rules, largest: Option<i64>, number: u32) -> Option<i64> {
     match rules.start {
         Start::Asked if number >= FIRST_SHORT_GAME => {
-            let start = rules.smallest + 1 + i64::from(number - FIRST_SHORT_GAME);
+            let start = rules.smallest + i64::from(number - FIRST_SHORT_GAME);
             Some(start.min(largest.or(rules.largest).unwrap_or(LARGEST_START)))
         }
         // Not the very smallest, which one slip could refuse, and long enough to show a strategy.

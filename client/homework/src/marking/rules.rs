@@ -6,7 +6,7 @@ use nim_protocol::{Last, PileRule, Setup, Take};
 use nim_rules::{Position, Ruleset, Solver};
 use serde::Deserialize;
 
-use super::values::{last, opening, some_whole, takes, whole};
+use super::values::{last, opening, some_whole, takes, whole, words};
 
 pub(super) const LARGEST_START: i64 = 10_000;
 pub(super) const LARGEST_TAKE: i64 = 100;
@@ -19,6 +19,7 @@ const USUAL_HALF: i64 = 4;
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Rules {
+    #[serde(deserialize_with = "words")]
     pub(super) start: Start,
     #[serde(deserialize_with = "whole")]
     pub(super) smallest: i64,
@@ -31,10 +32,11 @@ pub(super) struct Rules {
     /// Whether the last piece is there to be taken even though it loses.
     #[serde(default)]
     may_take_last: bool,
+    #[serde(default, deserialize_with = "words")]
     pub(super) first: Option<Mover>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "words")]
     players: Players,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "words")]
     counts: Direction,
     /// What to type before the first move, for each way into the game.
     #[serde(default, deserialize_with = "opening")]

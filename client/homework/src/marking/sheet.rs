@@ -7,11 +7,12 @@ use nim_protocol::Take;
 use serde::Deserialize;
 
 use super::rules::{LARGEST_START, Level, Rules};
-use super::values::{items, list, whole};
+use super::values::{items, list, whole, words};
 use super::verdict::{Mark, Verdict};
 
 const BUILT_IN: [(&str, &str); 2] =
     [("stones", include_str!("sheets/stones.toml")), ("balls", include_str!("sheets/balls.toml"))];
+const CURLY_QUOTES: [char; 5] = ['“', '”', '„', '‘', '’'];
 
 /// One assignment.
 #[derive(Debug, Deserialize)]
@@ -75,14 +76,18 @@ checks! {
         #[serde(default, deserialize_with = "list")] noted: Vec<BadMove>
     }
     legal: Legal { #[serde(default)] random: bool }
-    strategy: Strategy { level: Level, file: Option<String>, function: Option<String> }
+    strategy: Strategy {
+        #[serde(deserialize_with = "words")] level: Level,
+        file: Option<String>,
+        function: Option<String>
+    }
     ending: Ending { player: Option<String>, computer: Option<String> }
     header: Header { piece: char }
     functions: Functions {
         #[serde(default, deserialize_with = "list")] names: Vec<String>,
         #[serde(default)] computer_returns: bool,
-        #[serde(default)] takes: BTreeMap<String, Vec<Argument>>,
-        #[serde(default)] returns: BTreeMap<String, Returned>
+        #[serde(default, deserialize_with = "words")] takes: BTreeMap<String, Vec<Argument>>,
+        #[serde(default, deserialize_with = "words")] returns: BTreeMap<String, Returned>
     }
     cases: Cases { function: String }
     docstrings: Docstrings {
@@ -132,7 +137,7 @@ impl TryFrom<toml::Value> for BadMove {
     type Error = &'static str;
 
     fn try_from(value: toml::Value) -> Result<Self, &'static str> {
-        match (value.as_integer(), value.as_str()) {
+        match (value.as_integer(), value.as_str().map(str::to_lowercase).as_deref()) {
             (Some(number), _) => Ok(Self::Number(number)),
             (_, Some("text")) => Ok(Self::Text),
             (_, Some("empty")) => Ok(Self::Empty),
@@ -185,10 +190,17 @@ impl Sheet {
             let value = text.lines().nth(line - 1).and_then(|line| line.split(['=', '#']).nth(1));
             // TOML takes it for the start of a date.
             let is_range = |value: &str| matches!(value.trim().parse(), Ok(Take::UpTo(2..)));
-            match value.is_some_and(is_range) {
-                true => format!("line {line}: a range needs quotes, as in \"1-3\""),
-                false => format!("line {line}: {}", error.message().trim_end_matches('.')),
-            }
+            let why = match value.unwrap_or_default() {
+                value if is_range(value) => "a range needs quotes, as in \"1-3\"",
+                value if value.trim_start_matches([' ', '[']).starts_with(CURLY_QUOTES) => {
+                    "it has curly quotes; type straight ones, in an editor for plain text"
+                }
+                _ if text.lines().nth(line - 1).is_some_and(|it| it.contains('\u{a0}')) => {
+                    "it has a no-break space; type its spaces again"
+                }
+                _ => error.message().trim_end_matches('.'),
+            };
+            format!("line {line}: {why}")
         })?;
         sheet.contradiction().map_or(Ok(sheet), Err)
     }
@@ -254,6 +266,16 @@ mod tests {
     }
 
     #[test]
+    fn a_sheets_own_words_may_be_in_any_case() {
+        let words = ["drawn", "computer", "smart", "text", "pile", "taken", "loses"];
+        let shouted = words.iter().fold(BUILT_IN[0].1.to_string(), |text, word| {
+            text.replace(&format!("{word:?}"), &format!("{:?}", word.to_uppercase()))
+        });
+        let read = |text: &str| format!("{:?}", Sheet::parse(text).unwrap());
+        assert_eq!(read(&shouted), read(BUILT_IN[0].1));
+    }
+
+    #[test]
     fn a_slip_in_a_sheet_is_named() {
         for (old, new, cause) in [
             ("[checks.legal]", "[checks.legl]", "unknown field `legl`"),
@@ -268,6 +290,10 @@ mod tests {
             ("largest = 15", "", "needs a largest"),
             ("file = \"hw5_advanced.py\"", "file = \"x.py\"", "not among"),
             ("player = \"Player wins\"", "", "or neither"),
+            ("start = \"drawn\"", "start = “drawn”", "line 10: it has curly quotes"),
+            ("largest = 15", "largest\u{a0}= 15", "no-break space"),
+            ("largest = 15", "largest = \"15\"", "without quotes"),
+            ("start = \"drawn\"", "start = \"dealt\"", "line 10: unknown variant `dealt`"),
             ("largest = 15", "largest = 10001", "from 1 to 10000"),
             ("take = \"1-3\"", "take = \"1-101\"", "must be 2 to 100"),
             ("take = \"1-3\"", "take = \"half\"", "calls 4 a bad move"),

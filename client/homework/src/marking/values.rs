@@ -18,7 +18,9 @@ const LONGEST_LINE: usize = 200;
 /// A number such as a check's points.
 pub(super) fn whole<'de, D: Deserializer<'de>, T: From<u16>>(from: D) -> Result<T, D::Error> {
     let number = toml::Value::deserialize(from)?.as_integer().and_then(|it| u16::try_from(it).ok());
-    number.map(T::from).ok_or_else(|| de::Error::custom("expected a whole number from 0 to 65535"))
+    number
+        .map(T::from)
+        .ok_or_else(|| de::Error::custom("expected a whole number from 0 to 65535, without quotes"))
 }
 
 /// The same, for a key that may be left out.
@@ -54,6 +56,23 @@ pub(super) fn list<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
         }
     }
     from.deserialize_seq(List(PhantomData))
+}
+
+/// Any value whose words are ours, and may be in any case.
+pub(super) fn words<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    from: D,
+) -> Result<T, D::Error> {
+    fn lower(value: &mut toml::Value) {
+        match value {
+            toml::Value::String(word) => *word = word.trim().to_lowercase(),
+            toml::Value::Array(values) => values.iter_mut().for_each(lower),
+            toml::Value::Table(table) => table.iter_mut().for_each(|(_, value)| lower(value)),
+            _ => {}
+        }
+    }
+    let mut value = toml::Value::deserialize(from)?;
+    lower(&mut value);
+    value.try_into().map_err(|error: toml::de::Error| de::Error::custom(error.message()))
 }
 
 /// What taking the last piece does.

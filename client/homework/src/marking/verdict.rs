@@ -28,6 +28,8 @@ pub(crate) struct Verdict {
     pub(crate) why: String,
     /// The run that shows it, if there is one.
     pub(crate) transcript: Vec<Exchange>,
+    /// Which exchange of that went wrong, unless no one of them is to blame.
+    pub(crate) fault: Option<usize>,
     /// The run that a failure rests on, until it has been played again.
     pub(super) witness: Vec<Step>,
 }
@@ -99,8 +101,8 @@ impl Mark {
 impl Verdict {
     /// The check is met.
     pub(crate) fn pass() -> Self {
-        let (why, transcript, witness) = Default::default();
-        Self { outcome: Outcome::Pass, why, transcript, witness }
+        let (why, transcript, fault, witness) = Default::default();
+        Self { outcome: Outcome::Pass, why, transcript, fault, witness }
     }
 
     /// The check is not met.
@@ -113,11 +115,17 @@ impl Verdict {
         Self { outcome: Outcome::Unsure, why: plain(&why.into()), ..Self::pass() }
     }
 
-    /// Adds the steps that show it.
+    /// Adds the steps that show it, of which the last went wrong.
     pub(super) fn shown_by(self, steps: &[Step]) -> Self {
         let exchange =
             |step: &Step| Exchange { typed: step.typed.clone(), printed: plain(&step.output) };
-        Self { transcript: steps.iter().map(exchange).collect(), ..self.resting_on(steps) }
+        let transcript = steps.iter().map(exchange).collect();
+        Self { transcript, fault: steps.len().checked_sub(1), ..self.resting_on(steps) }
+    }
+
+    /// Blames another of those steps, or none.
+    pub(super) fn wrong_at(self, fault: Option<usize>) -> Self {
+        Self { fault, ..self }
     }
 
     /// Adds a run that must repeat for a failure to stand, but that shows nothing alone.

@@ -3,7 +3,7 @@
 use nim_protocol::printable;
 
 use super::advice::{crash_hint, hint, question};
-use super::evidence::{Quote, fault, quotes};
+use super::evidence::{Quote, quotes};
 use super::row::Row;
 use crate::marking::{Exchange, Mark, Outcome, UNCOMPILED, UNPLAYED};
 
@@ -72,7 +72,7 @@ impl<'a> Remark<'a> {
             quotes: quotes(why, &row.code),
             hint: if is_a_fault { hint(check, cause) } else { crash.unwrap_or_default() },
             transcript: &verdict.transcript,
-            fault: fault(cause, &verdict.transcript).filter(|_| is_proved || crash.is_some()),
+            fault: verdict.fault.filter(|_| is_proved || crash.is_some()),
         }
     }
 

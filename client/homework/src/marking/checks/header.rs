@@ -29,7 +29,8 @@ pub(in crate::marking) fn header(played: &Match, rules: &Rules, piece: char) -> 
         })
     {
         return Verdict::fail(format!("It never draws the pile with {piece}."))
-            .shown_by(&game.steps);
+            .shown_by(&game.steps)
+            .wrong_at(None);
     }
     let mut followed = played.followed(rules);
     followed.retain(|(_, turns)| {
@@ -96,6 +97,8 @@ pub(in crate::marking) fn header(played: &Match, rules: &Rules, piece: char) -> 
             Verdict::unsure("It counts something, but not the turns from 1, one by one.")
                 .shown_by(&example.steps)
         }
-        None => Verdict::fail("The turns do not show their numbers.").shown_by(&example.steps),
+        None => Verdict::fail("The turns do not show their numbers.")
+            .shown_by(&example.steps)
+            .wrong_at(None),
     }
 }

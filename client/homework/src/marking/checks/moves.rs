@@ -10,8 +10,11 @@ use crate::marking::rules::{Rules, Takes};
 use crate::marking::sheet::{BadMove, Moves};
 use crate::marking::verdict::{Outcome, Verdict};
 
-/// How many games each bad answer is tried in.
-const TRIES: usize = 4;
+/// In how many places each bad answer is tried, and each series of them.
+const MOST_TRIES: usize = 12;
+const MOST_TRIES_IN_A_ROW: usize = 3;
+/// Each pile up to this is a place of its own.
+const SMALL_PILE: i64 = 3;
 
 /// Whether each bad move is refused, and the next good one played.
 pub(in crate::marking) async fn moves(
@@ -57,11 +60,20 @@ pub(in crate::marking) async fn moves(
             let heading = std::mem::take(&mut heading);
             verdict.why = format!("{} {heading}{}", verdict.why, remark.why).trim().into();
             if verdict.transcript.is_empty() {
-                verdict.transcript = remark.transcript;
+                (verdict.transcript, verdict.fault) = (remark.transcript, remark.fault);
             }
         }
     }
     verdict
+}
+
+/// A kind of place in a game, at which a program may have code of its own.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Place {
+    /// The player's first, second or a later move, in a game that is played to win or is not.
+    Early { index: usize, is_to_win: bool },
+    /// A pile, and which of two people faces it.
+    Pile { pile: i64, is_second: bool },
 }
 
 /// Tries `bad` moves in a row, early and late in several games.
@@ -71,44 +83,40 @@ async fn try_bad_moves(
     bad: &[BadMove],
     rules: &Rules,
 ) -> Verdict {
-    let (mut verdicts, mut piles_tried) = (Vec::new(), BTreeSet::new());
+    let (mut verdicts, mut tried) = (Vec::new(), BTreeSet::new());
     let depends_on_pile = bad.iter().any(|bad| bad.depends_on_pile());
-    let games = played.games.iter().enumerate();
-    for (number, game) in games.clone().step_by(2).chain(games.skip(1).step_by(2)) {
-        let turns =
-            played.reading.as_ref().map(|reading| reading.follow(game, rules)).unwrap_or_default();
-        // After a move that the referee chose in order to win, a lost turn is sure to show.
-        let (mut indexes, skipped) = (Vec::from_iter(1..game.play().len()), number / 2 % 2);
-        indexes.sort_by_key(|&index| index <= skipped);
-        let mut places = indexes.into_iter().filter_map(|index| {
-            let pile =
-                turns.get(index).and_then(|turn| turn.pile).filter(|&pile| pile > rules.floor());
-            let texts: Option<Vec<String>> =
-                bad.iter().map(|&bad| spelled(bad, pile, rules)).collect();
-            Some((index, pile, texts.filter(|_| pile.is_some() || turns.is_empty())?))
-        });
-        // Each of two people may have code of their own.
-        let seat = |index: usize| rules.is_for_two() && index.is_multiple_of(2);
-        let is_new = |(index, pile, _): &(_, _, _)| {
-            !depends_on_pile || piles_tried.insert((seat(*index), *pile))
-        };
-        if let Some((index, pile, texts)) = places.find(is_new) {
+    let most = if bad.len() == 1 { MOST_TRIES } else { MOST_TRIES_IN_A_ROW };
+    'games: for (number, game) in played.games.iter().enumerate() {
+        let turns = played.reading.as_ref().map(|reading| reading.follow(game, rules));
+        for index in 1..game.play().len() {
+            let turn = turns.as_ref().and_then(|turns| turns.get(index));
+            let pile = turn.and_then(|turn| turn.pile).filter(|&pile| pile > rules.floor());
+            let texts =
+                bad.iter().map(|&bad| spelled(bad, pile, rules)).collect::<Option<Vec<_>>>();
+            let place = match pile.filter(|&pile| depends_on_pile || pile <= SMALL_PILE) {
+                Some(pile) => Place::Pile { pile, is_second: rules.is_for_two() && index % 2 == 0 },
+                None => Place::Early { index: index.min(3), is_to_win: number % 2 == 0 },
+            };
+            let Some(texts) =
+                texts.filter(|_| (pile.is_some() || turns.is_none()) && tried.insert(place))
+            else {
+                continue;
+            };
             let mut verdict =
                 probe(program, played, game, game.opening + index, &texts, rules).await;
             if let Some((pile, rest)) = pile.zip(verdict.why.strip_prefix("Given")) {
                 verdict.why = format!("With {}, given{rest}", game.standing(rules, pile));
             }
+            let is_settled = verdict.outcome == Outcome::Fail;
             verdicts.push(verdict);
-        }
-        if verdicts.len() == if depends_on_pile { 2 * TRIES } else { TRIES }
-            || verdicts.last().is_some_and(|verdict| verdict.outcome == Outcome::Fail)
-        {
-            break;
+            if is_settled || verdicts.len() == most {
+                break 'games;
+            }
         }
     }
     // A perfect computer may never leave a pile from which that move could be made.
     let could_not_arise =
-        verdicts.is_empty() && played.reading.is_some() && played.games.len() > 2 * TRIES;
+        verdicts.is_empty() && played.reading.is_some() && played.games.len() > MOST_TRIES;
     if could_not_arise && depends_on_pile { Verdict::pass() } else { worst(verdicts, played) }
 }
 

@@ -52,6 +52,7 @@ pub(super) async fn probe(
     let (earlier, later) = again.steps.split_at(at);
     let run = [earlier, &refusals, later].concat();
     let shown = &run[..run.len().min(at + refusals.len() + 1)];
+    let last_bad = at + refusals.len() - 1;
     let words =
         bad[..refusals.len()].iter().map(|it| if it.is_empty() { "an empty line" } else { it });
     let words = Vec::from_iter(words);
@@ -92,7 +93,7 @@ pub(super) async fn probe(
         }
         let why =
             format!("Given {typed}, it went on to the other player, instead of asking again.");
-        return Verdict::fail(why).shown_by(shown).resting_on(&run);
+        return Verdict::fail(why).shown_by(shown).wrong_at(Some(last_bad)).resting_on(&run);
     };
     // Its computer may have drawn its next move again while refusing, and that is no fault.
     let is_only_luck = got.get(index).zip(expected.get(index)).is_some_and(|(turn, before)| {
@@ -121,5 +122,6 @@ pub(super) async fn probe(
     };
     Verdict::fail(format!("Given {typed}, it {what}, instead of asking again."))
         .shown_by(shown)
+        .wrong_at(Some(last_bad.min(shown.len() - 1)))
         .resting_on(&run)
 }

@@ -33,7 +33,8 @@ pub(in crate::marking) async fn asked_start(
         if let Some((typed, shown)) = game.start.zip(shown).filter(|(typed, shown)| typed != shown)
         {
             return Verdict::fail(format!("Given a start of {typed}, it played with {shown}."))
-                .shown_by(&game.steps[..game.steps.len().min(game.opening + 2)]);
+                .shown_by(&game.steps[..game.steps.len().min(game.opening + 2)])
+                .wrong_at(Some(at + 1));
         }
     }
     let small = rules.smallest - 1;
@@ -51,11 +52,11 @@ pub(in crate::marking) async fn asked_start(
         return Verdict::unsure(why).shown_by(&after[0].steps);
     }
     let mut verdicts = Vec::new();
-    for (bad, game) in [vec![small], vec![small / 2], vec![small / 2, small]]
+    for (bad, game) in [vec![small], vec![small / 2], vec![-1], vec![small / 2, small]]
         .iter()
         .cycle()
         .zip(&played.games)
-        .take(6)
+        .take(8)
     {
         let bad = Vec::from_iter(bad.iter().map(|&bad| played.entrance.answers[at].line(bad)));
         verdicts.push(probe(program, played, game, at + 1, &bad, rules).await);

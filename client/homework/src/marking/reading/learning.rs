@@ -133,9 +133,13 @@ impl Reading {
                     sightings.len() >= FEWEST_SIGHTINGS
                         && 20 * sightings.iter().filter(fits).count() >= 19 * sightings.len()
                 });
-            // An amount that never changes is a clue only in a line of its own, such as "I take 1".
-            let is_own_line =
-                matches!(slot, Slot::InLine { of: 1, .. }) && sightings.len() < moves.len();
+            // An amount that never changes is a clue only in a line of its own, such as "I take 1",
+            // which some steps lack or which comes before the pile that is left.
+            let comes_first = moves.first().is_some_and(|(_, step, ..)| {
+                first_clue.1 == Meaning::After && slot.line_in(step) < first_clue.0.line_in(step)
+            });
+            let is_own_line = matches!(slot, Slot::InLine { of: 1, .. })
+                && (sightings.len() < moves.len() || comes_first);
             if let Some(meaning) =
                 fitting.filter(|meaning| varies || (*meaning == Meaning::Taken && is_own_line))
             {
@@ -188,11 +192,7 @@ impl Reading {
         // Any fixed number in a prompt would pass for a computer that always takes the same.
         let takes = BTreeSet::from_iter(moves.iter().map(|(.., before, after)| before - after));
         let in_prompt = |(_, step, ..): &(_, &Step, _, _)| {
-            let mut amounts = step.lines.last().into_iter().flat_map(|line| &line.amounts);
-            first_clue
-                .0
-                .amount(step, Phase::Usual)
-                .is_some_and(|it| amounts.any(|own| std::ptr::eq(own, it)))
+            first_clue.0.line_in(step).is_some_and(|line| line + 1 == step.lines.len())
         };
         let is_fixed = first_clue.1 == Meaning::Taken && takes.len() == 1 && !is_seconded;
         if is_fixed && (ending_rightly < games.len() || moves.iter().any(in_prompt)) {

@@ -115,6 +115,12 @@ impl Slot {
         self.amount(step, phase).map(|amount| amount.value)
     }
 
+    /// Which line of a usual `step` it is in.
+    fn line_in(&self, step: &Step) -> Option<usize> {
+        let amount = self.amount(step, Phase::Usual)?;
+        step.lines.iter().position(|line| line.amounts.iter().any(|it| std::ptr::eq(it, amount)))
+    }
+
     fn amount<'a>(&self, step: &'a Step, phase: Phase) -> Option<&'a Amount> {
         match self {
             Self::Counted(_) if phase != Phase::Usual => None,
