@@ -72,6 +72,7 @@ fn a_game_may_count_up() {
         ("only the last", &[(each, "    print('Now at', numbers[-1])")], ""),
         ("says four", &[("randint(1, 3)", "randint(1, 4)")], "legal"),
         ("never three", &[("randint(1, 3)", "randint(1, 2)")], "legal"),
+        ("stops at 30", &[("said < 31", "said < 30")], "ending"),
         ("stops at 29", &[("said < 31", "said < 29")], "ending"),
     ]);
     let sheet = example("baskin-robbins-31").replace("# players", "players").replace("[checks.legal]\npoints = 25\nrandom = true", "");
@@ -101,29 +102,33 @@ fn last_pencil_is_played_with_either_side_first() {
 fn the_referee_types_for_both_of_two_people() {
     let asks_again = "    while taken not in (1, 2):\n        taken = int(input(\"Only 1 or 2: \"))";
     assert_verdicts(&example("nimm"), &["nimm.py"], &[
-        ("right", &[], "style?"),
-        ("never shows the heap", &[("print(\"The heap has\", stones)", "pass")], "style?"),
-        ("swaps winners", &[("\"Player\", player,", "\"Player\", 3 - player,")], "ending style?"),
-        ("loses the turn", &[(asks_again, "    taken = taken if taken in (1, 2) else 0")], "moves style?"),
-        ("takes anything for the last", &[("not in (1, 2)", "not in (1, 2) and stones > 1")], "moves style?"),
-        ("allows 3", &[("(1, 2)", "(1, 2, 3)")], "moves style?"),
-        ("misses an empty heap", &[("stones > 0", "stones != 1"), ("\"Player\", player,", "\"Player\", 3 - player,")], "ending style?"),
+        ("right", &[], ""),
+        ("never shows the heap", &[("print(\"The heap has\", stones)", "pass")], ""),
+        ("swaps winners", &[("\"Player\", player,", "\"Player\", 3 - player,")], "ending"),
+        ("loses the turn", &[(asks_again, "    taken = taken if taken in (1, 2) else 0")], "moves"),
+        ("takes anything for the last", &[("not in (1, 2)", "not in (1, 2) and stones > 1")], "moves"),
+        ("starts with 21", &[("20, 1", "21, 1")], "start"),
+        ("allows 3", &[("(1, 2)", "(1, 2, 3)")], "moves"),
+        ("misses an empty heap", &[("stones > 0", "stones != 1"), ("\"Player\", player,", "\"Player\", 3 - player,")], "ending"),
     ]);
     let sheet = example("nimm").replace("player = ", "# ").replace("computer = ", "# ");
     let names = ("stones, player", "names = [0, input('Name 1? '), input('Name 2? ')]\nstones, player");
     assert_verdicts(&sheet, &["nimm.py"], &[
-        ("by name", &[names, ("Player {player}", "{names[player]}"), ("\"Player\", player,", "names[player],")], "style?"),
+        ("tosses a coin", &[("20, 1", "20, __import__('random').randint(1, 2)")], "ending?"),
+        ("by name", &[names, ("Player {player}", "{names[player]}"), ("\"Player\", player,", "names[player],")], ""),
     ]);
 }
 
 #[test]
 #[rustfmt::skip]
 fn a_move_may_take_up_to_half() {
-    let sheet = balls_with(&[("take = \"1-4\"", "take = 'half'"), ("[0, 5, -1]", "[0, 'too many']")]);
+    let sheet = balls_with(&[("take = \"1-4\"", "take = 'half'"), ("[0, 5, -1]", "[0, 'too many']"), ("smallest = 15", "smallest = 15\nlargest = 100")]);
     let half = ("min(4, balls)", "max(1, balls // 2)");
-    let best = "return next((n for n in range(1, balls // 2 + 1) if balls - n in (2, 5, 11, 23, 47)), 1)";
+    let best = "return next((n for n in range(1, balls // 2 + 1) if balls - n in (2, 5, 11, 23, 47, 95)), 1)";
     assert_verdicts(&sheet, &["balls.py"], &[
         ("right", &[half, (BEST, best)], ""),
+        ("right only below 48", &[half, (BEST, best), (", 47, 95", "")], "strategy"),
+        ("refuses a large start", &[half, (BEST, best), ("15, 1000", "15, 30")], "start"),
         ("rounds up", &[("min(4, balls)", "(balls + 1) // 2"), (BEST, best)], "moves"),
         ("random", &[half, (BEST, "return random.randint(1, max(1, balls // 2))")], "strategy"),
     ]);

@@ -86,6 +86,11 @@ impl Entrance {
         self.answers.iter().position(Answer::is_start)
     }
 
+    /// The same without the answers after the one at `index`.
+    pub(super) fn as_far_as(&self, index: usize) -> Self {
+        Self { answers: self.answers[..=index].into(), ..self.clone() }
+    }
+
     /// A sheet does not forbid a limit on the start, so games must keep within it.
     async fn largest_accepted(
         &self,
@@ -95,7 +100,7 @@ impl Entrance {
         let mut least = first_start(rules).filter(|_| rules.start == Start::Asked)?;
         let mut most = (0..GAMES).filter_map(|number| start_for(rules, None, number)).max()?;
         // No further than the start, since a computer that searches may take long over a large one.
-        let entrance = Self { answers: self.answers[..=self.start_at()?].into(), ..self.clone() };
+        let entrance = self.as_far_as(self.start_at()?);
         let accepted = Game::open(program, &entrance, Some(least), 0, false).await;
         let mut start = most;
         while least < most {

@@ -3,10 +3,12 @@
 use super::entrance::Entrance;
 use super::harness::Harness;
 use super::playable::{End, Playable, Step};
-use super::rules::{LARGEST_START, Rules, Start};
+use super::rules::{LARGEST_START, Rules, Start, Takes};
 
 /// From this one on, games have the smallest starts, at which a program may slip in other ways.
 pub(super) const FIRST_SHORT_GAME: u32 = 64;
+/// The largest start for a game of halves, unless the sheet gives one.
+const USUAL_HALVES: i64 = 100;
 
 /// A run, which its seed and its typed lines decide.
 #[derive(Clone, Debug)]
@@ -97,11 +99,15 @@ pub(super) fn start_for(rules: &Rules, largest: Option<i64>, number: u32) -> Opt
         // Not the very smallest, which one slip could refuse, and long enough to show a strategy.
         Start::Asked => {
             let least = (rules.smallest + 1).max(3 * rules.stride() + 1);
-            let rounds = if is_long(number) { 9 } else { 3 };
-            let most = largest
-                .or(rules.largest)
-                .unwrap_or(LARGEST_START)
-                .min(least + rounds * (rules.stride() + 1) + 1);
+            let after = |rounds| least + rounds * (rules.stride() + 1) + 1;
+            let most = match rules.largest {
+                _ if !is_long(number) => after(3),
+                // A game of halves is short from any start.
+                stated if rules.take == Takes::Half => stated.unwrap_or(USUAL_HALVES),
+                Some(_) => after(25),
+                None => after(9),
+            };
+            let most = most.min(largest.or(rules.largest).unwrap_or(LARGEST_START));
             let least = least.min(most);
             // A prime that is larger than any range, so that every start comes up in turn.
             Some(least + i64::from(number) * 10_007 % (most - least + 1))

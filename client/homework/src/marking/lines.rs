@@ -2,6 +2,9 @@
 
 /// Marks that end a sentence or wrap a list, and never draw a pile.
 const PUNCTUATION: &str = ".,:;!?¿¡'\"()[]{}";
+/// The rest of a longer line is passed over, which bounds the work that it can cause.
+const MOST_AMOUNTS: usize = 40;
+const LONGEST_SHAPE: usize = 600;
 /// From 1 up. Many programs have a sentence of its own for a single piece.
 const NUMBER_WORDS: [&[&str]; 5] =
     [&["one", "um", "uma", "un", "una", "une"], &["two"], &["three"], &["four"], &["five"]];
@@ -33,7 +36,7 @@ pub(super) fn split(output: &str, counts_up: bool) -> Vec<Line> {
 fn parse(text: &str, counts_up: bool) -> Line {
     let chars: Vec<char> = text.chars().collect();
     let (mut shape, mut amounts, mut at) = (String::new(), Vec::<Amount>::new(), 0);
-    while at < chars.len() {
+    while at < chars.len() && amounts.len() < MOST_AMOUNTS && shape.len() < LONGEST_SHAPE {
         let letters = chars[at..].iter().take_while(|c| c.is_alphabetic());
         let (length, word) = (letters.clone().count(), String::from_iter(letters).to_lowercase());
         let spelled = NUMBER_WORDS.iter().zip(1..).find(|(words, _)| words.contains(&&*word));
@@ -52,7 +55,7 @@ fn parse(text: &str, counts_up: bool) -> Line {
             shape += word.trim_end_matches('s');
             shape.push(' ');
         } else {
-            at += 1;
+            at += chars[at..].iter().take_while(|c| c.is_ascii_digit()).count().max(1);
         }
     }
     Line { text: text.into(), shape, amounts }
@@ -124,6 +127,12 @@ mod tests {
     fn of_numbers_that_are_counted_only_the_last_is_kept() {
         let lines = split("I say 7! 8! 9!\nI say 12", true);
         assert_eq!((&lines[0].shape, lines[0].amounts[1].value), (&lines[1].shape, 9));
+    }
+
+    #[test]
+    fn a_huge_line_or_number_gives_few_amounts() {
+        assert_eq!(split(&"1, 2, ".repeat(9_000), false)[0].amounts.len(), MOST_AMOUNTS);
+        assert_eq!(split(&"1".repeat(60_000), false)[0].amounts, []);
     }
 
     #[test]

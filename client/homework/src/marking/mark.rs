@@ -8,7 +8,7 @@ use super::playable::{End, Playable, Step, Target};
 use super::referee::Match;
 use super::rules::Start;
 use super::sandboxed::Sandboxed;
-use super::sheet::{Check, Sheet, Strategy};
+use super::sheet::{Check, Moves, Sheet, Strategy};
 use super::verdict::{Mark, Outcome, Verdict};
 use super::ways::Ways;
 use super::witness::confirmed;
@@ -159,7 +159,7 @@ impl<'a> Candidate<'a> {
                 for played in ways.matches() {
                     probed.push(moves::moves(program, played, rules, check).await);
                 }
-                ways.weigh(probed)
+                self.with_remark_on_second(program, ways.weigh(probed), check).await
             }
             Check::Legal(check) => {
                 ways.judge(|played| computer::legal(played, rules, check.random))
@@ -198,6 +198,25 @@ impl<'a> Candidate<'a> {
             Outcome::Fail => verdict,
             _ => self.or_second(verdict, legal),
         }
+    }
+
+    /// `verdict`, with a remark if it is a pass and the second file has a game of its own that is not.
+    async fn with_remark_on_second(
+        &self,
+        program: &mut Harness<impl Playable>,
+        mut verdict: Verdict,
+        check: &Moves,
+    ) -> Verdict {
+        if let Some((file, _, ways)) = &self.second
+            && verdict.outcome == Outcome::Pass
+            && self.files.with_imports(file).iter().all(|(other, _)| *other != self.file)
+            && let Some(played) = ways.matches().find(|played| played.doubt.is_none())
+            && let Verdict { outcome: Outcome::Fail, why, .. } =
+                moves::moves(program, played, &self.sheet.rules, check).await
+        {
+            verdict.why = format!("{} Costs nothing, in {file}: {why}", verdict.why).trim().into();
+        }
+        verdict
     }
 
     /// `verdict`, unless it is no failure and the second file's game fails `check`.

@@ -61,7 +61,8 @@ class Run:
         calls = [call for calls in self.calls.values() for call in calls]
         step = {"output": text, "end": end, "error": error, "draw": self.draw, "calls": calls}
         self.output, self.calls = bytearray(), {}
-        return {**step, "is_ours": is_ours, "cpu_seconds": time.process_time() - self.began}
+        waited, stopwatch.idle_seconds = stopwatch.idle_seconds, 0.0
+        return {**step, "is_ours": is_ours, "seconds": time.process_time() - self.began + waited}
 
     def show(self, data: bytes) -> None:
         """Takes what the program prints."""
@@ -89,7 +90,6 @@ class Run:
                 self.give_up("exits")
             if self.is_quiet or self.is_over:
                 raise wire.Stop
-            self.questions += 1
             stopwatch.stop()
             wire.send(self.step("asks"))
             request = wire.receive()
@@ -101,6 +101,8 @@ class Run:
                 raise wire.Stop
         # So that the same moves get the same answers, whatever was refused in between.
         dice.reseed(request["seed"])
+        # A function that only waits for Enter is not the player's.
+        self.questions += bool(request["type"])
         return str(request["type"])
 
     def watch(self, frame: FrameType, event: str, value: object) -> None:

@@ -67,15 +67,15 @@ pub(super) struct Step {
     /// The first whole number that the program drew by lot.
     pub(super) draw: Option<i64>,
     pub(super) calls: Vec<Call>,
-    pub(super) cpu_seconds: f64,
+    /// For how long it worked or waited.
+    pub(super) seconds: f64,
 }
 
 impl Step {
     /// One in which nothing happened but `output` and `end`.
     pub(super) fn new(output: String, end: End) -> Self {
-        let (typed, target, seed, lines, error, is_ours, draw, calls, cpu_seconds) =
-            Default::default();
-        Self { typed, target, seed, output, lines, end, error, is_ours, draw, calls, cpu_seconds }
+        let (typed, target, seed, lines, error, is_ours, draw, calls, seconds) = Default::default();
+        Self { typed, target, seed, output, lines, end, error, is_ours, draw, calls, seconds }
     }
 
     /// Whether it had to be cut off.

@@ -20,7 +20,7 @@ pub(super) const GAMES: u32 = 72;
 const FEWEST_GAMES: usize = 12;
 /// How many of those list the functions that were called, which is slow.
 pub(super) const WATCHED_GAMES: u32 = 6;
-/// The processor time that a series of games may take.
+/// The time that a series of games may take.
 const SERIES_SECONDS: f64 = 3.0;
 /// A bound on the work of learning from a wordy program, or from long games.
 const MOST_BLIND_LINES: usize = 20_000;
@@ -28,19 +28,19 @@ const NO_MOVE: &str = "No game is known to have reached a move.";
 
 /// What a program had used when a series of games began.
 struct Budget {
-    cpu_seconds: f64,
+    seconds: f64,
     overruns: u32,
 }
 
 impl Budget {
     fn new(program: &Harness<impl Playable>) -> Self {
-        Self { cpu_seconds: program.cpu_seconds, overruns: program.overruns }
+        Self { seconds: program.seconds, overruns: program.overruns }
     }
 
     /// Whether to play no more. A program that is only slow gets longer, until a few games are in.
     fn is_spent(&self, program: &Harness<impl Playable>, games: usize) -> bool {
         let allowed = if games < FEWEST_GAMES { 2.0 * SERIES_SECONDS } else { SERIES_SECONDS };
-        program.cpu_seconds - self.cpu_seconds > allowed || program.overruns - self.overruns >= 2
+        program.seconds - self.seconds > allowed || program.overruns - self.overruns >= 2
     }
 }
 
@@ -65,12 +65,11 @@ impl Match {
         rules: &Rules,
         way: &[String],
     ) -> Self {
-        let limit = program.cpu_seconds + 3.0 * SERIES_SECONDS;
+        let limit = program.seconds + 3.0 * SERIES_SECONDS;
         let mut tries: VecDeque<_> = with_questions(way).map(|it| (target.clone(), it)).collect();
         let (mut plainest, mut unusual, mut doubtful) = (None, None, None);
         let mut pauses_tried = BTreeSet::new();
-        while let Some((target, lines)) = tries.pop_front().filter(|_| program.cpu_seconds < limit)
-        {
+        while let Some((target, lines)) = tries.pop_front().filter(|_| program.seconds < limit) {
             let Some(entrance) = Entrance::find(program, &target, rules, &lines).await else {
                 continue;
             };

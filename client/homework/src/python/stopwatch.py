@@ -33,6 +33,8 @@ class Stopwatch:
         self.idle_ticks = 0
         self.lock = threading.RLock()
         self.import_seconds = 0.0
+        # For how long, in all, the student's code has waited for something other than a typed line.
+        self.idle_seconds = 0.0
         # Started so, it is not among the threads that the student's code can list.
         _thread.start_new_thread(self.watch, ())
 
@@ -65,6 +67,8 @@ class Stopwatch:
             has_run = used > IDLE_SECONDS_A_TICK
             self.idle_ticks = 0 if has_run else self.idle_ticks + 1
             with self.lock:
+                if self.deadline is not None and not has_run:
+                    self.idle_seconds += TICK_SECONDS
                 if self.deadline is not None and self.import_seconds < MOST_IMPORT_SECONDS:
                     if has_run and is_importing_library():
                         self.import_seconds += used

@@ -131,7 +131,9 @@ fn stop<'a>(
         // It may have taken the last one itself.
         (Some(pile), None) if rules.goal() > 0 && rules.is_move(pile, pile) => return Ok(None),
         (Some(pile), None)
-            if rules.could_finish(pile) && !(step.is_broken() && reading.shows_taken()) =>
+            if rules.could_finish(pile)
+                && !rules.counts_up()
+                && !(step.is_broken() && reading.shows_taken()) =>
         {
             Mover::Computer
         }
@@ -161,6 +163,9 @@ fn stop<'a>(
     {
         let why = "After the last one was taken it asked again, and may have refused that move.";
         Err(Verdict::unsure(why).shown_at(game, step))
+    } else if last.refused && last.pile > Some(rules.floor()) {
+        let standing = game.standing(rules, rules.goal());
+        fail(format!("With {standing}, it would not let the player take it."))
     } else if last.goes_on {
         fail("After the end of the game, it asked for another move.".into())
     } else if last.before == Some(rules.floor())
@@ -236,9 +241,19 @@ fn tells_winners_apart(
     let (players, computers): (Vec<&Finished>, Vec<&Finished>) =
         finished.iter().partition(|game| game.winner == Mover::Player);
     let pairs = || players.iter().flat_map(|one| computers.iter().map(move |other| (*one, *other)));
-    if let Some((same, _)) = pairs().find(|(one, other)| texts(one) == texts(other)) {
+    if let Some((same, other)) = pairs().find(|(one, other)| texts(one) == texts(other)) {
+        // Which of two people moves first may be drawn by lot.
+        let verdict = match rules.is_for_two() && finished.iter().any(|it| texts(it) != texts(same))
+        {
+            true => Verdict::unsure(
+                "It says the same after a win by whoever moved first, and by the other.",
+            ),
+            false => same.lacks("It says the same whoever wins.".into()),
+        };
         return Some(
-            same.lacks("It says the same whoever wins.".into()).shown_by(&same.game.steps),
+            verdict
+                .shown_by(&same.game.steps)
+                .resting_on(&[&same.game.steps[..], &other.game.steps].concat()),
         );
     }
     // "Player 1 wins" and "Player 2 wins" have one shape, but each is always the same.

@@ -93,7 +93,7 @@ pub(super) async fn probe(
         }
         let why =
             format!("Given {typed}, it went on to the other player, instead of asking again.");
-        return Verdict::fail(why).shown_by(shown).wrong_at(Some(last_bad)).resting_on(&run);
+        return Verdict::fail(why).shown_by(&run[..=last_bad]).resting_on(&run);
     };
     // Its computer may have drawn its next move again while refusing, and that is no fault.
     let is_only_luck = got.get(index).zip(expected.get(index)).is_some_and(|(turn, before)| {
@@ -115,13 +115,21 @@ pub(super) async fn probe(
         return unsure;
     }
     let pile = expected.get(at.saturating_sub(game.opening)).and_then(|turn| turn.pile);
-    let is_played = |step| pile.is_some_and(|pile| reading.shows_a_move(game, step, pile, rules));
-    let (what, shown) = match refusals.iter().position(is_played) {
-        Some(index) => (format!("accepted {}", words[index]), &run[..=at + index]),
-        None => ("let that change the game".into(), shown),
+    let (asked, next) = (game.steps[at - 1].question(), game.steps[at].question());
+    let is_accepted = |step: &Step| match pile {
+        Some(pile) => reading.shows_a_move(game, step, pile, rules),
+        None => step.question() == next && next != asked,
     };
-    Verdict::fail(format!("Given {typed}, it {what}, instead of asking again."))
-        .shown_by(shown)
-        .wrong_at(Some(last_bad.min(shown.len() - 1)))
-        .resting_on(&run)
+    // A program that shows only the pile may have played a negative number without a sign of it.
+    let has_asked_again =
+        refusals.iter().all(|step| step.question() != next || step.lines.len() == 1);
+    let (what, end) = match refusals.iter().position(is_accepted) {
+        Some(index) => (format!("accepted {}, instead of asking again", words[index]), at + index),
+        None if has_asked_again || (reading.shows_taken() && pile.is_some()) => (
+            format!("asked again, but then did not play the next answer, {good}, as it should"),
+            shown.len() - 1,
+        ),
+        None => ("let that change the game, instead of asking again".into(), last_bad),
+    };
+    Verdict::fail(format!("Given {typed}, it {what}.")).shown_by(&run[..=end]).resting_on(&run)
 }

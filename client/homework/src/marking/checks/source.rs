@@ -59,10 +59,11 @@ pub(in crate::marking) fn cases(sources: &[Source], name: &str, rules: &Rules) -
         }
     }
     let has_any = |text: &str, words: &[&str]| words.iter().any(|word| text.contains(word));
-    let (examples, is_a_list) = (bad_examples(&inside, rules), has_any(&inside, &TRIAL_WORDS));
+    let prose = Vec::from_iter(inside.lines().filter(|line| !is_code(line))).join("\n");
+    let (examples, is_a_list) = (bad_examples(&prose, rules), has_any(&prose, &TRIAL_WORDS));
     let quoted = |text: &str| Vec::from_iter(text.split_whitespace().take(60)).join(" ");
     if (examples >= 1 && is_a_list)
-        || (examples >= 2 && has_any(&inside, &FAULT_WORDS))
+        || (examples >= 2 && has_any(&prose, &FAULT_WORDS))
         || examples >= 3
     {
         Verdict::pass()
@@ -83,6 +84,14 @@ pub(in crate::marking) fn cases(sources: &[Source], name: &str, rules: &Rules) -
         let name = is_defined.unwrap_or(name.into());
         Verdict::fail(format!("No comment in or under {name} gives bad inputs to test with."))
     }
+}
+
+/// Whether a line of a comment is code that was put aside.
+fn is_code(line: &str) -> bool {
+    let line = line.trim_start_matches(['#', ' ']);
+    let opens_a_block =
+        ["if ", "elif ", "while "].iter().any(|it| line.starts_with(it)) && line.contains(':');
+    opens_a_block || ["print(", "input(", " = "].iter().any(|it| line.contains(it))
 }
 
 /// How many different things in `text` could be typed, and would be no move.
@@ -160,7 +169,10 @@ fn has_summary(docstring: &str, headings: &[String]) -> bool {
     let stem = |word: &str| word.trim_end_matches('s').to_lowercase();
     let is_heading = |word: &str| headings.iter().any(|heading| stem(heading) == stem(word));
     let first = docstring.lines().find(|line| line.contains(char::is_alphabetic)).unwrap_or("");
-    let opening = first.split(':').find(|it| it.contains(char::is_alphabetic)).unwrap_or("");
+    let opening = first
+        .split([':', '-', '–', '—', '=', '('])
+        .find(|it| it.contains(char::is_alphabetic))
+        .unwrap_or("");
     opening.split(|c: char| !c.is_alphabetic()).any(|word| !word.is_empty() && !is_heading(word))
 }
 

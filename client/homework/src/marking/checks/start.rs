@@ -6,7 +6,8 @@ use super::probe::{probe, worst};
 use super::unreadable;
 use crate::marking::game::{Game, first_start};
 use crate::marking::harness::Harness;
-use crate::marking::playable::{Playable, Step};
+use crate::marking::playable::{End, Playable, Step};
+use crate::marking::reading::Reading;
 use crate::marking::referee::Match;
 use crate::marking::rules::{Mover, Rules};
 use crate::marking::verdict::{Outcome, Verdict};
@@ -70,6 +71,25 @@ pub(in crate::marking) async fn asked_start(
         return Verdict::fail(format!("It refused a start of {}.", rules.smallest))
             .shown_by(&after[1].steps);
     }
+    if let Some(largest) = rules.largest {
+        let entrance = played.entrance.as_far_as(at);
+        let allowed = Game::open(program, &entrance, Some(largest), 0, false).await;
+        let beyond = Game::open(program, &entrance, Some(largest + 1), 0, false).await;
+        let is_taken = |game: &Game| asked(game, at + 1) == asked(&after[2], at + 1);
+        let shows_a_move = |it: &Reading| {
+            it.asks_for_move(allowed.last()) && !it.asks_for_move(&allowed.steps[at])
+        };
+        if allowed.last().end == End::Asks
+            && !is_taken(&allowed)
+            && !played.reading.as_ref().is_none_or(shows_a_move)
+        {
+            return Verdict::fail(format!("It refused a start of {largest}."))
+                .shown_by(&allowed.steps);
+        } else if is_taken(&beyond) && !is_taken(&after[0]) {
+            let why = format!("Costs nothing: It accepts a start above {largest}.");
+            verdicts.insert(0, Verdict { why, ..Verdict::pass() });
+        }
+    }
     if played.reading.as_ref().is_none_or(|reading| !reading.keeps_start) {
         verdicts.push(unreadable(played));
     }
@@ -87,13 +107,14 @@ pub(in crate::marking) async fn drawn_start(
     let count = wanted.end() - wanted.start() + 1;
     let parts = count.min(MOST_STARTS_SEEN);
     let part_of = |start: i64| (start - rules.smallest) * parts / count;
-    let (mut seen, limit) = (BTreeSet::new(), program.cpu_seconds + DRAWING_SECONDS);
+    let (mut seen, mut starts, limit) =
+        (BTreeSet::new(), BTreeSet::new(), program.seconds + DRAWING_SECONDS);
     for number in 0..(DRAWS_A_START * parts) as usize {
         let fresh;
         let game = match played.games.get(number) {
             Some(game) => game,
             None if seen.len() as i64 == parts => break,
-            None if program.cpu_seconds > limit => {
+            None if program.seconds > limit => {
                 return Verdict::unsure(
                     "It is too slow to be started often enough to see every start.",
                 );
@@ -131,11 +152,12 @@ pub(in crate::marking) async fn drawn_start(
             return Verdict::fail(format!("The {side} moved first.")).shown_at(game, opening.step);
         }
         seen.insert(part_of(start));
+        starts.insert(start);
     }
-    match wanted.into_iter().find(|start| !seen.contains(&part_of(*start))) {
-        Some(start) => {
-            Verdict::fail(format!("It never starts with {start}.")).resting_on(played.example())
-        }
-        None => Verdict::pass(),
-    }
+    let why = match (wanted.into_iter().find(|it| !seen.contains(&part_of(*it))), starts.first()) {
+        (None, _) => return Verdict::pass(),
+        (_, Some(only)) if starts.len() == 1 => format!("It always starts with {only}."),
+        (Some(start), _) => format!("It never starts with {start}."),
+    };
+    Verdict::fail(why).resting_on(played.example())
 }
