@@ -45,7 +45,9 @@ fn points_and_comments_reach_every_report_and_outlast_each_run() {
             "decided": true, "files_changed": false, "comment": "Name <b>it</b>"})
     );
     assert_eq!(students[1]["checks"][0]["result"], "pass");
-    assert!(read(&teacher, "m.csv").contains("\nana;11;17,5;0;20;10;7,5;style: Name <b>it</b>\r"));
+    assert!(
+        read(&teacher, "m.csv").contains("\nana;11;17,5;0;20;10;7,5;style: Name <b>it</b>;no\r")
+    );
     let page = read(&teacher, "out/ana-11-feedback.html");
     assert!(page.contains("17.5 out of 20") && page.contains("Name &lt;b&gt;it"), "{page}");
 
@@ -177,4 +179,59 @@ fn points_may_be_typed_in_wide_digits() {
     let teacher = teacher(&[("ana.py", GOOD)]);
     teacher.write("d.csv", &format!("{HEADINGS}\nana,,style,７．５,\n"));
     assert_eq!(grade(&teacher, "--json").json()["students"][0]["points"], 17.5);
+}
+
+#[test]
+fn part_marks_are_a_failure_only_to_a_script() {
+    let teacher = teacher(&[("ana.py", GOOD)]);
+    teacher.write("d.csv", &format!("{HEADINGS}\nana,,style,8,\nben,,style,0,\n"));
+    let run = grade(&teacher, "--feedback out").exits(1).notes("1 of 1 got part marks");
+    assert!(!run.out.contains("style") && !run.err.contains("failed"), "{}{}", run.out, run.err);
+    let page = read(&teacher, "out/ana-feedback.html");
+    assert!(page.contains("<td>partly</td><td>8 of 10") && !page.contains(">fail<"), "{page}");
+    let test = &grade(&teacher, "--gradescope -").json()["tests"][1];
+    assert_eq!([&test["status"], &test["score"]], [&json!("passed"), &json!(8)]);
+
+    teacher.write("class/ben.py", GOOD);
+    grade(&teacher, "")
+        .notes("1 of 2 failed a check, and 1 more got part marks.")
+        .prints("Failed most\n  style       1 of 2");
+}
+
+#[test]
+fn one_row_settles_all_that_is_undecided_for_a_student() {
+    let teacher = teacher(&[("ana_11_1_essay.pdf", "%PDF")]);
+    teacher.write("sheet.toml", &format!("{SHEET}[by_hand]\na = 10\nb = 20\nc = 30\n"));
+    grade(&teacher, "--gradebook g.csv").notes("the check \"rest\", with 0 to 60 points");
+    let fresh = read(&teacher, "d.csv").replace("ana,11,a,,", "ana,11,a,1,");
+    let with_rest = |points: &str| {
+        teacher.write("d.csv", &format!("{fresh},11,Rest,{points},See me\r\n"));
+        grade(&teacher, "--gradebook g.csv --csv m.csv")
+    };
+    for (points, cells) in [("0", "1,0,70,0,1,0,0"), ("12.5", "13.5,0,70,0,1,5,7.5")] {
+        with_rest(points).notes("for 1 of 1");
+        let marks = read(&teacher, "m.csv");
+        assert!(marks.contains(&format!("ana,11,{cells},b: See me,")), "{marks}");
+    }
+    with_rest("51").notes("only 50 are undecided").notes("for 0 of 1");
+    with_rest("71").exits(2).notes("from 0 to 70");
+
+    teacher.write("sheet.toml", &format!("{SHEET}[by_hand]\nrest = 10\nb = 20\n"));
+    let run = with_rest("3").notes("until you decide b.");
+    assert!(!run.err.contains("settles"), "{}", run.err);
+}
+
+#[test]
+fn lateness_is_in_the_table_and_the_csv_where_the_download_says() {
+    let teacher = teacher(&[("cy/nim.py", GOOD)]);
+    assert!(!grade(&teacher, "--csv m.csv").out.contains("Late"));
+    assert!(read(&teacher, "m.csv").contains(",comments\r\n"));
+    teacher.write("class/ana_LATE_11_1_nim.py", GOOD);
+    teacher.write("class/ben_12_2_nim.py", GOOD);
+    grade(&teacher, "--csv m.csv")
+        .prints("Undecided  Late  Failed")
+        .prints("late\nben      10/20   10\n");
+    let marks = read(&teacher, "m.csv");
+    let last = Vec::from_iter(marks.lines().filter_map(|line| line.rsplit(',').next()));
+    assert_eq!(last, ["late", "yes", "no", ""]);
 }

@@ -481,9 +481,9 @@ fn the_table_the_json_and_the_csv_give_the_same_marks() {
     assert_eq!(
         csv.lines().take(3).collect::<Vec<_>>(),
         [
-            "\u{feff}student,id,points,undecided,out_of,runs,start,moves,legal,strategy,ending,functions,docstrings",
-            "'=cmd,'007,0,90,100,0,,,,,,,",
-            "doejane,12345,100,0,100,10,15,15,15,20,10,10,5",
+            "\u{feff}student,id,points,undecided,out_of,runs,start,moves,legal,strategy,ending,functions,docstrings,late",
+            "'=cmd,'007,0,90,100,0,,,,,,,,no",
+            "doejane,12345,100,0,100,10,15,15,15,20,10,10,5,no",
         ]
     );
     let essay = &students(&teacher, "balls class")[0];

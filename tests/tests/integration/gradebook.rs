@@ -130,11 +130,14 @@ fn canvas_gets_feedback_in_a_file_of_the_kind_that_was_handed_in() {
     let teacher = teacher(&[
         ("group_1_LATE_501_9001_nim.py", "print('a\\nb')\n1 / 0\n"),
         ("ben_502_9002_nim.ipynb", &notebook),
-        ("cy_503_9003_nim.pdf", "%PDF"),
+        ("cy_503_9003_nim.docx", "PK"),
         ("di_504_9004_nim.zip", "broken"),
     ]);
     for _ in 0..2 {
-        grade(&teacher, "--feedback class/f.zip").notes("cy is left out").notes("for 3 of 4");
+        grade(&teacher, "--feedback class/f.zip")
+            .notes("cy is left out")
+            .notes("To get their page")
+            .notes("for 3 of 4");
     }
     let files = Vec::from_iter(unzip(&teacher, "class/f.zip"));
     let names =
@@ -258,4 +261,38 @@ fn feedback_gives_a_cause_once_with_its_line_and_without_colour_codes() {
         page.contains("<mark>Red</mark>") && page.contains(": Oops") && !page.contains("[31mRed"),
         "{page}"
     );
+}
+
+#[test]
+fn a_student_with_only_a_pdf_gets_a_pdf() {
+    let teacher = teacher(&[
+        ("ana_1_2_essay.PDF", "%PDF"),
+        ("ben_3_4_essay.pdf", "%PDF"),
+        ("ben_3_5_nim.py.txt", GOOD),
+        ("李_6_7_essay.pdf", "%PDF"),
+    ]);
+    let run = grade(&teacher, "--feedback f.zip").notes("for 3 of 3").notes("The PDF for 李 has ?");
+    assert!(!run.err.contains("PDF for ana"), "{}", run.err);
+    let files = unzip(&teacher, "f.zip");
+    let advice =
+        String::from_iter("Hand in the .py file itself".bytes().map(|it| format!("{it:02x}")));
+    let pdf = &files["ana_1_2_feedback.pdf"];
+    assert!(pdf.starts_with("%PDF-") && pdf.contains(&advice), "{pdf}");
+    assert!(files.contains_key("ben_3_5_feedback.txt"));
+}
+
+#[test]
+fn feedback_puts_what_went_wrong_before_the_list_of_checks() {
+    let teacher = teacher(&[("ana_1_2_nim.py", "raise Exception('There is no empty range')\n")]);
+    teacher.write("d.csv", &format!("{HEADINGS}ana,,style,7.5,\n"));
+    for place in ["out", "f.zip"] {
+        grade(&teacher, &format!("--feedback {place}")).exits(1);
+    }
+    let text = &unzip(&teacher, "f.zip")["ana_1_2_feedback.py"];
+    assert!(text.contains("style: partly, 7.5 of 10"), "{text}");
+    for feedback in [text, &read(&teacher, "out/ana-1-feedback.html")] {
+        let places =
+            ["type the same answers", "gave 7.5 of 10", "Every check"].map(|it| feedback.find(it));
+        assert!(places[0].is_some() && places.is_sorted(), "{feedback}");
+    }
 }

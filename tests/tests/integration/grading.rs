@@ -365,3 +365,25 @@ fn py_is_used_when_python3_and_python_are_the_stores_stubs() {
 fn one_endless_sum_is_ended_without_a_timer_of_processor_time() {
     grades("", &[("a.py", "def computer_turn(n):\n    sum(range(10**15))\n", "processor time")]);
 }
+
+#[test]
+fn the_table_names_students_in_straight_columns_and_blames_no_position_for_a_missing_program() {
+    let teacher = User::new("Teacher");
+    let long = "x".repeat(50);
+    for (file, source) in [
+        ("doe_1_2_hw5_basic.py", BASIC),
+        ("doe_3_4_hw5_basic.py", "def computer_turn(n)\n"),
+        ("ito_5_6_essay.pdf", "%PDF"),
+        (&format!("{long}_7_8_hw5_basic.py"), BASIC),
+    ] {
+        teacher.write(&format!("class/{file}"), source);
+    }
+    let run = teacher.run("grade --homework class", "").exits(1);
+    let run = run.prints("doe (hw5_basic.py), id 3  ").prints("\nito  ").prints(&long);
+    let run = run.prints("    it has no Python to run (only essay.pdf)");
+    assert!(!run.out.contains("class") && !run.out.contains("stones"), "{}", run.out);
+    let results = ["Result", "passed all", "FELL SHORT"];
+    let place = |line: &str| results.iter().find_map(|it| line.find(it));
+    let places = Vec::from_iter(run.out.lines().filter_map(place));
+    assert_eq!(places, [places[0]; 5], "{}", run.out);
+}

@@ -1,6 +1,7 @@
 //! `grade`: asks programs about every position, and judges their answers.
 
 mod scorecard;
+mod titles;
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -9,6 +10,7 @@ use futures_util::stream;
 use nim_protocol::{Level, PileRule, Rules, Setup, Takes, printable};
 use nim_rules::{Asked, Position, Ruleset, Solver, exam};
 use serde_json::{Value, json};
+use unicode_width::UnicodeWidthStr;
 
 use self::scorecard::{Fault, Scorecard};
 use crate::context::{Console, Context};
@@ -24,6 +26,8 @@ const QUESTIONS: usize = 2_000;
 const FEWEST_ROUNDS: usize = 4;
 const MOST_ROUNDS: usize = 60;
 const FAULTS_SHOWN: usize = 3;
+/// A name that is wider than this has a line to itself, so that the columns stay straight.
+const NAME_WIDTH: usize = 40;
 
 /// The positions that programs are asked about.
 pub struct Exam {
@@ -63,7 +67,7 @@ impl Exam {
             self.rounds()
         ));
 
-        let total = programs.len();
+        let (total, titles) = (programs.len(), titles::titles(programs));
         let mut exams = stream::iter(programs.iter().enumerate())
             .map(|(index, program)| async move {
                 (index, Scorecard::sit(program, self, standard, context).await)
@@ -72,7 +76,7 @@ impl Exam {
         let mut cards = BTreeMap::new();
         while let Some((index, card)) = exams.next().await {
             let card = card?;
-            context.notice(&format!("[{}/{total}] {}", cards.len() + 1, card.program.label()));
+            context.notice(&format!("[{}/{total}] {}", cards.len() + 1, titles[index]));
             cards.insert(index, card);
         }
         let mut cards: Vec<_> = cards.into_values().collect();
@@ -80,7 +84,7 @@ impl Exam {
         cards.iter_mut().for_each(|card| card.explain(self));
         let short = cards.iter().filter(|card| !card.passed()).count();
         Ok(Report {
-            lines: to_lines(&cards, self, context.console),
+            lines: to_lines(&cards, &titles, self, context.console),
             json: to_json(&cards, self),
             shortfall: (short > 0)
                 .then(|| format!("{short} of {total} fell short; the report shows where.")),
@@ -135,19 +139,27 @@ fn to_json(cards: &[Scorecard<'_>], exam: &Exam) -> Value {
     json!({"bots": cards.iter().map(bot).collect::<Value>(), "sampled": exam.sampled})
 }
 
-fn to_lines(cards: &[Scorecard<'_>], exam: &Exam, console: Console) -> Vec<String> {
-    let row = |card: &Scorecard<'_>| {
+fn to_lines(
+    cards: &[Scorecard<'_>],
+    titles: &[String],
+    exam: &Exam,
+    console: Console,
+) -> Vec<String> {
+    let fits = |title: &str| printable(title).width() <= NAME_WIDTH;
+    let row = |(card, title): (&Scorecard<'_>, &String)| {
         let result = if card.passed() {
             format!("passed all {}", exam.positions.len())
         } else {
             "FELL SHORT".into()
         };
-        [card.program.label(), card.level.to_string(), result]
+        [if fits(title) { title.clone() } else { String::new() }, card.level.to_string(), result]
     };
-    let mut rows =
-        console.columns(["Program", "Standard", "Result"], cards.iter().map(row)).into_iter();
+    let mut rows = console
+        .columns(["Program", "Standard", "Result"], cards.iter().zip(titles).map(row))
+        .into_iter();
     let mut lines: Vec<String> = rows.next().into_iter().collect();
-    for (row, card) in rows.zip(cards) {
+    for ((row, card), title) in rows.zip(cards).zip(titles) {
+        lines.extend((!fits(title)).then(|| printable(title)));
         lines.push(row);
         lines.extend(
             card.faults()

@@ -59,12 +59,13 @@ impl<'a> Scorecard<'a> {
         });
         graded_by.inspect(|function| bot.choose(function));
         let mut sections = vec![Section::new(level, None)];
-        sections[0].fill(bot, exam).await;
+        let is_unable = program.is_homework() && !bot.has_function();
+        sections[0].fill(bot, exam, is_unable).await;
         if let Some(lesser) = found.iter().find(|&found| Some(found.as_str()) != graded_by) {
             let mut afresh = Bot::seeded(program, context, SEED).await?;
             afresh.choose(lesser);
             sections.push(Section::new(Level::Random, Some(lesser.clone())));
-            sections[1].fill(afresh, exam).await;
+            sections[1].fill(afresh, exam, false).await;
         }
         Ok(Self { program, level, sections })
     }
@@ -109,7 +110,8 @@ impl Section {
         self.faults.entry(index).or_insert(Fault { said, text });
     }
 
-    async fn fill(&mut self, mut bot: Bot, exam: &Exam) {
+    /// If `bot` `is_unable` to answer at all, its fault has nothing to do with the position.
+    async fn fill(&mut self, mut bot: Bot, exam: &Exam, is_unable: bool) {
         let mut seen = HashSet::new();
         for round in 0..exam.rounds() {
             if round >= 2 && bot.spent() > ROUNDS_PATIENCE {
@@ -128,6 +130,10 @@ impl Section {
                         self.answers.push((index, reply.wish, reply.said))
                     }
                     Ok(_) => {}
+                    Err(BotError { said, what, .. }) if is_unable => {
+                        self.faults.insert(index, Fault { said, text: format!("it {what}") });
+                        return;
+                    }
                     Err(error) if error.survived => self.note(exam, index, error),
                     Err(error) => return self.note(exam, index, error),
                 }

@@ -6,7 +6,7 @@ use nim_protocol::printable;
 use serde_json::{Value, json};
 
 use super::remarks::Remark;
-use super::row::Row;
+use super::row::{Row, is_partial};
 use crate::error::Error;
 use crate::handins::{Handin, IF_SEVERAL, Search};
 use crate::marking::{Mark, Outcome};
@@ -58,6 +58,8 @@ fn test(mark: &Mark, row: &Row) -> Value {
     if verdict.outcome == Outcome::Unsure {
         output
             .insert_str(0, "This awaits your teacher, and scores 0 until they have judged it.\n\n");
+    } else if is_partial(mark) {
+        output.insert_str(0, &format!("Your teacher gave {} of {out_of}.\n\n", mark.points()));
     }
     let mut test = json!({
         "name": check,
@@ -70,6 +72,8 @@ fn test(mark: &Mark, row: &Row) -> Value {
     });
     match verdict.outcome {
         Outcome::Pass => test["status"] = "passed".into(),
+        // There is no third status, and without one a test that lacks any point shows as failed.
+        Outcome::Fail if is_partial(mark) => test["status"] = "passed".into(),
         Outcome::Fail => test["status"] = "failed".into(),
         Outcome::Unsure => {}
     }

@@ -9,6 +9,8 @@ mod gradebook;
 mod gradescope;
 mod outputs;
 mod page;
+mod pdf;
+mod reason;
 mod remarks;
 mod row;
 mod spreadsheet;
@@ -30,7 +32,7 @@ use self::row::Row;
 use crate::context::Context;
 use crate::error::Error;
 use crate::handins::{Handin, Search};
-use crate::marking::{Outcome, Sheet, mark};
+use crate::marking::{Sheet, mark};
 use crate::report::Report;
 use crate::saving;
 use crate::submission::{Submission, Task};
@@ -75,7 +77,7 @@ impl Marking {
         })
     }
 
-    /// Marks every student, and writes the outputs. A failed check is a shortfall, except to Gradescope.
+    /// Marks every student, and writes the outputs. Any lost point is a shortfall, except to Gradescope.
     pub async fn mark(self, context: &Context) -> Result<Report, Error> {
         let Self { sheet, handins, feedback, decisions, gradebook, outputs } = self;
         let python = context.python().await?.clone();
@@ -94,9 +96,7 @@ impl Marking {
             let notes = std::mem::take(&mut submission.notes);
             let code = if is_code_quoted { own_code(&submission) } else { BTreeMap::new() };
             let mut marks = mark(&sheet, submission, &python).await;
-            if let Some(decided) = &decided {
-                decided.apply(index, &mut marks);
-            }
+            let unused = decided.as_ref().and_then(|it| it.apply(index, &mut marks));
             let mut row = Row {
                 student: handin.student.clone(),
                 id: handin.id.clone(),
@@ -109,19 +109,20 @@ impl Marking {
             if !is_for_gradescope {
                 row.forget_evidence();
             }
-            (row, written)
+            (row, (written, unused))
         };
         let progress = |done, (row, _): &(Row, _)| {
             context.notice(&format!("[{done}/{total}] {}", row.student))
         };
-        let (rows, written): (Vec<Row>, Vec<Result<(), String>>) =
+        let (rows, (written, unused)): (Vec<Row>, (Vec<_>, Vec<_>)) =
             workers::run(total, mark_one, progress).await?.into_iter().unzip();
         let mut unsaved = Vec::from_iter(written.into_iter().find_map(Result::err));
         for Row { student, notes, .. } in &rows {
             notes.iter().for_each(|note| context.notice(&format!("{student}: {note}")));
         }
         if let Some(decisions) = decisions {
-            decisions.notices.iter().for_each(|notice| context.notice(notice));
+            let notices = decisions.notices.iter().chain(unused.iter().flatten());
+            notices.for_each(|notice| context.notice(notice));
             unsaved.extend(decisions.save(&rows).err());
         }
         let saved = [gradebook.map(|it| it.save(&rows)), feedback.map(|it| it.finish())];
@@ -141,14 +142,12 @@ impl Marking {
             }
             _ => {}
         }
-        let short = rows.iter().filter(|row| row.with(Outcome::Fail).next().is_some()).count();
         Ok(Report {
             lines: summary::lines(&checks, &rows, context.console),
             json,
             rows: spreadsheet::cells(&checks, &rows, &outputs),
             unsaved: (!unsaved.is_empty()).then(|| Error::Unfinished(unsaved.join(" "))),
-            shortfall: (short > 0 && !is_for_gradescope)
-                .then(|| format!("{short} of {total} failed a check.")),
+            shortfall: summary::shortfall(&rows).filter(|_| !is_for_gradescope),
         })
     }
 }

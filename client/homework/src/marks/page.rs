@@ -4,7 +4,7 @@ use nim_protocol::printable;
 
 use super::advice::question;
 use super::evidence::Quote;
-use super::remarks::{HERE, Remark, points, remarks, undecided};
+use super::remarks::{HERE, Remark, points, remarks, result, undecided};
 use super::row::Row;
 use crate::handins::PAGE_OPENING;
 use crate::marking::{Exchange, Mark};
@@ -20,7 +20,7 @@ pub(super) fn page(title: &str, row: &Row) -> String {
     let (points, out_of) = (row.points(), row.out_of());
     let undecided = undecided(row);
     let table: String = row.marks.iter().map(table_row).collect();
-    let sections: String = remarks(row).iter().map(section).collect();
+    let [wrong, right] = remarks(row).map(|remarks| String::from_iter(remarks.iter().map(section)));
     format!(
         r#"{PAGE_OPENING}<html lang="en">
 <head>
@@ -35,17 +35,18 @@ pub(super) fn page(title: &str, row: &Row) -> String {
 <h1><bdi>{student}</bdi>{id}</h1>
 <p>{title}</p>
 <p class="mark"><strong>{points} out of {out_of}</strong>{undecided}</p>
+{wrong}<h2>Every check</h2>
 <table>
 <tr><th>Check</th><th>Result</th><th>Points</th></tr>
 {table}</table>
-{sections}</body>
+{right}</body>
 </html>
 "#
     )
 }
 
 fn table_row(mark: &Mark) -> String {
-    let (name, out_of, result) = (escape(&mark.check), mark.out_of, mark.result());
+    let (name, out_of, result) = (escape(&mark.check), mark.out_of, result(mark));
     let (points, question) = (points(mark), question(&mark.check));
     format!(
         "<tr class=\"{result}\"><td>{name} <small>{question}</small></td><td>{result}</td><td>{points} of {out_of}</td></tr>\n"

@@ -19,6 +19,11 @@ pub(super) struct Row {
     pub(super) code: BTreeMap<String, String>,
 }
 
+/// Whether the teacher gave `mark` some of its points but not all, which only a script is told is a failure.
+pub(super) fn is_partial(mark: &Mark) -> bool {
+    mark.verdict.outcome == Outcome::Fail && mark.points() > Points::default()
+}
+
 impl Row {
     /// Frees what only feedback needs.
     pub(super) fn forget_evidence(&mut self) {
@@ -29,6 +34,16 @@ impl Row {
     /// The checks that had this outcome.
     pub(super) fn with(&self, outcome: Outcome) -> impl Iterator<Item = &Mark> {
         self.marks.iter().filter(move |mark| mark.verdict.outcome == outcome)
+    }
+
+    /// The checks that failed, and earned nothing.
+    pub(super) fn failed(&self) -> impl Iterator<Item = &Mark> {
+        self.with(Outcome::Fail).filter(|mark| !is_partial(mark))
+    }
+
+    /// The checks that got part marks.
+    pub(super) fn partial(&self) -> impl Iterator<Item = &Mark> {
+        self.marks.iter().filter(|mark| is_partial(mark))
     }
 
     /// Each of the teacher's comments on one line, after the name of its check.

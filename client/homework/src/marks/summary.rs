@@ -7,39 +7,50 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::row::Row;
 use crate::context::Console;
-use crate::marking::Outcome;
+use crate::marking::{Mark, Outcome};
 
 const WIDTH: usize = 80;
 /// With the two columns of numbers, these come to `WIDTH` at most.
 const NAME_WIDTH: usize = 26;
 const FAILED_WIDTH: usize = 31;
+/// The column for lateness takes this from that of the failed checks.
+const LATE_WIDTH: usize = 6;
 
 /// The whole report, made printable.
 pub(super) fn lines(checks: &[(String, u32)], rows: &[Row], console: Console) -> Vec<String> {
     let names: Vec<String> = rows.iter().map(|row| name(row, rows)).collect();
+    let is_any_late = rows.iter().any(|row| row.late == Some(true));
+    let room = FAILED_WIDTH - if is_any_late { LATE_WIDTH } else { 0 };
     let cells = rows.iter().zip(&names).map(|(row, name)| {
         let undecided = Some(row.undecided()).filter(|&points| points > 0);
         [
             name.clone(),
             format!("{}/{}", row.points(), row.out_of()),
             undecided.map(|points| points.to_string()).unwrap_or_default(),
-            failed(row),
+            if row.late == Some(true) { "late".into() } else { String::new() },
+            failed(row, room),
         ]
     });
-    let mut lines = console.columns(["Student", "Points", "Undecided", "Failed"], cells);
+    let mut lines = if is_any_late {
+        console.columns(["Student", "Points", "Undecided", "Late", "Failed"], cells)
+    } else {
+        let cells = cells.map(|[name, points, open, _, failed]| [name, points, open, failed]);
+        console.columns(["Student", "Points", "Undecided", "Failed"], cells)
+    };
     let mut section = |heading: &str, body: Vec<String>| {
         if !body.is_empty() {
             lines.extend([String::new(), (console.heading)(heading)].into_iter().chain(body));
         }
     };
     if let [row] = rows {
-        section("Failed", reasons(row, Outcome::Fail, ""));
-        section("Remarks", reasons(row, Outcome::Pass, ""));
+        section("Failed", reasons(row.failed(), ""));
+        section("Part marks", reasons(row.partial(), ""));
+        section("Remarks", reasons(row.with(Outcome::Pass), ""));
     }
     let unsure = rows
         .iter()
         .zip(&names)
-        .flat_map(|(row, name)| reasons(row, Outcome::Unsure, &format!("{name}: ")));
+        .flat_map(|(row, name)| reasons(row.with(Outcome::Unsure), &format!("{name}: ")));
     section("Unsure, for you to judge", unsure.collect());
     let comments = rows.iter().zip(&names).flat_map(|(row, name)| {
         row.comments().flat_map(move |comment| wrap(&format!("{name}, {comment}"), "  "))
@@ -49,6 +60,22 @@ pub(super) fn lines(checks: &[(String, u32)], rows: &[Row], console: Console) ->
         section("Failed most", failed_most(checks, rows));
     }
     lines
+}
+
+/// A sentence on how many lost points, if any did.
+pub(super) fn shortfall(rows: &[Row]) -> Option<String> {
+    let (failed, others): (Vec<_>, Vec<_>) =
+        rows.iter().partition(|row| row.failed().next().is_some());
+    let partial = others.iter().filter(|row| row.partial().next().is_some()).count();
+    let total = rows.len();
+    match (failed.len(), partial) {
+        (0, 0) => None,
+        (0, _) => Some(format!("{partial} of {total} got part marks for a check.")),
+        (failed, 0) => Some(format!("{failed} of {total} failed a check.")),
+        (failed, _) => {
+            Some(format!("{failed} of {total} failed a check, and {partial} more got part marks."))
+        }
+    }
 }
 
 /// The student's name, with the id if someone else has that name.
@@ -61,20 +88,19 @@ fn name(row: &Row, rows: &[Row]) -> String {
 }
 
 /// As many of the failed checks as fit, and the number of the rest.
-fn failed(row: &Row) -> String {
-    let names: Vec<String> =
-        row.with(Outcome::Fail).map(|mark| cut(&mark.check, FAILED_WIDTH / 2)).collect();
+fn failed(row: &Row, width: usize) -> String {
+    let names: Vec<String> = row.failed().map(|mark| cut(&mark.check, width / 2)).collect();
     let first = |count: usize| match names.len() - count {
         0 => names.join(", "),
         rest => format!("{} and {rest} more", names[..count].join(", ")),
     };
-    (1..=names.len()).rev().map(first).find(|text| text.width() <= FAILED_WIDTH).unwrap_or_default()
+    (1..=names.len()).rev().map(first).find(|text| text.width() <= width).unwrap_or_default()
 }
 
-/// Each reason for this outcome, once, with the checks that it is given for.
-fn reasons(row: &Row, outcome: Outcome, prefix: &str) -> Vec<String> {
+/// Each reason for `marks`, once, with the checks that it is given for.
+fn reasons<'a>(marks: impl Iterator<Item = &'a Mark>, prefix: &str) -> Vec<String> {
     let mut groups: Vec<(&str, Vec<&str>)> = Vec::new();
-    for mark in row.with(outcome).filter(|mark| !mark.verdict.why.is_empty()) {
+    for mark in marks.filter(|mark| !mark.verdict.why.is_empty()) {
         match groups.iter_mut().find(|(why, _)| *why == mark.verdict.why) {
             Some((_, names)) => names.push(&mark.check),
             None => groups.push((&mark.verdict.why, vec![&mark.check])),
@@ -87,12 +113,8 @@ fn reasons(row: &Row, outcome: Outcome, prefix: &str) -> Vec<String> {
 }
 
 fn failed_most(checks: &[(String, u32)], rows: &[Row]) -> Vec<String> {
-    let failures = |name: &str| {
-        rows.iter()
-            .flat_map(|row| row.with(Outcome::Fail))
-            .filter(|mark| mark.check == name)
-            .count()
-    };
+    let failures =
+        |name: &str| rows.iter().flat_map(Row::failed).filter(|mark| mark.check == name).count();
     let mut counts: Vec<_> =
         checks.iter().map(|(name, _)| (printable(name), failures(name))).collect();
     counts.retain(|(_, count)| *count > 0);

@@ -3,7 +3,9 @@
 //! All of it holds for any sheet. So it speaks of no pile, since a game may count up, and of a
 //! computer only under `legal` and `strategy`, or after a reason that does.
 
-/// Words in a reason, and what to try for them. The first that fits counts.
+use super::reason::{CRASHED, Reason};
+
+/// Words of the referee's in a reason, and what to try for them. The first that fits counts.
 type Causes = &'static [(&'static str, &'static str)];
 
 /// What is said of one check.
@@ -20,7 +22,7 @@ const CHECKS: [Advice; 10] = [
         check: "runs",
         question: "Does the program start, and ask something?",
         causes: &[(
-            "it ended",
+            "Before it asked anything…ended",
             "If the game is in a function, call that function on the last line. Ask for each move with input().",
         )],
         otherwise: "Check the file's name, and run it yourself.",
@@ -35,7 +37,14 @@ const CHECKS: [Advice; 10] = [
             ),
             ("never starts with", DRAW),
             ("started with", DRAW),
-            ("refused", BOUNDS),
+            (
+                "always starts with",
+                "Draw the start with random each time the game begins, and take out any random.seed(), which makes every run the same.",
+            ),
+            (
+                "refused a start",
+                "Compare your test of the start with the assignment. Look for < where you need <=, and for a limit that it does not set.",
+            ),
             ("played with", "Begin the game with the number that was typed, and no other."),
             ("asking again", "Ask for the start in a while loop, until the answer is allowed."),
         ],
@@ -44,13 +53,10 @@ const CHECKS: [Advice; 10] = [
     Advice {
         check: "moves",
         question: "Does it ask again after a bad move, and play a good one?",
-        causes: &[
-            ("would not let", BOUNDS),
-            (
-                "the other player",
-                "Ask in a while loop until the answer is allowed, and change whose turn it is only after that loop.",
-            ),
-        ],
+        causes: &[(
+            "the other player",
+            "Ask in a while loop until the answer is allowed, and change whose turn it is only after that loop.",
+        )],
         otherwise: "Ask in a while loop until the answer is allowed, and only then play the move. Test both ends: too small, and more than is allowed on this turn.",
     },
     Advice {
@@ -137,7 +143,7 @@ const CHECKS: [Advice; 10] = [
                 "Begin the docstring with a sentence on what the function does, above any headings.",
             ),
             (
-                "lacks",
+                "lacks \"",
                 "Add that heading on a line of its own in the docstring, with a few words under it.",
             ),
         ],
@@ -145,45 +151,74 @@ const CHECKS: [Advice; 10] = [
     },
 ];
 
-/// What can stop a program, under any check.
-const CRASHES: Causes = &[
+/// A kind of error, any words that Python's message must have, and what to try.
+const ERRORS: [(&str, &str, &str); 12] = [
     (
-        "SyntaxError in",
+        "SyntaxError",
+        "",
         "Python cannot read this line. Look there and on the line above for a missing colon, bracket or quote.",
     ),
-    ("IndentationError in", INDENT),
-    ("TabError in", INDENT),
-    ("'raw_input'", "raw_input belongs to Python 2. Write input instead."),
-    ("(NameError", "Check the name's spelling, and that it gets a value before this line runs."),
+    ("IndentationError", "", INDENT),
+    ("TabError", "", INDENT),
+    ("NameError", "'raw_input'", "raw_input belongs to Python 2. Write input instead."),
+    ("NameError", "", "Check the name's spelling, and that it gets a value before this line runs."),
     (
-        "(UnboundLocalError",
+        "UnboundLocalError",
+        "",
         "Give the variable a value in this function before you use it, or pass it in as a parameter.",
     ),
     (
+        "ValueError",
         "invalid literal for int()",
         "int() works only on a whole number. Put it in try, and ask again under except ValueError.",
     ),
+    ("ValueError", "empty range", EMPTY),
+    ("IndexError", "from an empty sequence", EMPTY),
     (
-        "empty range",
-        "random needs at least one number to draw from. Work out both ends for the last few moves of a game.",
+        "TypeError",
+        "positional argument",
+        "Call the function with as many values as its def has parameters.",
     ),
-    ("positional argument", "Call the function with as many values as its def has parameters."),
     (
-        "(TypeError",
+        "TypeError",
+        "",
         "Print the values on this line. input() gives text, and a function without return gives None.",
     ),
     (
-        "(ModuleNotFoundError",
+        "ModuleNotFoundError",
+        "",
         "Check the name after import, and hand in every file that you import.",
     ),
-    ("crashed (", "Run it and type the same answers. The end of Python's message names the line."),
+];
+
+/// What else can stop a program, under any check.
+const CRASHES: Causes = &[
+    (CRASHED, "Run it and type the same answers. The end of Python's message names the line."),
     (" without end", "Look for a while loop in which nothing changes what its condition tests."),
 ];
 
 /// What can be wrong with the files, under any check.
 const FILES: Causes = &[
     ("There is no Python", "Hand in the .py file itself."),
-    (".py is missing", "Hand in each file under the name that the assignment gives it."),
+    (" is missing", "Hand in each file under the name that the assignment gives it."),
+];
+
+/// What can go wrong in play, under any check that has nothing of its own to say.
+const PLAY: Causes = &[
+    ("other than the keyboard", "Ask for each answer with input(), and wait for nothing else."),
+    (
+        "Before it asked anything",
+        "Run that file yourself, and read what it prints. It should start a game and ask for a move.",
+    ),
+    (
+        "did not play the next answer",
+        "Use the new answer, and not the bad one. If a function asks again by calling itself, put return before that call.",
+    ),
+    (
+        "would not let…take it.",
+        "The player may take the last one. Check that your test of a move allows taking all that is left.",
+    ),
+    ("would not let", BOUNDS),
 ];
 
 const BOUNDS: &str =
@@ -191,6 +226,7 @@ const BOUNDS: &str =
 const CALL: &str = "Call this function from your game, and use what it gives back.";
 const DRAW: &str =
     "Check both ends of what you draw: randint(a, b) can give b, and randrange(a, b) cannot.";
+const EMPTY: &str = "random needs at least one number to draw from. Work out both ends for the last few moves of a game.";
 const INDENT: &str =
     "Line up the lines of each block, with four more spaces after a colon and no tabs.";
 const NAME: &str = "Spell each name after def exactly as the assignment does.";
@@ -203,8 +239,8 @@ fn advice(check: &str) -> Option<&'static Advice> {
     CHECKS.iter().find(|advice| advice.check == check)
 }
 
-fn first_of(causes: Causes, why: &str) -> Option<&'static str> {
-    causes.iter().find(|(words, _)| why.contains(words)).map(|(_, hint)| *hint)
+fn first_of(causes: Causes, why: &Reason) -> Option<&'static str> {
+    causes.iter().find(|(words, _)| why.says(words)).map(|(_, hint)| *hint)
 }
 
 /// What the check with this name is about. It is empty for an item that is marked by hand.
@@ -213,50 +249,19 @@ pub(super) fn question(check: &str) -> &'static str {
 }
 
 /// What to try, if `why` says that the program broke down.
-pub(super) fn crash_hint(why: &str) -> Option<&'static str> {
-    first_of(CRASHES, why)
+pub(super) fn crash_hint(why: &Reason) -> Option<&'static str> {
+    let error = ERRORS.iter().find(|(kind, words, _)| why.is_error(kind, words));
+    error.map(|(.., hint)| *hint).or_else(|| first_of(CRASHES, why))
 }
 
 /// What to try when `check` has gone wrong for the reason `why`.
-pub(super) fn hint(check: &str, why: &str) -> &'static str {
-    let own = || advice(check).map(|it| first_of(it.causes, why).unwrap_or(it.otherwise));
+pub(super) fn hint(check: &str, why: &Reason) -> &'static str {
+    let own = || {
+        let Advice { causes, otherwise, .. } = advice(check)?;
+        Some(first_of(causes, why).or_else(|| first_of(PLAY, why)).unwrap_or(otherwise))
+    };
     crash_hint(why).or_else(|| first_of(FILES, why)).or_else(own).unwrap_or_default()
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn nothing_assumes_a_pile_or_a_computer_that_a_sheet_may_lack() {
-        for Advice { check, question, causes, otherwise } in &CHECKS {
-            let hints = causes.iter().chain(CRASHES).chain(FILES).map(|(_, hint)| hint);
-            for text in hints.chain([question, otherwise]) {
-                let has_computer = ["legal", "strategy"].contains(check);
-                assert!(!text.contains("pile") && (has_computer || !text.contains("computer")));
-            }
-        }
-    }
-
-    #[test]
-    fn advice_follows_the_reason() {
-        for (check, why, words) in [
-            ("start", "The player moved first.", "moves first, and start"),
-            ("start", "It never starts with 15.", "randrange"),
-            ("moves", "With 5 left, it would not let the player take 3.", "<="),
-            ("moves", "Given 0, it crashed (NameError in a.py line 1: x).", "spelling"),
-            ("functions", "It has no function named player_turn.", "Spell"),
-            ("functions", "f in a.py line 3 should return how many to remove.", "how many to take"),
-            ("functions", "return_it in a.py line 3 should take the pile.", "same order"),
-            (
-                "docstrings",
-                "The docstring of f does not start with a summary of what it does.",
-                "a sentence",
-            ),
-            ("docstrings", "The docstring of f lacks \"Returns\", in a.py line 3.", "that heading"),
-            ("docstrings", "Something else.", "assignment's example"),
-        ] {
-            assert!(hint(check, why).contains(words), "{why}: {}", hint(check, why));
-        }
-    }
-}
+mod tests;
