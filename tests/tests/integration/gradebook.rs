@@ -264,24 +264,6 @@ fn feedback_gives_a_cause_once_with_its_line_and_without_colour_codes() {
 }
 
 #[test]
-fn a_student_with_only_a_pdf_gets_a_pdf() {
-    let teacher = teacher(&[
-        ("ana_1_2_essay.PDF", "%PDF"),
-        ("ben_3_4_essay.pdf", "%PDF"),
-        ("ben_3_5_nim.py.txt", GOOD),
-        ("李_6_7_essay.pdf", "%PDF"),
-    ]);
-    let run = grade(&teacher, "--feedback f.zip").notes("for 3 of 3").notes("The PDF for 李 has ?");
-    assert!(!run.err.contains("PDF for ana"), "{}", run.err);
-    let files = unzip(&teacher, "f.zip");
-    let advice =
-        String::from_iter("Hand in the .py file itself".bytes().map(|it| format!("{it:02x}")));
-    let pdf = &files["ana_1_2_feedback.pdf"];
-    assert!(pdf.starts_with("%PDF-") && pdf.contains(&advice), "{pdf}");
-    assert!(files.contains_key("ben_3_5_feedback.txt"));
-}
-
-#[test]
 fn feedback_puts_what_went_wrong_before_the_list_of_checks() {
     let teacher = teacher(&[("ana_1_2_nim.py", "raise Exception('There is no empty range')\n")]);
     teacher.write("d.csv", &format!("{HEADINGS}ana,,style,7.5,\n"));

@@ -10,14 +10,13 @@ use zip::write::SimpleFileOptions;
 
 use super::feedback::LONGEST_NAME;
 use super::page::page;
+use super::remarks;
 use super::row::Row;
 use super::system::System;
-use super::{pdf, remarks};
 use crate::handins::{Handin, Source, Upload, ZIP_COMMENT, is_feedback_zip};
 use crate::saving;
 
 const PAGE: &str = "feedback.html";
-const FOR_A_PAGE: &str = "To get their page, run this again with --feedback and a folder's name.";
 
 /// Canvas shows feedback under the name of a file that was handed in, so it must be of that kind.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,7 +26,6 @@ enum Form {
     Notebook,
     ZippedPage,
     Page,
-    Pdf,
 }
 
 /// One student's file in the zip.
@@ -35,8 +33,6 @@ struct Entry {
     name: String,
     form: Form,
     bytes: OnceLock<Vec<u8>>,
-    /// A sentence on what its form could not carry.
-    loss: OnceLock<String>,
 }
 
 /// A zip that is being gathered.
@@ -74,7 +70,7 @@ impl Bundle {
         let entries = handins.iter().zip(ids).map(|(handin, id)| {
             id.and_then(|id| Entry::of(handin, &id)).map_err(|why| {
                 let student = &handin.student;
-                format!("{student} is left out of {file}: {why}. {FOR_A_PAGE}")
+                format!("{student} is left out of {file}: {why}. To get their page, run this again with --feedback and a folder's name.")
             })
         });
         // Only a quiz's names leave out whether the work was late.
@@ -103,15 +99,6 @@ impl Bundle {
             // With no comment, since a student who hands it in again must not vanish.
             Form::ZippedPage => self.zip([(PAGE, page(title, row).as_bytes())], "")?,
             Form::Page => page(title, row).into(),
-            Form::Pdf => {
-                let (text, student) = (remarks::text(title, row), &row.student);
-                if !pdf::can_show(&text) {
-                    entry.loss.get_or_init(|| {
-                        format!("The PDF for {student} has ? for letters that are not Western European. {FOR_A_PAGE}")
-                    });
-                }
-                pdf::pdf(&text).into()
-            }
         };
         entry.bytes.get_or_init(|| bytes);
         Ok(())
@@ -124,9 +111,8 @@ impl Bundle {
         let (file, count, total) = (self.path.display(), files.len(), self.entries.len());
         saving::save(&self.path, &self.zip(files, ZIP_COMMENT)?)?;
         let left_out = self.entries.iter().filter_map(|entry| entry.as_ref().err().cloned());
-        let losses = self.entries.iter().flatten().filter_map(|entry| entry.loss.get().cloned());
         let summary = format!("{file} has feedback for {count} of {total}. {}", self.advice);
-        Ok(left_out.chain(losses).chain([summary]).collect())
+        Ok(left_out.chain([summary]).collect())
     }
 
     fn zip<'a>(
@@ -149,7 +135,7 @@ impl Bundle {
 
 impl Entry {
     fn new(name: String, form: Form) -> Self {
-        Self { name, form, bytes: OnceLock::new(), loss: OnceLock::new() }
+        Self { name, form, bytes: OnceLock::new() }
     }
 
     /// The file for the student whom their system knows by `id`, or a clause on why there is none.
@@ -171,10 +157,9 @@ impl Entry {
                 "ipynb" => Form::Notebook,
                 "zip" => Form::ZippedPage,
                 "html" | "htm" => Form::Page,
-                "pdf" => Form::Pdf,
                 _ => return None,
             };
-            Some(((end == "pdf", end == "txt"), form, id, end))
+            Some((end == "txt", form, id, end))
         });
         let (_, form, upload, end) =
             usable.min().ok_or("none of their files is of a kind that could carry it")?;

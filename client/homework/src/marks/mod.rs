@@ -9,7 +9,6 @@ mod gradebook;
 mod gradescope;
 mod outputs;
 mod page;
-mod pdf;
 mod reason;
 mod remarks;
 mod row;
