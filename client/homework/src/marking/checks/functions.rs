@@ -101,14 +101,14 @@ impl Helper<'_> {
             let is_clear = |turn: &Turn| turn.adds_up && !turn.refused && !turn.step.is_broken();
             for turn in turns.into_iter().take_while(is_clear) {
                 // It may be called more than once for a move, or call itself to ask again.
-                let calls = turn.step.calls.iter().filter(|call| call.name == *name);
+                let mut calls = turn.step.calls.iter().filter(|call| call.name == *name);
                 let is_the_move = |call: &&Call| {
                     let verdict = self
                         .returns
                         .and_then(|part| self.returned(&(game, turn, call), part, rules));
                     !call.asked && verdict.is_some_and(|it| it.outcome == Outcome::Pass)
                 };
-                let call = calls.clone().find(is_the_move).or(calls.last());
+                let call = calls.clone().find(is_the_move).or(calls.next_back());
                 sightings.extend(call.map(|call| (game, turn, call)));
             }
         }
