@@ -17,4 +17,7 @@ if ! said=$(./nim-client grade --sheet sheet.toml --gradescope - "$empty" 2>&1 >
     printf '%s\n' "$said" "Nothing can be marked. Mend that, zip the files again, and upload the new zip." >&2
     exit 1
 fi
+if grep -q '^[[:space:]]*\[by_hand\]' sheet.toml; then
+    echo "The items under [by_hand] will score 0 here. Delete them from sheet.toml, and grade them manually."
+fi
 echo "sheet.toml is in order."

@@ -199,29 +199,6 @@ fn part_marks_are_a_failure_only_to_a_script() {
 }
 
 #[test]
-fn one_row_settles_all_that_is_undecided_for_a_student() {
-    let teacher = teacher(&[("ana_11_1_essay.pdf", "%PDF")]);
-    teacher.write("sheet.toml", &format!("{SHEET}[by_hand]\na = 10\nb = 20\nc = 30\n"));
-    grade(&teacher, "--gradebook g.csv").notes("the check \"rest\", with 0 to 60 points");
-    let fresh = read(&teacher, "d.csv").replace("ana,11,a,,", "ana,11,a,1,");
-    let with_rest = |points: &str| {
-        teacher.write("d.csv", &format!("{fresh},11,Rest,{points},See me\r\n"));
-        grade(&teacher, "--gradebook g.csv --csv m.csv")
-    };
-    for (points, cells) in [("0", "1,0,70,0,1,0,0"), ("12.5", "13.5,0,70,0,1,5,7.5")] {
-        with_rest(points).notes("for 1 of 1");
-        let marks = read(&teacher, "m.csv");
-        assert!(marks.contains(&format!("ana,11,{cells},b: See me,")), "{marks}");
-    }
-    with_rest("51").notes("only 50 are undecided").notes("for 0 of 1");
-    with_rest("71").exits(2).notes("from 0 to 70");
-
-    teacher.write("sheet.toml", &format!("{SHEET}[by_hand]\nrest = 10\nb = 20\n"));
-    let run = with_rest("3").notes("until you decide b.");
-    assert!(!run.err.contains("settles"), "{}", run.err);
-}
-
-#[test]
 fn lateness_is_in_the_table_and_the_csv_where_the_download_says() {
     let teacher = teacher(&[("cy/nim.py", GOOD)]);
     assert!(!grade(&teacher, "--csv m.csv").out.contains("Late"));

@@ -158,6 +158,7 @@ fn what_cannot_be_established_is_unsure() {
         ("slip on line 1", &[("\"\"\"Nim with", "\"\"Nim with")], "runs start? moves? legal? strategy? ending? functions? docstrings?"),
         // Stands in for a search that only watching makes too slow, on any machine.
         ("slow when watched", &[(BEST, "while __import__('sys').getprofile():\n        pass\n    return balls % 5 or 1")], "functions?"),
+        ("waits long", &[("import random", "import random, threading\nthreading.Event().wait(30)")], "runs? start? moves? legal? strategy? ending? functions?"),
         ("lacks a library", &[("import random", "import random, no_such_library")], "runs? start? moves? legal? strategy? ending? functions?"),
         ("differs in each process", &[("import random", "import random, os\nprint(f'p{os.getpid():b}'.replace('0', 'a').replace('1', 'b'))"), (BEST, "return 1")], "strategy?"),
     ]);
@@ -180,6 +181,9 @@ fn a_good_game_of_stones_passes_however_it_is_written() {
         ("unguarded", &[("if __name__ == \"__main__\":", "if True:")], ""),
         ("draws another way", &[("random.randint(7, 15)", "7 + random.randrange(9)")], ""),
         ("seeds by the clock", &[("import random", "import random, time\nrandom.seed(time.time())")], ""),
+        ("seeds by the minute", &[("import random", "import random, datetime\nrandom.seed(datetime.datetime.now().minute % 2 + 1)")], ""),
+        ("watches the clock", &[("    turn = 1\n", "    turn, until = 1, __import__('time').time() + 0.1\n    while __import__('time').time() < until:\n        pass\n")], ""),
+        ("prints what clear does", &[("import random", "import random, subprocess\nprint(subprocess.check_output('clear').decode())")], ""),
         ("own dice", &[("import random", "from random import Random\nrandom = Random()")], ""),
         ("own dice by the clock", &[("import random", "import random as r, time\nrandom = r.Random(time.time_ns())")], ""),
         ("new dice for each draw", &[("random.randint", "random.Random().randint")], ""),
@@ -202,6 +206,7 @@ fn one_slip_in_stones_costs_one_check() {
         ("never 15", &[("randint(7, 15)", "randrange(7, 15)")], "start"),
         ("up to 16", &[("randint(7, 15)", "randint(7, 16)")], "start"),
         ("always one seed", &[("import random", "import random\nrandom.seed(a=42)")], "start"),
+        ("always one word", &[("import random", "import random\nSEED = 'nim'\nrandom.seed(SEED)")], "start"),
         ("always 12", &[("random.randint(7, 15)", "12")], "start"),
         ("asks the start", &[("random.randint(7, 15)", "max(0, int(input('Stones? ')))")], "start? moves? legal? ending? header? functions?"),
         ("player first", &[("turn % 2 == 1", "turn % 2 == 0")], "start"),
@@ -319,6 +324,8 @@ fn required_files_are_known_under_near_names() {
     let advanced = include_str!("../../homework/hw5_advanced.py");
     let copied = [("hw5_basic (1).py", basic), ("hw5_advanced.py", advanced)];
     assert_eq!(shortfalls("stones", &copied), [""; 0]);
+    let tested = [("Ana_Maria_hw5_basic.py", basic), ("hw5_basic_test.py", "1 / 0"), copied[1]];
+    assert_eq!(shortfalls("stones", &tested), [""; 0]);
     let shortened = [("basic.py", basic), ("advanced.py", &advanced.replace("hw5_", ""))];
     assert_eq!(shortfalls("stones", &shortened), [""; 0]);
 }

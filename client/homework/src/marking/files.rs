@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::checks::source::Source;
 use super::harness::Harness;
 use super::playable::{End, Outline, Playable, Target};
-use crate::submission::{Role, Submission, Task, is_called, module_of};
+use crate::submission::{Role, Submission, Task, distance, is_called};
 
 /// Files that are looked at, and that are started to see whether they are the game.
 const MOST_FILES: usize = 40;
@@ -38,7 +38,7 @@ impl<'a> Files<'a> {
         }
         let best = |wanted: &String| {
             let alike = outlines.keys().copied().filter(|file| is_called(file, wanted));
-            alike.min_by_key(|file| (module_of(file) != module_of(wanted), file.len()))
+            alike.min_by_key(|file| distance(file, wanted))
         };
         let (required, roles) =
             (wanted.iter().map(best).collect(), submission.roles(Task::Game(wanted)));

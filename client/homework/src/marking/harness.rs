@@ -20,7 +20,6 @@ pub(super) struct Harness<P> {
     counts_up: bool,
     pause: Option<String>,
     limit: f64,
-    /// The time for which steps have only which is kept apart since a busy machine adds to it.
     /// The time that all steps have worked or waited, to which a busy machine does not add.
     pub(super) seconds: f64,
     /// How many steps have had to be cut off.

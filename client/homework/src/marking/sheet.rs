@@ -12,6 +12,8 @@ use super::verdict::{Mark, Verdict};
 
 const BUILT_IN: [(&str, &str); 2] =
     [("stones", include_str!("sheets/stones.toml")), ("balls", include_str!("sheets/balls.toml"))];
+/// What an item may not be called, since the CSV has such a column already.
+const OTHER_COLUMNS: [&str; 3] = ["", "late", "comments"];
 const CURLY_QUOTES: [char; 5] = ['“', '”', '„', '‘', '’'];
 
 /// One assignment.
@@ -220,7 +222,7 @@ impl Sheet {
             ("checks.strategy", checks.strategy.is_some()),
             ("computer_returns", checks.functions.as_ref().is_some_and(|it| it.computer_returns)),
         ];
-        let mut names = BTreeSet::from([String::new()]);
+        let mut names = BTreeSet::from(OTHER_COLUMNS.map(String::from));
         let is_taken = |(name, _): &(String, u32)| !names.insert(name.trim().to_lowercase());
         Some(if self.points().is_empty() {
             "it has no check".into()
@@ -294,6 +296,7 @@ mod tests {
             ("largest = 15", "largest\u{a0}= 15", "no-break space"),
             ("largest = 15", "largest = \"15\"", "without quotes"),
             ("start = \"drawn\"", "start = \"dealt\"", "line 10: unknown variant `dealt`"),
+            ("[checks.runs]", "[by_hand]\nLate = 5\n[checks.runs]", "a name of its own"),
             ("largest = 15", "largest = 10001", "from 1 to 10000"),
             ("take = \"1-3\"", "take = \"1-101\"", "must be 2 to 100"),
             ("take = \"1-3\"", "take = \"half\"", "calls 4 a bad move"),

@@ -3,7 +3,7 @@
 use super::harness::Harness;
 use super::playable::{Playable, Target};
 use super::referee::Match;
-use super::rules::Rules;
+use super::rules::{Rules, START};
 use super::verdict::{Outcome, UNPLAYED, Verdict};
 
 /// A match for each of the sheet's ways in, or none if the file never asks anything.
@@ -51,7 +51,11 @@ impl Ways {
                 (None, _) => verdict,
             };
             if self.0.len() > 1 && verdict.outcome != Outcome::Pass {
-                verdict.why = format!("{} (The opening was: {}.)", verdict.why, way.join(", "));
+                verdict.why = format!(
+                    "{} (The opening was: {}.)",
+                    verdict.why,
+                    way.join(", ").replace(START, "the start")
+                );
             }
             verdict
         });

@@ -15,6 +15,9 @@ pub(super) async fn confirmed(
     } else if steps.iter().any(|step| step.is_ours) {
         return verdict.doubted("The marker itself, or this computer, may be the cause.");
     }
+    if steps.iter().any(|step| step.end == End::Stalls) {
+        return verdict.doubted("It might have gone on after a longer wait.");
+    }
     program.forget();
     for step in &steps {
         let again = match &step.target {

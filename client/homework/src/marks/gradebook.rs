@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use nim_protocol::{printable, spreadsheet_text};
 
-use super::decisions::rest;
 use super::row::Row;
 use super::system::{Id, System};
 use crate::handins::Handin;
@@ -47,9 +46,8 @@ impl Gradebook {
                 (Err(why), _) => notices.push(format!("{student} is left out of {file}: {why}.")),
                 // In Canvas, an empty cell would erase a mark.
                 (Ok(id), _) if !unsure.is_empty() => notices.push(format!(
-                    "{student} ({id}) is left out of {file} until you decide {}.{}",
-                    unsure.join(", "),
-                    rest::offer(row).unwrap_or_default()
+                    "{student} ({id}) is left out of {file} until you decide {}.",
+                    unsure.join(", ")
                 )),
                 (Ok(id), System::Canvas) => {
                     lines.push(vec![spreadsheet_text(student), id.clone(), String::new(), points])

@@ -95,7 +95,9 @@ impl Marking {
             let notes = std::mem::take(&mut submission.notes);
             let code = if is_code_quoted { own_code(&submission) } else { BTreeMap::new() };
             let mut marks = mark(&sheet, submission, &python).await;
-            let unused = decided.as_ref().and_then(|it| it.apply(index, &mut marks));
+            if let Some(decided) = &decided {
+                decided.apply(index, &mut marks);
+            }
             let mut row = Row {
                 student: handin.student.clone(),
                 id: handin.id.clone(),
@@ -108,20 +110,19 @@ impl Marking {
             if !is_for_gradescope {
                 row.forget_evidence();
             }
-            (row, (written, unused))
+            (row, written)
         };
         let progress = |done, (row, _): &(Row, _)| {
             context.notice(&format!("[{done}/{total}] {}", row.student))
         };
-        let (rows, (written, unused)): (Vec<Row>, (Vec<_>, Vec<_>)) =
+        let (rows, written): (Vec<Row>, Vec<Result<(), String>>) =
             workers::run(total, mark_one, progress).await?.into_iter().unzip();
         let mut unsaved = Vec::from_iter(written.into_iter().find_map(Result::err));
         for Row { student, notes, .. } in &rows {
             notes.iter().for_each(|note| context.notice(&format!("{student}: {note}")));
         }
         if let Some(decisions) = decisions {
-            let notices = decisions.notices.iter().chain(unused.iter().flatten());
-            notices.for_each(|notice| context.notice(notice));
+            decisions.notices.iter().for_each(|notice| context.notice(notice));
             unsaved.extend(decisions.save(&rows).err());
         }
         let saved = [gradebook.map(|it| it.save(&rows)), feedback.map(|it| it.finish())];

@@ -17,6 +17,8 @@ from wire import Stop
 # How long a sleep of the main thread lets others work that are not known to be waiting.
 GRACE_SECONDS = 0.02
 LONGEST_NAP_SECONDS = 0.01
+# So that a loop which watches the clock soon ends.
+SECONDS_A_READING = 0.0001
 
 real_join, real_wait = Thread.join, threading.Condition.wait
 skipped = 0.0
@@ -114,7 +116,13 @@ def restart() -> bool:
 
 def ahead(read: Callable[[], Any], unit: Callable[[float], Any]) -> Callable[[], Any]:
     """One of the system's clocks, with the time that has been skipped."""
-    return lambda: read() + unit(skipped)
+
+    def reading() -> Any:
+        global skipped
+        skipped += SECONDS_A_READING
+        return read() + unit(skipped)
+
+    return reading
 
 
 def install() -> None:

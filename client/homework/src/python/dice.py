@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+import ast
 import os
 import random
 import sys
 from typing import Any
 from weakref import WeakValueDictionary
 
-from loader import is_importing_library
+from loader import is_importing_library, source_of
 from stand_ins import replace
 
-# A seed that is no whole number below this is taken to come from the clock.
-LARGEST_CHOSEN_SEED = 10**9
+# Code that uses one of these may have made its seed from the time of day.
+CALENDAR_WORDS = {"now", "today", "localtime"}
 
 real_seed = random.Random.seed
 shared_dice: random.Random = vars(random)["_inst"]
@@ -41,9 +42,17 @@ def reseed_numpy(numpy_random: Any) -> None:
     numpy_random.seed(last_seed)
 
 
+def is_chosen(seed: object) -> bool:
+    """Whether a seed is written in the student's code, and so is the same in every run."""
+    if CALENDAR_WORDS & set(sys._getframe(2).f_code.co_names):
+        return False
+    nodes = (node for statement in source_of.values() for node in ast.walk(statement))
+    return any(isinstance(node, ast.Constant) and node.value == seed for node in nodes)
+
+
 def seed_repeatably(dice: random.Random, a: object = None, version: int = 2) -> None:
     """Stands in for `Random.seed`, so that neither the system nor the clock decides a game."""
-    if isinstance(a, int) and abs(a) < LARGEST_CHOSEN_SEED:
+    if isinstance(a, (int, float, str)) and is_chosen(a):
         unseeded_dice.pop(id(dice), None)
         real_seed(dice, a, version)
     elif dice is not shared_dice and is_importing_library():

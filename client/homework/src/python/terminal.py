@@ -104,8 +104,8 @@ class Finished(contextlib.AbstractContextManager):  # type: ignore[type-arg]
 
     returncode = 0
 
-    def __init__(self, args: object) -> None:
-        self.args, self.stdout = args, io.StringIO()
+    def __init__(self, args: object, is_text: bool) -> None:
+        self.args, self.stdout = args, io.StringIO() if is_text else io.BytesIO()
 
     def __exit__(self, *_error: object) -> None:
         pass
@@ -115,18 +115,19 @@ class Finished(contextlib.AbstractContextManager):  # type: ignore[type-arg]
 
     poll = wait
 
-    def communicate(self, input: object = None, timeout: object = None) -> tuple[None, None]:
-        return None, None
+    def communicate(self, input: object = None, timeout: object = None) -> tuple[object, object]:
+        return self.stdout.read(), self.stdout.read()
 
 
 def skip_screen_commands(subprocess: ModuleType) -> None:
     """Has a command that only clears the window succeed without a process."""
 
-    def new(kind: type, args: Any = "", *_arguments: object, **_options: object) -> object:
+    def new(kind: type, args: Any = "", *_arguments: object, **options: object) -> object:
         line = " ".join(map(str, args)) if isinstance(args, (list, tuple)) else str(args)
         words = [word for word in line.lower().split() if word not in ("cmd", "/c")]
         is_harmless = words and os.path.basename(words[0]) in SCREEN_COMMANDS
-        return Finished(args) if is_harmless else object.__new__(kind)
+        is_text = any(options.get(name) for name in ("text", "universal_newlines", "encoding"))
+        return Finished(args, is_text) if is_harmless else object.__new__(kind)
 
     subprocess.Popen.__new__ = staticmethod(new)
 

@@ -13,7 +13,7 @@ use std::path::PathBuf;
 pub(crate) use self::helpers::Helpers;
 use self::scan::Scan;
 pub(crate) use self::task::{
-    ADVANCED, BASIC, Task, function_named_by, is_called, is_number, is_test, module_of,
+    ADVANCED, BASIC, Task, distance, function_named_by, is_called, is_number, is_test, module_of,
     without_copy,
 };
 

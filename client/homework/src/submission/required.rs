@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::{Role, Submission, Task, is_called, is_test, listed, module_of, without_copy};
+use super::{
+    Role, Submission, Task, distance, is_called, is_test, listed, module_of, without_copy,
+};
 
 impl Submission {
     /// Copies a file such as `hw5_basic (1).py` to the `required` name, by which others import it.
@@ -38,7 +40,7 @@ impl Submission {
     fn called(&self, wanted: &str) -> Vec<String> {
         let alike = self.own().filter(|file| is_called(file, wanted));
         let mut alike = Vec::from_iter(alike.map(String::from));
-        alike.sort_by_key(|file| (module_of(file) != module_of(wanted), file.len()));
+        alike.sort_by_key(|file| distance(file, wanted));
         alike
     }
 

@@ -41,6 +41,11 @@ pub(crate) fn is_called(file: &str, wanted: &str) -> bool {
     file.contains(&wanted) || (2 * file.len() > wanted.len() && wanted.ends_with(&file))
 }
 
+/// Of the files that are called `wanted`, the one with the least of this is marked.
+pub(crate) fn distance(file: &str, wanted: &str) -> impl Ord + use<> {
+    (module_of(file) != module_of(wanted), is_test(file), file.len())
+}
+
 /// Whether `file` is named as tests are, which a surname such as Testa is not.
 pub(crate) fn is_test(file: &str) -> bool {
     let name = module_of(file).to_lowercase();

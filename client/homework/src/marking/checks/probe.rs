@@ -120,15 +120,26 @@ pub(super) async fn probe(
         Some(pile) => reading.shows_a_move(game, step, pile, rules),
         None => step.question() == next && next != asked,
     };
-    // A program that shows only the pile may have played a negative number without a sign of it.
-    let has_asked_again =
-        refusals.iter().all(|step| step.question() != next || step.lines.len() == 1);
+    let is_a_refusal = |step: &Step| match pile {
+        Some(_) => {
+            reading.is_a_refusal(step) || (reading.asks_for_move(step) && reading.shows_taken())
+        }
+        None => step.question() != next,
+    };
     let (what, end) = match refusals.iter().position(is_accepted) {
+        // Playing 0 looks just like refusing it and losing the turn.
+        Some(index) if pile.is_some() && !rules.is_for_two() && words[index] == "0" => {
+            ("went on to the computer's move, instead of asking again".into(), at + index)
+        }
         Some(index) => (format!("accepted {}, instead of asking again", words[index]), at + index),
-        None if has_asked_again || (reading.shows_taken() && pile.is_some()) => (
-            format!("asked again, but then did not play the next answer, {good}, as it should"),
-            shown.len() - 1,
-        ),
+        None if refusals.iter().all(is_a_refusal) => {
+            let mut pairs = again.steps.iter().zip(&game.steps);
+            let first = pairs.position(|(got, expected)| got.output != expected.output);
+            (
+                format!("asked again, but then did not play the next answer, {good}, as it should"),
+                (first.unwrap_or(at).max(at) + refusals.len()).min(run.len() - 1),
+            )
+        }
         None => ("let that change the game, instead of asking again".into(), last_bad),
     };
     Verdict::fail(format!("Given {typed}, it {what}.")).shown_by(&run[..=end]).resting_on(&run)

@@ -155,6 +155,11 @@ impl Reading {
         step.question().is_some_and(|question| self.questions.contains(question))
     }
 
+    /// Whether `step` is worded as its refusal of a move is.
+    pub(super) fn is_a_refusal(&self, step: &Step) -> bool {
+        self.refusal.as_ref().is_some_and(|refusal| *refusal == step.shapes())
+    }
+
     /// Whether the program says what the computer takes, beside or instead of what is left.
     pub(super) fn shows_taken(&self) -> bool {
         self.clues.iter().any(|(_, meaning)| *meaning == Meaning::Taken)
@@ -247,10 +252,9 @@ impl Reading {
         } else {
             worked_out.or(left)
         };
-        let is_refusal = self.refusal.as_ref().is_some_and(|refusal| *refusal == step.shapes());
         let refused = typed.is_some()
             && step.end == End::Asks
-            && (is_refusal || (pile.is_some() && left == pile));
+            && (self.is_a_refusal(step) || (pile.is_some() && left == pile));
         if refused {
             after = pile;
         } else if typed.is_none() && (rules.first != Some(Mover::Computer) || self.shows_taken()) {

@@ -2,7 +2,6 @@
 
 mod encoding;
 mod reading;
-pub(super) mod rest;
 mod students;
 mod table;
 
@@ -23,7 +22,6 @@ pub(super) struct Decisions {
     path: PathBuf,
     separator: u8,
     students: Vec<Student>,
-    /// Those of the sheet, and then [`rest::NAME`].
     checks: Vec<(String, u32)>,
     /// By the places of the student and of the check.
     made: BTreeMap<(usize, usize), Decision>,
@@ -37,9 +35,8 @@ impl Decisions {
         path: &Path,
         separator: u8,
         handins: &[Handin],
-        mut checks: Vec<(String, u32)>,
+        checks: Vec<(String, u32)>,
     ) -> Result<Self, String> {
-        checks.push((rest::NAME.into(), checks.iter().map(|(_, points)| points).sum()));
         let students = handins.iter().map(Student::of).collect();
         let (made, notices) = Default::default();
         let mut decisions = Self { path: path.into(), separator, students, checks, made, notices };
@@ -83,7 +80,7 @@ impl Decisions {
                 if is_stamp(&entry.stamp) && entry.stamp != decisions.students[subject.0].stamp {
                     decision.is_outdated = true;
                     notice(&format!(
-                        "still counts, but the files have changed since you decided it; look again, and then empty its {STAMP}"
+                        "still counts, but the files have changed since you decided it; delete the row to have it marked afresh, or empty its {STAMP} to keep it"
                     ));
                 }
             }
@@ -95,17 +92,10 @@ impl Decisions {
     }
 
     /// Gives the teacher the last word on the `marks` of the student at `index`.
-    /// Gives a sentence on any row that could not be used.
-    pub(super) fn apply(&self, index: usize, marks: &mut [Mark]) -> Option<String> {
-        for (&(_, check), decision) in self.made.range((index, 0)..(index, marks.len())) {
+    pub(super) fn apply(&self, index: usize, marks: &mut [Mark]) {
+        for (&(_, check), decision) in self.made.range((index, 0)..(index + 1, 0)) {
             marks[check].decide(decision.clone());
         }
-        let most = rest::settle(self.made.get(&(index, marks.len()))?, marks).err()?;
-        let (name, file) = (&self.students[index].name, self.path.display());
-        Some(format!(
-            "The points for \"{}\" of {name} in {file} are not used, since only {most} are undecided; write a number from 0 to {most}.",
-            rest::NAME
-        ))
     }
 
     /// Adds a row for each unsure check that has none, and notes which files each row is about.
