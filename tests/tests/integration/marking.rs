@@ -239,6 +239,7 @@ fn one_slip_in_stones_costs_one_check() {
         ("returns what is left", &[("return int(text)", "return stones - int(text)"), (r#""Player", player_turn"#, r#""Player", stones - player_turn"#)], "functions"),
         ("its computer does", &[("return random.randint", "return stones - random.randint"), ("return stones - 1", "return 1"), (r#""Computer", choose"#, r#""Computer", stones - choose"#)], "functions"),
         ("only pass", &[("def player_turn(stones):", "def player_turn(stones):\n    'Asks. Parameters Returns'\n    pass  # Test 0 and 9\n\n\ndef ask(stones):"), (r#""Player", player_turn"#, r#""Player", ask"#)], "functions"),
+        ("a rare copy allows 0", &[("    while True:\n", "    if stones == 14:\n        while not ((text := input('How many stones would you like to remove? ')).isdigit() and int(text) <= 3):\n            pass\n        return int(text)\n    while True:\n")], "moves"),
         ("allows a minus", &[("text.isdigit() and 1 <= int(text)", "text.lstrip('-').isdigit() and 0 != int(text)")], "moves"),
         ("crashes on nothing", &[("text.isdigit()", "text[0] != 'a' and text.isdigit()")], "moves"),
         ("crashes on a decimal", &[("text.isdigit()", "text[:1].isdigit()")], "moves"),

@@ -14,6 +14,7 @@ import sys
 import threading
 import time
 import tokenize
+import traceback
 from types import CodeType, FrameType, ModuleType
 from typing import Any, Callable
 
@@ -29,6 +30,7 @@ from stopwatch import Stopwatch
 CPU_SECONDS_A_STEP = 2.0
 MOST_BYTES_A_STEP = 64 * 1024
 CALLS_KEPT = 4
+LINES_KEPT = 2
 # A run that asks this often after its end is catching Stop, and will not end.
 MOST_LATE_QUESTIONS = 100
 
@@ -91,7 +93,7 @@ class Run:
             if self.is_quiet or self.is_over:
                 raise wire.Stop
             stopwatch.stop()
-            wire.send(self.step("asks"))
+            wire.send({**self.step("asks"), "asked_at": asking_lines()})
             request = wire.receive()
             self.began = time.process_time()
             stopwatch.start(CPU_SECONDS_A_STEP)
@@ -171,6 +173,12 @@ class Run:
         if not self.successor:
             wire.send(self.step("crashes" if error else "exits", error, is_ours))
         return self.successor or wire.receive()
+
+
+def asking_lines() -> list[int]:
+    """The last few of the student's lines that have led to this call."""
+    frames = traceback.walk_stack(sys._getframe())
+    return [line for frame, line in frames if loader.is_students(frame.f_code.co_filename)][:LINES_KEPT]
 
 
 def whole(value: object) -> int | None:

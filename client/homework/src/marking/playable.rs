@@ -67,6 +67,9 @@ pub(super) struct Step {
     /// The first whole number that the program drew by lot.
     pub(super) draw: Option<i64>,
     pub(super) calls: Vec<Call>,
+    /// The lines of code that led to its question.
+    #[serde(default)]
+    pub(super) asked_at: Vec<Option<u32>>,
     /// For how long it worked or waited.
     pub(super) seconds: f64,
 }
@@ -74,8 +77,22 @@ pub(super) struct Step {
 impl Step {
     /// One in which nothing happened but `output` and `end`.
     pub(super) fn new(output: String, end: End) -> Self {
-        let (typed, target, seed, lines, error, is_ours, draw, calls, seconds) = Default::default();
-        Self { typed, target, seed, output, lines, end, error, is_ours, draw, calls, seconds }
+        let (typed, target, seed, lines, error, is_ours, draw, calls, asked_at, seconds) =
+            Default::default();
+        Self {
+            typed,
+            target,
+            seed,
+            output,
+            lines,
+            end,
+            error,
+            is_ours,
+            draw,
+            calls,
+            asked_at,
+            seconds,
+        }
     }
 
     /// Whether it had to be cut off.

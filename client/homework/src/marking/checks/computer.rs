@@ -27,13 +27,8 @@ pub(in crate::marking) fn legal(played: &Match, rules: &Rules, must_be_random: b
                     return fail(format!("With {standing}, the computer took {taken}."));
                 }
                 taken_from.entry(pile).or_default().push(taken);
-            } else if let Some((pile, left)) = turn.before.zip(turn.after)
-                && pile > rules.floor()
-                && left < 0
-                && turn.adds_up
-            {
-                // The game is lost by then, but the last one is still a move.
-                return fail(format!("With {standing}, the computer took {}.", pile - left));
+            } else if let Some(taken) = turn.wrong_last_move(rules) {
+                return fail(format!("With {standing}, the computer took {taken}."));
             } else if let Some(pile) =
                 turn.before.filter(|&pile| pile > rules.goal() && turn.after.is_none())
             {

@@ -110,7 +110,8 @@ fn stop<'a>(
         0 => turn.computer_move(rules).is_some() && turn.adds_up && reached(turn.after),
         _ => turn.pile.is_some() && is_clean(&turns[index - 1]),
     };
-    if turn.is_illegal(rules) || turn.refused || !is_known {
+    if turn.is_illegal(rules) || turn.wrong_last_move(rules).is_some() || turn.refused || !is_known
+    {
         return Ok(None);
     }
     let took_last = turn.before.is_some_and(|pile| pile < rules.goal());

@@ -83,7 +83,7 @@ async fn try_bad_moves(
     bad: &[BadMove],
     rules: &Rules,
 ) -> Verdict {
-    let (mut verdicts, mut tried) = (Vec::new(), BTreeSet::new());
+    let (mut verdicts, mut tried, mut code_tried) = (Vec::new(), BTreeSet::new(), BTreeSet::new());
     let depends_on_pile = bad.iter().any(|bad| bad.depends_on_pile());
     let most = if bad.len() == 1 { MOST_TRIES } else { MOST_TRIES_IN_A_ROW };
     'games: for (number, game) in played.games.iter().enumerate() {
@@ -97,11 +97,12 @@ async fn try_bad_moves(
                 Some(pile) => Place::Pile { pile, is_second: rules.is_for_two() && index % 2 == 0 },
                 None => Place::Early { index: index.min(3), is_to_win: number % 2 == 0 },
             };
-            let Some(texts) =
-                texts.filter(|_| (pile.is_some() || turns.is_none()) && tried.insert(place))
-            else {
+            let Some(texts) = texts.filter(|_| pile.is_some() || turns.is_none()) else { continue };
+            // Each copy of the code that asks may have a slip of its own.
+            let is_new_code = code_tried.insert(&game.play()[index - 1].asked_at);
+            if !((verdicts.len() < most && tried.insert(place)) || is_new_code) {
                 continue;
-            };
+            }
             let mut verdict =
                 probe(program, played, game, game.opening + index, &texts, rules).await;
             if let Some((pile, rest)) = pile.zip(verdict.why.strip_prefix("Given")) {
@@ -109,7 +110,7 @@ async fn try_bad_moves(
             }
             let is_settled = verdict.outcome == Outcome::Fail;
             verdicts.push(verdict);
-            if is_settled || verdicts.len() == most {
+            if is_settled || verdicts.len() == 2 * MOST_TRIES {
                 break 'games;
             }
         }

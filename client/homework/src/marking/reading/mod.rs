@@ -70,6 +70,14 @@ impl Turn<'_> {
         (before > rules.goal() && !had_no_turn && !self.refused).then_some((before, before - after))
     }
 
+    /// What the computer took, if only the losing piece was left and it did not take just that.
+    pub(super) fn wrong_last_move(&self, rules: &Rules) -> Option<i64> {
+        let (pile, left) = self.before.zip(self.after)?;
+        let is_its_move = self.typed.is_some() && !self.refused && !rules.is_for_two();
+        let is_last = pile == rules.goal() && pile > rules.floor();
+        (is_its_move && is_last && self.adds_up && left != 0).then_some(pile - left)
+    }
+
     /// Whether the computer is known to have broken the rules.
     pub(super) fn is_illegal(&self, rules: &Rules) -> bool {
         self.computer_move(rules).is_some_and(|(pile, taken)| !rules.is_move(pile, taken))
