@@ -91,7 +91,7 @@ fn last_pencil_is_played_with_either_side_first() {
         ("first asks in other words", &[("    print(who, \"to move\")", "    print(who, 'to move' if 'seen' in dir() else 'opens')\n    seen = True")], ""),
         ("starts below nothing", &[("pencils = number(999)", "pencils = 0\nwhile pencils == 0:\n    pencils = int(input())")], "start"),
         ("takes none of one", &[("(pencils - 1) % 4 or 1", "(pencils - 1) % 4 or int(pencils > 1)")], "legal ending?"),
-        ("takes two of one", &[("% 4 or 1", "% 4 or 2")], "legal"),
+        ("takes two of one", &[("% 4 or 1", "% 4 or 2")], "legal ending?"),
         ("takes too many", &[("min(3, pencils)", "3")], "moves"),
         ("always one", &[("(pencils - 1) % 4 or 1", "1")], "strategy"),
         ("other names", &[("who = input(\"John or Jack?\\n\")", "who = ''\nwhile who != 'Ann':\n    who = input('Ann? ')")], "start? moves? legal? strategy? ending?"),
