@@ -72,6 +72,7 @@ fn a_game_may_count_up() {
         ("only the last", &[(each, "    print('Now at', numbers[-1])")], ""),
         ("says four", &[("randint(1, 3)", "randint(1, 4)")], "legal"),
         ("never three", &[("randint(1, 3)", "randint(1, 2)")], "legal"),
+        ("goes on past 31", &[("said < 31", "said != 31"), ("min(31, said + count)", "(said + count if who == 'player' else min(max(31, said + 1), said + count))")], "ending?"),
         ("stops at 30", &[("said < 31", "said < 30")], "ending"),
         ("stops at 29", &[("said < 31", "said < 29")], "ending"),
     ]);

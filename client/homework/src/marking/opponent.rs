@@ -1,6 +1,6 @@
 //! Chooses the referee's own moves.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
@@ -44,12 +44,18 @@ pub(super) struct Opponent {
     dice: ChaCha8Rng,
     /// How often each pile was left to the computer, since a slip may show on just one.
     times_left: BTreeMap<i64, u32>,
+    /// The piles at which it has counted past the end.
+    overshot: BTreeSet<i64>,
 }
 
 impl Opponent {
     /// One who has not played yet.
     pub(super) fn new() -> Self {
-        Self { dice: ChaCha8Rng::seed_from_u64(0), times_left: BTreeMap::new() }
+        Self {
+            dice: ChaCha8Rng::seed_from_u64(0),
+            times_left: BTreeMap::new(),
+            overshot: BTreeSet::new(),
+        }
     }
 
     /// Moves in `game` until that is over, or cannot be followed.
@@ -89,6 +95,10 @@ impl Opponent {
             || (pile <= rules.goal() && !last.goes_on)
         {
             return None;
+        }
+        // Those who count may well ask for more numbers than there are.
+        if rules.counts_up() && pile < rules.most(pile) && self.overshot.insert(pile) {
+            return Some(rules.most(pile));
         }
         let mut moves = rules.best_moves(pile, Level::Perfect);
         let is_careless = !matches!(style, Style::CarelessBelow(limit) if pile >= limit);

@@ -69,7 +69,12 @@ pub(in crate::marking) fn ending(
         ),
         None => tells_winners_apart(&finished, &usual, rules),
     };
-    let was_played = followed.iter().filter(|(_, turns)| turns.len() > 1).count();
+    let was_played = followed
+        .iter()
+        .filter(|(_, turns)| {
+            turns.len() > 1 && turns.iter().all(|it| it.before.is_none_or(|pile| pile >= 0))
+        })
+        .count();
     let has_won = |side| finished.iter().any(|game| game.winner == side);
     let mut piles = followed.iter().flat_map(|(_, turns)| turns).filter_map(|turn| turn.pile);
     let could_win = piles.any(|pile| !rules.best_moves(pile, Level::Perfect).is_empty());
@@ -105,6 +110,17 @@ fn stop<'a>(
         .position(|turn| reached(turn.before) || reached(turn.after))
         .unwrap_or(turns.len() - 1);
     let (turn, step) = (&turns[index], last.step);
+    let goes_on_as_usual = || step.shapes().iter().rev().skip(1).any(|it| usual.contains(it));
+    // The sheet does not say what counting past the end does, but it should not spoil the game.
+    if last.before.is_some_and(|pile| pile < 0) {
+        return match step.is_broken() || (last.goes_on && !last.refused && goes_on_as_usual()) {
+            true => {
+                let why = format!("Asked to count past the end, it {}.", step.ending());
+                Err(Verdict::unsure(why).shown_at(game, step))
+            }
+            false => Ok(None),
+        };
+    }
     let is_clean = |turn: &Turn| turn.after.is_some() && turn.adds_up;
     let is_known = match index {
         0 => turn.computer_move(rules).is_some() && turn.adds_up && reached(turn.after),
@@ -158,10 +174,7 @@ fn stop<'a>(
             "After the end it asks something, which may be for a move or for another game.",
         )
         .shown_at(game, step))
-    } else if last.goes_on
-        && took_last
-        && !step.shapes().iter().rev().skip(1).any(|it| usual.contains(it))
-    {
+    } else if last.goes_on && took_last && !goes_on_as_usual() {
         let why = "After the last one was taken it asked again, and may have refused that move.";
         Err(Verdict::unsure(why).shown_at(game, step))
     } else if last.refused && last.pile > Some(rules.floor()) {
