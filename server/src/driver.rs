@@ -130,7 +130,8 @@ impl Driver {
                     }
                     Input::Run(work) => {
                         self.handle(now, Event::Tick);
-                        work(&self.hub, &mut self.school);
+                        work(&mut self.hub, &mut self.school);
+                        self.school.catch_up(&mut self.hub);
                     }
                     Input::Stop => stopping = true,
                 }

@@ -19,6 +19,7 @@ mod os;
 mod queries;
 mod rate;
 mod refused;
+mod removal;
 mod requests;
 mod school;
 mod server;

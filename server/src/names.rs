@@ -15,6 +15,9 @@ pub(crate) const CODE_LETTERS: &[u8] = b"BCDFGHJKMNPQRSTVWXYZ";
 /// What a pupil is called in stored games and logs, and to anyone outside the class.
 pub(crate) const PUPIL: &str = "Pupil";
 
+/// What a player who has been deleted is called in other people's games and tournaments.
+pub(crate) const DELETED: &str = "Deleted player";
+
 /// Random letters for a code.
 pub(crate) fn code_letters<const N: usize>(dice: &mut impl Rng) -> [u8; N] {
     std::array::from_fn(|_| CODE_LETTERS[dice.random_range(..CODE_LETTERS.len())])

@@ -86,6 +86,19 @@ impl Hub {
         }
     }
 
+    /// Keeps a connection open, but as nobody's.
+    pub(crate) fn make_nameless(&mut self, conn: ConnId) {
+        if let Some(version) = self.sessions.get(&conn).map(|session| session.version) {
+            self.forget(conn);
+            self.connect(conn, None, version);
+        }
+    }
+
+    /// Lets go of the rating of a player who is gone.
+    pub(crate) fn forget_rating(&mut self, player: PlayerId) {
+        self.ratings.remove(&player);
+    }
+
     /// Closes a connection, saying why.
     pub(super) fn dismiss(&mut self, conn: ConnId, reason: CloseReason, text: &str) {
         self.forget(conn);
@@ -94,7 +107,7 @@ impl Hub {
     }
 
     /// Renames `player` on each connection, in the lobby, and in each seat.
-    pub(super) fn rename(&mut self, player: PlayerId, name: &str) {
+    pub(crate) fn rename(&mut self, player: PlayerId, name: &str) {
         for conn in self.conns_of(player).to_vec() {
             self.sessions.entry(conn).and_modify(|session| session.name = name.into());
             self.lobby.waiters.entry(conn).and_modify(|waiter| waiter.person.name = name.into());

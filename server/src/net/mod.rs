@@ -13,6 +13,7 @@ use std::time::Duration;
 use nim_protocol::ServerInfo;
 use rustls::ServerConfig;
 use tokio::sync::mpsc::Sender;
+use tokio::sync::oneshot;
 use tokio::time::Instant;
 
 pub(crate) use self::gate::{Gate, Pass};
@@ -21,6 +22,7 @@ pub(crate) use self::transport::{Broken, Received, TcpTransport, Transport, hang
 use crate::hub::{ConnId, Event, Hub};
 use crate::limits::Limits;
 use crate::queries::Queries;
+use crate::refused::{OrRefused, Refused};
 use crate::school::{School, SchoolAsk};
 use crate::site::PublicUrl;
 use crate::store::Store;
@@ -39,7 +41,7 @@ pub(crate) enum Input {
 }
 
 /// A moment's work between two events, for a request that is answered beside the hub.
-pub(crate) type Job = Box<dyn FnOnce(&Hub, &mut School) + Send>;
+pub(crate) type Job = Box<dyn FnOnce(&mut Hub, &mut School) + Send>;
 
 /// The way to one connection. Dropping it closes the connection.
 pub(crate) struct Recipient {
@@ -73,6 +75,17 @@ impl Services {
     /// Passes `input` to the hub's driver. That is gone only while the server stops, and then the outbox says so.
     pub(crate) async fn tell(&self, input: Input) {
         let _ = self.hub.send(input).await;
+    }
+
+    /// Does `work` between two of the hub's events. It must be quick.
+    pub(crate) async fn with_hub<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Hub, &mut School) -> T + Send + 'static,
+    ) -> OrRefused<T> {
+        let (sender, answered) = oneshot::channel();
+        let job = move |hub: &mut Hub, school: &mut School| drop(sender.send(work(hub, school)));
+        self.tell(Input::Run(Box::new(job))).await;
+        answered.await.map_err(|_| Refused::stopping())
     }
 
     /// The id for a new connection.

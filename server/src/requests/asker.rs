@@ -3,13 +3,12 @@
 use std::sync::Arc;
 
 use rusqlite::Connection;
-use tokio::sync::oneshot;
 
 use super::Visitor;
 use crate::game::PlayerId;
 use crate::hub::{Command, Event, Hub, Terms};
 use crate::net::{Arrival, Input, Services};
-use crate::refused::{OrRefused, Refused};
+use crate::refused::OrRefused;
 use crate::school::School;
 use crate::store;
 
@@ -60,10 +59,7 @@ impl Asker {
         &self,
         work: impl FnOnce(&Hub, &mut School) -> T + Send + 'static,
     ) -> OrRefused<T> {
-        let (sender, answered) = oneshot::channel();
-        let job = move |hub: &Hub, school: &mut School| drop(sender.send(work(hub, school)));
-        self.services.tell(Input::Run(Box::new(job))).await;
-        answered.await.map_err(|_| Refused::stopping())
+        self.services.with_hub(|hub, school| work(hub, school)).await
     }
 
     /// What the asker may do just now.

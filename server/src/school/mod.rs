@@ -5,12 +5,15 @@
 
 mod classes;
 mod games;
+mod removal;
 mod requests;
 #[cfg(any(test, feature = "simulation"))]
 pub(crate) mod simulation;
 #[cfg(test)]
 mod tests;
 mod tournaments;
+
+use std::collections::HashSet;
 
 use nim_rules::Dice;
 use rand::SeedableRng;
@@ -19,6 +22,7 @@ use rusqlite::Connection;
 pub(crate) use self::classes::{Classes, Practising};
 pub(crate) use self::requests::SchoolAsk;
 use self::tournaments::Tournaments;
+use crate::game::PlayerId;
 use crate::hub::Hub;
 use crate::limits::Limits;
 use crate::store;
@@ -27,6 +31,9 @@ use crate::store;
 pub(crate) struct School {
     pub(crate) classes: Classes,
     tournaments: Tournaments,
+    /// The players who have been deleted since the server started, and those of them still to be stored.
+    deleted: HashSet<PlayerId>,
+    unsaved: Vec<PlayerId>,
 }
 
 /// The same at rest.
@@ -40,6 +47,7 @@ pub(crate) struct Saved {
 pub(crate) struct Changes {
     classes: Vec<classes::Change>,
     tournaments: Vec<tournaments::Change>,
+    deleted: Vec<PlayerId>,
 }
 
 impl School {
@@ -47,12 +55,13 @@ impl School {
     pub(crate) fn new(hub: &mut Hub, limits: Limits, mut dice: Dice, saved: Saved) -> Self {
         let classes = Classes::new(hub, limits.classes, Dice::from_rng(&mut dice), saved.classes);
         let tournaments = Tournaments::new(hub, limits.tournaments, dice, saved.tournaments);
-        Self { classes, tournaments }
+        Self { classes, tournaments, deleted: HashSet::new(), unsaved: Vec::new() }
     }
 
     /// Acts on all the news that the hub has, and on any that this causes.
     pub(crate) fn catch_up(&mut self, hub: &mut Hub) {
         while let Some(news) = hub.next_news() {
+            self.keep_out_the_deleted(hub, &news);
             self.classes.hear(hub, &news);
             self.tournaments.hear(hub, &mut self.classes, &news);
         }
@@ -64,6 +73,7 @@ impl School {
         Changes {
             classes: self.classes.take_changes(),
             tournaments: self.tournaments.take_changes(),
+            deleted: std::mem::take(&mut self.unsaved),
         }
     }
 }
@@ -79,6 +89,7 @@ impl Changes {
     /// Stores them. Call it in a transaction. Repeating it does no harm.
     pub(crate) fn save(&self, db: &Connection) -> store::Result<()> {
         self.classes.iter().try_for_each(|change| classes::sql::apply(db, change))?;
-        self.tournaments.iter().try_for_each(|change| tournaments::sql::apply(db, change))
+        self.tournaments.iter().try_for_each(|change| tournaments::sql::apply(db, change))?;
+        self.deleted.iter().try_for_each(|&player| store::removal::forget(db, player))
     }
 }

@@ -32,7 +32,7 @@ impl School {
     }
 
     fn reply_to(&mut self, hub: &mut Hub, conn: ConnId, ask: SchoolAsk) -> OrRefused<Shown> {
-        let Self { classes, tournaments } = self;
+        let Self { classes, tournaments, .. } = self;
         let viewer = hub.player_on(conn);
         let player = viewer.ok_or_else(Refused::nameless);
         let reply = match ask.request {

@@ -51,17 +51,39 @@ pub(crate) fn code_of(db: &Connection, secret: Secret) -> Result<Option<SignInCo
         None => return Ok(None),
         Some((_, _, Some(pupils))) => return Ok(SignInCode::read(&pupils)),
         Some((_, Some(sealed), None)) => return Ok(Some(SignInCode(seal(sealed, secret)))),
-        // Every other device came by the code, so this is the player's only one.
+        // Every other device came by the code, so this is the player's only one, unless that was renewed.
         Some((player, None, None)) => player,
     };
-    let code = SignInCode::draw(&mut rand::rng());
-    db.execute("UPDATE players SET code_hash = ?2 WHERE id = ?1", params![player, hash(&code.0)])?;
+    let sql = "SELECT renewed_code FROM players WHERE id = ?1";
+    let renewed: Option<[u8; 12]> = db.query_row(sql, [player], |row| row.get(0))?;
+    let code = renewed.map_or_else(|| SignInCode::draw(&mut rand::rng()), SignInCode);
     db.execute(
         "UPDATE devices SET sealed_code = ?2 WHERE secret_hash = ?1",
         params![hash(&secret.0), seal(code.0, secret)],
     )?;
+    db.execute(
+        "UPDATE players SET code_hash = ?2, renewed_code = iif(
+             EXISTS (SELECT 1 FROM devices WHERE player = ?1 AND sealed_code IS NULL), renewed_code, NULL
+         ) WHERE id = ?1",
+        params![player, hash(&code.0)],
+    )?;
     transaction.commit()?;
     Ok(Some(code))
+}
+
+/// Draws a new code for `player`, in place of any old one. Their devices stay. It can be sealed only
+/// with a device's secret, so it is stored readably until each of those has asked for it.
+pub(crate) fn renew_code(db: &Connection, player: PlayerId) -> Result<SignInCode> {
+    let transaction = Transaction::new_unchecked(db, TransactionBehavior::Immediate)?;
+    let code = SignInCode::draw(&mut rand::rng());
+    let devices =
+        db.execute("UPDATE devices SET sealed_code = NULL WHERE player = ?1", [player.0])?;
+    db.execute(
+        "UPDATE players SET code_hash = ?2, renewed_code = ?3 WHERE id = ?1",
+        params![player.0, hash(&code.0), (devices > 0).then_some(code.0)],
+    )?;
+    transaction.commit()?;
+    Ok(code)
 }
 
 /// Lets the device with `secret` in as whoever has `code`, unless the asker is that player `already`.

@@ -10,7 +10,8 @@ mod open;
 pub(crate) mod players;
 pub(crate) mod practice;
 pub(crate) mod records;
-mod schema;
+pub(crate) mod removal;
+pub(crate) mod schema;
 pub(crate) mod shelf;
 pub(crate) mod standings;
 #[cfg(test)]

@@ -163,11 +163,25 @@ const MIGRATIONS: &[&str] = &[
     CREATE INDEX players_by_settled_until ON players (settled_until) WHERE settled_until > 0;
     DROP INDEX standings;
     CREATE INDEX standings ON players (class, settled DESC, rating DESC, coins DESC, wins DESC, losses) WHERE wins + losses > 0;
+
+    ALTER TABLE server ADD COLUMN dated_from INTEGER NOT NULL DEFAULT 0;
+    UPDATE server SET dated_from = unixepoch() / 86400;
+    ALTER TABLE server ADD COLUMN last_removed INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE players ADD COLUMN seen_on INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE players ADD COLUMN name_is_fixed INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE players ADD COLUMN renewed_code BLOB;
+    ALTER TABLE classes ADD COLUMN used_on INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE tournaments ADD COLUMN used_on INTEGER NOT NULL DEFAULT 0;
+    CREATE TABLE stale_names (player INTEGER PRIMARY KEY, done_to INTEGER NOT NULL) STRICT;
+    CREATE TABLE orders (id INTEGER PRIMARY KEY, request TEXT, reply TEXT) STRICT;
 ",
 ];
 
+/// The version that this program writes.
+pub(crate) const NEWEST: usize = MIGRATIONS.len();
+
 /// The store's version, if this program can open it.
-pub(super) fn version(db: &Connection) -> Result<usize> {
+pub(crate) fn version(db: &Connection) -> Result<usize> {
     let pragma = |name: &str| db.pragma_query_value(None, name, |row| row.get::<_, u32>(0));
     let (application, version) = (pragma("application_id")?, pragma("user_version")?);
     if version as usize > MIGRATIONS.len() {

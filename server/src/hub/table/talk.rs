@@ -54,21 +54,22 @@ impl Table {
         Reply::Table { coin, chat: self.chat.iter().cloned().collect() }
     }
 
-    /// Shows a seat under a new name. That counts as chat, so that it cannot flood the opponent.
+    /// Gives a seat a new name. Telling of it counts as chat, so that it cannot flood the opponent.
     pub(in crate::hub) fn rename(&mut self, key: SeatKey, name: &str, context: &mut Context) {
         let header = &mut self.game.header;
         let Some(side) = header.side_of(key) else { return };
-        if header.seats[side].name() == name
-            || !self.chairs[side].chat.try_spend(CHAT_RATE, context.now)
-        {
+        if header.seats[side].name() == name {
             return;
         }
+        let is_told = self.chairs[side].chat.try_spend(CHAT_RATE, context.now);
         header.seats[side] = Occupant::Person { key, name: name.into() };
         deal::tell_names_apart(&mut header.seats, side);
         if self.game.outcome().is_none() {
             context.ledger.write(Write::Save(Box::new(self.game.header.clone())));
         }
-        self.tell_name(key, context);
+        if is_told {
+            self.tell_name(key, context);
+        }
     }
 
     /// Tells everyone what they may call a seat.

@@ -8,7 +8,7 @@ mod stored;
 mod tiles;
 mod views;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::time::Duration;
 
 use nim_protocol::{CloseReason, CodeKind, Exercise, Refusal, RoomCode, Secret, Tile};
@@ -127,6 +127,18 @@ impl Classes {
     /// What has changed since this was last called.
     pub(super) fn take_changes(&mut self) -> Vec<Change> {
         std::mem::take(&mut self.unsaved)
+    }
+
+    /// The classes that any of `teachers` has.
+    pub(super) fn codes_of(&self, teachers: &HashSet<PlayerId>) -> Vec<RoomCode> {
+        let all = self.by_code.values().map(|class| &class.settings);
+        all.filter(|it| teachers.contains(&it.teacher)).map(|it| it.code).collect()
+    }
+
+    /// Whether the class `code` has a pupil who is connected.
+    pub(super) fn is_attended(&self, hub: &Hub, code: RoomCode) -> bool {
+        let mut pupils = self.by_code.get(&code).into_iter().flat_map(|class| class.pupils.keys());
+        pupils.any(|&pupil| !hub.conns_of(pupil).is_empty())
     }
 
     /// Whether the games of the class `code` wait.

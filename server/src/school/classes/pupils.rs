@@ -118,7 +118,7 @@ impl Classes {
     }
 
     /// Deletes a class, with each of its pupils.
-    pub(super) fn delete(&mut self, hub: &mut Hub, code: RoomCode) -> OrRefused<String> {
+    pub(in crate::school) fn delete(&mut self, hub: &mut Hub, code: RoomCode) -> OrRefused<String> {
         for id in self.class(code)?.pupils.keys().copied().collect::<Vec<_>>() {
             self.remove_pupil(hub, code, stored::pupil_number(id))?;
         }

@@ -11,7 +11,11 @@ use crate::game::PlayerId;
 use crate::names;
 use crate::sign_in::SignInCode;
 use crate::store::format::{decode_position, encode_pile_rules, parse};
-use crate::store::{Result, StoreError, devices};
+use crate::store::{Result, StoreError, devices, removal};
+
+/// Dates the class of the pupil `?1`.
+const MARK_USED: &str = "UPDATE classes SET used_on = unixepoch() / 86400
+    WHERE code = (SELECT class FROM players WHERE id = ?1) AND used_on < unixepoch() / 86400";
 
 #[derive(Serialize, Deserialize)]
 struct StoredDirection {
@@ -44,7 +48,10 @@ pub(in crate::school) fn apply(db: &Connection, change: &Change) -> Result<()> {
         Change::SignOut(player) => {
             Ok(db.execute("DELETE FROM devices WHERE player = ?1", [player.0]).map(drop)?)
         }
-        Change::RemovePupil(player) => remove_pupil(db, *player),
+        Change::RemovePupil(player) => {
+            db.prepare_cached(MARK_USED)?.execute([player.0])?;
+            removal::forget(db, *player)
+        }
         Change::Delete(code) => {
             Ok(db.execute("DELETE FROM classes WHERE code = ?1", [code.to_string()]).map(drop)?)
         }
@@ -106,7 +113,7 @@ fn save_settings(db: &Connection, settings: &Settings) -> Result<()> {
     let (Settings { code, name, teacher, .. }, Switches { paused, hints, chat, open }) =
         (settings, settings.switches);
     db.prepare_cached(
-        "INSERT OR REPLACE INTO classes VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)",
+        "INSERT OR REPLACE INTO classes VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, unixepoch() / 86400)",
     )?
     .execute(params![
         code.to_string(),
@@ -168,6 +175,7 @@ fn save_pupil(db: &Connection, pupil: &StoredPupil) -> Result<()> {
          ON CONFLICT (id) DO UPDATE SET name = ?2, name_key = ?3, code_hash = ?5",
     )?
     .execute(params![id, pupil.name, key, class, devices::hash(&pupil.sign_in.0)])?;
+    db.prepare_cached(MARK_USED)?.execute([id])?;
     let (PupilRecord { chances, kept, .. }, (poll, play)) = (pupil.record, pupil.answer.unzip());
     db.prepare_cached("INSERT OR REPLACE INTO pupils VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)")?
         .execute(params![
@@ -203,31 +211,4 @@ fn read_pupil(row: &Row<'_>) -> Result<StoredPupil> {
         coins: row.get("coins")?,
         answer: Option::zip(row.get("poll")?, play),
     })
-}
-
-/// A finished game goes with the last player whose history has it.
-fn remove_pupil(db: &Connection, pupil: PlayerId) -> Result<()> {
-    let other = |seat: u8| {
-        format!(
-            "EXISTS (SELECT 1 FROM played WHERE game = seq AND player != ?1 AND player = header ->> '$.seats[{seat}].person.player')"
-        )
-    };
-    let games = format!(
-        "DELETE FROM games WHERE seq IN (SELECT game FROM played WHERE player = ?1)
-         AND NOT iif(json_valid(header), {} OR {}, 0)",
-        other(0),
-        other(1)
-    );
-    for sql in [
-        &games,
-        "DELETE FROM played WHERE player = ?1",
-        "DELETE FROM shelved WHERE first_player = ?1 OR second_player = ?1",
-        "DELETE FROM practice WHERE player = ?1",
-        "DELETE FROM devices WHERE player = ?1",
-        "DELETE FROM pupils WHERE player = ?1",
-        "DELETE FROM players WHERE id = ?1",
-    ] {
-        db.prepare_cached(sql)?.execute([pupil.0])?;
-    }
-    Ok(())
 }

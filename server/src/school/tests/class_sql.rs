@@ -16,7 +16,8 @@ const TEACHER: PlayerId = PlayerId(1);
 const OUTSIDER: PlayerId = PlayerId(2);
 
 fn save(writer: &mut Writer, changes: &[Change]) {
-    let changes = Changes { classes: changes.to_vec(), tournaments: Vec::new() };
+    let changes =
+        Changes { classes: changes.to_vec(), tournaments: Vec::new(), deleted: Vec::new() };
     writer.commit_with(&[], |db| changes.save(db)).unwrap();
 }
 
@@ -145,9 +146,11 @@ fn a_deleted_class_leaves_no_row_but_the_games_of_outsiders() {
     writer.commit(&games).unwrap();
     writer.db.execute("INSERT INTO practice VALUES (-1, 'six', 1, 0, 0, 0, NULL)", []).unwrap();
     save(&mut writer, &[Change::RemovePupil(PlayerId(-1))]);
+    while crate::store::removal::scrub(&writer.db).unwrap() {}
     assert_eq!(count(&writer.db, "games"), 2, "a classmate still has the first");
 
     save(&mut writer, &[Change::RemovePupil(PlayerId(-2)), Change::Delete(class.settings.code)]);
+    while crate::store::removal::scrub(&writer.db).unwrap() {}
     let tables =
         ["classes", "pupils", "practice", "shelved", "games", "played", "players", "devices"];
     assert_eq!(tables.map(|table| count(&writer.db, table)), [0, 0, 0, 0, 1, 1, 2, 2]);

@@ -3,6 +3,7 @@
 mod entering;
 mod organising;
 mod pairing;
+mod removal;
 mod results;
 mod rounds;
 pub(super) mod sql;

@@ -173,7 +173,13 @@ impl Tournaments {
         }
     }
 
-    fn delete(&mut self, hub: &mut Hub, classes: &mut Classes, code: RoomCode) {
+    /// Deletes a tournament, and calls off its games.
+    pub(in crate::school) fn delete(
+        &mut self,
+        hub: &mut Hub,
+        classes: &mut Classes,
+        code: RoomCode,
+    ) {
         self.finish(hub, classes, code);
         let entrants = self.by_code.remove(&code).map(|tournament| tournament.entrants);
         for entrant in entrants.into_iter().flatten() {

@@ -50,7 +50,7 @@ pub(in crate::school) fn all(db: &Connection) -> Result<Vec<StoredTournament>> {
 fn save_settings(db: &Connection, settings: &Settings) -> Result<()> {
     let phase = PHASES.iter().find(|(phase, _)| *phase == settings.phase).map(|(_, word)| word);
     db.prepare_cached(
-        "INSERT OR REPLACE INTO tournaments VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)",
+        "INSERT OR REPLACE INTO tournaments VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, unixepoch() / 86400)",
     )?
     .execute(params![
         settings.code.to_string(),

@@ -1,0 +1,114 @@
+//! Deletes players, classes and tournaments from a running server, a few at a time.
+//!
+//! The school deletes each in memory and in one commit, so each is whole or absent after a crash.
+
+use std::time::Duration;
+
+use nim_protocol::{Refusal, RoomCode};
+use serde::{Deserialize, Serialize};
+use tokio::time::{sleep, timeout};
+
+use crate::game::PlayerId;
+use crate::hub::{ConnId, Hub};
+use crate::net::Services;
+use crate::refused::{OrRefused, Refused};
+use crate::school::School;
+use crate::store::{StoreError, removal};
+
+/// Few enough that no move waits long behind their commit.
+const PLAYERS_AT_ONCE: usize = 25;
+const LOOK_AGAIN: Duration = Duration::from_millis(2);
+const COMMIT_PATIENCE: Duration = Duration::from_secs(20);
+
+/// What is to be deleted.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Subjects {
+    pub(crate) players: Vec<i64>,
+    /// Of classes and of tournaments.
+    pub(crate) codes: Vec<RoomCode>,
+    /// Whether they were chosen for lying unused, so that any which is in use after all is spared.
+    pub(crate) if_unused: bool,
+}
+
+/// Deletes `subjects`, and returns how many were spared, once no game names the others.
+pub(crate) async fn remove(services: &Services, subjects: Subjects) -> OrRefused<usize> {
+    let (Subjects { players, codes, if_unused }, mut spared) = (subjects, 0);
+    for code in codes {
+        let delete = move |hub: &mut Hub, school: &mut School| {
+            let goes = !(if_unused && school.is_attended(hub, code));
+            goes.then(|| school.delete_code(hub, code))
+        };
+        match services.with_hub(delete).await? {
+            Some(()) => until_gone(services, CODE_EXISTS, code.to_string()).await?,
+            None => spared += 1,
+        }
+    }
+    for batch in players.chunks(PLAYERS_AT_ONCE) {
+        let mut going = Vec::from_iter(batch.iter().copied().map(PlayerId));
+        let delete = move |hub: &mut Hub, school: &mut School| {
+            going.retain(|&it| {
+                !if_unused || (hub.conns_of(it).is_empty() && !school.is_an_owner(it))
+            });
+            school.delete_players(hub, &going);
+            going
+        };
+        let gone = services.with_hub(delete).await?;
+        spared += batch.len() - gone.len();
+        if let Some(last) = gone.last() {
+            until_gone(services, PLAYER_EXISTS, last.0).await?;
+        }
+    }
+    scrub(services).await.map(|()| spared)
+}
+
+/// Deletes the `player` who asks for that on `conn`, which stays open for the answer.
+pub(crate) async fn leave(services: &Services, player: PlayerId, conn: ConnId) -> OrRefused {
+    let delete = move |hub: &mut Hub, school: &mut School| {
+        if hub.members().group_of(Some(player)).is_some() {
+            return Err(Refused::new(
+                Refusal::NotTeacher,
+                "Only your teacher can delete a pupil; ask them.",
+            ));
+        }
+        hub.make_nameless(conn);
+        school.delete_players(hub, &[player]);
+        Ok(())
+    };
+    services.with_hub(delete).await??;
+    until_gone(services, PLAYER_EXISTS, player.0).await?;
+    services.store.run(move |db| removal::drop_unfinished(db, player)).await?;
+    scrub(services).await
+}
+
+/// Returns when no old game has a name that was deleted or replaced.
+pub(crate) async fn scrub(services: &Services) -> OrRefused {
+    while services.store.run(removal::scrub).await? {
+        sleep(LOOK_AGAIN).await;
+    }
+    Ok(())
+}
+
+const PLAYER_EXISTS: &str = "SELECT 1 FROM players WHERE id = ?1";
+const CODE_EXISTS: &str =
+    "SELECT 1 FROM classes WHERE code = ?1 UNION ALL SELECT 1 FROM tournaments WHERE code = ?1";
+
+/// Waits for the commit after which `sql` finds no row for `key`.
+async fn until_gone(
+    services: &Services,
+    sql: &'static str,
+    key: impl rusqlite::ToSql + Clone + Send + Sync + 'static,
+) -> OrRefused {
+    let looking = async {
+        loop {
+            sleep(LOOK_AGAIN).await;
+            let key = key.clone();
+            if !services.store.run(move |db| Ok(db.prepare_cached(sql)?.exists([key])?)).await? {
+                return Ok::<(), StoreError>(());
+            }
+        }
+    };
+    let text = "The server cannot write its store just now. It will finish deleting if it can before it stops.";
+    Ok(timeout(COMMIT_PATIENCE, looking)
+        .await
+        .map_err(|_| Refused::new(Refusal::StoreFailing, text))??)
+}

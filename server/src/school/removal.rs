@@ -1,0 +1,77 @@
+//! Deleting players, with all that they own, and classes and tournaments, whoever owns them.
+
+use std::collections::HashSet;
+
+use nim_protocol::{CloseReason, RoomCode};
+
+use super::School;
+use crate::game::PlayerId;
+use crate::hub::{Hub, News};
+use crate::names;
+
+const DELETED: &str = "Your player has been deleted from this server.";
+
+impl School {
+    /// Deletes `players`, with their classes and tournaments, all in the next commit.
+    pub(crate) fn delete_players(&mut self, hub: &mut Hub, players: &[PlayerId]) {
+        let owners = HashSet::from_iter(players.iter().copied());
+        for code in [self.classes.codes_of(&owners), self.tournaments.codes_of(&owners)].concat() {
+            self.delete_code(hub, code);
+        }
+        for &player in players {
+            // First, so that nobody is told before it is stored.
+            hub.await_commit();
+            hub.disconnect(player, CloseReason::Removed, DELETED);
+            hub.remove_member(player);
+            hub.forget_rating(player);
+            self.tournaments.overwrite_name(hub, player, names::DELETED);
+            self.unsaved.push(player);
+        }
+        self.deleted.extend(owners);
+    }
+
+    /// Deletes the class or the tournament with this code, if there is one.
+    pub(crate) fn delete_code(&mut self, hub: &mut Hub, code: RoomCode) {
+        if self.tournaments.has_code(code) {
+            self.tournaments.delete(hub, &mut self.classes, code);
+        } else {
+            self.tournaments.delete_those_of(hub, &mut self.classes, code);
+            // One that is gone already is as good as deleted.
+            let _ = self.classes.delete(hub, code);
+        }
+    }
+
+    /// Whether anyone is at the class or the tournament with this code just now.
+    pub(crate) fn is_attended(&self, hub: &Hub, code: RoomCode) -> bool {
+        self.classes.is_attended(hub, code) || self.tournaments.is_attended(code)
+    }
+
+    /// Whether `player` has a class or a tournament.
+    pub(crate) fn is_an_owner(&self, player: PlayerId) -> bool {
+        let player = HashSet::from([player]);
+        !self.classes.codes_of(&player).is_empty() || !self.tournaments.codes_of(&player).is_empty()
+    }
+
+    /// Gives `player` a name that the server's owner has chosen, wherever the old one shows.
+    pub(crate) fn overwrite_name(&mut self, hub: &mut Hub, player: PlayerId, name: &str) {
+        hub.rename(player, name);
+        self.tournaments.overwrite_name(hub, player, name);
+    }
+
+    /// A player may have been deleted while the store was looking up them or their game.
+    pub(super) fn keep_out_the_deleted(&self, hub: &mut Hub, news: &News) {
+        match *news {
+            News::Connected(player) if self.deleted.contains(&player) => {
+                hub.disconnect(player, CloseReason::Removed, DELETED);
+            }
+            News::GameRestored(id) => {
+                let mut keys = hub.table(id).into_iter().flat_map(|table| table.game.header.keys());
+                if keys.any(|key| self.deleted.contains(&key.player)) {
+                    drop(keys);
+                    hub.close_table(id);
+                }
+            }
+            _ => {}
+        }
+    }
+}

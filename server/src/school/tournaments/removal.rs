@@ -1,0 +1,44 @@
+//! What becomes of tournaments when a player is deleted, or is renamed by the server's owner.
+
+use std::collections::HashSet;
+
+use nim_protocol::RoomCode;
+
+use super::{Entrant, Tournaments};
+use crate::game::PlayerId;
+use crate::hub::Hub;
+use crate::names;
+
+impl Tournaments {
+    /// The tournaments that any of `organisers` has.
+    pub(in crate::school) fn codes_of(&self, organisers: &HashSet<PlayerId>) -> Vec<RoomCode> {
+        let all = self.by_code.values().map(|tournament| &tournament.settings);
+        all.filter(|it| organisers.contains(&it.organiser)).map(|it| it.code).collect()
+    }
+
+    /// Whether there is a tournament `code`.
+    pub(in crate::school) fn has_code(&self, code: RoomCode) -> bool {
+        self.by_code.contains_key(&code)
+    }
+
+    /// Whether the tournament `code` has an entrant who is connected.
+    pub(in crate::school) fn is_attended(&self, code: RoomCode) -> bool {
+        self.by_code.get(&code).is_some_and(|it| it.entrants.iter().any(|one| one.conn.is_some()))
+    }
+
+    /// Gives each row of `player` this name, in finished tournaments and for their programs too.
+    /// The points stay, so that everyone else's still add up.
+    pub(in crate::school) fn overwrite_name(
+        &mut self,
+        hub: &mut Hub,
+        player: PlayerId,
+        name: &str,
+    ) {
+        for id in self.entrants_of(player).collect::<Vec<_>>() {
+            self.change_entrant(hub, id, |Entrant { stored, name_key, .. }| {
+                (stored.asked_name, stored.name) = (name.into(), name.into());
+                *name_key = names::key(name);
+            });
+        }
+    }
+}
