@@ -16,6 +16,7 @@ mod listener;
 mod names;
 mod net;
 mod os;
+mod owner;
 mod queries;
 mod rate;
 mod refused;

@@ -1,7 +1,7 @@
 //! Puts the parts together on a thread of their own, and takes them apart again.
 
 use std::io;
-use std::net::SocketAddr;
+use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
@@ -22,6 +22,7 @@ use crate::invitation::Invitation;
 use crate::limits::Limits;
 use crate::listener;
 use crate::net::{Gate, Input, Services};
+use crate::owner;
 use crate::queries::Queries;
 use crate::school::{Saved, School};
 use crate::settings::{Settings, Storage};
@@ -69,6 +70,7 @@ pub struct Server {
     announce: bool,
     // Fields drop in order: the LAN hears first, and the threads end last.
     announcements: Vec<Announcement>,
+    /// The tasks that let visitors, and the owner's orders, in.
     doors: Vec<AbortHandle>,
     services: Arc<Services>,
     runtime: Handle,
@@ -86,6 +88,16 @@ struct Threads {
 impl Server {
     /// Opens the store and starts to listen. It needs no runtime of the caller's.
     pub fn start(settings: Settings) -> Result<Self, StartError> {
+        Self::start_with_doors(settings, true)
+    }
+
+    /// Opens the store in `folder` for its owner's orders alone: nobody can connect.
+    pub(crate) fn start_closed(folder: PathBuf) -> Result<Self, StartError> {
+        Self::start_with_doors(Settings::new(Storage::Own(folder)), false)
+    }
+
+    fn start_with_doors(settings: Settings, listens: bool) -> Result<Self, StartError> {
+        let has_owner = matches!(settings.storage, Storage::Own(_));
         let file = store::file_of(&settings.storage);
         let refuse = |error: StoreError| StartError::Store {
             path: file.clone().unwrap_or_else(|| "memory".into()),
@@ -106,15 +118,9 @@ impl Server {
             store: store.clone(),
             store_thread: Some(store_thread),
         };
-        let listener = match settings.listen {
-            Some(address) => {
-                listener::bind(address).map_err(|source| (address.to_string(), source))
-            }
-            None => listener::bind_everywhere(DEFAULT_PORT)
-                .map_err(|source| (format!("port {DEFAULT_PORT}"), source)),
-        };
-        let listener = listener.map_err(|(place, source)| StartError::Listen { place, source })?;
-        let address = listener.local_addr()?;
+        let listener = listens.then(|| bind(settings.listen)).transpose()?;
+        let address = listener.as_ref().map(TcpListener::local_addr).transpose()?;
+        let address = address.unwrap_or((Ipv4Addr::LOCALHOST, 0).into());
         let (queries, query_threads) = Queries::start(file.as_deref(), &store).map_err(refuse)?;
         threads.queries = query_threads;
 
@@ -184,7 +190,11 @@ impl Server {
             runtime: handle,
             _threads: threads,
         };
-        server.open_door(listener, false)?;
+        if has_owner {
+            let looking = owner::look_after(Arc::clone(&server.services), listens);
+            server.doors.push(server.runtime.spawn(looking).abort_handle());
+        }
+        listener.map(|listener| server.open_door(listener, false)).transpose()?;
         Ok(server)
     }
 
@@ -204,7 +214,7 @@ impl Server {
         Ok(Invitation::for_listener(address))
     }
 
-    fn open_door(&mut self, listener: std::net::TcpListener, guest: bool) -> io::Result<()> {
+    fn open_door(&mut self, listener: TcpListener, guest: bool) -> io::Result<()> {
         let address = listener.local_addr()?;
         let _context = self.runtime.enter();
         let accepting =
@@ -220,6 +230,15 @@ impl Server {
     }
 }
 
+/// Listens at `address`, or else on the usual port of every interface.
+fn bind(address: Option<SocketAddr>) -> Result<TcpListener, StartError> {
+    let (listener, place) = match address {
+        Some(address) => (listener::bind(address), address.to_string()),
+        None => (listener::bind_everywhere(DEFAULT_PORT), format!("port {DEFAULT_PORT}")),
+    };
+    listener.map_err(|source| StartError::Listen { place, source })
+}
+
 /// The hub and the school, as the store has them.
 fn take_up(
     settings: &Settings,
@@ -231,7 +250,11 @@ fn take_up(
     let mut hub = Hub::new(policy, rand::make_rng(), store::standings::ratings(db)?);
     // A private server, of which several may run at once, is for no class or tournament.
     let is_own = matches!(settings.storage, Storage::Own(_));
-    let saved = if is_own { Saved::load(db)? } else { Saved::default() };
+    let saved = if is_own {
+        owner::mailbox::clear(db).and_then(|()| Saved::load(db))?
+    } else {
+        Saved::default()
+    };
     let mut school = School::new(&mut hub, settings.limits, rand::make_rng(), saved);
     hub.restore(unfinished);
     school.catch_up(&mut hub);

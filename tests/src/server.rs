@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::{Process, User, server_binary};
+use crate::{Finished, Process, User, server_binary};
 
 /// A server that can be killed and started again on the same port and store.
 pub struct Server {
@@ -52,6 +52,17 @@ impl Server {
     /// Someone new who uses this server.
     pub fn user(&self, name: &str) -> User {
         User::new(name).using(Some(&self.address))
+    }
+
+    /// Starts one of the owner's commands on its store.
+    pub fn start_command(&self, arguments: &str) -> Process {
+        let arguments = shlex::split(arguments).expect("quotes match");
+        Process::start(self.operator.command(server_binary()).args(arguments))
+    }
+
+    /// The same, to its end.
+    pub fn command(&self, arguments: &str) -> Finished {
+        self.start_command(arguments).finish()
     }
 
     /// The database file.

@@ -7,6 +7,7 @@ use std::time::Duration;
 use clap::{Parser, ValueEnum, value_parser};
 use nim_protocol::DEFAULT_PORT;
 
+use super::owner::Command;
 use crate::limits::Limits;
 use crate::settings::{Settings, Storage};
 use crate::site::PublicUrl;
@@ -17,6 +18,7 @@ Examples:
   nim-server --name \"Room 12\" --no-chat --open
   nim-server --listen 127.0.0.1:0 --no-store
                                        a throwaway server for this computer alone
+  nim-server list players ana          find a player, while it runs or not
 
 Environment:
   NIM_HOME   the folder for all that Nim keeps
@@ -24,8 +26,10 @@ Environment:
 
 /// Serves Nim to terminals and browsers, and keeps every rule.
 #[derive(Parser)]
-#[command(name = "nim-server", version, after_help = EXAMPLES, args_override_self = true, allow_negative_numbers = true)]
+#[command(name = "nim-server", version, after_help = EXAMPLES, args_override_self = true, allow_negative_numbers = true, disable_help_subcommand = true)]
 pub(super) struct Flags {
+    #[command(subcommand)]
+    pub(super) command: Option<Command>,
     /// Where to listen; port 0 picks a free one [default: port 6460 on every interface]
     #[arg(long, value_name = "ADDR", value_parser = parse_address)]
     listen: Option<SocketAddr>,
@@ -33,10 +37,10 @@ pub(super) struct Flags {
     #[arg(long)]
     name: Option<String>,
     /// The folder for games and records [default: in the platform's data folder]
-    #[arg(long, value_name = "DIR", conflicts_with = "no_store")]
+    #[arg(long, value_name = "DIR", global = true)]
     data: Option<PathBuf>,
     /// Keep nothing on disk
-    #[arg(long)]
+    #[arg(long, conflicts_with = "data")]
     no_store: bool,
     /// What browsers type, if a proxy stands in front, such as https://example.org/nim/
     #[arg(long, value_name = "URL", conflicts_with = "no_web")]
@@ -78,15 +82,18 @@ pub(super) enum LogFormat {
 }
 
 impl Flags {
+    /// The data folder, or a sentence on why there is none.
+    pub(super) fn folder(&self) -> Result<PathBuf, String> {
+        match self.data.clone().or_else(data_folder) {
+            _ if self.no_store => Err("With --no-store there is nothing to look after.".into()),
+            Some(folder) => Ok(folder),
+            None => Err("There is no data folder on this system; name one with --data.".into()),
+        }
+    }
+
     /// The settings that the flags ask for, or a sentence on why there are none.
     pub(super) fn into_settings(self) -> Result<Settings, String> {
-        let storage = match self.data.or_else(data_folder) {
-            _ if self.no_store => Storage::None,
-            Some(folder) => Storage::Own(folder),
-            None => {
-                return Err("There is no data folder on this system; name one with --data.".into());
-            }
-        };
+        let storage = if self.no_store { Storage::None } else { Storage::Own(self.folder()?) };
         let mut settings = Settings::new(storage);
         settings.listen = self.listen;
         settings.name = self.name.unwrap_or(settings.name);

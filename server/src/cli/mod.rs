@@ -1,6 +1,8 @@
 //! The `nim-server` program: flags in, a running server, an exit code out.
 
 mod flags;
+mod owner;
+mod remove;
 
 use std::io::{self, IsTerminal, Write};
 use std::net::{Ipv4Addr, SocketAddr, TcpStream};
@@ -13,6 +15,7 @@ use tracing_subscriber::EnvFilter;
 use tracing_subscriber::filter::LevelFilter;
 
 use self::flags::{Flags, LogFormat};
+use self::owner::Failure;
 use crate::invitation::Invitation;
 use crate::os;
 use crate::server::{Server, StartError};
@@ -23,7 +26,7 @@ const LOG_QUEUE: usize = 8_192;
 
 /// Runs `nim-server` with this process's arguments, until SIGTERM or Ctrl-C.
 pub fn run() -> ExitCode {
-    let flags = match Flags::try_parse() {
+    let mut flags = match Flags::try_parse() {
         Ok(flags) => flags,
         Err(help) if !help.use_stderr() => {
             return help.print().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
@@ -35,6 +38,15 @@ pub fn run() -> ExitCode {
             return fail(2, &format!("Bad flags: {cause}; see nim-server --help."));
         }
     };
+    if let Some(command) = flags.command.take() {
+        let done = flags.folder().map_err(Failure::Usage).and_then(|folder| command.run(&folder));
+        return match done.map(|text| writeln!(io::stdout(), "{text}")) {
+            // A reader that has had enough, such as `head`, is no failure.
+            Ok(_) => ExitCode::SUCCESS,
+            Err(Failure::Usage(why)) => fail(2, &why),
+            Err(Failure::Unfinished(why)) => fail(1, &why),
+        };
+    }
     let has_own_window = os::is_double_clicked();
     let opens_page = flags.open || has_own_window;
     let log = start_logging(flags.log_format);

@@ -24,7 +24,7 @@ const MULTIPLY: &str = "
     PRAGMA synchronous = OFF; PRAGMA cache_size = -500000; BEGIN;
     CREATE TEMP TABLE numbers AS
         WITH RECURSIVE counter(n) AS (SELECT 2 UNION ALL SELECT n + 1 FROM counter WHERE n < 1000000) SELECT n FROM counter;
-    INSERT INTO players SELECT n, randomblob(32), 'P' || n, 'P' || n, 'p' || n, 1 + n % 9, n % 7, n % 2, NULL, NULL, 0, 0, 0, 0, 0 FROM numbers WHERE n <= 100000;
+    INSERT INTO players SELECT n, randomblob(32), 'P' || n, 'P' || n, 'p' || n, 1 + n % 9, n % 7, n % 2, NULL, NULL, 0, 0, 0, 0, 0, 0, 0, NULL FROM numbers WHERE n <= 100000;
     INSERT INTO games SELECT n, lower(hex(randomblob(8))), header, outcome, ended_at, NULL, NULL, moves
         FROM numbers, (SELECT * FROM games WHERE seq = 1);
     INSERT INTO played SELECT iif(n % 2, 2 + n / 2 % 99999, 1), n, lower(hex(randomblob(8))) FROM numbers;

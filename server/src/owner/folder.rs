@@ -1,0 +1,55 @@
+//! A data folder, as a command sees it from outside the server.
+
+use std::fs::{File, TryLockError};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use rusqlite::{Connection, OpenFlags};
+
+use crate::settings::Storage;
+use crate::store::{self, Result, StoreError, schema};
+
+const PATIENCE: Duration = Duration::from_secs(10);
+
+/// A store that exists, and that this user may read and write.
+pub(crate) struct Folder {
+    pub(crate) path: PathBuf,
+    pub(crate) db: Connection,
+    /// The store's format, which only starting a server on it changes.
+    pub(crate) version: usize,
+}
+
+impl Folder {
+    /// The database file in the folder at `path`.
+    pub(crate) fn file_in(path: &Path) -> PathBuf {
+        store::file_of(&Storage::Own(path.into())).unwrap_or_default()
+    }
+
+    /// Opens the store at `path`, whether or not a server has it. `None` if there is none.
+    pub(crate) fn open(path: &Path) -> Result<Option<Self>> {
+        let file = Self::file_in(path);
+        if !file.try_exists()? {
+            return Ok(None);
+        }
+        let db = Connection::open_with_flags(file, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+        if db.is_readonly(rusqlite::MAIN_DB)? {
+            return Err(StoreError::Forbidden("the file is read-only to this user".into()));
+        }
+        db.busy_timeout(PATIENCE)?;
+        // An order may hold a name or a code, and the server sees to its own log.
+        db.execute_batch(
+            "PRAGMA secure_delete = ON; PRAGMA wal_autocheckpoint = 0; PRAGMA synchronous = NORMAL",
+        )?;
+        Ok(Some(Self { path: path.into(), version: schema::version(&db)?, db }))
+    }
+
+    /// Whether a server has it just now.
+    pub(crate) fn is_served(&self) -> Result<bool> {
+        let Ok(lock) = File::open(self.path.join("lock")) else { return Ok(false) };
+        match lock.try_lock_shared() {
+            Ok(()) => Ok(false),
+            Err(TryLockError::WouldBlock) => Ok(true),
+            Err(TryLockError::Error(error)) => Err(error.into()),
+        }
+    }
+}
