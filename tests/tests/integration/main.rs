@@ -27,6 +27,7 @@ mod league;
 mod learning;
 mod limits;
 mod marking;
+mod owner;
 mod pile_rules;
 mod prompt;
 mod ratings;

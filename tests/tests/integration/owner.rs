@@ -68,7 +68,8 @@ fn status_and_lists_are_the_same_whether_or_not_it_runs() {
     join(&server, &class, "Pia");
     new_tournament(&teacher, "");
     for running in [true, false] {
-        let counts = json!({"running": running, "players": 2, "pupils": 1, "classes": 1, "tournaments": 1});
+        let counts =
+            json!({"running": running, "players": 2, "pupils": 1, "classes": 1, "tournaments": 1});
         assert_eq!(ask(&server, "status"), counts);
         assert_eq!(ask(&server, "list players áN"), json!({"players": [{"id": 1, "name": "Ána"}]}));
         assert_eq!(names(&server, "players"), ["Ána", "Olga"]);
@@ -163,7 +164,8 @@ fn a_stopped_server_is_changed_too() {
     server.command("rename 1 Olga").exits(0).prints("now Olga 2");
     server.command(&format!("remove {} {tournament} --yes", class.to_lowercase())).exits(0);
     server.restart();
-    let counts = json!({"running": true, "players": 2, "pupils": 0, "classes": 0, "tournaments": 0});
+    let counts =
+        json!({"running": true, "players": 2, "pupils": 0, "classes": 0, "tournaments": 0});
     assert_eq!(ask(&server, "status"), counts);
     assert_eq!(names(&server, "players"), ["Olga 2", "Olga"]);
 }
@@ -183,7 +185,8 @@ fn a_teacher_gets_a_new_code_and_keeps_their_devices() {
         assert_eq!(after(device.run("sign-in", ""), "Sign-in code: "), new);
     }
     let db = Connection::open(server.store()).unwrap();
-    let readable = "SELECT 1 FROM players WHERE renewed_code IS NOT NULL UNION SELECT 1 FROM orders";
+    let readable =
+        "SELECT 1 FROM players WHERE renewed_code IS NOT NULL UNION SELECT 1 FROM orders";
     assert!(!db.prepare(readable).unwrap().exists([]).unwrap());
 }
 
