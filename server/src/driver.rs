@@ -1,16 +1,19 @@
 //! Owns the hub: feeds it events and the time, and carries out its effects.
 
 use std::collections::HashMap;
+use std::net::IpAddr;
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::{Duration, UNIX_EPOCH};
 
-use nim_protocol::{CloseReason, ServerMessage};
+use nim_protocol::{CloseReason, MAX_SERVER_FRAME, ServerMessage};
 use tokio::sync::mpsc::{Receiver, UnboundedReceiver};
 use tokio::time::{Instant, sleep_until, timeout};
 
 use crate::hub::{ConnId, Effect, Event, Hub};
+use crate::limits::Limit;
 use crate::net::{Gate, Input, Outbox, Recipient};
+use crate::requests::{Rationed, limit_behind};
 use crate::school::School;
 use crate::store::{MoreSql, Store};
 
@@ -24,6 +27,8 @@ const OVERSLEPT: Duration = Duration::from_secs(2);
 const GATHERING: Duration = Duration::from_millis(5);
 /// ...for one write to this many connections. With fewer than twice as many, no commit waits.
 const CONNECTIONS_PER_WRITE: usize = 64;
+/// With more unsent bytes than a whole frame, a connection counts as a slow reader.
+const FEW_UNSENT: usize = MAX_SERVER_FRAME;
 const LAST_COMMIT_PATIENCE: Duration = Duration::from_secs(2);
 
 /// The hub and all that it acts on.
@@ -118,6 +123,10 @@ impl Driver {
             for input in batch.drain(..) {
                 match input {
                     Input::Joined(conn, recipient) => drop(self.recipients.insert(conn, recipient)),
+                    Input::Event(Event::Command(conn, command)) if Rationed::covers(&command) => {
+                        self.handle(now, Event::Tick);
+                        self.rationed(now).obey(conn, command);
+                    }
                     Input::Event(event) => {
                         if let Event::Disconnected(conn) = &event {
                             self.recipients.remove(conn);
@@ -126,7 +135,7 @@ impl Driver {
                     }
                     Input::School(conn, ask) => {
                         self.handle(now, Event::Tick);
-                        self.school.answer(&mut self.hub, conn, *ask);
+                        self.rationed(now).answer(conn, *ask);
                     }
                     Input::Run(work) => {
                         self.handle(now, Event::Tick);
@@ -144,8 +153,13 @@ impl Driver {
     fn handle(&mut self, now: Duration, event: Event) {
         self.hub.handle(now, event);
         if self.hub.has_news() {
-            self.school.catch_up(&mut self.hub);
+            self.rationed(now).catch_up();
         }
+    }
+
+    fn rationed(&mut self, now: Duration) -> Rationed<'_> {
+        let Self { hub, school, gate, recipients, .. } = self;
+        Rationed { hub, school, gate, recipients, now }
     }
 
     /// Waits until the next commit is due, and has the connections read what came meanwhile.
@@ -183,11 +197,15 @@ impl Driver {
     fn perform(&mut self, effect: Effect, now: Duration) -> Option<Event> {
         match effect {
             Effect::Send(conn, message) => {
-                let outbox = &self.recipients.get(&conn)?.outbox;
+                let Recipient { outbox, address } = self.recipients.get(&conn)?;
+                if let Some(limit) = limit_behind(&self.hub, conn, &message) {
+                    self.gate.reached(*address, limit);
+                }
                 let waiting = outbox.queue(&message);
                 if waiting == 0 {
                     self.filled.push(Arc::clone(outbox));
-                } else if waiting > self.outbox_limit {
+                } else if let Some(limit) = self.limit_on_unsent(conn, *address, waiting) {
+                    self.gate.reached(*address, limit);
                     tracing::info!(conn = conn.0, reason = ?CloseReason::NotReading, "outbox full");
                     self.recipients.remove(&conn);
                     return Some(Event::Disconnected(conn));
@@ -206,6 +224,15 @@ impl Driver {
             Effect::CodeKnown(conn) => self.gate.refund_guess(self.recipients.get(&conn)?.address),
         }
         None
+    }
+
+    /// The limit that `conn` is beyond with so many bytes `waiting`, if any.
+    fn limit_on_unsent(&self, conn: ConnId, address: IpAddr, waiting: usize) -> Option<Limit> {
+        if waiting > self.outbox_limit {
+            return Some(Limit::OutboxBytes);
+        }
+        (waiting > FEW_UNSENT && !self.gate.allow_slow_reader(address, conn))
+            .then_some(Limit::SlowReadersPerAddress)
     }
 
     /// Lets the last commit land, so that a result which is stored is also sent.

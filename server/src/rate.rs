@@ -25,17 +25,22 @@ impl Allowance {
 
     /// Spends one if it can be had without waiting.
     pub(crate) fn try_spend(&mut self, rate: Rate, now: Duration) -> bool {
+        self.try_spend_many(rate, 1, now)
+    }
+
+    /// Spends all of `cost` if it can be had without waiting, or else nothing.
+    pub(crate) fn try_spend_many(&mut self, rate: Rate, cost: u32, now: Duration) -> bool {
         let mut spent = *self;
-        let affordable = spent.spend(rate, 1, now).is_zero();
+        let affordable = spent.spend(rate, cost, now).is_zero();
         if affordable {
             *self = spent;
         }
         affordable
     }
 
-    /// Gives one back.
-    pub(crate) fn refund(&mut self, rate: Rate) {
-        self.full_at = self.full_at.saturating_sub(rate.interval);
+    /// Gives `count` back.
+    pub(crate) fn refund(&mut self, rate: Rate, count: u32) {
+        self.full_at = self.full_at.saturating_sub(rate.interval * count);
     }
 
     /// Whether the whole burst is there, so that forgetting this loses nothing.
@@ -63,7 +68,7 @@ mod tests {
         let mut allowance = Allowance::default();
         let tries = [0, 0, 0, 0, 1, 1].map(|seconds| allowance.try_spend(RATE, SECOND * seconds));
         assert_eq!(tries, [true, true, false, false, true, false]);
-        allowance.refund(RATE);
+        allowance.refund(RATE, 1);
         assert!(allowance.try_spend(RATE, SECOND));
     }
 }

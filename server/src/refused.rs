@@ -3,6 +3,8 @@
 use nim_protocol::{Refusal, Reply, ServerMessage};
 use nim_rules::{BadRules, Illegal};
 
+use crate::limits::Share;
+
 /// What was asked for, or why not.
 pub(crate) type OrRefused<T = ()> = Result<T, Refused>;
 
@@ -65,6 +67,16 @@ impl Refused {
     /// The refusal for someone with no game to go back to.
     pub(crate) fn nothing_to_resume() -> Self {
         Self::new(Refusal::NoSuchGame, "You have no unfinished game here; start a new one.")
+    }
+}
+
+impl From<Share> for Refused {
+    fn from(share: Share) -> Self {
+        let is_for_a_seat = matches!(share, Share::Rooms | Share::Games);
+        Self(
+            if is_for_a_seat { Refusal::TooManyGames } else { Refusal::OverLimit },
+            share.used_up(),
+        )
     }
 }
 

@@ -63,7 +63,7 @@ impl Settings {
     pub fn private(storage: Storage) -> Self {
         Self {
             listen: Some(SocketAddr::from(([127, 0, 0, 1], 0))),
-            limits: Limits { messages_per_second: 1_000_000, ..Limits::default() },
+            limits: Limits::private(),
             ..Self::new(storage)
         }
     }

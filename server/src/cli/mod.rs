@@ -87,7 +87,7 @@ fn start_logging(format: LogFormat) -> WorkerGuard {
 }
 
 fn serve(mut settings: Settings, opens_page: bool) -> Result<(), StartError> {
-    settings.limits.connections = os::make_room_for(settings.limits.connections);
+    settings.limits.fit_connections(os::make_room_for(settings.limits.connections));
     let (web, public_url) = (settings.web, settings.public_url.as_ref().map(ToString::to_string));
     tokio::runtime::Builder::new_current_thread().enable_io().build()?.block_on(async {
         let stop = os::stop_signal()?;

@@ -7,6 +7,7 @@ use nim_protocol::{
 
 use super::hangup::Hangup;
 use crate::game::Player;
+use crate::limits::Share;
 use crate::net::{Arrival, Received, Services, Transport};
 use crate::requests::Visitor;
 use crate::store::{StoreError, players};
@@ -32,10 +33,8 @@ pub(super) async fn shake(
         }
     };
     let Some(version) = version else {
-        return Err(Hangup::Saying(Box::new(ServerMessage::Incompatible {
-            oldest: VERSION,
-            newest: NEWEST_VERSION,
-        })));
+        let versions = ServerMessage::Incompatible { oldest: VERSION, newest: NEWEST_VERSION };
+        return Err(Hangup::Saying(Box::new(versions), None));
     };
     transport.outbox().set_version(version);
     let server = ServerInfo { one_room: arrival.guest, ..services.info.clone() };
@@ -80,11 +79,11 @@ async fn identify(
     let known =
         services.store.run(move |db| players::recognise(db, secret, asked.as_deref())).await?;
     let (None, Some(name)) = (&known, name) else { return Ok(known) };
-    if !services.gate.allow_new_player(arrival.address) {
-        let text = "Too many new players have come from your address; try again in a minute.";
-        return Err(Hangup::because(CloseReason::TooManyPlayers, text));
-    }
-    Ok(Some(services.store.run(move |db| players::enrol(db, secret, &name)).await?))
+    let (gate, bill) = (&services.gate, [(Share::Players, 1)]);
+    gate.charge(arrival.address, &bill)
+        .map_err(|share| Hangup::because(CloseReason::TooManyPlayers, share.used_up()))?;
+    let enrolled = services.store.run(move |db| players::enrol(db, secret, &name)).await;
+    Ok(Some(enrolled.inspect_err(|_| gate.refund(arrival.address, &bill))?))
 }
 
 impl From<StoreError> for Hangup {

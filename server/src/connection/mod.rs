@@ -15,7 +15,7 @@ use tokio::time::{Instant, sleep, timeout, timeout_at};
 use self::hangup::{Hangup, depart};
 use self::pace::Pace;
 use crate::hub::Event;
-use crate::limits::Limits;
+use crate::limits::{Limit, Limits};
 use crate::net::{Arrival, Call, Input, Pass, Received, Recipient, Services, Transport};
 use crate::requests::{self, Asker, Cost, Visitor, Work};
 
@@ -26,7 +26,6 @@ const BEATS_BEFORE_PING: u8 = 2;
 /// seconds means that a server waking from sleep blames nobody for the silence.
 const BEATS_BEFORE_CLOSE: u8 = 6;
 const WRITE_PATIENCE: Duration = Duration::from_secs(10);
-const GUESS_RETRY: Duration = Duration::from_millis(250);
 /// A request that must wait, or be answered beside the hub. Nothing more is read meanwhile.
 type Slow<'a> = Pin<Box<dyn Future<Output = Vec<ServerMessage>> + Send + 'a>>;
 
@@ -51,7 +50,7 @@ pub(crate) async fn converse(
         }
         Err(hangup) => hangup,
     };
-    Box::pin(depart(transport, hangup)).await;
+    Box::pin(depart(transport, pass, hangup)).await;
 }
 
 async fn arrive(
@@ -62,7 +61,8 @@ async fn arrive(
 ) -> Result<Visitor, Hangup> {
     let visitor = tokio::select! {
         shaken = timeout_at(arrival.deadline, handshake::shake(transport, arrival, services)) => {
-            shaken.map_err(|_| Hangup::because(CloseReason::TimedOut, "The handshake took too long."))??
+            let text = "The handshake took too long.";
+            shaken.map_err(|_| Hangup::over(Limit::HandshakeSeconds, CloseReason::TimedOut, text))??
         }
         () = pass.evicted() => return Err(Hangup::Gone),
     };
@@ -86,7 +86,8 @@ async fn arrive(
 }
 
 async fn flush(transport: &mut impl Transport) -> Result<(), Hangup> {
-    let stuck = |_| Hangup::because(CloseReason::NotReading, "Closed because you stopped reading.");
+    let text = "Closed because you stopped reading.";
+    let stuck = |_| Hangup::over(Limit::OutboxBytes, CloseReason::NotReading, text);
     Ok(timeout(WRITE_PATIENCE, transport.flush()).await.map_err(stuck)??)
 }
 
@@ -159,10 +160,11 @@ impl<'a> Connection<'a> {
         let visitor = self.visitor.clone();
         Some(Box::pin(async move {
             if !wait.is_zero() {
+                services.gate.reached(arrival.address, Limit::MessagesPerSecond);
                 sleep(wait).await;
             }
-            while cost == Cost::Guess && !services.gate.allow_guess(arrival.address) {
-                sleep(GUESS_RETRY).await;
+            if cost == Cost::Guess {
+                services.gate.await_guess(arrival.address).await;
             }
             let conn = arrival.conn;
             match work {

@@ -8,11 +8,16 @@ use nim_rules::{Position, Ruleset};
 use rand::RngExt;
 
 use super::lobby::Waiter;
-use super::{ConnId, Effect, Hub, NewGame, Opponent, Person, Place, TableId, deal};
+use super::{
+    Action, Command, ConnId, Effect, Hub, NewGame, Opponent, Person, Place, TableId, deal,
+};
 use crate::game::{Game, Header, Occupant, PlayerId, SeatKey, Venue, reward};
+use crate::limits::{Limit, Share};
 use crate::refused::{OrRefused, Refused};
 
 const MATCH_CLOCK: TimeControl = TimeControl { seconds: 300, increment: 2 };
+/// Each piece may be a move to keep, so a game counts once more for each of this many.
+const PIECES_PER_GAME: u32 = 50;
 
 /// Who takes a seat, and their connection if they need one.
 type Sitter = (Occupant, Option<ConnId>);
@@ -232,19 +237,81 @@ impl Hub {
     }
 
     fn require_room_for(&self, player: PlayerId, hosting: bool) -> OrRefused {
+        let reached = self.limit_on(player, hosting);
+        reached.map_or(Ok(()), |(_, text)| Err(Refused(Refusal::TooManyGames, text)))
+    }
+
+    /// The limit that keeps `player` from another seat, with what they are told.
+    pub(crate) fn limit_on(&self, player: PlayerId, hosting: bool) -> Option<(Limit, String)> {
         let mut games = self.players.get(&player).map_or(0, |player| player.shelved);
         let mut rooms = 0;
         for table in self.seats_of(player).filter_map(|(_, id)| self.tables.get(&id)) {
             games += u32::from(table.game.outcome().is_none());
             rooms += u32::from(table.game.header.vacancy().is_some());
         }
-        let text = if games >= self.policy.games_per_player {
-            format!("You have {games} unfinished games here; resume one and finish or resign it.")
+        if games >= self.policy.games_per_player {
+            let text = format!(
+                "You have {games} unfinished games here; resume one and finish or resign it."
+            );
+            Some((Limit::GamesPerPlayer, text))
         } else if hosting && rooms >= self.policy.rooms_per_player {
-            format!("You have {rooms} rooms open here; close one first.")
+            Some((
+                Limit::RoomsPerPlayer,
+                format!("You have {rooms} rooms open here; close one first."),
+            ))
         } else {
-            return Ok(());
-        };
-        Err(Refused(Refusal::TooManyGames, text))
+            None
+        }
     }
+}
+
+/// What new games count for.
+impl Hub {
+    /// What it would count for if `command` began a game. Asking for a seat again is free.
+    pub(crate) fn bill_for(&self, conn: ConnId, command: &Command) -> Vec<(Share, u32)> {
+        match command {
+            Command::Start(asked)
+                if !self.seats.contains_key(&asked.seat)
+                    && !self.reserved.seats.contains(&asked.seat) =>
+            {
+                let room = (asked.opponent == Opponent::Invited).then_some((Share::Rooms, 1));
+                room.into_iter().chain([bill_for_game(&asked.rules)]).collect()
+            }
+            Command::AtTable(_, Action::Rematch) => {
+                Vec::from_iter(self.game_on(conn).map(|game| bill_for_game(&game.header.rules)))
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// The game in which `conn` has a seat.
+    pub(crate) fn game_on(&self, conn: ConnId) -> Option<&Game> {
+        let Place::Seated(id) = self.place_of(conn)? else { return None };
+        self.table(id).map(|table| &table.game)
+    }
+
+    /// Whether a command of `conn` waits for a halt to end.
+    pub(crate) fn is_holding(&self, conn: ConnId) -> bool {
+        self.sessions.get(&conn).is_some_and(|session| session.held.is_some())
+    }
+
+    /// Does `work`, and returns each table that it arranged, with its players and what it counts for each.
+    pub(crate) fn tables_arranged_by(
+        &mut self,
+        work: impl FnOnce(&mut Self),
+    ) -> Vec<(TableId, Vec<ConnId>, (Share, u32))> {
+        let before = self.tables_made;
+        work(self);
+        let tables = (before..self.tables_made).filter_map(|last| self.table(TableId(last + 1)));
+        let arranged = tables.filter(|table| table.game.header.is_arranged());
+        arranged
+            .map(|table| {
+                (table.id, table.players().collect(), bill_for_game(&table.game.header.rules))
+            })
+            .collect()
+    }
+}
+
+fn bill_for_game(rules: &Ruleset) -> (Share, u32) {
+    (Share::Games, 1 + rules.start.iter().flatten().sum::<u32>() / PIECES_PER_GAME)
 }

@@ -34,6 +34,7 @@ pub(crate) enum Received {
 pub(crate) enum Broken {
     Closed,
     Malformed(String),
+    TooLarge(String),
 }
 
 impl From<io::Error> for Broken {
@@ -130,6 +131,9 @@ impl Transport for TcpTransport {
                 Err(FrameError::Unknown { id, .. }) => return Ok(Received::Unknown(id)),
                 Ok(None) => {}
                 Err(FrameError::Io(_)) => return Err(Broken::Closed),
+                Err(error @ FrameError::TooLarge { .. }) => {
+                    return Err(Broken::TooLarge(error.to_string()));
+                }
                 Err(error) => return Err(Broken::Malformed(error.to_string())),
             }
             self.read().await?;

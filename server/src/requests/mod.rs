@@ -5,6 +5,7 @@ mod account;
 mod asker;
 mod course;
 mod positions;
+mod rationing;
 mod records;
 mod summary;
 mod version_1;
@@ -19,6 +20,7 @@ use nim_protocol::{
 use nim_rules::{Asked, Level, Ruleset};
 
 pub(crate) use self::asker::Asker;
+pub(crate) use self::rationing::{Rationed, limit_behind};
 use crate::game::{Player, PlayerId, SeatKey};
 use crate::hub::{Action, Command, NewGame, Opponent, Question};
 use crate::names;
@@ -214,7 +216,7 @@ fn row_for_ask(id: u32, request: Request, pile_rules: Vec<PileRule>, visitor: &V
 
         R::Rename { name }               => (Anyone,    Thought, ask(id, move |a| account::rename(a, name))),
         R::SignInCode                    => (NotGuests, Lookup,  ask(id, account::sign_in_code)),
-        R::SignIn { code, secret }       => (NotGuests, Guess,   ask(id, move |a| account::sign_in(a, code, secret))),
+        R::SignIn { code, secret }       => (NotGuests, Guess,   ask(id, move |a| rationing::sign_in(a, code, secret))),
         R::SignOut                       => (NotGuests, Lookup,  ask(id, account::sign_out)),
         R::PublicUrl                     => (Anyone,    Lookup,  ask(id, account::public_url)),
         R::Invitation { origin, code }   => (Anyone,    Thought, ask(id, move |a| account::invitation(a, origin, code))),

@@ -3,6 +3,7 @@
 //! They are pure like the hub, and reach it only through its `seam`. Each has its own state and its
 //! own SQL. Tournaments know of classes; classes know nothing of tournaments.
 
+mod bills;
 mod classes;
 mod games;
 mod removal;

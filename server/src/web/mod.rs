@@ -27,6 +27,7 @@ use self::page::File;
 use self::routes::Route;
 use self::socket::WebTransport;
 use crate::connection::converse;
+use crate::limits::Limit;
 use crate::net::{Arrival, HANDSHAKE_LIMIT, Pass, Services};
 use crate::site::{self, PublicUrl};
 
@@ -57,7 +58,13 @@ pub(crate) async fn serve(
         .serve_connection(TokioIo::new(socket), service)
         .with_upgrades();
     let served = tokio::select! {
-        served = timeout(LONGEST_VISIT, Box::pin(http)) => matches!(served, Ok(Ok(()))),
+        served = timeout(LONGEST_VISIT, Box::pin(http)) => {
+            // Running out of time is how a browser's spare connection ends, and so is no news.
+            if matches!(&served, Ok(Err(error)) if error.is_parse_too_large()) {
+                pass.reached(Limit::HeadBytes);
+            }
+            matches!(served, Ok(Ok(())))
+        }
         () = pass.evicted() => false,
     };
     if served

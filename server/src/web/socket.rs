@@ -60,7 +60,9 @@ impl Transport for WebTransport {
                 Some(Ok(Message::Binary(_))) => {
                     return Err(malformed("messages must be JSON text"));
                 }
-                Some(Err(Error::Capacity(_))) => return Err(malformed("a message is too large")),
+                Some(Err(Error::Capacity(_))) => {
+                    return Err(Broken::TooLarge("a message is too large".into()));
+                }
                 _ => return Err(Broken::Closed),
             }
         }

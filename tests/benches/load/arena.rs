@@ -18,7 +18,7 @@ const SECONDS: u32 = 30;
 
 /// One row.
 pub async fn measure() -> Vec<Value> {
-    let server = Server::start("--limit connections-per-address=2000");
+    let server = Server::start("");
     let mut organiser = player(&server.address, "Organiser").await;
     let request = Request::NewTournament { setup: Setup::default(), seconds: SECONDS, class: None };
     let Reply::NewTournament { code } = organiser.request(request).await.unwrap() else {

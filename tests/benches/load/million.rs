@@ -33,7 +33,7 @@ const MULTIPLY: &str = "
 /// Times the start and the reports, and then paced play beside each kind of pest.
 pub async fn measure(repeats: usize) -> Vec<Value> {
     eprintln!("storing a million games");
-    let mut server = Server::start("--limit connections-per-address=2000");
+    let mut server = Server::start("--limit games-per-address=1000000000");
     let ana = server.user("Ana");
     ana.run("--piles 15 --take 1", "1\n".repeat(7)).exits(0);
     server.process.signal(Signal::TERM);

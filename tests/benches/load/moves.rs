@@ -18,7 +18,8 @@ const WINDOW: Duration = Duration::from_secs(2);
 const OPENING_MOVES: u32 = 10;
 /// One address plays the whole school, far faster than people do. The limits are still counted.
 const RAISED_LIMITS: &str = "--max-connections 1000000 --limit connections-per-address=1000000 \
-                             --limit new-players-per-address=1000000 --limit messages-per-second=1000000";
+                             --limit new-players-per-address=1000000 --limit messages-per-second=1000000 \
+                             --limit games-per-address=1000000000 --limit rooms-per-address=1000000000";
 
 struct Run {
     window: Window,

@@ -21,10 +21,14 @@ fn a_game_is_played(server: &Server) {
 
 #[test]
 fn a_full_server_says_so_and_then_has_room_again() {
-    for flags in ["--max-connections 2", "--limit connections-per-address=2"] {
+    for (flags, name) in [
+        ("--max-connections 2", "max-connections"),
+        ("--limit connections-per-address=2", "connections-per-address"),
+    ] {
         let server = Server::start(flags);
         let mut seated = ["A", "B"].map(|name| Raw::new_player(&server.address, name));
         assert_eq!(turned_away(&server, 1), Some(CloseReason::Full));
+        server.process.err.wait_for(&format!("limit={name} address=127.0.0.1"));
         server.user("Ana").run("", "").exits(1).notes("try again");
         seated[0].socket.shutdown(std::net::Shutdown::Write).unwrap();
         assert_eq!(seated[0].next_message(), None);
@@ -39,6 +43,7 @@ fn new_players_are_limited_and_known_ones_are_not() {
         [1, 2, 3, 1].map(|secret| turned_away(&server, secret)),
         [None, None, Some(CloseReason::TooManyPlayers), None]
     );
+    server.process.err.wait_for("limit=new-players-per-address");
 }
 
 #[test]
@@ -54,6 +59,7 @@ fn a_handshake_that_never_finishes_is_closed() {
         ));
     }
     http.socket.read_to_end(&mut Vec::new()).unwrap();
+    server.process.err.wait_for("limit=handshake-seconds");
 }
 
 /// Whether all of `count` answers have come by the time that another client has played a whole game.
@@ -76,6 +82,7 @@ fn a_flood_is_slowed_and_nobody_else_is() {
     let mut flooder = Raw::new_player(&server.address, "Eve");
     flooder.socket.write_all(&Raw::frame(&Lobby).repeat(300)).unwrap();
     assert!(!all_answered_during_a_game(&server, &mut flooder, 300));
+    server.process.err.wait_for("limit=messages-per-second");
 }
 
 #[tokio::test]
@@ -95,6 +102,7 @@ async fn wrong_codes_are_slowed_right_ones_cost_nothing_and_nobody_is_locked_out
     assert!(matches!(guesser.ask(&right), ServerMessage::Room { .. }));
     guesser.socket.write_all(&Raw::frame(&wrong).repeat(150)).unwrap();
     assert!(!all_answered_during_a_game(&server, &mut guesser, 150));
+    server.process.err.wait_for("limit=wrong-codes-per-address");
 }
 
 /// Asks for more long answers than the sockets between the two ends can hold.
@@ -111,6 +119,7 @@ fn a_client_that_never_reads_is_dropped_alone() {
     ask_for_more_than_fits(&mut deaf);
     a_game_is_played(&server);
     server.process.err.wait_for("NotReading");
+    server.process.err.wait_for("limit=outbox-bytes");
 }
 
 #[tokio::test]

@@ -36,6 +36,7 @@ mod records;
 mod release;
 #[cfg(target_os = "linux")]
 mod sandbox;
+mod shares;
 mod sheets;
 mod store;
 mod teaching;

@@ -14,6 +14,7 @@ use super::Classes;
 use super::stored::{Change, Poll, Settings, StoredClass};
 use crate::game::PlayerId;
 use crate::hub::{Hub, Table, TableId};
+use crate::limits::Limit;
 use crate::refused::{OrRefused, Refused};
 
 /// As many as fit a frame with the longest names.
@@ -33,7 +34,6 @@ impl Classes {
         name: &str,
     ) -> OrRefused<Reply> {
         let name = printable(name).split_whitespace().collect::<Vec<_>>().join(" ");
-        let taught = self.by_code.values().filter(|class| class.settings.teacher == teacher);
         if self.of_pupil.contains_key(&teacher) {
             return Err(Refused::new(
                 Refusal::NotNow,
@@ -42,15 +42,8 @@ impl Classes {
         } else if !(1..=MOST_CLASS_NAME_CHARS).contains(&name.chars().count()) {
             let text = format!("A class's name has 1 to {MOST_CLASS_NAME_CHARS} characters.");
             return Err(Refused(Refusal::BadText, text));
-        } else if taught.count() >= MOST_CLASSES_PER_TEACHER {
-            let text =
-                format!("You have {MOST_CLASSES_PER_TEACHER} classes here; delete one first.");
+        } else if let Some((_, text)) = self.limit_on(teacher) {
             return Err(Refused(Refusal::OverLimit, text));
-        } else if self.by_code.len() >= self.most as usize {
-            return Err(Refused::new(
-                Refusal::OverLimit,
-                "This server has as many classes as it allows.",
-            ));
         }
         let code = hub.fresh_code();
         let switches = Switches { paused: false, hints: true, chat: true, open: true };
@@ -58,6 +51,25 @@ impl Classes {
         self.store(hub, Change::Settings(settings.clone()));
         self.insert(hub, StoredClass { settings, pupils: Default::default() });
         Ok(Reply::NewClass { code })
+    }
+
+    /// The limit that keeps `teacher` from making another class, with what they are told.
+    pub(in crate::school) fn limit_on(&self, teacher: PlayerId) -> Option<(Limit, String)> {
+        let taught = self.by_code.values().filter(|class| class.settings.teacher == teacher);
+        if taught.count() >= MOST_CLASSES_PER_TEACHER {
+            let text =
+                format!("You have {MOST_CLASSES_PER_TEACHER} classes here; delete one first.");
+            Some((Limit::ClassesPerTeacher, text))
+        } else if self.by_code.len() >= self.most as usize {
+            Some((Limit::Classes, "This server has as many classes as it allows.".into()))
+        } else {
+            None
+        }
+    }
+
+    /// How many classes there are, and how many pupils.
+    pub(in crate::school) fn sizes(&self) -> [usize; 2] {
+        [self.by_code.len(), self.of_pupil.len()]
     }
 
     /// Carries out an order of the class's teacher, and returns anything that they should be told.

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use nim_protocol::{Refusal, Reply, RoomCode, read_roster};
+use nim_protocol::{Refusal, Reply, RoomCode, Secret, read_roster};
 use nim_rules::words::series;
 
 use super::Classes;
@@ -72,6 +72,29 @@ impl Classes {
             self.add_pupil(hub, code, name, None);
         }
         Ok(note)
+    }
+
+    /// How many pupils `list` would add for `viewer`.
+    pub(in crate::school) fn added_by_list(
+        &self,
+        viewer: Option<PlayerId>,
+        code: RoomCode,
+        list: &str,
+    ) -> OrRefused<usize> {
+        self.taught_by(code, viewer)?;
+        Ok(self.newcomers(code, list)?.0.len())
+    }
+
+    /// How many the device with `secret` would add by joining: none if it has joined already.
+    pub(in crate::school) fn added_by_device(
+        &self,
+        code: RoomCode,
+        secret: Secret,
+    ) -> OrRefused<usize> {
+        if self.class(code)?.pupils.values().any(|pupil| pupil.joined_with == Some(secret)) {
+            return Ok(0);
+        }
+        self.require_places(code, 1).map(|()| 1)
     }
 
     /// Those in `list` who are not in the class yet, and what the teacher should know about it.

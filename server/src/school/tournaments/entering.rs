@@ -4,10 +4,12 @@ use nim_protocol::{Refusal, Reply, RoomCode, SeatToken};
 use nim_rules::review::Chances;
 use rand::RngExt;
 
+use super::organising::MOST_PER_ORGANISER;
 use super::stored::{Change, StoredEntrant};
 use super::{Entrant, EntrantId, Tournament, Tournaments};
 use crate::game::{PlayerId, SeatKey};
 use crate::hub::{ConnId, Hub};
+use crate::limits::Limit;
 use crate::names;
 use crate::refused::{OrRefused, Refused};
 use crate::school::Classes;
@@ -31,8 +33,7 @@ impl Tournaments {
         let tournament = self.find(hub, conn, code)?;
         tournament.require_readable(hub, conn)?;
         let (is_open, bot) = (tournament.is_open(), program.is_some());
-        let name =
-            program.filter(|_| !is_pupil(hub, player)).unwrap_or_else(|| hub.name_on(conn).into());
+        let name = entry_name(hub, conn, player, program);
         let id = match self.own_entrant(conn, player, code, &name, bot) {
             Some(id) => id,
             None if is_open => {
@@ -53,6 +54,40 @@ impl Tournaments {
             });
         }
         self.come_back(hub, classes, conn, id).map(|()| Reply::Enter)
+    }
+
+    /// How many entrants `conn` would add by entering: none if it only comes back.
+    pub(in crate::school) fn added_by_entering(
+        &self,
+        hub: &Hub,
+        conn: ConnId,
+        code: RoomCode,
+        program: Option<&str>,
+    ) -> OrRefused<usize> {
+        let program = program.map(names::read).transpose()?;
+        let player = hub.player_on(conn).ok_or_else(Refused::nameless)?;
+        let (bot, name) = (program.is_some(), entry_name(hub, conn, player, program));
+        match self.by_code.get(&code).filter(|tournament| tournament.is_open()) {
+            Some(open) if self.own_entrant(conn, player, code, &name, bot).is_none() => {
+                open.require_place().map(|()| 1)
+            }
+            _ => Ok(0),
+        }
+    }
+
+    /// The limit that keeps `organiser` from making another tournament.
+    pub(in crate::school) fn limit_on(&self, organiser: PlayerId) -> Option<Limit> {
+        let own = self.by_code.values().filter(|it| it.settings.organiser == organiser);
+        (own.count() >= MOST_PER_ORGANISER).then_some(Limit::TournamentsPerOrganiser).or((self
+            .by_code
+            .len()
+            >= self.most as usize)
+            .then_some(Limit::Tournaments))
+    }
+
+    /// How many tournaments there are, and how many entrants.
+    pub(in crate::school) fn sizes(&self) -> [usize; 2] {
+        [self.by_code.len(), self.by_seat.len()]
     }
 
     /// Gives an entrant to `conn`, in place of any older connection, and seats it if they are in a pairing.
@@ -141,10 +176,8 @@ impl Tournaments {
             let text =
                 "This tournament is for one class; join the class, or sign in as its pupil, first.";
             return Err(Refused::new(Refusal::NotAdmitted, text));
-        } else if place >= MOST_ENTRANTS {
-            let text = format!("This tournament is full, with {MOST_ENTRANTS} players.");
-            return Err(Refused(Refusal::RoomFull, text));
         }
+        tournament.require_place()?;
         let entrant = StoredEntrant {
             key: SeatKey { player, token: SeatToken(self.dice.random()) },
             name: if is_pupil(hub, player) {
@@ -171,7 +204,19 @@ pub(super) fn is_pupil(hub: &Hub, player: PlayerId) -> bool {
     hub.members().group_of(Some(player)).is_some()
 }
 
+fn entry_name(hub: &Hub, conn: ConnId, player: PlayerId, program: Option<String>) -> String {
+    program.filter(|_| !is_pupil(hub, player)).unwrap_or_else(|| hub.name_on(conn).into())
+}
+
 impl Tournament {
+    fn require_place(&self) -> OrRefused {
+        if self.entrants.len() < MOST_ENTRANTS {
+            return Ok(());
+        }
+        let text = format!("This tournament is full, with {MOST_ENTRANTS} players.");
+        Err(Refused(Refusal::RoomFull, text))
+    }
+
     /// `name`, numbered if anyone but the entrant at `place` has it. The store keeps
     /// players' names apart, but not their programs'.
     fn unique_name(&self, name: &str, place: usize) -> String {

@@ -15,7 +15,7 @@ use crate::school::Classes;
 
 const CLOCK: TimeControl = TimeControl { seconds: 60, increment: 2 };
 const SECONDS: RangeInclusive<u32> = 6..=6 * 60 * 60;
-const MOST_PER_ORGANISER: usize = 500;
+pub(super) const MOST_PER_ORGANISER: usize = 500;
 
 /// The rules of a tournament that can be held.
 fn read_rules(asked: Asked<'_>, seconds: u32) -> OrRefused<Ruleset> {
