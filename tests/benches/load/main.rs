@@ -12,6 +12,7 @@ mod marking;
 mod measure;
 mod million;
 mod moves;
+mod owner;
 mod page;
 mod peer;
 mod report;
@@ -33,6 +34,8 @@ enum Part {
     ShortGames,
     /// A million stored games, and the latency of play beside heavy requests.
     Million,
+    /// The owner's commands on that store, and the slowest move beside them.
+    Owner,
     /// Half a million abandoned games.
     Abandoned,
     /// Memory under silent and mangled connections.
@@ -102,6 +105,7 @@ fn main() {
             Part::Paced => runtime.block_on(moves::compare(1_000, games::PACED, repeats)),
             Part::ShortGames => runtime.block_on(moves::compare(1_000, games::SHORT, repeats)),
             Part::Million => runtime.block_on(million::measure(repeats)),
+            Part::Owner => runtime.block_on(owner::measure()),
             Part::Abandoned => abandoned::measure(),
             Part::Crowd => crowd::measure(),
             Part::Rest => rest::measure(),

@@ -30,8 +30,8 @@ const MULTIPLY: &str = "
     INSERT INTO played SELECT iif(n % 2, 2 + n / 2 % 99999, 1), n, lower(hex(randomblob(8))) FROM numbers;
     COMMIT;";
 
-/// Times the start and the reports, and then paced play beside each kind of pest.
-pub async fn measure(repeats: usize) -> Vec<Value> {
+/// A server that is stopped, with the million games, and the player who has half of them.
+pub fn stocked() -> (Server, User) {
     eprintln!("storing a million games");
     let mut server = Server::start("--limit games-per-address=1000000000");
     let ana = server.user("Ana");
@@ -41,7 +41,12 @@ pub async fn measure(repeats: usize) -> Vec<Value> {
     rusqlite::Connection::open(server.store()).unwrap().execute_batch(MULTIPLY).unwrap();
     // Or the kernel would still be writing it out during the measurements.
     std::fs::File::open(server.store()).unwrap().sync_all().unwrap();
+    (server, ana)
+}
 
+/// Times the start and the reports, and then paced play beside each kind of pest.
+pub async fn measure(repeats: usize) -> Vec<Value> {
+    let (mut server, ana) = stocked();
     let timed = |what: &str, work: &mut dyn FnMut()| json!({"what": what, "ms": rounded(median((0..5).map(|_| millis(&mut *work))))});
     let mut rows = vec![timed("server start", &mut || server.restart())];
     for command in ["history", "history --json", "leaderboard", "leaderboard --json", "review"] {

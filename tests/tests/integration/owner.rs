@@ -1,6 +1,7 @@
 //! The owner's commands, and what expires.
 
 use std::collections::BTreeSet;
+use std::time::{Duration, Instant};
 
 use nim_tests::{Finished, Process, Server, User, server_binary, workspace};
 use rusqlite::Connection;
@@ -248,6 +249,16 @@ fn an_old_store_is_read_and_copied_as_it_is_and_nothing_in_it_is_overdue() {
     }
 }
 
+/// Nothing announces how far a removal has got, so this looks again and again.
+#[track_caller]
+fn watch_store_until(is_there: impl Fn() -> bool) {
+    let began = Instant::now();
+    while !is_there() {
+        assert!(began.elapsed() < Duration::from_secs(60), "the store never got there");
+        std::thread::sleep(Duration::from_millis(2));
+    }
+}
+
 /// Each of 2,000 more players has beaten the next one twice, as player 1 has beaten player 2.
 const MULTIPLY: &str = "
     CREATE TEMP TABLE numbers AS
@@ -278,9 +289,7 @@ fn a_removal_that_is_killed_leaves_each_player_whole_or_absent() {
         let ids = Vec::from_iter(doomed().iter().map(i64::to_string));
         if !ids.is_empty() {
             let mut removal = server.start_command(&format!("remove {} --yes", ids.join(" ")));
-            while doomed().len() >= kill_below {
-                std::thread::yield_now();
-            }
+            watch_store_until(|| doomed().len() < kill_below);
             server.process.kill();
             removal.finish();
         }
@@ -290,9 +299,7 @@ fn a_removal_that_is_killed_leaves_each_player_whole_or_absent() {
         assert_eq!(numbers(miscounted), BTreeSet::new());
     }
     server.restart();
-    while !numbers("SELECT player FROM stale_names").is_empty() {
-        std::thread::yield_now();
-    }
+    watch_store_until(|| numbers("SELECT player FROM stale_names").is_empty());
     assert_eq!(numbers("SELECT id FROM players"), numbers("SELECT player FROM played"));
     assert_eq!(numbers("SELECT seq FROM games"), numbers("SELECT game FROM played"));
     let named = numbers(
