@@ -92,16 +92,9 @@ async fn serve(socket: TcpStream, arrival: Arrival, mut pass: Pass, services: Ar
         () = pass.evicted() => return,
     };
     let is_http = first.is_ascii_uppercase();
-    if is_http && services.info.web {
+    if is_http {
         // Boxed, so that a game's connection does not carry the size of an HTTP server.
         Box::pin(web::serve(socket, arrival, pass, &services)).await;
-    } else if is_http {
-        Box::pin(answer_http(
-            socket,
-            "404 Not Found",
-            "This Nim server has its web page turned off.",
-        ))
-        .await;
     } else {
         let tls = (first == cipher::FIRST_BYTE).then(|| Arc::clone(&services.tls));
         converse(&mut TcpTransport::new(socket, tls), arrival, &mut pass, &services).await;

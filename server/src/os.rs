@@ -35,6 +35,23 @@ pub(crate) fn make_private(file: &Path) {
 #[cfg(not(unix))]
 pub(crate) fn make_private(_file: &Path) {}
 
+/// Tells a file from any other that takes its name.
+pub(crate) type FileIdentity = (u64, u64);
+
+/// Which file is at `path` now.
+#[cfg(unix)]
+pub(crate) fn identity_of(path: &Path) -> io::Result<FileIdentity> {
+    use std::os::unix::fs::MetadataExt;
+
+    path.metadata().map(|file| (file.dev(), file.ino()))
+}
+
+/// The same for all: nobody can delete or replace a file that SQLite has open here.
+#[cfg(not(unix))]
+pub(crate) fn identity_of(_path: &Path) -> io::Result<FileIdentity> {
+    Ok((0, 0))
+}
+
 /// Lets other threads have the processor first, where a priority belongs to one thread.
 pub(crate) fn lower_thread_priority() {
     #[cfg(target_os = "linux")]

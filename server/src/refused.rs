@@ -54,6 +54,12 @@ impl Refused {
         Self::new(Refusal::StoreFailing, "The server is stopping.")
     }
 
+    /// For what would have to wait as long as the store fails for `cause`.
+    pub(crate) fn while_failing(cause: &str) -> Self {
+        let text = format!("The server cannot do that just now, since {cause}. Try again later.");
+        Self(Refusal::StoreFailing, text)
+    }
+
     /// The refusal for a request of a later version.
     pub(crate) fn unknown_request() -> Self {
         Self::new(Refusal::Unexpected, "This server does not know that request; upgrade it.")

@@ -23,14 +23,14 @@ mod timeline;
 use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 use std::time::Duration;
 
-use nim_protocol::{Refusal, Reply};
+use nim_protocol::Refusal;
 use nim_rules::Dice;
 
 pub use self::event::ConnId;
 pub(crate) use self::event::{
     Action, Command, Effect, Event, Load, NewGame, Opponent, Person, Question, Wanted, Write,
 };
-use self::ledger::Ledger;
+use self::ledger::{Early, Ledger};
 use self::lobby::Lobby;
 pub(crate) use self::lobby::MOST_LISTED;
 pub(crate) use self::seam::News;
@@ -176,9 +176,13 @@ impl Hub {
 
     /// Obeys or refuses, with what the store had to say instead if it was asked in vain.
     fn answer(&mut self, conn: ConnId, command: Command, from_store: Option<Refused>) {
+        let is_read = matches!(command, Command::FindRoom(_) | Command::Watch(_));
         match self.obey(conn, command).map_err(|refused| from_store.unwrap_or(refused)) {
             Err(_) if !self.sessions.contains_key(&conn) => {}
             Err(refused @ Refused(Refusal::StoreFailing, _)) => self.ledger.send_now(conn, refused),
+            Err(refused) if is_read => {
+                self.answer_read(conn, [refused.into()].into_iter(), Early::Whole)
+            }
             Err(refused) => self.ledger.send(conn, refused),
             Ok(()) => {}
         }
@@ -204,11 +208,7 @@ impl Hub {
             Command::FindRoom(code) => self.report_room(conn, code)?,
             Command::Lobby => self.report_lobby(conn),
             Command::Leave => self.leave(conn, true),
-            Command::Ask(id, question) => {
-                let shown = self.reply_to(conn, question);
-                let shown = shown.unwrap_or_else(|why| Reply::from(why).into());
-                self.ledger.send_all(conn, shown.into_messages(id));
-            }
+            Command::Ask(id, question) => self.answer_question(conn, id, question),
             Command::Rename(player, name) => self.rename(player, &name),
             Command::Refuse(refused) => return Err(refused),
         }
@@ -295,6 +295,12 @@ impl Hub {
         if std::mem::replace(&mut self.store_trouble, cause) != cause {
             self.time.set_frozen(cause.is_some());
             self.sessions.keys().for_each(|&conn| self.ledger.send_pause(conn, cause));
+            if let Some(cause) = cause {
+                self.ledger.release_answers(cause);
+                for Load { conn, command, .. } in self.ledger.recall_searches() {
+                    self.answer(conn, command, None);
+                }
+            }
         }
     }
 }

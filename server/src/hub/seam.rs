@@ -14,10 +14,12 @@
 use std::collections::{BTreeSet, HashMap};
 use std::time::Duration;
 
-use nim_protocol::{CloseReason, CodeKind, RoomCode, ServerMessage, VERSION};
+use nim_protocol::{CloseReason, CodeKind, Reply, RoomCode, ServerMessage, VERSION};
 
-use super::{ConnId, Effect, Hub, Members, Place, Table, TableId};
+use super::{ConnId, Early, Effect, Hub, Members, Place, Table, TableId};
 use crate::game::{Game, PlayerId, Rating, SeatKey};
+use crate::refused::Refused;
+use crate::takes::Shown;
 
 /// How many messages may wait behind a failing store before senders are turned away.
 const MOST_HELD: usize = 100_000;
@@ -136,6 +138,28 @@ impl Hub {
     /// Sends a message, once all that has happened so far is stored.
     pub(crate) fn send(&mut self, conn: ConnId, message: ServerMessage) {
         self.ledger.send(conn, message);
+    }
+
+    /// Sends the reply to a read in the same way, unless the store fails. Then it goes at once,
+    /// after `without_games`; or it is refused, if the caller has a change that is not stored.
+    pub(crate) fn send_read(
+        &mut self,
+        conn: ConnId,
+        id: u32,
+        shown: Shown,
+        without_games: fn(&mut Reply),
+    ) {
+        let is_stored = !self.ledger.owes_others();
+        let early = if is_stored { Early::Trimmed(without_games) } else { Early::Refused(id) };
+        self.answer_read(conn, shown.into_messages(id), early);
+    }
+
+    /// Refuses the `Ask` with this `id` at once if the store is failing, and says whether it did.
+    pub(crate) fn refuse_if_failing(&mut self, conn: ConnId, id: u32) -> bool {
+        let Some(cause) = self.store_trouble else { return false };
+        let reply = Refused::while_failing(cause).into();
+        self.ledger.send_now(conn, ServerMessage::Reply { id, reply });
+        true
     }
 
     /// Makes every later message wait for the next commit, to which the caller has something to add.

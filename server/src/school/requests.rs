@@ -18,16 +18,57 @@ pub(crate) struct SchoolAsk {
     pub(crate) pile_rules: Vec<PileRule>,
 }
 
+/// What a request needs of the store.
+#[derive(PartialEq)]
+enum Need {
+    Reads,
+    /// It is refused while the store fails.
+    WritesNow,
+    /// It waits for the store, as a move does.
+    WritesInTime,
+}
+
+fn need_of(request: &Request) -> Need {
+    match request {
+        Request::Classes
+        | Request::Class { .. }
+        | Request::Report { .. }
+        | Request::ReadRoster { .. }
+        | Request::Underway { .. }
+        | Request::Tiles { .. }
+        | Request::Tournaments
+        | Request::Tournament { .. } => Need::Reads,
+        Request::Vote { .. } | Request::Enter { .. } => Need::WritesInTime,
+        _ => Need::WritesNow,
+    }
+}
+
+/// Takes out each board, whose last move may not be stored.
+fn without_games(reply: &mut Reply) {
+    match reply {
+        Reply::Tournament(tournament) => tournament.featured = None,
+        Reply::Tiles(page) => {
+            page.tiles.iter_mut().for_each(|tile| tile.board = None);
+            // The page then asks afresh, and so gets the boards back.
+            page.next = if page.more { page.next } else { 0 };
+        }
+        _ => {}
+    }
+}
+
 impl School {
     /// Answers `ask`, after all the other messages that it causes.
     pub(crate) fn answer(&mut self, hub: &mut Hub, conn: ConnId, ask: SchoolAsk) {
-        if hub.place_of(conn).is_some() && hub.can_answer(conn) {
-            let id = ask.id;
-            let shown = self.reply_to(hub, conn, ask).unwrap_or_else(|why| Reply::from(why).into());
-            self.catch_up(hub);
-            shown.into_messages(id).for_each(|message| hub.send(conn, message));
-        } else {
-            self.catch_up(hub);
+        let (id, need) = (ask.id, need_of(&ask.request));
+        let is_heard = hub.place_of(conn).is_some() && hub.can_answer(conn);
+        if !is_heard || need == Need::WritesNow && hub.refuse_if_failing(conn, id) {
+            return self.catch_up(hub);
+        }
+        let shown = self.reply_to(hub, conn, ask).unwrap_or_else(|why| Reply::from(why).into());
+        self.catch_up(hub);
+        match need {
+            Need::Reads => hub.send_read(conn, id, shown, without_games),
+            _ => shown.into_messages(id).for_each(|message| hub.send(conn, message)),
         }
     }
 

@@ -29,6 +29,10 @@ pub(crate) enum StoreError {
     Forbidden(String),
     #[error("cannot be written ({0}); check the space on its disk")]
     Disk(String),
+    #[error(
+        "has had its files deleted or replaced while in use; keep sync and clean-up tools out of its folder, and restart"
+    )]
+    Displaced,
     #[error("cannot be used ({0})")]
     Unusable(String),
 }
@@ -37,6 +41,11 @@ impl StoreError {
     /// Damage, described by `what`.
     pub(crate) fn damaged(what: impl ToString) -> Self {
         Self::Damaged(what.to_string())
+    }
+
+    /// For a job that the store's thread will never do.
+    pub(super) fn stopping() -> Self {
+        Self::Unusable("the server is stopping".into())
     }
 
     /// The cause for a player, who is told no path. It reads on from "because".
@@ -48,6 +57,7 @@ impl StoreError {
             Self::Damaged(_) => "its store is damaged",
             Self::Forbidden(_) => "it has no permission to write its store",
             Self::Disk(_) => "its disk may be full",
+            Self::Displaced => "its store's files were deleted or replaced, and it needs a restart",
             Self::Newer(_) | Self::Unusable(_) => "its store does not work, as its log explains",
         }
     }

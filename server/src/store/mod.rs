@@ -1,12 +1,15 @@
 //! SQLite on its own thread. It answers the hub with events: stored, failed, loaded.
 
 pub(crate) mod devices;
+mod erasing;
 mod error;
+mod files;
 mod flusher;
 pub(crate) mod format;
 mod live;
 mod locks;
 mod open;
+mod pages;
 pub(crate) mod players;
 pub(crate) mod practice;
 pub(crate) mod records;
@@ -16,26 +19,28 @@ pub(crate) mod shelf;
 pub(crate) mod standings;
 #[cfg(test)]
 pub(crate) mod tests;
+mod worker;
 mod writer;
 
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::mpsc::{self, Sender};
 use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rusqlite::Connection;
 use tokio::sync::mpsc::UnboundedSender;
 use tokio::sync::oneshot;
 
+use self::erasing::Eraser;
 pub(crate) use self::error::{Result, StoreError};
 use self::flusher::Flusher;
 pub(crate) use self::open::{Opened, file_of, open, reader};
+use self::worker::Worker;
 pub(crate) use self::writer::Writer;
 use crate::hub::{Event, Load, Write};
 use crate::settings::Storage;
 
-const RETRY_PAUSE: Duration = Duration::from_millis(500);
-/// Between batches of expired games, which leaves most of the time to moves.
-const EXPIRY_PAUSE: Duration = Duration::from_millis(100);
+/// A store that takes longer than this to say how it is, is not well.
+const HEALTH_PATIENCE: Duration = Duration::from_secs(3);
 
 /// SQL of the caller's own, to be committed with the hub's writes. It may be run more than once.
 pub(crate) type MoreSql = Box<dyn Fn(&Connection) -> Result<()> + Send>;
@@ -49,7 +54,7 @@ struct Batch {
 enum Job {
     Commit(Batch),
     Load(Box<Load>),
-    Run(Box<dyn FnOnce(&Connection) + Send>),
+    Run(Box<dyn FnOnce(&mut Worker) + Send>),
     Stop,
 }
 
@@ -71,9 +76,10 @@ impl Store {
             file_of(storage).map(|file| Flusher::start(&open::wal_of(&file))).transpose()?;
         let (jobs, inbox) = mpsc::channel();
         let store = Self { jobs, on_disk: flusher.is_some() };
-        let worker = Worker { writer, flusher, events, failing: None };
+        let eraser = Eraser::start(store.clone(), &writer)?;
+        let worker = Worker::new(writer, flusher, eraser, events);
         let thread =
-            thread::Builder::new().name("nim-store".into()).spawn(move || worker.run(&inbox))?;
+            thread::Builder::new().name("nim-store".into()).spawn(move || worker.run(inbox))?;
         Ok((store, thread))
     }
 
@@ -104,10 +110,29 @@ impl Store {
         work: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let (answer, answered) = oneshot::channel();
-        self.send(Job::Run(Box::new(move |db| drop(answer.send(work(db))))));
-        answered
-            .await
-            .unwrap_or_else(|_| Err(StoreError::Unusable("the server is stopping".into())))
+        self.send(Job::Run(Box::new(|worker| drop(answer.send(worker.run_checked(work))))));
+        answered.await.unwrap_or_else(|_| Err(StoreError::stopping()))
+    }
+
+    /// Whether the store can be written. Asking often causes no more writes.
+    pub(crate) async fn is_writable(&self) -> bool {
+        let (answer, answered) = oneshot::channel();
+        self.send(Job::Run(Box::new(|worker| {
+            let _ = answer.send(worker.is_writable());
+        })));
+        tokio::time::timeout(HEALTH_PATIENCE, answered).await == Ok(Ok(true))
+    }
+
+    /// Runs `work` between two jobs, and blocks until it is done.
+    fn with_writer<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Writer) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let (answer, answered) = mpsc::channel();
+        self.send(Job::Run(Box::new(move |Worker { writer, .. }| {
+            drop(answer.send(writer.require_files().and_then(|()| writer.hurried(work))));
+        })));
+        answered.recv().unwrap_or_else(|_| Err(StoreError::stopping()))
     }
 
     /// Ends the thread once it has done all that was sent before.
@@ -118,81 +143,5 @@ impl Store {
     fn send(&self, job: Job) {
         // The thread is gone only while the server stops.
         let _ = self.jobs.send(job);
-    }
-}
-
-struct Worker {
-    writer: Writer,
-    /// `None` for a store in memory, whose commits nobody waits for.
-    flusher: Option<Flusher>,
-    events: UnboundedSender<Event>,
-    /// The batch that failed, and when to try it again.
-    failing: Option<(Batch, Instant)>,
-}
-
-impl Worker {
-    fn run(mut self, inbox: &Receiver<Job>) {
-        let (mut upkeep_at, mut with_dates) = (Instant::now() + EXPIRY_PAUSE, false);
-        loop {
-            let now = Instant::now();
-            if let Some((batch, _)) = self.failing.take_if(|(_, at)| *at <= now) {
-                self.commit(batch, true);
-            } else if upkeep_at <= now {
-                let upkeep = self.writer.keep_up(with_dates);
-                with_dates = !upkeep
-                    .inspect_err(|error| tracing::warn!("the store {error}"))
-                    .unwrap_or(false);
-                upkeep_at = now + if with_dates { shelf::UPKEEP } else { EXPIRY_PAUSE };
-            }
-            let wake_at = self.failing.as_ref().map_or(upkeep_at, |(_, at)| *at);
-            let job = inbox.recv_timeout(wake_at.saturating_duration_since(Instant::now()));
-            match job {
-                Ok(Job::Commit(batch)) => self.commit(batch, false),
-                Ok(Job::Load(load)) => {
-                    let found = self.writer.load(load.wanted).map(|game| game.map(Box::new));
-                    self.report(Event::Loaded(load, found));
-                }
-                Ok(Job::Run(work)) => {
-                    work(&self.writer.db);
-                    self.flusher.iter().for_each(Flusher::changed);
-                }
-                Err(RecvTimeoutError::Timeout) => {}
-                Ok(Job::Stop) | Err(RecvTimeoutError::Disconnected) => return,
-            }
-        }
-    }
-
-    fn commit(&mut self, batch: Batch, again: bool) {
-        let more_sql =
-            |db: &Connection| batch.more_sql.as_ref().map_or(Ok(()), |more_sql| more_sql(db));
-        match (self.writer.commit_with(&batch.writes, more_sql), &self.flusher) {
-            (Ok(()), None) => {}
-            (Err(error), None) => tracing::error!("the store in memory {error}"),
-            (Ok(()), Some(flusher)) => {
-                self.report(Event::Stored);
-                flusher.changed();
-                if again {
-                    tracing::info!("the store works again; games go on");
-                }
-                if let Err(error) = self.writer.tidy(flusher.take_synced()) {
-                    tracing::warn!("the store {error}");
-                }
-            }
-            (Err(error), Some(_)) => {
-                if !again {
-                    tracing::error!("the store {error}; games are paused until it works");
-                }
-                self.report(Event::StoreFailed(error.cause()));
-                if matches!(error, StoreError::Disk(_)) {
-                    self.writer.empty_wal();
-                }
-                self.failing = Some((batch, Instant::now() + RETRY_PAUSE));
-            }
-        }
-    }
-
-    fn report(&self, event: Event) {
-        // The hub is gone only while the server stops.
-        let _ = self.events.send(event);
     }
 }

@@ -9,9 +9,10 @@ use nim_protocol::ServerId;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags};
 
+use super::files::{self, Files};
 use super::locks::{self, GameLocks};
 use super::writer::{Ownership, Writer};
-use super::{Result, StoreError, live, schema, shelf};
+use super::{Result, StoreError, erasing, live, schema, shelf};
 use crate::game::Game;
 use crate::key::Key;
 use crate::os;
@@ -20,7 +21,7 @@ use crate::settings::Storage;
 const FILE_NAME: &str = "nim.sqlite";
 const SQLITE_MAGIC: &[u8] = b"SQLite format 3\0";
 /// How long to wait for another process that shares the store.
-const SHARING_PATIENCE: Duration = Duration::from_secs(5);
+pub(super) const SHARING_PATIENCE: Duration = Duration::from_secs(5);
 /// How long to wait for a server that is still exiting.
 const EXIT_PATIENCE: Duration = Duration::from_millis(500);
 /// Every page is checked only in a store small enough for that to be quick:
@@ -60,7 +61,7 @@ pub(crate) fn open(storage: &Storage) -> Result<Opened> {
             schema::migrate(&mut db, 0)?;
             let (id, key) = (schema::server_id(&db)?, schema::server_key(&db)?);
             return Ok(Opened {
-                writer: Writer::new(db, Ownership::InMemory),
+                writer: Writer::new(db, Ownership::InMemory, None),
                 id,
                 key,
                 unfinished: Vec::new(),
@@ -76,6 +77,7 @@ pub(crate) fn open(storage: &Storage) -> Result<Opened> {
         false => lock_folder(folder, EXIT_PATIENCE)?.ok_or(StoreError::Held)?,
     };
     let file = folder.join(FILE_NAME);
+    files::take_up_rescued(&file)?;
     let size = check_file(&file)?;
     let had_wal = wal_of(&file).exists();
 
@@ -97,18 +99,21 @@ pub(crate) fn open(storage: &Storage) -> Result<Opened> {
             return Err(StoreError::damaged("its pages do not add up"));
         }
     }
-    let mut unfinished = if shared { Vec::new() } else { live::newest(&db)? };
+    let mut unfinished = if shared { live::Found::default() } else { live::newest(&db)? };
 
     if version == 1 {
         // It is about to hold a key. SQLite gives a new log the mode of its database.
         os::make_private(&file);
         os::make_private(&wal_of(&file));
     }
-    db.execute_batch("PRAGMA journal_mode = WAL; PRAGMA secure_delete = FAST;")?;
+    db.execute_batch("PRAGMA journal_mode = WAL; PRAGMA secure_delete = ON;")?;
     schema::migrate(&mut db, version)?;
     let (id, key) = (schema::server_id(&db)?, schema::server_key(&db)?);
     // Only now, since a key that clients have seen must outlast a power cut.
     db.execute_batch("PRAGMA synchronous = NORMAL")?;
+    erasing::count_deletions(&db)?;
+    // Older programs left what they deleted in the file.
+    erasing::add_unswept(&db, (version < 3).into())?;
     let ownership = if shared {
         Ownership::Shared(GameLocks::new(folder.join("running"))?)
     } else {
@@ -118,9 +123,22 @@ pub(crate) fn open(storage: &Storage) -> Result<Opened> {
         Ownership::Exclusive { _lock: lock }
     };
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
-    let mut writer = Writer::new(db, ownership);
+    let mut writer = Writer::new(db, ownership, Some(Files::note(file)?));
+    writer.set_hurried(false);
     writer.fit_logs_to_disk()?;
-    Ok(Opened { writer, id, key, unfinished })
+    unfinished.log_damage();
+    writer.damaged = unfinished.damaged.iter().map(|(row, _)| *row).collect();
+    Ok(Opened { writer, id, key, unfinished: unfinished.games })
+}
+
+/// A connection beside the writer, for checkpoints that no move should wait for.
+pub(super) fn second(file: &Path) -> Result<Connection> {
+    let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+    let db = Connection::open_with_flags(file, flags)?;
+    db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+    db.execute_batch("PRAGMA fullfsync = ON")?;
+    schema::server_id(&db)?;
+    Ok(db)
 }
 
 /// A connection that only reads, for queries beside the writer.

@@ -10,7 +10,8 @@ use super::{Result, format, live};
 use crate::game::{Game, PlayerId, Record, SeatKey};
 use crate::hub::{MOST_DESERTED, MOST_LISTED, Wanted};
 
-const KEPT_SECONDS: u32 = 30 * 24 * 60 * 60;
+/// How long a game is kept after anyone was last at it.
+pub(super) const KEPT_SECONDS: u32 = 30 * 24 * 60 * 60;
 /// How often the games in memory have their date brought forward, and old ones are dropped.
 pub(super) const UPKEEP: Duration = Duration::from_secs(60 * 60);
 /// Few enough that no move waits long behind them.
@@ -34,7 +35,8 @@ pub(super) fn put(db: &Connection, record: &Record) -> Result<()> {
 
 /// Shelves the games that a starting server should not hold, and says whether there were any:
 /// those that were left long ago, and all but the newest. Rooms that still wait are dropped,
-/// and so are arranged games, whose players will be paired afresh.
+/// and so are arranged games, whose players will be paired afresh. One too damaged for the
+/// shelf stays where it is until its time is up.
 pub(super) fn put_leftovers(db: &Connection) -> Result<bool> {
     let is_left = format!(
         "active_at < unixepoch() - {} OR rowid <= (SELECT rowid FROM live ORDER BY rowid DESC LIMIT 1 OFFSET {MOST_DESERTED})",
@@ -49,8 +51,11 @@ pub(super) fn put_leftovers(db: &Connection) -> Result<bool> {
         "CREATE TEMP TABLE leaving AS SELECT rowid AS row FROM live WHERE {is_left};
          INSERT OR REPLACE INTO shelved SELECT * FROM live WHERE rowid IN leaving
              AND iif(json_valid(header), 'nobody' NOT IN (header ->> '$.seats[0]', header ->> '$.seats[1]')
-                 AND header ->> '$.venue' != 'tournament', 0);
-         DELETE FROM live WHERE rowid IN leaving AND json_valid(header);
+                 AND header ->> '$.venue' != 'tournament'
+                 AND typeof(header ->> '$.seats[0].person.player') IN ('integer', 'null')
+                 AND typeof(header ->> '$.seats[1].person.player') IN ('integer', 'null'), 0);
+         DELETE FROM live WHERE rowid IN leaving
+             AND (json_valid(header) OR active_at <= unixepoch() - {KEPT_SECONDS});
          DROP TABLE leaving;"
     ))?;
     transaction.commit()?;

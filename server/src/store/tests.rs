@@ -95,17 +95,85 @@ fn moves_come_back_whether_folded_logged_or_written_twice() {
 }
 
 #[test]
-fn a_game_with_a_missing_or_illegal_move_is_damage() {
-    for bad in [logged(1, 2, ONE), logged(1, 1, Move { pile: 3, count: 1 })] {
+fn a_damaged_game_stops_no_start_and_no_fold_and_goes_when_its_time_is_up() {
+    let damage = |sql: &str| (logged(1, 1, ONE), format!("UPDATE live SET {sql} WHERE rowid = 2"));
+    for (write, sql) in [
+        (logged(1, 2, ONE), String::new()),
+        (logged(1, 1, Move { pile: 3, count: 1 }), String::new()),
+        damage("header = '{'"),
+        damage("header = json_set(header, '$.seats[0].person.player', 'Ana')"),
+        damage("moves = x'01'"),
+    ] {
         let folder = tempfile::tempdir().unwrap();
         let storage = Storage::Own(folder.path().into());
-        open(&storage)
-            .unwrap()
-            .writer
-            .commit(&[Write::Save(Box::new(header(1, [1, 2]))), bad])
-            .unwrap();
-        assert!(matches!(open(&storage), Err(StoreError::Damaged(_))));
+        let mut writer = open(&storage).unwrap().writer;
+        let [sound, newest] = [2, 1].map(|number| Write::Save(Box::new(header(number, [1, 2]))));
+        writer.commit(&[sound, newest, write, logged(2, 1, ONE)]).unwrap();
+        writer.db.execute_batch(&format!("{sql}; INSERT INTO log (moves) VALUES (x'01')")).unwrap();
+        drop(writer);
+
+        let Opened { writer, unfinished, .. } = open(&storage).unwrap();
+        assert_eq!(Vec::from_iter(unfinished.iter().map(|game| game.turn())), [2], "{sql}");
+        writer.db.execute_batch("UPDATE live SET active_at = active_at - 31 * 86400").unwrap();
+        writer.keep_up(true).unwrap();
+        drop(writer);
+
+        let writer = open(&storage).unwrap().writer;
+        writer.keep_up(false).unwrap();
+        assert_eq!(["live", "shelved", "log"].map(|table| count(&writer.db, table)), [1, 0, 0]);
     }
+}
+
+/// Adds rows of many lengths out of order, makes them grow and shrink, and lets half expire.
+fn churn(writer: &mut Writer) {
+    writer.commit(&[Write::Save(Box::new(header(1, [1, 2])))]).unwrap();
+    writer.db.execute_batch(
+        "WITH RECURSIVE counter(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM counter WHERE n < 2000)
+         INSERT INTO shelved (rowid, id, header, moves, active_at)
+         SELECT n * 1237 % 2003, printf('%.*c', 1 + n * n % 97, 'i') || iif(n % 2, 'Expired', 'Kept') || n,
+             json_set(header, '$.code', printf('%.*c', 1 + n % 53, 'c') || iif(n % 2, 'Expired', 'Kept')),
+             zeroblob(n * n % 701), iif(n % 2, 0, unixepoch()) FROM counter, live;
+         UPDATE shelved SET moves = zeroblob(rowid * rowid % 1501) WHERE rowid % 3 = 0;
+         UPDATE shelved SET moves = CAST(printf('%.*c', 9000, 'm') || id AS BLOB) WHERE rowid % 50 = 0;",
+    ).unwrap();
+    while writer.keep_up(false).unwrap() {}
+    writer.checkpoint().unwrap();
+}
+
+fn holds_expired(storage: &Storage) -> bool {
+    let bytes = std::fs::read(file_of(storage).unwrap()).unwrap();
+    bytes.windows(7).any(|found| found == b"Expired")
+}
+
+/// Older versions of SQLite do leave some, which a running server would not search for.
+#[test]
+fn rebalancing_leaves_no_stale_copy_of_a_row() {
+    let folder = tempfile::tempdir().unwrap();
+    let storage = Storage::Own(folder.path().into());
+    let mut writer = open(&storage).unwrap().writer;
+    churn(&mut writer);
+    assert!(!holds_expired(&storage));
+}
+
+#[test]
+fn a_close_erases_what_was_deleted_carelessly_and_nothing_else() {
+    let folder = tempfile::tempdir().unwrap();
+    let storage = Storage::Own(folder.path().into());
+    let rows = |db: &Connection| -> Vec<(String, String, Vec<u8>)> {
+        let mut rows = db.prepare("SELECT id, header, moves FROM shelved").unwrap();
+        rows.query_map([], |row| row.try_into()).unwrap().map(Result::unwrap).collect()
+    };
+    let mut writer = open(&storage).unwrap().writer;
+    writer.db.execute_batch("PRAGMA secure_delete = OFF").unwrap();
+    churn(&mut writer);
+    let kept = rows(&writer.db);
+    assert!(holds_expired(&storage) && kept.len() == 1_000);
+    drop(writer);
+
+    assert!(!holds_expired(&storage));
+    let writer = open(&storage).unwrap().writer;
+    assert!(rows(&writer.db) == kept);
+    assert_eq!(count(&writer.db, "pragma_integrity_check WHERE integrity_check = 'ok'"), 1);
 }
 
 #[test]
@@ -147,14 +215,14 @@ fn history_pages_hold_each_game_once_newest_first() {
 
 #[test]
 fn a_name_is_made_unique_and_stays_with_its_secret() {
-    let db = open(&Storage::None).unwrap().writer.db;
-    let enrol = |secret, name| players::enrol(&db, Secret([secret; 16]), name).unwrap().name;
+    let db = &open(&Storage::None).unwrap().writer.db;
+    let enrol = |secret, name| players::enrol(db, Secret([secret; 16]), name).unwrap().name;
     assert_eq!(
         [enrol(1, "Ana"), enrol(2, "ANA"), enrol(3, "Ana"), enrol(4, "computer")],
         ["Ana", "ANA 2", "Ana 3", "computer 2"]
     );
     let recognise = |secret, name| {
-        players::recognise(&db, Secret([secret; 16]), name).unwrap().map(|player| player.name)
+        players::recognise(db, Secret([secret; 16]), name).unwrap().map(|player| player.name)
     };
     assert_eq!(recognise(2, Some("ANA")).unwrap(), "ANA 2");
     assert_eq!(recognise(2, Some("Ben")).unwrap(), "Ben");

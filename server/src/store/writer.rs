@@ -1,12 +1,16 @@
 //! The one connection that writes: commits the hub's batches and finds old seats.
 
-use std::fs::File;
+use std::fs::{self, File};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use nim_protocol::Refusal;
 use rusqlite::Connection;
+use rusqlite::config::DbConfig;
 
+use super::files::Files;
 use super::locks::GameLocks;
-use super::{Result, StoreError, format, live, records, shelf, standings};
+use super::{Result, StoreError, erasing, format, live, open, records, shelf, standings};
 use crate::game::{Game, SeatKey};
 use crate::hub::{Wanted, Write};
 use crate::refused::Refused;
@@ -19,6 +23,12 @@ const WRITES_PER_CHECKPOINT: usize = 2_000;
 /// The most that SQLite's log may grow between those checkpoints, on a disk with room for it.
 const MOST_WAL_BYTES: u64 = 128 << 20;
 const PAGE_BYTES: u64 = 4_096;
+/// With less than this free, the disk counts as full.
+const LEAST_FREE_BYTES: u64 = 16 * PAGE_BYTES;
+/// How long a server's write waits for another program's lock before games are paused.
+const OWN_PATIENCE: Duration = Duration::from_secs(1);
+/// The same for a write that will be tried again anyway, behind which reads should not wait.
+const HURRIED_PATIENCE: Duration = Duration::from_millis(5);
 /// How many finished games a server without a store is sure to remember.
 const GAMES_KEPT_IN_MEMORY: i64 = 1_000;
 
@@ -32,6 +42,13 @@ pub(super) enum Ownership {
 /// Owns the writing connection.
 pub(crate) struct Writer {
     pub(crate) db: Connection,
+    /// `None` in memory. It must be dropped after `db`.
+    files: Option<Files>,
+    /// Whether those files have gone from their folder, so that nothing may be written.
+    is_displaced: bool,
+    is_hurried: bool,
+    /// The rows of `live` that cannot be read, and so are left to expire.
+    pub(super) damaged: Vec<i64>,
     ownership: Ownership,
     log_rows: i64,
     log_bytes: u64,
@@ -42,9 +59,13 @@ pub(crate) struct Writer {
 
 impl Writer {
     /// Wraps a connection whose schema is up to date.
-    pub(super) fn new(db: Connection, ownership: Ownership) -> Self {
+    pub(super) fn new(db: Connection, ownership: Ownership, files: Option<Files>) -> Self {
         Self {
             db,
+            files,
+            is_displaced: false,
+            is_hurried: false,
+            damaged: Vec::new(),
             ownership,
             log_rows: 0,
             log_bytes: 0,
@@ -113,8 +134,7 @@ impl Writer {
             self.fit_logs_to_disk()?;
         }
         if just_synced && self.writes_since_checkpoint >= WRITES_PER_CHECKPOINT {
-            self.writes_since_checkpoint = 0;
-            self.db.query_row("PRAGMA wal_checkpoint(PASSIVE)", [], |_| Ok(()))?;
+            self.checkpoint()?;
         }
         if self.log_rows < MOST_LOG_ROWS && self.log_bytes < MOST_LOG_BYTES.min(self.log_allowance)
         {
@@ -127,10 +147,8 @@ impl Writer {
     /// Keeps the logs to a quarter of the free space. A log that filled the disk
     /// would leave no room to checkpoint it, and so could never be emptied.
     pub(super) fn fit_logs_to_disk(&mut self) -> Result<()> {
-        let free =
-            self.db.path().and_then(|file| fs4::available_space(file).ok()).unwrap_or(u64::MAX);
         // A power of two seldom changes.
-        let allowance = 1 << (free / 4).clamp(16 * PAGE_BYTES, MOST_WAL_BYTES).ilog2();
+        let allowance = 1 << (self.free_bytes() / 4).clamp(16 * PAGE_BYTES, MOST_WAL_BYTES).ilog2();
         if std::mem::replace(&mut self.log_allowance, allowance) != allowance {
             let pages = allowance / PAGE_BYTES;
             self.db.execute_batch(&format!(
@@ -141,14 +159,112 @@ impl Writer {
     }
 
     /// Gives the space of SQLite's log back to a disk that is full, if that can still be done.
-    pub(super) fn empty_wal(&self) {
-        let _ = self.db.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(()));
+    pub(super) fn empty_wal(&mut self) {
+        let _ = self.hurried(Self::truncate_wal);
+    }
+
+    /// Copies as much of SQLite's log into the file as no reader is in the way of.
+    pub(super) fn checkpoint(&mut self) -> Result<()> {
+        self.writes_since_checkpoint = 0;
+        Ok(self.db.query_row("PRAGMA wal_checkpoint(PASSIVE)", [], |_| Ok(()))?)
+    }
+
+    /// Another connection that can do the same, if this is a server's own store.
+    pub(super) fn checkpointer(&self) -> Result<Option<Connection>> {
+        let is_own = matches!(self.ownership, Ownership::Exclusive { .. });
+        self.files.as_ref().filter(|_| is_own).map(|files| open::second(&files.path)).transpose()
+    }
+
+    /// The database file, if there is one.
+    pub(super) fn bytes(&self) -> Option<Arc<File>> {
+        self.files.as_ref().map(|files| Arc::clone(&files.bytes))
+    }
+
+    /// Does `work` on the database file while that holds the whole store, and nobody can write.
+    pub(super) fn with_empty_wal<T>(&mut self, work: impl FnOnce(&File) -> Result<T>) -> Result<T> {
+        self.hurried(Self::truncate_wal)?;
+        let files = self.files.as_ref().ok_or(StoreError::Displaced)?;
+        let result = in_transaction(&self.db, || match fs::metadata(&files.wal)?.len() {
+            0 => work(&files.bytes),
+            _ => Err(StoreError::Locked),
+        });
+        // A page in the cache would bring back, at its next change, what was zeroed in the file.
+        self.db.execute_batch("PRAGMA shrink_memory")?;
+        result
+    }
+
+    /// Fails if the store's files have been deleted or replaced. From then until they are back,
+    /// it can only be read, and a server keeps a copy of it for its next start.
+    pub(super) fn require_files(&mut self) -> Result<()> {
+        let Some(files) = &mut self.files else { return Ok(()) };
+        let is_displaced = !files.are_in_place();
+        if is_displaced != self.is_displaced {
+            if is_displaced {
+                tracing::error!("the store {}", StoreError::Displaced);
+            } else {
+                files.drop_rescued()?;
+                tracing::info!("the store's files are back");
+            }
+            self.db.pragma_update(None, "query_only", is_displaced)?;
+            // Closing would delete whichever log now has the name of ours.
+            self.db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, is_displaced)?;
+            self.is_displaced = is_displaced;
+        }
+        if is_displaced && matches!(self.ownership, Ownership::Exclusive { .. }) {
+            files.rescue(&self.db);
+        }
+        if is_displaced { Err(StoreError::Displaced) } else { Ok(()) }
+    }
+
+    /// Commits one page that changes nothing, to learn whether that can be done.
+    pub(super) fn probe(&mut self) -> Result<()> {
+        // The log may have room in it for a while, on a disk that has none.
+        if self.free_bytes() < LEAST_FREE_BYTES {
+            return Err(StoreError::Disk("hardly a byte is free".into()));
+        }
+        self.writes_since_checkpoint += 1;
+        in_transaction(&self.db, || {
+            let version: u32 =
+                self.db.pragma_query_value(None, "user_version", |row| row.get(0))?;
+            Ok(self.db.pragma_update(None, "user_version", version)?)
+        })
+    }
+
+    /// Sets whether a write gives up almost at once on a store that another program has locked.
+    pub(super) fn set_hurried(&mut self, is_hurried: bool) {
+        self.is_hurried = is_hurried;
+        // It fails only for a time too long to count.
+        let _ = self.db.busy_timeout(match self.ownership {
+            _ if is_hurried => HURRIED_PATIENCE,
+            Ownership::Exclusive { .. } => OWN_PATIENCE,
+            Ownership::Shared(_) | Ownership::InMemory => open::SHARING_PATIENCE,
+        });
+    }
+
+    /// Does `work` in that way.
+    pub(super) fn hurried<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let was_hurried = self.is_hurried;
+        self.set_hurried(true);
+        let result = work(self);
+        self.set_hurried(was_hurried);
+        result
+    }
+
+    fn truncate_wal(&mut self) -> Result<()> {
+        self.writes_since_checkpoint = 0;
+        let is_busy = self.db.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))?;
+        if is_busy { Err(StoreError::Locked) } else { Ok(()) }
+    }
+
+    fn free_bytes(&self) -> u64 {
+        let free = self.files.as_ref().and_then(|files| fs4::available_space(&files.path).ok());
+        free.unwrap_or(u64::MAX)
     }
 
     /// Dates the games in memory, ages ratings, and drops expired games. Says whether there may be more to drop.
     pub(super) fn keep_up(&self, with_dates: bool) -> Result<bool> {
         if with_dates && matches!(self.ownership, Ownership::Exclusive { .. }) {
-            self.db.execute("UPDATE live SET active_at = unixepoch()", [])?;
+            live::bring_dates_forward(&self.db, &self.damaged)?;
         }
         standings::unsettle_the_absent(&self.db)?;
         shelf::drop_expired(&self.db)
@@ -196,6 +312,20 @@ impl Writer {
                 Ok(records::latest_in_seat(&self.db, SeatKey { player, token })?)
             }
             Wanted::Seat(_, None) | Wanted::Room(_) => Ok(None),
+        }
+    }
+}
+
+impl Drop for Writer {
+    fn drop(&mut self) {
+        // This is the last chance to save a store that has lost its files.
+        self.files.iter_mut().for_each(|files| files.rescue_at = Instant::now());
+        if self.require_files().is_ok()
+            && let Err(error) = erasing::finish(self)
+        {
+            tracing::warn!(
+                "erasing what was deleted waits for the next start, since the store {error}"
+            );
         }
     }
 }

@@ -1,4 +1,4 @@
-//! HTTP on the game's own port: the built-in page, and the upgrade to a WebSocket.
+//! HTTP on the game's own port: the built-in page, its health, and the upgrade to a WebSocket.
 
 mod page;
 mod routes;
@@ -48,8 +48,8 @@ pub(crate) async fn serve(
     services: &Arc<Services>,
 ) {
     let upgrade = OnceLock::new();
-    let service = service_fn(|request| {
-        std::future::ready(Ok::<_, Infallible>(respond(request, arrival, services, &upgrade)))
+    let service = service_fn(|request| async {
+        Ok::<_, Infallible>(respond(request, arrival, services, &upgrade).await)
     });
     let http = http1::Builder::new()
         .timer(TokioTimer::new())
@@ -78,7 +78,7 @@ pub(crate) async fn serve(
     }
 }
 
-fn respond(
+async fn respond(
     mut request: Request<Incoming>,
     arrival: Arrival,
     services: &Services,
@@ -92,6 +92,13 @@ fn respond(
                 plain(StatusCode::METHOD_NOT_ALLOWED, "Only GET and HEAD are served.");
             refusal.headers_mut().insert(header::ALLOW, HeaderValue::from_static("GET, HEAD"));
             refusal
+        }
+        Some(Route::Health) => match services.store.is_writable().await {
+            true => plain(StatusCode::OK, "The store can be written."),
+            false => plain(StatusCode::SERVICE_UNAVAILABLE, "The store cannot be written."),
+        },
+        _ if !services.info.web => {
+            plain(StatusCode::NOT_FOUND, "This Nim server has its web page turned off.")
         }
         // The page says that there is no such address, and leads on from there.
         None => file(StatusCode::NOT_FOUND, &page::index(sub_path), &request),

@@ -40,6 +40,7 @@ static ROUTES: LazyLock<Router<Route>> = LazyLock::new(|| {
         ("/page.css", Route::File(&page::STYLES)),
         ("/icon.svg", Route::File(&page::ICON)),
         ("/ws", Route::Socket),
+        ("/healthz", Route::Health),
     ];
     let mut router = Router::new();
     for (path, route) in screens.into_iter().chain(others) {
@@ -52,6 +53,7 @@ static ROUTES: LazyLock<Router<Route>> = LazyLock::new(|| {
 #[derive(Clone, Copy)]
 pub(super) enum Route {
     Socket,
+    Health,
     Screen,
     File(&'static Served),
 }

@@ -19,6 +19,7 @@ mod gradebook;
 mod gradescope;
 mod grading;
 mod habits;
+mod health;
 mod keys;
 #[cfg(target_os = "linux")]
 mod lan;

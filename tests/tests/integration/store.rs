@@ -129,7 +129,6 @@ fn a_store_that_is_damaged_foreign_or_newer_is_refused_and_left_untouched() {
         (sound[..sound.len() / 2].to_vec(), "damaged"),
         (overwritten(100..sound.len()), "damaged"),
         (overwritten(sound.len() - 4096..sound.len()), "damaged"),
-        (edited("UPDATE live SET header = '{}'"), "damaged"),
         (edited("DROP TABLE log"), "damaged"),
         (edited("DROP TABLE played"), "damaged"),
         (edited("PRAGMA application_id = 0; PRAGMA user_version = 0"), "not a Nim store"),
@@ -247,28 +246,17 @@ fn a_server_on_a_small_disk_plays_on() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn the_manuals_backup_runs_twice_and_its_restore_brings_the_games_back() {
-    if !is_available("sqlite3", std::process::Command::new("sqlite3").arg("-version")) {
+fn a_disk_that_something_else_fills_is_unhealthy_until_it_has_room() {
+    let operator = User::new("operator");
+    let script = r#"mkdir disk; mount -t tmpfs -o size=2m none disk; exec 3<&0
+        (read _; cat /dev/zero >disk/other || read _; rm disk/other) <&3 >/dev/null 2>&1 &
+        exec "$NIM" --listen 127.0.0.1:0 --data disk"#;
+    let Some(mut server) = unshared(&operator, "--user --map-root-user --mount", script) else {
         return;
-    }
-    let manual = fs::read_to_string(workspace().join("docs/server.md")).unwrap();
-    let blocks: Vec<_> = manual.split("## Backup").nth(1).unwrap().split("```sh\n").collect();
-    let mut server = Server::start("");
-    let (ana, folder) = (server.user("Ana"), server.store().parent().unwrap().to_owned());
-    let follow = |block: &str| {
-        let script =
-            block.split("```").next().unwrap().replace("/var/lib/nim", folder.to_str().unwrap());
-        Process::start(ana.command("sh").args(["-ec", &script])).finish()
     };
-    for _ in 0..2 {
-        ana.run("", "quit\n").exits(0);
-        follow(blocks[1]).exits(0);
+    let address = server.out.after("Listening on ");
+    for status in [503, 200] {
+        server.write("\n");
+        crate::health::await_health(&address, status);
     }
-    ana.run("", "quit\n").exits(0);
-    server.process.kill();
-    fs::write(server.store(), "").unwrap();
-    follow(blocks[1]).exits(1);
-    follow(blocks[2]).exits(0);
-    server.restart();
-    assert_eq!(ana.json("history")["games"].as_array().unwrap().len(), 2);
 }

@@ -76,13 +76,35 @@ fn nobody_hears_of_a_move_until_it_is_stored_not_even_by_snapshot() {
 }
 
 #[test]
+fn reads_that_wait_for_a_commit_are_answered_when_it_fails_and_only_once() {
+    let (mut rig, ana, ben, game) = room(None);
+    let ask = |id, request| nim_protocol::ClientMessage::Ask { id, request };
+    let (reader, unknown) = (rig.connect(3), "BBBBB".parse().unwrap());
+    rig.commits_at_once = false;
+    rig.send(ana, take(game.game, 1, 3));
+    rig.send(reader, ask(1, nim_protocol::Request::Code { code: game.code.unwrap() }));
+    rig.send(reader, ask(2, nim_protocol::Request::Code { code: unknown }));
+    assert_eq!(rig.take(reader), []);
+    rig.event(Event::StoreFailed("of this"));
+    assert!(matches!(
+        rig.take(reader)[2..],
+        [ServerMessage::Reply { id: 1, .. }, ServerMessage::Reply { id: 2, .. }]
+    ));
+    rig.commit();
+    assert_eq!(rig.take(reader), [ServerMessage::Paused { paused: false }]);
+    assert!(matches!(rig.take(ben).last(), Some(ServerMessage::Moved { turn: 1, .. })));
+}
+
+#[test]
 fn a_failing_store_pauses_the_game_and_its_clock() {
     let (mut rig, ana, ben, game) = room(Some("10+0"));
     rig.commits_at_once = false;
     rig.send(ana, take(game.game, 1, 3));
     rig.event(Event::StoreFailed("of this"));
     rig.wait(SECOND * 500);
-    let cause = ServerMessage::Notice { text: "That is because of this.".into() };
+    let cause = ServerMessage::Notice {
+        text: "The server cannot store anything just now, because of this.".into(),
+    };
     assert_eq!(rig.take(ben), [ServerMessage::Paused { paused: true }, cause]);
     let newcomer = rig.connect(3);
     assert_eq!(

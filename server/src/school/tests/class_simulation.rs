@@ -246,6 +246,9 @@ impl Simulation {
     }
 
     fn check_reply(&mut self, who: usize, asked: &Asked, reply: &Reply) {
+        if matches!(reply, Reply::Refused { reason: Refusal::StoreFailing, .. }) {
+            return;
+        }
         if let Request::Teach { code, .. }
         | Request::Tiles { code, .. }
         | Request::Report { code, .. } = asked.request

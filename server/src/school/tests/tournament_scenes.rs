@@ -364,7 +364,8 @@ fn replies_do_not_pile_up_for_ever_behind_a_store_that_fails() {
         .send(organiser, asking(Request::Organise { code: hall.code, control: Control::Start }));
     hall.rig.event(crate::hub::Event::StoreFailed("the disk is full"));
     let is_let_go = (0..200_000).any(|_| {
-        hall.rig.send(organiser, asking(Request::Classes));
+        let enter = Request::Enter { code: hall.code, bot: None, on_break: None };
+        hall.rig.send(organiser, asking(enter));
         hall.rig.is_closed(organiser)
     });
     assert!(is_let_go);
