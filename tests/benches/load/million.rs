@@ -7,7 +7,7 @@ use std::thread;
 use std::time::Duration;
 
 use nim_protocol::{ClientMessage, GameId, Setup};
-use nim_tests::{Raw, Server};
+use nim_tests::{Raw, Server, User};
 use rustix::process::Signal;
 use serde_json::{Value, json};
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
-use nim_tests::{Finished, Process, Server, User, server_binary, workspace};
+use nim_tests::{Finished, PATIENCE, Process, Server, User, server_binary, workspace};
 use rusqlite::Connection;
 use serde_json::{Value, json};
 
@@ -254,7 +254,7 @@ fn an_old_store_is_read_and_copied_as_it_is_and_nothing_in_it_is_overdue() {
 fn watch_store_until(is_there: impl Fn() -> bool) {
     let began = Instant::now();
     while !is_there() {
-        assert!(began.elapsed() < Duration::from_secs(60), "the store never got there");
+        assert!(began.elapsed() < PATIENCE, "the store never got there");
         std::thread::sleep(Duration::from_millis(2));
     }
 }
