@@ -102,7 +102,7 @@ pub enum CloseReason {
     TooManyPlayers,
     /// The store cannot record a new player just now.
     StoreFailing,
-    /// From version 3: the pupil is no longer in their class. Do not reconnect.
+    /// From version 3: the player has been deleted, or is no longer in their class. Do not reconnect.
     Removed,
     /// From version 3: the pupil's teacher has renewed their sign-in code. Do not reconnect.
     SignedOut,

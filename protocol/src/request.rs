@@ -214,6 +214,8 @@ pub enum Request {
         /// The class.
         code: RoomCode,
     },
+    /// From version 3: deletes the player, with the classes that they teach and the tournaments that they made.
+    DeletePlayer,
 }
 
 /// What answers a [`Request`].
@@ -395,6 +397,8 @@ pub enum Reply {
         /// Its newest tournaments, latest first. Any that is running would be stopped.
         tournaments: Vec<TournamentInfo>,
     },
+    /// From version 3: the player is gone, and this connection is nobody's.
+    DeletePlayer,
 }
 
 /// Someone's wish for a match.

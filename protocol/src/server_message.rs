@@ -260,7 +260,7 @@ impl ServerMessage {
     }
 
     fn kind_since_version(&self) -> u16 {
-        use crate::Reply::{Bundles, Offers, ReadRoster, Underway};
+        use crate::Reply::{Bundles, DeletePlayer, Offers, ReadRoster, Underway};
         use ServerMessage::*;
         match self {
             Welcome { .. } | Incompatible { .. } | Identified { .. } | Ping | Closing { .. } => 1,
@@ -269,7 +269,7 @@ impl ServerMessage {
             Paused { .. } | Solution(_) | Lobby { .. } | Room { .. } | History { .. } => 1,
             Review(_) | Leaderboard { .. } | Exam { .. } | Judged { .. } => 1,
             Reply {
-                reply: Bundles { .. } | ReadRoster { .. } | Offers(_) | Underway { .. },
+                reply: Bundles { .. } | ReadRoster { .. } | Offers(_) | Underway { .. } | DeletePlayer,
                 ..
             } => 3,
             CoinAtStake { .. } | Takes(_) => 3,

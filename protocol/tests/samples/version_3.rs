@@ -22,6 +22,7 @@ pub fn from_client() -> Vec<ClientMessage> {
         Request::ReadRoster { code, part: 1, text: "Ana".into(), more: true },
         Request::Offers,
         Request::Underway { code },
+        Request::DeletePlayer,
     ];
     let token = SeatToken([7; 8]);
     let setup = |game| Setup { game: Some(game), ..Setup::default() };
@@ -70,6 +71,7 @@ pub fn from_server() -> Vec<ServerMessage> {
         Reply::ReadRoster { names: vec!["Ana".into()], note: "note".into() },
         Reply::Offers(vec![Offer { seeker, first: First::Me, rated: false }]),
         Reply::Underway { games: 2, question: true, tournaments: Vec::new() },
+        Reply::DeletePlayer,
     ];
     let replies = replies.map(|reply| ServerMessage::Reply { id: 7, reply });
     let others = [

@@ -5,10 +5,10 @@ use nim_protocol::{Refusal, Reply, RoomCode, Secret, ServerMessage};
 use super::Asker;
 use crate::hub::{Command, Question};
 use crate::invitation::Invitation;
-use crate::names;
 use crate::refused::{OrRefused, Refused};
 use crate::sign_in::SignInCode;
 use crate::store::{devices, players, shelf};
+use crate::{names, removal};
 
 /// Far longer than any address that people type, and short enough for a small QR code.
 const MOST_ORIGIN_BYTES: usize = 300;
@@ -67,6 +67,12 @@ pub(super) async fn sign_in(asker: Asker, code: String, secret: Secret) -> OrRef
 pub(super) async fn sign_out(asker: Asker) -> OrRefused<Reply> {
     let secret = asker.visitor.secret;
     asker.write(move |db| devices::sign_out(db, secret)).await.map(|()| Reply::SignOut)
+}
+
+/// Deletes the asker, with all that is theirs.
+pub(super) async fn delete_player(asker: Asker) -> OrRefused<Reply> {
+    removal::leave(&asker.services, asker.named()?, asker.arrival.conn).await?;
+    Ok(Reply::DeletePlayer)
 }
 
 /// Where browsers find this server, if its operator has said.

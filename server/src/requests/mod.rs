@@ -218,6 +218,7 @@ fn row_for_ask(id: u32, request: Request, pile_rules: Vec<PileRule>, visitor: &V
         R::SignInCode                    => (NotGuests, Lookup,  ask(id, account::sign_in_code)),
         R::SignIn { code, secret }       => (NotGuests, Guess,   ask(id, move |a| rationing::sign_in(a, code, secret))),
         R::SignOut                       => (NotGuests, Lookup,  ask(id, account::sign_out)),
+        R::DeletePlayer if has_3         => (NotGuests, Thought, ask(id, account::delete_player)),
         R::PublicUrl                     => (Anyone,    Lookup,  ask(id, account::public_url)),
         R::Invitation { origin, code }   => (Anyone,    Thought, ask(id, move |a| account::invitation(a, origin, code))),
 
@@ -239,7 +240,7 @@ fn row_for_ask(id: u32, request: Request, pile_rules: Vec<PileRule>, visitor: &V
         R::Enter { .. }                  => (NotGuests, Guess,   school(request)),
         R::Organise { .. }               => (NotGuests, Lookup,  school(request)),
 
-        R::Bundles { .. } | R::ReadRoster { .. } | R::Offers | R::Underway { .. } | _
+        R::Bundles { .. } | R::ReadRoster { .. } | R::Offers | R::Underway { .. } | R::DeletePlayer | _
                                          => (Anyone,    Lookup,  Err(Refused::unknown_request())),
     }
 }
