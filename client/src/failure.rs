@@ -20,7 +20,7 @@ pub(crate) enum Failure {
     /// No link could be made, or it has dropped.
     #[error("{0}")]
     Unreachable(String),
-    /// The server no longer knows who was signed in, and so they are forgotten.
+    /// The server no longer knows the player, and so they are forgotten.
     #[error("{0}")]
     SignedOut(String),
     /// A server does not have the key that is remembered for it. It is `stripped` if it shows

@@ -269,7 +269,8 @@ impl ServerMessage {
             Paused { .. } | Solution(_) | Lobby { .. } | Room { .. } | History { .. } => 1,
             Review(_) | Leaderboard { .. } | Exam { .. } | Judged { .. } => 1,
             Reply {
-                reply: Bundles { .. } | ReadRoster { .. } | Offers(_) | Underway { .. } | DeletePlayer,
+                reply:
+                    Bundles { .. } | ReadRoster { .. } | Offers(_) | Underway { .. } | DeletePlayer,
                 ..
             } => 3,
             CoinAtStake { .. } | Takes(_) => 3,

@@ -9,7 +9,7 @@ import { followAddress, showAddress } from "./shell/address.js";
 import { copyText, shareLink } from "./shell/clipboard.js";
 import { downloadCsv } from "./shell/download.js";
 import { listenToInput } from "./shell/input.js";
-import { changePlayer, connect, notePlayer, redial, transmit } from "./shell/link.js";
+import { changePlayer, connect, expel, notePlayer, redial, transmit } from "./shell/link.js";
 import { keepPlace, keepText, recallText } from "./shell/memory.js";
 import { drawWithMotion } from "./shell/motion.js";
 import { moveFocus, render } from "./shell/render.js";
@@ -73,6 +73,7 @@ function perform(effect) {
     copyText(effect.copy).then((done) => dispatch({ act: effect.then, value: done ? "done" : "" }));
   else if ("share" in effect) shareLink(effect.share);
   else if ("become" in effect) changePlayer(effect.become);
+  else if ("expel" in effect) expel(effect.expel);
   else if ("note" in effect) notePlayer(effect.note);
   else if ("place" in effect) keepPlace(effect.place);
   else if ("download" in effect) downloadCsv(effect.download, effect.text);

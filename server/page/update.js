@@ -14,6 +14,7 @@ import { pathOf } from "./core/routes.js";
 import { copyOf, frozen, noForms } from "./core/state.js";
 import { ask, focusOn, giveUpOnLink, go, notify, readdress, send } from "./core/step.js";
 import { withTakes } from "./core/takes.js";
+import { isolated } from "./core/words.js";
 import { frame } from "./parts/frame.js";
 import { accountScreen, playerStrip } from "./screens/account.js";
 import { courseScreen } from "./screens/course.js";
@@ -24,6 +25,7 @@ import { leaderboardScreen } from "./screens/leaderboard.js";
 import { notFoundScreen } from "./screens/not-found.js";
 import { organisingScreen } from "./screens/organising.js";
 import { practiceScreen } from "./screens/practice.js";
+import { privacyScreen } from "./screens/privacy.js";
 import { projectorScreen } from "./screens/projector.js";
 import { reviewScreen } from "./screens/review.js";
 import { slipsScreen } from "./screens/slips.js";
@@ -58,6 +60,7 @@ const SCREENS = {
   class: classesScreen,
   tournament: organisingScreen,
   "sign-in": accountScreen,
+  privacy: privacyScreen,
   notFound: notFoundScreen,
 };
 
@@ -233,8 +236,13 @@ function hear(step, sent) {
     asked?.(step, opened(message.body.reply));
   } else if (message.kind === "Takes") {
     state.takesAhead = message.body;
-  } else if (message.kind === "Identified" || (message.kind === "Renamed" && !message.body.side)) {
+  } else if (message.kind === "Identified") {
     state.name = message.body.name ?? "";
+  } else if (message.kind === "Renamed" && !message.body.side) {
+    const { name } = message.body;
+    // A name that was typed here has an answer of its own.
+    if (state.typedName === null && name !== state.name) notify(step, `You are now called ${isolated(name)}.`);
+    state.name = name;
   } else if (message.kind === "Paused") {
     state.paused = message.body.paused;
   } else if (message.kind === "Notice") {

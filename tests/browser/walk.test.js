@@ -64,7 +64,8 @@ class Walk {
     // The teacher's tools are left to `teach`, which knows what they do.
     const isTeacher = tab.name === "Ms Lee" && /^\/(class|tournament)\//.test(tab.path);
     const control = !isTeacher && this.pick(tab.controls);
-    if (!control) return;
+    // The walk signs in as its players again and again, so they must last.
+    if (!control || control.label === "Yes, delete my player") return;
     if (control.label === "Yes, sign out") return this.signOut(tab);
     tab.meansToLeave = GIVES_UP.test(control.label);
     await tab.press(control);

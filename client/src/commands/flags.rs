@@ -22,8 +22,7 @@ pub(super) trait WithFlags {
 
 impl WithFlags for Command {
     fn flags(self, used: &str) -> Self {
-        let server =
-            Some("server").filter(|_| !["forget", "grade", "league"].contains(&self.get_name()));
+        let server = Some("server").filter(|_| !["grade", "league"].contains(&self.get_name()));
         let used: Vec<&str> = used.split(' ').chain(server).chain(["color"]).collect();
         let show = |flag: &Arg| {
             let takes_value = flag.get_action().takes_values();
@@ -132,6 +131,9 @@ pub(super) struct Flags {
     /// The most rows of history or leaderboard [default: 50, or 10000 with --json]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     rows: Option<u32>,
+    /// Really delete the player
+    #[arg(long)]
+    yes: bool,
     /// Say "13 stones" instead of drawing them, for screen readers
     #[arg(long)]
     numbers: bool,

@@ -3,6 +3,7 @@
 use clap::Args;
 
 use super::flags::WithFlags;
+use super::grammar::misuse;
 use super::user::User;
 use crate::console;
 use crate::failure::Failure;
@@ -12,14 +13,21 @@ use crate::net::{self, Address};
 #[derive(Args)]
 #[command(flags = "")]
 pub(crate) struct Forget {
-    /// The server, as HOST[:PORT]
-    address: Address,
+    /// The server, as HOST[:PORT] [default: that of --server]
+    address: Option<Address>,
 }
 
 impl Forget {
     /// Forgets the key of the server that answers at `address`, and of any that was first met there.
     pub(super) async fn run(self, user: &User) -> Result<(), Failure> {
-        let (address, data) = (&self.address, &user.data);
+        let address = match (&self.address, &user.server) {
+            (Some(one), Some(other)) if user.is_server_typed && one != other => {
+                return Err(misuse(format!("forget takes one server, not {one} and {other}")));
+            }
+            (Some(address), _) | (None, Some(address)) => address,
+            (None, None) => return Err(misuse("forget needs the ADDRESS of a server")),
+        };
+        let data = &user.data;
         let answering = net::server_at(address).await;
         let name = address.to_string();
         let mut has_forgotten = false;

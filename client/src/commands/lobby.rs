@@ -41,7 +41,11 @@ impl Lobby {
             if is_signed_in { Identity::of(data) } else { Identity::nobody(data, Role::Stranger) }
         };
         let servers = match &user.server {
-            Some(address) => vec![(address.clone(), identity(!data.sign_ins().is_empty()))],
+            Some(address) => {
+                let is_signed_in = !data.sign_ins().is_empty()
+                    && data.sign_in_on(net::server_at(address).await?).is_some();
+                vec![(address.clone(), identity(is_signed_in))]
+            }
             None => (net::find_all(data).await?.into_iter())
                 .map(|found| (found.address, identity(data.sign_in_on(found.server.id).is_some())))
                 .collect(),

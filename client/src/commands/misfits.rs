@@ -10,7 +10,7 @@ use crate::console::notice;
 use crate::failure::Failure;
 
 /// Each flag that only a command whose help shows it may be given, and what any other says.
-const REFUSED: [(&str, &str); 18] = [
+const REFUSED: [(&str, &str); 19] = [
     ("sheet", "--sheet is for grade, and not for COMMAND"),
     ("csv", "--csv is for grade --sheet"),
     ("separator", "--separator is for commands that take --csv"),
@@ -28,6 +28,7 @@ const REFUSED: [(&str, &str); 18] = [
     ("roster", "--roster is for class new"),
     ("minutes", "--minutes and --class are for tournament new"),
     ("for_class", "--minutes and --class are for tournament new"),
+    ("yes", "--yes is for delete-player"),
     ("json", "--json is for commands that only report, and COMMAND does not"),
 ];
 

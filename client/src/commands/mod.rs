@@ -17,6 +17,7 @@ mod user;
 
 mod class;
 mod class_report;
+mod delete_player;
 mod forget;
 mod grade;
 mod history;
@@ -107,6 +108,8 @@ pub(crate) enum Command {
     /// Forget who signed in, and be whoever you were before
     #[command(flags = "")]
     SignOut,
+    /// Delete the player that you are on a server, for good; without --yes, say what would go
+    DeletePlayer(delete_player::DeletePlayer),
     /// Drop the key that is remembered for a server, after a change that was meant
     Forget(forget::Forget),
 }
@@ -135,6 +138,7 @@ impl Command {
             Self::Tournament(command) => command.run(user).await,
             Self::SignIn(command) => command.run(user).await,
             Self::SignOut => sign_out::run(user).await,
+            Self::DeletePlayer(command) => command.run(user).await,
             Self::Forget(command) => command.run(user).await,
         }
     }

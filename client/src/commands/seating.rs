@@ -46,8 +46,19 @@ pub(super) async fn sit(
     if let (Some(asked), Some(given)) = (&connection.identity.name, &connection.name)
         && asked != given
     {
-        console::notice(&format!("The name {asked} is taken here, so you are {given}."));
+        console::notice(&why_called(asked, given));
     }
     let guest_port = matches!(opening, ClientMessage::Host { .. }).then_some(DEFAULT_PORT);
     game::run(connection, opening, guest_port, &mut Stdin::start()?, options).await?.result
+}
+
+/// Why a player who `asked` for one name was `given` another. A name that is taken gets a number,
+/// for which it may be cut short; any other is one that the server will not change.
+fn why_called(asked: &str, given: &str) -> String {
+    match given.rsplit_once(' ') {
+        Some((stem, number)) if asked.starts_with(stem) && number.parse::<u32>().is_ok() => {
+            format!("The name {asked} is taken here, so you are {given}.")
+        }
+        _ => format!("This server keeps your name as {given}, so {asked} is not used."),
+    }
 }

@@ -15,7 +15,8 @@ pub(crate) struct User {
     pub(super) data: DataFolder,
     /// The server that they have named, if any.
     pub(super) server: Option<Address>,
-    is_server_typed: bool,
+    /// Whether that is from `--server`, rather than from `NIM_SERVER`.
+    pub(super) is_server_typed: bool,
     pub(super) name: String,
     /// Whether the name is from `--name`, rather than from `NIM_NAME` or the login.
     pub(super) is_name_typed: bool,

@@ -76,6 +76,14 @@ impl DataFolder {
         self.latest_bookmark().filter(|seat| seat.presence.is_some())
     }
 
+    /// The files of the seats that the client's own player has on the server at `location`.
+    pub(super) fn own_seats_at(&self, location: &ServerLocation) -> Vec<PathBuf> {
+        let files = self.path("seats").map(|folder| files::newest_first(&folder));
+        let seats = files.into_iter().flatten().filter_map(|(_, path)| Bookmark::open(path));
+        let there = seats.filter(|seat| seat.location.server() == location.server());
+        there.map(|seat| seat.path).collect()
+    }
+
     /// Marks a seat as occupied, and says whether it was free.
     fn sit(&self, token: SeatToken) -> Option<(Presence, bool)> {
         let folder = self.path("sitting")?;

@@ -7,6 +7,7 @@ use std::time::SystemTime;
 
 use tempfile::NamedTempFile;
 
+use crate::failure::Failure;
 use crate::os;
 
 /// Puts `text` at `path` in one step, and returns the open file.
@@ -27,6 +28,17 @@ pub(super) fn read_or_create(path: &Path, text: &str) -> io::Result<String> {
         }
     }
     fs::read_to_string(path)
+}
+
+/// Deletes the file at `path`, and says whether there was one.
+pub(super) fn delete(path: &Path) -> Result<bool, Failure> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() != ErrorKind::NotFound => Err(Failure::Unfinished(format!(
+            "Cannot delete {} ({error}); delete it by hand.",
+            path.display()
+        ))),
+        removed => Ok(removed.is_ok()),
+    }
 }
 
 /// The files in `folder`, each with when it was written.

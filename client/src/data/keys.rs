@@ -1,7 +1,7 @@
 //! The key that each server had when it was first met.
 
 use std::fs;
-use std::io::{self, ErrorKind};
+use std::io;
 use std::path::Path;
 use std::sync::{MutexGuard, PoisonError};
 
@@ -27,8 +27,16 @@ impl Remembered {
     }
 }
 
+/// A host's client never shows its key, so a guest has nothing to compare that one with.
+fn first_meeting(server: &ServerInfo, Remembered { key, address, .. }: &Remembered) -> String {
+    let key = if server.one_room { ".".into() } else { format!(": {key}") };
+    format!(
+        "This is your first meeting with the server at {address}, so its key is now remembered{key}"
+    )
+}
+
 impl DataFolder {
-    /// Remembers `key` for a server that has none yet.
+    /// Remembers `key` for a server that has none yet, and says so.
     pub(crate) fn meet(
         &self,
         server: &ServerInfo,
@@ -41,7 +49,6 @@ impl DataFolder {
         }
         let remembered =
             Remembered { key: key.into(), address, lasting: server.stores && !server.one_room };
-        notices.extend(self.replacement(server, &remembered.address));
         let keep = |folder: &Path| {
             files::read_or_create(
                 &folder.join(server.id.to_string()),
@@ -50,7 +57,7 @@ impl DataFolder {
         };
         match self.path("keys").as_deref().map(keep) {
             // Another client may have got there first, so the file has the last word.
-            Some(Ok(_)) => return,
+            Some(Ok(_)) => return notices.push(first_meeting(server, &remembered)),
             Some(Err(error)) => notices.push(format!(
                 "Cannot keep the server's key ({error}), so a change in it will go unnoticed."
             )),
@@ -105,13 +112,7 @@ impl DataFolder {
         let Some(path) = self.path("keys").map(|folder| folder.join(server.to_string())) else {
             return Ok(false);
         };
-        match fs::remove_file(&path) {
-            Err(error) if error.kind() != ErrorKind::NotFound => Err(Failure::Unfinished(format!(
-                "Cannot delete {} ({error}); delete it by hand.",
-                path.display()
-            ))),
-            removed => Ok(removed.is_ok()),
-        }
+        files::delete(&path)
     }
 
     /// Notes a link without TLS, and says whether it is this process's first to `server`.

@@ -146,6 +146,28 @@ impl DataFolder {
         Ok((secret, None))
     }
 
+    /// Deletes the secret, the seats and the reviews of the player whom this process has been on
+    /// `server`, which is at `location`.
+    pub(crate) fn forget_player(
+        &self,
+        server: ServerId,
+        location: &ServerLocation,
+    ) -> Result<(), Failure> {
+        let used = self.secrets.lock().unwrap_or_else(PoisonError::into_inner).remove(&server);
+        let (secret, path) = match (used, self.path("secrets")) {
+            (Some((_, Some(sign_in))), _) => return sign_in.forget(),
+            (Some((secret, None)), Some(folder)) => (secret, folder.join(server.to_string())),
+            _ => return Ok(()),
+        };
+        // Another client may have become a new player there already.
+        if fs::read_to_string(&path).is_ok_and(|kept| kept.trim() != secret.to_string()) {
+            return Ok(());
+        }
+        let mut theirs = [self.own_seats_at(location), self.own_reviews_from(server)].concat();
+        theirs.push(path);
+        theirs.iter().try_for_each(|path| files::delete(path).map(drop))
+    }
+
     /// Where the latest game was played.
     pub(crate) fn last_location(&self) -> Option<ServerLocation> {
         serde_json::from_slice(&fs::read(self.path("last-server.json")?).ok()?).ok()

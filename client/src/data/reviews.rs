@@ -48,6 +48,13 @@ impl DataFolder {
         files.into_iter().filter_map(|(_, path)| read(&path))
     }
 
+    /// The files of the reviews that the client's own player has from `server`.
+    pub(super) fn own_reviews_from(&self, server: ServerId) -> Vec<PathBuf> {
+        let files = self.path("reviews").map(|folder| files::newest_first(&folder));
+        let paths = files.into_iter().flatten().map(|(_, path)| path);
+        paths.filter(|path| read(path).is_some_and(|kept| kept.server == server)).collect()
+    }
+
     /// The reviews of whoever this client is on the server that it last played on.
     fn reviews_shown(&self) -> Option<PathBuf> {
         let sign_in = self.last_location().and_then(|last| self.sign_in_on(last.server()?));

@@ -16,7 +16,7 @@ use crate::console;
 use crate::data::DataFolder;
 use crate::failure::Failure;
 
-const LAPSED: &str = "no longer knows the player who was signed in here, so this client has signed out; nim-client sign-in CODE signs in again";
+const LAPSED: &str = "no longer knows the player who was signed in here, so this client has signed out; unless they were deleted, nim-client sign-in CODE signs in again";
 
 /// How much a server is told.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -24,9 +24,9 @@ pub(crate) enum Role {
     /// It gets the player's secret.
     #[default]
     Player,
-    /// It gets no secret.
+    /// It gets no secret, and its key is not remembered, so that the first meeting is still to come.
     Stranger,
-    /// The same, but its key is not remembered, and one that has changed is no failure.
+    /// The same, but nothing is warned of, and a key that has changed is no failure.
     Scout,
 }
 
@@ -106,7 +106,14 @@ impl Connection {
             return Err(address.complaint(what));
         }
         let privacy = match identity.role {
-            Role::Player | Role::Stranger => greeting.require_trust(&identity.data, notices)?,
+            Role::Player => {
+                greeting.meet(&identity.data, notices);
+                greeting.require_trust(&identity.data, notices)?
+            }
+            Role::Stranger => {
+                notices.extend(greeting.replacement(&identity.data));
+                greeting.require_trust(&identity.data, notices)?
+            }
             Role::Scout => greeting.privacy(&identity.data).unwrap_or(Privacy::KeyChanged),
         };
         let identified = timeout_at(greeting.deadline, identify(&mut greeting, identity, notices));
@@ -140,6 +147,11 @@ impl Connection {
             Err(failure) => return Err(failure),
         }
         Ok(())
+    }
+
+    /// Deletes all that this client keeps for the player, whom the server no longer has.
+    pub(crate) fn forget_player(&self) -> Result<(), Failure> {
+        self.identity.data.forget_player(self.server.id, &self.location())
     }
 
     /// The address as it was asked for.

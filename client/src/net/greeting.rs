@@ -77,16 +77,27 @@ impl Greeting {
         })
     }
 
-    /// Remembers the key of a server that is met for the first time, and refuses one that may be an impostor.
+    /// Remembers the key of a server that is met for the first time.
+    pub(super) fn meet(&self, data: &DataFolder, notices: &mut Vec<String>) {
+        notices.extend(self.replacement(data));
+        if let Some(key) = &self.wire.key {
+            data.meet(&self.server, self.wire.address.to_string(), key, notices);
+        }
+    }
+
+    /// A notice, if the server shows a key for the first time where another could be expected.
+    pub(super) fn replacement(&self, data: &DataFolder) -> Option<String> {
+        let is_new = self.wire.key.is_some() && matches!(data.key_of(self.server.id), Ok(None));
+        is_new.then(|| data.replacement(&self.server, &self.wire.address.to_string()))?
+    }
+
+    /// Refuses a server that may be an impostor.
     pub(super) fn require_trust(
         &self,
         data: &DataFolder,
         notices: &mut Vec<String>,
     ) -> Result<Privacy, Failure> {
         let (address, server) = (&self.wire.address, &self.server);
-        if let Some(key) = &self.wire.key {
-            data.meet(server, address.to_string(), key, notices);
-        }
         match (self.privacy(data)?, &self.wire.key) {
             (Privacy::Private, _) => Ok(Privacy::Private),
             (Privacy::Plain, _) if !self.is_stripped() => {

@@ -115,8 +115,13 @@ async fn maintain(
                 return Some(connection.address().complaint(KEEPS_NOTHING));
             }
             Err(failure) if failure.is_temporary() => reporter.send(NetEvent::Lost).await.ok()?,
+            Err(Failure::Closed(CloseReason::Removed, text)) if !connection.is_signed_in => {
+                return Some(connection.forget_player().err().unwrap_or_else(|| {
+                    Failure::SignedOut(format!("{text} Playing again makes a new player."))
+                }));
+            }
             Err(failure) if connection.is_signed_in => {
-                // A pupil who is removed, or whose code is renewed, is signed out there and then.
+                // A player who is removed, or whose code is renewed, is signed out there and then.
                 // Before version 3 the reason does not say so.
                 return Some(match Connection::open(connection.address(), identity).await {
                     Err(Failure::SignedOut(_)) => {

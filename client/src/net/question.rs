@@ -224,6 +224,16 @@ pub(crate) fn sign_out() -> Question<()> {
     Question::request(Request::SignOut, pick!(Reply::SignOut => ()))
 }
 
+/// Deletes the player.
+pub(crate) fn delete_player() -> Question<()> {
+    Question::request(Request::DeletePlayer, pick!(Reply::DeletePlayer => ()))
+}
+
+/// The code and the name of each class that the player teaches.
+pub(crate) fn classes() -> Question<Vec<(RoomCode, String)>> {
+    Question::request(Request::Classes, pick!(Reply::Classes(classes) => classes))
+}
+
 /// Whether `code` is a room's, a class's or a tournament's.
 pub(crate) fn kind_of(code: RoomCode) -> Question<CodeKind> {
     Question::request(Request::Code { code }, pick!(Reply::Code(kind) => kind))

@@ -22,6 +22,7 @@ import { ask, go, notify } from "./step.js";
  * What the browser keeps about the player, until they go.
  * @typedef {object} Notes
  * @property {number} [followed] The number of the teacher's latest direction that they have been sent on.
+ * @property {boolean} [wasKnown] Whether the server has known them, so that it must have dropped them if it does not now.
  * @property {boolean} [hasProgress] Whether they have practised, which the server lists only once a stage is done.
  * @property {string[]} [together] Their latest games that were for two at one device.
  * @property {[string, string][]} rooms The code of each of their latest rooms, with their seat there.
@@ -104,6 +105,15 @@ export function become(step, to, onward, { returns = false, notice = "" } = {}) 
 export function signOut(step) {
   Object.assign(step.state, { online: false, onward: routeTo("home"), notice: null });
   step.effects.push({ become: null });
+}
+
+/**
+ * Forgets the player, whom the server has just deleted.
+ * @param {Step} step
+ */
+export function forgetDeleted(step) {
+  Object.assign(step.state, { online: false, onward: routeTo("home"), notice: null });
+  step.effects.push({ expel: "Your player is deleted." });
 }
 
 /**

@@ -16,7 +16,7 @@
  * @property {string} [accepting] Whose offer was being accepted.
  * @property {string} [by] The tag of the player whose entry it is.
  * @property {Route} [behind] Where the page of version 2 kept the seat that it had while this screen showed.
- * @property {Route} [from] The list that this was opened from.
+ * @property {Route} [from] The screen that this was opened from.
  * @property {string} [offered] The game after which a rematch was offered.
  * @property {boolean} [joined] Whether the player has just joined this class.
  * @property {Retry} [retry] The position that is played on from.
@@ -44,6 +44,7 @@ const TAKES_ID = {
   class: true,
   tournament: true,
   "sign-in": false,
+  privacy: false,
 };
 /** What may follow a class's code. */
 const CLASS_PARTS = ["join", "screen", "slips"];

@@ -83,7 +83,7 @@ import { routeTo } from "./routes.js";
  * @typedef {{press: Act, again: boolean, byTouch: boolean} | {act: Act, value: string} | {message: ServerMessage} | {visit: Route, signIn?: string, kept?: Route | null}
  *   | {up: ServerInfo, player: Player} | {gone: string, toGuest?: boolean} | {down: string, reason?: CloseReason} | {tick: true, hidden: boolean}} Happening
  * @typedef {{send: ClientMessage} | {address: string, saved: Saved, push: boolean} | {focus: string}
- *   | {copy: string, then: Act} | {share: string} | {redial: true} | {become: Change | null}
+ *   | {copy: string, then: Act} | {share: string} | {redial: true} | {become: Change | null} | {expel: string}
  *   | {note: Partial<Notes>} | {place: Route | null} | {keep: string, value: string} | {recall: string, then: Act}
  *   | {download: string, text: string} | {print: true}} Effect
  * @typedef {{title: string, body: Child, fills?: boolean, bare?: boolean, keys?: Record<string, Act>}} View One that `fills` is as tall as the window; a `bare` one names no player.

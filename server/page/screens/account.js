@@ -1,11 +1,11 @@
-// Who this browser is: the sign-in code, signing in with one, and signing out.
+// Who this browser is: the sign-in code, signing in with one, signing out, and deleting the player.
 
 /** @import { Route } from "../core/routes.js" */
 /** @import { Screen, State, Step, View } from "../core/state.js" */
 
 import { loadClasses } from "../class/requests.js";
 import { button, h, heading, link } from "../core/nodes.js";
-import { become, nameWithRole, signInCodeIn, signOut } from "../core/player.js";
+import { become, forgetDeleted, nameWithRole, signInCodeIn, signOut } from "../core/player.js";
 import { routeTo } from "../core/routes.js";
 import { ask, go, notify } from "../core/step.js";
 import { isolated } from "../core/words.js";
@@ -13,6 +13,7 @@ import { answerForm, formAnswer, submit, confirmButton, textField } from "../par
 import { homeButton } from "../parts/layout.js";
 import { costOfChanging } from "../table/leaving.js";
 import { refreshSeats } from "../table/own-seats.js";
+import { privacyLink } from "./privacy.js";
 
 /** @type {Screen} */
 export const accountScreen = {
@@ -38,6 +39,7 @@ export const accountScreen = {
       ),
       h("section.card.form", null, heading("Someone else?"), signInForm(state, routeTo("home"))),
       earlierCard(state),
+      h("section.card.form", null, heading("Leaving for good?"), deleteButton(state), privacyLink(state)),
       homeButton(),
     );
     return { title: "Sign in", body };
@@ -63,6 +65,34 @@ export function signOutButton(state) {
       ];
   const cost = costOfChanging(state);
   return confirmButton(state, "Sign out", [cost && `${cost} `, ...way], signOut);
+}
+
+/**
+ * The way to delete the player, which for a pupil is their teacher.
+ * @param {State} state
+ */
+function deleteButton(state) {
+  const { lesson, classes, name } = state;
+  if (lesson) return h("p", null, "To have your name and your games deleted, ask your teacher to remove you.");
+  const taught = classes.map(([, title]) => isolated(title)).join(", ");
+  const question = [
+    `This deletes ${name ? isolated(name) : "your player"} for good, on every device: your history, wins, rating, progress in the course and unfinished games. `,
+    taught
+      ? [
+          h(
+            "b",
+            null,
+            `It also deletes your ${classes.length > 1 ? "classes" : "class"} ${taught}, with every pupil and all their records,`,
+          ),
+          " and any tournament that you made.",
+        ]
+      : "Any class or tournament that you made goes too.",
+    " Finished games stay in your opponents' history, under “Deleted player”.",
+  ];
+  /** @param {Step} step */
+  const leave = (step) =>
+    submit(step, "delete", "DeletePlayer", (next, reply) => reply.kind === "DeletePlayer" && forgetDeleted(next));
+  return [confirmButton(state, "Delete my player", question, leave), formAnswer(state, "delete")];
 }
 
 /**

@@ -24,6 +24,7 @@ import { learningLine, loadCourse } from "./course.js";
 import { gamesCard, loadGames } from "./games.js";
 import { leaderboardCard, loadStandings } from "./leaderboard.js";
 import { loadTournaments, tournamentsCard } from "./organising.js";
+import { privacyLink } from "./privacy.js";
 import { classesCard } from "./teaching.js";
 
 /**
@@ -107,6 +108,7 @@ export const homeScreen = {
             !state.lesson && link("Make a class", routeTo("class"), { class: "button" }),
             link("Sign in or out", routeTo("sign-in"), { class: "button" }),
           ),
+        !oneRoom && privacyLink(state),
       ),
     );
     return { title: "", body };

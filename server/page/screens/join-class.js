@@ -16,6 +16,7 @@ import { openOverview } from "../parts/overview.js";
 import { refreshSeats } from "../table/own-seats.js";
 import { accountScreen, mayChangePlayer, signIn, signInForm } from "./account.js";
 import { loadCourse } from "./course.js";
+import { privacyLink } from "./privacy.js";
 
 /** @type {Screen} */
 export const joinClassScreen = {
@@ -141,6 +142,7 @@ function viewOutside(state, { code, name, switches }) {
       ? signInForm(state, routeTo("home"))
       : button("I have a sign-in code", askForCode, { class: "plain" }),
     homeButton("Not now"),
+    privacyLink(state),
   );
 }
 

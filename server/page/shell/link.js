@@ -14,8 +14,10 @@ const SILENCE_MILLIS = 12000;
 const FIRST_PAUSE_MILLIS = 100;
 const LONGEST_PAUSE_MILLIS = 2000;
 const SIGNED_OUT = "You are signed out.";
-/** A server that has forgotten a secret cannot say whether its code was renewed or its pupil removed. */
-const UNKNOWN_HERE = "You have been signed out. If you are still in a class, ask its teacher for your sign-in code.";
+/** A server that has forgotten a secret cannot say whether its code was renewed or its player deleted. */
+const UNKNOWN_HERE =
+  "You have been signed out, since your player was deleted or has a new sign-in code. If you are still in a class, ask its teacher for the code.";
+const GONE = "This server no longer has your player.";
 
 /** @type {(happening: Happening) => void} */
 let report = () => {};
@@ -95,7 +97,7 @@ function reportGone(farewell) {
  * Forgets a player whom the server will not have again, unless another tab has been told first.
  * @param {string} why
  */
-function expel(why) {
+export function expel(why) {
   if (presentSecret(linkedAs.server) === linkedAs.secret) forgetPlayer(linkedAs.server, why);
   reportGone(why);
   redial();
@@ -175,9 +177,11 @@ function receive(sent) {
     // Requests go right behind it, which saves a round trip.
     report({ up: message.body.server, player: describePlayer(linkedAs.server) });
   } else if (message.kind === "Identified") {
-    if (message.body.name === null && describePlayer(linkedAs.server).cameByCode) return expel(UNKNOWN_HERE);
+    const { cameByCode, notes } = describePlayer(linkedAs.server);
+    if (message.body.name === null && (cameByCode || notes.wasKnown)) return expel(cameByCode ? UNKNOWN_HERE : GONE);
     isNameless = message.body.name === null;
     if (isNameless) return retry("");
+    if (!notes.wasKnown) notePlayer({ wasKnown: true });
     pause = FIRST_PAUSE_MILLIS;
     report({ message: sent });
   } else if (message.kind === "Closing") {

@@ -84,7 +84,7 @@ export function replacePlayer(server, { to, aside }) {
     ...others.map((one) => ({ ...one, returns: false })),
   ];
   install(server, next, kept, "Someone has signed in, in another tab.");
-  if ("tag" in to) addNotes(server, { hasProgress: true });
+  if ("tag" in to) addNotes(server, { hasProgress: true, wasKnown: true });
 }
 
 /**

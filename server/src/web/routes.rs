@@ -7,7 +7,7 @@ use matchit::Router;
 use super::page::{self, Served};
 
 /// The paths that get the page, which reads the rest of its address itself.
-const SCREENS: [&str; 23] = [
+const SCREENS: [&str; 24] = [
     "",
     "/play",
     "/match",
@@ -24,6 +24,7 @@ const SCREENS: [&str; 23] = [
     "/games",
     "/leaderboard",
     "/sign-in",
+    "/privacy",
     "/class",
     "/class/{code}",
     "/class/{code}/join",

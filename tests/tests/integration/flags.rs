@@ -49,6 +49,9 @@ fn bad_flags_and_rules_exit_2_with_one_line_that_names_the_value() {
         ("grade --bot true stones balls", "balls"),
         ("history --sheet stones", "--sheet"),
         ("history --bot true", "--bot"),
+        ("history --yes", "delete-player"),
+        ("forget", "ADDRESS"),
+        ("forget 127.0.0.1:1 --server 127.0.0.1:2", "one server"),
     ] {
         let run = ana.run(arguments, "").exits(2).notes(value);
         assert!(run.out.is_empty() && run.err.lines().count() == 1, "{arguments}: {run:?}");
@@ -186,7 +189,8 @@ fn each_command_has_help_with_its_own_flags_alone() {
         ("grade", "--feedback", "--games"),
         ("join", "--no-sandbox", "--sheet"),
         ("league", "--csv", "--server"),
-        ("forget", "ADDRESS", "--server"),
+        ("forget", "--server", "--yes"),
+        ("delete-player", "--yes", "--name"),
     ] {
         let help = ana.run(&format!("help {command}"), "").exits(0).prints(shown).out;
         assert!(

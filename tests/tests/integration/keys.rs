@@ -88,6 +88,23 @@ fn another_key_is_told_nothing_until_the_first_is_forgotten() {
 }
 
 #[test]
+fn the_first_meeting_shows_the_key_once_and_lobby_is_no_meeting() {
+    let (server, other) = (Server::start(""), Server::start(""));
+    let key = server.process.err.after(" key=");
+    let ana = server.user("Ana");
+    let code = other.user("Ben").run("sign-in", "").exits(0).out.replace("Sign-in code: ", "");
+    ana.run(&format!("sign-in {} --server {}", code.trim(), other.address), "").exits(0);
+
+    for forget in [format!("forget --server {}", server.address), "forget".into()] {
+        assert_eq!(ana.run("lobby", "").exits(0).prints(&key).err, "");
+        ana.run(GAME, "2\n").exits(0).notes("first meeting").notes(&key);
+        assert!(!ana.run(GAME, "2\n").exits(0).err.contains("first meeting"));
+        ana.run(&forget, "").exits(0).prints("Forgot");
+    }
+    assert!(!ana.using(None).run(GAME, "2\n").exits(0).err.contains("first meeting"));
+}
+
+#[test]
 fn a_key_that_changes_in_the_middle_of_a_game_ends_the_reconnecting() {
     let mut server = Server::start("");
     let ana = server.user("Ana");
@@ -137,7 +154,13 @@ fn a_new_server_at_an_old_address_is_mentioned_and_a_damaged_key_is_named() {
     let ana = server.user("Ana");
     ana.run(GAME, "2\n").exits(0);
     edit_store(&mut server, "UPDATE server SET id = lower(hex(randomblob(16)))");
-    ana.run(GAME, "2\n").exits(0).notes("not the one that you met there");
+    let warning = "not the one that you met there";
+    for command in ["lobby", "lobby", GAME] {
+        ana.run(command, "2\n").exits(0).notes(warning);
+    }
+    for command in ["lobby", GAME] {
+        assert!(!ana.run(command, "2\n").exits(0).err.contains(warning));
+    }
 
     for file in ana.home().join("client/keys").read_dir().unwrap() {
         std::fs::write(file.unwrap().path(), "").unwrap();

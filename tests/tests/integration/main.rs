@@ -26,6 +26,7 @@ mod lan;
 mod layers;
 mod league;
 mod learning;
+mod leaving;
 mod limits;
 mod marking;
 mod owner;

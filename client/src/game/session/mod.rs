@@ -271,6 +271,10 @@ impl Session {
                     self.out.notice(format!("{before} is now called {name}."));
                 }
             }
+            // Between people, the table says it.
+            Renamed { side: None, name } if !self.game.iter().any(|it| it.is_between_people) => {
+                self.out.notice(format!("You are now called {name}."));
+            }
             OthersWaiting { waiting } => self.out.notices(draw::seekers(&waiting, &takes)),
             Notice { text } => self.out.notice(text),
             _ => {}
