@@ -63,7 +63,7 @@ pub enum Refusal {
     StoreFailing,
     /// The message is out of place, or asks for too much at once.
     Unexpected,
-    /// From version 2, and only in a `Reply`: only a class's teacher, or a tournament's organiser, may ask that.
+    /// From version 2, and only in a `Reply`: only a class's teacher, a tournament's organiser or the server's owner may do that.
     NotTeacher,
     /// From version 3: someone in the class has that name.
     NameTaken,

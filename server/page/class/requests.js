@@ -10,7 +10,7 @@ import { routeTo } from "../core/routes.js";
 import { ask } from "../core/step.js";
 import { answerForm, submit } from "../parts/form.js";
 import { homeButton, middleCard } from "../parts/layout.js";
-import { dueOverview, isOccasionDue, loadInvitation, whileOpen } from "../parts/overview.js";
+import { dueOverview, isOccasionDue, loadInvitation, noteRefusal, whileOpen } from "../parts/overview.js";
 
 const TILES_MILLIS = 250;
 const SCREEN_MILLIS = 800;
@@ -37,7 +37,7 @@ export function refreshClassScreen(step) {
     whileOpen(overview.code, (_, same, reply) => {
       same.askedAt = 0;
       if (reply.kind === "Class") same.screen = reply.body;
-      if (reply.kind === "Refused") same.problem = reply.body.text;
+      noteRefusal(same, reply);
     }),
   );
 }
@@ -64,7 +64,7 @@ export function refreshTiles(step) {
     { Tiles: { code: overview.code, since: overview.since } },
     whileOpen(overview.code, (next, same, reply) => {
       same.askedAt = 0;
-      if (reply.kind === "Refused") same.problem = reply.body.text;
+      noteRefusal(same, reply);
       if (reply.kind !== "Tiles") return;
       const { state: taught, afresh, tiles, next: since, more } = reply.body;
       Object.assign(

@@ -1,6 +1,8 @@
 // What the screens of one class or tournament know about it, and how they keep that fresh.
 
 /** @import { ClassScreen, ClassState, PastMistake, ReportRow, Tile, Tournament, TournamentInfo } from "../protocol.js" */
+/** @import { Reply } from "../protocol.js" */
+/** @import { Opened } from "../core/messages.js" */
 /** @import { Roster } from "../class/roster.js" */
 /** @import { OnReply, Step } from "../core/state.js" */
 /** @import { Invitation } from "./invitation.js" */
@@ -106,4 +108,13 @@ export function dueOverview(step, millis) {
   giveUpOnLink(step, overview?.askedAt);
   if (!overview || !online || overview.problem || overview.askedAt || overview.dueAt > now) return null;
   return Object.assign(overview, { askedAt: now, dueAt: now + millis });
+}
+
+/**
+ * Ends the asking if `reply` is a refusal, unless the store is failing: that passes, and what is shown stays.
+ * @param {Overview} overview
+ * @param {Opened<Reply>} reply
+ */
+export function noteRefusal(overview, reply) {
+  if (reply.kind === "Refused" && reply.body.reason !== "StoreFailing") overview.problem = reply.body.text;
 }

@@ -91,7 +91,11 @@ function deleteButton(state) {
   ];
   /** @param {Step} step */
   const leave = (step) =>
-    submit(step, "delete", "DeletePlayer", (next, reply) => reply.kind === "DeletePlayer" && forgetDeleted(next));
+    submit(step, "delete", "DeletePlayer", (next, reply) => {
+      if (reply.kind === "DeletePlayer") forgetDeleted(next);
+      // A refusal may leave the deletion under way. A new connection learns how it stands.
+      else next.effects.push({ redial: true });
+    });
   return [confirmButton(state, "Delete my player", question, leave), formAnswer(state, "delete")];
 }
 

@@ -17,7 +17,7 @@ import { answerForm, formAnswer, submit, confirmButton, textField } from "../par
 import { hidesNames, hidingButton, recallHiding } from "../parts/hidden-names.js";
 import { drawInvitation } from "../parts/invitation.js";
 import { homeButton, middleCard } from "../parts/layout.js";
-import { dueOverview, isOccasionDue, loadInvitation, openOverview, whileOpen } from "../parts/overview.js";
+import { dueOverview, isOccasionDue, loadInvitation, noteRefusal, openOverview, whileOpen } from "../parts/overview.js";
 import { viewLeaving } from "../table/leaving.js";
 import { openPlace } from "../table/place-requests.js";
 import { isAtPlace, isAwaited } from "../table/place.js";
@@ -77,7 +77,7 @@ function refreshTournament(step) {
     { Tournament: { code: overview.code, from: null } },
     whileOpen(overview.code, (next, same, reply) => {
       same.askedAt = 0;
-      if (reply.kind === "Refused") same.problem = reply.body.text;
+      noteRefusal(same, reply);
       if (reply.kind !== "Tournament") return;
       Object.assign(same, { tournament: reply.body, ownRow: ownRowIn(reply.body) });
       if (same.mayReturn) returnUnlessElsewhere(next, reply.body);

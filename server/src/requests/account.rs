@@ -34,7 +34,14 @@ pub(super) async fn rename(asker: Asker, name: String) -> OrRefused<Reply> {
         return Err(Refused::new(Refusal::NotTeacher, "Only your teacher can change your name."));
     }
     let (player, name) = (asker.named()?, names::read(&name)?);
-    let name = asker.write(move |db| players::rename(db, player, &name)).await?;
+    let renaming = move |db: &_| match players::fixed_name(db, player)? {
+        Some(_) => Ok(None),
+        None => players::rename(db, player, &name).map(Some),
+    };
+    let name = asker.write(renaming).await?.ok_or_else(|| {
+        let text = "This server's owner has chosen your name, so only they can change it.";
+        Refused::new(Refusal::NotTeacher, text)
+    })?;
     asker.tell_hub(Command::Rename(player, name.clone())).await;
     Ok(Reply::Rename { name })
 }

@@ -110,3 +110,30 @@ fn the_private_server_does_not_stand_in_for_one_that_is_out_of_reach() {
     ana.run("delete-player --yes", "").exits(0).prints("Deleted Ana from the private server");
     assert_eq!((kept(&ana, "seats"), games(&ana, "")), (0, 0));
 }
+
+#[test]
+fn a_name_that_the_owner_has_fixed_is_explained_and_stands() {
+    let mut server = Server::start("");
+    let [ana, phone] = ["Rude", "Phone"].map(|name| server.user(name));
+    phone.run(&format!("sign-in {}", sign_in_code(&ana)), "").exits(0);
+    server.process.kill();
+    let sql = "UPDATE players SET name = 'Ana', name_key = 'ana', name_is_fixed = 1";
+    rusqlite::Connection::open(server.store()).unwrap().execute(sql, []).unwrap();
+    server.restart();
+
+    ana.run(GAME, "2\n").exits(0).notes("keeps your name as Ana, so Rude is not used");
+    phone.run(&format!("{GAME} --name Ruder"), "2\n").exits(0).notes("owner has chosen your name");
+    server.user("Ana").run(GAME, "2\n").exits(0).notes("Ana is taken here, so you are Ana 2");
+}
+
+#[test]
+fn a_game_against_the_computer_tells_of_a_new_name() {
+    let server = Server::start("");
+    let [ana, phone] = ["Ana", "Phone"].map(|name| server.user(name));
+    phone.run(&format!("sign-in {}", sign_in_code(&ana)), "").exits(0);
+    let mut game = ana.start(GAME);
+    game.out.wait_for("remove? ");
+    phone.run(&format!("{GAME} --name Anabel"), "2\n").exits(0);
+    game.err.wait_for("You are now called Anabel.");
+    game.finish_with("2\n").exits(0);
+}
