@@ -64,6 +64,12 @@ export class World {
     return this.#run("nim-client", name, ["--server", this.address, "--name", name, ...words]);
   }
 
+  /** Runs one of the owner's commands on the server's store, to its end. */
+  async command(...words) {
+    const [code] = await this.#run("nim-server", "server", words).exited;
+    assert.equal(code, 0, words.join(" "));
+  }
+
   /** Starts a program of the system's, which keeps its files in this world. */
   tool(name, ...words) {
     return this.#run(name, name, words, { PATH: `${process.env.PATH}:/usr/sbin`, HOME: this.path(name) });

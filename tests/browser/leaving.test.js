@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { PHONE, World, assertAccessible, button, heading, launchBrowser, press } from "./harness.js";
+import { PHONE, World, assertAccessible, button, heading, launchBrowser, press, rename } from "./harness.js";
 import { makeClass as makeClassOnScreen } from "./school.js";
 import { enrol, makeClass, openLab, playerAt, signIn } from "./simulated-class.js";
 
@@ -101,4 +101,22 @@ test("on a phone, the class's door leads to what the server keeps, and back", as
   await assertAccessible(parent);
   await press(parent, "Yes, delete my player");
   await parent.getByText("Your player is deleted. This browser is now").waitFor();
+});
+
+test("a player whom the owner renames and then removes is told each time, and plays on", async (t) => {
+  const browser = await launchBrowser();
+  const world = await World.create(t, browser);
+  t.after(() => browser.close());
+  const page = await world.page("/play");
+  await page.locator("#board").waitFor();
+  await world.command("rename", "1", "Ana");
+  await page.getByText("You are now called Ana.").waitFor();
+  await rename(page, "Rude");
+  await page.getByText("only they can change it. You are still Ana.").waitFor();
+
+  await world.command("remove", "1", "--yes");
+  await page.getByText("Your player has been deleted from this server. This browser is now Guest").waitFor();
+  await rename(page, "Ben");
+  await press(page, "Sign in or out");
+  await heading(page, "You are Ben");
 });

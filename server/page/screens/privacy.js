@@ -12,7 +12,7 @@ const SECTIONS = {
   "What is kept": [
     "A player's name, which need not be a real one, and their sign-in code. Opening this site makes a player called Guest. Nobody is asked for an email address or an age.",
     "Their games, move by move, with their wins, rating and progress in the course. For a pupil, also their class and their latest answer to the teacher.",
-    "A log of when each device connected and from which internet address, and of who played and won. It never has a pupil's name.",
+    "A log of when each device connected and from which internet address, with the names of who played and won. It never has a pupil's name.",
     "Chat is not saved. The browser keeps a key that says which player it is. There are no adverts, and nothing goes to other sites.",
   ],
   "Who can see it": [
@@ -25,12 +25,13 @@ const SECTIONS = {
     "Records stay until someone deletes them. The owner may do so at any time.",
     "An unfinished game goes 30 days after anyone was last at it.",
     "What was never used goes after 90 days: a player with no games, progress, class or tournament, a class with no pupils, and a tournament that never started.",
+    "The owner decides how long to keep the log, and any backups.",
   ],
   "How to have it deleted": [
     "For a pupil, ask the teacher, who can remove one pupil or the whole class. If the teacher cannot, the owner can delete the class.",
     "Anyone else presses “Sign in or out” on the first screen, and then “Delete my player”. Their classes and tournaments go too. The owner can also do it.",
-    "It is gone from the server's records within a minute. Finished games stay in each opponent's history, under “Deleted player” or “Pupil”.",
-    "That does not reach the log, the owner's backups, or a report that a teacher has saved. Ask them about those.",
+    "It is gone from the server's records within a minute. Finished games stay in each opponent's history, and points in others' tournaments, under “Deleted player” or “Pupil”.",
+    "That does not reach the log, the owner's backups, or a report that a teacher has saved. Ask the owner or the teacher.",
   ],
 };
 

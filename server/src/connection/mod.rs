@@ -126,6 +126,7 @@ impl<'a> Connection<'a> {
                 Some(answers) = async { Some(slow.as_mut()?.await) }, if slow.is_some() => {
                     slow = None;
                     for answer in &answers {
+                        self.visitor.hear(answer);
                         outbox.queue(answer);
                     }
                 }

@@ -273,6 +273,13 @@ fn reply(id: u32, reply: Reply) -> Work {
 }
 
 impl Visitor {
+    /// Takes note of an answer to them: one who has deleted their player is nobody from then on.
+    pub(crate) fn hear(&mut self, answer: &ServerMessage) {
+        if matches!(answer, ServerMessage::Reply { reply: Reply::DeletePlayer, .. }) {
+            self.player = None;
+        }
+    }
+
     fn counts_as(&self, who: Who) -> OrRefused {
         match who {
             Who::NotGuests if self.guest => Err(Refused::new(

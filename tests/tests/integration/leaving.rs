@@ -1,6 +1,8 @@
-//! A player deletes themselves from a terminal.
+//! A player deletes themselves, or is removed or renamed, as a terminal sees it.
 
-use nim_tests::{Server, User};
+use nim_client::Error;
+use nim_protocol::{Refusal, Reply, Request};
+use nim_tests::{Server, User, one_pile, player};
 
 const GAME: &str = "--piles 3 --first me";
 
@@ -111,15 +113,33 @@ fn the_private_server_does_not_stand_in_for_one_that_is_out_of_reach() {
     assert_eq!((kept(&ana, "seats"), games(&ana, "")), (0, 0));
 }
 
+#[tokio::test]
+async fn a_connection_that_stays_after_deleting_its_player_is_nobody() {
+    let server = Server::start("");
+    let mut ana = player(&server.address, "Ana").await;
+    assert_eq!(ana.request(Request::DeletePlayer).await.unwrap(), Reply::DeletePlayer);
+    for asked in [
+        ana.play_computer(one_pile(9), None).await,
+        ana.request(Request::NewClass { name: "Maths".into() }).await.map(drop),
+        ana.request(Request::DeletePlayer).await.map(drop),
+    ] {
+        assert!(
+            matches!(asked, Err(Error::Refused { reason: Refusal::NameNeeded, .. })),
+            "{asked:?}"
+        );
+    }
+}
+
 #[test]
-fn a_name_that_the_owner_has_fixed_is_explained_and_stands() {
-    let mut server = Server::start("");
+fn a_name_that_the_owner_gives_is_told_and_stands() {
+    let server = Server::start("");
     let [ana, phone] = ["Rude", "Phone"].map(|name| server.user(name));
     phone.run(&format!("sign-in {}", sign_in_code(&ana)), "").exits(0);
-    server.process.kill();
-    let sql = "UPDATE players SET name = 'Ana', name_key = 'ana', name_is_fixed = 1";
-    rusqlite::Connection::open(server.store()).unwrap().execute(sql, []).unwrap();
-    server.restart();
+    let mut game = ana.start(GAME);
+    game.out.wait_for("remove? ");
+    server.command("rename 1 Ana").exits(0);
+    game.err.wait_for("You are now called Ana.");
+    game.finish_with("2\n").exits(0);
 
     ana.run(GAME, "2\n").exits(0).notes("keeps your name as Ana, so Rude is not used");
     phone.run(&format!("{GAME} --name Ruder"), "2\n").exits(0).notes("owner has chosen your name");
@@ -127,13 +147,25 @@ fn a_name_that_the_owner_has_fixed_is_explained_and_stands() {
 }
 
 #[test]
-fn a_game_against_the_computer_tells_of_a_new_name() {
+fn whoever_the_owner_removes_can_play_again_as_someone_new() {
     let server = Server::start("");
-    let [ana, phone] = ["Ana", "Phone"].map(|name| server.user(name));
-    phone.run(&format!("sign-in {}", sign_in_code(&ana)), "").exits(0);
+    let [ana, ben, cleo] = ["Ana", "Ben", "Cleo"].map(|name| server.user(name));
     let mut game = ana.start(GAME);
     game.out.wait_for("remove? ");
-    phone.run(&format!("{GAME} --name Anabel"), "2\n").exits(0);
-    game.err.wait_for("You are now called Anabel.");
-    game.finish_with("2\n").exits(0);
+    ben.run(GAME, "").exits(1);
+    let mut lesson = cleo.start("learn 1");
+    lesson.out.wait_for("? ");
+    server.command("remove 1 2 3 --yes").exits(0);
+
+    for connected in [&mut game, &mut lesson] {
+        connected.err.wait_for("deleted from this server. Playing again makes a new player.");
+        connected.finish().exits(1);
+    }
+    let ben = ben.using(None);
+    ben.run("resume", "").exits(1).notes("no unfinished game");
+    assert_eq!((players(&server), kept(&ben, "seats")), (0, 0));
+    for user in [ana, ben.using(Some(&server.address))] {
+        user.run(GAME, "2\n").exits(0);
+        assert_eq!(games(&user, ""), 1);
+    }
 }
