@@ -29,6 +29,8 @@ let timer = 0;
 let refusals = { count: 0, why: "" };
 /** Whether the server turned out not to know this browser's secret. */
 let isNameless = false;
+/** Whether the server had known that secret when it was sent. By the answer, another tab may have made its player. */
+let wasKnown = false;
 /** Whom the latest connection was made to, and as. */
 let linkedAs = { server: "", secret: "" };
 
@@ -174,14 +176,15 @@ function receive(sent) {
     const isNewcomer = secret === message.body.secret;
     transmit({ Identify: { secret, name: isNewcomer || (isNameless && secret === linkedAs.secret) ? "Guest" : null } });
     linkedAs = { server: message.body.server.id, secret };
+    wasKnown = Boolean(describePlayer(linkedAs.server).notes.wasKnown);
     // Requests go right behind it, which saves a round trip.
     report({ up: message.body.server, player: describePlayer(linkedAs.server) });
   } else if (message.kind === "Identified") {
-    const { cameByCode, notes } = describePlayer(linkedAs.server);
-    if (message.body.name === null && (cameByCode || notes.wasKnown)) return expel(cameByCode ? UNKNOWN_HERE : GONE);
+    const { cameByCode } = describePlayer(linkedAs.server);
+    if (message.body.name === null && (cameByCode || wasKnown)) return expel(cameByCode ? UNKNOWN_HERE : GONE);
     isNameless = message.body.name === null;
     if (isNameless) return retry("");
-    if (!notes.wasKnown) notePlayer({ wasKnown: true });
+    if (!wasKnown) notePlayer({ wasKnown: true });
     pause = FIRST_PAUSE_MILLIS;
     report({ message: sent });
   } else if (message.kind === "Closing") {

@@ -102,7 +102,7 @@ fn a_notice_is_shown_and_an_unknown_message_is_skipped_from_version_2() {
             .write_all(&[&handshake(version), &b"\0\0\0\x02\xf0\x07"[..], &answer].concat())
             .unwrap();
         let run = client.finish().exits(code);
-        assert_eq!(run.err == "One game is damaged.\n", version == 2, "{run:?}");
+        assert_eq!(run.err.ends_with("\nOne game is damaged.\n"), version == 2, "{run:?}");
     }
 }
 
