@@ -158,3 +158,15 @@ test("the podium keeps the last game's result", () => {
   assert.equal(tab.texts("podium").length, 1);
   assert.match(tab.text("last-result"), /^You win .* 2–0 against Ben/);
 });
+
+test("a failing store leaves a class and a tournament on the screen, and they are asked for again", () => {
+  for (const [kind, tab] of Object.entries({ Tiles: teacherTab(), Tournament: tournamentTab({}) })) {
+    const { title } = tab.view;
+    tab.wait(1500);
+    tab.answer(kind, { Refused: { reason: "StoreFailing", text: "The disk is full." } });
+    assert.equal(tab.view.title, title);
+    tab.wait(1500);
+    tab.answer(kind, { Refused: { reason: "NoSuchRoom", text: "It is gone." } });
+    assert.notEqual(tab.view.title, title);
+  }
+});
