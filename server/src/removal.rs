@@ -4,7 +4,7 @@
 
 use std::time::Duration;
 
-use nim_protocol::{Refusal, RoomCode};
+use nim_protocol::{CloseReason, Refusal, RoomCode};
 use serde::{Deserialize, Serialize};
 use tokio::time::{sleep, timeout};
 
@@ -75,9 +75,17 @@ pub(crate) async fn leave(services: &Services, player: PlayerId, conn: ConnId) -
         Ok(())
     };
     services.with_hub(delete).await??;
-    until_gone(services, PLAYER_EXISTS, player.0).await?;
-    services.store.run(move |db| removal::drop_unfinished(db, player)).await?;
-    scrub(services).await
+    let stored = async {
+        until_gone(services, PLAYER_EXISTS, player.0).await?;
+        services.store.run(move |db| removal::drop_unfinished(db, player)).await?;
+        scrub(services).await
+    };
+    let stored = stored.await;
+    if let Err(Refused(_, why)) = stored.clone() {
+        // Without the answer, the connection would go on taking itself for that player.
+        services.with_hub(move |hub, _| hub.dismiss(conn, CloseReason::Removed, &why)).await?;
+    }
+    stored
 }
 
 /// Returns when no old game has a name that was deleted or replaced.

@@ -100,7 +100,7 @@ impl Hub {
     }
 
     /// Closes a connection, saying why.
-    pub(super) fn dismiss(&mut self, conn: ConnId, reason: CloseReason, text: &str) {
+    pub(crate) fn dismiss(&mut self, conn: ConnId, reason: CloseReason, text: &str) {
         self.forget(conn);
         self.ledger.send(conn, ServerMessage::Closing { reason, text: text.into() });
         self.ledger.emit(Effect::Close(conn));
