@@ -22,6 +22,10 @@ use crate::os;
 const PAGES_AT_ONCE: usize = 256;
 /// So that no checkpoint has much to copy.
 const SCRUBS_PER_CHECKPOINT: u32 = 8;
+/// After a checkpoint as quick as this, the writer's own will be quick too...
+const QUICK_CHECKPOINT: Duration = Duration::from_millis(10);
+/// ...but a slow, busy disk may never manage one.
+const LONGEST_CATCHING_UP: Duration = Duration::from_secs(5);
 /// Lets several changes share one look, and a server start before the first.
 const GATHERING: Duration = Duration::from_millis(100);
 const RETRY_PAUSE: Duration = Duration::from_secs(1);
@@ -240,11 +244,19 @@ impl Task {
         })
     }
 
-    /// Copies the log, and then what came meanwhile, so that little is left for the writer.
+    /// Copies the log, and then what came meanwhile, until little is left for the writer.
     fn checkpoint(&self) {
-        for db in [&self.checkpointer; 2].into_iter().flatten() {
-            // The writer will meet the same failure, and report it.
+        let (Some(db), Some(file)) = (&self.checkpointer, &self.file) else { return };
+        let began = Instant::now();
+        while began.elapsed() < LONGEST_CATCHING_UP && self.goes_on() {
+            let round = Instant::now();
+            // The writer will meet any failure too, and report it.
             let _ = db.query_row("PRAGMA wal_checkpoint(PASSIVE)", [], |_| Ok(()));
+            // SQLite syncs only after a checkpoint that no commit has overtaken.
+            let _ = file.sync_data();
+            if round.elapsed() < QUICK_CHECKPOINT {
+                return;
+            }
         }
     }
 
