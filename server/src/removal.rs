@@ -5,6 +5,7 @@
 use std::time::Duration;
 
 use nim_protocol::{CloseReason, Refusal, RoomCode};
+use rusqlite::{Connection, ToSql, params};
 use serde::{Deserialize, Serialize};
 use tokio::time::{sleep, timeout};
 
@@ -26,14 +27,25 @@ pub(crate) struct Subjects {
     pub(crate) players: Vec<i64>,
     /// Of classes and of tournaments.
     pub(crate) codes: Vec<RoomCode>,
-    /// Whether they were chosen for lying unused, so that any which is in use after all is spared.
-    pub(crate) if_unused: bool,
+    /// For how many days they were found unused, if that is why they go. Any used since is spared.
+    pub(crate) unused_for: Option<u32>,
+}
+
+/// Holds if `?1` whole days have passed since `day`. With 0, it always does.
+pub(crate) fn is_old(day: &str) -> String {
+    format!("(?1 = 0 OR max({day}, (SELECT dated_from FROM server)) < unixepoch() / 86400 - ?1)")
 }
 
 /// Deletes `subjects`, and returns how many were spared, once no game names the others.
 pub(crate) async fn remove(services: &Services, subjects: Subjects) -> OrRefused<usize> {
-    let (Subjects { players, codes, if_unused }, mut spared) = (subjects, 0);
+    let Subjects { players, codes, unused_for } = subjects;
+    let (if_unused, mut spared) = (unused_for.is_some(), 0);
     for code in codes {
+        let dates = "(SELECT code AS key, used_on AS day FROM classes UNION ALL SELECT code, used_on FROM tournaments)";
+        if still_unused(services, unused_for, dates, vec![code.to_string()]).await?.is_empty() {
+            spared += 1;
+            continue;
+        }
         let delete = move |hub: &mut Hub, school: &mut School| {
             let goes = !(if_unused && school.is_attended(hub, code));
             goes.then(|| school.delete_code(hub, code))
@@ -44,10 +56,15 @@ pub(crate) async fn remove(services: &Services, subjects: Subjects) -> OrRefused
         }
     }
     for batch in players.chunks(PLAYERS_AT_ONCE) {
-        let mut going = Vec::from_iter(batch.iter().copied().map(PlayerId));
+        let dates = "(SELECT id AS key, seen_on AS day FROM players)";
+        let going = still_unused(services, unused_for, dates, batch.to_vec()).await?;
+        let mut going = Vec::from_iter(going.into_iter().map(PlayerId));
         let delete = move |hub: &mut Hub, school: &mut School| {
             going.retain(|&it| {
-                !if_unused || (hub.conns_of(it).is_empty() && !school.is_an_owner(it))
+                !if_unused
+                    || (hub.conns_of(it).is_empty()
+                        && hub.seats_of(it).next().is_none()
+                        && !school.is_an_owner(it))
             });
             school.delete_players(hub, &going);
             going
@@ -77,7 +94,9 @@ pub(crate) async fn leave(services: &Services, player: PlayerId, conn: ConnId) -
     services.with_hub(delete).await??;
     let stored = async {
         until_gone(services, PLAYER_EXISTS, player.0).await?;
-        services.store.run(move |db| removal::drop_unfinished(db, player)).await?;
+        if services.shares_store {
+            services.store.run(move |db| removal::drop_unfinished(db, player)).await?;
+        }
         scrub(services).await
     };
     let stored = stored.await;
@@ -96,6 +115,27 @@ pub(crate) async fn scrub(services: &Services) -> OrRefused {
     Ok(())
 }
 
+/// `keys`, less any that `dates` shows to have been used within `days`.
+async fn still_unused<Key: ToSql + Send + 'static>(
+    services: &Services,
+    days: Option<u32>,
+    dates: &'static str,
+    keys: Vec<Key>,
+) -> OrRefused<Vec<Key>> {
+    let Some(days) = days else { return Ok(keys) };
+    let look = move |db: &Connection| {
+        let sql = format!("SELECT 1 FROM {dates} WHERE key = ?2 AND NOT {}", is_old("day"));
+        let (mut used, mut unused) = (db.prepare_cached(&sql)?, Vec::new());
+        for key in keys {
+            if !used.exists(params![days, key])? {
+                unused.push(key);
+            }
+        }
+        Ok(unused)
+    };
+    Ok(services.store.run(look).await?)
+}
+
 const PLAYER_EXISTS: &str = "SELECT 1 FROM players WHERE id = ?1";
 const CODE_EXISTS: &str =
     "SELECT 1 FROM classes WHERE code = ?1 UNION ALL SELECT 1 FROM tournaments WHERE code = ?1";
@@ -104,7 +144,7 @@ const CODE_EXISTS: &str =
 async fn until_gone(
     services: &Services,
     sql: &'static str,
-    key: impl rusqlite::ToSql + Clone + Send + Sync + 'static,
+    key: impl ToSql + Clone + Send + Sync + 'static,
 ) -> OrRefused {
     let looking = async {
         loop {

@@ -71,7 +71,7 @@ impl Remove {
                     };
                 }
                 let (players, codes) = (Vec::from_iter(players), Vec::from_iter(codes));
-                Ok(Subjects { players, codes, if_unused: false })
+                Ok(Subjects { players, codes, unused_for: None })
             }
         }
     }

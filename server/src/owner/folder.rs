@@ -28,7 +28,10 @@ impl Folder {
     /// Opens the store at `path`, whether or not a server has it. `None` if there is none.
     pub(crate) fn open(path: &Path) -> Result<Option<Self>> {
         let file = Self::file_in(path);
-        if !file.try_exists()? {
+        if store::rescued_of(&file).try_exists()? {
+            let why = "its files vanished while it was served; start the server again, to go on from the copy that it saved";
+            return Err(StoreError::Unusable(why.into()));
+        } else if !file.try_exists()? {
             return Ok(None);
         }
         let db = Connection::open_with_flags(file, OpenFlags::SQLITE_OPEN_READ_WRITE)?;

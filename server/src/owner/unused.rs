@@ -2,17 +2,12 @@
 
 use rusqlite::Connection;
 
-use crate::removal::Subjects;
+use crate::removal::{Subjects, is_old};
 use crate::store::Result;
 use crate::store::format::parse;
 
 /// After how long what was never used expires.
 const DAYS_KEPT: u32 = 90;
-
-/// Holds for a day that is `?1` or more days ago.
-fn is_old(day: &str) -> String {
-    format!("max({day}, (SELECT dated_from FROM server)) <= unixepoch() / 86400 - ?1")
-}
 
 /// All that nobody has used for `days`. A class is used when its teacher or a pupil comes, and a
 /// player stays while they own anything that does.
@@ -64,5 +59,5 @@ fn find(
         .query_and_then([days], |row| parse(&row.get::<_, String>(0)?))?
         .collect::<Result<_>>()?;
     let players = players.query_map([days], |row| row.get(0))?.collect::<rusqlite::Result<_>>()?;
-    Ok(Subjects { players, codes, if_unused: true })
+    Ok(Subjects { players, codes, unused_for: Some(days) })
 }

@@ -110,7 +110,7 @@ pub(super) fn take_up_rescued(file: &Path) -> io::Result<()> {
     Ok(())
 }
 
-fn rescued_of(file: &Path) -> PathBuf {
+pub(crate) fn rescued_of(file: &Path) -> PathBuf {
     file.with_extension("rescued")
 }
 

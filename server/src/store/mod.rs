@@ -32,6 +32,7 @@ use tokio::sync::oneshot;
 
 use self::erasing::Eraser;
 pub(crate) use self::error::{Result, StoreError};
+pub(crate) use self::files::rescued_of;
 use self::flusher::Flusher;
 pub(crate) use self::open::{Opened, file_of, open, reader};
 use self::worker::Worker;

@@ -207,7 +207,7 @@ fn only_what_was_never_used_expires_and_the_rest_waits_for_the_owner() {
     let held = new_tournament(&teacher, "");
     teacher.run(&format!("tournament stop {held}"), "").exits(0);
 
-    let_days_pass(&mut server, 88);
+    let_days_pass(&mut server, 89);
     server.restart();
     late.run("history", "").exits(0);
     assert_eq!(ask(&server, "status")["players"], 5);
@@ -224,6 +224,24 @@ fn only_what_was_never_used_expires_and_the_rest_waits_for_the_owner() {
     assert_eq!(names(&server, "players"), ["Late", "Teacher"]);
     let status = ask(&server, "status");
     assert_eq!([&status["pupils"], &status["classes"], &status["tournaments"]], [1, 1, 0]);
+}
+
+#[test]
+fn a_class_is_spared_while_its_teacher_is_connected() {
+    let server = Server::start("");
+    let teacher = server.user("Olga");
+    new_class(&teacher, "Room 12");
+    let _playing = teacher.host("");
+    server.command("remove --unused-for 0 --yes").exits(0).prints("except 2 in use");
+    assert_eq!(names(&server, "classes"), ["Room 12"]);
+}
+
+#[test]
+fn a_store_that_a_rescued_copy_will_replace_is_not_used() {
+    let mut server = Server::start("");
+    server.process.kill();
+    std::fs::copy(server.store(), server.store().with_extension("rescued")).unwrap();
+    server.command("backup copy").exits(1).notes("start the server again");
 }
 
 #[test]

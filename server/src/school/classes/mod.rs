@@ -135,10 +135,12 @@ impl Classes {
         all.filter(|it| teachers.contains(&it.teacher)).map(|it| it.code).collect()
     }
 
-    /// Whether the class `code` has a pupil who is connected.
+    /// Whether the teacher or a pupil of the class `code` is connected.
     pub(super) fn is_attended(&self, hub: &Hub, code: RoomCode) -> bool {
-        let mut pupils = self.by_code.get(&code).into_iter().flat_map(|class| class.pupils.keys());
-        pupils.any(|&pupil| !hub.conns_of(pupil).is_empty())
+        self.by_code.get(&code).is_some_and(|class| {
+            let mut people = class.pupils.keys().chain([&class.settings.teacher]);
+            people.any(|&person| !hub.conns_of(person).is_empty())
+        })
     }
 
     /// Whether the games of the class `code` wait.
