@@ -1,25 +1,19 @@
 //! Takes what has been deleted out of old games, and then out of the store's files.
 //!
-//! `secure_delete` zeroes whatever this program deletes, so that only the log needs emptying. The
-//! pages are searched too at a start and a close, for what other programs have left.
+//! `secure_delete` zeroes whatever this program deletes, so that only the log needs emptying.
 //!
-//! A thread does all that is slow: it reads the file, and copies and syncs the log. It asks the
+//! A thread does all that is slow: it copies and syncs the log. It asks the
 //! writer only for short steps, which wait their turn among the moves.
 
-use std::fs::File;
-use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender, TryRecvError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use rusqlite::Connection;
 
-use super::pages::Layout;
 use super::{Result, Store, StoreError, Writer, removal, shelf};
 use crate::os;
 
-/// Few enough that no move waits long behind them.
-const PAGES_AT_ONCE: usize = 256;
 /// So that no checkpoint has much to copy.
 const SCRUBS_PER_CHECKPOINT: u32 = 8;
 /// After a checkpoint as quick as this, the writer's own will be quick too...
@@ -73,7 +67,6 @@ fn unswept(db: &Connection) -> Result<i64> {
 
 /// Does at once all that is owed, for a store that is about to close.
 pub(super) fn finish(writer: &mut Writer) -> Result<()> {
-    let Some(file) = writer.bytes() else { return Ok(()) };
     if unswept(&writer.db)? == 0 {
         return Ok(());
     }
@@ -83,9 +76,7 @@ pub(super) fn finish(writer: &mut Writer) -> Result<()> {
             done => break done.map(drop),
         }
     };
-    let pages = past_readers(|| writer.with_empty_wal(Layout::read))?.search(&file, || true)?;
-    past_readers(|| writer.with_empty_wal(|file| Layout::read(file)?.zero(file, &pages)))?;
-    file.sync_data()?;
+    past_readers(|| writer.erase_wal())?;
     scrubbed
 }
 
@@ -109,14 +100,10 @@ impl Eraser {
     /// Starts the thread for the `store` that `writer` will serve.
     pub(super) fn start(store: Store, writer: &Writer) -> Result<Self> {
         let (changes, inbox) = mpsc::sync_channel(1);
-        let (checkpointer, file) = (writer.checkpointer()?, writer.bytes());
         let task = Task {
             store,
             inbox,
-            // A server that was killed may have left some of its work undone.
-            is_search_owed: checkpointer.is_some() || file.is_some() && unswept(&writer.db)? > 0,
-            checkpointer,
-            file,
+            checkpointer: writer.checkpointer()?,
             rests_until: Instant::now(),
             checkpointed: 0,
         };
@@ -140,9 +127,7 @@ impl Eraser {
 struct Task {
     store: Store,
     inbox: Receiver<()>,
-    is_search_owed: bool,
     checkpointer: Option<Connection>,
-    file: Option<Arc<File>>,
     rests_until: Instant,
     /// The count of deletions at the last checkpoint of a rest.
     checkpointed: i64,
@@ -181,9 +166,8 @@ impl Task {
 
     /// Says whether the files are clean afterwards.
     fn sweep_if_due(&mut self) -> Result<bool> {
-        let Some(file) = self.file.clone() else { return Ok(true) };
         let count = self.store.with_writer(|writer| unswept(&writer.db))?;
-        if count == 0 && !self.is_search_owed {
+        if count == 0 {
             return Ok(true);
         } else if Instant::now() < self.rests_until {
             // Deletions touch pages all over the file, which the writer should not have to copy.
@@ -193,10 +177,9 @@ impl Task {
             return Ok(false);
         }
         let began = Instant::now();
-        let swept = self.sweep(&file);
+        let swept = self.sweep();
         self.rests_until = Instant::now() + (began.elapsed() * RESTS_PER_SWEEP).min(LONGEST_DELAY);
         swept?;
-        self.is_search_owed = false;
         self.store.with_writer(move |writer| add_unswept(&writer.db, -count))?;
         tracing::debug!(millis = began.elapsed().as_millis(), "erased what was deleted");
         // What was deleted meanwhile has had its notice read already.
@@ -219,28 +202,10 @@ impl Task {
         Ok(false)
     }
 
-    /// A stale copy never moves to another page. So once the log is in the file, one search finds
-    /// every page that has one, whatever is written afterwards.
-    fn sweep(&self, file: &File) -> Result<()> {
-        let pages = match self.is_search_owed {
-            true => self.with_empty_wal(Layout::read)?.search(file, || self.goes_on())?,
-            false => Vec::new(),
-        };
-        for batch in pages.chunks(PAGES_AT_ONCE).map(Vec::from) {
-            self.with_empty_wal(move |file| Layout::read(file)?.zero(file, &batch))?;
-            file.sync_data()?;
-        }
-        self.with_empty_wal(|_| Ok(()))
-    }
-
-    fn with_empty_wal<T: Send + 'static>(
-        &self,
-        work: impl FnOnce(&File) -> Result<T> + Clone + Send + 'static,
-    ) -> Result<T> {
+    fn sweep(&self) -> Result<()> {
         past_readers(|| {
             self.checkpoint();
-            let work = work.clone();
-            self.store.with_writer(|writer| writer.with_empty_wal(work))
+            self.store.with_writer(Writer::erase_wal)
         })
     }
 

@@ -9,7 +9,6 @@ pub(crate) mod format;
 mod live;
 mod locks;
 mod open;
-mod pages;
 pub(crate) mod players;
 pub(crate) mod practice;
 pub(crate) mod records;

@@ -107,17 +107,23 @@ pub(crate) fn open(storage: &Storage) -> Result<Opened> {
         os::make_private(&wal_of(&file));
     }
     db.execute_batch("PRAGMA journal_mode = WAL; PRAGMA secure_delete = ON;")?;
+    let is_upgrade = version < 3;
+    // Older formats left deleted rows, and stale copies of others, in the file's unused bytes.
+    if is_upgrade && let Err(error) = db.execute_batch("VACUUM") {
+        tracing::warn!(%error, "what earlier versions deleted stays in the store's file; VACUUM it while the server is stopped");
+    }
     schema::migrate(&mut db, version)?;
     let (id, key) = (schema::server_id(&db)?, schema::server_key(&db)?);
     // Only now, since a key that clients have seen must outlast a power cut.
     db.execute_batch("PRAGMA synchronous = NORMAL")?;
     erasing::count_deletions(&db)?;
-    // Older programs left what they deleted in the file.
-    erasing::add_unswept(&db, (version < 3).into())?;
+    // A server that was killed may have left what it deleted in the log.
+    erasing::add_unswept(&db, (is_upgrade || !shared).into())?;
     let ownership = if shared {
         Ownership::Shared(GameLocks::new(folder.join("running"))?)
     } else {
-        if shelf::put_leftovers(&db)? {
+        // Rebuilding the file may have given the rows other numbers.
+        if shelf::put_leftovers(&db)? || is_upgrade {
             unfinished = live::newest(&db)?;
         }
         Ownership::Exclusive { _lock: lock }

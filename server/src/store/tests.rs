@@ -145,7 +145,7 @@ fn holds_expired(storage: &Storage) -> bool {
     bytes.windows(7).any(|found| found == b"Expired")
 }
 
-/// Older versions of SQLite do leave some, which a running server would not search for.
+/// Older versions of SQLite do leave some.
 #[test]
 fn rebalancing_leaves_no_stale_copy_of_a_row() {
     let folder = tempfile::tempdir().unwrap();
@@ -153,27 +153,6 @@ fn rebalancing_leaves_no_stale_copy_of_a_row() {
     let mut writer = open(&storage).unwrap().writer;
     churn(&mut writer);
     assert!(!holds_expired(&storage));
-}
-
-#[test]
-fn a_close_erases_what_was_deleted_carelessly_and_nothing_else() {
-    let folder = tempfile::tempdir().unwrap();
-    let storage = Storage::Own(folder.path().into());
-    let rows = |db: &Connection| -> Vec<(String, String, Vec<u8>)> {
-        let mut rows = db.prepare("SELECT id, header, moves FROM shelved").unwrap();
-        rows.query_map([], |row| row.try_into()).unwrap().map(Result::unwrap).collect()
-    };
-    let mut writer = open(&storage).unwrap().writer;
-    writer.db.execute_batch("PRAGMA secure_delete = OFF").unwrap();
-    churn(&mut writer);
-    let kept = rows(&writer.db);
-    assert!(holds_expired(&storage) && kept.len() == 1_000);
-    drop(writer);
-
-    assert!(!holds_expired(&storage));
-    let writer = open(&storage).unwrap().writer;
-    assert!(rows(&writer.db) == kept);
-    assert_eq!(count(&writer.db, "pragma_integrity_check WHERE integrity_check = 'ok'"), 1);
 }
 
 #[test]

@@ -1,7 +1,6 @@
 //! The one connection that writes: commits the hub's batches and finds old seats.
 
-use std::fs::{self, File};
-use std::sync::Arc;
+use std::fs::File;
 use std::time::{Duration, Instant};
 
 use nim_protocol::Refusal;
@@ -42,7 +41,7 @@ pub(super) enum Ownership {
 /// Owns the writing connection.
 pub(crate) struct Writer {
     pub(crate) db: Connection,
-    /// `None` in memory. It must be dropped after `db`.
+    /// `None` in memory.
     files: Option<Files>,
     /// Whether those files have gone from their folder, so that nothing may be written.
     is_displaced: bool,
@@ -175,22 +174,9 @@ impl Writer {
         self.files.as_ref().filter(|_| is_own).map(|files| open::second(&files.path)).transpose()
     }
 
-    /// The database file, if there is one.
-    pub(super) fn bytes(&self) -> Option<Arc<File>> {
-        self.files.as_ref().map(|files| Arc::clone(&files.bytes))
-    }
-
-    /// Does `work` on the database file while that holds the whole store, and nobody can write.
-    pub(super) fn with_empty_wal<T>(&mut self, work: impl FnOnce(&File) -> Result<T>) -> Result<T> {
-        self.hurried(Self::truncate_wal)?;
-        let files = self.files.as_ref().ok_or(StoreError::Displaced)?;
-        let result = in_transaction(&self.db, || match fs::metadata(&files.wal)?.len() {
-            0 => work(&files.bytes),
-            _ => Err(StoreError::Locked),
-        });
-        // A page in the cache would bring back, at its next change, what was zeroed in the file.
-        self.db.execute_batch("PRAGMA shrink_memory")?;
-        result
+    /// Copies SQLite's log into the file and empties it, or fails at once if someone is reading it.
+    pub(super) fn erase_wal(&mut self) -> Result<()> {
+        if self.files.is_some() { self.hurried(Self::truncate_wal) } else { Ok(()) }
     }
 
     /// Fails if the store's files have been deleted or replaced. From then until they are back,
