@@ -40,9 +40,9 @@ pub(crate) fn key(name: &str) -> String {
     name.chars().filter(is_visible).nfkc().filter(is_visible).flat_map(char::to_lowercase).collect()
 }
 
-/// Whether a game against the computer already uses this name.
+/// Whether games already use this name, for the computer or for someone who has no other.
 pub(crate) fn is_reserved(name: &str) -> bool {
-    matches!(key(name).as_str(), "computer" | "player")
+    matches!(key(name).as_str(), "computer" | "player" | "deletedplayer")
 }
 
 /// `name` with a number after it, cut to fit.
@@ -58,7 +58,8 @@ mod tests {
 
     #[test]
     fn a_reserved_name_cannot_be_had_by_respelling() {
-        for name in ["Computer", "PLAYER", "Ｃｏｍｐｕｔｅｒ", "Com\u{200d}puter", "Pla yer"]
+        for name in
+            ["Computer", DELETED, "PLAYER", "Ｃｏｍｐｕｔｅｒ", "Com\u{200d}puter", "Pla yer"]
         {
             assert!(is_reserved(name), "{name}");
         }

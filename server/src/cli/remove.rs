@@ -46,7 +46,8 @@ impl Remove {
         let last = if lines.is_empty() {
             "There is nothing to delete.".into()
         } else if !self.yes {
-            "Nothing has changed. To delete all of that for good, add --yes.".into()
+            let but = self.unused_for.map_or("", |_| ", except any that is then in use");
+            format!("Nothing has changed. To delete all of that for good{but}, add --yes.")
         } else {
             match work.order(&Order::Remove(subjects))?.as_str() {
                 "0" => "All of that is deleted.".into(),

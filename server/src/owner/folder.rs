@@ -28,10 +28,8 @@ impl Folder {
     /// Opens the store at `path`, whether or not a server has it. `None` if there is none.
     pub(crate) fn open(path: &Path) -> Result<Option<Self>> {
         let file = Self::file_in(path);
-        if store::rescued_of(&file).try_exists()? {
-            let why = "its files vanished while it was served; start the server again, to go on from the copy that it saved";
-            return Err(StoreError::Unusable(why.into()));
-        } else if !file.try_exists()? {
+        require_in_place(path)?;
+        if !file.try_exists()? {
             return Ok(None);
         }
         let db = Connection::open_with_flags(file, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
@@ -54,5 +52,14 @@ impl Folder {
             Err(TryLockError::WouldBlock) => Ok(true),
             Err(TryLockError::Error(error)) => Err(error.into()),
         }
+    }
+}
+
+/// Refuses a folder whose store is no longer the one that its server goes on from.
+pub(super) fn require_in_place(path: &Path) -> Result<()> {
+    let why = "its files vanished while it was served; start the server again, to go on from the copy that it saved";
+    match store::rescued_of(&Folder::file_in(path)).try_exists()? {
+        true => Err(StoreError::Unusable(why.into())),
+        false => Ok(()),
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use rusqlite::{Connection, OptionalExtension, params};
 
-use super::folder::Folder;
+use super::folder::{Folder, require_in_place};
 use super::orders::{Answer, Order};
 use crate::store::{Result, StoreError};
 
@@ -20,6 +20,7 @@ pub(crate) fn send(folder: &Folder, order: &Order) -> Result<Answer> {
     db.execute("INSERT INTO orders VALUES (?1, ?2, NULL)", params![id, request])?;
     let answer = loop {
         sleep(LOOK_AGAIN);
+        require_in_place(&folder.path)?;
         let is_served = folder.is_served()?;
         let mut statement = db.prepare_cached("SELECT reply FROM orders WHERE id = ?1")?;
         match statement.query_row([id], |row| row.get::<_, Option<String>>(0)).optional()? {

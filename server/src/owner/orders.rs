@@ -69,9 +69,10 @@ async fn carry_out(services: &Services, order: Order) -> OrRefused<String> {
             removal::scrub(services).await.map(|()| name)
         }
         Order::Remove(subjects) => {
-            let (players, codes) = (subjects.players.len(), subjects.codes.len());
+            // By id and code, so that it can be done again after a restore.
+            let codes = Vec::from_iter(subjects.codes.iter().map(ToString::to_string)).join(" ");
+            tracing::info!(players = ?subjects.players, codes, "the owner is removing these");
             let spared = removal::remove(services, subjects).await?;
-            tracing::info!(players, codes, spared, "the owner has removed some");
             Ok(spared.to_string())
         }
         Order::RenewCode { player } => {

@@ -220,7 +220,7 @@ impl Classes {
 pub(super) fn read_name(name: &str) -> OrRefused<String> {
     let name = names::read(name)?;
     if names::is_reserved(&name) {
-        Err(names::unfit(format!("{name} is what games against the computer use")))
+        Err(names::unfit(format!("{name} is kept for the games themselves")))
     } else if SignInCode::shows_in(&name) {
         Err(names::unfit(
             "it looks like a sign-in code, which classmates must not see; to sign in, type the whole code alone",
