@@ -40,7 +40,8 @@ fn bad_input_is_refused_and_changes_nothing() {
             game.out
         );
         assert!(
-            game.err.lines().count() == 2 && !game.out.contains(['\x1b', '\0']),
+            game.err.lines().filter(|line| !line.contains("first meeting")).count() == 2
+                && !game.out.contains(['\x1b', '\0']),
             "{why}:\n{}",
             game.err
         );
