@@ -5,6 +5,8 @@
 //! A thread does all that is slow: it copies and syncs the log. It asks the
 //! writer only for short steps, which wait their turn among the moves.
 
+use std::fs::File;
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender, TryRecvError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
@@ -104,6 +106,7 @@ impl Eraser {
             store,
             inbox,
             checkpointer: writer.checkpointer()?,
+            file: writer.file(),
             rests_until: Instant::now(),
             checkpointed: 0,
         };
@@ -128,6 +131,7 @@ struct Task {
     store: Store,
     inbox: Receiver<()>,
     checkpointer: Option<Connection>,
+    file: Option<Arc<File>>,
     rests_until: Instant,
     /// The count of deletions at the last checkpoint of a rest.
     checkpointed: i64,

@@ -4,6 +4,7 @@
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant, UNIX_EPOCH};
 
 use rusqlite::Connection;
@@ -20,6 +21,9 @@ pub(super) struct Files {
     pub(super) path: PathBuf,
     pub(super) wal: PathBuf,
     identities: [FileIdentity; 2],
+    /// For syncing the database. Closing any handle on a file drops this process's locks on it,
+    /// SQLite's too, so this one must outlive every connection.
+    pub(super) handle: Arc<File>,
     is_rescued: bool,
     pub(super) rescue_at: Instant,
 }
@@ -30,6 +34,7 @@ impl Files {
         let wal = wal_of(&path);
         Ok(Self {
             identities: [os::identity_of(&path)?, os::identity_of(&wal)?],
+            handle: Arc::new(File::options().write(true).open(&path)?),
             is_rescued: false,
             rescue_at: Instant::now(),
             path,

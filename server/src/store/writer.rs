@@ -1,6 +1,7 @@
 //! The one connection that writes: commits the hub's batches and finds old seats.
 
 use std::fs::File;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use nim_protocol::Refusal;
@@ -41,7 +42,7 @@ pub(super) enum Ownership {
 /// Owns the writing connection.
 pub(crate) struct Writer {
     pub(crate) db: Connection,
-    /// `None` in memory.
+    /// `None` in memory. It must be dropped after `db`.
     files: Option<Files>,
     /// Whether those files have gone from their folder, so that nothing may be written.
     is_displaced: bool,
@@ -172,6 +173,11 @@ impl Writer {
     pub(super) fn checkpointer(&self) -> Result<Option<Connection>> {
         let is_own = matches!(self.ownership, Ownership::Exclusive { .. });
         self.files.as_ref().filter(|_| is_own).map(|files| open::second(&files.path)).transpose()
+    }
+
+    /// The database file, if there is one.
+    pub(super) fn file(&self) -> Option<Arc<File>> {
+        self.files.as_ref().map(|files| Arc::clone(&files.handle))
     }
 
     /// Copies SQLite's log into the file and empties it, or fails at once if someone is reading it.
