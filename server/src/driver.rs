@@ -140,7 +140,7 @@ impl Driver {
                     Input::Run(work) => {
                         self.handle(now, Event::Tick);
                         work(&mut self.hub, &mut self.school);
-                        self.school.catch_up(&mut self.hub);
+                        self.rationed(now).catch_up();
                     }
                     Input::Stop => stopping = true,
                 }

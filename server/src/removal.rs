@@ -36,7 +36,7 @@ pub(crate) fn is_old(day: &str) -> String {
     format!("(?1 = 0 OR max({day}, (SELECT dated_from FROM server)) < unixepoch() / 86400 - ?1)")
 }
 
-/// Deletes `subjects`, and returns how many were spared, once no game names the others.
+/// Deletes `subjects`, and returns how many were spared.
 pub(crate) async fn remove(services: &Services, subjects: Subjects) -> OrRefused<usize> {
     let Subjects { players, codes, unused_for } = subjects;
     let (if_unused, mut spared) = (unused_for.is_some(), 0);
@@ -75,7 +75,8 @@ pub(crate) async fn remove(services: &Services, subjects: Subjects) -> OrRefused
             until_gone(services, PLAYER_EXISTS, last.0).await?;
         }
     }
-    scrub(services).await.map(|()| spared)
+    until_scrubbed(services).await;
+    Ok(spared)
 }
 
 /// Deletes the `player` who asks for that on `conn`, which stays open for the answer.
@@ -87,6 +88,8 @@ pub(crate) async fn leave(services: &Services, player: PlayerId, conn: ConnId) -
                 "Only your teacher can delete a pupil; ask them.",
             ));
         }
+        // Or an opponent would first hear that the link had dropped.
+        hub.remove_member(player);
         hub.make_nameless(conn);
         school.delete_players(hub, &[player]);
         Ok(())
@@ -97,7 +100,8 @@ pub(crate) async fn leave(services: &Services, player: PlayerId, conn: ConnId) -
         if services.shares_store {
             services.store.run(move |db| removal::drop_unfinished(db, player)).await?;
         }
-        scrub(services).await
+        until_scrubbed(services).await;
+        Ok(())
     };
     let stored = stored.await;
     if let Err(Refused(_, why)) = stored.clone() {
@@ -107,12 +111,10 @@ pub(crate) async fn leave(services: &Services, player: PlayerId, conn: ConnId) -
     stored
 }
 
-/// Returns when no old game has a name that was deleted or replaced.
-pub(crate) async fn scrub(services: &Services) -> OrRefused {
-    while services.store.run(removal::scrub).await? {
-        sleep(LOOK_AGAIN).await;
-    }
-    Ok(())
+/// Gives the store a while to take deleted and replaced names out of old games.
+pub(crate) async fn until_scrubbed(services: &Services) {
+    // It carries on by itself if that takes longer, and logs any failure.
+    let _ = until_gone(services, "SELECT 1 FROM stale_names WHERE ?1", true).await;
 }
 
 /// `keys`, less any that `dates` shows to have been used within `days`.

@@ -195,10 +195,9 @@ impl Work {
         if let Some(why) = backup::objection(&self.folder, file) {
             return Err(Failure::Usage(format!("Cannot write {name}: {why}.")));
         }
-        backup::write(&self.folder, file).map_err(|error| {
-            Failure::Unfinished(format!(
-                "Cannot write {name} ({error}); any earlier copy is as it was."
-            ))
+        backup::write(&self.folder, file).map_err(|error| match error {
+            StoreError::Damaged(_) | StoreError::Locked => failure(&self.folder.path, &error),
+            _ => Failure::Unfinished(format!("{name} {error}. Any earlier copy is as it was.")),
         })?;
         Ok(format!(
             "{name} is a copy of the store. It has the server's key and pupils' codes, so keep it private."

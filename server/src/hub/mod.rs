@@ -35,8 +35,8 @@ use self::lobby::Lobby;
 pub(crate) use self::lobby::MOST_LISTED;
 pub(crate) use self::seam::News;
 use self::seam::Reserved;
-pub(crate) use self::sessions::Place;
 use self::sessions::{Online, Session};
+pub(crate) use self::sessions::{Place, Renamer};
 use self::table::{Closed, Context};
 pub(crate) use self::table::{FIRST_MOVE, Table, TableId};
 pub(crate) use self::terms::{Group, Member, Members, Terms};
@@ -209,7 +209,7 @@ impl Hub {
             Command::Lobby => self.report_lobby(conn),
             Command::Leave => self.leave(conn, true),
             Command::Ask(id, question) => self.answer_question(conn, id, question),
-            Command::Rename(player, name) => self.rename(player, &name),
+            Command::Rename(player, name) => self.rename(player, &name, Renamer::Themselves),
             Command::Refuse(refused) => return Err(refused),
         }
         Ok(())

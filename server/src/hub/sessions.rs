@@ -15,6 +15,14 @@ pub(crate) enum Place {
     Watching(TableId),
 }
 
+/// Who has chosen a player's new name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Renamer {
+    Themselves,
+    /// The server's.
+    Owner,
+}
+
 /// One connection, past its handshake.
 pub(super) struct Session {
     pub(super) player: Option<PlayerId>,
@@ -107,14 +115,14 @@ impl Hub {
     }
 
     /// Renames `player` on each connection, in the lobby, and in each seat.
-    pub(crate) fn rename(&mut self, player: PlayerId, name: &str) {
+    pub(crate) fn rename(&mut self, player: PlayerId, name: &str, by: Renamer) {
         for conn in self.conns_of(player).to_vec() {
             self.sessions.entry(conn).and_modify(|session| session.name = name.into());
             self.lobby.waiters.entry(conn).and_modify(|waiter| waiter.person.name = name.into());
             self.ledger.send(conn, ServerMessage::Renamed { side: None, name: name.into() });
         }
         for (key, id) in self.seats_of(player).collect::<Vec<_>>() {
-            self.at_table(id, |table, context| table.rename(key, name, context));
+            self.at_table(id, |table, context| table.rename(key, name, by, context));
         }
         self.news.push_back(News::Renamed(player, name.into()));
     }

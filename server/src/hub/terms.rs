@@ -139,10 +139,10 @@ impl Hub {
         }
     }
 
-    /// Takes a player out of their group, and calls off their unfinished games.
+    /// Takes a player who is being deleted out of their group, and calls off their unfinished games.
     pub(crate) fn remove_member(&mut self, player: PlayerId) {
-        for (_, id) in self.seats_of(player).collect::<Vec<_>>() {
-            self.close_table(id);
+        for (key, id) in self.seats_of(player).collect::<Vec<_>>() {
+            self.at_table(id, |table, context| table.lose_player(key, context));
         }
         self.members.0.remove(&player);
     }

@@ -1,12 +1,10 @@
 //! A whole copy of a store, made while a server may be writing it.
 
-use std::fs::{self, File};
-use std::io::{self, Read};
 use std::path::Path;
+use std::{fs, io};
 
 use super::folder::Folder;
-
-const SQLITE_MAGIC: &[u8] = b"SQLite format 3\0";
+use crate::store::{self, Result};
 
 /// Why `file` must not be replaced by a copy of the store in `folder`, as a clause.
 pub(crate) fn objection(folder: &Folder, file: &Path) -> Option<&'static str> {
@@ -14,7 +12,7 @@ pub(crate) fn objection(folder: &Folder, file: &Path) -> Option<&'static str> {
     let own = Folder::file_in(&folder.path);
     let is_own = |name: &std::ffi::OsStr| {
         let own = own.file_name().unwrap_or_default().as_encoded_bytes();
-        name == "lock"
+        name == store::LOCK_NAME
             || name
                 .as_encoded_bytes()
                 .strip_prefix(own)
@@ -27,25 +25,19 @@ pub(crate) fn objection(folder: &Folder, file: &Path) -> Option<&'static str> {
         return Some("its folder does not exist");
     }
     let kind = fs::metadata(file).ok()?;
-    let mut start = Vec::new();
-    let is_a_copy = kind.is_file()
-        && File::open(file)
-            .and_then(|it| it.take(SQLITE_MAGIC.len() as u64).read_to_end(&mut start))
-            .is_ok()
-        && (start.is_empty() || start == SQLITE_MAGIC);
+    let is_a_copy =
+        kind.is_file() && (kind.len() == 0 || store::is_database(file).unwrap_or(false));
     (!is_a_copy).then_some("something that is no backup has that name")
 }
 
 /// Writes the copy, which only this user can read. Any earlier one stays until it is whole.
-pub(crate) fn write(folder: &Folder, file: &Path) -> io::Result<()> {
+pub(crate) fn write(folder: &Folder, file: &Path) -> Result<()> {
     let draft = tempfile::Builder::new()
         .prefix(".nim-backup")
         .tempfile_in(folder_of(file))?
         .into_temp_path();
-    let name = draft.to_str().ok_or(io::ErrorKind::InvalidFilename)?;
-    folder.db.execute("VACUUM INTO ?1", [name]).map_err(io::Error::other)?;
-    File::options().write(true).open(&draft)?.sync_all()?;
-    Ok(draft.persist(file)?)
+    store::copy_into(&folder.db, &draft)?;
+    Ok(draft.persist(file).map_err(io::Error::from)?)
 }
 
 fn folder_of(file: &Path) -> &Path {

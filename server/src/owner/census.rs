@@ -1,7 +1,7 @@
 //! Who and what is in a store, of any format.
 
 use nim_protocol::RoomCode;
-use rusqlite::{OptionalExtension, Params};
+use rusqlite::{OptionalExtension, Row};
 use serde::Serialize;
 
 use super::folder::Folder;
@@ -70,7 +70,10 @@ impl Folder {
 
     /// The players whose names contain `text`, in any case, oldest first.
     pub(crate) fn players(&self, text: &str) -> Result<Vec<Listed>> {
-        self.listed("id > 0 AND instr(name_key, ?1)", [names::key(text)])
+        let sql = "SELECT id, name FROM players WHERE id > 0 AND instr(name_key, ?1) ORDER BY id";
+        let mut statement = self.db.prepare(sql)?;
+        let listed = |row: &Row| Ok(Listed { id: row.get(0)?, name: row.get(1)? });
+        Ok(statement.query_map([names::key(text)], listed)?.collect::<rusqlite::Result<_>>()?)
     }
 
     /// The player with this id.
@@ -88,14 +91,6 @@ impl Folder {
     /// Every tournament.
     pub(crate) fn tournaments(&self) -> Result<Vec<Coded>> {
         self.coded(TOURNAMENTS)
-    }
-
-    fn listed(&self, condition: &str, params: impl Params) -> Result<Vec<Listed>> {
-        let sql = format!("SELECT id, name FROM players WHERE {condition} ORDER BY id");
-        let mut statement = self.db.prepare(&sql)?;
-        let rows =
-            statement.query_map(params, |row| Ok(Listed { id: row.get(0)?, name: row.get(1)? }))?;
-        Ok(rows.collect::<rusqlite::Result<_>>()?)
     }
 
     fn coded(&self, sql: &str) -> Result<Vec<Coded>> {

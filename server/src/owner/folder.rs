@@ -2,14 +2,11 @@
 
 use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use rusqlite::{Connection, OpenFlags};
+use rusqlite::Connection;
 
 use crate::settings::Storage;
 use crate::store::{self, Result, StoreError, schema};
-
-const PATIENCE: Duration = Duration::from_secs(10);
 
 /// A store that exists, and that this user may read and write.
 pub(crate) struct Folder {
@@ -32,11 +29,7 @@ impl Folder {
         if !file.try_exists()? {
             return Ok(None);
         }
-        let db = Connection::open_with_flags(file, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
-        if db.is_readonly(rusqlite::MAIN_DB)? {
-            return Err(StoreError::Forbidden("the file is read-only to this user".into()));
-        }
-        db.busy_timeout(PATIENCE)?;
+        let db = store::writable(&file)?;
         // An order may hold a name or a code, and the server sees to its own log.
         db.execute_batch(
             "PRAGMA secure_delete = ON; PRAGMA wal_autocheckpoint = 0; PRAGMA synchronous = NORMAL",
@@ -46,7 +39,7 @@ impl Folder {
 
     /// Whether a server has it just now.
     pub(crate) fn is_served(&self) -> Result<bool> {
-        let Ok(lock) = File::open(self.path.join("lock")) else { return Ok(false) };
+        let Ok(lock) = File::open(self.path.join(store::LOCK_NAME)) else { return Ok(false) };
         match lock.try_lock_shared() {
             Ok(()) => Ok(false),
             Err(TryLockError::WouldBlock) => Ok(true),

@@ -66,7 +66,8 @@ async fn carry_out(services: &Services, order: Order) -> OrRefused<String> {
             let shown = name.clone();
             services.with_hub(move |hub, school| school.overwrite_name(hub, id, &shown)).await?;
             tracing::info!(player, "the owner has renamed a player");
-            removal::scrub(services).await.map(|()| name)
+            removal::until_scrubbed(services).await;
+            Ok(name)
         }
         Order::Remove(subjects) => {
             // By id and code, so that it can be done again after a restore.

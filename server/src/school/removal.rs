@@ -5,8 +5,9 @@ use std::collections::HashSet;
 use nim_protocol::{CloseReason, RoomCode};
 
 use super::School;
+use super::classes::REMOVED;
 use crate::game::PlayerId;
-use crate::hub::{Hub, News};
+use crate::hub::{Hub, News, Renamer};
 use crate::names;
 
 const DELETED: &str = "Your player has been deleted from this server.";
@@ -21,8 +22,8 @@ impl School {
         for &player in players {
             // First, so that nobody is told before it is stored.
             hub.await_commit();
-            hub.disconnect(player, CloseReason::Removed, DELETED);
             hub.remove_member(player);
+            hub.disconnect(player, CloseReason::Removed, DELETED);
             hub.forget_rating(player);
             self.tournaments.overwrite_name(hub, player, names::DELETED);
             self.unsaved.push(player);
@@ -54,20 +55,26 @@ impl School {
 
     /// Gives `player` a name that the server's owner has chosen, wherever the old one shows.
     pub(crate) fn overwrite_name(&mut self, hub: &mut Hub, player: PlayerId, name: &str) {
-        hub.rename(player, name);
+        hub.rename(player, name, Renamer::Owner);
         self.tournaments.overwrite_name(hub, player, name);
     }
 
-    /// A player may have been deleted while the store was looking up them or their game.
+    /// A player or a pupil may have been deleted while the store was looking up them or their game.
     pub(super) fn keep_out_the_deleted(&self, hub: &mut Hub, news: &News) {
+        let why_gone = |player| match self.classes.is_removed(player) {
+            true => Some(REMOVED),
+            false => self.deleted.contains(&player).then_some(DELETED),
+        };
         match *news {
-            News::Connected(player) if self.deleted.contains(&player) => {
-                hub.disconnect(player, CloseReason::Removed, DELETED);
+            News::Connected(player) => {
+                if let Some(why) = why_gone(player) {
+                    hub.disconnect(player, CloseReason::Removed, why);
+                }
             }
             News::GameRestored(id) => {
-                let mut keys = hub.table(id).into_iter().flat_map(|table| table.game.header.keys());
-                if keys.any(|key| self.deleted.contains(&key.player)) {
-                    drop(keys);
+                let game = hub.table(id).map(|it| &it.game).filter(|it| it.outcome().is_none());
+                if game.is_some_and(|it| it.header.keys().any(|key| why_gone(key.player).is_some()))
+                {
                     hub.close_table(id);
                 }
             }

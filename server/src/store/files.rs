@@ -1,10 +1,13 @@
 //! Notices when the files that a store has open are no longer those in its folder, and saves
 //! what they hold.
 
+use std::convert::Infallible;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
 use std::time::{Duration, Instant, UNIX_EPOCH};
 
 use rusqlite::Connection;
@@ -15,6 +18,8 @@ use crate::os::{self, FileIdentity};
 
 /// After a rescue that failed, which may have filled the disk for a moment.
 const RESCUE_PAUSE: Duration = Duration::from_secs(10);
+/// Between two syncs of a copy that is being written.
+const SYNC_PAUSE: Duration = Duration::from_millis(5);
 
 /// The database and its log, as they were opened.
 pub(super) struct Files {
@@ -116,14 +121,32 @@ pub(crate) fn rescued_of(file: &Path) -> PathBuf {
 
 fn copy(db: &Connection, draft: &Path) -> Result<()> {
     draft.parent().map(os::create_private_folder).transpose()?;
-    let handle = File::create(draft)?;
+    File::create(draft)?;
     os::make_private(draft);
+    db.execute_batch("PRAGMA query_only = OFF")?;
+    let copied = copy_into(db, draft);
+    db.execute_batch("PRAGMA query_only = ON")?;
+    copied
+}
+
+/// Writes all that `db` holds into the empty file `draft`, and on to the disk.
+pub(crate) fn copy_into(db: &Connection, draft: &Path) -> Result<()> {
     // SQLite would take a name that begins with `file:` for a URI.
     let name = std::path::absolute(draft)?;
     let name = name.to_str().ok_or_else(|| StoreError::Unusable("its path is not text".into()))?;
-    db.execute_batch("PRAGMA query_only = OFF")?;
-    let copied = db.execute("VACUUM INTO ?1", [name]);
-    db.execute_batch("PRAGMA query_only = ON")?;
-    copied?;
-    Ok(handle.sync_all()?)
+    let handle = &File::options().write(true).open(draft)?;
+    let (copying, is_done) = mpsc::channel::<Infallible>();
+    thread::scope(|scope| {
+        // A little at a time: behind one large sync, the server's own would wait, and its moves with them.
+        let syncer = scope.spawn(move || {
+            while is_done.recv_timeout(SYNC_PAUSE) == Err(RecvTimeoutError::Timeout) {
+                handle.sync_data()?;
+            }
+            handle.sync_all()
+        });
+        let copied = db.execute("VACUUM INTO ?1", [name]);
+        drop(copying);
+        copied?;
+        Ok(syncer.join().map_err(|_| StoreError::stopping())??)
+    })
 }

@@ -31,9 +31,9 @@ use tokio::sync::oneshot;
 
 use self::erasing::Eraser;
 pub(crate) use self::error::{Result, StoreError};
-pub(crate) use self::files::rescued_of;
+pub(crate) use self::files::{copy_into, rescued_of};
 use self::flusher::Flusher;
-pub(crate) use self::open::{Opened, file_of, open, reader};
+pub(crate) use self::open::{LOCK_NAME, Opened, file_of, is_database, open, reader, writable};
 use self::worker::Worker;
 pub(crate) use self::writer::Writer;
 use crate::hub::{Event, Load, Write};

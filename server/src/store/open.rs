@@ -1,7 +1,7 @@
 //! Opens a store, or refuses it without changing it.
 
 use std::fs::{self, File};
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -19,6 +19,8 @@ use crate::os;
 use crate::settings::Storage;
 
 const FILE_NAME: &str = "nim.sqlite";
+/// The file that whoever serves the folder keeps locked.
+pub(crate) const LOCK_NAME: &str = "lock";
 const SQLITE_MAGIC: &[u8] = b"SQLite format 3\0";
 /// How long to wait for another process that shares the store.
 pub(super) const SHARING_PATIENCE: Duration = Duration::from_secs(5);
@@ -81,14 +83,7 @@ pub(crate) fn open(storage: &Storage) -> Result<Opened> {
     let size = check_file(&file)?;
     let had_wal = wal_of(&file).exists();
 
-    let mut db =
-        Connection::open_with_flags(&file, OpenFlags::default() - OpenFlags::SQLITE_OPEN_URI)?;
-    if db.is_readonly(rusqlite::MAIN_DB)? {
-        return Err(StoreError::Forbidden("the file is read-only to this user".into()));
-    }
-    db.busy_timeout(SHARING_PATIENCE)?;
-    // On macOS a plain sync leaves the bytes in the drive's cache, free to land in any order.
-    db.execute_batch("PRAGMA fullfsync = ON")?;
+    let mut db = writable(&file)?;
     // Closing would otherwise copy the log into a file that we are about to refuse.
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, had_wal)?;
     let version = schema::version(&db)?;
@@ -137,12 +132,23 @@ pub(crate) fn open(storage: &Storage) -> Result<Opened> {
     Ok(Opened { writer, id, key, unfinished: unfinished.games })
 }
 
-/// A connection beside the writer, for checkpoints that no move should wait for.
-pub(super) fn second(file: &Path) -> Result<Connection> {
+/// A connection to a file that exists, unless this user may only read it.
+pub(crate) fn writable(file: &Path) -> Result<Connection> {
     let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
     let db = Connection::open_with_flags(file, flags)?;
-    db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+    if db.is_readonly(rusqlite::MAIN_DB)? {
+        return Err(StoreError::Forbidden("the file is read-only to this user".into()));
+    }
+    db.busy_timeout(SHARING_PATIENCE)?;
+    // On macOS a plain sync leaves the bytes in the drive's cache, free to land in any order.
     db.execute_batch("PRAGMA fullfsync = ON")?;
+    Ok(db)
+}
+
+/// A connection beside the writer, for checkpoints that no move should wait for.
+pub(super) fn second(file: &Path) -> Result<Connection> {
+    let db = writable(file)?;
+    db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
     schema::server_id(&db)?;
     Ok(db)
 }
@@ -160,7 +166,7 @@ pub(crate) fn reader(file: &Path) -> Result<Connection> {
 fn lock_folder(folder: &Path, patience: Duration) -> Result<Option<File>> {
     let deadline = Instant::now() + patience;
     loop {
-        match locks::try_lock(&folder.join("lock"))? {
+        match locks::try_lock(&folder.join(LOCK_NAME))? {
             None if Instant::now() < deadline => std::thread::sleep(Duration::from_millis(5)),
             lock => return Ok(lock),
         }
@@ -175,13 +181,18 @@ fn check_file(file: &Path) -> Result<u64> {
         }
         create(file)?;
     }
-    let mut start = Vec::new();
-    File::open(file)?.take(SQLITE_MAGIC.len() as u64).read_to_end(&mut start)?;
-    match &start[..] {
-        SQLITE_MAGIC => Ok(fs::metadata(file)?.len()),
-        [] => Err(StoreError::damaged("it is empty")),
+    match fs::metadata(file)?.len() {
+        0 => Err(StoreError::damaged("it is empty")),
+        size if is_database(file)? => Ok(size),
         _ => Err(StoreError::damaged("it is not a database")),
     }
+}
+
+/// Whether `file` begins as SQLite's do.
+pub(crate) fn is_database(file: &Path) -> io::Result<bool> {
+    let mut start = Vec::new();
+    File::open(file)?.take(SQLITE_MAGIC.len() as u64).read_to_end(&mut start)?;
+    Ok(start == SQLITE_MAGIC)
 }
 
 /// Makes a store in one step, so that an empty file can only be damage.

@@ -154,6 +154,39 @@ fn a_removed_player_is_cut_off_with_what_they_own_and_other_games_go_on() {
 }
 
 #[test]
+fn the_opponent_of_a_deleted_player_is_told_why_and_is_offered_no_win() {
+    let server = Server::start("");
+    let (rude, ben) = (server.user("Rude"), server.user("Ben"));
+    let (mut host, code) = rude.host("--piles 9 --first me");
+    let mut guest = ben.start(&format!("join {code}"));
+    host.write("1\n");
+    guest.out.wait_for("Rude removes");
+    server.command(&format!("remove {} --yes", id_of(&server, "Rude"))).exits(0);
+    host.finish().exits(1).notes("Your player has been deleted");
+    let guest = guest.finish().exits(1).notes("has been deleted").notes("called off");
+    assert!(!guest.err.contains("connection") && !guest.err.contains("claim"), "{}", guest.err);
+}
+
+#[test]
+fn whoever_has_come_back_since_they_were_found_unused_is_spared() {
+    let mut server = Server::start("");
+    let [back, gone] = ["Back", "Gone"].map(|name| server.user(name));
+    for user in [&back, &gone] {
+        user.run("sign-in", "").exits(0);
+    }
+    let_days_pass(&mut server, 40);
+    server.restart();
+    back.run("history", "").exits(0);
+    // What `remove --unused-for 30` leaves for the server, had it looked a moment sooner.
+    let order = json!({"Remove": {"players": [1, 2], "codes": [], "unused_for": 30}}).to_string();
+    let db = Connection::open(server.store()).unwrap();
+    db.execute("INSERT INTO orders VALUES (1, ?1, NULL)", [order]).unwrap();
+    let mut answered = db.prepare("SELECT 1 FROM orders WHERE reply IS NOT NULL").unwrap();
+    watch_store_until(|| answered.exists([]).unwrap());
+    assert_eq!(names(&server, "players"), ["Back"]);
+}
+
+#[test]
 fn a_stopped_server_is_changed_too() {
     let mut server = Server::start("");
     let (ana, teacher) = (server.user("Ana"), server.user("Olga"));
@@ -269,7 +302,7 @@ fn an_old_store_is_read_and_copied_as_it_is_and_nothing_in_it_is_overdue() {
 
 /// Nothing announces how far a removal has got, so this looks again and again.
 #[track_caller]
-fn watch_store_until(is_there: impl Fn() -> bool) {
+fn watch_store_until(mut is_there: impl FnMut() -> bool) {
     let began = Instant::now();
     while !is_there() {
         assert!(began.elapsed() < PATIENCE, "the store never got there");

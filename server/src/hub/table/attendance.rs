@@ -5,7 +5,7 @@ use std::time::Duration;
 use nim_protocol::{ServerMessage, Side};
 
 use super::{Closed, Context, Rematch, Table, tell};
-use crate::game::{Ending, Venue};
+use crate::game::{Ending, SeatKey, Venue};
 use crate::hub::{ConnId, Write};
 
 /// How long a table waits when nobody is at it, which is longer than a client tries to
@@ -118,6 +118,19 @@ impl Table {
             self.dismiss_watchers(context);
         }
         self.closed = Some(Closed::Cancelled);
+    }
+
+    /// Ends the table because the player in the seat `key` is being deleted, and tells the others so.
+    pub(in crate::hub) fn lose_player(&mut self, key: SeatKey, context: &mut Context) {
+        let Some(side) = self.game.header.side_of(key) else { return };
+        self.chairs[side].attendance = Attendance::Left;
+        if self.goes_on() {
+            let text = "A player in this game has been deleted from the server.".into();
+            tell(self.audience(), ServerMessage::Notice { text }, context);
+        } else {
+            self.announce_presence(side, context);
+        }
+        self.close_for_good(context);
     }
 
     /// Leaves the game to the store.

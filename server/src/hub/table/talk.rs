@@ -8,7 +8,7 @@ use nim_protocol::{Refusal, Reply, ServerMessage, Side, printable};
 use super::attendance::Attendance;
 use super::{Context, Table, tell};
 use crate::game::{Occupant, SeatKey, reward};
-use crate::hub::{Write, deal};
+use crate::hub::{Renamer, Write, deal};
 use crate::rate::Rate;
 use crate::refused::{OrRefused, Refused};
 
@@ -54,22 +54,27 @@ impl Table {
         Reply::Table { coin, chat: self.chat.iter().cloned().collect() }
     }
 
-    /// Gives a seat a new name. Telling of it counts as chat, so that it cannot flood the opponent.
-    pub(in crate::hub) fn rename(&mut self, key: SeatKey, name: &str, context: &mut Context) {
+    /// Gives a seat a new name. A player's own choice counts as chat, so that it cannot flood the opponent.
+    pub(in crate::hub) fn rename(
+        &mut self,
+        key: SeatKey,
+        name: &str,
+        by: Renamer,
+        context: &mut Context,
+    ) {
         let header = &mut self.game.header;
         let Some(side) = header.side_of(key) else { return };
-        if header.seats[side].name() == name {
+        if header.seats[side].name() == name
+            || !(by == Renamer::Owner || self.chairs[side].chat.try_spend(CHAT_RATE, context.now))
+        {
             return;
         }
-        let is_told = self.chairs[side].chat.try_spend(CHAT_RATE, context.now);
         header.seats[side] = Occupant::Person { key, name: name.into() };
         deal::tell_names_apart(&mut header.seats, side);
         if self.game.outcome().is_none() {
             context.ledger.write(Write::Save(Box::new(self.game.header.clone())));
         }
-        if is_told {
-            self.tell_name(key, context);
-        }
+        self.tell_name(key, context);
     }
 
     /// Tells everyone what they may call a seat.

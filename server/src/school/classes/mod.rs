@@ -11,7 +11,7 @@ mod views;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::time::Duration;
 
-use nim_protocol::{CloseReason, CodeKind, Exercise, Refusal, RoomCode, Secret, Tile};
+use nim_protocol::{CodeKind, Exercise, Refusal, RoomCode, Secret, Tile};
 use nim_rules::Dice;
 use rand::RngExt;
 
@@ -23,7 +23,7 @@ use crate::game::PlayerId;
 use crate::hub::{ConnId, Group, Hub, Member, News, Terms};
 use crate::refused::{OrRefused, Refused};
 
-const REMOVED: &str = "You are no longer in this class.";
+pub(super) const REMOVED: &str = "You are no longer in this class.";
 
 /// Every class on the server.
 pub(crate) struct Classes {
@@ -101,26 +101,13 @@ impl Classes {
     /// Does what the hub's news means for a class.
     pub(super) fn hear(&mut self, hub: &mut Hub, news: &News) {
         match *news {
-            // A pupil may have been removed while the store was looking, also just before a crash.
-            News::Connected(player) if self.is_removed(player) => {
-                hub.disconnect(player, CloseReason::Removed, REMOVED);
-            }
             News::Connected(player) => self.tell_state(hub, &[player]),
-            News::GameRestored(id) => {
-                let game =
-                    hub.table(id).map(|table| &table.game).filter(|game| game.outcome().is_none());
-                if game
-                    .is_some_and(|game| game.header.keys().any(|key| self.is_removed(key.player)))
-                {
-                    hub.close_table(id);
-                }
-            }
             News::Left(conn) => {
                 self.stop_practising(conn);
                 self.drafts.retain(|_, draft| draft.from != conn);
             }
             News::GameEnded(_, ref game) => self.credit_pupils(hub, game),
-            News::Alarm | News::Renamed(..) | News::SeatAsked(..) | News::TableClosed(_) => {}
+            _ => {}
         }
     }
 
@@ -226,7 +213,8 @@ impl Classes {
         self.by_code.get_mut(self.of_pupil.get(&player)?)?.pupils.get_mut(&player)
     }
 
-    fn is_removed(&self, player: PlayerId) -> bool {
+    /// Whether `player` was a pupil, and is one no more.
+    pub(super) fn is_removed(&self, player: PlayerId) -> bool {
         stored::is_pupil_id(player) && !self.of_pupil.contains_key(&player)
     }
 }

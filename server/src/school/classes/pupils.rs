@@ -106,8 +106,8 @@ impl Classes {
     ) -> OrRefused<String> {
         let id = self.pupil_in(code, number)?;
         self.store(hub, Change::RemovePupil(id));
-        hub.disconnect(id, CloseReason::Removed, REMOVED);
         hub.remove_member(id);
+        hub.disconnect(id, CloseReason::Removed, REMOVED);
         self.of_pupil.remove(&id);
         if let Some(class) = self.by_code.get_mut(&code) {
             class.pupils.remove(&id);
