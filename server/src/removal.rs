@@ -14,7 +14,7 @@ use crate::hub::{ConnId, Hub};
 use crate::net::Services;
 use crate::refused::{OrRefused, Refused};
 use crate::school::School;
-use crate::store::{StoreError, removal};
+use crate::store::StoreError;
 
 /// Few enough that no move waits long behind their commit.
 const PLAYERS_AT_ONCE: usize = 25;
@@ -55,17 +55,25 @@ pub(crate) async fn remove(services: &Services, subjects: Subjects) -> OrRefused
             None => spared += 1,
         }
     }
-    for batch in players.chunks(PLAYERS_AT_ONCE) {
+    // Someone's classes go in the same commit as they do, which is large enough already.
+    let sort = |_: &mut Hub, school: &mut School| {
+        let owners = school.owners();
+        players.into_iter().partition::<Vec<_>, _>(|&id| owners.contains(&PlayerId(id)))
+    };
+    let (owners, others) = services.with_hub(sort).await?;
+    for batch in owners.chunks(1).chain(others.chunks(PLAYERS_AT_ONCE)) {
         let dates = "(SELECT id AS key, seen_on AS day FROM players)";
         let going = still_unused(services, unused_for, dates, batch.to_vec()).await?;
         let mut going = Vec::from_iter(going.into_iter().map(PlayerId));
         let delete = move |hub: &mut Hub, school: &mut School| {
-            going.retain(|&it| {
-                !if_unused
-                    || (hub.conns_of(it).is_empty()
+            if if_unused {
+                let owners = school.owners();
+                going.retain(|&it| {
+                    hub.conns_of(it).is_empty()
                         && hub.seats_of(it).next().is_none()
-                        && !school.is_an_owner(it))
-            });
+                        && !owners.contains(&it)
+                });
+            }
             school.delete_players(hub, &going);
             going
         };
@@ -94,12 +102,11 @@ pub(crate) async fn leave(services: &Services, player: PlayerId, conn: ConnId) -
         school.delete_players(hub, &[player]);
         Ok(())
     };
+    services.store.drop_unfinished(player).await?;
     services.with_hub(delete).await??;
+    tracing::info!(player = player.0, "a player is deleting themselves");
     let stored = async {
         until_gone(services, PLAYER_EXISTS, player.0).await?;
-        if services.shares_store {
-            services.store.run(move |db| removal::drop_unfinished(db, player)).await?;
-        }
         until_scrubbed(services).await;
         Ok(())
     };

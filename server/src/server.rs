@@ -178,7 +178,6 @@ impl Server {
             gate,
             hub,
             store,
-            shares_store: matches!(settings.storage, Storage::Shared(_)),
             queries,
             connections_made,
         };

@@ -90,7 +90,9 @@ async fn maintain(
     mut to_send: mpsc::UnboundedReceiver<ClientMessage>,
     reporter: &mpsc::Sender<NetEvent>,
 ) -> Option<Failure> {
-    let identity = &Identity { expects: Some(connection.server.id), ..connection.identity.clone() };
+    // With a name, coming back would make a new player of one who was deleted meanwhile.
+    let (expects, had_player) = (Some(connection.server.id), connection.name.is_some());
+    let identity = &Identity { expects, name: None, ..connection.identity.clone() };
     loop {
         if let Some((state, takes)) = connection.class.take() {
             let takes = (!takes.is_empty()).then_some(ServerMessage::Takes(takes));
@@ -116,9 +118,7 @@ async fn maintain(
             }
             Err(failure) if failure.is_temporary() => reporter.send(NetEvent::Lost).await.ok()?,
             Err(Failure::Closed(CloseReason::Removed, text)) if !connection.is_signed_in => {
-                return Some(connection.forget_player().err().unwrap_or_else(|| {
-                    Failure::SignedOut(format!("{text} Playing again makes a new player."))
-                }));
+                return Some(player_gone(&connection, &text));
             }
             Err(failure) if connection.is_signed_in => {
                 // A player who is removed, or whose code is renewed, is signed out there and then.
@@ -136,6 +136,9 @@ async fn maintain(
         drop(connection);
         connection = tokio::select! {
             mended = redial(&address, identity, RECONNECT_PATIENCE, way_on?) => match mended {
+                Ok(connection) if had_player && connection.name.is_none() => {
+                    return Some(player_gone(&connection, "This server no longer has your player."));
+                }
                 Ok(connection) => connection,
                 Err(failure) => return Some(failure),
             },
@@ -145,6 +148,12 @@ async fn maintain(
     }
     connection.close().await;
     None
+}
+
+/// Forgets a player whom the server has deleted, and says so after `why`.
+fn player_gone(connection: &Connection, why: &str) -> Failure {
+    let told = || Failure::SignedOut(format!("{why} Playing again makes a new player."));
+    connection.forget_player().err().unwrap_or_else(told)
 }
 
 /// Tries to connect, ever less often, until `patience` runs out.

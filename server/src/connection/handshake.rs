@@ -78,6 +78,9 @@ async fn identify(
     let asked = name.clone();
     let known =
         services.store.run(move |db| players::recognise(db, secret, asked.as_deref())).await?;
+    if let Some(Player { id, .. }) = known {
+        services.store.try_in_passing(move |db| players::note_seen(db, id));
+    }
     let (None, Some(name)) = (&known, name) else { return Ok(known) };
     let (gate, bill) = (&services.gate, [(Share::Players, 1)]);
     gate.charge(arrival.address, &bill)

@@ -67,8 +67,6 @@ pub(crate) struct Services {
     pub(crate) gate: Arc<Gate>,
     pub(crate) hub: Sender<Input>,
     pub(crate) store: Store,
-    /// Whether other servers use that store too, so that the hub may lack some unfinished games.
-    pub(crate) shares_store: bool,
     pub(crate) queries: Queries,
     pub(crate) connections_made: AtomicU64,
 }

@@ -25,8 +25,7 @@ pub(crate) fn objection(folder: &Folder, file: &Path) -> Option<&'static str> {
         return Some("its folder does not exist");
     }
     let kind = fs::metadata(file).ok()?;
-    let is_a_copy =
-        kind.is_file() && (kind.len() == 0 || store::is_database(file).unwrap_or(false));
+    let is_a_copy = kind.is_file() && (kind.len() == 0 || store::is_unused_copy(file));
     (!is_a_copy).then_some("something that is no backup has that name")
 }
 

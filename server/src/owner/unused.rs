@@ -24,9 +24,14 @@ pub(crate) fn unused_for(db: &Connection, days: u32) -> Result<Subjects> {
 /// What was never used, and has expired. None of it holds anyone's record.
 pub(super) fn expired(db: &Connection) -> Result<Subjects> {
     let changed = is_old("used_on");
+    // One that was stopped while it waited is stored as finished.
+    let tournaments = format!(
+        "{changed} AND phase != 'running'
+         AND NOT EXISTS (SELECT 1 FROM entrants WHERE tournament = tournaments.code AND games > 0)"
+    );
     let classes = format!(
         "{changed} AND code NOT IN (SELECT class FROM players WHERE id < 0)
-         AND code NOT IN (SELECT class FROM tournaments WHERE class IS NOT NULL AND NOT (phase = 'waiting' AND {changed}))"
+         AND code NOT IN (SELECT class FROM tournaments WHERE class IS NOT NULL AND NOT ({tournaments}))"
     );
     let players = format!(
         "{} AND wins + losses + coins = 0 AND NOT EXISTS (SELECT 1 FROM played WHERE player = id)
@@ -35,7 +40,7 @@ pub(super) fn expired(db: &Connection) -> Result<Subjects> {
          AND id NOT IN (SELECT player FROM entrants)",
         is_old("seen_on")
     );
-    find(db, DAYS_KEPT, &classes, &format!("{changed} AND phase = 'waiting'"), &players)
+    find(db, DAYS_KEPT, &classes, &tournaments, &players)
 }
 
 /// Those for which each condition holds, less the players who own a class or a tournament that stays.

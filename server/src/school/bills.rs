@@ -20,10 +20,10 @@ impl School {
     pub(crate) fn bill_for(&self, hub: &Hub, conn: ConnId, request: &Request) -> Option<Bill> {
         let Self { classes, tournaments, .. } = self;
         let player = hub.player_on(conn);
-        let one = |share, barred_by: Option<Limit>| Bill {
+        let one = |share, barred: Option<(Limit, String)>| Bill {
             share,
-            count: barred_by.is_none().into(),
-            barred_by,
+            count: barred.is_none().into(),
+            barred_by: barred.map(|(limit, _)| limit),
         };
         let places = |share, wanted: OrRefused<usize>, limit| Bill {
             share,
@@ -31,9 +31,7 @@ impl School {
             count: wanted.unwrap_or(0) as u32,
         };
         Some(match request {
-            Request::NewClass { .. } => {
-                one(Share::Classes, classes.limit_on(player?).map(|(limit, _)| limit))
-            }
+            Request::NewClass { .. } => one(Share::Classes, classes.limit_on(player?)),
             Request::NewTournament { .. } => one(Share::Tournaments, tournaments.limit_on(player?)),
             Request::Enrol { code, secret, .. } => places(
                 Share::Pupils,

@@ -9,16 +9,14 @@ use super::classes::REMOVED;
 use crate::game::PlayerId;
 use crate::hub::{Hub, News, Renamer};
 use crate::names;
+use crate::refused::OrRefused;
 
 const DELETED: &str = "Your player has been deleted from this server.";
 
 impl School {
     /// Deletes `players`, with their classes and tournaments, all in the next commit.
     pub(crate) fn delete_players(&mut self, hub: &mut Hub, players: &[PlayerId]) {
-        let owners = HashSet::from_iter(players.iter().copied());
-        for code in [self.classes.codes_of(&owners), self.tournaments.codes_of(&owners)].concat() {
-            self.delete_code(hub, code);
-        }
+        self.delete_all_owned_by(hub, players);
         for &player in players {
             // First, so that nobody is told before it is stored.
             hub.await_commit();
@@ -28,7 +26,7 @@ impl School {
             self.tournaments.overwrite_name(hub, player, names::DELETED);
             self.unsaved.push(player);
         }
-        self.deleted.extend(owners);
+        self.deleted.extend(players);
     }
 
     /// Deletes the class or the tournament with this code, if there is one.
@@ -36,9 +34,24 @@ impl School {
         if self.tournaments.has_code(code) {
             self.tournaments.delete(hub, &mut self.classes, code);
         } else {
+            self.delete_all_owned_by(hub, &self.classes.pupils_of(code));
             self.tournaments.delete_those_of(hub, &mut self.classes, code);
-            // One that is gone already is as good as deleted.
-            let _ = self.classes.delete(hub, code);
+            self.classes.delete(hub, code);
+        }
+    }
+
+    /// Deletes a pupil, with any tournament that they have made.
+    pub(super) fn delete_pupil(&mut self, hub: &mut Hub, code: RoomCode, number: u64) -> OrRefused {
+        let pupil = self.classes.pupil_in(code, number)?;
+        self.delete_all_owned_by(hub, &[pupil]);
+        self.classes.remove_pupil(hub, code, pupil);
+        Ok(())
+    }
+
+    fn delete_all_owned_by(&mut self, hub: &mut Hub, players: &[PlayerId]) {
+        let owned = self.classes.owners().chain(self.tournaments.owners());
+        for (_, code) in Vec::from_iter(owned.filter(|(owner, _)| players.contains(owner))) {
+            self.delete_code(hub, code);
         }
     }
 
@@ -47,10 +60,10 @@ impl School {
         self.classes.is_attended(hub, code) || self.tournaments.is_attended(code)
     }
 
-    /// Whether `player` has a class or a tournament.
-    pub(crate) fn is_an_owner(&self, player: PlayerId) -> bool {
-        let player = HashSet::from([player]);
-        !self.classes.codes_of(&player).is_empty() || !self.tournaments.codes_of(&player).is_empty()
+    /// Everyone who has a class or a tournament.
+    pub(crate) fn owners(&self) -> HashSet<PlayerId> {
+        let owned = self.classes.owners().chain(self.tournaments.owners());
+        owned.map(|(owner, _)| owner).collect()
     }
 
     /// Gives `player` a name that the server's owner has chosen, wherever the old one shows.

@@ -96,10 +96,14 @@ impl School {
             }
             Request::Teach { code, order } => {
                 classes.taught_by(code, viewer)?;
-                if order == Order::Delete {
-                    tournaments.delete_those_of(hub, classes, code);
-                }
                 let note = match order {
+                    Order::Delete => {
+                        self.delete_code(hub, code);
+                        Ok(String::new())
+                    }
+                    Order::Remove(pupil) => {
+                        self.delete_pupil(hub, code, pupil).map(|()| String::new())
+                    }
                     Order::Send(Some(Destination::Tournament(tournament))) => tournaments
                         .send_class(hub, classes, code, tournament)
                         .map(|()| String::new()),

@@ -38,7 +38,6 @@ pub(super) fn count_deletions(db: &Connection) -> Result<()> {
     let deleted = ["players", "devices", "classes", "tournaments", "entrants", "games"];
     let others = [
         "UPDATE OF name ON players WHEN old.name != new.name".into(),
-        "UPDATE OF name ON entrants WHEN old.name != new.name".into(),
         "UPDATE OF renewed_code ON players WHEN old.renewed_code IS NOT NULL".into(),
         "UPDATE OF header ON games".into(),
         // A game that is resumed leaves the shelf too.

@@ -33,10 +33,12 @@ use self::erasing::Eraser;
 pub(crate) use self::error::{Result, StoreError};
 pub(crate) use self::files::{copy_into, rescued_of};
 use self::flusher::Flusher;
-pub(crate) use self::open::{LOCK_NAME, Opened, file_of, is_database, open, reader, writable};
+pub(crate) use self::open::{LOCK_NAME, Opened, file_of, is_unused_copy, open, reader, writable};
 use self::worker::Worker;
 pub(crate) use self::writer::Writer;
+use crate::game::PlayerId;
 use crate::hub::{Event, Load, Write};
+use crate::refused::OrRefused;
 use crate::settings::Storage;
 
 /// A store that takes longer than this to say how it is, is not well.
@@ -109,9 +111,22 @@ impl Store {
         &self,
         work: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let (answer, answered) = oneshot::channel();
-        self.send(Job::Run(Box::new(|worker| drop(answer.send(worker.run_checked(work))))));
-        answered.await.unwrap_or_else(|_| Err(StoreError::stopping()))
+        self.with_worker(|worker| worker.run_checked(work)).await
+    }
+
+    /// Tries a write that nobody should wait for, and that may be lost if the store is locked or full.
+    pub(crate) fn try_in_passing(
+        &self,
+        work: impl FnOnce(&Connection) -> Result<()> + Send + 'static,
+    ) {
+        self.send(Job::Run(Box::new(|Worker { writer, .. }| {
+            let _ = writer.hurried(|writer| work(&writer.db));
+        })));
+    }
+
+    /// Deletes a player's unfinished games that no hub holds, unless another process runs one of them.
+    pub(crate) async fn drop_unfinished(&self, player: PlayerId) -> OrRefused {
+        self.with_worker(move |worker| worker.writer.drop_unfinished(player)).await
     }
 
     /// Whether the store can be written. Asking often causes no more writes.
@@ -121,6 +136,15 @@ impl Store {
             let _ = answer.send(worker.is_writable());
         })));
         tokio::time::timeout(HEALTH_PATIENCE, answered).await == Ok(Ok(true))
+    }
+
+    async fn with_worker<T: Send + 'static, E: From<StoreError> + Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Worker) -> Result<T, E> + Send + 'static,
+    ) -> Result<T, E> {
+        let (answer, answered) = oneshot::channel();
+        self.send(Job::Run(Box::new(|worker| drop(answer.send(work(worker))))));
+        answered.await.unwrap_or_else(|_| Err(StoreError::stopping().into()))
     }
 
     /// Runs `work` between two jobs, and blocks until it is done.

@@ -181,18 +181,24 @@ fn check_file(file: &Path) -> Result<u64> {
         }
         create(file)?;
     }
-    match fs::metadata(file)?.len() {
-        0 => Err(StoreError::damaged("it is empty")),
-        size if is_database(file)? => Ok(size),
+    match &header_of(file)?[..] {
+        [] => Err(StoreError::damaged("it is empty")),
+        header if header.starts_with(SQLITE_MAGIC) => Ok(fs::metadata(file)?.len()),
         _ => Err(StoreError::damaged("it is not a database")),
     }
 }
 
-/// Whether `file` begins as SQLite's do.
-pub(crate) fn is_database(file: &Path) -> io::Result<bool> {
-    let mut start = Vec::new();
-    File::open(file)?.take(SQLITE_MAGIC.len() as u64).read_to_end(&mut start)?;
-    Ok(start == SQLITE_MAGIC)
+/// Whether `file` is a copy of a store, and one that no server has used since.
+pub(crate) fn is_unused_copy(file: &Path) -> bool {
+    header_of(file).is_ok_and(|header| {
+        // At 18 is a 2 once the file has had a log, and at 68 the application's id.
+        header.get(68..72) == Some(&schema::APPLICATION_ID.to_be_bytes()) && header[18] == 1
+    })
+}
+
+fn header_of(file: &Path) -> io::Result<Vec<u8>> {
+    let mut header = Vec::new();
+    File::open(file)?.take(100).read_to_end(&mut header).map(|_| header)
 }
 
 /// Makes a store in one step, so that an empty file can only be damage.

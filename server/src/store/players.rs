@@ -17,18 +17,14 @@ pub(crate) fn recognise(
     secret: Secret,
     asked_name: Option<&str>,
 ) -> Result<Option<Player>> {
-    let known: Option<(i64, String, String, String, bool, bool)> = db
+    let known: Option<(i64, String, String, String, bool)> = db
         .prepare_cached(
-            "SELECT id, name, name_key, asked_name, class IS NOT NULL, seen_on < unixepoch() / 86400 FROM players
+            "SELECT id, name, name_key, asked_name, class IS NOT NULL FROM players
              WHERE id = (SELECT player FROM devices WHERE secret_hash = ?1)",
         )?
         .query_row([devices::hash(&secret.0)], |row| row.try_into())
         .optional()?;
-    let Some((id, name, key, last_asked, is_pupil, is_new_day)) = known else { return Ok(None) };
-    if is_new_day {
-        // A full disk must not keep someone from their game.
-        let _ = db.execute("UPDATE players SET seen_on = unixepoch() / 86400 WHERE id = ?1", [id]);
-    }
+    let Some((id, name, key, last_asked, is_pupil)) = known else { return Ok(None) };
     let (id, shelved) = (PlayerId(id), shelf::count_of(db, PlayerId(id))?);
     if is_pupil {
         return Ok(Some(Player {
@@ -45,6 +41,16 @@ pub(crate) fn recognise(
     // For the same reason, a failed rename keeps the old name.
     let name = is_renamed.then(|| rename(db, id, asked).ok()).flatten().unwrap_or(name);
     Ok(Some(Player { id, name, private_name: None, shelved }))
+}
+
+/// Notes that `player` has come today.
+pub(crate) fn note_seen(db: &Connection, player: PlayerId) -> Result<()> {
+    // Looking first takes no lock.
+    let sql = "SELECT 1 FROM players WHERE id = ?1 AND seen_on < unixepoch() / 86400";
+    if db.prepare_cached(sql)?.exists([player.0])? {
+        db.execute("UPDATE players SET seen_on = unixepoch() / 86400 WHERE id = ?1", [player.0])?;
+    }
+    Ok(())
 }
 
 /// Stores the player whom `secret` names under a unique form of `asked_name`.

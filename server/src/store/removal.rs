@@ -30,12 +30,6 @@ pub(crate) fn forget(db: &Connection, player: PlayerId) -> Result<()> {
     note_stale_name(db, player)
 }
 
-/// Deletes a player's unfinished games that no hub holds, as in a store that several share.
-pub(crate) fn drop_unfinished(db: &Connection, player: PlayerId) -> Result<()> {
-    let sql = format!("DELETE FROM live WHERE {} OR {}", is_in_seat(0), is_in_seat(1));
-    Ok(db.execute(&sql, [player.0]).map(drop)?)
-}
-
 /// Has [`scrub`] bring a player's old games in line with what has become of them.
 pub(super) fn note_stale_name(db: &Connection, player: PlayerId) -> Result<()> {
     let sql = "INSERT OR REPLACE INTO stale_names VALUES (?1, 0)";

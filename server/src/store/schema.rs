@@ -7,7 +7,7 @@ use super::{Result, StoreError};
 use crate::key::Key;
 
 /// Marks the file as ours: "Nim!" in ASCII.
-const APPLICATION_ID: u32 = 0x4e69_6d21;
+pub(super) const APPLICATION_ID: u32 = 0x4e69_6d21;
 
 /// Entry `n` takes a store from version `n` to `n + 1`. Only ever append.
 const MIGRATIONS: &[&str] = &[

@@ -1,6 +1,7 @@
 //! The one connection that writes: commits the hub's batches and finds old seats.
 
 use std::fs::File;
+use std::io;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -11,9 +12,9 @@ use rusqlite::config::DbConfig;
 use super::files::Files;
 use super::locks::GameLocks;
 use super::{Result, StoreError, erasing, format, live, open, records, shelf, standings};
-use crate::game::{Game, SeatKey};
+use crate::game::{Game, PlayerId, SeatKey};
 use crate::hub::{Wanted, Write};
-use crate::refused::Refused;
+use crate::refused::{OrRefused, Refused};
 
 /// The log is folded at whichever of these it reaches first.
 const MOST_LOG_ROWS: i64 = 8_192;
@@ -260,6 +261,25 @@ impl Writer {
         }
         standings::unsettle_the_absent(&self.db)?;
         shelf::drop_expired(&self.db)
+    }
+
+    /// In a shared store, deletes a player's unfinished games that no process runs. Refuses if another runs one.
+    pub(super) fn drop_unfinished(&mut self, player: PlayerId) -> OrRefused {
+        let Ownership::Shared(locks) = &mut self.ownership else { return Ok(()) };
+        let mut ids = Vec::from_iter(live::headers_of(&self.db, player)?.iter().map(|it| it.id));
+        ids.retain(|&id| !locks.holds(id));
+        let claims = ids.iter().map(|&id| locks.claim(id)).collect::<io::Result<Vec<_>>>();
+        let dropped = match claims.map_err(StoreError::from) {
+            Ok(claims) if claims.contains(&false) => {
+                let text = "You have a game open in another window; finish it or close that first.";
+                Err(Refused::new(Refusal::PlayedElsewhere, text))
+            }
+            claims => claims
+                .and_then(|_| ids.iter().try_for_each(|&id| live::remove(&self.db, id)))
+                .map_err(Refused::from),
+        };
+        ids.into_iter().for_each(|id| locks.release(id));
+        dropped
     }
 
     /// The game that is `wanted`, among those that the hub does not hold. It is now the hub's.

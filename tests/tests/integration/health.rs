@@ -250,3 +250,12 @@ async fn a_deleted_class_leaves_the_files_with_its_pupils() {
     assert!(matches!(page.request(request).await, Ok(Reply::Teach { .. })));
     eventually(|| numbers_in(&server.store()).is_empty());
 }
+
+#[test]
+fn the_first_visit_of_a_day_does_not_wait_for_a_lock_to_note_its_date() {
+    let ana = nim_tests::User::new("Ana");
+    ana.run("", "quit\n").exits(0);
+    let other = rusqlite::Connection::open(ana.home().join("private/nim.sqlite")).unwrap();
+    other.execute_batch("UPDATE players SET seen_on = 0; BEGIN IMMEDIATE").unwrap();
+    ana.run("history", "").exits(0).prints("Ana");
+}

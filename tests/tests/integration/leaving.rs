@@ -169,3 +169,33 @@ fn whoever_the_owner_removes_can_play_again_as_someone_new() {
         assert_eq!(games(&user, ""), 1);
     }
 }
+
+#[test]
+fn a_terminal_that_comes_back_hears_what_the_owner_did_while_the_server_was_stopped() {
+    let mut server = Server::start("");
+    let [gone, rude, ben] = ["Gone", "Rude", "Ben"].map(|name| server.user(name));
+    let mut cut_off = gone.start(GAME);
+    cut_off.out.wait_for("remove? ");
+    let (renamed, code) = rude.host(GAME);
+    let _guest = ben.start(&format!("join {code}"));
+    renamed.out.wait_for("remove? ");
+    server.process.kill();
+    server.command("remove 1 --yes").exits(0);
+    server.command("rename 2 Kind").exits(0);
+    server.restart();
+    cut_off.finish().exits(1).notes("no longer has your player");
+    renamed.err.wait_for("Rude is now called Kind.");
+    assert_eq!(players(&server), 2);
+}
+
+#[test]
+fn a_game_in_another_window_keeps_the_private_servers_player_until_it_is_closed() {
+    let ana = User::new("Ana");
+    let mut game = ana.start(GAME);
+    game.out.wait_for("remove? ");
+    ana.run("delete-player --yes", "").exits(1).notes("another window");
+    game.kill();
+    ana.run("delete-player --yes", "").exits(0);
+    let store = rusqlite::Connection::open(ana.home().join("private/nim.sqlite")).unwrap();
+    assert!(!store.prepare("SELECT 1 FROM live").unwrap().exists([]).unwrap());
+}

@@ -187,6 +187,26 @@ fn whoever_has_come_back_since_they_were_found_unused_is_spared() {
 }
 
 #[test]
+fn a_pupils_own_tournament_goes_with_their_class() {
+    let server = Server::start("");
+    let class = new_class(&server.user("Olga"), "Room 12");
+    new_tournament(&join(&server, &class, "Pia"), "");
+    server.command(&format!("remove {class} --yes")).exits(0);
+    assert_eq!(ask(&server, "status")["tournaments"], 0);
+}
+
+#[test]
+fn a_backup_replaces_no_other_database_and_no_other_servers_store() {
+    let (server, mut other) = (Server::start(""), Server::start(""));
+    other.process.kill();
+    let foreign = other.store().with_extension("db");
+    Connection::open(&foreign).unwrap().execute("CREATE TABLE notes (text)", []).unwrap();
+    for file in [foreign, other.store()] {
+        server.command(&format!("backup '{}'", file.display())).exits(2).notes("no backup");
+    }
+}
+
+#[test]
 fn a_stopped_server_is_changed_too() {
     let mut server = Server::start("");
     let (ana, teacher) = (server.user("Ana"), server.user("Olga"));
@@ -237,10 +257,16 @@ fn only_what_was_never_used_expires_and_the_rest_waits_for_the_owner() {
     new_tournament(&empty, "");
     let class = new_class(&teacher, "Room 12");
     let pupil = join(&server, &class, "Pia");
-    let held = new_tournament(&teacher, "");
-    teacher.run(&format!("tournament stop {held}"), "").exits(0);
+    let [never_started, held] = [(); 2].map(|()| new_tournament(&teacher, ""));
+    let mut entrant = player.start(&format!("join {held}"));
+    entrant.err.wait_for("You are in tournament");
+    entrant.kill();
+    for code in [&never_started, &held] {
+        teacher.run(&format!("tournament stop {code}"), "").exits(0);
+    }
 
     let_days_pass(&mut server, 89);
+    Connection::open(server.store()).unwrap().execute("UPDATE entrants SET games = 1", []).unwrap();
     server.restart();
     late.run("history", "").exits(0);
     assert_eq!(ask(&server, "status")["players"], 5);
@@ -250,6 +276,7 @@ fn only_what_was_never_used_expires_and_the_rest_waits_for_the_owner() {
     assert_eq!(names(&server, "players"), ["Player 1", "Late", "Teacher"]);
     assert_eq!(names(&server, "classes"), ["Room 12"]);
     assert_eq!(ask(&server, "list tournaments")["tournaments"][0]["code"], held);
+    assert_eq!(ask(&server, "status")["tournaments"], 1);
 
     pupil.run("history", "").exits(0);
     server.command("remove --unused-for 400 --yes").exits(0).prints("nothing to delete");

@@ -116,7 +116,10 @@ impl Session {
                 for side in Side::BOTH {
                     let name = Game::name_in(snapshot, side);
                     let before = replace(&mut game.names[side], name.clone());
-                    if before != name {
+                    // Only another's seat can change hands, and only until they have moved.
+                    if before != name && (game.you == Some(side) || game.turn > 2) {
+                        self.out.notice(format!("{before} is now called {name}."));
+                    } else if before != name {
                         game.presence[side] = Presence::Here;
                         self.out.notice(format!("{name} has sat down in place of {before}."));
                     }

@@ -8,7 +8,7 @@ mod stored;
 mod tiles;
 mod views;
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::time::Duration;
 
 use nim_protocol::{CodeKind, Exercise, Refusal, RoomCode, Secret, Tile};
@@ -116,10 +116,14 @@ impl Classes {
         std::mem::take(&mut self.unsaved)
     }
 
-    /// The classes that any of `teachers` has.
-    pub(super) fn codes_of(&self, teachers: &HashSet<PlayerId>) -> Vec<RoomCode> {
-        let all = self.by_code.values().map(|class| &class.settings);
-        all.filter(|it| teachers.contains(&it.teacher)).map(|it| it.code).collect()
+    /// Each class's teacher, with its code.
+    pub(super) fn owners(&self) -> impl Iterator<Item = (PlayerId, RoomCode)> {
+        self.by_code.values().map(|class| (class.settings.teacher, class.settings.code))
+    }
+
+    /// The pupils of the class `code`.
+    pub(super) fn pupils_of(&self, code: RoomCode) -> Vec<PlayerId> {
+        self.by_code.get(&code).into_iter().flat_map(|class| class.pupils.keys().copied()).collect()
     }
 
     /// Whether the teacher or a pupil of the class `code` is connected.
@@ -204,7 +208,8 @@ impl Classes {
         self.by_code.get(self.of_pupil.get(&player)?)
     }
 
-    fn pupil_in(&self, code: RoomCode, number: u64) -> OrRefused<PlayerId> {
+    /// The pupil who has this `number` in the class `code`.
+    pub(super) fn pupil_in(&self, code: RoomCode, number: u64) -> OrRefused<PlayerId> {
         let id = Some(stored::pupil_id(number)).filter(|id| self.of_pupil.get(id) == Some(&code));
         id.ok_or_else(|| Refused::new(Refusal::NotNow, "That pupil is not in the class."))
     }
@@ -220,5 +225,8 @@ impl Classes {
 }
 
 fn not_teacher(code: RoomCode) -> Refused {
-    Refused(Refusal::NotTeacher, format!("You are not the teacher of a class {code} here."))
+    Refused(
+        Refusal::NotTeacher,
+        format!("You are not the teacher of a class {code} here, or it has been deleted."),
+    )
 }

@@ -101,8 +101,6 @@ impl Classes {
             Order::Add(list) => return self.add_pupils(hub, code, &list),
             Order::Rename(pupil, name) => return self.rename_pupil(hub, code, pupil, &name),
             Order::Renew(pupil) => return self.renew_sign_in(hub, code, pupil),
-            Order::Remove(pupil) => return self.remove_pupil(hub, code, pupil),
-            Order::Delete => return self.delete(hub, code),
             _ => return Err(Refused::unknown_request()),
         }
         self.change_settings(hub, settings);

@@ -98,13 +98,7 @@ impl Classes {
     }
 
     /// Deletes a pupil, and calls off their unfinished games.
-    pub(super) fn remove_pupil(
-        &mut self,
-        hub: &mut Hub,
-        code: RoomCode,
-        number: u64,
-    ) -> OrRefused<String> {
-        let id = self.pupil_in(code, number)?;
+    pub(in crate::school) fn remove_pupil(&mut self, hub: &mut Hub, code: RoomCode, id: PlayerId) {
         self.store(hub, Change::RemovePupil(id));
         hub.remove_member(id);
         hub.disconnect(id, CloseReason::Removed, REMOVED);
@@ -114,18 +108,15 @@ impl Classes {
             class.last_stamp += 1;
             class.first_stamp = class.last_stamp;
         }
-        Ok(String::new())
     }
 
-    /// Deletes a class, with each of its pupils.
-    pub(in crate::school) fn delete(&mut self, hub: &mut Hub, code: RoomCode) -> OrRefused<String> {
-        for id in self.class(code)?.pupils.keys().copied().collect::<Vec<_>>() {
-            self.remove_pupil(hub, code, stored::pupil_number(id))?;
+    /// Deletes a class, if it is there, with each of its pupils.
+    pub(in crate::school) fn delete(&mut self, hub: &mut Hub, code: RoomCode) {
+        self.pupils_of(code).into_iter().for_each(|id| self.remove_pupil(hub, code, id));
+        if self.by_code.remove(&code).is_some() {
+            hub.reserve_code(code, None);
+            self.store(hub, Change::Delete(code));
         }
-        self.by_code.remove(&code);
-        hub.reserve_code(code, None);
-        self.store(hub, Change::Delete(code));
-        Ok(String::new())
     }
 
     /// Takes a pupil's answer to the poll, in place of any earlier one.

@@ -4,12 +4,10 @@ use nim_protocol::{Refusal, Reply, RoomCode, SeatToken};
 use nim_rules::review::Chances;
 use rand::RngExt;
 
-use super::organising::MOST_PER_ORGANISER;
 use super::stored::{Change, StoredEntrant};
 use super::{Entrant, EntrantId, Tournament, Tournaments};
 use crate::game::{PlayerId, SeatKey};
 use crate::hub::{ConnId, Hub};
-use crate::limits::Limit;
 use crate::names;
 use crate::refused::{OrRefused, Refused};
 use crate::school::Classes;
@@ -73,16 +71,6 @@ impl Tournaments {
             }
             _ => Ok(0),
         }
-    }
-
-    /// The limit that keeps `organiser` from making another tournament.
-    pub(in crate::school) fn limit_on(&self, organiser: PlayerId) -> Option<Limit> {
-        let own = self.by_code.values().filter(|it| it.settings.organiser == organiser);
-        (own.count() >= MOST_PER_ORGANISER).then_some(Limit::TournamentsPerOrganiser).or((self
-            .by_code
-            .len()
-            >= self.most as usize)
-            .then_some(Limit::Tournaments))
     }
 
     /// How many tournaments there are, and how many entrants.
@@ -151,6 +139,8 @@ impl Tournaments {
             own.find(|&id| self.entrant(id).is_some_and(is_meant))
         };
         find(&|one| one.conn == Some(conn))
+            // The server's owner may have given a person and their programs one name.
+            .or_else(|| find(&|one| one.stored.asked_name == name && one.stored.bot == bot))
             .or_else(|| find(&|one| one.stored.asked_name == name))
             .or_else(|| find(&|one| !bot && !one.stored.bot))
     }

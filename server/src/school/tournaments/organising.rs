@@ -10,12 +10,13 @@ use super::stored::{Change, Settings, StoredTournament};
 use super::{CutShort, Tournament, Tournaments};
 use crate::game::PlayerId;
 use crate::hub::Hub;
+use crate::limits::Limit;
 use crate::refused::{OrRefused, Refused};
 use crate::school::Classes;
 
 const CLOCK: TimeControl = TimeControl { seconds: 60, increment: 2 };
 const SECONDS: RangeInclusive<u32> = 6..=6 * 60 * 60;
-pub(super) const MOST_PER_ORGANISER: usize = 500;
+const MOST_PER_ORGANISER: usize = 500;
 
 /// The rules of a tournament that can be held.
 fn read_rules(asked: Asked<'_>, seconds: u32) -> OrRefused<Ruleset> {
@@ -45,15 +46,11 @@ impl Tournaments {
     ) -> OrRefused<Reply> {
         let (rules, organiser) = (read_rules(asked, seconds)?, organiser?);
         class.map(|class| classes.taught_by(class, Some(organiser))).transpose()?;
-        let all = self.by_code.values().map(|tournament| &tournament.settings);
-        if all.clone().filter(|other| other.organiser == organiser).count() >= MOST_PER_ORGANISER {
-            let text = format!("You have {MOST_PER_ORGANISER} tournaments here; delete one first.");
+        if let Some((_, text)) = self.limit_on(organiser) {
             return Err(Refused(Refusal::OverLimit, text));
-        } else if all.len() >= self.most as usize {
-            let text = "This server has as many tournaments as it allows.";
-            return Err(Refused::new(Refusal::OverLimit, text));
         }
-        let number = all.map(|other| other.number.saturating_add(1)).max().unwrap_or(0);
+        let numbers = self.by_code.values().map(|other| other.settings.number.saturating_add(1));
+        let number = numbers.max().unwrap_or(0);
         let (code, phase) = (hub.fresh_code(), Phase::Waiting);
         let settings = Settings {
             code,
@@ -71,6 +68,18 @@ impl Tournaments {
             self.send_class(hub, classes, class, code)?;
         }
         Ok(Reply::NewTournament { code })
+    }
+
+    /// The limit that keeps `organiser` from making another tournament, and what they are told.
+    pub(in crate::school) fn limit_on(&self, organiser: PlayerId) -> Option<(Limit, String)> {
+        if self.owners().filter(|&(owner, _)| owner == organiser).count() >= MOST_PER_ORGANISER {
+            let text = format!("You have {MOST_PER_ORGANISER} tournaments here; delete one first.");
+            Some((Limit::TournamentsPerOrganiser, text))
+        } else if self.by_code.len() >= self.most as usize {
+            Some((Limit::Tournaments, "This server has as many tournaments as it allows.".into()))
+        } else {
+            None
+        }
     }
 
     /// Carries out an order of the tournament's own organiser. Repeating one does no harm.

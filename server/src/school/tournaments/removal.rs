@@ -1,7 +1,5 @@
 //! What becomes of tournaments when a player is deleted, or is renamed by the server's owner.
 
-use std::collections::HashSet;
-
 use nim_protocol::RoomCode;
 
 use super::{Entrant, Tournaments};
@@ -10,10 +8,9 @@ use crate::hub::Hub;
 use crate::names;
 
 impl Tournaments {
-    /// The tournaments that any of `organisers` has.
-    pub(in crate::school) fn codes_of(&self, organisers: &HashSet<PlayerId>) -> Vec<RoomCode> {
-        let all = self.by_code.values().map(|tournament| &tournament.settings);
-        all.filter(|it| organisers.contains(&it.organiser)).map(|it| it.code).collect()
+    /// Each tournament's organiser, with its code.
+    pub(in crate::school) fn owners(&self) -> impl Iterator<Item = (PlayerId, RoomCode)> {
+        self.by_code.values().map(|it| (it.settings.organiser, it.settings.code))
     }
 
     /// Whether there is a tournament `code`.
