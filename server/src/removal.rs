@@ -36,14 +36,14 @@ pub(crate) fn is_old(day: &str) -> String {
     format!("(?1 = 0 OR max({day}, (SELECT dated_from FROM server)) < unixepoch() / 86400 - ?1)")
 }
 
-/// Deletes `subjects`, and returns how many were spared.
-pub(crate) async fn remove(services: &Services, subjects: Subjects) -> OrRefused<usize> {
+/// Deletes `subjects`, and returns the id or the code of each that was spared.
+pub(crate) async fn remove(services: &Services, subjects: Subjects) -> OrRefused<Vec<String>> {
     let Subjects { players, codes, unused_for } = subjects;
-    let (if_unused, mut spared) = (unused_for.is_some(), 0);
+    let (if_unused, mut spared) = (unused_for.is_some(), Vec::new());
     for code in codes {
         let dates = "(SELECT code AS key, used_on AS day FROM classes UNION ALL SELECT code, used_on FROM tournaments)";
         if still_unused(services, unused_for, dates, vec![code.to_string()]).await?.is_empty() {
-            spared += 1;
+            spared.push(code.to_string());
             continue;
         }
         let delete = move |hub: &mut Hub, school: &mut School| {
@@ -52,7 +52,7 @@ pub(crate) async fn remove(services: &Services, subjects: Subjects) -> OrRefused
         };
         match services.with_hub(delete).await? {
             Some(()) => until_gone(services, CODE_EXISTS, code.to_string()).await?,
-            None => spared += 1,
+            None => spared.push(code.to_string()),
         }
     }
     // Someone's classes go in the same commit as they do, which is large enough already.
@@ -78,7 +78,8 @@ pub(crate) async fn remove(services: &Services, subjects: Subjects) -> OrRefused
             going
         };
         let gone = services.with_hub(delete).await?;
-        spared += batch.len() - gone.len();
+        spared
+            .extend(batch.iter().filter(|&&id| !gone.contains(&PlayerId(id))).map(i64::to_string));
         if let Some(last) = gone.last() {
             until_gone(services, PLAYER_EXISTS, last.0).await?;
         }

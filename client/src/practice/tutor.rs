@@ -97,7 +97,10 @@ impl Tutor {
                     let takes = self.ahead.of(&heard).unwrap_or_default();
                     return answer.inspect(|_| self.takes = takes);
                 }
-                NetEvent::Back => self.net.send(question.message.clone()),
+                NetEvent::Back => {
+                    self.net.send(question.message.clone());
+                    self.hear(NetEvent::Back, console)?;
+                }
                 other => self.hear(other, console)?,
             }
         }
@@ -143,7 +146,7 @@ impl Tutor {
                 news.iter().flatten().for_each(|line| console.notice(line));
             }
             NetEvent::Failed(failure) => return Err(Failure::Unfinished(failure.to_string())),
-            NetEvent::Back => {}
+            NetEvent::Back => console.notice("Reconnected."),
         }
         Ok(())
     }

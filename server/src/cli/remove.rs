@@ -42,19 +42,22 @@ impl Remove {
     /// Does it, and returns what to print.
     pub(super) fn run(self, work: Work) -> Result<String, Failure> {
         let subjects = self.subjects(&work)?;
-        let lines = describe(&work, &subjects)?;
+        let mut lines = describe(&work, &subjects)?;
         let last = if lines.is_empty() {
             "There is nothing to delete.".into()
         } else if !self.yes {
             let but = self.unused_for.map_or("", |_| ", except any that is then in use");
             format!("Nothing has changed. To delete all of that for good{but}, add --yes.")
         } else {
-            match work.order(&Order::Remove(subjects))?.as_str() {
-                "0" => "All of that is deleted.".into(),
-                spared => format!("All of that is deleted, except {spared} in use just now."),
+            let spared = work.order(&Order::Remove(subjects))?;
+            let spared = BTreeSet::from_iter(spared.split_whitespace());
+            for (_, line) in lines.iter_mut().filter(|(key, _)| spared.contains(key.as_str())) {
+                line.push_str(" (spared, since it is in use)");
             }
+            let but = if spared.is_empty() { "" } else { ", except what is spared" };
+            format!("All of that is deleted{but}.")
         };
-        Ok(String::from_iter(lines.iter().map(|line| printable(line) + "\n").chain([last])))
+        Ok(String::from_iter(lines.iter().map(|(_, line)| printable(line) + "\n").chain([last])))
     }
 
     fn subjects(&self, work: &Work) -> Result<Subjects, Failure> {
@@ -79,7 +82,8 @@ impl Remove {
 }
 
 /// A line for each of `subjects`, and for each class and tournament that goes with one.
-fn describe(work: &Work, subjects: &Subjects) -> Result<Vec<String>, Failure> {
+/// Beside it is the id or the code by which it may be spared.
+fn describe(work: &Work, subjects: &Subjects) -> Result<Vec<(String, String)>, Failure> {
     let (classes, tournaments) = (work.read(Folder::classes)?, work.read(Folder::tournaments)?);
     let known = BTreeSet::from_iter(classes.iter().chain(&tournaments).map(|it| it.code));
     if let Some(code) = subjects.codes.iter().find(|code| !known.contains(code)) {
@@ -95,13 +99,12 @@ fn describe(work: &Work, subjects: &Subjects) -> Result<Vec<String>, Failure> {
             || codes.contains(&it.code)
             || it.class.is_some_and(|class| codes.contains(&class))
     };
-    let line = |kind: &str, Coded { code, name, members, .. }: &Coded, of: &str| {
-        format!(
-            "{kind} {code}: {name}, with {members} {of}{}",
-            if *members == 1 { "" } else { "s" }
-        )
+    let line = |kind: &str, Coded { code, name, members, class, .. }: &Coded, of: &str| {
+        let key = class.filter(|_| !codes.contains(code)).unwrap_or(*code);
+        let plural = if *members == 1 { "" } else { "s" };
+        (key.to_string(), format!("{kind} {code}: {name}, with {members} {of}{plural}"))
     };
-    Ok((players.iter().map(|(id, name)| format!("Player {id}: {name}")))
+    Ok((players.iter().map(|(id, name)| (id.to_string(), format!("Player {id}: {name}"))))
         .chain(classes.iter().filter(goes).map(|it| line("Class", it, "pupil")))
         .chain(tournaments.iter().filter(goes).map(|it| line("Tournament", it, "player")))
         .collect())

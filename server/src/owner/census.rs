@@ -68,12 +68,23 @@ impl Folder {
         })
     }
 
-    /// The players whose names contain `text`, in any case, oldest first.
+    /// The players with `text` in their name, or in one that they have in a tournament. Oldest first.
     pub(crate) fn players(&self, text: &str) -> Result<Vec<Listed>> {
-        let sql = "SELECT id, name FROM players WHERE id > 0 AND instr(name_key, ?1) ORDER BY id";
-        let mut statement = self.db.prepare(sql)?;
-        let listed = |row: &Row| Ok(Listed { id: row.get(0)?, name: row.get(1)? });
-        Ok(statement.query_map([names::key(text)], listed)?.collect::<rusqlite::Result<_>>()?)
+        let (wanted, mut entrants) = (names::key(text), Vec::new());
+        if self.version > 1 && !wanted.is_empty() {
+            let mut statement = self.db.prepare("SELECT DISTINCT player, name FROM entrants")?;
+            for row in statement.query_map([], listed)? {
+                let Listed { id, name } = row?;
+                entrants.extend(names::key(&name).contains(&wanted).then_some(id));
+            }
+        }
+        let mut statement = self.db.prepare(
+            "SELECT id, name FROM players
+             WHERE id > 0 AND (instr(name_key, ?1) OR id IN (SELECT value FROM json_each(?2))) ORDER BY id",
+        )?;
+        let rows =
+            statement.query_map([wanted, serde_json::Value::from(entrants).to_string()], listed)?;
+        Ok(rows.collect::<rusqlite::Result<_>>()?)
     }
 
     /// The player with this id.
@@ -106,4 +117,8 @@ impl Folder {
         })?;
         rows.collect()
     }
+}
+
+fn listed(row: &Row<'_>) -> rusqlite::Result<Listed> {
+    Ok(Listed { id: row.get(0)?, name: row.get(1)? })
 }

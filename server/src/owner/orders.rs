@@ -27,7 +27,7 @@ pub(crate) enum Order {
     RenewCode { player: i64 },
 }
 
-/// The name given, the number spared or the code drawn; or else a sentence on why not.
+/// The name given, the ids and codes spared, or the code drawn; or else a sentence on why not.
 pub(crate) type Answer = Result<String, String>;
 
 /// Carries out orders for as long as it is run, and deletes what has expired if it `is_serving`.
@@ -73,8 +73,7 @@ async fn carry_out(services: &Services, order: Order) -> OrRefused<String> {
             // By id and code, so that it can be done again after a restore.
             let codes = Vec::from_iter(subjects.codes.iter().map(ToString::to_string)).join(" ");
             tracing::info!(players = ?subjects.players, codes, "the owner is removing these");
-            let spared = removal::remove(services, subjects).await?;
-            Ok(spared.to_string())
+            Ok(removal::remove(services, subjects).await?.join(" "))
         }
         Order::RenewCode { player } => {
             let code =
@@ -93,7 +92,12 @@ async fn let_expire(services: &Services) -> Infallible {
             && players + codes > 0
             && let Ok(spared) = removal::remove(services, expired).await
         {
-            tracing::info!(players, codes, spared, "what was never used has expired");
+            tracing::info!(
+                players,
+                codes,
+                spared = spared.len(),
+                "what was never used has expired"
+            );
         }
         sleep(LOOK_FOR_EXPIRED).await;
     }

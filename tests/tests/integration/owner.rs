@@ -187,6 +187,24 @@ fn whoever_has_come_back_since_they_were_found_unused_is_spared() {
 }
 
 #[test]
+fn a_rude_name_in_a_tournament_finds_its_player_and_goes_with_their_rename() {
+    let server = Server::start("");
+    let ana = server.user("Ana");
+    let code = new_tournament(&ana, "");
+    let program = ana.start(&format!("join {code} --name Rude --bot 'python3 -c input()'"));
+    program.err.wait_for("You are in tournament");
+    let person = ana.start(&format!("join {code} --name Ana"));
+    person.err.wait_for("You are in tournament");
+    assert_eq!(ask(&server, "list players rude"), json!({"players": [{"id": 1, "name": "Ana"}]}));
+    server.command("rename 1 Kind").exits(0);
+    let shown = ana.json(&format!("tournament show {code}")).to_string();
+    assert!(
+        shown.contains(r#""Kind""#) && shown.contains("Kind 1") && !shown.contains("Rude"),
+        "{shown}"
+    );
+}
+
+#[test]
 fn a_pupils_own_tournament_goes_with_their_class() {
     let server = Server::start("");
     let class = new_class(&server.user("Olga"), "Room 12");
@@ -292,7 +310,9 @@ fn a_class_is_spared_while_its_teacher_is_connected() {
     let teacher = server.user("Olga");
     new_class(&teacher, "Room 12");
     let _playing = teacher.host("");
-    server.command("remove --unused-for 0 --yes").exits(0).prints("except 2 in use");
+    server.user("Ana").run("sign-in", "").exits(0);
+    let run = server.command("remove --unused-for 0 --yes").exits(0);
+    run.prints("Olga (spared").prints("0 pupils (spared").prints("Ana\n");
     assert_eq!(names(&server, "classes"), ["Room 12"]);
 }
 

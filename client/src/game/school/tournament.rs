@@ -50,7 +50,7 @@ impl Tournament {
                 Reply::Tournament(last) => Step::Finish(standings::lines(last)),
                 // A tournament that is deleted was finished first.
                 Reply::Refused { reason: Refusal::NoSuchRoom, .. } if self.entry.is_some() => {
-                    Step::Fail(Failure::unfinished("The organiser has deleted the tournament."))
+                    Step::Fail(Failure::unfinished("The tournament has been deleted."))
                 }
                 Reply::Refused { reason, text } => {
                     Step::Fail(Failure::Refused(*reason, text.clone()))

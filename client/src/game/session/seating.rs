@@ -116,8 +116,10 @@ impl Session {
                 for side in Side::BOTH {
                     let name = Game::name_in(snapshot, side);
                     let before = replace(&mut game.names[side], name.clone());
-                    // Only another's seat can change hands, and only until they have moved.
-                    if before != name && (game.you == Some(side) || game.turn > 2) {
+                    // Only another's seat in a room can change hands, and only until they have moved.
+                    let is_settled =
+                        game.you == Some(side) || game.turn > 2 || snapshot.code.is_none();
+                    if before != name && is_settled {
                         self.out.notice(format!("{before} is now called {name}."));
                     } else if before != name {
                         game.presence[side] = Presence::Here;

@@ -139,8 +139,6 @@ impl Tournaments {
             own.find(|&id| self.entrant(id).is_some_and(is_meant))
         };
         find(&|one| one.conn == Some(conn))
-            // The server's owner may have given a person and their programs one name.
-            .or_else(|| find(&|one| one.stored.asked_name == name && one.stored.bot == bot))
             .or_else(|| find(&|one| one.stored.asked_name == name))
             .or_else(|| find(&|one| !bot && !one.stored.bot))
     }

@@ -23,7 +23,7 @@ impl Tournaments {
         self.by_code.get(&code).is_some_and(|it| it.entrants.iter().any(|one| one.conn.is_some()))
     }
 
-    /// Gives each row of `player` this name, in finished tournaments and for their programs too.
+    /// Gives each row of `player` this name, in finished tournaments too, and their programs the same with a number.
     /// The points stay, so that everyone else's still add up.
     pub(in crate::school) fn overwrite_name(
         &mut self,
@@ -33,8 +33,12 @@ impl Tournaments {
     ) {
         for id in self.entrants_of(player).collect::<Vec<_>>() {
             self.change_entrant(hub, id, |Entrant { stored, name_key, .. }| {
-                (stored.asked_name, stored.name) = (name.into(), name.into());
-                *name_key = names::key(name);
+                let name = match stored.bot && name != names::DELETED {
+                    true => names::numbered(name, id.place as u32 + 1),
+                    false => name.into(),
+                };
+                *name_key = names::key(&name);
+                (stored.asked_name, stored.name) = (name.clone(), name);
             });
         }
     }
