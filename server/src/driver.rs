@@ -23,10 +23,6 @@ const BATCH: usize = 256;
 const PULSE: Duration = Duration::from_secs(1);
 /// ...so that waking this much too late can only mean that the process was suspended.
 const OVERSLEPT: Duration = Duration::from_secs(2);
-/// A commit costs more than the move in it. So on a busy server, each waits up to this long after the last...
-const GATHERING: Duration = Duration::from_millis(5);
-/// ...for one write to this many connections. With fewer than twice as many, no commit waits.
-const CONNECTIONS_PER_WRITE: usize = 64;
 /// With more unsent bytes than a whole frame, a connection counts as a slow reader.
 const FEW_UNSENT: usize = MAX_SERVER_FRAME;
 const LAST_COMMIT_PATIENCE: Duration = Duration::from_secs(2);
@@ -43,8 +39,6 @@ pub(crate) struct Driver {
     filled: Vec<Arc<Outbox>>,
     effects: Vec<Effect>,
     started: Instant,
-    /// When the next commit goes, however small it is.
-    gather_until: Duration,
 }
 
 impl Driver {
@@ -66,7 +60,6 @@ impl Driver {
             filled: Vec::new(),
             effects: Vec::new(),
             started: Instant::now(),
-            gather_until: Duration::ZERO,
         }
     }
 
@@ -88,19 +81,13 @@ impl Driver {
                 sleeper.as_mut().reset(wanted);
                 alarm = Some(wanted);
             }
-            let event = if self.hub.is_gathering() {
-                self.doze().await;
-                batch.extend(std::iter::from_fn(|| inputs.try_recv().ok()).take(BATCH));
-                None
-            } else {
-                tokio::select! {
-                    biased;
-                    Some(event) = from_store.recv() => Some(event),
-                    () = &mut sleeper, if alarm.is_some() => Some(Event::Tick),
-                    count = inputs.recv_many(&mut batch, BATCH) => {
-                        stopping = count == 0;
-                        None
-                    }
+            let event = tokio::select! {
+                biased;
+                Some(event) = from_store.recv() => Some(event),
+                () = &mut sleeper, if alarm.is_some() => Some(Event::Tick),
+                count = inputs.recv_many(&mut batch, BATCH) => {
+                    stopping = count == 0;
+                    None
                 }
             };
 
@@ -162,14 +149,6 @@ impl Driver {
         Rationed { hub, school, gate, recipients, now }
     }
 
-    /// Waits until the next commit is due, and has the connections read what came meanwhile.
-    async fn doze(&self) {
-        // The whole thread sleeps. Every answer would wait for that commit anyway, and waking
-        // for each message costs more than handling it.
-        std::thread::sleep(self.gather_until.saturating_sub(self.started.elapsed()));
-        tokio::task::yield_now().await;
-    }
-
     fn next_alarm(&self, now: Instant) -> Option<Instant> {
         let deadline = self.started + self.hub.wake_at()?;
         Some(if self.recipients.is_empty() { deadline } else { deadline.min(now + PULSE) })
@@ -178,23 +157,21 @@ impl Driver {
     /// Carries out effects until they cause no more.
     fn carry_out(&mut self, now: Duration) {
         let mut effects = std::mem::take(&mut self.effects);
-        let fewest =
-            if now < self.gather_until { self.recipients.len() / CONNECTIONS_PER_WRITE } else { 1 };
-        self.hub.drain_into(&mut effects, fewest);
+        self.hub.drain_into(&mut effects);
         while !effects.is_empty() {
             for effect in effects.drain(..) {
-                if let Some(event) = self.perform(effect, now) {
+                if let Some(event) = self.perform(effect) {
                     self.handle(now, event);
                 }
             }
-            self.hub.drain_into(&mut effects, fewest);
+            self.hub.drain_into(&mut effects);
         }
         self.effects = effects;
         // Only now, so that all that one connection is told shares one write.
         self.filled.drain(..).for_each(|outbox| outbox.dispatch());
     }
 
-    fn perform(&mut self, effect: Effect, now: Duration) -> Option<Event> {
+    fn perform(&mut self, effect: Effect) -> Option<Event> {
         match effect {
             Effect::Send(conn, message) => {
                 let Recipient { outbox, address } = self.recipients.get(&conn)?;
@@ -216,9 +193,7 @@ impl Driver {
                 let changes = is_shared.then(|| self.school.take_changes());
                 let more_sql =
                     changes.map(|changes| -> MoreSql { Box::new(move |db| changes.save(db)) });
-                let answer = self.store.commit(writes, more_sql);
-                self.gather_until = if answer.is_none() { now + GATHERING } else { now };
-                return answer;
+                return self.store.commit(writes, more_sql);
             }
             Effect::Load(load) => self.store.load(load),
             Effect::CodeKnown(conn) => self.gate.refund_guess(self.recipients.get(&conn)?.address),
@@ -237,14 +212,12 @@ impl Driver {
 
     /// Lets the last commit land, so that a result which is stored is also sent.
     async fn say_goodbye(&mut self, from_store: &mut UnboundedReceiver<Event>) {
-        self.gather_until = Duration::ZERO;
         self.carry_out(self.started.elapsed());
         while self.hub.is_committing()
             && let Ok(Some(event)) = timeout(LAST_COMMIT_PATIENCE, from_store.recv()).await
         {
             let now = self.started.elapsed();
             self.handle(now, event);
-            self.gather_until = now;
             self.carry_out(now);
         }
         let text = "The server is shutting down.".into();

@@ -184,7 +184,7 @@ impl Rig {
 
     fn carry_out(&mut self) {
         let (mut effects, mut loads) = (Vec::new(), Vec::new());
-        self.hub.drain_into(&mut effects, 1);
+        self.hub.drain_into(&mut effects);
         for effect in effects {
             match effect {
                 Effect::Send(conn, message) => {

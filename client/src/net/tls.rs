@@ -20,7 +20,9 @@ pub(super) async fn secure(socket: TcpStream) -> io::Result<(TlsStream<TcpStream
         deprecated,
         reason = "ring has no post-quantum keys, but the other provider is far slower to build"
     )]
-    let provider = ring::default_provider();
+    let mut provider = ring::default_provider();
+    // Its own first choice is P-384, which costs both ends far more.
+    provider.kx_groups = vec![ring::kx_group::X25519];
     let verifier = AnyKey(provider.signature_verification_algorithms);
     let mut config = ClientConfig::builder_with_provider(provider.into())
         .with_protocol_versions(&[&rustls::version::TLS13])

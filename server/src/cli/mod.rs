@@ -1,6 +1,7 @@
 //! The `nim-server` program: flags in, a running server, an exit code out.
 
 mod flags;
+mod logging;
 mod owner;
 mod remove;
 
@@ -10,19 +11,14 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use nim_protocol::{DEFAULT_PORT, printable};
-use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
-use tracing_subscriber::EnvFilter;
-use tracing_subscriber::filter::LevelFilter;
 
-use self::flags::{Flags, LogFormat};
+use self::flags::Flags;
+use self::logging::Log;
 use self::owner::Failure;
 use crate::invitation::Invitation;
 use crate::os;
 use crate::server::{Server, StartError};
 use crate::settings::Settings;
-
-/// How many lines may wait for a slow log before more are dropped.
-const LOG_QUEUE: usize = 8_192;
 
 /// Runs `nim-server` with this process's arguments, until SIGTERM or Ctrl-C.
 pub fn run() -> ExitCode {
@@ -49,11 +45,9 @@ pub fn run() -> ExitCode {
     }
     let has_own_window = os::is_double_clicked();
     let opens_page = flags.open || has_own_window;
-    let log = start_logging(flags.log_format);
-    let served = flags
-        .into_settings()
-        .and_then(|settings| serve(settings, opens_page).map_err(|error| error.to_string()));
-    drop(log);
+    let served = Log::start(flags.log_format).map_err(|error| error.to_string()).and_then(|_log| {
+        serve(flags.into_settings()?, opens_page).map_err(|error| error.to_string())
+    });
     let Err(why) = served else { return ExitCode::SUCCESS };
     let code = fail(1, &why);
     if has_own_window {
@@ -66,24 +60,6 @@ pub fn run() -> ExitCode {
         let _ = io::stdin().read_line(&mut String::new());
     }
     code
-}
-
-/// Logs to standard error from a thread of its own, so that a stalled log stalls no game.
-fn start_logging(format: LogFormat) -> WorkerGuard {
-    let (writer, guard) =
-        NonBlockingBuilder::default().buffered_lines_limit(LOG_QUEUE).finish(io::stderr());
-    // On the screen that shows the link and the QR code, routine lines would scroll them away.
-    let shares_screen = io::stdout().is_terminal() && io::stderr().is_terminal();
-    let level = if shares_screen { LevelFilter::WARN } else { LevelFilter::INFO };
-    let filter = EnvFilter::builder().with_default_directive(level.into()).from_env_lossy();
-    let log =
-        tracing_subscriber::fmt().with_env_filter(filter).with_writer(writer).with_target(false);
-    // A program that embeds us may have a subscriber already, and then it stands.
-    let _ = match format {
-        LogFormat::Text => log.try_init(),
-        LogFormat::Json => log.json().try_init(),
-    };
-    guard
 }
 
 fn serve(mut settings: Settings, opens_page: bool) -> Result<(), StartError> {

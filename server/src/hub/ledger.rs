@@ -38,8 +38,6 @@ pub(super) struct Ledger {
     behind_commit: Option<Waiting>,
     /// The next commit.
     writes: Vec<Write>,
-    /// How many writes it has, with those that others will add.
-    size: usize,
     behind_writes: Waiting,
 }
 
@@ -47,13 +45,11 @@ impl Ledger {
     /// Adds to the next commit. Every later effect waits for it.
     pub(super) fn write(&mut self, write: Write) {
         self.writes.push(write);
-        self.size += 1;
     }
 
     /// The same for a write that the ledger does not hold.
     pub(super) fn expect_write(&mut self) {
         self.behind_writes.is_shared = true;
-        self.size += 1;
     }
 
     /// Queues an effect behind all that has been written so far.
@@ -154,7 +150,7 @@ impl Ledger {
 
     /// Whether the store knows all that the hub does.
     pub(super) fn is_settled(&self) -> bool {
-        self.size == 0 && self.behind_commit.is_none()
+        !self.has_writes() && self.behind_commit.is_none()
     }
 
     /// Whether a write from outside the hub is not stored yet.
@@ -168,22 +164,21 @@ impl Ledger {
         lines.map(|waiting| waiting.effects.len()).sum()
     }
 
-    /// How many writes a commit would have, if one could start now.
-    pub(super) fn gathered(&self) -> usize {
-        if self.behind_commit.is_none() { self.size } else { 0 }
-    }
-
-    /// Moves all that may be done now into `effects`: first the next commit, if it has at least `fewest` writes.
-    pub(super) fn drain_into(&mut self, effects: &mut Vec<Effect>, fewest: usize) {
-        if self.gathered() >= fewest.max(1) {
+    /// Moves all that may be done now into `effects`: first the next commit, unless one is under way.
+    pub(super) fn drain_into(&mut self, effects: &mut Vec<Effect>) {
+        if self.has_writes() && self.behind_commit.is_none() {
             let is_shared = self.behind_writes.is_shared;
-            (self.behind_commit, self.size) = (Some(mem::take(&mut self.behind_writes)), 0);
+            self.behind_commit = Some(mem::take(&mut self.behind_writes));
             effects.push(Effect::Store { is_shared, writes: mem::take(&mut self.writes) });
         }
         effects.append(&mut self.ready);
     }
 
+    fn has_writes(&self) -> bool {
+        !self.writes.is_empty() || self.behind_writes.is_shared
+    }
+
     fn last_in_line(&mut self) -> Option<&mut Waiting> {
-        if self.size > 0 { Some(&mut self.behind_writes) } else { self.behind_commit.as_mut() }
+        if self.has_writes() { Some(&mut self.behind_writes) } else { self.behind_commit.as_mut() }
     }
 }

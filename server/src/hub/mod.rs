@@ -117,14 +117,8 @@ impl Hub {
     }
 
     /// Moves the effects that may be carried out now into `effects`, with any commit first.
-    /// A commit of less than `fewest` writes waits.
-    pub(crate) fn drain_into(&mut self, effects: &mut Vec<Effect>, fewest: usize) {
-        self.ledger.drain_into(effects, fewest);
-    }
-
-    /// Whether a commit waits for nothing but more writes.
-    pub(crate) fn is_gathering(&self) -> bool {
-        self.ledger.gathered() > 0
+    pub(crate) fn drain_into(&mut self, effects: &mut Vec<Effect>) {
+        self.ledger.drain_into(effects);
     }
 
     /// Whether there is [`News`], which must be read before the next drain. A move makes none, unless it ends a game.
