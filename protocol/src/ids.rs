@@ -17,7 +17,9 @@ macro_rules! random_id {
 
         impl fmt::Display for $name {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                self.0.iter().try_for_each(|byte| write!(f, "{byte:02x}"))
+                const { assert!($bytes % 8 == 0) };
+                let (words, _) = self.0.as_chunks();
+                words.iter().try_for_each(|word| write!(f, "{:016x}", u64::from_be_bytes(*word)))
             }
         }
 

@@ -1,11 +1,16 @@
 //! Owns the hub: feeds it events and the time, and carries out its effects.
+//!
+//! With a thousand games, little of one is still in the processor's cache at its next move, and waiting for
+//! memory costs more than the work. So before a batch is handled, `fetch_ahead` reads what it will need in
+//! a short loop, where those waits overlap. That changes nothing but the speed.
 
-use std::collections::HashMap;
 use std::net::IpAddr;
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::{Duration, UNIX_EPOCH};
+use std::vec::Drain;
 
+use foldhash::HashMap;
 use nim_protocol::{CloseReason, MAX_SERVER_FRAME, ServerMessage};
 use tokio::sync::mpsc::{Receiver, UnboundedReceiver};
 use tokio::time::{Instant, sleep_until, timeout};
@@ -18,7 +23,10 @@ use crate::school::School;
 use crate::store::{MoreSql, Store};
 
 /// The most inputs handled before their effects are carried out.
-const BATCH: usize = 256;
+const BATCH: usize = 1_024;
+/// How many effects are carried out before the sockets are written to: so many that all that a connection
+/// is told nearly always shares one write, and so few that the processor still has its outbox at hand.
+const EFFECTS_AT_ONCE: usize = 64;
 /// While anyone is connected and a deadline is ahead, the driver wakes at least this often...
 const PULSE: Duration = Duration::from_secs(1);
 /// ...so that waking this much too late can only mean that the process was suspended.
@@ -55,7 +63,7 @@ impl Driver {
             school,
             store,
             gate,
-            recipients: HashMap::new(),
+            recipients: HashMap::default(),
             outbox_limit,
             filled: Vec::new(),
             effects: Vec::new(),
@@ -69,7 +77,7 @@ impl Driver {
         mut inputs: Receiver<Input>,
         mut from_store: UnboundedReceiver<Event>,
     ) {
-        let mut batch = Vec::with_capacity(BATCH);
+        let mut batch = Vec::new();
         let mut sleeper = pin!(sleep_until(self.started));
         let mut alarm: Option<Instant> = None;
         let mut stopping = false;
@@ -107,6 +115,7 @@ impl Driver {
             if let Some(event) = event {
                 self.handle(now, event);
             }
+            self.hub.fetch_ahead(batch.iter().filter_map(Input::commander));
             for input in batch.drain(..) {
                 match input {
                     Input::Joined(conn, recipient) => drop(self.recipients.insert(conn, recipient)),
@@ -159,16 +168,26 @@ impl Driver {
         let mut effects = std::mem::take(&mut self.effects);
         self.hub.drain_into(&mut effects);
         while !effects.is_empty() {
-            for effect in effects.drain(..) {
+            self.perform_all(effects.drain(..), now);
+            self.hub.drain_into(&mut effects);
+        }
+        self.effects = effects;
+    }
+
+    fn perform_all(&mut self, mut effects: Drain<'_, Effect>, now: Duration) {
+        while let ahead @ [_, ..] = effects.as_slice() {
+            let outboxes = ahead.iter().take(EFFECTS_AT_ONCE).filter_map(|effect| match effect {
+                Effect::Send(conn, _) => Some(&*self.recipients.get(conn)?.outbox),
+                _ => None,
+            });
+            Outbox::fetch_ahead(outboxes);
+            for effect in effects.by_ref().take(EFFECTS_AT_ONCE) {
                 if let Some(event) = self.perform(effect) {
                     self.handle(now, event);
                 }
             }
-            self.hub.drain_into(&mut effects);
+            self.filled.drain(..).for_each(|outbox| outbox.dispatch());
         }
-        self.effects = effects;
-        // Only now, so that all that one connection is told shares one write.
-        self.filled.drain(..).for_each(|outbox| outbox.dispatch());
     }
 
     fn perform(&mut self, effect: Effect) -> Option<Event> {

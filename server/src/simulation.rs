@@ -187,9 +187,7 @@ impl Rig {
         self.hub.drain_into(&mut effects);
         for effect in effects {
             match effect {
-                Effect::Send(conn, message) => {
-                    self.mail.entry(conn).or_default().push((*message).clone())
-                }
+                Effect::Send(conn, message) => self.mail.entry(conn).or_default().push(message),
                 Effect::Close(conn) => assert!(self.closed.insert(conn), "closed twice"),
                 Effect::Store { writes, is_shared } => {
                     let commit = (writes, is_shared.then(|| self.school.take_changes()));

@@ -1,6 +1,5 @@
 //! All that goes into the hub, and all that comes out.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use nim_protocol::{First, GameId, RoomCode, SeatToken, ServerMessage, Wish};
@@ -35,7 +34,7 @@ pub(crate) enum Event {
 /// Something for the driver to do.
 #[derive(Debug)]
 pub(crate) enum Effect {
-    Send(ConnId, Arc<ServerMessage>),
+    Send(ConnId, ServerMessage),
     Close(ConnId),
     /// Commit these together. There is never more than one commit under way.
     Store {

@@ -2,7 +2,6 @@
 
 use std::mem;
 use std::ops::Range;
-use std::sync::Arc;
 
 use nim_protocol::{Reply, ServerMessage};
 
@@ -62,7 +61,7 @@ impl Ledger {
 
     /// Queues a message behind all that has been written so far.
     pub(super) fn send(&mut self, conn: ConnId, message: impl Into<ServerMessage>) {
-        self.emit(Effect::Send(conn, Arc::new(message.into())));
+        self.emit(Effect::Send(conn, message.into()));
     }
 
     /// The same for several, with nothing between them.
@@ -99,7 +98,7 @@ impl Ledger {
                 continue;
             }
             if let (Early::Trimmed(trim), Some(Effect::Send(_, last))) = (early, effects.last_mut())
-                && let ServerMessage::Reply { reply, .. } = Arc::make_mut(last)
+                && let ServerMessage::Reply { reply, .. } = last
             {
                 trim(reply);
             }
@@ -129,7 +128,7 @@ impl Ledger {
 
     /// Sends a message that confirms nothing, ahead of the queue.
     pub(super) fn send_now(&mut self, conn: ConnId, message: impl Into<ServerMessage>) {
-        self.emit_now(Effect::Send(conn, Arc::new(message.into())));
+        self.emit_now(Effect::Send(conn, message.into()));
     }
 
     /// Says at once that the store fails for `cause`, or that it works again.
@@ -144,8 +143,9 @@ impl Ledger {
 
     /// Releases what waited for the commit that has just succeeded.
     pub(super) fn committed(&mut self) {
-        self.ready
-            .extend(self.behind_commit.take().into_iter().flat_map(|waiting| waiting.effects));
+        if let Some(mut waiting) = self.behind_commit.take() {
+            self.ready.append(&mut waiting.effects);
+        }
     }
 
     /// Whether the store knows all that the hub does.

@@ -20,9 +20,11 @@ mod terms;
 mod tests;
 mod timeline;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::hint::black_box;
 use std::time::Duration;
 
+use foldhash::HashMap;
 use nim_protocol::Refusal;
 use nim_rules::Dice;
 
@@ -89,9 +91,9 @@ impl Hub {
             lobby: Lobby::default(),
             ratings,
             today: 0,
-            sessions: HashMap::new(),
-            players: HashMap::new(),
-            tables: HashMap::new(),
+            sessions: HashMap::default(),
+            players: HashMap::default(),
+            tables: HashMap::default(),
             seats: BTreeMap::new(),
             deserted: BTreeSet::new(),
             tables_made: 0,
@@ -119,6 +121,21 @@ impl Hub {
     /// Moves the effects that may be carried out now into `effects`, with any commit first.
     pub(crate) fn drain_into(&mut self, effects: &mut Vec<Effect>) {
         self.ledger.drain_into(effects);
+    }
+
+    /// Has the processor fetch what a move from each of `conns` will touch.
+    pub(crate) fn fetch_ahead(&self, conns: impl Iterator<Item = ConnId> + Clone) {
+        let tables = conns.filter_map(|conn| match self.place_of(conn)? {
+            Place::Seated(id) => self.table(id),
+            _ => None,
+        });
+        for table @ Table { game, scheduled, listed, .. } in tables.clone() {
+            black_box((*scheduled, *listed, table.conn(game.to_move()), game.header.id));
+            black_box((game.is_in_play(), game.flag_falls_at(), game.header.rules.last));
+        }
+        for Table { game, .. } in tables {
+            black_box((game.piles().first().copied(), game.moves().last().copied()));
+        }
     }
 
     /// Whether there is [`News`], which must be read before the next drain. A move makes none, unless it ends a game.

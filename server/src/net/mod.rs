@@ -30,6 +30,9 @@ use crate::store::Store;
 /// How long a connection has to say who it is, or to send an HTTP request.
 pub(crate) const HANDSHAKE_LIMIT: Duration = Duration::from_secs(5);
 
+/// The size of a connection's buffers, which is enough for a move. One that has had to grow is given back once it is empty.
+const BUFFER: usize = 128;
+
 /// What connections, and the server's owner, tell the hub's driver.
 pub(crate) enum Input {
     /// The way to a connection, which comes before any event of its own.
@@ -38,6 +41,13 @@ pub(crate) enum Input {
     School(ConnId, Box<SchoolAsk>),
     Run(Job),
     Stop,
+}
+
+impl Input {
+    /// The connection whose command this is, if it is one.
+    pub(crate) fn commander(&self) -> Option<ConnId> {
+        if let Self::Event(Event::Command(conn, _)) = self { Some(*conn) } else { None }
+    }
 }
 
 /// A moment's work between two events, for a request that is answered beside the hub.

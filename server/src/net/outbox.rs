@@ -5,20 +5,20 @@
 //! own task is woken only for what is left over, and for a WebSocket.
 
 use std::future::poll_fn;
-use std::io::{self, ErrorKind, Write};
+use std::hint::black_box;
+use std::io::{self, ErrorKind};
 use std::sync::atomic::{AtomicU16, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::task::{Poll, Waker};
 
 use nim_protocol::{Reply, ServerCodec, ServerMessage, VERSION};
+use tokio::io::Interest;
 use tokio::net::tcp::OwnedWriteHalf;
 use tokio_util::bytes::{Buf, BufMut, BytesMut};
 use tokio_util::codec::Encoder;
 
+use super::BUFFER;
 use super::cipher::Cipher;
-
-/// A buffer that has grown past this is given back once it is empty.
-const BUFFER_KEPT: usize = 128;
 
 /// Encoded messages, in order, whoever queued them.
 pub(crate) struct Outbox {
@@ -38,25 +38,6 @@ struct Backlog {
     spoken: bool,
     closed: bool,
     task: Option<Waker>,
-}
-
-impl Backlog {
-    fn is_empty(&self) -> bool {
-        self.bytes.is_empty() && !self.cipher.as_ref().is_some_and(|cipher| cipher.has_unsent())
-    }
-}
-
-/// A socket that is written to without waiting.
-struct Eager<'a>(&'a OwnedWriteHalf);
-
-impl Write for Eager<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.try_write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
 }
 
 /// `message` with its reason as a peer of `version` knows it, if it has a reason.
@@ -109,14 +90,24 @@ impl Outbox {
         self.backlog().cipher = Some(cipher);
     }
 
-    /// Lends out the connection's TLS, if it has any.
-    pub(super) fn with_cipher<T>(&self, work: impl FnOnce(&mut Cipher) -> T) -> Option<T> {
-        self.backlog().cipher.as_deref_mut().map(work)
+    /// Replaces the records in `incoming` from `start` on with their content, if the connection has TLS.
+    /// Says whether that has left anything to write.
+    pub(super) fn decrypt(&self, incoming: &mut BytesMut, start: usize) -> (io::Result<()>, bool) {
+        let Backlog { bytes, cipher, .. } = &mut *self.backlog();
+        let waiting = bytes.len();
+        let decrypted = cipher.as_mut().map_or(Ok(()), |it| it.decrypt(incoming, start, bytes));
+        (decrypted, bytes.len() > waiting)
+    }
+
+    /// Adds the record that tells an end from a cut, if the connection has TLS.
+    pub(super) fn say_goodbye(&self) {
+        let Backlog { bytes, cipher, .. } = &mut *self.backlog();
+        cipher.iter_mut().for_each(|cipher| cipher.say_goodbye(bytes));
     }
 
     /// Adds a message if the peer can read it, and returns how many bytes were waiting before it.
     pub(crate) fn queue(&self, message: &ServerMessage) -> usize {
-        let mut backlog = self.backlog();
+        let backlog = &mut *self.backlog();
         let waiting = backlog.bytes.len();
         if message.since_version() > self.version() {
             return waiting;
@@ -135,6 +126,8 @@ impl Outbox {
         if let Err(error) = encoded {
             backlog.bytes.truncate(waiting);
             tracing::error!(%error, "cannot send a message");
+        } else if let Some(cipher) = &mut backlog.cipher {
+            cipher.encrypt(&mut backlog.bytes, waiting);
         }
         waiting
     }
@@ -143,6 +136,22 @@ impl Outbox {
     pub(crate) fn dispatch(&self) {
         if !matches!(self.try_write(), Ok(true)) {
             self.wake_task();
+        }
+    }
+
+    /// Has the processor fetch what sending to each of `outboxes` will touch.
+    pub(crate) fn fetch_ahead<'a>(outboxes: impl Iterator<Item = &'a Self> + Clone) {
+        for Self { socket, version, .. } in outboxes.clone() {
+            let has_room = |socket: &OwnedWriteHalf| {
+                socket.as_ref().try_io(Interest::WRITABLE, || Ok(())).is_ok()
+            };
+            black_box((version.load(Ordering::Relaxed), socket.as_ref().map(has_room)));
+        }
+        // A lock waits for memory by itself, so it is taken only now.
+        for outbox in outboxes {
+            let Backlog { bytes, cipher, .. } = &mut *outbox.backlog();
+            cipher.iter().for_each(|cipher| cipher.fetch_ahead());
+            black_box(bytes.spare_capacity_mut().first().copied());
         }
     }
 
@@ -158,7 +167,7 @@ impl Outbox {
             let mut backlog = self.backlog();
             if backlog.closed {
                 return Poll::Ready(Call::Close);
-            } else if !backlog.is_empty() {
+            } else if !backlog.bytes.is_empty() {
                 return Poll::Ready(Call::Flush);
             }
             backlog.task.get_or_insert_with(|| context.waker().clone()).clone_from(context.waker());
@@ -189,23 +198,21 @@ impl Outbox {
 
     /// Says whether the backlog is now empty.
     fn try_write(&self) -> io::Result<bool> {
-        let backlog = &mut *self.backlog();
-        let Some(socket) = &self.socket else { return Ok(backlog.is_empty()) };
-        let (bytes, mut written) = (&mut backlog.bytes, Ok(()));
-        let grown = bytes.len() > BUFFER_KEPT;
-        if let Some(cipher) = &mut backlog.cipher {
-            written = cipher.encrypt(bytes, &mut Eager(socket));
+        let bytes = &mut self.backlog().bytes;
+        let Some(socket) = &self.socket else { return Ok(bytes.is_empty()) };
+        let has_grown = bytes.len() > BUFFER;
+        while !bytes.is_empty() {
+            match socket.try_write(bytes) {
+                Ok(count) if count == bytes.len() => bytes.clear(),
+                Ok(count) => bytes.advance(count),
+                Err(error) if error.kind() == ErrorKind::WouldBlock => return Ok(false),
+                Err(error) => return Err(error),
+            }
         }
-        while written.is_ok() && !bytes.is_empty() {
-            written = socket.try_write(bytes).map(|count| bytes.advance(count));
-        }
-        if grown && bytes.is_empty() {
+        if has_grown {
             *bytes = BytesMut::new();
         }
-        match written {
-            Err(error) if error.kind() == ErrorKind::WouldBlock => Ok(false),
-            written => written.map(|()| true),
-        }
+        Ok(true)
     }
 
     fn wake_task(&self) {

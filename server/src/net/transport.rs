@@ -14,11 +14,9 @@ use tokio::net::tcp::OwnedReadHalf;
 use tokio_util::bytes::BytesMut;
 use tokio_util::codec::Decoder;
 
-use super::Outbox;
 use super::cipher::Cipher;
+use super::{BUFFER, Outbox};
 
-/// Enough for a move many times over. The buffer grows only for a frame that needs it.
-const BUFFER: usize = 128;
 /// How long a closing socket listens on, so that unread input cannot reset away our last words.
 const LINGER: Duration = Duration::from_millis(500);
 
@@ -69,17 +67,16 @@ pub(crate) struct TcpTransport {
 /// What comes between the socket and the frames.
 enum Security {
     None,
-    /// With what has been read of the first record.
-    Awaited(Arc<ServerConfig>, BytesMut),
-    /// With room to read records into.
-    Encrypted(BytesMut),
+    /// What has been read so far is of the first record.
+    Awaited(Arc<ServerConfig>),
+    Encrypted,
 }
 
 impl TcpTransport {
     /// Wraps a socket from which nothing has been read, and on which the client may speak `tls`.
     pub(crate) fn new(socket: TcpStream, tls: Option<Arc<ServerConfig>>) -> Self {
         let (socket, writer) = socket.into_split();
-        let security = tls.map_or(Security::None, |tls| Security::Awaited(tls, BytesMut::new()));
+        let security = tls.map_or(Security::None, Security::Awaited);
         Self {
             socket,
             incoming: BytesMut::new(),
@@ -90,33 +87,24 @@ impl TcpTransport {
 
     /// Reads once. Cancelling it loses nothing.
     async fn read(&mut self) -> io::Result<()> {
-        let unread = match &mut self.security {
-            Security::None => &mut self.incoming,
-            Security::Awaited(_, records) | Security::Encrypted(records) => records,
-        };
-        unread.reserve(BUFFER);
-        if self.socket.read_buf(unread).await? == 0 {
+        let mut start = self.incoming.len();
+        self.incoming.reserve(BUFFER);
+        if self.socket.read_buf(&mut self.incoming).await? == 0 {
             return Err(io::ErrorKind::UnexpectedEof.into());
         }
-        let mut is_first = false;
-        if let Security::Awaited(tls, records) = &mut self.security
-            && let Some(cipher) = Cipher::start(tls, records)?
-        {
-            self.outbox.set_cipher(cipher);
-            (self.security, is_first) = (Security::Encrypted(std::mem::take(records)), true);
+        match &self.security {
+            Security::None => return Ok(()),
+            Security::Awaited(tls) => {
+                let Some(cipher) = Cipher::start(tls, &self.incoming)? else { return Ok(()) };
+                self.outbox.set_cipher(cipher);
+                (self.security, start) = (Security::Encrypted, 0);
+            }
+            Security::Encrypted => {}
         }
-        let Security::Encrypted(records) = &mut self.security else { return Ok(()) };
-        let decrypt = |cipher: &mut Cipher| {
-            (cipher.decrypt(records, &mut self.incoming), cipher.has_unsent())
-        };
-        let (decrypted, has_answer) = self.outbox.with_cipher(decrypt).unwrap_or((Ok(()), false));
-        if is_first {
-            *records = BytesMut::new()
-        } else {
-            records.clear()
-        }
+        let (decrypted, has_answer) = self.outbox.decrypt(&mut self.incoming, start);
         if has_answer {
-            // The handshake's reply, or an alert that says what was wrong.
+            // The handshake is all that needs so much room.
+            self.incoming = self.incoming[..].into();
             Box::pin(self.outbox.write_all()).await?;
         }
         decrypted
@@ -125,6 +113,9 @@ impl TcpTransport {
 
 impl Transport for TcpTransport {
     async fn receive(&mut self) -> Result<Received, Broken> {
+        while matches!(self.security, Security::Awaited(_)) {
+            self.read().await?;
+        }
         loop {
             match ServerCodec::for_version(self.outbox.version()).decode(&mut self.incoming) {
                 Ok(Some(message)) => return Ok(Received::Message(message)),
@@ -152,7 +143,7 @@ impl Transport for TcpTransport {
     }
 
     async fn close(&mut self) {
-        self.outbox.with_cipher(Cipher::say_goodbye);
+        self.outbox.say_goodbye();
         if self.outbox.write_all().await.is_ok() {
             hang_up(&mut self.socket).await;
         }

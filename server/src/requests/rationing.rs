@@ -1,10 +1,10 @@
 //! Charges an address for what it asks the server to keep, and gives back what was not made.
 
-use std::collections::HashMap;
 use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
+use foldhash::HashMap;
 use nim_protocol::{Refusal, Reply, Secret, ServerMessage};
 
 use super::{Asker, account};

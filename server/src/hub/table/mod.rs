@@ -5,10 +5,10 @@ mod attendance;
 mod play;
 mod talk;
 
-use std::collections::{BTreeSet, HashMap, VecDeque};
-use std::sync::Arc;
+use std::collections::{BTreeSet, VecDeque};
 use std::time::Duration;
 
+use foldhash::HashMap;
 use nim_protocol::{Pair, Presence, RoomState, SeatView, ServerMessage, Side, Snapshot};
 use nim_rules::Dice;
 use tracing::Span;
@@ -18,7 +18,7 @@ use self::attendance::Attendance;
 use self::talk::ChatLog;
 use super::ledger::Ledger;
 use super::sessions::Session;
-use super::{ConnId, Effect, Group, Members, News, Terms};
+use super::{ConnId, Group, Members, News, Terms};
 use crate::game::{Game, Header, Occupant, Rating, Ratings, Venue, reward};
 use crate::rate::Allowance;
 use crate::takes;
@@ -275,10 +275,7 @@ impl Table {
 }
 
 fn tell(conns: impl Iterator<Item = ConnId>, message: ServerMessage, context: &mut Context) {
-    let message = Arc::new(message);
-    for conn in conns {
-        context.ledger.emit(Effect::Send(conn, Arc::clone(&message)));
-    }
+    conns.for_each(|conn| context.ledger.send(conn, message.clone()));
 }
 
 fn span_for(game: &Game) -> Span {
