@@ -287,6 +287,33 @@ fn the_server_listens_on_ipv6_where_there_is_any() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn rust_log_chooses_levels_and_targets_and_the_last_line_is_written() {
+    let log_under = |wish: &str| {
+        let operator = User::new("operator");
+        let mut command = operator.command(server_binary());
+        let mut server =
+            Process::start(command.args(["--listen", "127.0.0.1:0"]).env("RUST_LOG", wish));
+        let ana = User::new("Ana").using(Some(&server.out.after("Listening on ")));
+        ana.run("--piles 3 --first me", "2\n").exits(0);
+        server.signal(rustix::process::Signal::TERM);
+        let log = server.finish().exits(0).err;
+        ["Ignoring", "moved", "ended", "stopping"].map(|word| log.contains(word))
+    };
+    for (wish, expected) in [
+        ("", [false, false, true, true]),
+        ("WARN", [false; 4]),
+        ("debug", [false, true, true, true]),
+        ("nim_server::hub", [false, true, true, false]),
+        ("info, nim_server::hub=off,", [false, false, false, true]),
+        ("nim_server=loud,nim_server::hub=debug", [true, true, true, false]),
+        ("[game]=debug", [true, false, true, true]),
+    ] {
+        assert_eq!(log_under(wish), expected, "{wish}");
+    }
+}
+
 #[test]
 fn the_log_has_a_span_for_each_connection_and_game_and_never_a_secret() {
     let operator = User::new("operator");

@@ -149,6 +149,50 @@ fn showing_the_right_certificate_without_its_key_gets_nowhere() {
 }
 
 #[test]
+fn the_client_exchanges_keys_with_x25519() {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let ana = User::new("Ana");
+    let _client = ana.start(&format!("--server {}", listener.local_addr().unwrap()));
+    let mut server = accept_tls(&listener, None);
+    server.read_exact(&mut [0]).unwrap();
+    let group = server.conn.negotiated_key_exchange_group().unwrap();
+    assert_eq!(group.name(), rustls::NamedGroup::X25519);
+}
+
+#[test]
+fn records_may_be_cut_anywhere_and_keys_changed_but_a_forged_one_gets_an_alert() {
+    let server = Server::start("");
+    let mut stream = tls_stream(&server);
+    stream.sock.set_nodelay(true).unwrap();
+    let records_of = |stream: &mut StreamOwned<ClientConnection, TcpStream>, message| {
+        let mut records = Vec::new();
+        stream.conn.refresh_traffic_keys().unwrap();
+        for half in Raw::frame(&message).chunks(5) {
+            stream.conn.writer().write_all(half).unwrap();
+        }
+        while stream.conn.write_tls(&mut records).unwrap() > 0 {}
+        records
+    };
+    let hello = ClientMessage::Hello { magic: MAGIC.into(), oldest: 2, newest: 2 };
+    let identify = ClientMessage::Identify { secret: Secret([1; 16]), name: Some("Ana".into()) };
+    for (message, ending) in [(hello, &b""[..]), (identify, b"Ana")] {
+        for byte in records_of(&mut stream, message) {
+            stream.sock.write_all(&[byte]).unwrap();
+        }
+        let mut length = [0; 4];
+        stream.read_exact(&mut length).unwrap();
+        let mut answer = vec![0; u32::from_be_bytes(length) as usize];
+        stream.read_exact(&mut answer).unwrap();
+        assert!(answer.ends_with(ending));
+    }
+    let mut forged = records_of(&mut stream, ClientMessage::Pong);
+    *forged.last_mut().unwrap() ^= 1;
+    stream.sock.write_all(&forged).unwrap();
+    let error = stream.read_to_end(&mut Vec::new()).unwrap_err();
+    assert!(error.to_string().contains("BadRecordMac"), "{error}");
+}
+
+#[test]
 fn a_new_server_at_an_old_address_is_mentioned_and_a_damaged_key_is_named() {
     let mut server = Server::start("");
     let ana = server.user("Ana");

@@ -52,6 +52,8 @@ mod web;
 #[cfg(target_os = "linux")]
 mod wine;
 mod wire;
+#[cfg(target_os = "linux")]
+mod workflows;
 
 /// A bot that always takes one from the first pile that has any.
 const TAKES_ONE: &str = r#"--bot 'python3 -c "import sys,json;[print(chr(65+[n>0 for n in json.loads(l)[\"piles\"]].index(True)),1) for l in sys.stdin]"'"#;
