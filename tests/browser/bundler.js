@@ -3,7 +3,7 @@
 import { basename, resolve } from "node:path";
 import { build } from "esbuild";
 
-/** The oldest browsers that docs/browser.md promises. */
+/** The oldest browsers that docs/player/browser.md promises. */
 const BROWSERS = ["safari15", "ios15", "chrome88", "edge88", "firefox85"];
 const BANNER = "/* @generated from server/page, so do not edit: npm run --prefix tests/browser bundle */";
 

@@ -1,4 +1,4 @@
-// docs/teaching.md, step by step in Chromium, with a teacher, a projector and two pupils.
+// docs/teacher/lesson.md, step by step in Chromium, with a teacher, a projector and two pupils.
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
@@ -9,7 +9,7 @@ import { PROJECTOR, flip, joinClass, makeClass, pose, tile, typeCode } from "./s
 const browser = await launchBrowser();
 after(() => browser.close());
 
-const manual = readFileSync(new URL("../../docs/teaching.md", import.meta.url), "utf8").replace(/\s+/g, " ");
+const manual = readFileSync(new URL("../../docs/teacher/lesson.md", import.meta.url), "utf8").replace(/\s+/g, " ");
 
 /** `words`, which the manual must have in bold. */
 function told(words) {

@@ -13,7 +13,7 @@ import { PHONE, World, button, launchBrowser, piles, playToWin, press } from "./
 const browser = await launchBrowser();
 after(() => browser.close());
 
-const manual = readFileSync(join(import.meta.dirname, "../../docs/far-away.md"), "utf8");
+const manual = readFileSync(join(import.meta.dirname, "../../docs/owner/running.md"), "utf8");
 const block = (language, start = "") => new RegExp(`\`\`\`${language}\n(${start}[^\`]*)\`\`\``).exec(manual)[1];
 const TRUSTING = { ...PHONE, ignoreHTTPSErrors: true };
 
@@ -47,7 +47,7 @@ async function behind(t, proxy, { edit = (text) => text, keep = () => true } = {
   const spare = createServer().listen(0, "127.0.0.1");
   await once(spare, "listening");
   const { port } = spare.address();
-  const flags = block("sh", "nim-server")
+  const flags = block("sh", "nim-server --no-announce")
     .replace("example.org", `127.0.0.1:${port}`)
     .trim()
     .split(/ (?=--)/)

@@ -33,11 +33,15 @@ async fn play_out(client: &mut Client) -> (Side, Side) {
 fn the_manual_shows_the_example_that_is_tested() {
     let example = |path: &str| {
         let text = std::fs::read_to_string(workspace().join(path)).unwrap();
-        let lines = text.split("```").nth(1).unwrap().lines().skip(1);
+        let lines = text.rsplit("```").nth(1).unwrap().lines().skip(1);
         let lines = lines.map(|line| line.trim_start_matches("///").trim().to_string());
         lines.filter(|line| !line.is_empty()).collect::<Vec<_>>()
     };
-    assert_eq!(example("docs/client.md"), example("client/src/client/mod.rs"));
+    let tested = example("client/src/client/mod.rs");
+    assert_eq!(example("docs/programmer/programs.md"), tested);
+    let readme = std::fs::read_to_string(workspace().join("README.md")).unwrap();
+    let excerpt = readme.split("```rust\n").nth(1).unwrap().split("```").next().unwrap();
+    assert!(excerpt.lines().all(|line| line.is_empty() || tested.contains(&line.to_string())));
 }
 
 #[tokio::test]

@@ -28,6 +28,7 @@ mod league;
 mod learning;
 mod leaving;
 mod limits;
+mod manual;
 mod marking;
 mod owner;
 mod pile_rules;

@@ -412,7 +412,7 @@ fn a_removal_that_is_killed_leaves_each_player_whole_or_absent() {
 fn the_manuals_backup_runs_twice_and_its_restore_brings_the_games_back() {
     use std::os::unix::fs::PermissionsExt;
 
-    let manual = std::fs::read_to_string(workspace().join("docs/owner.md")).unwrap();
+    let manual = std::fs::read_to_string(workspace().join("docs/owner/running.md")).unwrap();
     let blocks: Vec<_> = manual.split("## Backup").nth(1).unwrap().split("```sh\n").collect();
     let mut server = Server::start("");
     let (ana, folder) = (server.user("Ana"), server.store().parent().unwrap().to_owned());

@@ -28,6 +28,22 @@ fn copy_into(user: &User, saved: &Path) {
     }
 }
 
+/// A saved home's server, its teacher and its pupil.
+fn school_in(sample: &str) -> (Server, User, User) {
+    let saved = workspace().join(sample);
+    let [operator, ana, cy] = ["operator", "Ana", "login"].map(User::new);
+    copy_into(&operator, &saved);
+    copy_into(&ana, &saved);
+    copy_into(&cy, &saved.join("pupil"));
+    // Otherwise its unfinished game would have expired by now.
+    let store = rusqlite::Connection::open(operator.home().join("server/nim.sqlite")).unwrap();
+    store.execute_batch("UPDATE live SET active_at = unixepoch()").unwrap();
+    drop(store);
+    let server = Server::start_as(operator, "");
+    let (ana, cy) = (ana.using(Some(&server.address)), cy.using(Some(&server.address)));
+    (server, ana, cy)
+}
+
 /// `stores/v1` is a `NIM_HOME` as the first release left it. It is never regenerated.
 #[test]
 fn a_saved_home_of_version_1_opens_whole() {
@@ -63,18 +79,7 @@ fn a_saved_home_of_version_1_opens_whole() {
 /// `stores/v2` is a teacher's `NIM_HOME` as version 0.2 left it, with a pupil's inside. It is never regenerated.
 #[test]
 fn a_saved_home_of_version_2_opens_whole() {
-    let saved = workspace().join("tests/stores/v2");
-    let [operator, ana, cy] = ["operator", "Ana", "login"].map(User::new);
-    copy_into(&operator, &saved);
-    copy_into(&ana, &saved);
-    copy_into(&cy, &saved.join("pupil"));
-    // Otherwise its unfinished game would have expired by now.
-    let store = rusqlite::Connection::open(operator.home().join("server/nim.sqlite")).unwrap();
-    store.execute_batch("UPDATE live SET active_at = unixepoch()").unwrap();
-    drop(store);
-
-    let server = Server::start_as(operator, "");
-    let (ana, cy) = (ana.using(Some(&server.address)), cy.using(Some(&server.address)));
+    let (_server, ana, cy) = school_in("tests/stores/v2");
     let key = "6adfd177fce1dcc434d94adb06085b1323f9e601cd439a5be5d224435fa510a4";
     assert_eq!(ana.json("lobby")["servers"][0]["key"], key);
     let standings = json!([{"name": "Ben", "wins": 1, "losses": 2, "coins": 0, "rating": 1510}, {"name": "Ana", "wins": 2, "losses": 1, "coins": 0, "rating": 1490}]);
@@ -97,6 +102,35 @@ fn a_saved_home_of_version_2_opens_whole() {
     let ana = ana.using(None);
     assert!(ana.run("resume", "quit\n").exits(0).out.starts_with("-- Turn 3 --\nOOOOOOO\n"));
     assert_eq!(ana.json("history")["games"][1]["game"], "protons");
+}
+
+/// `stores/v3` is the same from version 0.3, after its owner renamed one player and removed another.
+#[test]
+fn a_saved_home_of_version_3_opens_whole() {
+    let (server, ana, cy) = school_in("tests/stores/v3");
+    let key = "46c0fb23a3ed5a4790d383a674c5aaf88552b275bbc25e213384aac152245293";
+    assert_eq!(ana.json("lobby")["servers"][0]["key"], key);
+    let standings = json!([{"name": "Benny", "wins": 1, "losses": 2, "coins": 0, "rating": 1662}, {"name": "Ana", "wins": 2, "losses": 2, "coins": 0, "rating": 1249}]);
+    assert_eq!(ana.json("leaderboard")["players"], standings);
+    let games = ana.json("history")["games"].clone();
+    let winners = games.as_array().unwrap().iter().map(|game| game["winner"].clone());
+    assert_eq!(Vec::from_iter(winners), ["Rex", "Rex", "Deleted player", "Benny"]);
+    assert_eq!(ana.json("review")["game"], "medley");
+    ana.run("sign-in", "").exits(0).prints("DRWJ-CRTD-VHZS");
+    let pupil = json!({"name": "Cy", "sign_in": "PFGB-SWYW-FWWG", "games": 1, "wins": 1, "chances": 1, "kept": 1, "stages_done": 0});
+    assert_eq!(ana.json("class report PCBGJ")["pupils"], json!([pupil]));
+    assert_eq!(cy.json("history")["games"][0]["winner"], "Cy");
+    let best = json!({"rank": 1, "name": "Rex", "bot": true, "points": 2, "games": 2, "chances": 8, "kept": 3});
+    assert_eq!(ana.json("tournament show BCNCK")["standings"][0], best);
+    ana.run("learn halves", "").prints("OOOOOO  (6)");
+    ana.run("resume", "quit\n").exits(0).prints("-- Turn 3 --").prints("take 1, 3 or 4");
+    // The id of the player who was removed is not given out again.
+    server.user("Eve").run("", "quit\n").exits(0);
+    assert_eq!(server.command("list players Eve --json").json()["players"][0]["id"], 4);
+
+    let ana = ana.using(None);
+    assert_eq!(ana.json("history")["games"][0]["players"], json!(["Ana", "Ben"]));
+    ana.run("resume", "quit\n").exits(0).prints("-- Turn 3 --").prints("shells");
 }
 
 #[test]
