@@ -129,8 +129,8 @@ fn a_saved_home_of_version_3_opens_whole() {
     assert_eq!(server.command("list players Eve --json").json()["players"][0]["id"], 4);
 
     let ana = ana.using(None);
-    assert_eq!(ana.json("history")["games"][0]["players"], json!(["Ana", "Ben"]));
     ana.run("resume", "quit\n").exits(0).prints("-- Turn 3 --").prints("shells");
+    assert_eq!(ana.json("history")["games"][1]["players"], json!(["Ana", "Ben"]));
 }
 
 #[test]
