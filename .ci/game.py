@@ -39,8 +39,8 @@ def play_on_server(client: Path, server: Path, data: Path) -> None:
 
 def play_archive(archive: Path) -> None:
     """Unpacks `archive`, and plays with each of its programs."""
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
+    folder = Path(tempfile.mkdtemp())
+    try:
         shutil.unpack_archive(archive, folder)
         programs = {path.stem: path for path in folder.rglob("nim-*") if path.is_file()}
         needed = ["nim-client"] if "gradescope" in archive.name else ["nim-client", "nim-server"]
@@ -53,6 +53,9 @@ def play_archive(archive: Path) -> None:
         play([str(programs["nim-client"])])
         if "nim-server" in needed:
             play_on_server(programs["nim-client"], programs["nim-server"], folder / "data")
+    finally:
+        # Windows may hold on to a program that has just been killed.
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 if __name__ == "__main__":

@@ -30,7 +30,7 @@ use crate::store::Store;
 /// How long a connection has to say who it is, or to send an HTTP request.
 pub(crate) const HANDSHAKE_LIMIT: Duration = Duration::from_secs(5);
 
-/// The size of a connection's buffers, which is enough for a move. One that has had to grow is given back once it is empty.
+/// The size of a connection's buffers, which is enough for a move. They grow only for a message that needs it.
 const BUFFER: usize = 128;
 
 /// What connections, and the server's owner, tell the hub's driver.

@@ -61,6 +61,7 @@ pub(crate) fn open(storage: &Storage) -> Result<Opened> {
         Storage::None => {
             let mut db = Connection::open_in_memory()?;
             schema::migrate(&mut db, 0)?;
+            erasing::count_deletions(&db)?;
             let (id, key) = (schema::server_id(&db)?, schema::server_key(&db)?);
             return Ok(Opened {
                 writer: Writer::new(db, Ownership::InMemory, None),

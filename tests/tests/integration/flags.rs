@@ -299,7 +299,7 @@ fn rust_log_chooses_levels_and_targets_and_the_last_line_is_written() {
         ana.run("--piles 3 --first me", "2\n").exits(0);
         server.signal(rustix::process::Signal::TERM);
         let log = server.finish().exits(0).err;
-        ["Ignoring", "moved", "ended", "stopping"].map(|word| log.contains(word))
+        ["ignoring", "moved", "ended", "stopping"].map(|word| log.contains(word))
     };
     for (wish, expected) in [
         ("", [false, false, true, true]),
@@ -308,10 +308,58 @@ fn rust_log_chooses_levels_and_targets_and_the_last_line_is_written() {
         ("nim_server::hub", [false, true, true, false]),
         ("info, nim_server::hub=off,", [false, false, false, true]),
         ("nim_server=loud,nim_server::hub=debug", [true, true, true, false]),
+        ("warning", [true, false, true, true]),
+        ("nim-server=debug", [true, false, true, true]),
         ("[game]=debug", [true, false, true, true]),
     ] {
         assert_eq!(log_under(wish), expected, "{wish}");
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_healthy_server_logs_no_warning_with_a_store_or_without() {
+    for flags in ["", "--no-store"] {
+        let mut server = Server::start(flags);
+        let ana = server.user("Ana");
+        ana.run("--piles 3 --first me", "2\n").exits(0);
+        ana.run("delete-player --yes", "").exits(0);
+        server.process.signal(rustix::process::Signal::TERM);
+        let log = server.process.finish().exits(0).notes("stopping").err;
+        assert!(!log.contains("WARN") && !log.contains("ERROR"), "{log}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_log_that_nobody_reads_delays_no_game_and_then_says_what_it_dropped() {
+    use std::process::{Child, Stdio};
+
+    use nim_tests::Stream;
+
+    struct KilledOnDrop(Child);
+    impl Drop for KilledOnDrop {
+        fn drop(&mut self) {
+            let _ = (self.0.kill(), self.0.wait());
+        }
+    }
+
+    let operator = User::new("operator");
+    let mut command = operator.command(server_binary());
+    command.args([
+        "--listen",
+        "127.0.0.1:0",
+        "--no-store",
+        "--limit",
+        "messages-per-second=1000000",
+    ]);
+    let command = command.env("RUST_LOG", "debug").stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut server = KilledOnDrop(command.spawn().unwrap());
+    let address = Stream::capture(server.0.stdout.take().unwrap()).after("Listening on ");
+    // Each move is a line, and these are more than the pipe and the queue hold.
+    let game = "--piles 10000 --take 1 --first me --numbers";
+    User::new("Ana").using(Some(&address)).run(game, "1\n".repeat(5_000)).exits(0);
+    Stream::capture(server.0.stderr.take().unwrap()).wait_for("lines were dropped");
 }
 
 #[test]

@@ -227,6 +227,8 @@ impl Classes {
 fn not_teacher(code: RoomCode) -> Refused {
     Refused(
         Refusal::NotTeacher,
-        format!("You are not the teacher of a class {code} here, or it has been deleted."),
+        format!(
+            "You are not the teacher of a class {code} here, or it has been deleted. If you made it on another device, sign in with your code from there."
+        ),
     )
 }
