@@ -10,7 +10,7 @@ use socket2::{Domain, Socket, Type};
 use tokio::io::AsyncWriteExt;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Semaphore;
-use tokio::time::{Instant, sleep, timeout, timeout_at};
+use tokio::time::{Instant, sleep, sleep_until, timeout};
 use tracing::Instrument;
 
 use crate::connection::converse;
@@ -88,7 +88,9 @@ pub(crate) async fn accept_forever(listener: TcpListener, services: Arc<Services
 
 async fn serve(socket: TcpStream, arrival: Arrival, mut pass: Pass, services: Arc<Services>) {
     let first = tokio::select! {
-        first = timeout_at(arrival.deadline, first_byte(&socket)) => first.unwrap_or(0),
+        first = first_byte(&socket) => first,
+        // Nothing is said: a browser opens spare connections, and would take a frame for its next answer.
+        () = sleep_until(arrival.deadline) => return,
         () = pass.evicted() => return,
     };
     let is_http = first.is_ascii_uppercase();

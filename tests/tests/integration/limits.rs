@@ -49,15 +49,14 @@ fn new_players_are_limited_and_known_ones_are_not() {
 #[test]
 fn a_handshake_that_never_finishes_is_closed() {
     let server = Server::start("");
-    let [silent, mut halfway, mut http] = [(); 3].map(|()| Raw::connect(&server.address).unwrap());
+    let [mut silent, mut halfway, mut http] =
+        [(); 3].map(|()| Raw::connect(&server.address).unwrap());
     halfway.socket.write_all(b"\0\0\0\x07\0").unwrap();
     http.socket.write_all(b"GET / HTTP/1.1\r\n").unwrap();
-    for mut raw in [silent, halfway] {
-        assert!(matches!(
-            raw.receive(),
-            ServerMessage::Closing { reason: CloseReason::TimedOut, .. }
-        ));
-    }
+    let last_words = halfway.receive();
+    assert!(matches!(last_words, ServerMessage::Closing { reason: CloseReason::TimedOut, .. }));
+    // It may be a browser's spare connection.
+    assert_eq!(silent.socket.read_to_end(&mut Vec::new()).unwrap(), 0);
     http.socket.read_to_end(&mut Vec::new()).unwrap();
     server.process.err.wait_for("limit=handshake-seconds");
 }
