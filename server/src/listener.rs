@@ -11,7 +11,6 @@ use tokio::io::AsyncWriteExt;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Semaphore;
 use tokio::time::{Instant, sleep, sleep_until, timeout};
-use tracing::Instrument;
 
 use crate::connection::converse;
 use crate::net::{
@@ -73,9 +72,7 @@ pub(crate) async fn accept_forever(listener: TcpListener, services: Arc<Services
         if let Some(pass) = services.gate.admit(conn, address) {
             let arrival =
                 Arrival { conn, address, guest, deadline: Instant::now() + HANDSHAKE_LIMIT };
-            tokio::spawn(
-                serve(socket, arrival, pass, Arc::clone(&services)).instrument(arrival.span()),
-            );
+            tokio::spawn(serve(socket, arrival, pass, Arc::clone(&services)));
         } else if let Ok(permit) = Arc::clone(&turning_away).try_acquire_owned() {
             tracing::debug!(peer = %address, "turned away: the server is full");
             tokio::spawn(async move {

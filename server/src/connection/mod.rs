@@ -11,6 +11,7 @@ use std::time::Duration;
 
 use nim_protocol::{CloseReason, ServerMessage};
 use tokio::time::{Instant, sleep, timeout, timeout_at};
+use tracing::Instrument;
 
 use self::hangup::{Hangup, depart};
 use self::pace::Pace;
@@ -37,7 +38,9 @@ pub(crate) async fn converse(
     services: &Arc<Services>,
 ) {
     // The rare steps are boxed, so that a connection's task is only as large as its main loop.
-    let hangup = match Box::pin(arrive(transport, arrival, pass, services)).await {
+    // They alone write to the log, and so they alone enter the connection's span.
+    let arriving = Box::pin(arrive(transport, arrival, pass, services).instrument(arrival.span()));
+    let hangup = match arriving.await {
         Ok(visitor) => {
             // A private server lifts the rate for its owner, not for the LAN.
             let pace = Pace::new(
@@ -50,7 +53,7 @@ pub(crate) async fn converse(
         }
         Err(hangup) => hangup,
     };
-    Box::pin(depart(transport, pass, hangup)).await;
+    Box::pin(depart(transport, pass, hangup).instrument(arrival.span())).await;
 }
 
 async fn arrive(
@@ -159,7 +162,7 @@ impl<'a> Connection<'a> {
             other => other,
         };
         let visitor = self.visitor.clone();
-        Some(Box::pin(async move {
+        let rest = async move {
             if !wait.is_zero() {
                 services.gate.reached(arrival.address, Limit::MessagesPerSecond);
                 sleep(wait).await;
@@ -181,6 +184,7 @@ impl<'a> Connection<'a> {
                 Work::Answer(answer) => return vec![*answer],
             }
             Vec::new()
-        }))
+        };
+        Some(Box::pin(rest.instrument(arrival.span())))
     }
 }

@@ -1,7 +1,7 @@
 //! One connection's TLS. The driver writes to sockets itself, so this has no task or stream of its own.
 //!
-//! It works in the connection's own small buffers. With a thousand connections, each further buffer
-//! that a move touches is one that the processor has to fetch from memory.
+//! It works in the buffers that it is given. With a thousand connections, each buffer that one of them
+//! keeps for itself is one that the processor has to fetch from memory.
 
 use std::hint::black_box;
 use std::io::{self, ErrorKind};
@@ -13,8 +13,6 @@ use rustls::unbuffered::{
     ConnectionState, EncodeError, EncodeTlsData, EncryptError, UnbufferedStatus, WriteTraffic,
 };
 use tokio_util::bytes::BytesMut;
-
-use super::BUFFER;
 
 /// What a TLS handshake starts with, where a frame has a zero and HTTP a capital letter.
 pub(crate) const FIRST_BYTE: u8 = 0x16;
@@ -52,26 +50,31 @@ impl Cipher {
         }
     }
 
-    /// Replaces the records in `incoming` from `start` on with what they complete.
+    /// Adds to `plain` the content of the records that the `fresh` bytes complete.
     /// The handshake's reply, or an alert that says what was wrong, is added to `outgoing`.
     pub(super) fn decrypt(
         &mut self,
-        incoming: &mut BytesMut,
-        start: usize,
+        fresh: &mut [u8],
+        plain: &mut BytesMut,
         outgoing: &mut BytesMut,
     ) -> io::Result<()> {
-        let count = incoming.len() - start;
-        self.unread.extend_from_slice(&incoming[start..]);
-        incoming.truncate(start);
-        let decrypted = self.read_records(incoming, outgoing);
-        self.handshake_bytes += if self.session.is_handshaking() { count } else { 0 };
-        if self.unread.is_empty() {
-            self.unread.shrink_to(BUFFER);
+        let mut unread = std::mem::take(&mut self.unread);
+        if unread.is_empty() {
+            let used = self.read_records(fresh, plain, outgoing)?;
+            unread.extend_from_slice(&fresh[used..]);
+        } else {
+            unread.extend_from_slice(fresh);
+            let used = self.read_records(&mut unread, plain, outgoing)?;
+            unread.drain(..used);
+        }
+        self.handshake_bytes += if self.session.is_handshaking() { fresh.len() } else { 0 };
+        if !unread.is_empty() {
+            self.unread = unread;
         }
         if self.handshake_bytes > MOST_HANDSHAKE_BYTES || self.unread.len() > MOST_UNREAD_BYTES {
             return Err(ErrorKind::InvalidData.into());
         }
-        decrypted
+        Ok(())
     }
 
     /// Replaces the bytes in `outgoing` from `start` on with their records. Before the handshake
@@ -97,11 +100,18 @@ impl Cipher {
         self.write(outgoing, 0, |traffic, _, room| traffic.queue_close_notify(room));
     }
 
-    fn read_records(&mut self, plain: &mut BytesMut, outgoing: &mut BytesMut) -> io::Result<()> {
+    /// Returns how many bytes of `records` the session is done with.
+    fn read_records(
+        &mut self,
+        records: &mut [u8],
+        plain: &mut BytesMut,
+        outgoing: &mut BytesMut,
+    ) -> io::Result<usize> {
+        let mut used = 0;
         // Once it has failed, all that is wanted of the session is its alert.
         while !self.has_failed || self.session.wants_write() {
             let UnbufferedStatus { mut discard, state } =
-                self.session.process_tls_records(&mut self.unread);
+                self.session.process_tls_records(&mut records[used..]);
             let mut is_done = false;
             match state {
                 Ok(ConnectionState::ReadTraffic(mut traffic)) => {
@@ -116,9 +126,9 @@ impl Cipher {
                 Ok(_) => is_done = true,
                 Err(_) => self.has_failed = true,
             }
-            self.unread.drain(..discard.min(self.unread.len()));
+            used = records.len().min(used + discard);
             if is_done {
-                return Ok(());
+                return Ok(used);
             }
         }
         Err(ErrorKind::InvalidData.into())

@@ -1,4 +1,6 @@
 //! What connections are made of: transports, outboxes, the gate that limits them, and all that they share.
+//!
+//! A connection keeps no buffer that is empty. One that was just given back is at hand for the next.
 
 pub(crate) mod cipher;
 mod gate;
@@ -29,9 +31,6 @@ use crate::store::Store;
 
 /// How long a connection has to say who it is, or to send an HTTP request.
 pub(crate) const HANDSHAKE_LIMIT: Duration = Duration::from_secs(5);
-
-/// The size of a connection's buffers, which is enough for a move. They grow only for a message that needs it.
-const BUFFER: usize = 128;
 
 /// What connections, and the server's owner, tell the hub's driver.
 pub(crate) enum Input {

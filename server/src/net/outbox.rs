@@ -12,13 +12,15 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::task::{Poll, Waker};
 
 use nim_protocol::{Reply, ServerCodec, ServerMessage, VERSION};
-use tokio::io::Interest;
+use socket2::SockRef;
 use tokio::net::tcp::OwnedWriteHalf;
 use tokio_util::bytes::{Buf, BufMut, BytesMut};
 use tokio_util::codec::Encoder;
 
-use super::BUFFER;
 use super::cipher::Cipher;
+
+/// Enough to encode and encrypt a move without growing.
+const ROOM_FOR_A_MOVE: usize = 120;
 
 /// Encoded messages, in order, whoever queued them.
 pub(crate) struct Outbox {
@@ -90,12 +92,18 @@ impl Outbox {
         self.backlog().cipher = Some(cipher);
     }
 
-    /// Replaces the records in `incoming` from `start` on with their content, if the connection has TLS.
+    /// Adds to `plain` what the `fresh` bytes hold, which is they themselves if the connection has no TLS.
     /// Says whether that has left anything to write.
-    pub(super) fn decrypt(&self, incoming: &mut BytesMut, start: usize) -> (io::Result<()>, bool) {
+    pub(super) fn decrypt(&self, fresh: &mut [u8], plain: &mut BytesMut) -> (io::Result<()>, bool) {
         let Backlog { bytes, cipher, .. } = &mut *self.backlog();
         let waiting = bytes.len();
-        let decrypted = cipher.as_mut().map_or(Ok(()), |it| it.decrypt(incoming, start, bytes));
+        let decrypted = match cipher {
+            Some(cipher) => cipher.decrypt(fresh, plain, bytes),
+            None => {
+                plain.extend_from_slice(fresh);
+                Ok(())
+            }
+        };
         (decrypted, bytes.len() > waiting)
     }
 
@@ -115,6 +123,7 @@ impl Outbox {
         let older = with_known_reason(message, self.version());
         let message = older.as_ref().unwrap_or(message);
         backlog.spoken = true;
+        backlog.bytes.reserve(ROOM_FOR_A_MOVE);
         let encoded = match self.socket {
             Some(_) => {
                 ServerCodec::default().encode(message, &mut backlog.bytes).map_err(io::Error::other)
@@ -134,7 +143,10 @@ impl Outbox {
 
     /// Writes what can be written without waiting, and leaves the rest to the connection's task.
     pub(crate) fn dispatch(&self) {
-        if !matches!(self.try_write(), Ok(true)) {
+        // Asking tokio whether the socket has room would cost a wait for memory, and it nearly always has.
+        let send =
+            |socket: &OwnedWriteHalf, bytes: &[u8]| SockRef::from(socket.as_ref()).send(bytes);
+        if !matches!(self.try_write(send), Ok(true)) {
             self.wake_task();
         }
     }
@@ -142,16 +154,12 @@ impl Outbox {
     /// Has the processor fetch what sending to each of `outboxes` will touch.
     pub(crate) fn fetch_ahead<'a>(outboxes: impl Iterator<Item = &'a Self> + Clone) {
         for Self { socket, version, .. } in outboxes.clone() {
-            let has_room = |socket: &OwnedWriteHalf| {
-                socket.as_ref().try_io(Interest::WRITABLE, || Ok(())).is_ok()
-            };
-            black_box((version.load(Ordering::Relaxed), socket.as_ref().map(has_room)));
+            let socket = socket.as_ref().map(|socket| SockRef::from(socket.as_ref()));
+            black_box((version.load(Ordering::Relaxed), socket));
         }
         // A lock waits for memory by itself, so it is taken only now.
         for outbox in outboxes {
-            let Backlog { bytes, cipher, .. } = &mut *outbox.backlog();
-            cipher.iter().for_each(|cipher| cipher.fetch_ahead());
-            black_box(bytes.spare_capacity_mut().first().copied());
+            outbox.backlog().cipher.iter().for_each(|cipher| cipher.fetch_ahead());
         }
     }
 
@@ -178,7 +186,7 @@ impl Outbox {
 
     /// Writes all of the frames, however long that takes.
     pub(super) async fn write_all(&self) -> io::Result<()> {
-        while !self.try_write()?
+        while !self.try_write(OwnedWriteHalf::try_write)?
             && let Some(socket) = &self.socket
         {
             socket.writable().await?;
@@ -196,21 +204,20 @@ impl Outbox {
         std::mem::take(&mut self.backlog().spoken)
     }
 
-    /// Says whether the backlog is now empty.
-    fn try_write(&self) -> io::Result<bool> {
+    /// Has `send` write what the socket takes. Says whether the backlog is now empty.
+    fn try_write(
+        &self,
+        send: impl Fn(&OwnedWriteHalf, &[u8]) -> io::Result<usize>,
+    ) -> io::Result<bool> {
         let bytes = &mut self.backlog().bytes;
         let Some(socket) = &self.socket else { return Ok(bytes.is_empty()) };
-        let has_grown = bytes.len() > BUFFER;
         while !bytes.is_empty() {
-            match socket.try_write(bytes) {
-                Ok(count) if count == bytes.len() => bytes.clear(),
+            match send(socket, bytes) {
+                Ok(count) if count == bytes.len() => *bytes = BytesMut::new(),
                 Ok(count) => bytes.advance(count),
                 Err(error) if error.kind() == ErrorKind::WouldBlock => return Ok(false),
                 Err(error) => return Err(error),
             }
-        }
-        if has_grown {
-            *bytes = BytesMut::new();
         }
         Ok(true)
     }

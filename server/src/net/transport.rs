@@ -1,22 +1,28 @@
 //! A two-way stream of messages, whatever carries it.
 
+use std::future::poll_fn;
 use std::io;
+use std::mem::MaybeUninit;
 use std::net::Shutdown;
+use std::pin::Pin;
 use std::sync::Arc;
+use std::task::{Poll, ready};
 use std::time::Duration;
 
 use nim_protocol::{ClientMessage, FrameError, ServerCodec};
 use rustls::ServerConfig;
 use socket2::SockRef;
-use tokio::io::AsyncReadExt;
+use tokio::io::{AsyncRead, AsyncReadExt, ReadBuf};
 use tokio::net::TcpStream;
 use tokio::net::tcp::OwnedReadHalf;
 use tokio_util::bytes::BytesMut;
 use tokio_util::codec::Decoder;
 
+use super::Outbox;
 use super::cipher::Cipher;
-use super::{BUFFER, Outbox};
 
+/// The most that is read at once, and so the most that is held beyond one frame.
+const READ_BYTES: usize = 512;
 /// How long a closing socket listens on, so that unread input cannot reset away our last words.
 const LINGER: Duration = Duration::from_millis(500);
 
@@ -56,70 +62,68 @@ pub(crate) trait Transport: Send {
     fn close(&mut self) -> impl Future<Output = ()> + Send;
 }
 
-/// Frames over TCP or TLS, with far smaller buffers than `Framed` keeps.
+/// Frames over TCP or TLS, without the large buffers that `Framed` keeps.
 pub(crate) struct TcpTransport {
     socket: OwnedReadHalf,
     incoming: BytesMut,
-    security: Security,
+    /// The TLS that the client speaks, while `incoming` holds no more than a part of its first record.
+    awaited: Option<Arc<ServerConfig>>,
     outbox: Arc<Outbox>,
-}
-
-/// What comes between the socket and the frames.
-enum Security {
-    None,
-    /// What has been read so far is of the first record.
-    Awaited(Arc<ServerConfig>),
-    Encrypted,
 }
 
 impl TcpTransport {
     /// Wraps a socket from which nothing has been read, and on which the client may speak `tls`.
     pub(crate) fn new(socket: TcpStream, tls: Option<Arc<ServerConfig>>) -> Self {
         let (socket, writer) = socket.into_split();
-        let security = tls.map_or(Security::None, Security::Awaited);
         Self {
             socket,
             incoming: BytesMut::new(),
-            security,
+            awaited: tls,
             outbox: Arc::new(Outbox::for_frames(writer)),
         }
     }
 
     /// Reads once. Cancelling it loses nothing.
     async fn read(&mut self) -> io::Result<()> {
-        let mut start = self.incoming.len();
-        self.incoming.reserve(BUFFER);
-        if self.socket.read_buf(&mut self.incoming).await? == 0 {
-            return Err(io::ErrorKind::UnexpectedEof.into());
-        }
-        match &self.security {
-            Security::None => return Ok(()),
-            Security::Awaited(tls) => {
-                let Some(cipher) = Cipher::start(tls, &self.incoming)? else { return Ok(()) };
-                self.outbox.set_cipher(cipher);
-                (self.security, start) = (Security::Encrypted, 0);
-            }
-            Security::Encrypted => {}
-        }
-        let (decrypted, has_answer) = self.outbox.decrypt(&mut self.incoming, start);
+        let (taken, has_answer) = poll_fn(|context| {
+            let mut room = [MaybeUninit::uninit(); READ_BYTES];
+            let mut fresh = ReadBuf::uninit(&mut room);
+            ready!(Pin::new(&mut self.socket).poll_read(context, &mut fresh))?;
+            Poll::Ready(self.take_in(fresh.filled_mut()))
+        })
+        .await?;
         if has_answer {
-            // The handshake is all that needs so much room.
-            self.incoming = self.incoming[..].into();
             Box::pin(self.outbox.write_all()).await?;
         }
-        decrypted
+        taken
+    }
+
+    /// Adds what the `fresh` bytes hold to `incoming`. Says whether TLS has something to answer, even to a fault.
+    fn take_in(&mut self, fresh: &mut [u8]) -> io::Result<(io::Result<()>, bool)> {
+        if fresh.is_empty() {
+            return Err(io::ErrorKind::UnexpectedEof.into());
+        }
+        let Some(tls) = &self.awaited else {
+            return Ok(self.outbox.decrypt(fresh, &mut self.incoming));
+        };
+        self.incoming.extend_from_slice(fresh);
+        let Some(cipher) = Cipher::start(tls, &self.incoming)? else { return Ok((Ok(()), false)) };
+        self.outbox.set_cipher(cipher);
+        self.awaited = None;
+        Ok(self.outbox.decrypt(&mut std::mem::take(&mut self.incoming), &mut self.incoming))
     }
 }
 
 impl Transport for TcpTransport {
     async fn receive(&mut self) -> Result<Received, Broken> {
-        while matches!(self.security, Security::Awaited(_)) {
+        while self.awaited.is_some() {
             self.read().await?;
         }
         loop {
             match ServerCodec::for_version(self.outbox.version()).decode(&mut self.incoming) {
                 Ok(Some(message)) => return Ok(Received::Message(message)),
                 Err(FrameError::Unknown { id, .. }) => return Ok(Received::Unknown(id)),
+                Ok(None) if self.incoming.is_empty() => self.incoming = BytesMut::new(),
                 Ok(None) => {}
                 Err(FrameError::Io(_)) => return Err(Broken::Closed),
                 Err(error @ FrameError::TooLarge { .. }) => {
@@ -136,7 +140,7 @@ impl Transport for TcpTransport {
     }
 
     async fn flush(&mut self) -> Result<(), Broken> {
-        if matches!(self.security, Security::Awaited(..)) {
+        if self.awaited.is_some() {
             return Err(Broken::Closed);
         }
         Ok(self.outbox.write_all().await?)

@@ -21,7 +21,6 @@ use hyper::{Method, Request, Response, StatusCode};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::net::TcpStream;
 use tokio::time::{Instant, timeout};
-use tracing::Instrument;
 
 use self::page::File;
 use self::routes::Route;
@@ -74,7 +73,7 @@ pub(crate) async fn serve(
     {
         let arrival = Arrival { address, deadline: Instant::now() + HANDSHAKE_LIMIT, ..arrival };
         let mut transport = WebTransport::new(stream).await;
-        converse(&mut transport, arrival, &mut pass, services).instrument(arrival.span()).await;
+        converse(&mut transport, arrival, &mut pass, services).await;
     }
 }
 

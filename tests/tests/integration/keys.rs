@@ -3,9 +3,11 @@
 use std::io::{Read, Write};
 use std::net::{TcpListener, TcpStream};
 
-use nim_protocol::{ClientMessage, MAGIC, Secret, ServerMessage};
+use nim_protocol::{ClientCodec, ClientMessage, MAGIC, Secret, ServerMessage};
 use nim_tests::{PATIENCE, Proxy, Raw, Server, User, accept_tls, client_hello, credulous_tls};
 use rustls::{ClientConnection, StreamOwned};
+use tokio_util::bytes::BytesMut;
+use tokio_util::codec::Decoder;
 
 const GAME: &str = "--piles 3 --first me";
 
@@ -175,16 +177,22 @@ fn records_may_be_cut_anywhere_and_keys_changed_but_a_forged_one_gets_an_alert()
     };
     let hello = ClientMessage::Hello { magic: MAGIC.into(), oldest: 2, newest: 2 };
     let identify = ClientMessage::Identify { secret: Secret([1; 16]), name: Some("Ana".into()) };
-    for (message, ending) in [(hello, &b""[..]), (identify, b"Ana")] {
+    let answers = [hello, identify].map(|message| {
         for byte in records_of(&mut stream, message) {
             stream.sock.write_all(&[byte]).unwrap();
         }
-        let mut length = [0; 4];
-        stream.read_exact(&mut length).unwrap();
-        let mut answer = vec![0; u32::from_be_bytes(length) as usize];
-        stream.read_exact(&mut answer).unwrap();
-        assert!(answer.ends_with(ending));
-    }
+        let mut frame = BytesMut::new();
+        loop {
+            let mut byte = [0];
+            stream.read_exact(&mut byte).unwrap();
+            frame.extend(byte);
+            if let Some(answer) = ClientCodec::default().decode(&mut frame).unwrap() {
+                return answer;
+            }
+        }
+    });
+    assert!(matches!(answers[0], ServerMessage::Welcome { version: 2, .. }), "{answers:?}");
+    assert_eq!(answers[1], ServerMessage::Identified { name: Some("Ana".into()) });
     let mut forged = records_of(&mut stream, ClientMessage::Pong);
     *forged.last_mut().unwrap() ^= 1;
     stream.sock.write_all(&forged).unwrap();
