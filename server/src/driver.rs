@@ -4,6 +4,7 @@
 //! memory costs more than the work. So before a batch is handled, `fetch_ahead` reads what it will need in
 //! a short loop, where those waits overlap. That changes nothing but the speed.
 
+use std::iter;
 use std::net::IpAddr;
 use std::pin::pin;
 use std::sync::Arc;
@@ -98,6 +99,8 @@ impl Driver {
                     None
                 }
             };
+            // What waits already shares the commit that an event may start.
+            batch.extend(iter::from_fn(|| inputs.try_recv().ok()).take(BATCH - batch.len()));
 
             let woken = Instant::now();
             let now = woken - self.started;

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use rcgen::{CertificateParams, KeyPair, PKCS_ECDSA_P256_SHA256, PublicKeyData};
-use rustls::ServerConfig;
 use rustls::pki_types::PrivatePkcs8KeyDer;
 use rustls::server::NoServerSessionStorage;
+use rustls::{CipherSuite, ServerConfig};
 use sha2::{Digest, Sha256};
 
 /// Any error of the libraries that make and read keys.
@@ -32,11 +32,16 @@ impl Key {
             deprecated,
             reason = "ring has no post-quantum keys, but the other provider is far slower to build"
         )]
-        let provider = Arc::new(rustls::crypto::ring::default_provider());
-        let mut tls = ServerConfig::builder_with_provider(provider)
+        let mut provider = rustls::crypto::ring::default_provider();
+        // The cheapest cipher is as strong as the key exchange, and every client has it.
+        provider
+            .cipher_suites
+            .sort_by_key(|it| it.suite() != CipherSuite::TLS13_AES_128_GCM_SHA256);
+        let mut tls = ServerConfig::builder_with_provider(provider.into())
             .with_protocol_versions(&[&rustls::version::TLS13])?
             .with_no_client_auth()
             .with_single_cert(vec![certificate.into()], PrivatePkcs8KeyDer::from(pkcs8).into())?;
+        tls.ignore_client_order = true;
         // A browser that tries https names HTTP, and so fails at once rather than after a warning.
         tls.alpn_protocols = vec![nim_protocol::MAGIC.into()];
         (tls.send_tls13_tickets, tls.session_storage) = (0, Arc::new(NoServerSessionStorage {}));

@@ -30,6 +30,9 @@ use crate::store::{self, Opened, Store, StoreError};
 
 /// How many requests may wait for the hub before their connections must.
 const HUB_QUEUE: usize = 4_096;
+/// How many tasks run before the sockets are looked at again, if tasks keep coming. With room for all that one
+/// look finds, their moves reach the hub together and share a commit.
+const TURNS_BETWEEN_POLLS: u32 = 1_024;
 /// As much of a name as a DNS-SD record and a line on a screen have room for.
 const MOST_NAME_CHARS: usize = 48;
 /// How long a stopping server gives its connections to write their last messages.
@@ -137,8 +140,11 @@ impl Server {
         let (hub, inputs) = mpsc::channel(HUB_QUEUE);
 
         // One thread for the hub and every socket: a move then crosses no core on its way.
-        let runtime =
-            tokio::runtime::Builder::new_current_thread().enable_io().enable_time().build()?;
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_io()
+            .enable_time()
+            .event_interval(TURNS_BETWEEN_POLLS)
+            .build()?;
         let handle = runtime.handle().clone();
         let (stopper, last_words) = (hub.clone(), Arc::clone(&gate));
         threads.network =
