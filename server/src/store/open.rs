@@ -60,9 +60,7 @@ pub(crate) fn open(storage: &Storage) -> Result<Opened> {
         Storage::Shared(folder) => (folder, true),
         Storage::None => {
             let mut db = Connection::open_in_memory()?;
-            schema::migrate(&mut db, 0)?;
-            erasing::count_deletions(&db)?;
-            let (id, key) = (schema::server_id(&db)?, schema::server_key(&db)?);
+            let (id, key) = make_ready(&mut db, 0)?;
             return Ok(Opened {
                 writer: Writer::new(db, Ownership::InMemory, None),
                 id,
@@ -108,11 +106,9 @@ pub(crate) fn open(storage: &Storage) -> Result<Opened> {
     if is_upgrade && let Err(error) = db.execute_batch("VACUUM") {
         tracing::warn!(%error, "what earlier versions deleted stays in the store's file; VACUUM it while the server is stopped");
     }
-    schema::migrate(&mut db, version)?;
-    let (id, key) = (schema::server_id(&db)?, schema::server_key(&db)?);
+    let (id, key) = make_ready(&mut db, version)?;
     // Only now, since a key that clients have seen must outlast a power cut.
     db.execute_batch("PRAGMA synchronous = NORMAL")?;
-    erasing::count_deletions(&db)?;
     // A server that was killed may have left what it deleted in the log.
     erasing::add_unswept(&db, (is_upgrade || !shared).into())?;
     let ownership = if shared {
@@ -131,6 +127,13 @@ pub(crate) fn open(storage: &Storage) -> Result<Opened> {
     unfinished.log_damage();
     writer.damaged = unfinished.damaged.iter().map(|(row, _)| *row).collect();
     Ok(Opened { writer, id, key, unfinished: unfinished.games })
+}
+
+/// What every writing connection needs, in memory or on a disk, for a store of format `version`.
+fn make_ready(db: &mut Connection, version: usize) -> Result<(ServerId, Key)> {
+    schema::migrate(db, version)?;
+    erasing::count_deletions(db)?;
+    Ok((schema::server_id(db)?, schema::server_key(db)?))
 }
 
 /// A connection to a file that exists, unless this user may only read it.
