@@ -16,6 +16,13 @@ static BUILT: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
     cargo.args(
         "build --quiet --workspace --bins --message-format=json-render-diagnostics".split(' '),
     );
+    // Cargo set these for the test. Seeing them, ring would be built again, with all that depends on it.
+    for (name, _) in std::env::vars_os() {
+        let is_set = |start| name.to_string_lossy().starts_with(start);
+        if ["CARGO_MANIFEST_", "CARGO_PKG_"].into_iter().any(is_set) {
+            cargo.env_remove(name);
+        }
+    }
     // Examples bring in the tests' features, so that Cargo reuses the libraries that it built for those.
     cargo.arg(if cfg!(debug_assertions) { "--examples" } else { "--release" });
     let output =
