@@ -4,6 +4,7 @@
 
 mod binaries;
 mod crowd;
+mod files;
 mod lan;
 mod players;
 mod process;
@@ -19,6 +20,7 @@ use std::time::Duration;
 
 pub use binaries::{client_binary, is_available, released_binary, server_binary, workspace};
 pub use crowd::crowd_of_bad_connections;
+pub use files::files_in;
 pub use lan::{Lan, Machine};
 pub use players::{TAKE_ONE, one_pile, player, two_at_a_table};
 pub use process::{Finished, Process, Stream};

@@ -1,7 +1,7 @@
 //! A child process whose output can be waited for.
 
 use std::io::{Read, Write};
-use std::process::{Child, ChildStdin, Command, Stdio};
+use std::process::{Child, ChildStderr, ChildStdin, Command, Stdio};
 use std::sync::{Arc, Condvar, Mutex};
 use std::thread;
 
@@ -139,6 +139,13 @@ pub struct Process {
 impl Process {
     /// Starts `command` with all three streams piped.
     pub fn start(command: &mut Command) -> Self {
+        let (mut process, err) = Self::start_unheard(command);
+        process.err = Stream::capture(err);
+        process
+    }
+
+    /// The same, but whether its standard error is read is up to the caller.
+    pub fn start_unheard(command: &mut Command) -> (Self, ChildStderr) {
         #[cfg(unix)]
         crate::signals::prepare();
         let mut child = command
@@ -147,11 +154,9 @@ impl Process {
             .stderr(Stdio::piped())
             .spawn()
             .expect("it starts");
-        let (out, err) = (
-            Stream::capture(child.stdout.take().unwrap()),
-            Stream::capture(child.stderr.take().unwrap()),
-        );
-        Self { input: child.stdin.take(), out, err, child }
+        let (out, unheard) = (Stream::capture(child.stdout.take().unwrap()), child.stderr.take());
+        let err = Stream::capture(std::io::empty());
+        (Self { input: child.stdin.take(), out, err, child }, unheard.unwrap())
     }
 
     /// Its process id.

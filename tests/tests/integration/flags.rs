@@ -333,16 +333,7 @@ fn a_healthy_server_logs_no_warning_with_a_store_or_without() {
 #[cfg(unix)]
 #[test]
 fn a_log_that_nobody_reads_delays_no_game_and_then_says_what_it_dropped() {
-    use std::process::{Child, Stdio};
-
     use nim_tests::Stream;
-
-    struct KilledOnDrop(Child);
-    impl Drop for KilledOnDrop {
-        fn drop(&mut self) {
-            let _ = (self.0.kill(), self.0.wait());
-        }
-    }
 
     let operator = User::new("operator");
     let mut command = operator.command(server_binary());
@@ -353,13 +344,12 @@ fn a_log_that_nobody_reads_delays_no_game_and_then_says_what_it_dropped() {
         "--limit",
         "messages-per-second=1000000",
     ]);
-    let command = command.env("RUST_LOG", "debug").stdout(Stdio::piped()).stderr(Stdio::piped());
-    let mut server = KilledOnDrop(command.spawn().unwrap());
-    let address = Stream::capture(server.0.stdout.take().unwrap()).after("Listening on ");
+    let (server, log) = Process::start_unheard(command.env("RUST_LOG", "debug"));
+    let address = server.out.after("Listening on ");
     // Each move is a line, and these are more than the pipe and the queue hold.
     let game = "--piles 10000 --take 1 --first me --numbers";
     User::new("Ana").using(Some(&address)).run(game, "1\n".repeat(5_000)).exits(0);
-    Stream::capture(server.0.stderr.take().unwrap()).wait_for("lines were dropped");
+    Stream::capture(log).wait_for("lines were dropped");
 }
 
 #[test]

@@ -3,13 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use nim_tests::workspace;
-
-fn pages_in(folder: &Path) -> Vec<PathBuf> {
-    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let paths = paths.flat_map(|path| if path.is_dir() { pages_in(&path) } else { vec![path] });
-    paths.filter(|path| path.extension().is_some_and(|extension| extension == "md")).collect()
-}
+use nim_tests::{files_in, workspace};
 
 /// Each link's file, and the heading in it or nothing.
 fn links_of(page: &Path) -> Vec<(PathBuf, String)> {
@@ -35,7 +29,8 @@ fn has_heading(page: &Path, anchor: &str) -> bool {
 #[test]
 fn every_link_leads_somewhere_and_the_readme_leads_to_every_page() {
     let readme = workspace().join("README.md");
-    let mut pages = pages_in(&workspace().join("docs"));
+    let mut pages = files_in(&workspace().join("docs"));
+    pages.retain(|path| path.extension().is_some_and(|extension| extension == "md"));
     pages.push(workspace().join("ARCHITECTURE.md"));
     let listed = links_of(&readme);
     for page in &pages {

@@ -6,19 +6,11 @@ use std::path::{Path, PathBuf};
 
 #[cfg(target_os = "linux")]
 use nim_tests::{Process, is_available, server_binary};
-use nim_tests::{Server, User, workspace};
+use nim_tests::{Server, User, files_in, workspace};
 use serde_json::json;
 
 fn contents(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
-    let mut files = BTreeMap::new();
-    for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
-        if path.is_dir() {
-            files.append(&mut contents(&path));
-        } else {
-            files.insert(path.clone(), fs::read(path).unwrap());
-        }
-    }
-    files
+    files_in(folder).into_iter().map(|path| (path.clone(), fs::read(path).unwrap())).collect()
 }
 
 fn copy_into(user: &User, saved: &Path) {
