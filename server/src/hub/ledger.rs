@@ -38,8 +38,6 @@ pub(super) struct Ledger {
     /// The next commit.
     writes: Vec<Write>,
     behind_writes: Waiting,
-    /// Empty, but with the room that an earlier line needed.
-    spare: Vec<Effect>,
 }
 
 impl Ledger {
@@ -146,8 +144,7 @@ impl Ledger {
     /// Releases what waited for the commit that has just succeeded.
     pub(super) fn committed(&mut self) {
         if let Some(mut waiting) = self.behind_commit.take() {
-            hand_over(&mut waiting.effects, &mut self.ready);
-            self.spare = waiting.effects;
+            self.ready.append(&mut waiting.effects);
         }
     }
 
@@ -171,12 +168,10 @@ impl Ledger {
     pub(super) fn drain_into(&mut self, effects: &mut Vec<Effect>) {
         if self.has_writes() && self.behind_commit.is_none() {
             let is_shared = self.behind_writes.is_shared;
-            let next = Waiting { effects: mem::take(&mut self.spare), ..Waiting::default() };
-            self.behind_commit = Some(mem::replace(&mut self.behind_writes, next));
-            let next = Vec::with_capacity(self.writes.len());
-            effects.push(Effect::Store { is_shared, writes: mem::replace(&mut self.writes, next) });
+            self.behind_commit = Some(mem::take(&mut self.behind_writes));
+            effects.push(Effect::Store { is_shared, writes: mem::take(&mut self.writes) });
         }
-        hand_over(&mut self.ready, effects);
+        effects.append(&mut self.ready);
     }
 
     fn has_writes(&self) -> bool {
@@ -186,9 +181,4 @@ impl Ledger {
     fn last_in_line(&mut self) -> Option<&mut Waiting> {
         if self.has_writes() { Some(&mut self.behind_writes) } else { self.behind_commit.as_mut() }
     }
-}
-
-/// Moves all of `from` to the end of `to`, without copying if `to` is empty.
-fn hand_over(from: &mut Vec<Effect>, to: &mut Vec<Effect>) {
-    if to.is_empty() { mem::swap(from, to) } else { to.append(from) }
 }
