@@ -33,7 +33,7 @@ impl Key {
             reason = "ring has no post-quantum keys, but the other provider is far slower to build"
         )]
         let mut provider = rustls::crypto::ring::default_provider();
-        // The cheapest cipher is as strong as the key exchange, and every client has it.
+        // It is as strong as the key exchange, every client has it, and most processors find it the cheapest.
         provider
             .cipher_suites
             .sort_by_key(|it| it.suite() != CipherSuite::TLS13_AES_128_GCM_SHA256);

@@ -87,7 +87,9 @@ async fn serve(socket: TcpStream, arrival: Arrival, mut pass: Pass, services: Ar
     let first = tokio::select! {
         first = first_byte(&socket) => first,
         // Nothing is said: a browser opens spare connections, and would take a frame for its next answer.
-        () = sleep_until(arrival.deadline) => return,
+        () = sleep_until(arrival.deadline) => {
+            return tracing::debug!(parent: &arrival.span(), "closed: it sent nothing");
+        }
         () = pass.evicted() => return,
     };
     let is_http = first.is_ascii_uppercase();

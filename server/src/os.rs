@@ -10,6 +10,13 @@ pub(crate) const REUSE_ADDRESS: bool = cfg!(unix);
 /// Whether a new computer lets no connection in until its owner allows it.
 pub(crate) const FIREWALL_IS_ON: bool = cfg!(windows);
 
+/// What keeps a write to a closed socket from ending a program that heeds `SIGPIPE`, as `std` does it.
+#[cfg(target_os = "linux")]
+pub(crate) const SEND_FLAGS: i32 = libc::MSG_NOSIGNAL;
+/// `std` passes none here.
+#[cfg(not(target_os = "linux"))]
+pub(crate) const SEND_FLAGS: i32 = 0;
+
 /// Files kept back for the store, the listener and those who are turned away.
 #[cfg(unix)]
 const RESERVED_FILES: u64 = 64;

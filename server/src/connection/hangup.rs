@@ -52,7 +52,10 @@ impl From<Broken> for Hangup {
 pub(super) async fn depart(transport: &mut impl Transport, pass: &Pass, hangup: Hangup) {
     match hangup {
         Hangup::Gone => return tracing::debug!("disconnected"),
-        Hangup::Dismissed => tracing::debug!("closed"),
+        Hangup::Dismissed => {
+            let reason = transport.outbox().farewell().map(tracing::field::debug);
+            tracing::debug!(reason, "closed");
+        }
         Hangup::Saying(message, limit) => {
             limit.into_iter().for_each(|limit| pass.reached(limit));
             match *message {

@@ -38,7 +38,7 @@ pub(crate) async fn converse(
     services: &Arc<Services>,
 ) {
     // The rare steps are boxed, so that a connection's task is only as large as its main loop.
-    // They alone write to the log, and so they alone enter the connection's span.
+    // Passing a move on logs nothing, and is the one step that does not enter the connection's span.
     let arriving = Box::pin(arrive(transport, arrival, pass, services).instrument(arrival.span()));
     let hangup = match arriving.await {
         Ok(visitor) => {
@@ -128,6 +128,7 @@ impl<'a> Connection<'a> {
                 }
                 Some(answers) = async { Some(slow.as_mut()?.await) }, if slow.is_some() => {
                     slow = None;
+                    let _entered = self.arrival.span().entered();
                     for answer in &answers {
                         self.visitor.hear(answer);
                         outbox.queue(answer);

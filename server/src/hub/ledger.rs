@@ -168,8 +168,13 @@ impl Ledger {
     pub(super) fn drain_into(&mut self, effects: &mut Vec<Effect>) {
         if self.has_writes() && self.behind_commit.is_none() {
             let is_shared = self.behind_writes.is_shared;
-            self.behind_commit = Some(mem::take(&mut self.behind_writes));
-            effects.push(Effect::Store { is_shared, writes: mem::take(&mut self.writes) });
+            // The next commit is likely to be about as large as this one.
+            let writes = Vec::with_capacity(self.writes.len());
+            let held = Vec::with_capacity(self.behind_writes.effects.len());
+            let next = Waiting { effects: held, ..Waiting::default() };
+            self.behind_commit = Some(mem::replace(&mut self.behind_writes, next));
+            effects
+                .push(Effect::Store { is_shared, writes: mem::replace(&mut self.writes, writes) });
         }
         effects.append(&mut self.ready);
     }

@@ -1,6 +1,7 @@
 //! What connections are made of: transports, outboxes, the gate that limits them, and all that they share.
 //!
-//! A connection keeps no buffer that is empty. One that was just given back is at hand for the next.
+//! A TCP connection frees each buffer as soon as it is empty. The allocator hands the same memory to the next
+//! connection, so it stays in the processor's cache.
 
 pub(crate) mod cipher;
 mod gate;

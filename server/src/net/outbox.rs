@@ -11,13 +11,14 @@ use std::sync::atomic::{AtomicU16, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::task::{Poll, Waker};
 
-use nim_protocol::{Reply, ServerCodec, ServerMessage, VERSION};
+use nim_protocol::{CloseReason, Reply, ServerCodec, ServerMessage, VERSION};
 use socket2::SockRef;
 use tokio::net::tcp::OwnedWriteHalf;
 use tokio_util::bytes::{Buf, BufMut, BytesMut};
 use tokio_util::codec::Encoder;
 
 use super::cipher::Cipher;
+use crate::os;
 
 /// Enough to encode and encrypt a move without growing.
 const ROOM_FOR_A_MOVE: usize = 120;
@@ -38,6 +39,8 @@ struct Backlog {
     cipher: Option<Box<Cipher>>,
     /// Whether anything was queued since [`Outbox::take_spoken`].
     spoken: bool,
+    /// Why the peer was told that it is being closed, if it was.
+    farewell: Option<CloseReason>,
     closed: bool,
     task: Option<Waker>,
 }
@@ -92,7 +95,7 @@ impl Outbox {
         self.backlog().cipher = Some(cipher);
     }
 
-    /// Adds to `plain` what the `fresh` bytes hold, which is they themselves if the connection has no TLS.
+    /// Adds the `fresh` bytes to `plain`, decrypted if the connection has TLS.
     /// Says whether that has left anything to write.
     pub(super) fn decrypt(&self, fresh: &mut [u8], plain: &mut BytesMut) -> (io::Result<()>, bool) {
         let Backlog { bytes, cipher, .. } = &mut *self.backlog();
@@ -120,6 +123,9 @@ impl Outbox {
         if message.since_version() > self.version() {
             return waiting;
         }
+        if let ServerMessage::Closing { reason, .. } = message {
+            backlog.farewell = Some(*reason);
+        }
         let older = with_known_reason(message, self.version());
         let message = older.as_ref().unwrap_or(message);
         backlog.spoken = true;
@@ -144,8 +150,9 @@ impl Outbox {
     /// Writes what can be written without waiting, and leaves the rest to the connection's task.
     pub(crate) fn dispatch(&self) {
         // Asking tokio whether the socket has room would cost a wait for memory, and it nearly always has.
-        let send =
-            |socket: &OwnedWriteHalf, bytes: &[u8]| SockRef::from(socket.as_ref()).send(bytes);
+        let send = |socket: &OwnedWriteHalf, bytes: &[u8]| {
+            SockRef::from(socket.as_ref()).send_with_flags(bytes, os::SEND_FLAGS)
+        };
         if !matches!(self.try_write(send), Ok(true)) {
             self.wake_task();
         }
@@ -197,6 +204,11 @@ impl Outbox {
     /// Takes out all of the lines of JSON.
     pub(crate) fn take_lines(&self) -> BytesMut {
         std::mem::take(&mut self.backlog().bytes)
+    }
+
+    /// The reason in the last `Closing` that was queued.
+    pub(crate) fn farewell(&self) -> Option<CloseReason> {
+        self.backlog().farewell
     }
 
     /// Whether anything has been queued since this was last asked.

@@ -21,7 +21,7 @@ use tokio_util::codec::Decoder;
 use super::Outbox;
 use super::cipher::Cipher;
 
-/// The most that is read at once, and so the most that is held beyond one frame.
+/// The most that is read at once, which is room for many moves.
 const READ_BYTES: usize = 512;
 /// How long a closing socket listens on, so that unread input cannot reset away our last words.
 const LINGER: Duration = Duration::from_millis(500);
@@ -89,7 +89,10 @@ impl TcpTransport {
             let mut room = [MaybeUninit::uninit(); READ_BYTES];
             let mut fresh = ReadBuf::uninit(&mut room);
             ready!(Pin::new(&mut self.socket).poll_read(context, &mut fresh))?;
-            Poll::Ready(self.take_in(fresh.filled_mut()))
+            Poll::Ready(match fresh.filled_mut() {
+                [] => Err(io::Error::from(io::ErrorKind::UnexpectedEof)),
+                fresh => Ok(self.take_in(fresh)),
+            })
         })
         .await?;
         if has_answer {
@@ -99,18 +102,17 @@ impl TcpTransport {
     }
 
     /// Adds what the `fresh` bytes hold to `incoming`. Says whether TLS has something to answer, even to a fault.
-    fn take_in(&mut self, fresh: &mut [u8]) -> io::Result<(io::Result<()>, bool)> {
-        if fresh.is_empty() {
-            return Err(io::ErrorKind::UnexpectedEof.into());
-        }
+    fn take_in(&mut self, fresh: &mut [u8]) -> (io::Result<()>, bool) {
         let Some(tls) = &self.awaited else {
-            return Ok(self.outbox.decrypt(fresh, &mut self.incoming));
+            return self.outbox.decrypt(fresh, &mut self.incoming);
         };
         self.incoming.extend_from_slice(fresh);
-        let Some(cipher) = Cipher::start(tls, &self.incoming)? else { return Ok((Ok(()), false)) };
-        self.outbox.set_cipher(cipher);
+        match Cipher::start(tls, &self.incoming) {
+            Ok(Some(cipher)) => self.outbox.set_cipher(cipher),
+            unstarted => return (unstarted.map(drop), false),
+        }
         self.awaited = None;
-        Ok(self.outbox.decrypt(&mut std::mem::take(&mut self.incoming), &mut self.incoming))
+        self.outbox.decrypt(&mut std::mem::take(&mut self.incoming), &mut self.incoming)
     }
 }
 
@@ -167,5 +169,31 @@ pub(crate) async fn hang_up(socket: &mut OwnedReadHalf) {
             }
         };
         let _ = tokio::time::timeout(LINGER, drain).await;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use nim_protocol::ClientCodec;
+    use tokio::io::AsyncWriteExt;
+    use tokio::net::TcpListener;
+    use tokio_util::codec::Encoder;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_message_longer_than_a_read_arrives_whole_and_leaves_no_buffer_behind() {
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let mut peer = TcpStream::connect(listener.local_addr().unwrap()).await.unwrap();
+        let mut transport = TcpTransport::new(listener.accept().await.unwrap().0, None);
+        let long = ClientMessage::Say { text: "a".repeat(READ_BYTES + 1) };
+        let mut frame = BytesMut::new();
+        ClientCodec::default().encode(&long, &mut frame).unwrap();
+        peer.write_all(&frame).await.unwrap();
+        drop(peer);
+
+        assert!(matches!(transport.receive().await, Ok(Received::Message(read)) if read == long));
+        assert!(matches!(transport.receive().await, Err(Broken::Closed)));
+        assert!(!transport.incoming.try_reclaim(1));
     }
 }

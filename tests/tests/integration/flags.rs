@@ -353,6 +353,21 @@ fn a_log_that_nobody_reads_delays_no_game_and_then_says_what_it_dropped() {
 }
 
 #[test]
+fn the_debug_log_says_why_the_server_closed_a_connection() {
+    let operator = User::new("operator");
+    let mut command = operator.command(server_binary());
+    let server = Process::start(command.args(["--listen", "127.0.0.1:0"]).env("RUST_LOG", "debug"));
+    let address = server.out.after("Listening on ");
+    let _silent = std::net::TcpStream::connect(&address).unwrap();
+    let ana = User::new("Ana").using(Some(&address));
+    let first = ana.start("--piles 4 --first me");
+    first.out.wait_for("remove? ");
+    let _second = ana.start("resume");
+    server.err.wait_for("peer=127.0.0.1}: closed reason=SeatTaken");
+    server.err.wait_for("peer=127.0.0.1}: closed: it sent nothing");
+}
+
+#[test]
 fn the_log_has_a_span_for_each_connection_and_game_and_never_a_secret() {
     let operator = User::new("operator");
     let mut command = operator.command(server_binary());

@@ -193,6 +193,8 @@ fn records_may_be_cut_anywhere_and_keys_changed_but_a_forged_one_gets_an_alert()
     });
     assert!(matches!(answers[0], ServerMessage::Welcome { version: 2, .. }), "{answers:?}");
     assert_eq!(answers[1], ServerMessage::Identified { name: Some("Ana".into()) });
+    let suite = stream.conn.negotiated_cipher_suite().unwrap().suite();
+    assert_eq!(suite, rustls::CipherSuite::TLS13_AES_128_GCM_SHA256);
     let mut forged = records_of(&mut stream, ClientMessage::Pong);
     *forged.last_mut().unwrap() ^= 1;
     stream.sock.write_all(&forged).unwrap();
