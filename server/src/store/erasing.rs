@@ -184,7 +184,7 @@ impl Task {
         self.rests_until = Instant::now() + (began.elapsed() * RESTS_PER_SWEEP).min(LONGEST_DELAY);
         swept?;
         self.store.with_writer(move |writer| add_unswept(&writer.db, -count))?;
-        tracing::debug!(millis = began.elapsed().as_millis(), "erased what was deleted");
+        tracing::debug!(millis = began.elapsed().as_millis() as u64, "erased what was deleted");
         // What was deleted meanwhile has had its notice read already.
         Ok(self.store.with_writer(|writer| unswept(&writer.db))? == 0)
     }
